@@ -1,0 +1,177 @@
+//! Code that data can call by name.
+
+use std::sync::Arc;
+
+use hecs::Entity;
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+use serde_json::{Map, Value};
+
+use crate::World;
+use crate::assets::Loose;
+
+/// One call of an action.
+pub struct Call<'a> {
+    /// The whole world, with its clock at the instant of the call.
+    pub world: &'a mut World,
+    /// The entity that asked, such as a marker's director.
+    pub caller: Entity,
+    /// The entity aimed at; the caller, if that could not be found.
+    pub target: Entity,
+    /// The params as written; null if there are none.
+    pub params: &'a Value,
+    failure: Option<String>,
+}
+
+impl Call<'_> {
+    /// Says that the action could not do its job. The caller journals it as a warning.
+    pub fn fail(&mut self, why: &str) {
+        self.failure = Some(why.to_owned());
+    }
+}
+
+type Handler = Box<dyn FnMut(&mut Call<'_>) + Send>;
+type LastingRule = fn(params: &Value, aimed_at_caller: bool) -> bool;
+
+/// A named piece of code, ready for [`World::add_action`].
+///
+/// ```
+/// # use cueline_engine::{World, actions::Action};
+/// #[derive(serde::Deserialize)]
+/// struct Gift { coins: i64 }
+///
+/// let mut world = World::new();
+/// world.add_action(
+///     Action::typed("give", |call, gift: Gift| call.world.set_variable("coins", gift.coins)).lasting(),
+/// );
+/// ```
+pub struct Action {
+    name: Arc<str>,
+    /// Taken out while it runs, since it may change the registry.
+    handler: Option<Handler>,
+    check: fn(&Value) -> Result<(), String>,
+    lasting: LastingRule,
+    needs_target: bool,
+}
+
+impl Action {
+    /// An action that reads its params, if any, from [`Call::params`].
+    pub fn new(name: &str, run: impl FnMut(&mut Call<'_>) + Send + 'static) -> Self {
+        Self {
+            name: name.into(),
+            handler: Some(Box::new(run)),
+            check: |_| Ok(()),
+            lasting: |_, _| false,
+            needs_target: false,
+        }
+    }
+
+    /// An action whose params are a `P`. Params that do not fit are reported when the file that
+    /// holds them is loaded, and the action is then not run.
+    pub fn typed<P: DeserializeOwned>(
+        name: &str,
+        mut run: impl FnMut(&mut Call<'_>, P) + Send + 'static,
+    ) -> Self {
+        let handler = move |call: &mut Call<'_>| match parse(call.params) {
+            Ok(params) => run(call, params),
+            Err(why) => call.fail(&why),
+        };
+        Self { check: |params| parse::<P>(params).map(drop), ..Self::new(name, handler) }
+    }
+
+    /// Marks it as changing the game, so that a skip still delivers it. It must be safe to run twice.
+    #[must_use]
+    pub fn lasting(self) -> Self {
+        self.lasting_if(|_, _| true)
+    }
+
+    /// Marks it as lasting where `rule` holds of its params, and of whether it is aimed at its caller.
+    #[must_use]
+    pub fn lasting_if(self, rule: fn(&Value, bool) -> bool) -> Self {
+        Self { lasting: rule, ..self }
+    }
+
+    /// Makes it do nothing when its target cannot be found, in place of acting on the caller.
+    #[must_use]
+    pub fn needs_target(self) -> Self {
+        Self { needs_target: true, ..self }
+    }
+
+    /// Whether a call with these params changes the game, and so must survive a skip.
+    pub fn is_lasting(&self, params: &Value, aimed_at_caller: bool) -> bool {
+        (self.lasting)(params, aimed_at_caller)
+    }
+
+    /// Says what is wrong with these params, if anything.
+    pub fn check(&self, params: &Value) -> Result<(), String> {
+        (self.check)(params)
+    }
+}
+
+fn parse<P: DeserializeOwned>(params: &Value) -> Result<P, String> {
+    // No params at all should fit a struct whose fields are all optional.
+    if params.is_null() {
+        return P::deserialize(Loose(params)).or_else(|_| Loose(&Value::Object(Map::new())).read());
+    }
+    Loose(params).read()
+}
+
+/// An action's name as a number, so that a step compares no strings. It holds for one world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ActionId(u32);
+
+#[derive(Default)]
+pub(crate) struct Actions {
+    ids: FxHashMap<Arc<str>, ActionId>,
+    registered: Vec<Option<Action>>,
+}
+
+impl World {
+    /// Registers an action, replacing one of its name.
+    pub fn add_action(&mut self, action: Action) {
+        let id = self.action_id(&action.name);
+        self.actions.registered[id.0 as usize] = Some(action);
+    }
+
+    /// The id for a name, whether or not an action has been registered under it yet.
+    pub fn action_id(&mut self, name: &str) -> ActionId {
+        let actions = &mut self.actions;
+        actions.ids.get(name).copied().unwrap_or_else(|| {
+            let id = ActionId(actions.registered.len() as u32);
+            actions.registered.push(None);
+            actions.ids.insert(name.into(), id);
+            id
+        })
+    }
+
+    /// The action registered under an id.
+    #[inline]
+    pub fn action(&self, id: ActionId) -> Option<&Action> {
+        self.actions.registered.get(id.0 as usize)?.as_ref()
+    }
+
+    /// Runs an action. Nothing happens if none is registered, or if it is already running.
+    ///
+    /// The error says why the params did not fit, or what the action itself refused.
+    pub fn run_action(
+        &mut self,
+        id: ActionId,
+        caller: Entity,
+        target: Option<Entity>,
+        params: &Value,
+    ) -> Result<(), String> {
+        let index = id.0 as usize;
+        let Some(Some(action)) = self.actions.registered.get_mut(index) else { return Ok(()) };
+        if action.needs_target && target.is_none() {
+            return Ok(());
+        }
+        let Some(mut handler) = action.handler.take() else { return Ok(()) };
+        let mut call =
+            Call { world: self, caller, target: target.unwrap_or(caller), params, failure: None };
+        handler(&mut call);
+        let outcome = call.failure.map_or(Ok(()), Err);
+        let Some(action) = &mut self.actions.registered[index] else { return outcome };
+        action.handler.get_or_insert(handler);
+        outcome.map_err(|why| format!("action `{}`: {why}", action.name))
+    }
+}

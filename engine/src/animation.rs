@@ -1,0 +1,33 @@
+//! Eases and curves, keyframe clips, and skeletons with their clips from glTF.
+//!
+//! A skeleton is flat arrays in parent-first order, not an entity for each joint. What it shows is
+//! a [`Pose`]: a short list of clips, times and weights, which the engine turns into matrices.
+
+mod animator;
+mod bezier;
+mod clip_set;
+mod curve;
+mod ease;
+mod gltf;
+mod joints;
+mod keyframe_clip;
+mod keyframe_curve;
+mod model;
+mod pose;
+mod rotation;
+mod skeletal_clip;
+mod skeleton;
+mod socket;
+
+pub use animator::Animator;
+pub(crate) use animator::{install, own_clip_system};
+pub(crate) use clip_set::AnimatorSpec;
+pub use clip_set::{Clip, ClipSet};
+pub use curve::{Curve, Key};
+pub use ease::Ease;
+pub use keyframe_clip::{ClipChannel, KeyframeClip};
+pub use model::Model;
+pub use pose::{Pose, PoseSample};
+pub(crate) use rotation::unit;
+pub use rotation::{euler_to_rotation, rotation_to_euler, slerp};
+pub use skeleton::Skeleton;

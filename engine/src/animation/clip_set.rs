@@ -1,0 +1,227 @@
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use super::{Animator, KeyframeClip, Model, Skeleton};
+use crate::assets::{Fields, Handle, Json, Length, Loader, Place};
+use crate::scene::Blueprint;
+use crate::{Diagnostic, Time, World};
+
+/// A clip as an animator knows it.
+#[derive(Clone, Debug)]
+pub struct Clip {
+    name: Arc<str>,
+    pub(super) source: ClipSource,
+    duration: Time,
+    looping: Option<bool>,
+    fade: Time,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum ClipSource {
+    Keyframes(Arc<KeyframeClip>),
+    /// By its index among the model's clips.
+    Skeletal(usize),
+}
+
+impl Clip {
+    /// The name that it is played by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How long it lasts.
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// Whether it loops, if its entry says.
+    pub fn looping(&self) -> Option<bool> {
+        self.looping
+    }
+
+    /// How long it takes to fade in: its entry's `fadeDuration`, else the animator's.
+    pub fn fade(&self) -> Time {
+        self.fade
+    }
+
+    /// Its curves, unless it is a skeletal clip.
+    pub fn keyframes(&self) -> Option<&Arc<KeyframeClip>> {
+        match &self.source {
+            ClipSource::Keyframes(clip) => Some(clip),
+            ClipSource::Skeletal(_) => None,
+        }
+    }
+}
+
+/// The clips of an animator: its model's, then its own. Animators that are alike share one.
+#[derive(Debug, Default)]
+pub struct ClipSet {
+    clips: Vec<Clip>,
+    from_model: usize,
+}
+
+impl ClipSet {
+    /// The clips, which go by their index here.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    /// The index of the last clip of that name. `#2` is the model's third clip.
+    pub fn find(&self, name: &str) -> Result<usize, Diagnostic> {
+        let numbered =
+            || name.strip_prefix('#')?.parse().ok().filter(|&index| index < self.from_model);
+        self.clips.iter().rposition(|clip| *clip.name == *name).or_else(numbered).ok_or_else(|| {
+            let names = || self.clips.iter().map(Clip::name);
+            let listed =
+                names().take(8).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+            let help = match self.clips.len() {
+                0 => "it has no clips".to_owned(),
+                1..=8 => format!("it has {listed}"),
+                count => format!("it has {listed} and {} more", count - 8),
+            };
+            Diagnostic::warning(format!("the animator has no clip `{name}`"))
+                .with_help(help)
+                .with_suggestion(name, names())
+        })
+    }
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum EntrySource {
+    File(Handle<KeyframeClip>),
+    /// By its name in the entity's model.
+    Model(Arc<str>),
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Entry {
+    name: Arc<str>,
+    source: EntrySource,
+    looping: Option<bool>,
+    fade: Option<Time>,
+}
+
+/// What an entity's `model` and `animator` say, from which its clip set is made.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+pub(crate) struct AnimatorSpec {
+    model: Option<Handle<Model>>,
+    entries: Vec<Entry>,
+    fade: Time,
+}
+
+#[derive(Default)]
+struct SharedClipSets(FxHashMap<AnimatorSpec, Arc<ClipSet>>);
+
+impl AnimatorSpec {
+    pub fn read(entity: &mut Fields<'_>, loader: &mut Loader<'_>) -> Option<Blueprint> {
+        let (model, animator) = (entity.json("model"), entity.json("animator"));
+        let place = animator.or(model)?.place();
+        let mut spec =
+            Self { model: model.and_then(|reference| loader.refer(reference)), ..Self::default() };
+        let mut play: Option<Arc<str>> = None;
+        entity.lenient_with("animator", |json| {
+            json.object(|animator| {
+                spec.entries = animator
+                    .items("clips", |entry| Entry::read(entry, model, loader))
+                    .into_iter()
+                    .flatten()
+                    .collect();
+                spec.fade = animator.lenient::<Length>("fadeDuration").unwrap_or_default().0;
+                play = animator.lenient("play").filter(|name: &Arc<str>| !name.is_empty());
+                Ok(())
+            })
+        });
+        Some(Blueprint::new(move |builder, world| {
+            let mut animator = Animator::new(spec.shared_clips(world, &place));
+            if let Some(Err(fault)) = play.as_ref().map(|name| animator.play(name, world.clock())) {
+                world.diagnostics.report(fault.at(place.clone()));
+            }
+            builder.add(animator);
+            if let Some(model) = spec.model.as_ref().and_then(|model| world.assets.get(model)) {
+                builder.add(Skeleton::new(model));
+            }
+        }))
+    }
+
+    fn shared_clips(&self, world: &mut World, place: &Place) -> Arc<ClipSet> {
+        if let Some(clips) =
+            world.resource::<SharedClipSets>().and_then(|shared| shared.0.get(self))
+        {
+            return clips.clone();
+        }
+        let clips = Arc::new(self.clips(world, place));
+        world.resource_or_default::<SharedClipSets>().0.insert(self.clone(), clips.clone());
+        clips
+    }
+
+    fn clips(&self, world: &mut World, place: &Place) -> ClipSet {
+        let model = self.model.as_ref().and_then(|model| world.assets.get(model));
+        let skeletal = model.iter().flat_map(|model| &model.clips).enumerate();
+        let clips: Vec<_> = skeletal
+            .map(|(index, clip)| Clip {
+                name: clip.name.clone(),
+                source: ClipSource::Skeletal(index),
+                duration: clip.duration,
+                looping: None,
+                fade: self.fade,
+            })
+            .collect();
+        let mut set = ClipSet { from_model: clips.len(), clips };
+        for entry in &self.entries {
+            let found = match &entry.source {
+                EntrySource::File(handle) => world
+                    .assets
+                    .get(handle)
+                    .map(|clip| (clip.duration(), ClipSource::Keyframes(clip))),
+                EntrySource::Model(name) => {
+                    let index = set
+                        .find(name)
+                        .map_err(|fault| world.diagnostics.report(fault.at(place.clone())))
+                        .ok();
+                    index.map(|index| (set.clips[index].duration, set.clips[index].source.clone()))
+                }
+            };
+            let Some((duration, source)) = found else { continue };
+            let clip = Clip {
+                name: entry.name.clone(),
+                source,
+                duration,
+                looping: entry.looping,
+                fade: entry.fade.unwrap_or(self.fade),
+            };
+            // An entry for one of the model's clips speaks for it by number too.
+            match set.clips[..set.from_model]
+                .iter_mut()
+                .find(|other| other.name == clip.name && clip.keyframes().is_none())
+            {
+                Some(same) => *same = clip,
+                None => set.clips.push(clip),
+            }
+        }
+        set
+    }
+}
+
+impl Entry {
+    fn read(
+        entry: &mut Fields<'_>,
+        model: Option<Json<'_>>,
+        loader: &mut Loader<'_>,
+    ) -> Result<Option<Self>, Diagnostic> {
+        entry.allow(&["id"]);
+        let name: Arc<str> = entry.need("name")?;
+        let (looping, fade) =
+            (entry.get("loop")?, entry.get::<Length>("fadeDuration")?.map(|length| length.0));
+        let model = model.and_then(Json::as_str);
+        let source = match entry.json("clip") {
+            None => Some(EntrySource::Model(name.clone())),
+            Some(clip) => match clip.read::<&str>()? {
+                number if number.starts_with('#') => Some(EntrySource::Model(number.into())),
+                file if Some(file) == model => Some(EntrySource::Model(name.clone())),
+                _ => loader.refer(clip).map(EntrySource::File),
+            },
+        };
+        Ok(source.map(|source| Self { name, source, looping, fade }))
+    }
+}

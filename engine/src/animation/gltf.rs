@@ -1,0 +1,28 @@
+//! Reads glTF. Every index and range is checked where it is used, in place of the format's own
+//! validation, which real files fail in harmless ways.
+
+mod accessors;
+mod clips;
+mod container;
+mod nodes;
+
+use super::Model;
+use crate::Diagnostic;
+use crate::assets::Loader;
+
+pub(super) fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagnostic> {
+    let (root, buffers) = container::open(bytes, loader)?;
+    let mut accessors = accessors::Accessors::new(&root, &buffers);
+    let mut model = nodes::read(&root, &mut accessors).map_err(Diagnostic::error)?;
+    model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
+    Ok(model)
+}
+
+/// The entry of a list that a glTF index points at.
+fn entry<'a, T, U>(
+    list: &'a [T],
+    index: gltf::json::Index<U>,
+    noun: &str,
+) -> Result<&'a T, String> {
+    list.get(index.value()).ok_or_else(|| format!("there is no {noun} {}", index.value()))
+}

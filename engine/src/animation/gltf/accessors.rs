@@ -1,0 +1,147 @@
+use std::sync::Arc;
+
+use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
+use gltf::json::buffer::View;
+use gltf::json::validation::Checked::Valid;
+use gltf::json::{Accessor, Index, Root};
+use rustc_hash::FxHashMap;
+
+use super::entry;
+
+/// Reads a file's accessors, within a budget: a small file can ask for any amount of memory.
+pub(super) struct Accessors<'a> {
+    root: &'a Root,
+    buffers: &'a [Vec<u8>],
+    read: FxHashMap<usize, Arc<[f32]>>,
+    numbers_left: usize,
+}
+
+impl<'a> Accessors<'a> {
+    pub fn new(root: &'a Root, buffers: &'a [Vec<u8>]) -> Self {
+        Self {
+            root,
+            buffers,
+            read: FxHashMap::default(),
+            numbers_left: (256 << 20) / size_of::<f32>(),
+        }
+    }
+
+    pub fn spend(&mut self, numbers: usize) -> Result<(), String> {
+        let left = self.numbers_left.checked_sub(numbers);
+        self.numbers_left =
+            left.ok_or("its data would unpack to more than the limit of 256 MiB")?;
+        Ok(())
+    }
+
+    /// All the numbers of an accessor, one element after another.
+    pub fn floats(&mut self, index: Index<Accessor>) -> Result<Arc<[f32]>, String> {
+        if let Some(numbers) = self.read.get(&index.value()) {
+            return Ok(numbers.clone());
+        }
+        let accessor = entry(&self.root.accessors, index, "accessor")?;
+        let numbers: Arc<[f32]> = self
+            .unpack(accessor)
+            .map_err(|why| format!("accessor {}: {why}", index.value()))?
+            .into();
+        self.read.insert(index.value(), numbers.clone());
+        Ok(numbers)
+    }
+
+    fn unpack(&mut self, accessor: &Accessor) -> Result<Vec<f32>, String> {
+        let (Valid(GenericComponentType(component)), Valid(shape)) =
+            (accessor.component_type, accessor.type_)
+        else {
+            return Err("its type is unknown".to_owned());
+        };
+        let (count, width) = (accessor.count.0 as usize, shape.multiplicity());
+        self.spend(count.saturating_mul(width))?;
+        let mut numbers = vec![0.0; count * width];
+        let decode = |bytes: &[u8], element: &mut [f32]| {
+            let fields = bytes.chunks_exact(component.size()).zip(element);
+            fields.for_each(|(field, number)| {
+                *number = decode(component, accessor.normalized, field) as f32
+            });
+        };
+        let size = component.size() * width;
+        if let Some(view) = accessor.buffer_view {
+            let elements = self.elements(
+                view,
+                accessor.byte_offset.map_or(0, |offset| offset.0),
+                count,
+                size,
+            )?;
+            elements
+                .zip(numbers.chunks_exact_mut(width))
+                .for_each(|(bytes, element)| decode(bytes, element));
+        }
+        if let Some(sparse) = &accessor.sparse {
+            let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
+                return Err("the type of its sparse indices is unknown".to_owned());
+            };
+            let changes = sparse.count.0 as usize;
+            let indices = self.elements(
+                sparse.indices.buffer_view,
+                sparse.indices.byte_offset.0,
+                changes,
+                index_type.size(),
+            )?;
+            let values = self.elements(
+                sparse.values.buffer_view,
+                sparse.values.byte_offset.0,
+                changes,
+                size,
+            )?;
+            for (index, bytes) in
+                indices.map(|field| self::decode(index_type, false, field) as usize).zip(values)
+            {
+                let element = numbers.chunks_exact_mut(width).nth(index);
+                decode(
+                    bytes,
+                    element.ok_or_else(|| format!("its sparse index {index} is past its end"))?,
+                );
+            }
+        }
+        if numbers.iter().all(|number| number.is_finite()) {
+            Ok(numbers)
+        } else {
+            Err("it holds a number that is not finite".to_owned())
+        }
+    }
+
+    /// The bytes of `count` elements of `size` bytes each, from `offset` into a buffer view.
+    fn elements(
+        &self,
+        view: Index<View>,
+        offset: u64,
+        count: usize,
+        size: usize,
+    ) -> Result<impl Iterator<Item = &'a [u8]> + use<'a>, String> {
+        let view = entry(&self.root.buffer_views, view, "buffer view")?;
+        let buffer = entry(self.buffers, view.buffer, "buffer")?;
+        let bytes = buffer.get(view.byte_offset.map_or(0, |offset| offset.0) as usize..);
+        let bytes = bytes
+            .and_then(|bytes| bytes.get(..view.byte_length.0 as usize)?.get(offset as usize..));
+        let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
+        let needed =
+            count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
+        let bytes = bytes
+            .and_then(|bytes| bytes.get(..needed))
+            .ok_or("it reaches past the end of its buffer")?;
+        Ok(bytes.chunks(stride).map(move |element| &element[..size]))
+    }
+}
+
+fn decode(component: ComponentType, normalized: bool, field: &[u8]) -> f64 {
+    let mut word = [0; 4];
+    word[..field.len()].copy_from_slice(field);
+    let bits = u32::from_le_bytes(word);
+    let (number, full) = match component {
+        ComponentType::F32 => return f32::from_bits(bits).into(),
+        ComponentType::I8 => (f64::from(bits as i8), 127.0),
+        ComponentType::I16 => (f64::from(bits as i16), 32767.0),
+        ComponentType::U8 => (f64::from(bits), 255.0),
+        ComponentType::U16 => (f64::from(bits), 65535.0),
+        ComponentType::U32 => (f64::from(bits), f64::from(u32::MAX)),
+    };
+    if normalized { (number / full).max(-1.0) } else { number }
+}

@@ -1,0 +1,108 @@
+use base64::Engine;
+use base64::alphabet::STANDARD;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
+use gltf::json::Root;
+use serde_json::Value;
+
+use crate::Diagnostic;
+use crate::assets::{Loader, Source, parse_json};
+
+/// The description and the buffers of a `.gltf` or `.glb` file.
+pub(super) fn open(
+    bytes: &[u8],
+    loader: &mut Loader<'_>,
+) -> Result<(Root, Vec<Vec<u8>>), Diagnostic> {
+    let (json, mut embedded) =
+        if bytes.starts_with(b"glTF") { split_binary(bytes)? } else { (bytes.to_vec(), None) };
+    // Some exporters pad the text with zeros in place of spaces.
+    let padding = if bytes.starts_with(b"glTF") {
+        json.iter().rev().take_while(|&&byte| byte == 0).count()
+    } else {
+        0
+    };
+    let source = Source::decode(loader.path(), &json[..json.len() - padding])?;
+    let mut description = parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value()))?;
+    let version =
+        description.pointer("/asset/version").and_then(Value::as_str).unwrap_or("unknown");
+    if !version.starts_with("2.") {
+        return Err(Diagnostic::error(format!("this is not glTF 2: its version is {version}")));
+    }
+    mend(&mut description, loader);
+    let root: Root = serde_path_to_error::deserialize(description)
+        .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
+    if let Some(needed) =
+        root.extensions_required.iter().find(|name| name.ends_with("_compression"))
+    {
+        return Err(Diagnostic::error(format!("it needs `{needed}`, which is not supported"))
+            .with_help("export it without compression"));
+    }
+    let mut total = 0;
+    let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
+        let bytes = match &buffer.uri {
+            Some(uri) => read_uri(uri, loader),
+            None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
+        };
+        total += bytes.as_ref().map_or(0, Vec::len);
+        let bytes = if total > 256 << 20 {
+            Err("the buffers are larger than the limit of 256 MiB".to_owned())
+        } else {
+            bytes
+        };
+        bytes.map_err(|why| Diagnostic::error(format!("`buffers[{index}]`: {why}")))
+    });
+    let buffers = buffers.collect::<Result<_, _>>()?;
+    Ok((root, buffers))
+}
+
+fn split_binary(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
+    const HEADER: usize = 12;
+    let damaged = |why: &str| Diagnostic::error(format!("the file is cut short or damaged: {why}"));
+    // The gltf crate subtracts the header from this length without looking.
+    let stated = bytes
+        .get(8..HEADER)
+        .and_then(|field| Some(u32::from_le_bytes(field.try_into().ok()?) as usize));
+    let whole = stated.filter(|&length| length >= HEADER).and_then(|length| bytes.get(..length));
+    let glb = gltf::Glb::from_slice(
+        whole.ok_or_else(|| damaged("its length is not what its header says"))?,
+    );
+    let glb = glb.map_err(|fault| damaged(&fault.to_string()))?;
+    Ok((glb.json.into_owned(), glb.bin.map(Into::into)))
+}
+
+/// The bytes that a `data:` URI holds, or that a relative one points at.
+fn read_uri(uri: &str, loader: &Loader<'_>) -> Result<Vec<u8>, String> {
+    if let Some(data) = uri.strip_prefix("data:") {
+        let (_, encoded) = data.split_once(";base64,").ok_or("its data is not in base64")?;
+        let any_padding =
+            GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent);
+        return GeneralPurpose::new(&STANDARD, any_padding)
+            .decode(encoded)
+            .map_err(|fault| format!("broken base64: {fault}"));
+    }
+    let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+    loader
+        .read_beside(&decoded)
+        .or_else(|fault| loader.read_beside(uri).map_err(|_| fault.message().to_owned()))
+}
+
+/// Rewrites what the format allows but the gltf crate refuses.
+fn mend(description: &mut Value, loader: &mut Loader<'_>) {
+    fn list<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
+        object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
+    }
+    for scene in list(description, "scenes").filter_map(Value::as_object_mut) {
+        scene.entry("nodes").or_insert(Value::Array(Vec::new()));
+    }
+    for (index, animation) in list(description, "animations").enumerate() {
+        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
+            continue;
+        };
+        if channels
+            .iter()
+            .any(|channel| channel.pointer("/target/path").is_some_and(|path| path == "pointer"))
+        {
+            loader.warn(Diagnostic::warning(format!("`animations[{index}]` has channels of `KHR_animation_pointer`, which are not played")));
+        }
+        channels.retain(|channel| channel.pointer("/target/node").is_some());
+    }
+}

@@ -1,0 +1,88 @@
+use glam::{Affine3A, Mat4, Quat, Vec3};
+use gltf::json::Root;
+
+use super::accessors::Accessors;
+use super::entry;
+use crate::Transform;
+use crate::animation::joints::Joints;
+use crate::animation::model::Node;
+use crate::animation::{Model, unit};
+
+/// A file's nodes at rest, as a model that has no clips yet.
+pub(super) fn read(root: &Root, accessors: &mut Accessors<'_>) -> Result<Model, String> {
+    let (order, parents) = parents_first(root)?;
+    let mut joints = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(joint, &node)| joints[node] = joint);
+
+    let (mut nodes, mut morphs) = (Vec::new(), Vec::new());
+    for (index, node) in root.nodes.iter().enumerate() {
+        let start = morphs.len();
+        if let Some(mesh) = node.mesh {
+            let mesh = entry(&root.meshes, mesh, "mesh")
+                .map_err(|why| format!("`nodes[{index}]`: {why}"))?;
+            let count = mesh
+                .primitives
+                .iter()
+                .filter_map(|part| part.targets.as_ref())
+                .map(Vec::len)
+                .max()
+                .unwrap_or(0);
+            accessors.spend(count)?;
+            let authored =
+                node.weights.iter().chain(&mesh.weights).next().into_iter().flatten().copied();
+            morphs.extend(authored.chain(std::iter::repeat(0.0)).take(count));
+        }
+        nodes.push(Node {
+            name: node.name.as_deref().map(Into::into),
+            joint: joints[index],
+            morphs: start..morphs.len(),
+        });
+    }
+    let rest: Vec<_> = order.iter().map(|&node| transform(&root.nodes[node])).collect();
+    let parents =
+        order.iter().map(|&node| parents[node].map(|parent| joints[parent] as u32)).collect();
+    Ok(Model { nodes, parents, rest: Joints::new(&rest, morphs), clips: Vec::new() })
+}
+
+/// The nodes in an order that puts parents first, and each node's parent.
+///
+/// The order is by depth, so that neighbours do not wait for each other's matrices.
+fn parents_first(root: &Root) -> Result<(Vec<usize>, Vec<Option<usize>>), String> {
+    let children =
+        |node: usize| root.nodes[node].children.iter().flatten().map(|child| child.value());
+    let mut parents = vec![None; root.nodes.len()];
+    for node in 0..root.nodes.len() {
+        for child in children(node) {
+            let parent = parents
+                .get_mut(child)
+                .ok_or_else(|| format!("`nodes[{node}]`: there is no node {child}"))?;
+            if parent.replace(node).is_some() {
+                return Err(format!("`nodes[{child}]` has two parents"));
+            }
+        }
+    }
+    let mut order: Vec<_> = (0..parents.len()).filter(|&node| parents[node].is_none()).collect();
+    let mut visited = 0;
+    while let Some(&node) = order.get(visited) {
+        order.extend(children(node));
+        visited += 1;
+    }
+    if order.len() == parents.len() {
+        Ok((order, parents))
+    } else {
+        Err("its nodes are each other's parents, in a circle".to_owned())
+    }
+}
+
+fn transform(node: &gltf::json::Node) -> Transform {
+    match node.matrix {
+        Some(matrix) => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
+        None => Transform {
+            position: node.translation.map_or(Vec3::ZERO, Vec3::from),
+            rotation: node
+                .rotation
+                .map_or(Quat::IDENTITY, |rotation| unit(Quat::from_array(rotation.0))),
+            scale: node.scale.map_or(Vec3::ONE, Vec3::from),
+        },
+    }
+}

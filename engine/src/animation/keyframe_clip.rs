@@ -1,0 +1,115 @@
+use std::sync::Arc;
+
+use super::keyframe_curve::KeyframeCurve;
+use crate::assets::{Asset, Fields, Json, Length, Loader};
+use crate::properties::{Property, Value};
+use crate::{Diagnostic, Time};
+
+/// A `*.anim.json` file: curves for fields of an entity and of those below it.
+#[derive(Debug)]
+pub struct KeyframeClip {
+    duration: Time,
+    channels: Vec<ClipChannel>,
+}
+
+/// One curve of a [`KeyframeClip`].
+#[derive(Debug)]
+pub struct ClipChannel {
+    path: Arc<str>,
+    property: Property,
+    curve: KeyframeCurve,
+    scale: f64,
+}
+
+impl KeyframeClip {
+    /// How long it lasts.
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// Its curves. Those of one entity and field stand together.
+    pub fn channels(&self) -> &[ClipChannel] {
+        &self.channels
+    }
+}
+
+impl ClipChannel {
+    /// The path of names from the animator's entity to the one that it moves.
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// What it moves.
+    pub fn property(&self) -> &Property {
+        &self.property
+    }
+
+    /// Writes its part of `whole`, which is a value of the property's whole field.
+    pub fn apply(&self, time: Time, whole: &mut Value) {
+        self.property.change_within(whole, |part| self.curve.write(time, self.scale, part));
+    }
+
+    fn read(track: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Option<Self>, Diagnostic> {
+        track.allow(&["id"]);
+        let path = track
+            .get_or("path", "")?
+            .split(['/', '\\'])
+            .filter(|name| !name.is_empty())
+            .collect::<Vec<_>>()
+            .join("/");
+        let component: &str = track.need("trait")?;
+        let field: Json<'_> = track.need("field")?;
+        let (name, scale) = property_name(component, field.read()?);
+        let Some(curve) = KeyframeCurve::read(track)? else { return Ok(None) };
+        let property = loader.world().property(&name).map_err(|fault| fault.at(field.place()))?;
+        if let Some(kind) = property.kind().filter(|&kind| !curve.fits(kind)) {
+            return Err(field.fault(format!(
+                "`{name}` takes {}, which this track's `type` does not give",
+                kind.describe()
+            )));
+        }
+        Ok(Some(Self { path: path.into(), property, curve, scale }))
+    }
+}
+
+/// The property that a track's `trait` and `field` mean, and what to multiply its keys by.
+fn property_name(component: &str, field: &str) -> (String, f64) {
+    if component.eq_ignore_ascii_case("transform") {
+        match *field.to_ascii_lowercase().as_bytes() {
+            [axis @ b'x'..=b'z'] => return (format!("transform.position.{}", axis as char), 1.0),
+            [b's', axis @ b'x'..=b'z'] => {
+                return (format!("transform.scale.{}", axis as char), 1.0);
+            }
+            [b'r', axis @ b'x'..=b'z'] => {
+                return (format!("transform.euler.{}", axis as char), 1f64.to_degrees());
+            }
+            _ => {}
+        }
+    }
+    (format!("{component}.{field}"), 1.0)
+}
+
+impl Asset for KeyframeClip {
+    const NOUN: &'static str = "clip";
+    const SUFFIX: &'static str = ".anim.json";
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        loader.read_json(bytes, |fields, loader| {
+            fields.allow(&["frameRate", "loop"]);
+            if let Some(deform) = fields
+                .json("deformTracks")
+                .filter(|json| json.list().map_or(true, |list| list.len() > 0))
+            {
+                deform.report(deform.fault("`deformTracks` are not played"));
+            }
+            let duration = fields.lenient("duration").map_or(Time::SECOND, |Length(length)| length);
+            let mut channels: Vec<_> = fields
+                .items("tracks", |track| ClipChannel::read(track, loader))
+                .into_iter()
+                .flatten()
+                .collect();
+            channels.sort_by_key(|channel| (channel.path.clone(), channel.property.id()));
+            Ok(Self { duration, channels })
+        })
+    }
+}

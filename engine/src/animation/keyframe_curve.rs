@@ -1,0 +1,112 @@
+use super::bezier::{bezier, parameter_at};
+use crate::assets::{Fields, Json};
+use crate::properties::{Color, Kind, Value};
+use crate::{Diagnostic, Time};
+
+/// What the numbers in a keyframe track's keys stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Meaning {
+    Number,
+    /// `0xRRGGBB`.
+    Color,
+    /// A flag or an option's index, which holds until the next key.
+    Choice,
+}
+
+#[derive(Clone, Debug)]
+struct Keyframe {
+    time: Time,
+    value: f64,
+    /// Change a second, and the share of the stretch that the handle spans.
+    arriving: (f64, f64),
+    leaving: (f64, f64),
+    holds: bool,
+}
+
+/// The keys of one track of a `*.anim.json`, joined by weighted Béziers.
+#[derive(Clone, Debug)]
+pub(super) struct KeyframeCurve {
+    meaning: Meaning,
+    keys: Vec<Keyframe>,
+}
+
+impl KeyframeCurve {
+    /// `None` for a track with no keys.
+    pub fn read(track: &mut Fields<'_>) -> Result<Option<Self>, Diagnostic> {
+        let meanings = [
+            ("number", Meaning::Number),
+            ("color", Meaning::Color),
+            ("boolean", Meaning::Choice),
+            ("enum", Meaning::Choice),
+        ];
+        let meaning = track.word("type", &meanings)?;
+        let mut keys = track.items("keys", |key| {
+            let mut handle = |tangent, weight| -> Result<_, Diagnostic> {
+                Ok((key.get_or(tangent, 0.0)?, key.get_or(weight, 1.0 / 3.0f64)?.clamp(0.0, 0.999)))
+            };
+            let (arriving, leaving) =
+                (handle("inTangent", "inWeight")?, handle("outTangent", "outWeight")?);
+            let holds = key.word(
+                "tangentMode",
+                &[("auto", false), ("linear", false), ("free", false), ("constant", true)],
+            )?;
+            key.allow(&["broken", "id"]);
+            let value: Json<'_> = key.need("v")?;
+            let value = value
+                .read::<bool>()
+                .map(f64::from)
+                .or_else(|_| value.read::<f32>().and(value.read()))?;
+            Ok(Keyframe { time: key.need("t")?, value, arriving, leaving, holds })
+        });
+        keys.sort_by_key(|key| key.time);
+        Ok((!keys.is_empty()).then_some(Self { meaning, keys }))
+    }
+
+    /// Whether it can be written to a property of this kind.
+    pub fn fits(&self, kind: Kind) -> bool {
+        match self.meaning {
+            Meaning::Color => kind == Kind::Color,
+            _ => matches!(kind, Kind::Number | Kind::Integer | Kind::Flag),
+        }
+    }
+
+    /// Replaces `value` with the curve's at `time`, times `scale`, keeping its kind where it can.
+    pub fn write(&self, time: Time, scale: f64, value: &mut Value) {
+        let next = self.keys.partition_point(|key| key.time <= time);
+        let from = &self.keys[next.saturating_sub(1)];
+        let to = self
+            .keys
+            .get(next)
+            .filter(|_| next > 0 && !from.holds && self.meaning != Meaning::Choice);
+        let stretch = to.map(|to| (to, (time - from.time).fraction_of(to.time - from.time)));
+        if self.meaning == Meaning::Color {
+            let bytes =
+                |key: &Keyframe| (Color::from_hex(key.value as u32).srgba() * 255.0).round();
+            let mixed = stretch
+                .map_or(bytes(from), |(to, progress)| bytes(from).lerp(bytes(to), progress as f32));
+            *value = Value::Color(Color::from_srgba(mixed.round() / 255.0));
+            return;
+        }
+        let number =
+            scale * stretch.map_or(from.value, |(to, progress)| between(from, to, progress));
+        *value = match value {
+            Value::Flag(_) => Value::Flag(number != 0.0),
+            Value::Integer(_) => Value::Integer(number.round() as i64),
+            _ => Value::Number(number),
+        };
+    }
+}
+
+fn between(from: &Keyframe, to: &Keyframe, progress: f64) -> f64 {
+    let length = (to.time - from.time).as_seconds();
+    // Handles that overlap would make the curve double back in time.
+    let crowding = (from.leaving.1 + to.arriving.1).max(1.0);
+    let (leaving, arriving) = (from.leaving.1 / crowding, to.arriving.1 / crowding);
+    let heights = [
+        from.value,
+        from.value + from.leaving.0 * leaving * length,
+        to.value - to.arriving.0 * arriving * length,
+        to.value,
+    ];
+    bezier(heights, parameter_at(leaving, 1.0 - arriving, progress))
+}

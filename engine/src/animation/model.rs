@@ -1,0 +1,47 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::joints::Joints;
+use super::skeletal_clip::SkeletalClip;
+use crate::Diagnostic;
+use crate::assets::{Asset, Loader};
+
+/// A `.gltf` or `.glb` file: a tree of nodes, and the clips that move them.
+///
+/// Nodes go by their index in the file. Inside, they are *joints*, ordered parents first.
+#[derive(Debug)]
+pub struct Model {
+    pub(super) nodes: Vec<Node>,
+    /// By joint.
+    pub(super) parents: Vec<Option<u32>>,
+    pub(super) rest: Joints,
+    pub(super) clips: Vec<SkeletalClip>,
+}
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub name: Option<Arc<str>>,
+    pub joint: usize,
+    pub morphs: Range<usize>,
+}
+
+impl Model {
+    /// How many nodes it has.
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// The index of the last node that has this name.
+    pub fn node_named(&self, name: &str) -> Option<usize> {
+        self.nodes.iter().rposition(|node| node.name.as_deref() == Some(name))
+    }
+}
+
+impl Asset for Model {
+    const NOUN: &'static str = "model";
+    const SUFFIX: &'static str = ".glb";
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        super::gltf::read(bytes, loader)
+    }
+}

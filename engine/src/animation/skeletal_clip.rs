@@ -1,0 +1,211 @@
+use std::ops::Range;
+use std::sync::Arc;
+
+use fearless_simd::Simd;
+use glam::Quat;
+
+use super::joints::{Joints, Part, Row, WIDTH, mix, turn};
+use super::{slerp, unit};
+use crate::{Time, seconds};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Interpolation {
+    Step,
+    Linear,
+    /// Each key has an arriving tangent, a value and a leaving tangent.
+    Cubic,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Target {
+    Joint(usize, Part),
+    Morphs(Range<usize>),
+}
+
+/// The keys of one part of one joint, as a file gives them.
+#[derive(Clone, Debug)]
+pub(super) struct Channel {
+    pub target: Target,
+    pub interpolation: Interpolation,
+    /// In seconds, never falling, and at least one.
+    pub times: Arc<[f32]>,
+    pub values: Arc<[f32]>,
+}
+
+/// The keys on either side of `time`, and how far it is from one to the other.
+#[inline]
+fn bracket(times: &[f32], time: f32) -> (usize, usize, f32) {
+    match times.partition_point(|&key| key <= time) {
+        0 => (0, 0, 0.0),
+        next if next == times.len() => (next - 1, next - 1, 0.0),
+        next => (next - 1, next, (time - times[next - 1]) / (times[next] - times[next - 1])),
+    }
+}
+
+impl Channel {
+    /// Writes its value at `time`, which is as many numbers as `out` holds.
+    fn sample(&self, time: f32, out: &mut [f32]) {
+        let (before, after, s) = bracket(&self.times, time);
+        let width = out.len();
+        let at = |index: usize| &self.values[index * width..][..width];
+        let turns = matches!(self.target, Target::Joint(_, Part::Rotation));
+        match self.interpolation {
+            Interpolation::Step => out.copy_from_slice(at(before)),
+            Interpolation::Linear if turns => {
+                slerp(unit(Quat::from_slice(at(before))), unit(Quat::from_slice(at(after))), s)
+                    .write_to_slice(out);
+            }
+            Interpolation::Linear => {
+                out.iter_mut()
+                    .zip(at(before).iter().zip(at(after)))
+                    .for_each(|(out, (from, to))| *out = from + (to - from) * s);
+            }
+            Interpolation::Cubic => {
+                let (length, r) = (self.times[after] - self.times[before], 1.0 - s);
+                let (from, leaving, arriving, to) =
+                    (at(3 * before + 1), at(3 * before + 2), at(3 * after), at(3 * after + 1));
+                for (lane, out) in out.iter_mut().enumerate() {
+                    let tangents = length * s * r * (r * leaving[lane] - s * arriving[lane]);
+                    *out =
+                        from[lane] + (to[lane] - from[lane]) * s * s * (3.0 - 2.0 * s) + tangents;
+                }
+            }
+        }
+        if turns {
+            unit(Quat::from_slice(out)).write_to_slice(out);
+        }
+    }
+
+    /// Whether extra keys can be put between its own without changing its shape.
+    fn can_be_resampled(&self) -> bool {
+        self.interpolation == Interpolation::Linear
+            && self.times.is_sorted_by(|earlier, later| earlier < later)
+    }
+}
+
+/// One part of eight joints, with keys at shared times.
+#[derive(Debug)]
+struct WideChannel {
+    block: usize,
+    part: Part,
+    times: Arc<[f32]>,
+    /// The part's rows, key after key.
+    rows: Box<[Row]>,
+}
+
+/// An animation of a model's joints and morph weights.
+///
+/// Linear channels, which are nearly all in real files, are merged eight joints at a time over the
+/// union of their key times. That loses nothing, and the rest are sampled one by one.
+#[derive(Debug)]
+pub(super) struct SkeletalClip {
+    pub name: Arc<str>,
+    pub duration: Time,
+    wide: Vec<WideChannel>,
+    narrow: Vec<Channel>,
+}
+
+impl SkeletalClip {
+    /// `spend` is told how many numbers are about to be stored, and may refuse.
+    pub fn new<E>(
+        name: Arc<str>,
+        channels: Vec<Channel>,
+        rest: &Joints,
+        mut spend: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
+        let last_key =
+            channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
+        // A length stored as 0.1f32 means a tenth of a second, and a loop of it must not drift.
+        let duration = seconds(last_key.to_string().parse().unwrap_or_default());
+        let group = |channel: &Channel| match channel.target {
+            Target::Joint(joint, part) if channel.can_be_resampled() => {
+                Some((joint / WIDTH, part as usize))
+            }
+            _ => None,
+        };
+        let (mut mergeable, narrow): (Vec<_>, Vec<_>) =
+            channels.into_iter().partition(|channel| group(channel).is_some());
+        mergeable.sort_by_key(group);
+        let mut wide: Vec<WideChannel> = Vec::new();
+        for channels in mergeable.chunk_by(|one, other| group(one) == group(other)) {
+            let Target::Joint(joint, part) = channels[0].target else { continue };
+            spend(channels.iter().map(|channel| channel.times.len()).sum())?;
+            let mut times: Vec<f32> =
+                channels.iter().flat_map(|channel| channel.times.iter().copied()).collect();
+            times.sort_by(f32::total_cmp);
+            times.dedup();
+            spend(times.len() * part.rows().len() * WIDTH.max(channels.len()))?;
+            let shared = wide.last().map(|last| last.times.clone()).filter(|last| **last == *times);
+            wide.push(WideChannel::merge(
+                joint / WIDTH,
+                part,
+                shared.unwrap_or_else(|| times.into()),
+                channels,
+                rest,
+            ));
+        }
+        Ok(Self { name, duration, wide, narrow })
+    }
+
+    /// Writes its pose at `time`. What it does not move is at rest.
+    #[inline(always)]
+    pub fn sample<S: Simd>(&self, simd: S, time: Time, rest: &Joints, out: &mut Joints) {
+        out.copy_from(rest);
+        let time = time.as_seconds() as f32;
+        let mut searched: Option<(&Arc<[f32]>, _)> = None;
+        for channel in &self.wide {
+            let (before, after, weight) = match searched {
+                Some((times, found)) if Arc::ptr_eq(times, &channel.times) => found,
+                _ => searched.insert((&channel.times, bracket(&channel.times, time))).1,
+            };
+            let out = &mut out.blocks[channel.block][channel.part.rows()];
+            let rows = &channel.rows;
+            match channel.part {
+                Part::Rotation => {
+                    turn(simd, &rows[before * 4..][..4], &rows[after * 4..][..4], weight, out)
+                }
+                _ => mix::<S, 3>(
+                    simd,
+                    &rows[before * 3..][..3],
+                    &rows[after * 3..][..3],
+                    weight,
+                    out,
+                ),
+            }
+        }
+        for channel in &self.narrow {
+            match &channel.target {
+                Target::Morphs(range) => channel.sample(time, &mut out.morphs[range.clone()]),
+                &Target::Joint(joint, part) => {
+                    let numbers = &mut [0.0; 4][..part.rows().len()];
+                    channel.sample(time, numbers);
+                    out.set(joint, part, numbers);
+                }
+            }
+        }
+    }
+}
+
+impl WideChannel {
+    fn merge(
+        block: usize,
+        part: Part,
+        times: Arc<[f32]>,
+        channels: &[Channel],
+        rest: &Joints,
+    ) -> Self {
+        let width = part.rows().len();
+        let mut rows = rest.blocks[block][part.rows()].repeat(times.len());
+        let numbers = &mut [0.0; 4][..width];
+        for channel in channels {
+            let Target::Joint(joint, _) = channel.target else { continue };
+            for (key, &time) in rows.chunks_exact_mut(width).zip(&*times) {
+                channel.sample(time, numbers);
+                key.iter_mut()
+                    .zip(&*numbers)
+                    .for_each(|(row, number)| row[joint % WIDTH] = *number);
+            }
+        }
+        Self { block, part, times, rows: rows.into() }
+    }
+}

@@ -1,0 +1,150 @@
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Affine3A;
+use hecs::Entity;
+
+use super::clip_set::ClipSource;
+use super::joints::Joints;
+use super::{Animator, ClipSet, Model, Pose, PoseSample};
+use crate::World;
+use crate::properties::{Storage, Value};
+
+/// An entity's model, with each of its nodes where the current [`Pose`] puts it.
+#[derive(Debug)]
+pub struct Skeleton {
+    model: Arc<Model>,
+    pose: Pose,
+    /// Whether the pose changed since the matrices were worked out.
+    stale: bool,
+    matrices: Box<[Affine3A]>,
+    morphs: Vec<f32>,
+}
+
+/// Working space for posing, kept so that a step allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    result: Joints,
+    layer: Joints,
+    sample: Joints,
+}
+
+impl Skeleton {
+    pub(super) fn new(model: Arc<Model>) -> Self {
+        let matrices = vec![Affine3A::IDENTITY; model.node_count()].into();
+        let mut skeleton =
+            Self { model, pose: Pose::default(), stale: true, matrices, morphs: Vec::new() };
+        skeleton.refresh(&ClipSet::default(), &mut Scratch::default());
+        skeleton
+    }
+
+    /// The model.
+    pub fn model(&self) -> &Arc<Model> {
+        &self.model
+    }
+
+    /// The matrix from a node's space to the model's.
+    ///
+    /// # Panics
+    /// If the model has no such node.
+    pub fn node_matrix(&self, node: usize) -> Affine3A {
+        self.matrices[self.model.nodes[node].joint]
+    }
+
+    /// The weights of a node's morph targets; empty if it has none.
+    ///
+    /// # Panics
+    /// If the model has no such node.
+    pub fn morph_weights(&self, node: usize) -> &[f32] {
+        &self.morphs[self.model.nodes[node].morphs.clone()]
+    }
+
+    pub(super) fn change_pose(&mut self, change: impl FnOnce(&mut Pose)) {
+        change(&mut self.pose);
+        self.stale = true;
+    }
+
+    fn refresh(&mut self, clips: &ClipSet, scratch: &mut Scratch) {
+        if std::mem::take(&mut self.stale) {
+            dispatch!(Level::new(), simd => self.solve(simd, clips, scratch));
+        }
+    }
+
+    #[inline(always)]
+    fn solve<S: Simd>(
+        &mut self,
+        simd: S,
+        clips: &ClipSet,
+        Scratch { result, layer, sample }: &mut Scratch,
+    ) {
+        let model = &*self.model;
+        let covered = self.pose.layers().next().is_some_and(|lowest| lowest[0].weight >= 1.0);
+        if !covered {
+            result.copy_from(&model.rest);
+        }
+        for samples in self.pose.layers() {
+            for (index, &PoseSample { clip, time, weight, .. }) in samples.iter().enumerate() {
+                let out = if index == 0 { &mut *layer } else { &mut *sample };
+                let skeletal =
+                    clips.clips().get(clip as usize).and_then(|clip| match clip.source {
+                        ClipSource::Skeletal(index) => model.clips.get(index),
+                        ClipSource::Keyframes(_) => None,
+                    });
+                match skeletal {
+                    Some(clip) => clip.sample(simd, time, &model.rest, out),
+                    None => out.copy_from(&model.rest),
+                }
+                if index > 0 {
+                    layer.blend(simd, sample, weight);
+                }
+            }
+            match samples[0].weight {
+                1.0.. => std::mem::swap(result, layer),
+                weight => result.blend(simd, layer, weight),
+            }
+        }
+        result.to_model_space(simd, &model.parents, &mut self.matrices);
+        self.morphs.clone_from(&result.morphs);
+    }
+}
+
+impl World {
+    /// Works out the matrices of every skeleton whose pose changed, and moves the entities that
+    /// follow their nodes. Each step does this; call it to see a change made between steps.
+    pub fn pose_skeletons(&mut self) {
+        let mut scratch = std::mem::take(self.resource_or_default::<Scratch>());
+        for (skeleton, animator) in self.ecs.query_mut::<(&mut Skeleton, &Animator)>() {
+            skeleton.refresh(animator.clips(), &mut scratch);
+        }
+        *self.resource_or_default() = scratch;
+        super::socket::follow_all(self);
+    }
+
+    /// As [`pose_skeletons`](Self::pose_skeletons), for one entity.
+    pub fn pose_skeleton(&mut self, entity: Entity) {
+        let mut scratch = std::mem::take(self.resource_or_default::<Scratch>());
+        if let Ok((skeleton, animator)) =
+            self.ecs.query_one_mut::<(&mut Skeleton, &Animator)>(entity)
+        {
+            skeleton.refresh(animator.clips(), &mut scratch);
+        }
+        *self.resource_or_default() = scratch;
+        super::socket::follow(self, entity);
+    }
+}
+
+pub(super) struct PoseStorage;
+
+impl Storage for PoseStorage {
+    fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
+        world.get_mut::<Skeleton>(entity).map(|skeleton| Value::Pose(skeleton.pose.clone()))
+    }
+
+    fn set(&self, world: &mut World, entity: Entity, value: &Value) {
+        if let (Some(skeleton), Value::Pose(pose)) = (world.get_mut::<Skeleton>(entity), value)
+            && skeleton.pose != *pose
+        {
+            skeleton.change_pose(|own| own.clone_from(pose));
+        }
+    }
+}

@@ -1,0 +1,46 @@
+use hecs::Entity;
+
+use super::Skeleton;
+use crate::{Transform, World};
+
+/// Makes an entity follow a node of the model on its parent.
+struct Socket {
+    node: usize,
+}
+
+impl World {
+    /// The entity for the node called `name` in the model of `entity`, made if there is none yet.
+    /// If `entity` itself follows a node, its model is searched, so a path may name several nodes.
+    pub(crate) fn socket(&mut self, entity: Entity, name: &str) -> Option<Entity> {
+        let owner =
+            if self.ecs.satisfies::<&Socket>(entity) { self.parent(entity)? } else { entity };
+        let node = self.get::<Skeleton>(owner)?.model().node_named(name)?;
+        self.child_named(Some(owner), name).or_else(|| {
+            let socket = self.spawn(name, Some(owner), (Socket { node },));
+            follow(self, owner);
+            Some(socket)
+        })
+    }
+}
+
+fn node_transform(world: &World, entity: Entity, socket: &Socket) -> Option<Transform> {
+    let skeleton = world.get::<Skeleton>(world.parent(entity)?)?;
+    (socket.node < skeleton.model().node_count())
+        .then(|| Transform::from_affine(skeleton.node_matrix(socket.node)))
+}
+
+pub(super) fn follow_all(world: &World) {
+    for (entity, socket, transform) in &mut world.ecs.query::<(Entity, &Socket, &mut Transform)>() {
+        *transform = node_transform(world, entity, socket).unwrap_or(*transform);
+    }
+}
+
+pub(super) fn follow(world: &World, owner: Entity) {
+    for &child in world.children(Some(owner)) {
+        if let Ok((socket, transform)) =
+            world.ecs.query_one::<(&Socket, &mut Transform)>(child).get()
+        {
+            *transform = node_transform(world, child, socket).unwrap_or(*transform);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+use crate::{Time, World, animation};
+
+/// When a system runs within a step. Systems of one stage run in the order they were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Stage {
+    /// The game's own logic, at the instant the step starts.
+    Game,
+    /// Events, each at its own instant inside the step.
+    Timeline,
+    /// Animated values, at the instant the step ends.
+    Animation,
+    /// Skeletons, and the entities that follow their joints.
+    Transforms,
+    /// Whatever reads the finished step.
+    Late,
+}
+
+type System = Box<dyn FnMut(&mut World) + Send>;
+
+/// A [`World`] and the systems that step it.
+pub struct App {
+    world: World,
+    systems: Vec<(Stage, System)>,
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl App {
+    /// An empty world with the engine's own systems.
+    pub fn new() -> Self {
+        Self::with_world(World::new())
+    }
+
+    /// The engine's own systems over a world that you made.
+    pub fn with_world(world: World) -> Self {
+        let mut app = Self { world, systems: Vec::new() };
+        app.add_system(Stage::Animation, animation::own_clip_system());
+        app.add_system(Stage::Transforms, World::pose_skeletons);
+        app
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, to change between steps.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Adds a system after those already in its stage.
+    pub fn add_system(&mut self, stage: Stage, system: impl FnMut(&mut World) + Send + 'static) {
+        let at = self.systems.partition_point(|(other, _)| *other <= stage);
+        self.systems.insert(at, (stage, Box::new(system)));
+    }
+
+    /// Runs every system once, over exactly `dt` of unscaled time. A negative `dt` counts as zero.
+    pub fn step_simulation(&mut self, dt: Time) {
+        self.run(dt, true);
+    }
+
+    /// As [`step_simulation`](Self::step_simulation), but as a further part of the latest tick.
+    ///
+    /// This is how a command is given in mid-step: step up to it, give it, and continue.
+    pub fn continue_step(&mut self, dt: Time) {
+        self.run(dt, false);
+    }
+
+    fn run(&mut self, dt: Time, new_tick: bool) {
+        self.world.clock.begin_step(dt, new_tick);
+        for (stage, system) in &mut self.systems {
+            if *stage > Stage::Timeline {
+                self.world.advance_to(Time::FOREVER);
+            }
+            system(&mut self.world);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seconds;
+
+    #[test]
+    fn systems_run_by_stage_then_in_the_order_added() {
+        let mut app = App::new();
+        app.world_mut().insert_resource(Vec::<(&str, Time)>::new());
+        for (stage, name) in
+            [(Stage::Late, "late"), (Stage::Game, "first"), (Stage::Game, "second")]
+        {
+            app.add_system(stage, move |world| {
+                let now = world.clock().now();
+                world.resource_mut::<Vec<(&str, Time)>>().unwrap().push((name, now));
+            });
+        }
+        app.step_simulation(seconds(2.0));
+        let seen = app.world().resource::<Vec<(&str, Time)>>().unwrap();
+        assert_eq!(seen, &[("first", Time::ZERO), ("second", Time::ZERO), ("late", seconds(2.0))]);
+    }
+
+    #[test]
+    fn game_time_follows_the_scale_and_a_continued_step_keeps_its_tick() {
+        let mut app = App::new();
+        app.step_simulation(seconds(1.0));
+        app.world_mut().set_time_scale(0.5);
+        app.continue_step(seconds(2.0));
+        let clock = app.world().clock();
+        assert_eq!((clock.tick(), clock.now(), clock.game_time()), (1, seconds(3.0), seconds(2.0)));
+    }
+}

@@ -1,0 +1,28 @@
+//! Files: finding them, reading them as people save them, sharing them, and saying what is wrong.
+//!
+//! [`World::load`](crate::World::load) loads a file and everything it reaches. A fault that spoils
+//! the whole file is returned; any other is kept in [`World::diagnostics`](crate::World::diagnostics)
+//! while the rest of the file is used.
+
+mod diagnostic;
+mod fields;
+mod files;
+mod from_json;
+mod ids;
+mod json;
+mod loader;
+mod loose;
+mod source;
+mod store;
+mod suggest;
+
+pub use diagnostic::{Diagnostic, Diagnostics, Severity};
+pub use fields::Fields;
+pub use files::read_file;
+pub use from_json::{FromJson, Length, Speed};
+pub use json::{Json, parse_json, parse_options};
+pub use loader::{Loader, check_version};
+pub(crate) use loose::Loose;
+pub use source::{Encoding, Place, Printable, Source};
+pub use store::{Asset, Assets, Handle};
+pub use suggest::closest;

@@ -1,0 +1,146 @@
+use jsonc_parser::ast::{Object, ObjectProp};
+use smallvec::SmallVec;
+
+use super::{Diagnostic, FromJson, Json, Place, closest};
+
+/// The fields of a JSON object being read. It remembers which were asked for, so that a misspelt
+/// one is reported with what was likely meant. A field that is `null` counts as absent.
+pub struct Fields<'a> {
+    json: Json<'a>,
+    object: &'a Object<'a>,
+    asked: SmallVec<[&'static str; 16]>,
+    accepts_any: bool,
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn new(json: Json<'a>, object: &'a Object<'a>) -> Self {
+        Self { json, object, asked: SmallVec::new(), accepts_any: false }
+    }
+
+    /// The object itself.
+    pub fn whole(&self) -> Json<'a> {
+        self.json
+    }
+
+    /// The value of a field, unread.
+    pub fn json(&mut self, key: &'static str) -> Option<Json<'a>> {
+        self.asked.push(key);
+        let mut named =
+            self.object.properties.iter().rev().filter(|field| field.name.as_str() == key);
+        let last = named.next()?;
+        if let Some(earlier) = named.next() {
+            let message = format!("`{key}` is given twice; only the last one counts");
+            self.json.report(Diagnostic::warning(message).at(self.place_of(earlier)));
+        }
+        Some(Json { ast: &last.value, ..self.json }).filter(|json| !json.is_null())
+    }
+
+    /// An optional field.
+    pub fn get<T: FromJson<'a>>(&mut self, key: &'static str) -> Result<Option<T>, Diagnostic> {
+        self.json(key).map(T::from_json).transpose()
+    }
+
+    /// A field that has a default.
+    pub fn get_or<T: FromJson<'a>>(
+        &mut self,
+        key: &'static str,
+        default: T,
+    ) -> Result<T, Diagnostic> {
+        Ok(self.get(key)?.unwrap_or(default))
+    }
+
+    /// An optional field whose fault is reported without spoiling the object.
+    pub fn lenient<T: FromJson<'a>>(&mut self, key: &'static str) -> Option<T> {
+        self.lenient_with(key, T::from_json)
+    }
+
+    /// As [`lenient`](Self::lenient), with a reader of your own.
+    pub fn lenient_with<T>(
+        &mut self,
+        key: &'static str,
+        read: impl FnOnce(Json<'a>) -> Result<T, Diagnostic>,
+    ) -> Option<T> {
+        let outcome = read(self.json(key)?);
+        outcome.map_err(|fault| self.leave_out(fault, &format!("`{key}` is ignored"))).ok()
+    }
+
+    /// A field that must be there.
+    pub fn need<T: FromJson<'a>>(&mut self, key: &'static str) -> Result<T, Diagnostic> {
+        self.get(key)?.ok_or_else(|| self.missing(key))
+    }
+
+    /// A field that is one of `words`, in any case. The first is the default.
+    ///
+    /// # Panics
+    /// If `words` is empty.
+    pub fn word<T: Copy>(
+        &mut self,
+        key: &'static str,
+        words: &[(&str, T)],
+    ) -> Result<T, Diagnostic> {
+        self.json(key).map_or(Ok(words[0].1), |json| json.word(words))
+    }
+
+    /// Reads each object of the list in a field. One that is malformed is reported and left out.
+    pub fn items<T>(
+        &mut self,
+        key: &'static str,
+        mut read: impl FnMut(&mut Fields<'a>) -> Result<T, Diagnostic>,
+    ) -> Vec<T> {
+        let Some(list) = self.lenient_with(key, Json::list) else { return Vec::new() };
+        let mut items = Vec::with_capacity(list.len());
+        for item in list {
+            match item.object(&mut read) {
+                Ok(item) => items.push(item),
+                Err(fault) => self.leave_out(fault, &format!("this item of `{key}` is left out")),
+            }
+        }
+        items
+    }
+
+    /// Accepts fields that mean nothing to the reader, so that they are not reported.
+    pub fn allow(&mut self, keys: &[&'static str]) {
+        self.asked.extend_from_slice(keys);
+    }
+
+    /// Accepts every field, for an object that is passed over whole.
+    pub fn allow_any(&mut self) {
+        self.accepts_any = true;
+    }
+
+    /// The fault of lacking `key`, which points at a misspelling of it if there is one.
+    pub fn missing(&self, key: &str) -> Diagnostic {
+        let strangers = || self.unknown().map(|field| field.name.as_str());
+        let slip = closest(key, strangers())
+            .and_then(|name| self.unknown().find(|field| field.name.as_str() == name));
+        match slip {
+            Some(field) => self.unknown_field(field).with_help(format!("did you mean `{key}`?")),
+            None => self.json.fault(format!("`{key}` is missing")),
+        }
+    }
+
+    pub(super) fn report_unknown(&self) {
+        for field in self.unknown().filter(|_| !self.accepts_any) {
+            let fault = self.unknown_field(field).with_outcome("it is ignored");
+            self.json
+                .report(fault.with_suggestion(field.name.as_str(), self.asked.iter().copied()));
+        }
+    }
+
+    fn leave_out(&self, fault: Diagnostic, outcome: &str) {
+        self.json.report(if fault.is_error() { fault } else { fault.with_outcome(outcome) });
+    }
+
+    fn unknown(&self) -> impl Iterator<Item = &'a ObjectProp<'a>> {
+        self.object.properties.iter().filter(|field| !self.asked.contains(&field.name.as_str()))
+    }
+
+    fn unknown_field(&self, field: &ObjectProp<'_>) -> Diagnostic {
+        Diagnostic::warning(format!("unknown field `{}`", field.name.as_str()))
+            .at(self.place_of(field))
+    }
+
+    fn place_of(&self, field: &ObjectProp<'_>) -> Place {
+        self.json.file.source.place(field.range.start)
+    }
+}

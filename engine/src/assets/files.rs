@@ -1,0 +1,102 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io::ErrorKind;
+use std::path::{Component, Path, PathBuf};
+
+use super::{Diagnostic, Place};
+
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+/// Reads a whole file, refusing one over 256 MiB, and pipes and devices, which may never end.
+pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
+    let refuse = |why: &str| {
+        Diagnostic::error(format!("cannot read `{}`: {why}", path.display())).at(Place::file(path))
+    };
+    let failed = |error: std::io::Error| match error.kind() {
+        ErrorKind::NotFound => refuse("there is no such file"),
+        _ => refuse(&error.to_string()),
+    };
+    let metadata = std::fs::metadata(path).map_err(failed)?;
+    if !metadata.is_file() {
+        return Err(refuse(if metadata.is_dir() {
+            "it is a folder"
+        } else {
+            "it is not a plain file"
+        }));
+    }
+    if metadata.len() > MAX_FILE_BYTES {
+        return Err(refuse("it is larger than the limit of 256 MiB"));
+    }
+    std::fs::read(path).map_err(failed)
+}
+
+/// The disk, beneath any files that a program supplied from memory.
+#[derive(Default)]
+pub(super) struct Files {
+    in_memory: BTreeMap<PathBuf, Cow<'static, [u8]>>,
+}
+
+impl Files {
+    pub fn add(&mut self, path: &Path, bytes: Cow<'static, [u8]>) {
+        self.in_memory.insert(tidy(path), bytes);
+    }
+
+    pub fn exists(&self, path: &Path) -> bool {
+        self.in_memory.contains_key(path) || path.is_file()
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Diagnostic> {
+        self.in_memory.get(path).cloned().map_or_else(|| read_file(path).map(Cow::Owned), Ok)
+    }
+
+    /// The files in `folder` and down to `depth` levels below it, in a fixed order.
+    pub fn list(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
+        // A scene saved in a home folder must not make one missing id search the whole disk.
+        const MAX_ENTRIES: usize = 200_000;
+        let worth_entering = |entry: &walkdir::DirEntry| {
+            let name = entry.file_name().to_string_lossy();
+            entry.depth() == 0
+                || !(name.starts_with('.') || name == "target" || name == "node_modules")
+        };
+        let walk = walkdir::WalkDir::new(folder.join("."))
+            .max_depth(depth.saturating_add(1))
+            .follow_links(true);
+        let on_disk = walk
+            .sort_by_file_name()
+            .into_iter()
+            .filter_entry(worth_entering)
+            .take(MAX_ENTRIES)
+            .flatten();
+        let within = |path: &&PathBuf| {
+            path.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() - 1 <= depth)
+        };
+        let mut paths: Vec<_> = on_disk
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| tidy(entry.path()))
+            .collect();
+        paths.extend(self.in_memory.keys().filter(within).cloned());
+        paths.sort();
+        paths.dedup();
+        paths
+    }
+}
+
+/// `path` without `.` and inner `..`, so that one file has one name.
+pub(super) fn tidy(path: &Path) -> PathBuf {
+    let mut tidy = PathBuf::new();
+    for piece in path.components() {
+        match piece {
+            Component::CurDir => {}
+            Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
+                drop(tidy.pop())
+            }
+            piece => tidy.push(piece),
+        }
+    }
+    tidy
+}
+
+/// The path that `written` means inside `folder`, whichever way its slashes lean.
+pub(super) fn join(folder: &Path, written: &str) -> PathBuf {
+    tidy(&folder.join(written.replace('\\', "/")))
+}

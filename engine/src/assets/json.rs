@@ -1,0 +1,175 @@
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use jsonc_parser::ast::Value as Ast;
+use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::ParseErrorKind;
+use jsonc_parser::{CollectOptions, ParseOptions};
+use serde::de::DeserializeOwned;
+
+use super::{Diagnostic, Diagnostics, Fields, FromJson, Loose, Place, Source};
+
+/// What counts as JSON here: the standard, with comments and trailing commas.
+#[doc(hidden)]
+pub fn parse_options() -> ParseOptions {
+    ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    }
+}
+
+/// Parses `source` and hands its root to `read`.
+///
+/// Warnings that `read` reports are added to `warnings`. The first error, reported or returned,
+/// fails the whole file.
+pub fn parse_json<T>(
+    source: &Arc<Source>,
+    warnings: &mut Vec<Diagnostic>,
+    read: impl FnOnce(Json<'_>) -> Result<T, Diagnostic>,
+) -> Result<T, Diagnostic> {
+    let parsed =
+        jsonc_parser::parse_to_ast(source.text(), &CollectOptions::default(), &parse_options());
+    let parsed = parsed.map_err(|broken| {
+        let message = match broken.kind() {
+            ParseErrorKind::NestingDepthExceeded => {
+                "JSON is nested deeper than the limit of 512 levels".to_owned()
+            }
+            kind => format!("broken JSON: {}", lower_first(&kind.to_string())),
+        };
+        Diagnostic::error(message).at(source.place(broken.range().start))
+    })?;
+    let root = parsed
+        .value
+        .ok_or_else(|| Diagnostic::error("the file holds no JSON").at(source.place(0)))?;
+    let file = File { source, faults: RefCell::default() };
+    let outcome = read(Json { ast: &root, file: &file });
+    let (errors, mut found): (Vec<_>, Vec<_>) =
+        file.faults.into_inner().take().into_iter().partition(Diagnostic::is_error);
+    found.sort_by_key(|fault| fault.place().and_then(Place::offset).unwrap_or(usize::MAX));
+    warnings.append(&mut found);
+    match errors.into_iter().next() {
+        Some(error) => Err(error),
+        None => outcome.map_err(|fault| fault.with_severity(super::Severity::Error)),
+    }
+}
+
+fn lower_first(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_lowercase().chain(chars).collect()).unwrap_or_default()
+}
+
+pub(super) struct File<'a> {
+    pub source: &'a Arc<Source>,
+    pub faults: RefCell<Diagnostics>,
+}
+
+/// A JSON value that knows its place in its file.
+#[derive(Clone, Copy)]
+pub struct Json<'a> {
+    pub(super) ast: &'a Ast<'a>,
+    pub(super) file: &'a File<'a>,
+}
+
+impl<'a> Json<'a> {
+    /// Where it starts.
+    pub fn place(self) -> Place {
+        self.file.source.place(self.ast.start())
+    }
+
+    /// A warning about this value, to return or to [`report`](Self::report).
+    pub fn fault(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::warning(message).at(self.place())
+    }
+
+    /// A warning that says what was `wanted` here, and what was found.
+    pub fn expected(self, wanted: &str) -> Diagnostic {
+        let found = match self.ast {
+            Ast::Object(_) => "an object".to_owned(),
+            Ast::Array(list) => format!("a list of {}", list.elements.len()),
+            other => {
+                let text = other.text(self.file.source.text());
+                let shown = &text[..text.floor_char_boundary(40)];
+                format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
+            }
+        };
+        self.fault(format!("expected {wanted}, found {found}"))
+    }
+
+    /// Notes a fault and lets reading go on. An error still fails the file in the end.
+    pub fn report(self, fault: Diagnostic) {
+        self.file.faults.borrow_mut().report(fault);
+    }
+
+    /// Reads it as a `T`.
+    pub fn read<T: FromJson<'a>>(self) -> Result<T, Diagnostic> {
+        T::from_json(self)
+    }
+
+    /// Reads it with serde, allowing numbers in quotes and enum words in any case.
+    pub fn deserialize<T: DeserializeOwned>(self) -> Result<T, Diagnostic> {
+        Loose(&self.to_value()).read().map_err(|why| self.fault(why))
+    }
+
+    /// A copy that has no place.
+    pub fn to_value(self) -> serde_json::Value {
+        self.ast.clone().into()
+    }
+
+    /// Whether it is `null`.
+    pub fn is_null(self) -> bool {
+        matches!(self.ast, Ast::NullKeyword(_))
+    }
+
+    /// Its text, if it is a string.
+    pub fn as_str(self) -> Option<&'a str> {
+        self.ast.as_string_lit().map(|string| &*string.value)
+    }
+
+    /// Its elements, if it is a list.
+    pub fn list(self) -> Result<impl ExactSizeIterator<Item = Json<'a>>, Diagnostic> {
+        let list = self.ast.as_array().ok_or_else(|| self.expected("a list"))?;
+        Ok(list.elements.iter().map(move |ast| Json { ast, ..self }))
+    }
+
+    /// Its keys and their values other than `null`, if it is an object whose keys are free.
+    pub fn entries(self) -> Result<impl Iterator<Item = (&'a str, Json<'a>)>, Diagnostic> {
+        let object = self.ast.as_object().ok_or_else(|| self.expected("an object"))?;
+        let entries = object
+            .properties
+            .iter()
+            .map(move |field| (field.name.as_str(), Json { ast: &field.value, ..self }));
+        Ok(entries.filter(|(_, value)| !value.is_null()))
+    }
+
+    /// Reads it as an object with known fields. If `read` succeeds, the fields that it never asked
+    /// for are reported.
+    pub fn object<T>(
+        self,
+        read: impl FnOnce(&mut Fields<'a>) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let object = self.ast.as_object().ok_or_else(|| self.expected("an object"))?;
+        let mut fields = Fields::new(self, object);
+        let value = read(&mut fields)?;
+        fields.report_unknown();
+        Ok(value)
+    }
+
+    /// Reads it as one of `words`, in any case, and gives the value paired with that word.
+    pub fn word<T: Copy>(self, words: &[(&str, T)]) -> Result<T, Diagnostic> {
+        let written = self.as_str().unwrap_or_default().trim();
+        let found = words.iter().find(|(word, _)| word.eq_ignore_ascii_case(written));
+        found.map(|(_, value)| *value).ok_or_else(|| {
+            let names = || words.iter().map(|(word, _)| *word);
+            let listed = names().map(|word| format!("`{word}`")).collect::<Vec<_>>().join(", ");
+            self.expected(&format!("one of {listed}")).with_suggestion(written, names())
+        })
+    }
+}

@@ -1,0 +1,157 @@
+use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
+use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde_json::{Error, Number, Value};
+
+/// Lets serde read JSON as people type it: numbers and flags in quotes, enum words in any case,
+/// and `null` for a field that is absent.
+#[derive(Clone, Copy)]
+pub(crate) struct Loose<'a>(pub &'a Value);
+
+impl Loose<'_> {
+    /// Reads a `T`, or says which field does not fit and why.
+    pub fn read<T: DeserializeOwned>(self) -> Result<T, String> {
+        T::deserialize(self).or_else(|_| {
+            // Tracking the path allocates, so it is left to the second, failing try.
+            serde_path_to_error::deserialize(self).map_err(|fault| {
+                match fault.path().iter().len() {
+                    0 => fault.inner().to_string(),
+                    _ => format!("`{}`: {}", fault.path(), fault.inner()),
+                }
+            })
+        })
+    }
+}
+
+macro_rules! numbers_may_be_quoted {
+    ($($method:ident)*) => {$(
+        fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+            match self.0.as_str().and_then(|text| text.trim().parse::<Number>().ok()) {
+                Some(number) => number.$method(visitor),
+                None => self.0.$method(visitor),
+            }
+        }
+    )*};
+}
+
+impl<'de> Deserializer<'de> for Loose<'de> {
+    type Error = Error;
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0 {
+            Value::Array(list) => {
+                SeqDeserializer::new(list.iter().map(Loose)).deserialize_any(visitor)
+            }
+            Value::Object(fields) => {
+                MapDeserializer::new(fields.iter().map(|(key, value)| (key.as_str(), Loose(value))))
+                    .deserialize_any(visitor)
+            }
+            plain => plain.deserialize_any(visitor),
+        }
+    }
+
+    fn deserialize_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        _: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        let Value::Object(fields) = self.0 else { return self.deserialize_any(visitor) };
+        let present = fields.iter().filter(|(_, value)| !value.is_null());
+        MapDeserializer::new(present.map(|(key, value)| (key.as_str(), Loose(value))))
+            .deserialize_any(visitor)
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(
+        self,
+        name: &'static str,
+        variants: &'static [&'static str],
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        match self.0 {
+            Value::String(word) => {
+                let exact = variants.iter().find(|variant| *variant == word);
+                let known = exact
+                    .or_else(|| variants.iter().find(|variant| variant.eq_ignore_ascii_case(word)));
+                visitor.visit_enum(known.copied().unwrap_or(word).into_deserializer())
+            }
+            Value::Object(fields) => {
+                let entries = MapDeserializer::new(
+                    fields.iter().map(|(key, value)| (key.as_str(), Loose(value))),
+                );
+                visitor.visit_enum(MapAccessDeserializer::new(entries))
+            }
+            other => other.deserialize_enum(name, variants, visitor),
+        }
+    }
+
+    fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        match self.0.as_str().and_then(|text| text.trim().to_lowercase().parse().ok()) {
+            Some(flag) => visitor.visit_bool(flag),
+            None => self.0.deserialize_bool(visitor),
+        }
+    }
+
+    fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
+        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(
+        self,
+        _: &'static str,
+        visitor: V,
+    ) -> Result<V::Value, Error> {
+        visitor.visit_newtype_struct(self)
+    }
+
+    numbers_may_be_quoted! {
+        deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64 deserialize_u8
+        deserialize_u16 deserialize_u32 deserialize_u64 deserialize_f32 deserialize_f64
+    }
+
+    serde::forward_to_deserialize_any! {
+        char str string bytes byte_buf unit unit_struct seq tuple tuple_struct map identifier ignored_any
+    }
+}
+
+impl<'de> IntoDeserializer<'de, Error> for Loose<'de> {
+    type Deserializer = Self;
+
+    fn into_deserializer(self) -> Self {
+        self
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde::Deserialize;
+    use serde_json::json;
+
+    use super::Loose;
+
+    #[derive(Debug, Deserialize, PartialEq)]
+    enum Mood {
+        Calm,
+    }
+
+    #[derive(Debug, Deserialize, PartialEq)]
+    struct Params {
+        sizes: Vec<f32>,
+        on: bool,
+        mood: Mood,
+        #[serde(default)]
+        count: u32,
+    }
+
+    #[test]
+    fn reads_what_people_type() {
+        let typed = json!({"sizes": ["1.5", 2], "on": "TRUE", "mood": "calm", "count": null});
+        let meant = Params { sizes: vec![1.5, 2.0], on: true, mood: Mood::Calm, count: 0 };
+        assert_eq!(Loose(&typed).read(), Ok(meant));
+    }
+
+    #[test]
+    fn a_misfit_names_its_field() {
+        let fault = Loose(&json!({"sizes": [1, "big"]})).read::<Params>().unwrap_err();
+        assert!(fault.starts_with("`sizes[1]`: invalid type"), "{fault}");
+    }
+}

@@ -1,0 +1,34 @@
+/// The one of `known` that `written` is most likely a slip for, if any is close enough.
+pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    // Nobody mistypes a name this long, and the distance costs the product of the lengths.
+    if written.len() > 128 {
+        return None;
+    }
+    let written = written.to_lowercase();
+    let distance_to = |name: &str| {
+        let name = name.to_lowercase();
+        let distance = strsim::osa_distance(&written, &name);
+        let (shorter, longer) = (written.len().min(name.len()), written.len().max(name.len()));
+        let slip = distance <= (longer / 3).max(1) && distance < shorter;
+        let abbreviation = shorter > 0
+            && distance <= 3
+            && (written.starts_with(&name) || name.starts_with(&written));
+        (slip || abbreviation).then_some(distance)
+    };
+    let near = known.into_iter().filter(|name| name.len() <= 128);
+    near.filter_map(|name| Some((distance_to(name)?, name))).min().map(|(_, name)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::closest;
+
+    #[test]
+    fn finds_slips_and_abbreviations_but_not_strangers() {
+        let known = ["t", "action", "duration"];
+        assert_eq!(closest("tme", known), Some("t"));
+        assert_eq!(closest("Duraiton", known), Some("duration"));
+        assert_eq!(closest("colour", known), None);
+        assert_eq!(closest("x", known), None);
+    }
+}

@@ -1,0 +1,5 @@
+//! Sound.
+
+mod sound;
+
+pub use sound::Sound;

@@ -1,0 +1,220 @@
+//! The trace of what happened, and when.
+//!
+//! Writing an entry copies a few numbers and shares its text; JSON is made only for a reader.
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use crate::{Time, World};
+
+/// Named JSON values, made once and shared by every entry that shows them.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Details(Vec<(&'static str, Value)>);
+
+impl Details {
+    /// No fields yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The fields of an event whose `type` is `kind`, such as `"@marker"`.
+    pub fn event(kind: &str) -> Self {
+        Self::new().with("type", kind)
+    }
+
+    /// Adds a field, unless its value is null or `None`.
+    #[must_use]
+    pub fn with(mut self, key: &'static str, value: impl Into<Value>) -> Self {
+        let value = value.into();
+        if !value.is_null() {
+            self.0.reserve_exact(1);
+            self.0.push((key, value));
+        }
+        self
+    }
+
+    /// The value of a field.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| value)
+    }
+}
+
+/// Who made an entry, and where their playhead stood.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Author {
+    details: Arc<Details>,
+    playhead: Time,
+    cause: Option<&'static str>,
+    reverse: bool,
+}
+
+impl Author {
+    /// An author named by `details`, whose playhead is at `playhead`. `cause` is the command that
+    /// moved it, if any, and `reverse` says that it was going backward.
+    #[inline]
+    pub fn new(
+        details: Arc<Details>,
+        playhead: Time,
+        cause: Option<&'static str>,
+        reverse: bool,
+    ) -> Self {
+        Self { details, playhead, cause, reverse }
+    }
+}
+
+/// One thing that happened.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Entry {
+    tick: u64,
+    at: Time,
+    event: Arc<Details>,
+    author: Option<Author>,
+}
+
+impl Entry {
+    /// The step in which it happened.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// Its exact instant, in unscaled time since the world began.
+    pub fn at(&self) -> Time {
+        self.at
+    }
+
+    /// Its `type`, such as `"@marker"`.
+    pub fn kind(&self) -> &str {
+        self.text("type").unwrap_or_default()
+    }
+
+    /// Where its author's playhead stood.
+    pub fn playhead(&self) -> Option<Time> {
+        self.author.as_ref().map(|author| author.playhead)
+    }
+
+    /// The command that made it, such as `"skip"`.
+    pub fn cause(&self) -> Option<&'static str> {
+        self.author.as_ref()?.cause
+    }
+
+    /// Whether its author was going backward.
+    pub fn is_reverse(&self) -> bool {
+        self.author.as_ref().is_some_and(|author| author.reverse)
+    }
+
+    /// A field of the event or of its author.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.event.get(key).or_else(|| self.author.as_ref()?.details.get(key))
+    }
+
+    /// A field that holds text.
+    pub fn text(&self, key: &str) -> Option<&str> {
+        self.get(key)?.as_str()
+    }
+
+    /// The entry as one JSON object.
+    pub fn to_json(&self) -> Map<String, Value> {
+        let mut json = Map::new();
+        let mut put = |key: &str, value: Value| drop(json.insert(key.to_owned(), value));
+        put("tick", self.tick.into());
+        put("at", self.at.as_seconds().into());
+        put("type", self.kind().into());
+        if let Some(author) = &self.author {
+            author.details.0.iter().for_each(|(key, value)| put(key, value.clone()));
+            put("t", author.playhead.as_seconds().into());
+        }
+        self.event.0.iter().for_each(|(key, value)| put(key, value.clone()));
+        if let Some(cause) = self.cause() {
+            put("cause", cause.into());
+        }
+        if self.is_reverse() {
+            put("reverse", true.into());
+        }
+        json
+    }
+}
+
+/// The latest entries, oldest first, in a ring that counts what it drops.
+#[derive(Clone, Debug)]
+pub struct Journal {
+    entries: VecDeque<Entry>,
+    capacity: usize,
+    dropped: u64,
+}
+
+impl Default for Journal {
+    fn default() -> Self {
+        Self { entries: VecDeque::new(), capacity: 4096, dropped: 0 }
+    }
+}
+
+impl Journal {
+    /// Keeps at most `capacity` entries from now on: 4,096 by default, `usize::MAX` for all.
+    pub fn set_capacity(&mut self, capacity: usize) {
+        self.capacity = capacity.max(1);
+        let excess = self.entries.len().saturating_sub(self.capacity);
+        self.entries.drain(..excess);
+        self.dropped += excess as u64;
+    }
+
+    /// The entries, oldest first.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Entry> + ExactSizeIterator {
+        self.entries.iter()
+    }
+
+    /// Takes the entries out, oldest first. They do not count as dropped.
+    pub fn drain(&mut self) -> impl Iterator<Item = Entry> {
+        self.entries.drain(..)
+    }
+
+    /// How many entries were pushed out of the ring unread.
+    pub fn dropped(&self) -> u64 {
+        self.dropped
+    }
+}
+
+impl World {
+    /// The journal.
+    pub fn journal(&self) -> &Journal {
+        &self.journal
+    }
+
+    /// The journal, to drain or resize.
+    pub fn journal_mut(&mut self) -> &mut Journal {
+        &mut self.journal
+    }
+
+    /// Journals `event` at the present instant.
+    #[inline]
+    pub fn record(&mut self, event: Arc<Details>, author: Option<Author>) {
+        let journal = &mut self.journal;
+        if journal.entries.len() >= journal.capacity {
+            journal.entries.pop_front();
+            journal.dropped += 1;
+        }
+        journal.entries.push_back(Entry {
+            tick: self.clock.tick(),
+            at: self.clock.now(),
+            event,
+            author,
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_ring_drops_its_oldest_entries_and_counts_them() {
+        let mut world = World::new();
+        world.journal_mut().set_capacity(2);
+        for kind in ["a", "b", "c"] {
+            world.record(Arc::new(Details::event(kind)), None);
+        }
+        assert_eq!(world.journal().iter().map(Entry::kind).collect::<Vec<_>>(), ["b", "c"]);
+        assert_eq!(world.journal().dropped(), 1);
+    }
+}

@@ -1,0 +1,39 @@
+//! A small engine on [`hecs`], made to host a cutscene sequencer.
+//!
+//! An [`App`] holds a [`World`] and an ordered list of systems. You own the loop: each call of
+//! [`App::step_simulation`] runs the systems once, on integer [`Time`]. There are no globals and no
+//! wall clock, so the same steps always give the same world.
+//!
+//! ```
+//! use cueline_engine::{App, Stage, Transform, seconds};
+//!
+//! let mut app = App::new();
+//! let cart = app.world_mut().spawn("Cart", None, ());
+//! app.add_system(Stage::Game, move |world| {
+//!     let metres = 2.0 * world.clock().delta().as_seconds() as f32;
+//!     if let Some(transform) = world.get_mut::<Transform>(cart) {
+//!         transform.position.x += metres;
+//!     }
+//! });
+//! app.step_simulation(seconds(0.5));
+//! assert_eq!(app.world().world_transform(cart).translation.x, 1.0);
+//! ```
+
+pub mod actions;
+pub mod animation;
+mod app;
+pub mod assets;
+pub mod audio;
+pub mod journal;
+pub mod properties;
+pub mod scene;
+pub mod time;
+mod world;
+
+pub use app::{App, Stage};
+pub use assets::Diagnostic;
+pub use glam;
+pub use hecs::{self, Entity};
+pub use scene::Transform;
+pub use time::{Time, seconds};
+pub use world::World;

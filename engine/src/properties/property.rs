@@ -1,0 +1,213 @@
+use std::fmt;
+use std::ops::{BitAnd, BitOr, Not};
+use std::sync::Arc;
+
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use super::{Kind, Storage, Value};
+use crate::animation::{Curve, rotation_to_euler};
+use crate::{Time, World};
+
+/// Names a field. It is the same for every part of that field, and holds for one world.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct PropertyId(pub(super) u32);
+
+/// Some of a vector's numbers. Any other value is all lanes or none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Lanes(u8);
+
+impl Lanes {
+    /// No lane.
+    pub const NONE: Self = Self(0);
+    /// Every lane.
+    pub const ALL: Self = Self(0b1111);
+
+    /// The lanes in which two values differ.
+    pub fn differing(one: &Value, other: &Value) -> Self {
+        match (one.vector(), other.vector()) {
+            (Some(one), Some(other)) if one.len() == other.len() => Self(
+                (0..one.len()).filter(|&lane| one[lane] != other[lane]).map(|lane| 1 << lane).sum(),
+            ),
+            _ if one == other => Self::NONE,
+            _ => Self::ALL,
+        }
+    }
+
+    /// Copies these lanes of `from` into `to`.
+    pub fn copy(self, from: &Value, to: &mut Value) {
+        match (from.vector(), to.vector().is_some()) {
+            _ if self == Self::NONE => {}
+            (Some(from), true) if self != Self::ALL => {
+                let lanes = to.lanes_mut().into_iter().flatten().zip(from).enumerate();
+                lanes
+                    .filter(|(lane, _)| self.0 >> lane & 1 == 1)
+                    .for_each(|(_, (to, from))| *to = *from);
+            }
+            _ => to.assign(from),
+        }
+    }
+}
+
+impl BitOr for Lanes {
+    type Output = Self;
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+impl BitAnd for Lanes {
+    type Output = Self;
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+}
+
+impl Not for Lanes {
+    type Output = Self;
+    fn not(self) -> Self {
+        Self(!self.0 & Self::ALL.0)
+    }
+}
+
+pub(super) struct Definition {
+    pub id: PropertyId,
+    pub name: Arc<str>,
+    pub kind: Option<Kind>,
+    pub storage: Arc<dyn Storage>,
+}
+
+/// An entity whose property follows a curve, in a call of [`Property::follow`].
+#[derive(Clone, Copy, Debug)]
+pub struct Follower {
+    pub(crate) entity: Entity,
+    pub(crate) time: u32,
+    pub(crate) cursor: u32,
+}
+
+impl Follower {
+    /// `entity`, at the time that has index `time` among those given.
+    pub fn new(entity: Entity, time: u32) -> Self {
+        Self { entity, time, cursor: 0 }
+    }
+}
+
+/// An animatable field, or a part of one: `transform.position`, or its `.x`. Cheap to clone.
+#[derive(Clone)]
+pub struct Property {
+    pub(super) definition: Arc<Definition>,
+    /// Whether a rotation is seen as three angles.
+    pub(super) euler: bool,
+    pub(super) lane: Option<u8>,
+}
+
+impl Property {
+    /// The field that it is, or is a part of.
+    pub fn id(&self) -> PropertyId {
+        self.definition.id
+    }
+
+    /// The name of the whole field.
+    pub fn field_name(&self) -> &str {
+        &self.definition.name
+    }
+
+    /// The whole field.
+    #[must_use]
+    pub fn whole(&self) -> Self {
+        Self { definition: self.definition.clone(), euler: false, lane: None }
+    }
+
+    /// Whether it is the whole field, as it is stored.
+    pub fn is_whole(&self) -> bool {
+        !self.euler && self.lane.is_none()
+    }
+
+    /// The kind of value that it takes; `None` where each entity decides, as for `values.<name>`.
+    pub fn kind(&self) -> Option<Kind> {
+        match (self.lane, self.euler) {
+            (Some(_), _) => Some(Kind::Number),
+            (None, true) => Some(Kind::Vec3),
+            (None, false) => self.definition.kind,
+        }
+    }
+
+    /// The lanes of the stored field that writing it may change.
+    pub fn lanes(&self) -> Lanes {
+        self.lane.filter(|_| !self.euler).map_or(Lanes::ALL, |lane| Lanes(1 << lane))
+    }
+
+    /// Lets `change` work on this part of `whole`, which is a value of the whole field.
+    pub fn change_within(&self, whole: &mut Value, change: impl FnOnce(&mut Value)) {
+        if self.is_whole() {
+            return change(whole);
+        }
+        if let (true, Value::Rotation(rotation)) = (self.euler, &*whole) {
+            *whole = Value::Euler(rotation_to_euler(*rotation));
+        }
+        let Some(lanes) = whole.lanes_mut() else { return };
+        match self.lane {
+            Some(lane) => {
+                let Some(lane) = lanes.get_mut(usize::from(lane)) else { return };
+                let mut part = Value::Number(f64::from(*lane));
+                change(&mut part);
+                if let Value::Number(number) = part {
+                    *lane = number as f32;
+                }
+            }
+            None => {
+                let mut part = Value::Vec3(glam::Vec3::from_slice(lanes));
+                change(&mut part);
+                if let Value::Vec3(angles) = part {
+                    angles.write_to_slice(lanes);
+                }
+            }
+        }
+    }
+
+    /// Its value on `entity`; `None` if that is gone or lacks the component.
+    pub fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
+        let mut whole = self.definition.storage.get(world, entity)?;
+        let mut found = None;
+        self.change_within(&mut whole, |part| found = Some(std::mem::take(part)));
+        found
+    }
+
+    /// Sets it on `entity`. Nothing happens if that lacks it, or if the value is of another kind.
+    pub fn set(&self, world: &mut World, entity: Entity, value: &Value) {
+        let storage = &self.definition.storage;
+        if self.is_whole() {
+            storage.set(world, entity, value);
+        } else if let Some(mut whole) = storage.get(world, entity) {
+            self.change_within(&mut whole, |part| part.assign(value));
+            storage.set(world, entity, &whole);
+        }
+    }
+
+    /// Sets the whole field on each follower to what `curve` gives at that follower's time. This is
+    /// many times faster than a [`set`](Self::set) for each.
+    ///
+    /// # Panics
+    /// If a follower's index lies outside `times`.
+    pub fn follow(
+        &self,
+        world: &mut World,
+        curve: &Curve,
+        followers: &mut [Follower],
+        times: &[Time],
+    ) {
+        self.definition.storage.follow(world, curve, followers, times);
+    }
+}
+
+impl PartialEq for Property {
+    fn eq(&self, other: &Self) -> bool {
+        (self.id(), self.euler, self.lane) == (other.id(), other.euler, other.lane)
+    }
+}
+
+impl fmt::Debug for Property {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.field_name())
+    }
+}

@@ -1,0 +1,140 @@
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use hecs::Component;
+
+use super::property::Definition;
+use super::storage::{Active, Clamped, Field, NamedValue};
+use super::{Animatable, Kind, Property, PropertyId, Storage};
+use crate::{Diagnostic, World};
+
+/// Fields that one kind of track owns have names that no file can ask for.
+const RESERVED: char = '@';
+const ACTIVE: &str = "@active";
+
+pub(crate) struct Properties {
+    by_name: BTreeMap<Arc<str>, Arc<Definition>>,
+}
+
+impl Default for Properties {
+    fn default() -> Self {
+        let mut properties = Self { by_name: BTreeMap::new() };
+        properties.define(ACTIVE, Some(Kind::Flag), Arc::new(Active));
+        properties
+    }
+}
+
+impl Properties {
+    pub fn define(&mut self, name: &str, kind: Option<Kind>, storage: Arc<dyn Storage>) {
+        let id = self.by_name.get(name).map_or(PropertyId(self.by_name.len() as u32), |old| old.id);
+        self.by_name
+            .insert(name.into(), Arc::new(Definition { id, name: name.into(), kind, storage }));
+    }
+
+    /// # Panics
+    /// If the engine did not define it.
+    pub fn reserved(&self, name: &str) -> Property {
+        Property { definition: self.by_name[name].clone(), euler: false, lane: None }
+    }
+
+    fn whole(&self, name: &str) -> Option<Property> {
+        self.by_name.contains_key(name).then(|| self.reserved(name))
+    }
+
+    /// A field, or `….euler` for the angles of `….rotation`.
+    fn field(&self, name: &str) -> Option<Property> {
+        self.whole(name).or_else(|| {
+            let rotation = self.whole(&format!("{}.rotation", name.strip_suffix(".euler")?))?;
+            (rotation.kind() == Some(Kind::Rotation))
+                .then_some(Property { euler: true, ..rotation })
+        })
+    }
+
+    fn lane(&self, name: &str) -> Option<Property> {
+        let (field, axis) = name.rsplit_once('.')?;
+        let field = self.field(field)?;
+        let width = [Kind::Vec2, Kind::Vec3, Kind::Vec4]
+            .iter()
+            .position(|&kind| field.kind() == Some(kind))?
+            + 2;
+        let lane = ["x", "y", "z", "w"][..width].iter().position(|&other| other == axis)?;
+        Some(Property { lane: Some(lane as u8), ..field })
+    }
+
+    fn find(&self, name: &str) -> Option<Property> {
+        self.field(name).or_else(|| self.lane(name)).filter(|_| !name.starts_with(RESERVED))
+    }
+
+    /// Every name that a file can ask for, apart from those of `values`.
+    fn names(&self) -> Vec<String> {
+        let fields = self
+            .by_name
+            .keys()
+            .flat_map(|name| [name.to_string(), name.replace(".rotation", ".euler")]);
+        let parts = fields
+            .flat_map(|name| ["", ".x", ".y", ".z", ".w"].map(|axis| format!("{name}{axis}")));
+        parts.filter(|name| self.find(name).is_some()).collect()
+    }
+}
+
+/// A property that has just been added, to say more about.
+pub struct PropertyOptions<'a> {
+    properties: &'a mut Properties,
+    name: &'a str,
+}
+
+impl PropertyOptions<'_> {
+    /// Keeps what is written to it within `range`: a number, or each number of a vector.
+    ///
+    /// # Panics
+    /// If the range is empty.
+    pub fn range(self, range: RangeInclusive<f64>) {
+        assert!(!range.is_empty(), "the range of `{}` is empty", self.name);
+        let old = self.properties.reserved(self.name).definition;
+        self.properties.define(self.name, old.kind, Arc::new(Clamped(old.storage.clone(), range)));
+    }
+}
+
+impl World {
+    /// Makes a field of a component animatable under `name`, for files loaded from now on.
+    ///
+    /// A vector can also be animated by `.x`, `.y`, `.z` and `.w`, and a `….rotation` by `….euler`.
+    pub fn add_property<'a, C: Component, T: Animatable>(
+        &'a mut self,
+        name: &'a str,
+        field: impl Fn(&mut C) -> &mut T + Send + Sync + 'static,
+    ) -> PropertyOptions<'a> {
+        self.properties.define(name, Some(T::KIND), Arc::new(Field::new(field)));
+        PropertyOptions { properties: &mut self.properties, name }
+    }
+
+    /// The property of that name, in any case if no other is spelt so.
+    pub fn property(&mut self, name: &str) -> Result<Property, Diagnostic> {
+        let properties = &mut self.properties;
+        if let Some(property) = properties.find(name) {
+            return Ok(property);
+        }
+        let named = name
+            .split_once('.')
+            .filter(|(owner, value)| owner.eq_ignore_ascii_case("values") && !value.is_empty());
+        if let Some((_, value)) = named {
+            let name = format!("values.{value}");
+            if properties.whole(&name).is_none() {
+                properties.define(&name, None, Arc::new(NamedValue(value.into())));
+            }
+            return Ok(properties.reserved(&name));
+        }
+        let known = properties.names();
+        let alike = known.iter().find(|other| other.eq_ignore_ascii_case(name));
+        alike.and_then(|name| properties.find(name)).ok_or_else(|| {
+            Diagnostic::warning(format!("unknown property `{name}`"))
+                .with_suggestion(name, known.iter().map(String::as_str))
+        })
+    }
+
+    /// An entity's active flag as a property. Files reach it only through activation tracks.
+    pub fn active_property(&self) -> Property {
+        self.properties.reserved(ACTIVE)
+    }
+}

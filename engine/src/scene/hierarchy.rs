@@ -1,0 +1,339 @@
+use std::hash::BuildHasher;
+use std::sync::Arc;
+
+use hecs::{DynamicBundle, Entity, EntityBuilder};
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
+
+use super::Transform;
+use crate::World;
+
+/// A change to the tree of entities, for a system that keeps something derived from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SceneChange {
+    /// A child of this entity (or of the top of the scene) came, went or was renamed.
+    Children(Option<Entity>),
+    /// This entity has a new parent or name, and so all below it have new paths.
+    Moved(Entity),
+    /// This entity's active flag flipped.
+    Active(Entity),
+}
+
+struct Node {
+    entity: Entity,
+    name: Arc<str>,
+    parent: Option<Entity>,
+    children: Vec<Entity>,
+    active: bool,
+    serial: u64,
+}
+
+#[derive(Default)]
+pub(crate) struct Hierarchy {
+    /// By entity id.
+    nodes: Vec<Option<Node>>,
+    top: Vec<Entity>,
+    /// Siblings by the hash of their name, in order, so that a path costs the same in any crowd.
+    by_name: FxHashMap<(Option<Entity>, u64), SmallVec<[Entity; 1]>>,
+    serials: u64,
+    version: u64,
+    changes: Option<Vec<SceneChange>>,
+}
+
+impl Hierarchy {
+    fn node(&self, entity: Entity) -> Option<&Node> {
+        self.nodes.get(entity.id() as usize)?.as_ref().filter(|node| node.entity == entity)
+    }
+
+    fn node_mut(&mut self, entity: Entity) -> Option<&mut Node> {
+        self.nodes.get_mut(entity.id() as usize)?.as_mut().filter(|node| node.entity == entity)
+    }
+
+    fn children_mut(&mut self, parent: Option<Entity>) -> Option<&mut Vec<Entity>> {
+        match parent {
+            Some(parent) => self.node_mut(parent).map(|node| &mut node.children),
+            None => Some(&mut self.top),
+        }
+    }
+
+    fn name_key(&self, entity: Entity) -> Option<(Option<Entity>, u64)> {
+        self.node(entity).map(|node| (node.parent, FxBuildHasher.hash_one(&*node.name)))
+    }
+
+    /// Grows whenever a path may lead somewhere else.
+    pub fn version(&self) -> u64 {
+        self.version
+    }
+
+    fn note(&mut self, change: SceneChange) {
+        self.version += u64::from(!matches!(change, SceneChange::Active(_)));
+        if let Some(changes) =
+            self.changes.as_mut().filter(|changes| changes.last() != Some(&change))
+        {
+            changes.push(change);
+        }
+    }
+
+    /// Puts `entity` among the children of the parent that its node names: before `next`, or last.
+    fn link(&mut self, entity: Entity, next: Option<Entity>) {
+        let Some(key) = self.name_key(entity) else { return };
+        let Some(siblings) = self.children_mut(key.0) else { return };
+        let at = next
+            .and_then(|next| siblings.iter().rposition(|&other| other == next))
+            .unwrap_or(siblings.len());
+        let later = siblings[at..].to_vec();
+        siblings.insert(at, entity);
+        let later_namesakes =
+            later.iter().filter(|&&other| self.name_key(other) == Some(key)).count();
+        let namesakes = self.by_name.entry(key).or_default();
+        namesakes.insert(namesakes.len() - later_namesakes, entity);
+        self.note(SceneChange::Children(key.0));
+    }
+
+    /// Takes `entity` from among its siblings, and gives the one that followed it.
+    fn unlink(&mut self, entity: Entity) -> Option<Entity> {
+        let key = self.name_key(entity)?;
+        if let Some(namesakes) = self.by_name.get_mut(&key) {
+            namesakes.iter().rposition(|&other| other == entity).map(|at| namesakes.remove(at));
+            if namesakes.is_empty() {
+                self.by_name.remove(&key);
+            }
+        }
+        self.note(SceneChange::Children(key.0));
+        let siblings = self.children_mut(key.0)?;
+        let at = siblings.iter().rposition(|&other| other == entity)?;
+        siblings.remove(at);
+        siblings.get(at).copied()
+    }
+}
+
+impl World {
+    /// Spawns an active entity as the last child of `parent`, or at the top of the scene.
+    /// It gets a [`Transform`] if `components` has none.
+    pub fn spawn(
+        &mut self,
+        name: &str,
+        parent: Option<Entity>,
+        components: impl DynamicBundle,
+    ) -> Entity {
+        let mut builder = EntityBuilder::new();
+        let entity =
+            self.ecs.spawn(builder.add(Transform::IDENTITY).add_bundle(components).build());
+        self.enroll(entity, name, parent);
+        entity
+    }
+
+    /// Gives a name and a parent to an entity that was spawned straight into the [`hecs::World`].
+    /// It does nothing to one that has them.
+    pub fn enroll(&mut self, entity: Entity, name: &str, parent: Option<Entity>) {
+        if !self.ecs.contains(entity) || self.hierarchy.node(entity).is_some() {
+            return;
+        }
+        let id = entity.id() as usize;
+        if let Some(Some(stale)) = self.hierarchy.nodes.get(id) {
+            // Its last owner was despawned behind the hierarchy's back.
+            self.despawn(stale.entity);
+        }
+        let tree = &mut self.hierarchy;
+        let parent = parent.filter(|&parent| tree.node(parent).is_some());
+        tree.serials += 1;
+        tree.nodes.resize_with(tree.nodes.len().max(id + 1), || None);
+        tree.nodes[id] = Some(Node {
+            entity,
+            name: name.into(),
+            parent,
+            children: Vec::new(),
+            active: true,
+            serial: tree.serials,
+        });
+        tree.link(entity, None);
+        self.touch();
+    }
+
+    /// Despawns an entity and all below it. It does nothing to one that is gone.
+    pub fn despawn(&mut self, entity: Entity) {
+        let doomed: Vec<_> = self.subtree(entity).collect();
+        for &entity in doomed.iter().rev() {
+            self.hierarchy.unlink(entity);
+            if self.hierarchy.node(entity).is_some() {
+                self.hierarchy.nodes[entity.id() as usize] = None;
+            }
+            self.ecs.despawn(entity).ok();
+        }
+        self.hierarchy.changes.iter_mut().for_each(Vec::dedup);
+        self.touch();
+    }
+
+    /// Makes `entity` the last child of `parent`, keeping its local transform.
+    /// False, with nothing changed, if either is gone or the parent lies below the entity.
+    pub fn set_parent(&mut self, entity: Entity, parent: Option<Entity>) -> bool {
+        let unfit = |parent| {
+            self.hierarchy.node(parent).is_none()
+                || self.lineage(parent).any(|above| above == entity)
+        };
+        if self.hierarchy.node(entity).is_none() || parent.is_some_and(unfit) {
+            return false;
+        }
+        self.relink(entity, |node, _| {
+            node.parent = parent;
+            None
+        });
+        true
+    }
+
+    /// Renames an entity.
+    pub fn set_name(&mut self, entity: Entity, name: &str) {
+        self.relink(entity, |node, next| {
+            node.name = name.into();
+            next
+        });
+    }
+
+    /// Moves `entity` to just before `sibling`, or last if that is not its sibling.
+    pub fn place_before(&mut self, entity: Entity, sibling: Entity) {
+        self.relink(entity, |_, _| Some(sibling));
+    }
+
+    /// `change` is given the node and its next sibling, and answers with its new next sibling.
+    fn relink(
+        &mut self,
+        entity: Entity,
+        change: impl FnOnce(&mut Node, Option<Entity>) -> Option<Entity>,
+    ) {
+        let next = self.hierarchy.unlink(entity);
+        let Some(node) = self.hierarchy.node_mut(entity) else { return };
+        let next = change(node, next);
+        self.hierarchy.link(entity, next);
+        self.hierarchy.note(SceneChange::Moved(entity));
+        self.touch();
+    }
+
+    /// Sets an entity's own active flag.
+    pub fn set_active(&mut self, entity: Entity, active: bool) {
+        if let Some(node) = self.hierarchy.node_mut(entity).filter(|node| node.active != active) {
+            node.active = active;
+            self.hierarchy.note(SceneChange::Active(entity));
+            self.touch();
+        }
+    }
+
+    /// An entity's own active flag; false if it is gone.
+    pub fn is_active(&self, entity: Entity) -> bool {
+        self.hierarchy.node(entity).map_or_else(|| self.ecs.contains(entity), |node| node.active)
+    }
+
+    /// Whether an entity and all above it are active.
+    pub fn is_enabled(&self, entity: Entity) -> bool {
+        self.lineage(entity).all(|entity| self.is_active(entity))
+    }
+
+    /// An entity's name; empty if it has none.
+    pub fn name(&self, entity: Entity) -> &str {
+        self.hierarchy.node(entity).map_or("", |node| &node.name)
+    }
+
+    /// An entity's parent; `None` at the top of the scene.
+    pub fn parent(&self, entity: Entity) -> Option<Entity> {
+        self.hierarchy.node(entity)?.parent
+    }
+
+    /// The children of an entity, or with `None` the top of the scene, in order.
+    pub fn children(&self, parent: Option<Entity>) -> &[Entity] {
+        match parent {
+            Some(parent) => self.hierarchy.node(parent).map_or(&[], |node| &node.children),
+            None => &self.hierarchy.top,
+        }
+    }
+
+    /// The last child of `parent` that has this name.
+    pub fn child_named(&self, parent: Option<Entity>, name: &str) -> Option<Entity> {
+        let namesakes = self.hierarchy.by_name.get(&(parent, FxBuildHasher.hash_one(name)))?;
+        namesakes
+            .iter()
+            .copied()
+            .rfind(|&child| self.name(child) == name && self.ecs.contains(child))
+    }
+
+    /// An entity, then its parent, and so on up.
+    pub fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::successors(Some(entity), |&entity| self.parent(entity))
+    }
+
+    /// An entity and all below it, parents before children.
+    pub fn subtree(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let mut pending = SmallVec::<[Entity; 16]>::from_elem(entity, 1);
+        std::iter::from_fn(move || {
+            let next = pending.pop()?;
+            pending.extend(self.children(Some(next)).iter().rev().copied());
+            Some(next)
+        })
+    }
+
+    /// Every entity of the scene, parents before children.
+    pub fn entities(&self) -> impl Iterator<Item = Entity> {
+        self.children(None)
+            .iter()
+            .flat_map(|&top| self.subtree(top))
+            .filter(|&entity| self.ecs.contains(entity))
+    }
+
+    /// A number that is greater for an entity named later; `None` for one that has no name.
+    pub fn spawn_order(&self, entity: Entity) -> Option<u64> {
+        self.hierarchy.node(entity).map(|node| node.serial)
+    }
+
+    /// Moves the changes made since the last call into `changes`. The first call begins the record,
+    /// which serves one reader.
+    pub fn take_scene_changes(&mut self, changes: &mut Vec<SceneChange>) {
+        changes.append(self.hierarchy.changes.get_or_insert_default());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_of_two_namesakes_is_found_as_they_come_move_and_go() {
+        let mut world = World::new();
+        let first = world.spawn("Twin", None, ());
+        let second = world.spawn("Twin", None, ());
+        assert_eq!(world.child_named(None, "Twin"), Some(second));
+        world.place_before(second, first);
+        assert_eq!(world.child_named(None, "Twin"), Some(first));
+        world.despawn(first);
+        assert_eq!(world.child_named(None, "Twin"), Some(second));
+        world.set_name(second, "Only");
+        assert_eq!(world.child_named(None, "Twin"), None);
+    }
+
+    #[test]
+    fn an_inactive_ancestor_disables_but_leaves_the_flag() {
+        let mut world = World::new();
+        let room = world.spawn("Room", None, ());
+        let lamp = world.spawn("Lamp", Some(room), ());
+        world.set_active(room, false);
+        assert!(world.is_active(lamp) && !world.is_enabled(lamp));
+    }
+
+    #[test]
+    fn an_entity_cannot_be_put_below_itself() {
+        let mut world = World::new();
+        let room = world.spawn("Room", None, ());
+        let lamp = world.spawn("Lamp", Some(room), ());
+        assert!(!world.set_parent(room, Some(lamp)));
+        world.despawn(room);
+        assert_eq!(world.ecs().len(), 0);
+    }
+
+    #[test]
+    fn an_entity_despawned_behind_its_back_is_not_confused_with_the_next() {
+        let mut world = World::new();
+        let old = world.spawn("Old", None, ());
+        world.ecs_mut().despawn(old).unwrap();
+        let new = world.spawn("New", None, ());
+        assert_eq!(world.child_named(None, "Old"), None);
+        assert_eq!(world.children(None), [new]);
+    }
+}

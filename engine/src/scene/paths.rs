@@ -1,0 +1,78 @@
+use hecs::Entity;
+
+use crate::{Diagnostic, World};
+
+/// Where a path of names stopped leading anywhere.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MissingEntity<'a> {
+    parent: Option<Entity>,
+    name: &'a str,
+}
+
+impl<'a> MissingEntity<'a> {
+    /// The first name of the path that nothing has.
+    pub fn name(&self) -> &'a str {
+        self.name
+    }
+
+    /// Adds to `fault` the name that was likely meant, if one is close.
+    pub fn explain(&self, world: &World, fault: Diagnostic) -> Diagnostic {
+        let names = world.children(self.parent).iter().take(1000).map(|&child| world.name(child));
+        match (crate::assets::closest(self.name, names), self.parent) {
+            (Some(meant), Some(parent)) => {
+                fault.with_help(format!("`{}` has a child `{meant}`", world.name(parent)))
+            }
+            (Some(meant), None) => fault.with_help(format!("the top of the scene has `{meant}`")),
+            (None, _) => fault,
+        }
+    }
+}
+
+fn pieces(path: &str) -> impl Iterator<Item = &str> {
+    path.split(['/', '\\']).filter(|piece| !piece.is_empty())
+}
+
+impl World {
+    /// The names from the top of the scene down to `entity`, joined by `/`.
+    pub fn path(&self, entity: Entity) -> String {
+        let mut names: Vec<_> = self.lineage(entity).map(|entity| self.name(entity)).collect();
+        names.reverse();
+        names.join("/")
+    }
+
+    /// The entity at a path of names from the top of the scene. Of namesakes the last is taken.
+    pub fn find(&self, path: &str) -> Result<Entity, Diagnostic> {
+        let fault = || Diagnostic::error(format!("no entity `{path}` in the scene"));
+        let step = |parent, name| {
+            self.child_named(parent, name).map(Some).ok_or(MissingEntity { parent, name })
+        };
+        pieces(path)
+            .try_fold(None, step)
+            .map_err(|missing| missing.explain(self, fault()))?
+            .ok_or_else(fault)
+    }
+
+    /// The entity at a path of names below `from`, or below the top of the scene.
+    ///
+    /// Empty pieces and `.` are skipped, and `..` goes up. A name that no child has may be that of
+    /// a node of a model: the node then gets an entity that follows it.
+    pub fn resolve<'a>(
+        &mut self,
+        from: Option<Entity>,
+        path: &'a str,
+    ) -> Result<Entity, MissingEntity<'a>> {
+        let mut at = from;
+        for name in pieces(path) {
+            let missing = MissingEntity { parent: at, name };
+            at = match name {
+                "." => at,
+                ".." => self.parent(at.ok_or(missing)?),
+                _ => Some(
+                    self.child_named(at, name).or_else(|| self.socket(at?, name)).ok_or(missing)?,
+                ),
+            };
+        }
+        at.filter(|&entity| self.ecs.contains(entity))
+            .ok_or(MissingEntity { parent: at, name: path })
+    }
+}

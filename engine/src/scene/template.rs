@@ -1,0 +1,107 @@
+use std::sync::Arc;
+
+use hecs::{Component, Entity, EntityBuilder};
+use serde::de::DeserializeOwned;
+
+use crate::animation::{Animator, AnimatorSpec, Skeleton};
+use crate::assets::{Fields, Json, Loader};
+use crate::{Diagnostic, World};
+
+/// A component as a file describes it, ready to be added to any number of entities.
+pub struct Blueprint(Box<dyn Fn(&mut EntityBuilder, &mut World) + Send + Sync>);
+
+impl Blueprint {
+    /// Gives each entity a copy of `component`.
+    pub fn of(component: impl Component + Clone) -> Self {
+        Self::new(move |entity, _| {
+            entity.add(component.clone());
+        })
+    }
+
+    /// Runs `add` for each entity about to be spawned, when all that its file reaches is loaded.
+    pub fn new(add: impl Fn(&mut EntityBuilder, &mut World) + Send + Sync + 'static) -> Self {
+        Self(Box::new(add))
+    }
+}
+
+type Reader = Arc<dyn Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnostic> + Send + Sync>;
+
+type Test = fn(&hecs::World, Entity) -> bool;
+
+#[derive(Clone, Default)]
+pub(crate) struct ComponentReaders(Arc<Vec<(&'static str, Reader, Test)>>);
+
+impl World {
+    /// Lets entities in scene and prefab files have a `C` under `key`, read with serde.
+    pub fn add_component<C: Component + Clone + DeserializeOwned>(&mut self, key: &'static str) {
+        self.add_component_reader::<C>(key, |json, _| json.deserialize::<C>().map(Blueprint::of));
+    }
+
+    /// As [`add_component`](Self::add_component), for one that refers to assets or checks itself.
+    pub fn add_component_reader<C: Component>(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnostic>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        let readers = Arc::make_mut(&mut self.component_readers.0);
+        readers.retain(|(other, ..)| *other != key);
+        readers.push((key, Arc::new(read), |ecs, entity| ecs.satisfies::<&C>(entity)));
+    }
+
+    /// Whether `entity` has the component that files write under `key`; `None` for an unknown key.
+    pub fn has_component(&self, entity: Entity, key: &str) -> Option<bool> {
+        let built_in: [(&str, Test); 2] = [
+            ("animator", |ecs, entity| ecs.satisfies::<&Animator>(entity)),
+            ("model", |ecs, entity| ecs.satisfies::<&Skeleton>(entity)),
+        ];
+        let mut known =
+            self.component_readers.0.iter().map(|(key, _, test)| (*key, *test)).chain(built_in);
+        known
+            .find(|(other, _)| other.eq_ignore_ascii_case(key))
+            .map(|(_, test)| test(&self.ecs, entity))
+    }
+}
+
+/// An entity and its children as a file describes them.
+pub(super) struct Template {
+    pub name: Arc<str>,
+    active: bool,
+    components: Vec<Blueprint>,
+    children: Vec<Template>,
+}
+
+impl Template {
+    pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        fields.allow(&["id"]);
+        let name: Arc<str> = fields.lenient("name").unwrap_or_default();
+        if name.contains(['/', '\\']) {
+            let fault = fields
+                .whole()
+                .fault(format!("no path can lead to `{name}`, since its name has a slash"));
+            fields.whole().report(fault);
+        }
+        let readers = loader.world().component_readers.clone();
+        let read = |(key, read, _): &(&'static str, Reader, Test)| {
+            fields.lenient_with(key, |json| read(json, loader))
+        };
+        let mut components: Vec<_> = readers.0.iter().filter_map(read).collect();
+        components.extend(AnimatorSpec::read(fields, loader));
+        let active = fields.lenient("active").unwrap_or(true);
+        let children = fields.items("children", |child| Self::read(child, loader));
+        Ok(Self { name, active, components, children })
+    }
+
+    pub fn spawn(&self, world: &mut World, name: &str, parent: Option<Entity>) -> Entity {
+        let mut builder = EntityBuilder::new();
+        self.components.iter().for_each(|blueprint| (blueprint.0)(&mut builder, world));
+        let entity = world.spawn(name, parent, builder.build());
+        world.set_active(entity, self.active);
+        for child in &self.children {
+            child.spawn(world, &child.name, Some(entity));
+        }
+        entity
+    }
+}

@@ -1,0 +1,70 @@
+use glam::{Affine3A, Quat, Vec3};
+use hecs::Entity;
+use serde::{Deserialize, Serialize};
+
+use crate::assets::{FromJson, Json};
+use crate::{Diagnostic, World};
+
+/// Where an entity is, relative to its parent. Metres, Y up, right-handed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Transform {
+    /// The translation.
+    pub position: Vec3,
+    /// The rotation, of unit length.
+    pub rotation: Quat,
+    /// The scale along each local axis.
+    pub scale: Vec3,
+}
+
+impl Transform {
+    /// At the origin, unturned, at full size.
+    pub const IDENTITY: Self = Self::at(Vec3::ZERO);
+
+    /// At `position`, unturned, at full size.
+    pub const fn at(position: Vec3) -> Self {
+        Self { position, rotation: Quat::IDENTITY, scale: Vec3::ONE }
+    }
+
+    /// The nearest transform to `matrix`. Any shear is lost.
+    pub fn from_affine(matrix: Affine3A) -> Self {
+        let (scale, rotation, position) = matrix.to_scale_rotation_translation();
+        Self { position, rotation: crate::animation::unit(rotation), scale }
+    }
+
+    /// Scale, then rotation, then translation, as one matrix.
+    pub fn to_affine(&self) -> Affine3A {
+        Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl FromJson<'_> for Transform {
+    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
+        let scale = |json: Json<'_>| json.read().map(Vec3::splat).or_else(|_| json.read());
+        json.object(|fields| {
+            Ok(Self {
+                position: fields.lenient("position").unwrap_or(Vec3::ZERO),
+                rotation: fields.lenient("rotation").unwrap_or(Quat::IDENTITY),
+                scale: fields.lenient_with("scale", scale).unwrap_or(Vec3::ONE),
+            })
+        })
+    }
+}
+
+impl World {
+    /// The matrix from an entity's space to the world's.
+    ///
+    /// It is worked out from the local transforms when asked for, so it is never stale, and costs
+    /// nothing for entities that nobody asks about.
+    pub fn world_transform(&self, entity: Entity) -> Affine3A {
+        let local = |entity| self.get::<Transform>(entity).map(|transform| transform.to_affine());
+        self.lineage(entity)
+            .filter_map(local)
+            .fold(Affine3A::IDENTITY, |below, above| above * below)
+    }
+}

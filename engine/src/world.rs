@@ -1,0 +1,131 @@
+use std::any::{Any, TypeId};
+
+use hecs::{Component, Entity};
+use rustc_hash::FxHashMap;
+
+use crate::actions::Actions;
+use crate::assets::{Assets, Diagnostics};
+use crate::journal::Journal;
+use crate::properties::Properties;
+use crate::scene::{ComponentReaders, Hierarchy, Variables};
+use crate::time::Clock;
+
+/// Everything that a simulation is made of: entities, clock, assets, journal and resources.
+///
+/// Components live in a plain [`hecs::World`], which you may query freely. Spawn, despawn, rename
+/// and reparent through this type, so that the hierarchy knows.
+pub struct World {
+    pub(crate) ecs: hecs::World,
+    pub(crate) clock: Clock,
+    pub(crate) hierarchy: Hierarchy,
+    pub(crate) variables: Variables,
+    pub(crate) journal: Journal,
+    pub(crate) assets: Assets,
+    pub(crate) diagnostics: Diagnostics,
+    pub(crate) actions: Actions,
+    pub(crate) properties: Properties,
+    pub(crate) component_readers: ComponentReaders,
+    resources: FxHashMap<TypeId, Box<dyn Any + Send>>,
+    revision: u64,
+}
+
+impl Default for World {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl World {
+    /// An empty world, with the built-in actions, properties and components registered.
+    pub fn new() -> Self {
+        Self::from_ecs(hecs::World::new())
+    }
+
+    /// A world around entities that you already have. Give names to those that timelines should
+    /// find with [`enroll`](Self::enroll).
+    pub fn from_ecs(ecs: hecs::World) -> Self {
+        let mut world = Self {
+            ecs,
+            clock: Clock::default(),
+            hierarchy: Hierarchy::default(),
+            variables: Variables::default(),
+            journal: Journal::default(),
+            assets: Assets::default(),
+            diagnostics: Diagnostics::default(),
+            actions: Actions::default(),
+            properties: Properties::default(),
+            component_readers: ComponentReaders::default(),
+            resources: FxHashMap::default(),
+            revision: 0,
+        };
+        crate::scene::install(&mut world);
+        crate::animation::install(&mut world);
+        world
+    }
+
+    /// The entities and their components.
+    #[inline]
+    pub fn ecs(&self) -> &hecs::World {
+        &self.ecs
+    }
+
+    /// The entities and their components, to change.
+    #[inline]
+    pub fn ecs_mut(&mut self) -> &mut hecs::World {
+        self.touch();
+        &mut self.ecs
+    }
+
+    /// A component of `entity`, if it is alive and has one.
+    pub fn get<C: Component>(&self, entity: Entity) -> Option<hecs::Ref<'_, C>> {
+        self.ecs.get::<&C>(entity).ok()
+    }
+
+    /// A component of `entity` to change, if it is alive and has one.
+    pub fn get_mut<C: Component>(&mut self, entity: Entity) -> Option<&mut C> {
+        self.ecs.query_one_mut::<&mut C>(entity).ok()
+    }
+
+    /// Adds a component to `entity`, replacing one of its type. False if the entity is gone.
+    pub fn insert(&mut self, entity: Entity, component: impl Component) -> bool {
+        self.ecs_mut().insert_one(entity, component).is_ok()
+    }
+
+    /// Stores a value that belongs to no entity, replacing one of its type.
+    pub fn insert_resource<R: Any + Send>(&mut self, resource: R) {
+        self.resources.insert(TypeId::of::<R>(), Box::new(resource));
+    }
+
+    /// The resource of type `R`, if one was inserted.
+    #[inline]
+    pub fn resource<R: Any>(&self) -> Option<&R> {
+        self.resources.get(&TypeId::of::<R>())?.downcast_ref()
+    }
+
+    /// The resource of type `R` to change, if one was inserted.
+    #[inline]
+    pub fn resource_mut<R: Any>(&mut self) -> Option<&mut R> {
+        self.resources.get_mut(&TypeId::of::<R>())?.downcast_mut()
+    }
+
+    /// The resource of type `R` to change, inserted first if there is none.
+    pub fn resource_or_default<R: Any + Send + Default>(&mut self) -> &mut R {
+        let resource =
+            self.resources.entry(TypeId::of::<R>()).or_insert_with(|| Box::new(R::default()));
+        resource
+            .downcast_mut()
+            .unwrap_or_else(|| unreachable!("resources are stored by their type"))
+    }
+
+    /// A number that grows whenever the hierarchy, an entity's set of components, a variable or
+    /// the time scale may have changed. While it stands still, what was derived from them holds.
+    #[inline]
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    #[inline]
+    pub(crate) fn touch(&mut self) {
+        self.revision += 1;
+    }
+}
