@@ -1,0 +1,32 @@
+//! The `cueline` command.
+
+mod report;
+mod trace;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use self::report::Failure;
+
+/// Plays cutscenes, and says what happened.
+///
+/// The exit status is 0 when done, with warnings or not, and 2 for input that cannot be used.
+#[derive(Parser)]
+#[command(version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Trace(trace::Options),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Trace(options) => trace::run(&options),
+    };
+    outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+}

@@ -1,0 +1,86 @@
+use std::io::{self, Write};
+
+use cueline_engine::World;
+use cueline_engine::assets::Printable;
+use cueline_engine::journal::Entry;
+use cueline_timeline::Sequencing;
+use cueline_timeline::testing::{Output, summary};
+
+use crate::report;
+
+/// Prints a trace as JSON lines, or as a table for people.
+pub struct Printer {
+    json: bool,
+    director_width: usize,
+}
+
+impl Printer {
+    pub fn new(world: &World, json: bool) -> Self {
+        let directors = world.entities().filter(|&entity| world.director_status(entity).is_some());
+        let widest = directors.map(|entity| world.path(entity).chars().count()).max().unwrap_or(0);
+        Self { json, director_width: widest.clamp("director".len(), 48) }
+    }
+
+    pub fn heading(&self, out: &mut impl Write) -> io::Result<()> {
+        if self.json { Ok(()) } else { self.row(out, ["tick", "at", "director", "t", "event"]) }
+    }
+
+    pub fn print(&self, out: &mut impl Write, output: &Output) -> io::Result<()> {
+        match output {
+            Output::Entry(entry) if self.json => {
+                writeln!(out, "{}", serde_json::Value::Object(entry.to_json()))
+            }
+            Output::Entry(entry) => {
+                let playhead = entry
+                    .playhead()
+                    .map(|time| format!("{:.3}", time.as_seconds()))
+                    .unwrap_or_default();
+                let (tick, at) =
+                    (entry.tick().to_string(), format!("{:.3}", entry.at().as_seconds()));
+                self.row(
+                    out,
+                    [
+                        &tick,
+                        &at,
+                        entry.text("director").unwrap_or_default(),
+                        &playhead,
+                        &describe(entry),
+                    ],
+                )
+            }
+            Output::State(state) => writeln!(out, "{state}"),
+            // Flushed first, so that on a terminal it stands beside what caused it.
+            Output::Diagnostic(fault) => out.flush().map(|()| report::print(fault)),
+            _ => Ok(()),
+        }
+    }
+
+    fn row(&self, out: &mut impl Write, cells: [&str; 5]) -> io::Result<()> {
+        let [tick, at, director, playhead, event] = cells.map(|cell| Printable(cell).to_string());
+        writeln!(
+            out,
+            "{tick:>6} {at:>8}  {director:<width$} {playhead:>7}  {event}",
+            width = self.director_width
+        )
+    }
+}
+
+fn describe(entry: &Entry) -> String {
+    let mut words = vec![summary(entry)];
+    match entry.kind() {
+        "@sequence" => words.extend(entry.text("timeline").map(|name| format!("\"{name}\""))),
+        _ => words.extend(
+            ["prefab", "message"].iter().filter_map(|key| entry.text(key)).map(str::to_owned),
+        ),
+    }
+    words.extend(entry.get("params").map(ToString::to_string));
+    words.extend(
+        entry
+            .text("target")
+            .filter(|&target| Some(target) != entry.text("director"))
+            .map(|target| format!("-> {target}")),
+    );
+    words.extend(entry.cause().map(|cause| format!("({cause})")));
+    words.extend(entry.is_reverse().then(|| "(in reverse)".to_owned()));
+    words.join(" ")
+}

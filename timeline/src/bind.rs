@@ -1,0 +1,167 @@
+//! From the names in a timeline to entities: slots, bindings and targets.
+
+use std::sync::Arc;
+
+use cueline_engine::assets::{FromJson, Json};
+use cueline_engine::scene::MissingEntity;
+use cueline_engine::{Diagnostic, Entity, World};
+
+/// A part that a timeline needs some entity to play.
+pub(crate) struct Slot {
+    pub name: Arc<str>,
+    pub required: bool,
+    /// The keys of the components that the entity must have.
+    pub components: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Binding {
+    Entity(Entity),
+    /// From the top of the scene; or, after `./`, `../` or `$slot`, from the director.
+    Path(Arc<str>),
+}
+
+/// Who is to fill which slot, as a director or a clip says.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Bindings(Vec<(Arc<str>, Binding)>);
+
+impl Bindings {
+    pub fn set(&mut self, slot: &str, binding: Option<Binding>) {
+        let slot = slot.trim_start_matches('$');
+        self.0.retain(|(other, _)| **other != *slot);
+        self.0.extend(binding.map(|binding| (slot.into(), binding)));
+    }
+
+    /// Whether one may lead outside the director's own subtree.
+    pub fn reach_outside(&self) -> bool {
+        let stays_inside = |path: &str| {
+            (path == "." || path.starts_with("./") || path.starts_with('$')) && !path.contains("..")
+        };
+        self.0
+            .iter()
+            .any(|(_, binding)| !matches!(binding, Binding::Path(path) if stays_inside(path)))
+    }
+}
+
+impl FromJson<'_> for Bindings {
+    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
+        let mut bindings = Self::default();
+        for (slot, path) in json.entries()? {
+            bindings.set(slot, Some(Binding::Path(path.read::<&str>()?.replace('\\', "/").into())));
+        }
+        Ok(bindings)
+    }
+}
+
+/// Why a target leads nowhere.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Lost<'a> {
+    Slot(&'a str),
+    Entity(MissingEntity<'a>),
+}
+
+/// The entities that fill a playing timeline's slots.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Cast(Vec<(Arc<str>, Entity)>);
+
+impl Cast {
+    fn get(&self, slot: &str) -> Option<Entity> {
+        self.0.iter().find(|(name, _)| **name == *slot).map(|(_, entity)| *entity)
+    }
+
+    fn set(&mut self, slot: &Arc<str>, entity: Entity) {
+        self.0.retain(|(other, _)| other != slot);
+        self.0.push((slot.clone(), entity));
+    }
+
+    /// The entity that `target` means to a timeline that plays on `director` with this cast.
+    pub fn resolve<'a>(
+        &self,
+        world: &mut World,
+        director: Entity,
+        target: &'a str,
+    ) -> Result<Entity, Lost<'a>> {
+        let (from, path) = match target.trim_start_matches(['/', '\\']).strip_prefix('$') {
+            Some(rest) => {
+                let (slot, path) = rest.split_once(['/', '\\']).unwrap_or((rest, ""));
+                (self.get(slot).ok_or(Lost::Slot(slot))?, path)
+            }
+            None => (director, target),
+        };
+        world.resolve(Some(from), path).map_err(Lost::Entity)
+    }
+
+    fn follow(&self, world: &mut World, director: Entity, binding: &Binding) -> Option<Entity> {
+        match binding {
+            Binding::Entity(entity) => Some(*entity).filter(|&entity| world.ecs().contains(entity)),
+            Binding::Path(path) => match path.split('/').next() {
+                Some(first) if first.starts_with('$') || first == "." || first == ".." => {
+                    self.resolve(world, director, path).ok()
+                }
+                _ => world.resolve(None, path).ok(),
+            },
+        }
+    }
+
+    /// The cast of a timeline on `entity`: its driver's, then its director's `own` bindings, then
+    /// those of the clip that plays it. Whoever lacks a component that a slot demands is left out.
+    pub fn assemble(
+        world: &mut World,
+        entity: Entity,
+        slots: &[Slot],
+        own: Option<&Bindings>,
+        driver: Option<Driving<'_>>,
+    ) -> Self {
+        let mut cast = driver.map(|driver| driver.cast.clone()).unwrap_or_default();
+        // Those that go through another slot come last, so that the order in the file is free.
+        for through_slot in [false, true] {
+            let this_pass = |binding: &Binding| {
+                matches!(binding, Binding::Path(path) if path.starts_with('$')) == through_slot
+            };
+            for (slot, binding) in
+                own.iter().flat_map(|own| &own.0).filter(|(_, binding)| this_pass(binding))
+            {
+                if let Some(found) = cast.follow(world, entity, binding) {
+                    cast.set(slot, found);
+                }
+            }
+        }
+        if let Some(driver) = driver {
+            for (slot, binding) in &driver.clip.0 {
+                if let Some(found) = driver.cast.follow(world, driver.entity, binding) {
+                    cast.set(slot, found);
+                }
+            }
+        }
+        cast.0.retain(|(name, entity)| {
+            let demands =
+                slots.iter().filter(|slot| slot.name == *name).flat_map(|slot| &slot.components);
+            demands.into_iter().all(|key| world.has_component(*entity, key) == Some(true))
+        });
+        cast
+    }
+
+    /// The first required slot that nobody fills.
+    pub fn lacks<'a>(&self, slots: &'a [Slot]) -> Option<&'a Slot> {
+        slots.iter().find(|slot| slot.required && self.get(&slot.name).is_none())
+    }
+}
+
+/// What a nested timeline takes from the one that plays it.
+#[derive(Clone, Copy)]
+pub(crate) struct Driving<'a> {
+    pub entity: Entity,
+    pub cast: &'a Cast,
+    pub clip: &'a Bindings,
+}
+
+impl Slot {
+    /// How to fill it, for messages.
+    pub fn help(&self) -> String {
+        let how = format!("give `{}` an entity in the director's `bindings`", self.name);
+        match &self.components[..] {
+            [] => how,
+            keys => format!("{how}, one that has `{}`", keys.join("`, `")),
+        }
+    }
+}

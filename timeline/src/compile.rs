@@ -1,0 +1,14 @@
+//! From a timeline file to immutable tables: integer times, and one sorted list of edges.
+
+mod condition;
+mod edges;
+mod items;
+mod schedule;
+mod timeline;
+
+pub(crate) use condition::Condition;
+pub(crate) use edges::{Edge, EdgeKind, Phase};
+pub use items::{Choice, Point, Span};
+pub(crate) use items::{Direction, Flow, FlowKind, Hold, Nest, Role, Spawn};
+pub use schedule::Schedule;
+pub use timeline::Timeline;

@@ -1,0 +1,86 @@
+use cueline_engine::Time;
+
+use super::{Direction, Role, Span, Timeline};
+
+/// The order of what happens at one instant of one timeline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Phase {
+    /// Labels, holds and jumps.
+    Flow,
+    /// Tracks begin to write: first, so that a target is on for all that follows.
+    Show,
+    /// Spans end.
+    End,
+    /// Spans begin.
+    Begin,
+    /// Tracks cease to write.
+    Hide,
+    /// Markers and cues.
+    Point,
+    /// The timeline wraps, turns or ends.
+    Limit,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum EdgeKind {
+    Open,
+    Close,
+    Fire,
+    Flow,
+    Hold,
+}
+
+/// Something that a playhead meets.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Edge {
+    pub time: Time,
+    pub phase: Phase,
+    pub kind: EdgeKind,
+    pub track: u32,
+    /// Into the timeline's spans, points or flow items. Each list is in track order, then file order.
+    pub index: u32,
+}
+
+/// The edges within `[0, duration]`, in the order that a playhead going one way meets them.
+pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
+    let mut edges = Vec::new();
+    for (index, span) in (0..).zip(&timeline.spans) {
+        let edge = |(time, phase, kind)| Edge { time, phase, kind, track: span.track, index };
+        edges.extend(span_edges(span, backward).into_iter().flatten().map(edge));
+    }
+    let silent = if backward { Direction::Forward } else { Direction::Reverse };
+    for (index, point) in (0..).zip(&timeline.points).filter(|(_, point)| point.direction != silent)
+    {
+        edges.push(Edge {
+            time: point.time,
+            phase: Phase::Point,
+            kind: EdgeKind::Fire,
+            track: point.track,
+            index,
+        });
+    }
+    for (index, item) in (0..).zip(&timeline.flow).filter(|_| !backward) {
+        let kind = if item.hold().is_some() { EdgeKind::Hold } else { EdgeKind::Flow };
+        edges.push(Edge { time: item.time, phase: Phase::Flow, kind, track: item.track, index });
+    }
+    edges.retain(|edge| (Time::ZERO..=timeline.duration()).contains(&edge.time));
+    edges.sort_unstable_by_key(|edge| {
+        (if backward { -edge.time } else { edge.time }, edge.phase, edge.index, edge.kind)
+    });
+    edges.into()
+}
+
+fn span_edges(span: &Span, backward: bool) -> [Option<(Time, Phase, EdgeKind)>; 2] {
+    let (entry, exit) = if backward { (span.end, span.start) } else { (span.start, span.end) };
+    let open = |phase| Some((entry, phase, EdgeKind::Open));
+    let close = |phase| Some((exit, phase, EdgeKind::Close));
+    match span.role {
+        Role::Drive if entry == exit => [None, None],
+        Role::Drive => [open(Phase::Show), close(Phase::Hide)],
+        // Where a child ends depends on the child, so its player reports that edge.
+        Role::Child(_) if backward => [None, close(Phase::End)],
+        Role::Child(_) => [open(Phase::Begin), None],
+        _ if entry == exit => [open(Phase::Begin), close(Phase::Begin)],
+        _ => [open(Phase::Begin), close(Phase::End)],
+    }
+}

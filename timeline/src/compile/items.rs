@@ -1,0 +1,173 @@
+use std::sync::Arc;
+
+use cueline_engine::actions::ActionId;
+use cueline_engine::assets::{Handle, Place};
+use cueline_engine::journal::Details;
+use cueline_engine::scene::Prefab;
+use cueline_engine::{Time, Transform};
+use serde_json::Value;
+
+use super::{Condition, Timeline};
+use crate::bind::Bindings;
+
+/// A stretch of a timeline during which something is on: from its start, up to but not at its end.
+pub struct Span {
+    pub(crate) start: Time,
+    /// [`Time::FOREVER`] for one that has no end.
+    pub(crate) end: Time,
+    pub(crate) track: u32,
+    pub(crate) item: u32,
+    pub(crate) role: Role,
+    pub(crate) begin_event: Option<Arc<Details>>,
+    pub(crate) end_event: Option<Arc<Details>>,
+}
+
+pub(crate) enum Role {
+    /// Its track writes properties. When the timeline ends, their last values stay.
+    Drive,
+    /// Its track is told when it begins and ends. With no end, it outlives the timeline.
+    Effect,
+    /// As `Effect`, and an instance of a prefab exists meanwhile.
+    Spawn(Box<Spawn>),
+    /// Another timeline plays.
+    Child(Box<Nest>),
+}
+
+pub(crate) struct Spawn {
+    /// `None` if it could not be found.
+    pub prefab: Option<Handle<Prefab>>,
+    pub name: Option<Arc<str>>,
+    pub adjust: Box<dyn Fn(&mut Transform) + Send + Sync>,
+    pub detach: bool,
+    pub place: Place,
+}
+
+pub(crate) struct Nest {
+    pub clip_in: Time,
+    pub speed: f64,
+    pub looping: bool,
+    /// `None` to drive the target's own director.
+    pub timeline: Option<Handle<Timeline>>,
+    pub bindings: Bindings,
+    pub place: Place,
+}
+
+impl Span {
+    /// Journals `event` when it begins.
+    pub fn journal_begin(&mut self, event: Details) -> &mut Self {
+        self.begin_event = Some(Arc::new(event));
+        self
+    }
+
+    /// Journals `event` when it ends.
+    pub fn journal_end(&mut self, event: Details) -> &mut Self {
+        self.end_event = Some(Arc::new(event));
+        self
+    }
+
+    pub(crate) fn is_effect(&self) -> bool {
+        matches!(self.role, Role::Effect | Role::Spawn(_))
+    }
+
+    /// Whether the end of its timeline ends it.
+    pub(crate) fn is_timed_effect(&self) -> bool {
+        self.is_effect() && self.end < Time::FOREVER
+    }
+}
+
+/// Which way a playhead must be going to fire a point.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Direction {
+    Forward,
+    Reverse,
+    Both,
+}
+
+/// An instant of a timeline at which something happens.
+pub struct Point {
+    pub(crate) time: Time,
+    pub(crate) track: u32,
+    pub(crate) item: u32,
+    pub(crate) direction: Direction,
+    pub(crate) once: bool,
+    /// `None` leaves it to its action.
+    pub(crate) lasting: Option<bool>,
+    pub(crate) event: Option<Arc<Details>>,
+    /// A marker has one, and goes to the three sinks; any other point goes to its track.
+    pub(crate) action: Option<ActionId>,
+}
+
+impl Point {
+    /// Journals `event` when it fires.
+    pub fn journal(&mut self, event: Details) -> &mut Self {
+        self.event = Some(Arc::new(event));
+        self
+    }
+
+    /// Makes a seek or a skip that passes it fire it too.
+    pub fn lasting(&mut self) -> &mut Self {
+        self.lasting = Some(true);
+        self
+    }
+
+    pub(crate) fn params(&self) -> &Value {
+        self.event.as_ref().and_then(|event| event.get("params")).unwrap_or(&Value::Null)
+    }
+}
+
+/// An item of a flow track.
+pub(crate) struct Flow {
+    pub time: Time,
+    pub track: u32,
+    /// A label's or a hold's own name, or the label that a jump goes to.
+    pub name: Arc<str>,
+    pub id: Option<String>,
+    pub kind: FlowKind,
+    pub place: Place,
+}
+
+pub(crate) enum FlowKind {
+    Label,
+    Hold(Hold),
+    Jump { condition: Option<Condition>, deliver: bool },
+}
+
+pub(crate) struct Hold {
+    pub required: bool,
+    pub variable: Option<String>,
+    pub options: Vec<(Choice, Option<Condition>)>,
+}
+
+/// One of the options that a hold offers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its id, if it has one.
+    pub id: Option<String>,
+    /// What the player reads.
+    pub text: String,
+    /// What to release the hold with.
+    pub value: Value,
+}
+
+impl Flow {
+    pub fn hold(&self) -> Option<&Hold> {
+        if let FlowKind::Hold(hold) = &self.kind { Some(hold) } else { None }
+    }
+
+    pub fn event(&self, phase: &str) -> Arc<Details> {
+        Arc::new(
+            Details::event("@flow")
+                .with("item", self.id.clone())
+                .with("phase", phase)
+                .with("name", &*self.name),
+        )
+    }
+}
+
+impl Hold {
+    /// Whether a skip has to stop here.
+    pub fn stops_a_skip(&self) -> bool {
+        self.required || self.variable.is_some()
+    }
+}

@@ -1,0 +1,88 @@
+use std::ops::Range;
+
+use cueline_engine::Time;
+
+use super::{Direction, Flow, Point, Role, Span};
+
+/// Where a [`Track`](crate::tracks::Track) that is being read puts its items on the time axis.
+///
+/// Each call takes an `item` number of the track's choosing, which it is given back later.
+/// Items of one instant happen in the order that they were added.
+#[derive(Default)]
+pub struct Schedule {
+    pub(super) duration: Time,
+    pub(super) track: u32,
+    pub(super) spans: Vec<Span>,
+    pub(super) points: Vec<Point>,
+    pub(super) flow: Vec<Flow>,
+}
+
+impl Schedule {
+    /// How long the timeline lasts.
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// Has [`Track::drive`](crate::tracks::Track::drive) write properties within `range`.
+    pub fn drive(&mut self, range: Range<Time>, item: usize) {
+        self.add_span(range.start, Some(range.end), item, Role::Drive);
+    }
+
+    /// As [`drive`](Self::drive), for as long as the timeline plays.
+    pub fn drive_throughout(&mut self, item: usize) {
+        self.drive(-Time::FOREVER..Time::FOREVER, item);
+    }
+
+    /// Has [`Track::begin`](crate::tracks::Track::begin) called when the playhead comes into a span
+    /// and [`Track::end`](crate::tracks::Track::end) when it leaves, however it moves. A span with
+    /// no `end` outlives its timeline, until that is stopped or restarted.
+    pub fn span(&mut self, start: Time, end: Option<Time>, item: usize) -> &mut Span {
+        self.add_span(start, end, item, Role::Effect)
+    }
+
+    /// Has [`Track::fire`](crate::tracks::Track::fire) called when forward play reaches `time`.
+    pub fn point(&mut self, time: Time, item: usize) -> &mut Point {
+        let (track, item) = (self.track, item as u32);
+        self.points.push_mut(Point {
+            time,
+            track,
+            item,
+            direction: Direction::Forward,
+            once: false,
+            lasting: None,
+            event: None,
+            action: None,
+        })
+    }
+
+    pub(crate) fn add_span(
+        &mut self,
+        start: Time,
+        end: Option<Time>,
+        item: usize,
+        role: Role,
+    ) -> &mut Span {
+        let end = end.unwrap_or(Time::FOREVER).max(start);
+        self.spans.push_mut(Span {
+            start,
+            end,
+            track: self.track,
+            item: item as u32,
+            role,
+            begin_event: None,
+            end_event: None,
+        })
+    }
+
+    pub(crate) fn add_flow(&mut self, item: Flow) {
+        self.flow.push(Flow { track: self.track, ..item });
+    }
+
+    /// Takes back what a track added before it turned out to be malformed.
+    pub(super) fn forget_track(&mut self) {
+        let track = self.track;
+        self.spans.truncate(self.spans.partition_point(|span| span.track < track));
+        self.points.truncate(self.points.partition_point(|point| point.track < track));
+        self.flow.truncate(self.flow.partition_point(|item| item.track < track));
+    }
+}

@@ -1,0 +1,212 @@
+use std::sync::{Arc, OnceLock};
+
+use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place};
+use cueline_engine::time::FrameRate;
+use cueline_engine::{Diagnostic, Entity, Time};
+use rustc_hash::FxHashMap;
+
+use super::edges::sorted_edges;
+use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
+use crate::bind::Slot;
+use crate::tracks::{Track, TrackKinds};
+
+/// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.
+///
+/// Whatever was malformed in the file has been reported and left out.
+pub struct Timeline {
+    name: Arc<str>,
+    duration: Time,
+    frame_rate: FrameRate,
+    pub(crate) skippable: bool,
+    pub(crate) next: Vec<(Handle<Timeline>, Option<Condition>)>,
+    pub(crate) slots: Vec<Slot>,
+    pub(crate) tracks: Vec<CompiledTrack>,
+    pub(crate) spans: Vec<Span>,
+    pub(crate) points: Vec<Point>,
+    pub(crate) flow: Vec<Flow>,
+    /// Each label's index in `flow`.
+    labels: FxHashMap<Arc<str>, u32>,
+    forward: Box<[Edge]>,
+    backward: OnceLock<Box<[Edge]>>,
+    /// Whether it, or a child, may write something that changes between edges.
+    pub(crate) is_sampled: bool,
+    pub(crate) place: Place,
+}
+
+pub(crate) struct CompiledTrack {
+    pub id: Option<Arc<str>>,
+    pub name: Option<Arc<str>>,
+    pub target: Arc<str>,
+    pub muted: bool,
+    pub condition: Option<Condition>,
+    pub restores: bool,
+    pub kind: Box<dyn Track>,
+    /// Of its target, if it names one.
+    pub place: Place,
+}
+
+impl Timeline {
+    /// Its `name`, else that of its file.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// How long it lasts.
+    #[inline]
+    pub fn duration(&self) -> Time {
+        self.duration
+    }
+
+    /// The rate that editors snap to and exports use. Playback does not depend on it.
+    pub fn frame_rate(&self) -> FrameRate {
+        self.frame_rate
+    }
+
+    /// The time of a label, kept within the timeline.
+    pub fn label(&self, name: &str) -> Result<Time, Diagnostic> {
+        self.find_label(name).map(|(time, _)| time)
+    }
+
+    /// A label's time, and its index among the flow items.
+    pub(crate) fn find_label(&self, name: &str) -> Result<(Time, u32), Diagnostic> {
+        let index = *self.labels.get(name).ok_or_else(|| {
+            let fault =
+                Diagnostic::warning(format!("the timeline `{}` has no label `{name}`", self.name));
+            fault.with_suggestion(name, self.labels.keys().map(|label| &**label))
+        })?;
+        Ok((self.clamp(self.flow[index as usize].time), index))
+    }
+
+    pub(crate) fn clamp(&self, time: Time) -> Time {
+        time.clamp(Time::ZERO, self.duration)
+    }
+
+    #[inline]
+    pub(crate) fn edges(&self, backward: bool) -> &[Edge] {
+        if backward {
+            self.backward.get_or_init(|| sorted_edges(self, true))
+        } else {
+            &self.forward
+        }
+    }
+
+    fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Self {
+        let file_name = loader.path().file_name().unwrap_or_default().to_string_lossy();
+        let name = fields
+            .lenient("name")
+            .filter(|name: &Arc<str>| !name.is_empty())
+            .unwrap_or_else(|| file_name.into());
+        let duration = fields.lenient("duration").map_or(Time::SECOND * 5, |Length(length)| length);
+        let mut schedule = Schedule { duration, ..Schedule::default() };
+        let tracks = fields.items("tracks", |track| {
+            let track = CompiledTrack::read(track, &mut schedule, loader)
+                .inspect_err(|_| schedule.forget_track())?;
+            schedule.track += 1;
+            Ok(track)
+        });
+        let mut timeline = Self {
+            name,
+            duration,
+            frame_rate: fields.lenient("frameRate").unwrap_or(FrameRate::THIRTY),
+            skippable: fields.lenient("skippable").unwrap_or(true),
+            next: read_next(fields, loader),
+            slots: fields.items("slots", |slot| read_slot(slot, loader)),
+            tracks,
+            is_sampled: schedule
+                .spans
+                .iter()
+                .any(|span| matches!(span.role, Role::Drive | Role::Child(_))),
+            spans: schedule.spans,
+            points: schedule.points,
+            flow: schedule.flow,
+            labels: FxHashMap::default(),
+            forward: Box::default(),
+            backward: OnceLock::new(),
+            place: fields.whole().place(),
+        };
+        timeline.index_labels(fields.whole());
+        timeline.forward = sorted_edges(&timeline, false);
+        timeline
+    }
+
+    fn index_labels(&mut self, file: Json<'_>) {
+        for (index, item) in
+            (0..).zip(&self.flow).filter(|(_, item)| matches!(item.kind, FlowKind::Label))
+        {
+            if *self.labels.entry(item.name.clone()).or_insert(index) != index {
+                let fault = Diagnostic::warning(format!(
+                    "the label `{}` is given twice; only the first one counts",
+                    item.name
+                ));
+                file.report(fault.at(item.place.clone()));
+            }
+        }
+        for jump in
+            self.flow.iter().filter(|item| matches!(item.kind, FlowKind::Jump { .. })).take(10_000)
+        {
+            if let Err(fault) = self.find_label(&jump.name) {
+                file.report(fault.at(jump.place.clone()).with_outcome("the jump is ignored"));
+            }
+        }
+    }
+}
+
+impl Asset for Timeline {
+    const NOUN: &'static str = "timeline";
+    const SUFFIX: &'static str = ".timeline.json";
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        loader.read_json(bytes, |fields, loader| Ok(Self::read(fields, loader)))
+    }
+}
+
+impl CompiledTrack {
+    fn read(
+        track: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let read = loader.world().resource_or_default::<TrackKinds>().find(track.need("type")?)?;
+        let target = track.json("target");
+        Ok(Self {
+            id: track.lenient("id"),
+            name: track.lenient("name"),
+            target: target.map_or(Ok("".into()), Json::read)?,
+            muted: track.lenient("muted").unwrap_or(false),
+            condition: track.get("if")?,
+            restores: track.word("after", &[("keep", false), ("restore", true)])?,
+            kind: read(track, schedule, loader)?,
+            place: target.unwrap_or(track.whole()).place(),
+        })
+    }
+}
+
+fn read_next(
+    fields: &mut Fields<'_>,
+    loader: &mut Loader<'_>,
+) -> Vec<(Handle<Timeline>, Option<Condition>)> {
+    let candidates = match fields.json("next") {
+        Some(reference) if reference.list().is_err() => vec![(reference, None)],
+        _ => fields.items("next", |choice| Ok((choice.need("timeline")?, choice.get("if")?))),
+    };
+    candidates
+        .into_iter()
+        .filter_map(|(reference, condition)| Some((loader.refer(reference)?, condition)))
+        .collect()
+}
+
+fn read_slot(slot: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Slot, Diagnostic> {
+    slot.allow(&["id"]);
+    let name = slot.need::<&str>("name")?.trim_start_matches('$').into();
+    let mut components = Vec::new();
+    for component in slot.get_or::<Vec<Json<'_>>>("components", Vec::new())? {
+        let key: String = component.read()?;
+        match loader.world().has_component(Entity::DANGLING, &key) {
+            Some(_) => components.push(key),
+            None => component.report(
+                component.fault(format!("unknown component `{key}`; the slot does not demand it")),
+            ),
+        }
+    }
+    Ok(Slot { name, required: slot.get_or("required", false)?, components })
+}

@@ -1,0 +1,257 @@
+//! Who writes which property of which entity, and what it was before they did.
+//!
+//! A property's value is a fold: its baseline, then what ended timelines left, then the live
+//! writers in order. Keeping, restoring and undoing are all changes to that list, so they give the
+//! same value whichever way the playhead came.
+
+mod channel;
+mod order;
+mod seats;
+
+use cueline_engine::properties::{Lanes, Property, PropertyId, Value};
+use cueline_engine::{Entity, Time, World};
+use rustc_hash::FxHashMap;
+
+use self::channel::{Channel, Writer};
+use self::seats::Seats;
+use crate::playback::{Id, Players};
+use crate::tracks::Claim;
+
+/// Names a whole field of an entity.
+pub(crate) type Key = (Entity, PropertyId);
+
+/// The player and the span of its timeline that made a claim.
+pub(crate) type Owner = (Id, u32);
+
+pub(crate) struct Ledger {
+    channels: FxHashMap<Key, Channel>,
+    /// Channels whose writers changed since they were last written.
+    dirty: Vec<Key>,
+    seats: Seats,
+    active: PropertyId,
+    transform: Vec<PropertyId>,
+    scratch: Value,
+}
+
+impl Ledger {
+    pub fn new(world: &mut World) -> Self {
+        let transform = ["transform.position", "transform.rotation", "transform.scale"];
+        Self {
+            channels: FxHashMap::default(),
+            dirty: Vec::new(),
+            seats: Seats::default(),
+            active: world.active_property().id(),
+            transform: transform
+                .iter()
+                .filter_map(|name| world.property(name).ok())
+                .map(|property| property.id())
+                .collect(),
+            scratch: Value::Unset,
+        }
+    }
+
+    /// Adds a writer, live or ended as its player is.
+    pub fn add(&mut self, world: &mut World, players: &Players, owner: Owner, claim: Claim) -> Key {
+        let key = (claim.entity, claim.property.id());
+        world.catch_up_animators(claim.entity);
+        let channel = self.channels.entry(key).or_insert_with(|| Channel::new(world, &claim));
+        channel.take_hold(world, claim.lanes);
+        channel.insert(players, Writer { owner, claim });
+        self.mark_dirty(key);
+        key
+    }
+
+    /// Takes out an owner's writers, as if they had never written.
+    pub fn remove(&mut self, world: &mut World, key: Key, owner: Owner) {
+        if self.channels.get_mut(&key).is_some_and(|channel| {
+            !channel.take_out(world, |writer| writer.owner == owner).is_empty()
+        }) {
+            self.mark_dirty(key);
+        }
+    }
+
+    /// Moves an owner's writers to where they now belong, since its player has ended or moved.
+    pub fn restack(&mut self, world: &mut World, players: &Players, key: Key, owner: Owner) {
+        let Some(channel) = self.channels.get_mut(&key) else { return };
+        for writer in channel.take_out(world, |writer| writer.owner == owner) {
+            channel.insert(players, writer);
+        }
+        self.mark_dirty(key);
+    }
+
+    /// Drops what a director leaves here if another is still to restore the property, since that
+    /// brings back the value from before either of them.
+    pub fn yield_to_restorers(&mut self, world: &mut World, players: &Players, key: Key, root: Id) {
+        let Some(channel) = self.channels.get_mut(&key) else { return };
+        let is_ours = |writer: &Writer| players[writer.owner.0].root == root;
+        let restorers =
+            channel.live().iter().filter(|writer| writer.claim.restores && !is_ours(writer));
+        let lanes = restorers.fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        if !channel
+            .take_out(world, |writer| is_ours(writer) && writer.claim.lanes & lanes != Lanes::NONE)
+            .is_empty()
+        {
+            self.mark_dirty(key);
+        }
+    }
+
+    /// Makes what ended writers left the new baseline: it can no longer be undone.
+    pub fn commit(&mut self, world: &World, players: &Players, key: Key) {
+        if let Some(channel) = self.channels.get_mut(&key) {
+            channel.bake(world, players);
+            self.mark_dirty(key);
+        }
+    }
+
+    /// Whether `claims` are just those that `owner` has here already.
+    pub fn has_exactly(&self, owner: Owner, keys: &[Key], claims: &[Claim]) -> bool {
+        let is_held = |(key, claim): (&Key, &Claim)| {
+            self.channels.get(key).is_some_and(|channel| {
+                channel
+                    .writers()
+                    .iter()
+                    .any(|writer| writer.owner == owner && writer.claim.is_same(claim))
+            })
+        };
+        keys.len() == claims.len() && keys.iter().zip(claims).all(is_held)
+    }
+
+    /// A live writer of what `claim` would write that belongs to another director than `root`.
+    pub fn rival(&self, players: &Players, root: Id, claim: &Claim) -> Option<Id> {
+        let live = self.channels.get(&(claim.entity, claim.property.id()))?.live().iter();
+        let overlapping = live.filter(|writer| writer.claim.lanes & claim.lanes != Lanes::NONE);
+        overlapping.map(|writer| players[writer.owner.0].root).find(|&other| other != root)
+    }
+
+    /// Has an entity's active flag written again, if a live track owns it.
+    pub fn reassert_active(&mut self, entity: Entity) {
+        let key = (entity, self.active);
+        if self.channels.get(&key).is_some_and(|channel| !channel.live().is_empty()) {
+            self.mark_dirty(key);
+        }
+    }
+
+    fn mark_dirty(&mut self, key: Key) {
+        if self
+            .channels
+            .get_mut(&key)
+            .is_some_and(|channel| !std::mem::replace(&mut channel.is_dirty, true))
+        {
+            self.dirty.push(key);
+        }
+    }
+
+    #[inline]
+    pub fn is_dirty(&self) -> bool {
+        !self.dirty.is_empty()
+    }
+
+    /// Writes every channel whose writers changed. One that would switch off an entity for which
+    /// `stays_on` holds is left for later.
+    pub fn flush(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        stays_on: impl Fn(&World, Entity) -> bool,
+    ) {
+        let now = world.clock().now();
+        let time_of = |id| players.sample_time(id, now);
+        let mut dirty = std::mem::take(&mut self.dirty);
+        // Those that read where other entities are go last.
+        dirty.sort_by_key(|key| {
+            self.channels.get(key).is_some_and(|channel| channel.origins().next().is_some())
+        });
+        dirty.retain(|&key| {
+            self.refresh_origins(world, key, &time_of);
+            let Some(channel) = self.channels.get_mut(&key) else { return false };
+            channel.fold_ended(world, players);
+            channel.evaluate(world, &time_of, &mut self.scratch);
+            if key.1 == self.active
+                && self.scratch == Value::Flag(false)
+                && world.is_active(key.0)
+                && stays_on(world, key.0)
+            {
+                return true;
+            }
+            channel.write(world, &self.scratch);
+            pose_at_once(world, key.0, &self.scratch);
+            channel.let_go(world);
+            if let Some((moved, seat)) = self.seats.leave(std::mem::take(&mut channel.seat)) {
+                self.channels.entry(moved).and_modify(|moved| moved.seat = seat);
+            }
+            match self.channels.get_mut(&key).filter(|channel| !channel.writers().is_empty()) {
+                Some(channel) => channel.seat = self.seats.take(key, channel),
+                None => drop(self.channels.remove(&key)),
+            }
+            false
+        });
+        self.dirty = dirty;
+    }
+
+    /// Writes one channel as of the present instant, if it changes with time.
+    pub fn refresh(&mut self, world: &mut World, players: &Players, key: Key) {
+        let now = world.clock().now();
+        let time_of = |id| players.sample_time(id, now);
+        self.refresh_origins(world, key, &time_of);
+        if self.write_moving(world, key, &time_of) {
+            pose_at_once(world, key.0, &self.scratch);
+        }
+    }
+
+    /// Writes every channel that changes with time. `times` is by player.
+    pub fn sample(&mut self, world: &mut World, times: &[Time]) {
+        self.seats.sample_batches(world, times);
+        let time_of = |id: Id| times[id.0 as usize];
+        for index in 0..self.seats.singles().len() {
+            let (key, has_origin) = self.seats.singles()[index];
+            if has_origin {
+                self.refresh_origins(world, key, &time_of);
+            }
+            self.write_moving(world, key, &time_of);
+        }
+    }
+
+    fn write_moving(&mut self, world: &mut World, key: Key, time_of: &impl Fn(Id) -> Time) -> bool {
+        let Some(channel) =
+            self.channels.get(&key).filter(|channel| channel.seat.is_taken() && !channel.is_dirty)
+        else {
+            return false;
+        };
+        channel.evaluate(world, time_of, &mut self.scratch);
+        channel.write(world, &self.scratch);
+        true
+    }
+
+    /// Brings up to date the transforms that a channel's drivers read.
+    fn refresh_origins(&mut self, world: &mut World, key: Key, time_of: &impl Fn(Id) -> Time) {
+        let Some(channel) =
+            self.channels.get(&key).filter(|channel| channel.origins().next().is_some())
+        else {
+            return;
+        };
+        let read =
+            channel.origins().chain(world.parent(key.0)).flat_map(|entity| world.lineage(entity));
+        let read: smallvec::SmallVec<[Entity; 16]> =
+            read.filter(|&entity| entity != key.0).collect();
+        for &entity in read.iter().rev() {
+            world.catch_up_animators(entity);
+        }
+        for &entity in read.iter().rev() {
+            for index in 0..self.transform.len() {
+                self.write_moving(world, (entity, self.transform[index]), time_of);
+            }
+        }
+    }
+}
+
+/// Between the ends of steps nothing else would work out the joints.
+fn pose_at_once(world: &mut World, entity: Entity, written: &Value) {
+    if matches!(written, Value::Pose(_)) {
+        world.pose_skeleton(entity);
+    }
+}
+
+/// Whether a property is one that only a built-in track writes, and that has no name in files.
+pub(crate) fn is_reserved(property: &Property) -> bool {
+    property.field_name().starts_with('@')
+}

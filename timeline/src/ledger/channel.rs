@@ -1,0 +1,194 @@
+use cueline_engine::properties::{Lanes, Property, Value};
+use cueline_engine::{Entity, Time, World};
+use smallvec::SmallVec;
+
+use super::seats::Seat;
+use super::{Owner, order};
+use crate::playback::{Id, Players};
+use crate::tracks::{Claim, Sampling};
+
+pub(super) struct Writer {
+    pub owner: Owner,
+    pub claim: Claim,
+}
+
+/// What a channel keeps while it has ended writers.
+struct Remains {
+    /// The baseline under the ended writers.
+    folded: Value,
+    /// What the entity held when they last wrote, to tell whether the game has changed it since.
+    left: Value,
+}
+
+/// One field of one entity.
+pub(super) struct Channel {
+    entity: Entity,
+    pub property: Property,
+    baseline: Value,
+    /// The ended ones, then the live ones, each lowest first.
+    writers: SmallVec<[Writer; 1]>,
+    ended: usize,
+    remains: Option<Box<Remains>>,
+    /// The lanes that are ours to write. The game may do as it likes with the others.
+    held: Lanes,
+    pub is_dirty: bool,
+    pub seat: Seat,
+}
+
+impl Channel {
+    pub fn new(world: &mut World, claim: &Claim) -> Self {
+        let (entity, property) = (claim.entity, claim.property.whole());
+        let baseline = property.get(world, entity).unwrap_or_default();
+        Self {
+            entity,
+            property,
+            baseline,
+            writers: SmallVec::new(),
+            ended: 0,
+            remains: None,
+            held: Lanes::NONE,
+            is_dirty: false,
+            seat: Seat::None,
+        }
+    }
+
+    pub fn writers(&self) -> &[Writer] {
+        &self.writers
+    }
+
+    pub fn live(&self) -> &[Writer] {
+        &self.writers[self.ended..]
+    }
+
+    pub fn origins(&self) -> impl Iterator<Item = Entity> {
+        self.writers.iter().filter_map(|writer| writer.claim.origin)
+    }
+
+    /// Makes `lanes` ours. Whatever the game put in them meanwhile is their new baseline.
+    pub fn take_hold(&mut self, world: &mut World, lanes: Lanes) {
+        let fresh = lanes & !self.held;
+        self.held = self.held | lanes;
+        let Some(current) =
+            (fresh != Lanes::NONE).then(|| self.property.get(world, self.entity)).flatten()
+        else {
+            return;
+        };
+        let changed = self
+            .remains
+            .as_ref()
+            .map_or(fresh, |remains| Lanes::differing(&current, &remains.left) & fresh);
+        changed.copy(&current, &mut self.baseline);
+        for writer in &mut self.writers[..self.ended] {
+            writer.claim.lanes = writer.claim.lanes & !changed;
+        }
+    }
+
+    pub fn insert(&mut self, players: &Players, writer: Writer) {
+        if players[writer.owner.0].is_live() {
+            let at = self.ended
+                + self.live().partition_point(|other| order::live(players, other, &writer).is_le());
+            self.writers.insert(at, writer);
+        } else {
+            let later = self.writers[..self.ended]
+                .iter()
+                .rev()
+                .take_while(|other| order::ended_later(players, other, &writer))
+                .count();
+            self.writers.insert(self.ended - later, writer);
+            self.ended += 1;
+        }
+    }
+
+    pub fn take_out(
+        &mut self,
+        world: &mut World,
+        chosen: impl Fn(&Writer) -> bool,
+    ) -> SmallVec<[Writer; 1]> {
+        let lanes = self
+            .writers
+            .iter()
+            .filter(|writer| chosen(writer))
+            .fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        self.take_hold(world, lanes);
+        let mut taken = SmallVec::new();
+        while let Some(at) = self.writers.iter().rposition(&chosen) {
+            self.ended -= usize::from(at < self.ended);
+            taken.insert(0, self.writers.remove(at));
+        }
+        taken
+    }
+
+    fn apply(&self, world: &World, writer: &Writer, time: Time, value: &mut Value) {
+        let at = Sampling { time, entity: self.entity, origin: writer.claim.origin, world };
+        writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part));
+    }
+
+    /// The baseline under the ended writers, less those that restore and what those restore.
+    fn what_ended_writers_leave(&self, world: &World, players: &Players) -> Value {
+        let ended = &self.writers[..self.ended];
+        let mut value = self.baseline.clone();
+        let restorers: SmallVec<[&Writer; 4]> = ended
+            .iter()
+            .filter(|writer| writer.claim.restores && !players[writer.owner.0].children.is_empty())
+            .collect();
+        for writer in ended.iter().filter(|writer| !writer.claim.restores) {
+            let is_above = |restorer: &&&Writer| {
+                players.lineage(writer.owner.0).skip(1).any(|outer| outer == restorer.owner.0)
+            };
+            let lanes = restorers
+                .iter()
+                .filter(is_above)
+                .fold(writer.claim.lanes, |lanes, restorer| lanes & !restorer.claim.lanes);
+            let mut written = value.clone();
+            self.apply(world, writer, players[writer.owner.0].time, &mut written);
+            lanes.copy(&written, &mut value);
+        }
+        value
+    }
+
+    pub fn fold_ended(&mut self, world: &World, players: &Players) {
+        if self.ended == 0 {
+            self.remains = None;
+            return;
+        }
+        let folded = self.what_ended_writers_leave(world, players);
+        let left = self.remains.take().map_or_else(|| folded.clone(), |remains| remains.left);
+        self.remains = Some(Box::new(Remains { folded, left }));
+    }
+
+    pub fn bake(&mut self, world: &World, players: &Players) {
+        self.baseline = self.what_ended_writers_leave(world, players);
+        self.writers.drain(..std::mem::take(&mut self.ended));
+        self.remains = None;
+    }
+
+    pub fn evaluate(&self, world: &World, time_of: &impl Fn(Id) -> Time, value: &mut Value) {
+        value.assign(self.remains.as_ref().map_or(&self.baseline, |remains| &remains.folded));
+        self.live()
+            .iter()
+            .for_each(|writer| self.apply(world, writer, time_of(writer.owner.0), value));
+    }
+
+    pub fn write(&self, world: &mut World, value: &Value) {
+        if self.held == Lanes::ALL {
+            self.property.set(world, self.entity, value);
+        } else if let Some(mut current) =
+            (self.held != Lanes::NONE).then(|| self.property.get(world, self.entity)).flatten()
+        {
+            self.held.copy(value, &mut current);
+            self.property.set(world, self.entity, &current);
+        }
+    }
+
+    /// After a write, leaves to the game the lanes that no live writer has.
+    pub fn let_go(&mut self, world: &mut World) {
+        if let Some(remains) = &mut self.remains
+            && let Some(current) = self.property.get(world, self.entity)
+        {
+            self.held.copy(&current, &mut remains.left);
+        }
+        self.held =
+            self.live().iter().fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        self.is_dirty = false;
+    }
+}

@@ -1,0 +1,100 @@
+use std::sync::Arc;
+
+use cueline_engine::animation::Curve;
+use cueline_engine::properties::{Follower, Property, PropertyId};
+use cueline_engine::{Time, World};
+use rustc_hash::FxHashMap;
+
+use super::Key;
+use super::channel::Channel;
+
+/// The address of a curve, which its batch keeps alive, and the property that it is written to.
+type BatchKey = (usize, PropertyId);
+
+/// Where a channel that changes with time is listed, to be written on every step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Seat {
+    #[default]
+    None,
+    Single(u32),
+    Batch(BatchKey, u32),
+}
+
+impl Seat {
+    pub fn is_taken(self) -> bool {
+        self != Self::None
+    }
+}
+
+/// Channels whose value is one curve's, whatever lies beneath.
+struct Batch {
+    curve: Arc<Curve>,
+    property: Property,
+    followers: Vec<Follower>,
+    keys: Vec<Key>,
+}
+
+#[derive(Default)]
+pub(super) struct Seats {
+    /// Each with whether it reads an origin.
+    singles: Vec<(Key, bool)>,
+    batches: FxHashMap<BatchKey, Batch>,
+}
+
+impl Seats {
+    pub fn singles(&self) -> &[(Key, bool)] {
+        &self.singles
+    }
+
+    pub fn take(&mut self, key: Key, channel: &Channel) -> Seat {
+        let Some(top) = channel
+            .live()
+            .last()
+            .filter(|_| channel.live().iter().any(|writer| !writer.claim.driver.is_constant()))
+        else {
+            return Seat::None;
+        };
+        let Some(curve) = top.claim.driver.curve().filter(|_| top.claim.property.is_whole()) else {
+            self.singles.push((key, channel.origins().next().is_some()));
+            return Seat::Single(self.singles.len() as u32 - 1);
+        };
+        let batch_key = (Arc::as_ptr(curve).addr(), key.1);
+        let batch = self.batches.entry(batch_key).or_insert_with(|| Batch {
+            curve: curve.clone(),
+            property: channel.property.clone(),
+            followers: Vec::new(),
+            keys: Vec::new(),
+        });
+        batch.followers.push(Follower::new(key.0, top.owner.0.0));
+        batch.keys.push(key);
+        Seat::Batch(batch_key, batch.keys.len() as u32 - 1)
+    }
+
+    /// Frees a seat. If another channel is moved into it, gives that channel and the seat.
+    pub fn leave(&mut self, seat: Seat) -> Option<(Key, Seat)> {
+        let moved = match seat {
+            Seat::None => None,
+            Seat::Single(index) => {
+                self.singles.swap_remove(index as usize);
+                self.singles.get(index as usize).map(|(key, _)| *key)
+            }
+            Seat::Batch(batch_key, index) => {
+                let batch = self.batches.get_mut(&batch_key)?;
+                batch.followers.swap_remove(index as usize);
+                batch.keys.swap_remove(index as usize);
+                let moved = batch.keys.get(index as usize).copied();
+                if batch.keys.is_empty() {
+                    self.batches.remove(&batch_key);
+                }
+                moved
+            }
+        };
+        moved.map(|moved| (moved, seat))
+    }
+
+    pub fn sample_batches(&mut self, world: &mut World, times: &[Time]) {
+        for batch in self.batches.values_mut() {
+            batch.property.follow(world, &batch.curve, &mut batch.followers, times);
+        }
+    }
+}

@@ -1,0 +1,41 @@
+//! A cutscene sequencer with one evaluator, so that play, scrub, seek and skip always agree, at
+//! any frame rate.
+//!
+//! A [`Timeline`] holds tracks on a time axis, and a [`Director`] plays one against its own subtree
+//! of entities. [`install`] adds the sequencer to an [`App`](cueline_engine::App), and
+//! [`testing::Headless`] does that and the rest for a test:
+//!
+//! ```
+//! use cueline_timeline::{seconds, testing::Headless};
+//!
+//! let mut game = Headless::new();
+//! game.add_file("gate.timeline.json", r#"{ "duration": 6, "tracks": [{ "type": "signal", "markers": [
+//!     { "t": 1, "action": "roar" },
+//!     { "t": 3, "action": "shake" },
+//!     { "t": 5, "action": "openGate", "lasting": true } ] }] }"#);
+//! game.add_file("ruin.scene.json", r#"{ "entities": [
+//!     { "name": "Ruin", "director": { "timeline": "gate.timeline.json" } } ] }"#);
+//! game.spawn_scene("ruin.scene.json")?;
+//!
+//! game.run_for(seconds(2.5));
+//! game.director("Ruin")?.skip();
+//! assert_eq!(game.journal().markers(), ["roar", "openGate"]);
+//! # Ok::<(), cueline_timeline::Diagnostic>(())
+//! ```
+
+mod bind;
+mod compile;
+pub mod document;
+mod ledger;
+mod playback;
+mod system;
+pub mod testing;
+pub mod tracks;
+
+pub use compile::{Choice, Timeline};
+pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
+pub use playback::{DirectorClock, Looping};
+pub use system::{
+    Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing, Status,
+    install,
+};

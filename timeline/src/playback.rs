@@ -1,0 +1,19 @@
+//! Playheads, with no ECS in sight.
+//!
+//! A [`Player`] is one timeline's place among its edges. Players nest into a tree, whose outermost
+//! one has a [`Transport`] that ties it to a clock; every other time is computed from that one.
+//! [`Players::next`] answers "what happens next?" from the cursors alone, so play can stop between
+//! any two events and go on later, with no other state to keep.
+
+mod next;
+mod player;
+mod transport;
+mod tree;
+mod window;
+
+pub(crate) use next::{Due, Step};
+pub(crate) use player::{Life, Player, Side};
+pub(crate) use transport::Transport;
+pub use transport::{DirectorClock, Looping};
+pub(crate) use tree::{Id, Players, Slots, Stand};
+pub(crate) use window::Window;

@@ -1,0 +1,199 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cueline_engine::Time;
+use serde::{Deserialize, Serialize};
+
+use super::{Id, Window};
+use crate::compile::{Direction, Edge, Phase, Role, Span, Timeline};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Life {
+    /// It shows nothing.
+    Idle,
+    Live,
+    /// It has stopped writing, but what it left can still be undone.
+    Ended,
+}
+
+/// How far through its present instant a player is, which decides the spans that begin or end there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) enum Side {
+    /// Just short of the instant.
+    Before,
+    /// What ends here has ended; what begins here is left to its edge.
+    Across,
+    /// Every span is as the instant leaves it.
+    After,
+}
+
+impl From<Phase> for Side {
+    fn from(phase: Phase) -> Self {
+        match phase {
+            Phase::Flow => Self::Before,
+            Phase::Show | Phase::End => Self::Across,
+            _ => Self::After,
+        }
+    }
+}
+
+/// What ties a child to its parent.
+pub(crate) struct Link {
+    pub parent: Id,
+    pub span: u32,
+    pub track: u32,
+    pub window: Window,
+    pub lap: i64,
+    /// The parent's time when the child's was last set. While it stands, no rounding can move the child.
+    pub parent_time: Time,
+}
+
+/// One timeline's place among its edges.
+pub(crate) struct Player {
+    pub timeline: Arc<Timeline>,
+    /// As of its last event or command. An outermost player's transport knows the present time.
+    pub time: Time,
+    /// The index of the next edge, in the list for its direction.
+    pub cursor: u32,
+    pub root: Id,
+    pub side: Side,
+    pub life: Life,
+    pub backward: bool,
+    /// The last point passed at this instant, and the same as it stood before a turn.
+    pub passed: Option<u32>,
+    pub passed_before_turn: Option<u32>,
+    pub link: Option<Box<Link>>,
+    /// Its live children, by rising span.
+    pub live: Vec<Id>,
+    /// Its children, live or ended, by span.
+    pub children: BTreeMap<u32, Id>,
+}
+
+impl Player {
+    pub fn new(timeline: Arc<Timeline>, root: Id, time: Time) -> Self {
+        let (link, live, children) = (None, Vec::new(), BTreeMap::new());
+        let (side, life, passed, passed_before_turn) = (Side::Before, Life::Idle, None, None);
+        Self {
+            time: timeline.clamp(time),
+            timeline,
+            cursor: 0,
+            root,
+            side,
+            life,
+            backward: false,
+            passed,
+            passed_before_turn,
+            link,
+            live,
+            children,
+        }
+    }
+
+    #[inline]
+    pub fn is_live(&self) -> bool {
+        self.life == Life::Live
+    }
+
+    #[inline]
+    pub fn parent(&self) -> Option<Id> {
+        self.link.as_ref().map(|link| link.parent)
+    }
+
+    /// Whether it meets `one` before `other`.
+    #[inline]
+    pub fn is_sooner(&self, one: Time, other: Time) -> bool {
+        if self.backward { one > other } else { one < other }
+    }
+
+    /// The edges that it has yet to meet.
+    #[inline]
+    pub fn ahead(&self) -> &[Edge] {
+        self.timeline.edges(self.backward).get(self.cursor as usize..).unwrap_or_default()
+    }
+
+    /// Moves on to `time`, meeting nothing on the way.
+    #[inline]
+    pub fn move_on(&mut self, time: Time) {
+        if time != self.time {
+            (self.time, self.side, self.passed, self.passed_before_turn) =
+                (time, Side::Before, None, None);
+        }
+    }
+
+    /// Puts it at `time`, with every edge of that instant still ahead.
+    pub fn relocate(&mut self, time: Time, side: Side) {
+        let edges = self.timeline.edges(self.backward);
+        self.cursor = edges.partition_point(|edge| self.is_sooner(edge.time, time)) as u32;
+        (self.time, self.side, self.passed, self.passed_before_turn) = (time, side, None, None);
+    }
+
+    /// Leaves behind the flow items of this instant, up to and including `label`.
+    pub fn pass_label(&mut self, label: u32) {
+        let behind = |edge: &&Edge| {
+            edge.time == self.time && edge.phase == Phase::Flow && edge.index <= label
+        };
+        self.cursor += self.ahead().iter().take_while(behind).count() as u32;
+    }
+
+    /// Whether a point that fires both ways has just fired here, going the other way.
+    pub fn is_echo(&self, point: u32) -> bool {
+        self.passed_before_turn.is_some_and(|last| {
+            point <= last && self.timeline.points[point as usize].direction == Direction::Both
+        })
+    }
+
+    /// Whether it has reached `start`, and whether it has reached `end`, of something that
+    /// `is_open` now. In reverse, what begins at an instant is what ends there going forward.
+    pub fn has_reached(&self, side: Side, start: Time, end: Time, is_open: bool) -> (bool, bool) {
+        let (at_start, at_end) = match (self.backward, side) {
+            (false, Side::Before) | (true, Side::After) => (false, false),
+            (false, Side::After) | (true, Side::Before) => (true, true),
+            (false, Side::Across) => (is_open, true),
+            (true, Side::Across) => (false, !is_open),
+        };
+        (
+            start < self.time || start == self.time && at_start,
+            end < self.time || end == self.time && at_end,
+        )
+    }
+
+    /// Whether a span should be open now. A child's counts as open from its start on.
+    pub fn covers(&self, span: &Span, is_open: bool) -> bool {
+        let is_drive = matches!(span.role, Role::Drive);
+        let side = if is_drive && self.side == Side::Across { Side::After } else { self.side };
+        let (begun, over) = self.has_reached(side, span.start, span.end, is_open);
+        match span.role {
+            Role::Child(_) => begun,
+            _ => begun && !over && (self.is_live() || !span.is_timed_effect()),
+        }
+    }
+
+    /// `time`, or if its director is `short` of its instant, the flick before.
+    #[inline]
+    pub fn shown_time(&self, time: Time, short: bool) -> Time {
+        match (short && self.is_live(), self.backward) {
+            (false, _) => time,
+            (true, false) => time - Time::FLICK,
+            (true, true) => time + Time::FLICK,
+        }
+    }
+
+    /// The start of its present lap, in its window's unwrapped time.
+    #[inline]
+    pub fn lap_start(&self) -> Time {
+        self.link.as_ref().map_or(Time::ZERO, |link| self.timeline.duration() * link.lap)
+    }
+
+    /// A live child's time when its parent's is `parent_time`, short of its next wrap.
+    #[inline]
+    pub fn time_under(&self, parent_time: Time) -> Time {
+        match &self.link {
+            Some(link) if link.parent_time != parent_time => {
+                let time =
+                    self.timeline.clamp(link.window.child_time(parent_time) - self.lap_start());
+                if self.is_sooner(time, self.time) { self.time } else { time }
+            }
+            _ => self.time,
+        }
+    }
+}

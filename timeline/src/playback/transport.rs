@@ -1,0 +1,116 @@
+use cueline_engine::Time;
+use cueline_engine::time::Anchor;
+use serde::{Deserialize, Serialize};
+
+use super::Id;
+
+/// What a director does on reaching the end of its timeline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Looping {
+    /// It ends.
+    #[default]
+    Once,
+    /// It goes on from the other end.
+    Wrap,
+    /// It turns round. Each pass is a lap.
+    PingPong,
+}
+
+/// What moves a director's playhead.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum DirectorClock {
+    /// The world's time, under its time scale.
+    #[default]
+    Game,
+    /// The world's time, whatever its time scale.
+    Unscaled,
+    /// Only [`advance`](crate::DirectorHandle::advance).
+    Manual,
+}
+
+/// What ties an outermost player to a clock.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Transport {
+    pub anchor: Anchor,
+    /// The time of the next event, which rounding must not carry the playhead past.
+    pub horizon: Time,
+    pub speed: f64,
+    /// Directors made earlier go first within an instant. No two share one.
+    pub order: u64,
+    /// How many moves are under way. While any is, the playhead is exactly on its last event.
+    pub moves: u32,
+    /// Grows when a command overrules the seek or skip under way.
+    pub generation: u32,
+    pub playing: bool,
+    pub enabled: bool,
+    /// Whether another timeline drives this director, so that its own clock is off.
+    pub driven: bool,
+    pub started: bool,
+    /// Whether what lies at the anchor's instant waits for the playhead to leave it.
+    pub setting_off: bool,
+    /// Whether it shows the state from just short of its instant, as at a hold.
+    pub short: bool,
+    /// Whether ping-pong has turned it against its speed.
+    pub flipped: bool,
+    /// Whether it has ended, and has yet to look at its timeline's `next`.
+    pub chaining: bool,
+    pub clock: DirectorClock,
+    pub looping: Looping,
+    /// The player and the flow item that hold it.
+    pub hold: Option<(Id, u32)>,
+    pub laps: Option<u32>,
+    pub laps_done: u32,
+    /// What a manual clock reads.
+    pub manual_now: Time,
+    /// Directors started later go over those started earlier.
+    pub start_order: u64,
+    /// How many players there are within it.
+    pub nested: u32,
+}
+
+impl Transport {
+    /// What its clock reads when the world's reads `now`.
+    #[inline]
+    pub fn now(&self, now: Time) -> Time {
+        if self.clock == DirectorClock::Manual { self.manual_now } else { now }
+    }
+
+    /// The playhead at the world's instant `now`, given the time of its `last` event.
+    #[inline]
+    pub fn playhead(&self, now: Time, last: Time) -> Time {
+        if self.moves > 0 || self.anchor.rate() == 0.0 {
+            return last;
+        }
+        self.anchor.time_at(self.now(now)).clamp(last.min(self.horizon), last.max(self.horizon))
+    }
+
+    /// How fast the playhead should be moving, under the world's time `scale`.
+    pub fn wanted_rate(&self, scale: f64) -> f64 {
+        if !self.playing || !self.enabled || self.driven || self.hold.is_some() {
+            return 0.0;
+        }
+        let speed = if self.flipped { -self.speed } else { self.speed };
+        if self.clock == DirectorClock::Game { speed * scale } else { speed }
+    }
+
+    /// Which way it would go, if it could.
+    pub fn heads_backward(&self) -> bool {
+        (self.speed < 0.0) != self.flipped
+    }
+
+    /// The instant on its clock at which the playhead reaches `time`, and whether what lies there
+    /// waits until everything else at that instant is done.
+    #[inline]
+    pub fn arrival(&self, time: Time) -> (Time, bool) {
+        let instant = self.anchor.instant_of(time);
+        (instant, self.setting_off && instant <= self.anchor.instant())
+    }
+
+    /// Whether another lap follows this one. A skip finishes the present lap of an endless loop.
+    pub fn has_laps_left(&self, skipping: bool) -> bool {
+        self.looping != Looping::Once
+            && self.laps.map_or(!skipping, |laps| self.laps_done.saturating_add(1) < laps)
+    }
+}

@@ -1,0 +1,288 @@
+use std::cmp::Ordering;
+use std::ops::{Index, IndexMut};
+use std::sync::Arc;
+
+use cueline_engine::Time;
+use smallvec::SmallVec;
+
+use super::player::Link;
+use super::{Life, Player, Side, Transport, Window};
+use crate::compile::Timeline;
+
+/// Names a player, and whatever else is kept for it. It is reused once that player is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Id(pub u32);
+
+/// Something kept for some of the players. Indexing by one that has nothing is a bug, and panics.
+pub(crate) struct Slots<T>(Vec<Option<T>>);
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Slots<T> {
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<&T> {
+        self.0.get(id.0 as usize)?.as_ref()
+    }
+
+    pub fn insert(&mut self, id: Id, value: T) {
+        self.0.resize_with(self.0.len().max(id.0 as usize + 1), || None);
+        self.0[id.0 as usize] = Some(value);
+    }
+
+    pub fn remove(&mut self, id: Id) -> Option<T> {
+        self.0.get_mut(id.0 as usize)?.take()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
+        (0..).zip(&self.0).filter_map(|(index, slot)| Some((Id(index), slot.as_ref()?)))
+    }
+}
+
+impl<T> Index<Id> for Slots<T> {
+    type Output = T;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: Id) -> &T {
+        self.0[id.0 as usize].as_ref().expect("the player exists")
+    }
+}
+
+impl<T> IndexMut<Id> for Slots<T> {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: Id) -> &mut T {
+        self.0[id.0 as usize].as_mut().expect("the player exists")
+    }
+}
+
+/// Where a parent stands to one of its child clips.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Stand {
+    Ahead,
+    Within,
+    Past,
+}
+
+/// Every player there is, in trees.
+#[derive(Default)]
+pub(crate) struct Players {
+    players: Slots<Player>,
+    /// For the outermost ones.
+    pub transports: Slots<Transport>,
+    free: Vec<Id>,
+    allocated: u32,
+}
+
+impl Index<Id> for Players {
+    type Output = Player;
+
+    #[inline]
+    #[track_caller]
+    fn index(&self, id: Id) -> &Player {
+        &self.players[id]
+    }
+}
+
+impl IndexMut<Id> for Players {
+    #[inline]
+    #[track_caller]
+    fn index_mut(&mut self, id: Id) -> &mut Player {
+        &mut self.players[id]
+    }
+}
+
+impl Players {
+    fn allocate(&mut self) -> Id {
+        self.free.pop().unwrap_or_else(|| {
+            self.allocated += 1;
+            Id(self.allocated - 1)
+        })
+    }
+
+    /// One more than the greatest id in use.
+    pub fn id_limit(&self) -> usize {
+        self.allocated as usize
+    }
+
+    pub fn add_root(&mut self, timeline: Arc<Timeline>, time: Time, transport: Transport) -> Id {
+        let id = self.allocate();
+        self.players.insert(id, Player::new(timeline, id, time));
+        self.transports.insert(id, transport);
+        id
+    }
+
+    /// Adds an idle child for a span of `parent`.
+    pub fn add_child(
+        &mut self,
+        parent: Id,
+        span: u32,
+        window: Window,
+        timeline: Arc<Timeline>,
+    ) -> Id {
+        let id = self.allocate();
+        let (root, track) = (self[parent].root, self[parent].timeline.spans[span as usize].track);
+        let link = Link { parent, span, track, window, lap: 0, parent_time: window.start };
+        self.players.insert(
+            id,
+            Player { link: Some(Box::new(link)), ..Player::new(timeline, root, Time::ZERO) },
+        );
+        self[parent].children.insert(span, id);
+        self.transports[root].nested += 1;
+        id
+    }
+
+    /// Removes a player whose children are gone.
+    pub fn remove(&mut self, id: Id) {
+        self.set_life(id, Life::Idle);
+        if let Some(Player { link: Some(link), root, .. }) = self.players.remove(id) {
+            self[link.parent].children.remove(&link.span);
+            self.transports[root].nested -= 1;
+        }
+        self.transports.remove(id);
+        self.free.push(id);
+    }
+
+    pub fn set_life(&mut self, id: Id, life: Life) {
+        self[id].life = life;
+        let Some((parent, span)) = self[id].link.as_ref().map(|link| (link.parent, link.span))
+        else {
+            return;
+        };
+        let found = self[parent].live.binary_search_by_key(&Some(span), |&other| {
+            self[other].link.as_ref().map(|link| link.span)
+        });
+        match (found, life) {
+            (Err(at), Life::Live) => self[parent].live.insert(at, id),
+            (Ok(at), Life::Idle | Life::Ended) => drop(self[parent].live.remove(at)),
+            _ => {}
+        }
+    }
+
+    /// A player, then its parent, and so on out.
+    pub fn lineage(&self, id: Id) -> impl Iterator<Item = Id> {
+        std::iter::successors(Some(id), |&id| self[id].parent())
+    }
+
+    /// A player and all within it, parents first.
+    pub fn family(&self, id: Id) -> SmallVec<[Id; 8]> {
+        let mut family = SmallVec::from_elem(id, 1);
+        let mut visited = 0;
+        while let Some(&member) = family.get(visited) {
+            family.extend(self[member].children.values().copied());
+            visited += 1;
+        }
+        family
+    }
+
+    /// The spans that lead from the outermost player to `span` of this one. They sort depth-first.
+    pub fn route(&self, id: Id, span: u32) -> SmallVec<[u32; 8]> {
+        let outward =
+            self.lineage(id).filter_map(|id| self[id].link.as_ref().map(|link| link.span));
+        let mut route: SmallVec<_> = std::iter::once(span).chain(outward).collect();
+        route.reverse();
+        route
+    }
+
+    /// Which of two players of one tree goes over the other: a child over its parent, and among
+    /// children the one whose clip starts later, then the later clip.
+    pub fn compare_layers(&self, one: Id, other: Id) -> Ordering {
+        let clips = |id| -> SmallVec<[_; 8]> {
+            self.lineage(id)
+                .filter_map(|id| self[id].link.as_ref().map(|link| (link.window.start, link.span)))
+                .collect()
+        };
+        if one == other {
+            Ordering::Equal
+        } else {
+            clips(one).iter().rev().cmp(clips(other).iter().rev())
+        }
+    }
+
+    /// The outermost player's time when this one's is `time`, in its present lap.
+    pub fn outermost_time(&self, id: Id, time: Time) -> Time {
+        self.lineage(id).fold(time, |time, id| match (&self[id], &self[id].link) {
+            (_, None) => time,
+            (player, Some(link)) if time == player.time && player.life == Life::Ended => {
+                link.parent_time
+            }
+            (player, Some(link)) => link.window.parent_time(player.lap_start() + time),
+        })
+    }
+
+    /// A player's present time, when its outermost player's clock reads `now`.
+    pub fn time_at(&self, id: Id, now: Time) -> Time {
+        let player = &self[id];
+        match player.parent() {
+            _ if !player.is_live() => player.time,
+            Some(parent) => player.time_under(self.time_at(parent, now)),
+            None => self.transports[id].playhead(now, player.time),
+        }
+    }
+
+    /// The time at which to sample a player's tracks: a flick short of the present at a hold.
+    pub fn sample_time(&self, id: Id, now: Time) -> Time {
+        self[id].shown_time(self.time_at(id, now), self.transports[self[id].root].short)
+    }
+
+    /// Moves a player and its live children on to `time`, meeting nothing on the way.
+    pub fn move_on(&mut self, id: Id, time: Time) {
+        self[id].move_on(time);
+        for index in 0..self[id].live.len() {
+            let child = self[id].live[index];
+            let child_time = self[child].time_under(time);
+            self[child].link.iter_mut().for_each(|link| link.parent_time = time);
+            self.move_on(child, child_time);
+        }
+    }
+
+    /// Puts a player and its live children on one side of their present instant.
+    pub fn set_side(&mut self, id: Id, side: Side) {
+        self[id].side = side;
+        (0..self[id].live.len()).for_each(|index| self.set_side(self[id].live[index], side));
+    }
+
+    /// Turns a player and its live children round where they are.
+    pub fn turn(&mut self, id: Id) {
+        let player = &mut self[id];
+        let passed = player.passed.max(player.passed_before_turn);
+        player.backward = !player.backward;
+        player.relocate(player.time, Side::Before);
+        player.passed_before_turn = passed;
+        (0..self[id].live.len()).for_each(|index| self.turn(self[id].live[index]));
+    }
+
+    pub fn stand(&self, parent: Id, window: &Window, is_live: bool) -> Stand {
+        let parent = &self[parent];
+        match parent.has_reached(parent.side, window.start, window.end, is_live) {
+            (false, _) => Stand::Ahead,
+            (true, false) if parent.is_live() => Stand::Within,
+            (true, _) => Stand::Past,
+        }
+    }
+
+    /// Puts a child where its parent's time says, with every edge of that instant still ahead.
+    pub fn place(&mut self, id: Id, side: Side) {
+        let Some(link) = &self[id].link else { return };
+        let (window, parent) = (link.window, &self[link.parent]);
+        let parent_backward = parent.backward && self[id].is_live();
+        let parent_time = parent.time.min(window.end);
+        let backward = parent_backward != (window.speed < 0.0);
+        let (unwrapped, duration) = (window.child_time(parent_time), self[id].timeline.duration());
+        let mut lap =
+            if window.loops { unwrapped.flicks().div_euclid(duration.flicks()) } else { 0 };
+        // On a seam it is at the start of the lap ahead, unless there is to be no such lap.
+        let is_last = unwrapped == window.exit(parent_backward).1 && window.first != window.last;
+        if window.loops && unwrapped == duration * lap && backward != is_last {
+            lap -= 1;
+        }
+        let child = &mut self[id];
+        child.link.iter_mut().for_each(|link| (link.lap, link.parent_time) = (lap, parent_time));
+        child.backward = backward;
+        child.relocate(unwrapped - duration * lap, side);
+    }
+}

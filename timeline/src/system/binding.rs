@@ -1,0 +1,210 @@
+//! Finding a player's cast and targets, at its start and whenever the scene changes under it.
+
+use std::sync::Arc;
+
+use cueline_engine::journal::Details;
+use cueline_engine::{Diagnostic, Entity, World};
+
+use super::fit::Scope;
+use super::life::Outcome;
+use super::sequencer::{DirectorRecord, Run, Sequencer, Told, TrackState};
+use crate::bind::{Cast, Driving, Lost};
+use crate::compile::{Condition, Role, Timeline};
+use crate::playback::Id;
+
+/// Whether a track is muted, as its file says or as its director has been told since.
+pub(super) fn is_muted(
+    director: Option<&DirectorRecord>,
+    timeline: &Arc<Timeline>,
+    track: usize,
+) -> bool {
+    let mut changes = director.into_iter().flat_map(|director| &director.muted);
+    let change =
+        changes.find(|(other, index, _)| Arc::ptr_eq(other, timeline) && *index as usize == track);
+    change.map_or(timeline.tracks[track].muted, |(.., muted)| *muted)
+}
+
+fn author(world: &World, entity: Entity, timeline: &Timeline) -> Details {
+    Details::new().with("director", world.path(entity)).with("timeline", timeline.name())
+}
+
+impl Sequencer {
+    pub(super) fn add_run(&mut self, world: &World, id: Id, entity: Entity, director: Option<Id>) {
+        let author = Arc::new(author(world, entity, &self.players[id].timeline));
+        let (tracks, open, spent) = (Vec::new(), Vec::new(), Vec::new());
+        self.runs.insert(
+            id,
+            Run {
+                entity,
+                director,
+                author,
+                tracks,
+                open,
+                budget: Default::default(),
+                is_told: false,
+                cast: Cast::default(),
+                spent,
+            },
+        );
+    }
+
+    /// Finds a player's cast and targets, and which of its tracks are on.
+    pub(super) fn bind(&mut self, world: &mut World, id: Id) {
+        self.recast(world, id);
+        let count = self.players[id].timeline.tracks.len();
+        self.runs[id].tracks = vec![TrackState::default(); count];
+        for track in 0..count {
+            self.runs[id].tracks[track].is_on = self.should_be_on(world, id, track);
+            self.retarget(world, id, track as u32);
+        }
+    }
+
+    fn recast(&mut self, world: &mut World, id: Id) {
+        let (player, run) = (&self.players[id], &self.runs[id]);
+        let driver = player.link.as_ref().and_then(|link| {
+            match &self.players[link.parent].timeline.spans[link.span as usize].role {
+                Role::Child(nest) => Some(Driving {
+                    entity: self.runs[link.parent].entity,
+                    cast: &self.runs[link.parent].cast,
+                    clip: &nest.bindings,
+                }),
+                _ => None,
+            }
+        });
+        let own = run.director.map(|director| &self.directors[director].bindings);
+        let cast = Cast::assemble(world, run.entity, &player.timeline.slots, own, driver);
+        let author = author(world, run.entity, &player.timeline);
+        let run = &mut self.runs[id];
+        run.cast = cast;
+        if *run.author != author && world.ecs().contains(run.entity) {
+            run.author = Arc::new(author);
+        }
+    }
+
+    fn should_be_on(&self, world: &World, id: Id, track: usize) -> bool {
+        let (timeline, director) = (
+            &self.players[id].timeline,
+            self.runs[id].director.map(|director| &*self.directors[director]),
+        );
+        !is_muted(director, timeline, track)
+            && Condition::allows(&timeline.tracks[track].condition, world.variables())
+    }
+
+    /// Finds one track's target anew.
+    pub(super) fn retarget(&mut self, world: &mut World, id: Id, track: u32) -> Option<Entity> {
+        let run = &mut self.runs[id];
+        let target = run
+            .cast
+            .resolve(world, run.entity, &self.players[id].timeline.tracks[track as usize].target)
+            .ok();
+        let state = &mut run.tracks[track as usize];
+        if state.target != target {
+            (state.target, state.author) = (target, None);
+        }
+        target
+    }
+
+    /// Whether a track's target is missing only until a timeline of its director spawns it.
+    pub(super) fn is_spawned_later(&self, world: &mut World, id: Id, track: u32) -> bool {
+        let (player, run) = (&self.players[id], &self.runs[id]);
+        let lost =
+            run.cast.resolve(world, run.entity, &player.timeline.tracks[track as usize].target);
+        matches!(lost, Err(Lost::Entity(missing)) if self.directors[player.root].reach.spawns(missing.name()))
+    }
+
+    pub(super) fn report_lost_targets(&mut self, world: &mut World, id: Id) {
+        let timeline = self.players[id].timeline.clone();
+        for (index, track) in timeline.tracks.iter().enumerate() {
+            let (run, state) = (&self.runs[id], &self.runs[id].tracks[index]);
+            if state.target.is_some()
+                || !state.is_on
+                || state.is_reported
+                || self.is_spawned_later(world, id, index as u32)
+            {
+                continue;
+            }
+            let director = world.path(run.entity);
+            let fault = match run.cast.resolve(world, run.entity, &track.target) {
+                Ok(_) => continue,
+                Err(Lost::Entity(missing)) => missing.explain(
+                    world,
+                    Diagnostic::warning(format!("no entity `{}` under `{director}`", track.target)),
+                ),
+                Err(Lost::Slot(name)) => {
+                    let fault = Diagnostic::warning(format!(
+                        "the slot `{name}` of `{director}` is not filled"
+                    ));
+                    match timeline.slots.iter().find(|slot| *slot.name == *name) {
+                        Some(slot) => fault.with_help(slot.help()),
+                        None => fault
+                            .with_suggestion(name, timeline.slots.iter().map(|slot| &*slot.name)),
+                    }
+                }
+            };
+            self.runs[id].tracks[index].is_reported = self.is_heard(id);
+            self.warn(world, id, "lost-target", fault.at(track.place.clone()));
+        }
+    }
+
+    /// Makes a player, and those within it, agree with the scene and the variables as they now are.
+    pub(super) fn rebind(&mut self, world: &mut World, id: Id) {
+        self.recast(world, id);
+        let timeline = self.players[id].timeline.clone();
+        for track in 0..timeline.tracks.len() as u32 {
+            self.retarget(world, id, track);
+            self.runs[id].tracks[track as usize].author = None;
+        }
+        for index in self.open_spans(id) {
+            let span = &timeline.spans[index as usize];
+            let target = self.runs[id].tracks[span.track as usize].target;
+            match (self.child_at(id, index), &span.role) {
+                (Some(child), _) => self.rebind_child(world, (id, index), child, target),
+                (None, Role::Drive) => self.redrive(world, id, index, false),
+                (None, Role::Spawn(_)) => {
+                    let mut open = self.runs[id]
+                        .open
+                        .iter()
+                        .filter(|open| open.span == index && open.told != Told::Forgotten);
+                    let has_none = |instance: Option<Entity>| {
+                        instance.is_none_or(|instance| !world.ecs().contains(instance))
+                    };
+                    if target.is_some()
+                        && open.any(|open| open.target != target && has_none(open.instance))
+                    {
+                        self.spawn_instance(world, id, index);
+                    }
+                }
+                _ => {}
+            }
+        }
+        for track in 0..timeline.tracks.len() {
+            let is_on = self.should_be_on(world, id, track);
+            if std::mem::replace(&mut self.runs[id].tracks[track].is_on, is_on) != is_on {
+                let scope = Scope { track: Some(track as u32), moved: false };
+                self.shed(world, id, scope);
+                self.fill(world, id, scope);
+            }
+        }
+        self.report_lost_targets(world, id);
+    }
+
+    fn rebind_child(
+        &mut self,
+        world: &mut World,
+        (id, index): (Id, u32),
+        child: Id,
+        target: Option<Entity>,
+    ) {
+        let entity = self.runs[child].entity;
+        if target == Some(entity) {
+            self.rebind(world, child);
+            if self.runs[child].cast.lacks(&self.players[child].timeline.slots).is_none() {
+                return;
+            }
+        }
+        let is_replaced =
+            target.is_some_and(|target| target != entity) && world.ecs().contains(entity);
+        self.undo(world, child, if is_replaced { Outcome::End } else { Outcome::Cancel });
+        self.note_open(id, index, Told::Yes);
+    }
+}

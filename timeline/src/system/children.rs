@@ -1,0 +1,260 @@
+//! The players of sub-director clips.
+
+use std::sync::Arc;
+
+use cueline_engine::{Diagnostic, Entity, World};
+
+use super::fit::Scope;
+use super::life::Outcome;
+use super::sequencer::{Sequencer, Told};
+use crate::compile::{Nest, Role, Timeline};
+use crate::playback::{Id, Life, Side, Stand, Window};
+
+/// How deep directors, and prefabs, may nest.
+pub(super) const MAX_DEPTH: usize = 64;
+/// Timelines that each play several others can double at each level.
+const MAX_NESTED_PLAYERS: u32 = 100_000;
+
+/// How a playhead comes to a child's clip.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Entry {
+    /// By meeting its start, so that even a child of no length plays.
+    Edge,
+    /// By being put somewhere, which may be before it, in it or after it.
+    Fit,
+}
+
+/// What a clip plays, and where.
+struct Casting {
+    entity: Entity,
+    timeline: Arc<Timeline>,
+    director: Option<Id>,
+}
+
+impl Sequencer {
+    /// Gives a clip its child. One that can have none for now is noted as open, to be tried again.
+    pub(super) fn open_child(&mut self, world: &mut World, id: Id, index: u32, entry: Entry) {
+        let timeline = self.players[id].timeline.clone();
+        let span = &timeline.spans[index as usize];
+        let Role::Child(nest) = &span.role else { return };
+        if entry == Entry::Fit && !self.players[id].covers(span, false) {
+            return;
+        }
+        self.note_open(id, index, Told::Yes);
+        let Some(target) = self.retarget(world, id, span.track) else { return };
+        let Casting { entity, timeline, director } = match self.cast_child(world, id, nest, target)
+        {
+            Ok(Some(casting)) => casting,
+            Ok(None) => return,
+            Err((code, fault)) => {
+                return self.warn(
+                    world,
+                    id,
+                    code,
+                    fault.with_outcome("the clip is ignored").at(nest.place.clone()),
+                );
+            }
+        };
+        let window = Window::new(span, nest, timeline.duration());
+        let is_live =
+            entry == Entry::Edge || self.players.stand(id, &window, false) == Stand::Within;
+        if director.is_some_and(|director| {
+            !self.take_director(world, director, (id, index), &window, is_live)
+        }) {
+            return;
+        }
+        let child = self.players.add_child(id, index, window, timeline);
+        self.add_run(world, child, entity, director);
+        self.bind(world, child);
+        if self.refuse_for_slot(world, child) {
+            return self.discard(world, child);
+        }
+        self.close(world, id, index);
+        director.into_iter().for_each(|director| self.directors[director].driven_by = Some(child));
+        self.report_lost_targets(world, child);
+        self.players.set_life(child, if is_live { Life::Live } else { Life::Ended });
+        self.place_child(
+            child,
+            if entry == Entry::Edge { Side::Across } else { self.players[id].side },
+        );
+        self.fill(world, child, Scope::ALL);
+    }
+
+    /// `Ok(None)` if its timeline failed to load, which has been reported.
+    fn cast_child(
+        &self,
+        world: &World,
+        id: Id,
+        nest: &Nest,
+        entity: Entity,
+    ) -> Result<Option<Casting>, (&'static str, Diagnostic)> {
+        let refuse = |code, why: String| Err((code, Diagnostic::warning(why)));
+        let (timeline, director) = match (&nest.timeline, self.by_entity.get(&entity)) {
+            (Some(handle), _) => (world.assets().get(handle), None),
+            (None, Some(&director)) => {
+                (Some(self.players[director].timeline.clone()), Some(director))
+            }
+            (None, None) => {
+                return refuse(
+                    "no-director",
+                    format!(
+                        "`{}` has no director, and the clip names no `timeline`",
+                        world.path(entity)
+                    ),
+                );
+            }
+        };
+        let Some(timeline) = timeline else { return Ok(None) };
+        let plays_it = |outer: Id| {
+            self.runs[outer].entity == entity
+                && Arc::ptr_eq(&self.players[outer].timeline, &timeline)
+        };
+        let runs_itself =
+            director.is_some_and(|director| self.players[director].life != Life::Idle);
+        if runs_itself || self.players.lineage(id).any(plays_it) {
+            return refuse(
+                "cycle",
+                format!(
+                    "playing `{}` on `{}` would close a cycle",
+                    timeline.name(),
+                    world.path(entity)
+                ),
+            );
+        }
+        if self.players.lineage(id).count() > MAX_DEPTH {
+            return refuse(
+                "depth-limit",
+                format!("directors are nested deeper than the limit of {MAX_DEPTH}"),
+            );
+        }
+        if self.players.transports[self.players[id].root].nested >= MAX_NESTED_PLAYERS {
+            return refuse(
+                "depth-limit",
+                format!(
+                    "one director has more than the limit of {MAX_NESTED_PLAYERS} nested timelines"
+                ),
+            );
+        }
+        Ok(Some(Casting { entity, timeline, director }))
+    }
+
+    /// Decides whether a clip gets a director that another may have, and undoes the other if so.
+    ///
+    /// A clip that is playing beats one that has ended. Of two that are playing, the first in
+    /// depth-first order wins; of two that have ended, the last to end.
+    fn take_director(
+        &mut self,
+        world: &mut World,
+        director: Id,
+        (id, index): (Id, u32),
+        window: &Window,
+        is_live: bool,
+    ) -> bool {
+        let Some(holder) = self.directors[director].driven_by else { return true };
+        let Some((parent, span)) =
+            self.players[holder].link.as_ref().map(|link| (link.parent, link.span))
+        else {
+            return true;
+        };
+        let (root, holder_root, is_holder_live) =
+            (self.players[id].root, self.players[holder].root, self.players[holder].is_live());
+        let rank = |id: Id, span| {
+            (self.players.transports[self.players[id].root].order, self.players.route(id, span))
+        };
+        let is_first = rank(id, index) < rank(parent, span);
+        let wins = match (is_live, is_holder_live) {
+            (true, true) => is_first,
+            (false, false) => {
+                let end = self.players.outermost_time(id, window.end.min(self.players[id].time));
+                let holder_end = self.players.outermost_time(holder, self.players[holder].time);
+                root == holder_root && (end > holder_end || end == holder_end && is_first)
+            }
+            _ => is_live,
+        };
+        let loser = if wins { holder_root } else { root };
+        if !self.contested.contains(&loser) {
+            self.contested.push(loser);
+        }
+        if wins {
+            if holder_root != root {
+                self.catch_up(world, holder_root);
+            }
+            let had_vacancy = self.has_vacancy || !self.players[holder].children.is_empty();
+            self.undo(world, holder, Outcome::End);
+            self.note_open(parent, span, Told::Yes);
+            self.has_vacancy = had_vacancy;
+            if holder_root != root {
+                self.retime(world, holder_root);
+            }
+        }
+        self.directors[director].is_wanted |= is_holder_live;
+        wins
+    }
+
+    fn place_child(&mut self, child: Id, side: Side) {
+        self.players.place(child, if self.players[child].is_live() { side } else { Side::After });
+        self.stop_short_of_hold(child);
+    }
+
+    /// Makes a child that exists agree with its parent's playhead.
+    pub(super) fn refit_child(&mut self, world: &mut World, child: Id, is_on: bool, moved: bool) {
+        let Some((parent, window)) =
+            self.players[child].link.as_ref().map(|link| (link.parent, link.window))
+        else {
+            return;
+        };
+        let (is_live, side) = (self.players[child].is_live(), self.players[parent].side);
+        match (
+            if is_on { self.players.stand(parent, &window, is_live) } else { Stand::Ahead },
+            is_live,
+        ) {
+            (Stand::Ahead, _) => self.undo(world, child, Outcome::End),
+            (Stand::Within, false) => self.revive_child(world, child, side),
+            (Stand::Within, true) if moved => {
+                self.place_child(child, side);
+                self.shed(world, child, Scope::MOVED);
+            }
+            (Stand::Past, _) if moved || is_live => {
+                self.conclude(world, child, Outcome::End);
+                self.place_child(child, Side::After);
+                self.set_life(world, child, Life::Ended);
+                self.shed(world, child, Scope::MOVED);
+            }
+            _ => self.shed(world, child, Scope::ALL),
+        }
+    }
+
+    /// Starts an ended child again, from where its parent now is. Its spans are yet to be filled.
+    pub(super) fn revive_child(&mut self, world: &mut World, child: Id, side: Side) {
+        self.set_life(world, child, Life::Live);
+        self.runs[child].is_told = false;
+        self.runs[child].spent.clear();
+        self.place_child(child, side);
+        self.shed(world, child, Scope::MOVED);
+    }
+
+    /// Tries again each clip of a player, or of those within it, that has no child.
+    pub(super) fn retry_children(&mut self, world: &mut World, id: Id) {
+        for span in self.open_spans(id) {
+            match self.child_at(id, span) {
+                Some(child) => self.retry_children(world, child),
+                None if self.runs[id].find_open(span).is_ok() => {
+                    self.open_child(world, id, span, Entry::Fit)
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// Lets clips take the directors that they were denied, now that some may be free.
+    pub(super) fn fill_vacancies(&mut self, world: &mut World) {
+        for root in self.contested.clone() {
+            if self.players[root].is_live() {
+                self.catch_up(world, root);
+                self.retry_children(world, root);
+                self.announce(world, root);
+                self.retime(world, root);
+            }
+        }
+    }
+}

@@ -1,0 +1,278 @@
+//! What each command does. All take effect at the instant that they are given.
+
+use std::sync::Arc;
+
+use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
+use serde_json::Value;
+
+use super::handle::Status;
+use super::moves::{Goal, Mode, Policy};
+use super::sequencer::Sequencer;
+use crate::bind::Binding;
+use crate::playback::{DirectorClock, Id, Life, Side};
+
+/// A place on a timeline: a [`Time`], or the name of a label.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Position {
+    /// A time, which is kept within the timeline.
+    Time(Time),
+    /// A label of a flow track.
+    Label(Arc<str>),
+}
+
+impl Position {
+    /// What a file means by a word: a label, or failing that a number in quotes.
+    pub(crate) fn from_word(word: &str, director: Option<&Status>) -> Self {
+        let is_label = director.is_some_and(|director| director.timeline.label(word).is_ok());
+        let time = word.trim().parse().ok().filter(|time: &f64| time.is_finite() && !is_label);
+        time.map_or_else(|| word.into(), |time| Self::Time(seconds(time)))
+    }
+}
+
+impl From<Time> for Position {
+    fn from(time: Time) -> Self {
+        Self::Time(time)
+    }
+}
+
+impl From<&str> for Position {
+    fn from(label: &str) -> Self {
+        Self::Label(label.into())
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Command {
+    Play,
+    Pause,
+    Stop,
+    Restart,
+    Skip,
+    Seek(Position),
+    Scrub(Position),
+    Release { name: Option<String>, value: Option<Value> },
+    Advance(Time),
+    SetSpeed(f64),
+    SetMuted { track: String, muted: bool },
+    Bind { slot: String, to: Option<Binding> },
+}
+
+impl Command {
+    fn mode(&self) -> Mode {
+        let (policy, cause) = match self {
+            Self::Stop => (Policy::Play, "stop"),
+            Self::Restart => (Policy::Play, "restart"),
+            Self::Release { .. } => (Policy::Play, "release"),
+            Self::Skip => (Policy::Skip, "skip"),
+            Self::Seek(_) => (Policy::Seek, "seek"),
+            Self::Scrub(_) => (Policy::Scrub, "scrub"),
+            _ => return Mode::default(),
+        };
+        Mode { policy, cause: Some(cause) }
+    }
+}
+
+impl Sequencer {
+    pub(super) fn obey(&mut self, world: &mut World, entity: Entity, command: Command) {
+        let Some(&root) = self.by_entity.get(&entity) else { return };
+        self.mode = command.mode();
+        self.catch_up(world, root);
+        match command {
+            Command::SetMuted { track, muted } => self.set_muted(world, root, &track, muted),
+            Command::Bind { slot, to } => {
+                self.directors[root].bindings.set(&slot, to);
+                self.note_change_at(entity);
+            }
+            _ if self.players.transports[root].driven => return,
+            Command::Play | Command::Stop | Command::Skip if self.is_finished(root) => {}
+            Command::Play => self.players.transports[root].playing = true,
+            Command::Pause => self.players.transports[root].playing = false,
+            Command::Stop if self.players.transports[root].chaining => {
+                self.players.transports[root].chaining = false
+            }
+            Command::Stop | Command::Restart => {
+                self.players.transports[root].playing = matches!(command, Command::Restart);
+                self.cancel(world, root);
+            }
+            Command::Skip => self.skip(world, root),
+            Command::Seek(to) => self.seek(world, root, &to),
+            Command::Scrub(to) => self.scrub(world, root, &to),
+            Command::Release { name, value } => self.release(world, root, name.as_deref(), value),
+            Command::Advance(dt) => {
+                let transport = &self.players.transports[root];
+                if transport.clock == DirectorClock::Manual {
+                    self.begin_move(
+                        root,
+                        Goal::Instant(transport.manual_now + dt.max(Time::ZERO)),
+                        self.mode,
+                    );
+                }
+            }
+            Command::SetSpeed(speed) => self.set_speed(root, speed),
+        }
+        self.retime(world, root);
+    }
+
+    fn set_speed(&mut self, root: Id, speed: f64) {
+        let (life, backward) = (self.players[root].life, self.players[root].backward);
+        let transport = &mut self.players.transports[root];
+        transport.speed = speed;
+        if life == Life::Ended {
+            // Turned round, a finished director starts again from where it is.
+            transport.started = speed == 0.0 || transport.heads_backward() == backward;
+            transport.chaining &= transport.started;
+        }
+    }
+
+    fn set_muted(&mut self, world: &mut World, root: Id, name: &str, muted: bool) {
+        let timeline = self.players[root].timeline.clone();
+        let names = |track: usize| {
+            timeline.tracks[track].id.iter().chain(&timeline.tracks[track].name).map(|name| &**name)
+        };
+        let named: Vec<_> = (0..timeline.tracks.len())
+            .filter(|&track| names(track).any(|other| other == name))
+            .collect();
+        if named.is_empty() {
+            let fault = Diagnostic::warning(format!(
+                "the timeline `{}` has no track `{name}`",
+                timeline.name()
+            ));
+            return self.warn(
+                world,
+                root,
+                "no-such-track",
+                fault.with_suggestion(name, (0..timeline.tracks.len()).flat_map(names)),
+            );
+        }
+        let changes = &mut self.directors[root].muted;
+        changes.retain(|(other, track, _)| {
+            !(Arc::ptr_eq(other, &timeline) && named.contains(&(*track as usize)))
+        });
+        changes.extend(named.iter().map(|&track| (timeline.clone(), track as u32, muted)));
+        self.note_change_at(self.runs[root].entity);
+    }
+
+    fn release(&mut self, world: &mut World, root: Id, name: Option<&str>, value: Option<Value>) {
+        let Some((id, index)) = self.players.transports[root].hold else { return };
+        let item = &self.players[id].timeline.flow[index as usize];
+        if name.is_some_and(|name| *name != *item.name) {
+            return;
+        }
+        if let (Some(variable), Some(value)) =
+            (item.hold().and_then(|hold| hold.variable.as_ref()), value)
+        {
+            world.set_variable(variable, value);
+        }
+        self.let_go(world, root);
+    }
+
+    fn locate(
+        &mut self,
+        world: &mut World,
+        root: Id,
+        position: &Position,
+    ) -> Option<(Time, Option<u32>)> {
+        let timeline = &self.players[root].timeline;
+        match position {
+            Position::Time(time) => Some((timeline.clamp(*time), None)),
+            Position::Label(name) => {
+                let found = timeline.find_label(name).map(|(time, label)| (time, Some(label)));
+                found.map_err(|fault| self.warn(world, root, "no-such-label", fault)).ok()
+            }
+        }
+    }
+
+    /// Starts a director that has not started, and wakes one that has finished. False if it is refused.
+    fn make_ready(&mut self, world: &mut World, root: Id) -> bool {
+        if !self.players.transports[root].started {
+            self.start(world, root);
+        } else if !self.players[root].is_live() {
+            self.wake(world, root);
+        }
+        self.players.transports[root].generation += 1;
+        self.players.transports[root].started
+    }
+
+    fn seek(&mut self, world: &mut World, root: Id, to: &Position) {
+        let Some((time, label)) = self.locate(world, root, to) else { return };
+        let from = self.players[root].time;
+        let passes_hold = label
+            .zip(self.players.transports[root].hold)
+            .is_some_and(|(label, (id, hold))| id == root && hold < label);
+        if time == from && !passes_hold {
+            return;
+        }
+        self.mode.policy = Policy::Play;
+        let is_allowed = self.spend_turn(world, root).is_ok();
+        self.mode.policy = Policy::Seek;
+        if !is_allowed || !self.make_ready(world, root) {
+            return;
+        }
+        if time < from {
+            return self.land(world, root, time, label);
+        }
+        self.let_go(world, root);
+        if self.players[root].backward {
+            self.players.turn(root);
+        }
+        self.begin_move(root, Goal::Time(time, label), self.mode);
+    }
+
+    fn scrub(&mut self, world: &mut World, root: Id, to: &Position) {
+        let Some((time, label)) = self.locate(world, root, to) else { return };
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        // What has fired at this very instant must not be ahead again.
+        if player.is_live()
+            && player.time == time
+            && label.is_none()
+            && player.side == Side::After
+            && transport.hold.is_none()
+            && !player.backward
+        {
+            return self.show(world, root);
+        }
+        if player.life == Life::Idle {
+            self.bind(world, root);
+            self.serial += 1;
+            self.players.transports[root].start_order = self.serial;
+        }
+        if !self.players[root].is_live() {
+            self.wake(world, root);
+        }
+        self.players.transports[root].generation += 1;
+        self.land(world, root, time, label);
+    }
+
+    /// Puts a live director at `time`, facing forward, with what lies there waiting for it to set off.
+    fn land(&mut self, world: &mut World, root: Id, time: Time, label: Option<u32>) {
+        self.players.transports[root].hold = None;
+        self.players[root].backward = false;
+        // Until it is anchored anew, its playhead must read where it has been put.
+        self.players.transports[root].moves += 1;
+        self.put_at(world, root, time, label, Side::After);
+        self.players.transports[root].moves -= 1;
+        self.set_off_anew(world, root);
+        self.show(world, root);
+    }
+
+    fn skip(&mut self, world: &mut World, root: Id) {
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let hold = transport
+            .hold
+            .and_then(|(id, index)| self.players[id].timeline.flow[index as usize].hold());
+        let cannot_start =
+            !transport.started && transport.heads_backward() && player.time == Time::ZERO;
+        let has_ended = transport.chaining;
+        if !player.timeline.skippable
+            || cannot_start
+            || has_ended
+            || hold.is_some_and(|hold| hold.stops_a_skip())
+            || !self.make_ready(world, root)
+        {
+            return;
+        }
+        self.let_go(world, root);
+        self.begin_move(root, Goal::End, self.mode);
+    }
+}

@@ -1,0 +1,152 @@
+//! Holds and jumps.
+
+use cueline_engine::{Diagnostic, Time, World};
+use serde_json::Value;
+
+use super::moves::{Goal, Move, Overrun, Policy};
+use super::sequencer::{Sequencer, Work};
+use crate::compile::{Condition, FlowKind, Phase};
+use crate::playback::{Id, Side};
+
+impl Sequencer {
+    pub(super) fn meet_flow_item(
+        &mut self,
+        world: &mut World,
+        id: Id,
+        index: u32,
+    ) -> Result<(), Overrun> {
+        let timeline = self.players[id].timeline.clone();
+        let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
+        match &item.kind {
+            FlowKind::Hold(hold)
+                if self.mode.policy == Policy::Play
+                    || self.mode.policy == Policy::Skip && hold.stops_a_skip() =>
+            {
+                self.players.move_on(root, self.players[root].time);
+                let transport = &mut self.players.transports[root];
+                (transport.hold, transport.short) = (Some((id, index)), true);
+                hold.variable.iter().for_each(|name| world.set_variable(name, Value::Null));
+                self.journal(world, id, None, item.event("hold"));
+                self.retime(world, root);
+            }
+            FlowKind::Jump { .. } if id != root => {
+                self.warn(
+                    world,
+                    id,
+                    "nested-flow",
+                    Diagnostic::warning("a jump in a nested timeline is ignored")
+                        .at(item.place.clone()),
+                );
+            }
+            FlowKind::Jump { condition, deliver }
+                if Condition::allows(condition, world.variables()) =>
+            {
+                if let Some(label) = timeline
+                    .find_label(&item.name)
+                    .ok()
+                    .filter(|&label| self.takes_jump((item.time, index), label))
+                {
+                    return self.jump(world, root, index, label, *deliver);
+                }
+            }
+            _ => {}
+        }
+        self.players[id].cursor += 1;
+        Ok(())
+    }
+
+    fn takes_jump(&self, from: (Time, u32), to: (Time, u32)) -> bool {
+        match (self.mode.policy, self.stack.last()) {
+            (Policy::Play, _) => true,
+            (Policy::Seek, Some(Work::Move(Move { goal: Goal::Time(goal, _), .. }))) => {
+                from < to && to.0 <= *goal
+            }
+            (Policy::Skip, _) => from < to,
+            _ => false,
+        }
+    }
+
+    fn jump(
+        &mut self,
+        world: &mut World,
+        root: Id,
+        index: u32,
+        (time, label): (Time, u32),
+        deliver: bool,
+    ) -> Result<(), Overrun> {
+        let from = self.players[root].time;
+        self.players.move_on(root, from);
+        // The jump stays ahead of the cursor until each child that ends here has had its last events.
+        if let Some(closing) = self.players.next_closing(root, false) {
+            let outcome = self.take_step(world, closing);
+            self.players[root].side = Side::Before;
+            return outcome;
+        }
+        self.spend_turn(world, root)?;
+        self.journal(
+            world,
+            root,
+            None,
+            self.players[root].timeline.flow[index as usize].event("jump"),
+        );
+        if deliver && time > from {
+            self.players[root].cursor += 1;
+            self.begin_move(
+                root,
+                Goal::Time(time, Some(label)),
+                super::moves::Mode { policy: Policy::Deliver, ..self.mode },
+            );
+            return Ok(());
+        }
+        self.put_at(world, root, time, Some(label), Side::Across);
+        let transport = &mut self.players.transports[root];
+        (transport.anchor, transport.horizon) = (transport.anchor.shifted(time - from), time);
+        Ok(())
+    }
+
+    /// Lets go of a director's hold, if it is held.
+    pub(super) fn let_go(&mut self, world: &mut World, root: Id) {
+        let transport = &mut self.players.transports[root];
+        transport.short = false;
+        if let Some((id, index)) = transport.hold.take() {
+            self.journal(
+                world,
+                id,
+                None,
+                self.players[id].timeline.flow[index as usize].event("release"),
+            );
+        }
+    }
+
+    /// Whether a player has a hold ahead of it at its present instant.
+    pub(super) fn own_hold_waits(&self, id: Id) -> bool {
+        let (player, run) = (&self.players[id], &self.runs[id]);
+        let mut here = player
+            .ahead()
+            .iter()
+            .take_while(|edge| edge.time == player.time && edge.phase == Phase::Flow);
+        player.is_live()
+            && here.any(|edge| {
+                edge.kind == crate::compile::EdgeKind::Hold && run.tracks[edge.track as usize].is_on
+            })
+    }
+
+    /// The same, or for any child that is in mid-clip.
+    pub(super) fn hold_waits(&self, id: Id) -> bool {
+        let player = &self.players[id];
+        let is_mid_clip = |child: Id| {
+            self.players[child].link.as_ref().is_some_and(|link| {
+                link.window.start < player.time && player.time < link.window.end
+            })
+        };
+        self.own_hold_waits(id)
+            || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(child))
+    }
+
+    /// Keeps a player that has just been put somewhere short of its instant, if a hold waits there.
+    pub(super) fn stop_short_of_hold(&mut self, id: Id) {
+        if self.own_hold_waits(id) {
+            self.players[id].side = Side::Before;
+        }
+    }
+}

@@ -1,0 +1,187 @@
+use std::sync::Arc;
+
+use cueline_engine::{Entity, Time, World};
+use serde_json::Value;
+
+use super::commands::{Command, Position};
+use super::director::bounded_speed;
+use super::sequencer::Sequencer;
+use crate::bind::Binding;
+use crate::compile::{Choice, Condition, Timeline};
+use crate::playback::{Life, Looping};
+
+/// What a director is doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum DirectorState {
+    /// Its `playing` flag is set. It may yet be disabled, frozen, or waiting for its driver.
+    Playing,
+    /// Its `playing` flag is clear.
+    Paused,
+    /// It waits at a hold.
+    Held,
+    /// It has reached its end, and has stopped writing.
+    Finished,
+}
+
+impl DirectorState {
+    /// Its name in lower case.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Playing => "playing",
+            Self::Paused => "paused",
+            Self::Held => "held",
+            Self::Finished => "finished",
+        }
+    }
+}
+
+/// A director as it stood when asked.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Status {
+    /// The timeline that it plays, which `next` may have changed.
+    pub timeline: Arc<Timeline>,
+    /// Its playhead. A driven director's is where its driver has put it.
+    pub time: Time,
+    /// What it is doing.
+    pub state: DirectorState,
+    /// Its own speed.
+    pub speed: f64,
+    /// Whether another timeline drives it, so that it ignores commands.
+    pub is_driven: bool,
+    /// Whether its own clock is carrying it toward a next event.
+    pub is_moving: bool,
+    /// Whether it is on an endless loop, and has been all the way round: once along for a wrap,
+    /// there and back for ping-pong.
+    pub has_gone_round: bool,
+    /// The name of the hold that it waits at.
+    pub hold: Option<Arc<str>>,
+    /// That hold's options whose `if` holds.
+    pub options: Vec<Choice>,
+}
+
+impl Sequencer {
+    pub(super) fn status(&self, world: &World, entity: Entity) -> Option<Status> {
+        let root = *self.by_entity.get(&entity)?;
+        let (transport, shown) =
+            (&self.players.transports[root], self.directors[root].driven_by.unwrap_or(root));
+        let hold =
+            transport.hold.map(|(id, index)| &self.players[id].timeline.flow[index as usize]);
+        let options = hold.and_then(|item| item.hold()).into_iter().flat_map(|hold| &hold.options);
+        let state = match () {
+            _ if self.players[shown].life == Life::Ended
+                && (shown != root || transport.started) =>
+            {
+                DirectorState::Finished
+            }
+            _ if hold.is_some() => DirectorState::Held,
+            _ if transport.playing => DirectorState::Playing,
+            _ => DirectorState::Paused,
+        };
+        Some(Status {
+            timeline: self.players[root].timeline.clone(),
+            time: self.players.time_at(shown, world.clock().now()),
+            state,
+            speed: transport.speed,
+            is_driven: transport.driven,
+            is_moving: self.agenda.has_due(root) || transport.moves > 0,
+            has_gone_round: transport.laps.is_none()
+                && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
+            hold: hold.map(|item| item.name.clone()),
+            options: options
+                .filter(|(_, condition)| Condition::allows(condition, world.variables()))
+                .map(|(choice, _)| choice.clone())
+                .collect(),
+        })
+    }
+}
+
+/// Commands one director.
+///
+/// A command takes effect at the present instant: at once, or, if it is given by an action or a
+/// subscriber, as soon as that returns. A driven director ignores all but
+/// [`bind`](Self::bind) and [`set_muted`](Self::set_muted).
+pub struct DirectorHandle<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) entity: Entity,
+}
+
+impl DirectorHandle<'_> {
+    fn give(&mut self, command: Command) -> &mut Self {
+        super::host::give(self.world, self.entity, command);
+        self
+    }
+
+    /// The entity that it is on.
+    pub fn entity(&self) -> Entity {
+        self.entity
+    }
+
+    /// Where it stands. `None` if it has been despawned, or was added by the action now running.
+    pub fn status(&self) -> Option<Status> {
+        super::host::status(self.world, self.entity)
+    }
+
+    /// Lets it move. It does nothing to one that has finished.
+    pub fn play(&mut self) -> &mut Self {
+        self.give(Command::Play)
+    }
+
+    /// Stops its playhead where it is. It goes on showing its state.
+    pub fn pause(&mut self) -> &mut Self {
+        self.give(Command::Pause)
+    }
+
+    /// Cancels it, giving back all that it held, and leaves it paused at 0.
+    /// It does nothing to one that has finished.
+    pub fn stop(&mut self) -> &mut Self {
+        self.give(Command::Stop)
+    }
+
+    /// Cancels it, clears what a finished run left spawned, and plays from 0.
+    pub fn restart(&mut self) -> &mut Self {
+        self.give(Command::Restart)
+    }
+
+    /// Runs to the end at once, delivering lasting markers, unless its timeline is not skippable.
+    /// It stops at a hold that is required or has a variable.
+    pub fn skip(&mut self) -> &mut Self {
+        self.give(Command::Skip)
+    }
+
+    /// Moves to a time or a label at once. Going forward, it delivers the lasting markers on the way.
+    pub fn seek(&mut self, to: impl Into<Position>) -> &mut Self {
+        self.give(Command::Seek(to.into()))
+    }
+
+    /// Shows the state at a time or a label, with no journal entry and no action.
+    pub fn scrub(&mut self, to: impl Into<Position>) -> &mut Self {
+        self.give(Command::Scrub(to.into()))
+    }
+
+    /// Lets go of the hold of that name, or of any with `None`, and sets its variable to `value`.
+    pub fn release(&mut self, name: Option<&str>, value: Option<Value>) -> &mut Self {
+        self.give(Command::Release { name: name.map(str::to_owned), value })
+    }
+
+    /// Plays `dt` further, with all its events, if its clock is the manual one.
+    pub fn advance(&mut self, dt: Time) -> &mut Self {
+        self.give(Command::Advance(dt))
+    }
+
+    /// Sets its speed, within ±1,000,000. Turning a finished director round starts it again.
+    pub fn set_speed(&mut self, speed: f64) -> &mut Self {
+        self.give(Command::SetSpeed(bounded_speed(speed)))
+    }
+
+    /// Mutes or unmutes, for this director alone, the tracks that have this `id` or `name`.
+    pub fn set_muted(&mut self, track: &str, muted: bool) -> &mut Self {
+        self.give(Command::SetMuted { track: track.to_owned(), muted })
+    }
+
+    /// Fills a slot with an entity, or empties it.
+    pub fn bind(&mut self, slot: &str, entity: Option<Entity>) -> &mut Self {
+        self.give(Command::Bind { slot: slot.to_owned(), to: entity.map(Binding::Entity) })
+    }
+}

@@ -1,0 +1,119 @@
+//! The instances of prefab clips.
+
+use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
+use smallvec::SmallVec;
+
+use super::children::MAX_DEPTH;
+use super::sequencer::{Sequencer, Told};
+use crate::compile::Role;
+use crate::playback::Id;
+
+/// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop.
+const MAX_ENTITIES: u32 = 250_000;
+
+/// On the root of an instance that a timeline spawned.
+struct Instance {
+    /// How many prefabs deep it is.
+    depth: usize,
+    /// Its director's order of creation.
+    director: u64,
+    /// When play would spawn it. Siblings keep this order however they came to be, since a target
+    /// takes the last of two namesakes.
+    rank: (Time, SmallVec<[u32; 8]>),
+}
+
+impl Sequencer {
+    /// Spawns the instance of an open prefab span, under its track's target or else its director.
+    pub(super) fn spawn_instance(&mut self, world: &mut World, id: Id, index: u32) {
+        let timeline = self.players[id].timeline.clone();
+        let span = &timeline.spans[index as usize];
+        let (Role::Spawn(spawn), Ok(at)) = (&span.role, self.runs[id].find_open(index)) else {
+            return;
+        };
+        let Some(prefab) = spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab))
+        else {
+            return;
+        };
+        let (root, entity) = (self.players[id].root, self.runs[id].entity);
+        let target = self.runs[id].tracks[span.track as usize].target;
+        self.runs[id].open[at].target = target;
+        if target.is_none()
+            && (self.is_spawned_later(world, id, span.track) || !world.ecs().contains(entity))
+        {
+            return;
+        }
+        let depth = 1 + world
+            .lineage(entity)
+            .find_map(|above| world.get::<Instance>(above).map(|instance| instance.depth))
+            .unwrap_or(0);
+        let refusal = match () {
+            _ if depth > MAX_DEPTH => {
+                Some(format!("prefabs are nested deeper than the limit of {MAX_DEPTH}"))
+            }
+            _ if depth > 1 && world.ecs().len() > MAX_ENTITIES => Some(format!(
+                "prefabs within prefabs have passed the limit of {MAX_ENTITIES} entities"
+            )),
+            _ => None,
+        };
+        if let Some(refusal) = refusal {
+            return self.warn(
+                world,
+                id,
+                "spawn-limit",
+                Diagnostic::warning(refusal)
+                    .with_outcome("nothing is spawned")
+                    .at(spawn.place.clone()),
+            );
+        }
+        let parent = target.unwrap_or(entity);
+        let director = self.players.transports[root].order;
+        let rank = (self.players.outermost_time(id, span.start), self.players.route(id, index));
+        let is_later = |sibling: &&Entity| {
+            world
+                .get::<Instance>(**sibling)
+                .is_some_and(|other| other.director == director && other.rank > rank)
+        };
+        let first_later =
+            world.children(Some(parent)).iter().rev().take_while(is_later).last().copied();
+
+        let instance =
+            prefab.spawn(world, spawn.name.as_deref().unwrap_or(prefab.name()), Some(parent));
+        world
+            .get_mut::<Transform>(instance)
+            .into_iter()
+            .for_each(|transform| (spawn.adjust)(transform));
+        world.insert(instance, Instance { depth, director, rank });
+        first_later.into_iter().for_each(|sibling| world.place_before(instance, sibling));
+        self.runs[id].open[at].instance = Some(instance);
+        self.adopt(world);
+    }
+
+    /// Moves the instances that say `detach` to the top of the scene, where they are, and forgets them.
+    pub(super) fn hand_over_instances(&mut self, world: &mut World, root: Id) {
+        let mut handed = Vec::new();
+        for id in self.players.family(root) {
+            for open in &mut self.runs[id].open {
+                if matches!(&self.players[id].timeline.spans[open.span as usize].role, Role::Spawn(spawn) if spawn.detach)
+                {
+                    open.told = Told::Forgotten;
+                    handed.extend(open.instance.take());
+                }
+            }
+        }
+        if handed.is_empty() {
+            return;
+        }
+        self.flush_early(world, root);
+        handed.sort_by_cached_key(|&instance| {
+            world.get::<Instance>(instance).map(|instance| instance.rank.clone())
+        });
+        for instance in handed {
+            let placed = Transform::from_affine(world.world_transform(instance));
+            world.set_parent(instance, None);
+            world
+                .get_mut::<Transform>(instance)
+                .into_iter()
+                .for_each(|transform| *transform = placed);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! How a timeline starts, and every way in which it stops.
+
+use cueline_engine::{Diagnostic, Time, World};
+
+use super::fit::Scope;
+use super::sequencer::Sequencer;
+use super::spans::claims_of;
+use crate::compile::{Condition, Role};
+use crate::playback::{Id, Life, Player, Side};
+
+/// How a timeline that was playing came to stop.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Outcome {
+    End,
+    Cancel,
+}
+
+impl Sequencer {
+    /// Starts a director where its playhead is, unless it is refused.
+    pub(super) fn start(&mut self, world: &mut World, root: Id) {
+        if self.players[root].is_live() {
+            // What a scrub showed is taken back, so that the start is journaled like any other.
+            self.take_back(world, root);
+            self.players.set_life(root, Life::Idle);
+        }
+        self.bind(world, root);
+        if self.refuse_for_slot(world, root) || self.refuse_for_conflict(world, root) {
+            self.players.transports[root].playing = false;
+            return self.retime(world, root);
+        }
+        self.serial += 1;
+        let transport = &mut self.players.transports[root];
+        (transport.started, transport.start_order, transport.laps_done) = (true, self.serial, 0);
+        let (backward, player) = (transport.heads_backward(), &mut self.players[root]);
+        player.backward = backward;
+        player.relocate(player.time, Side::Across);
+        self.runs[root].is_told = true;
+        self.runs[root].spent.clear();
+        self.signal_start(world, root);
+        self.wake(world, root);
+        self.stop_short_of_hold(root);
+        self.refit(world, root, Scope::MOVED);
+    }
+
+    /// Makes a bound director live, whether it was idle or had ended.
+    pub(super) fn wake(&mut self, world: &mut World, root: Id) {
+        let had_ended = self.players[root].life == Life::Ended;
+        self.players.transports[root].chaining = false;
+        self.set_life(world, root, Life::Live);
+        self.report_lost_targets(world, root);
+        if had_ended {
+            self.changes.mark_stale(&mut self.directors, root);
+        }
+    }
+
+    /// Journals a refusal if a required slot is not filled.
+    pub(super) fn refuse_for_slot(&mut self, world: &mut World, id: Id) -> bool {
+        let timeline = &self.players[id].timeline;
+        let Some(slot) = self.runs[id].cast.lacks(&timeline.slots) else { return false };
+        let fault = Diagnostic::warning(format!(
+            "`{}` cannot start: its required slot `{}` is not filled",
+            world.path(self.runs[id].entity),
+            slot.name
+        ));
+        self.refuse(world, id, fault.with_help(slot.help()));
+        true
+    }
+
+    fn refuse_for_conflict(&mut self, world: &mut World, root: Id) -> bool {
+        if !self.directors[root].refuses_conflicts {
+            return false;
+        }
+        let (timeline, run) = (&self.players[root].timeline, &self.runs[root]);
+        let writing = timeline.spans.iter().filter(|span| {
+            matches!(span.role, Role::Drive) && run.tracks[span.track as usize].is_on
+        });
+        let mut claims =
+            writing.flat_map(|span| claims_of(world, timeline, span, run.entity, &run.cast).0);
+        let Some((rival, entity)) = claims.find_map(|claim| {
+            Some((self.ledger.rival(&self.players, root, &claim)?, claim.entity))
+        }) else {
+            return false;
+        };
+        let [own, rival, entity] =
+            [run.entity, self.runs[rival].entity, entity].map(|entity| world.path(entity));
+        self.refuse(
+            world,
+            root,
+            Diagnostic::warning(format!(
+                "`{own}` cannot start: `{rival}` is writing to `{entity}`"
+            )),
+        );
+        true
+    }
+
+    /// Ends a player that has reached its limit and has no timed span or live child left.
+    pub(super) fn finish(&mut self, world: &mut World, id: Id) {
+        let player = &self.players[id];
+        let has_next = !player.backward && !player.timeline.next.is_empty();
+        match player.parent() {
+            Some(parent) if self.players[parent].backward => self.undo(world, id, Outcome::End),
+            Some(_) => {
+                if has_next {
+                    self.warn(
+                        world,
+                        id,
+                        "nested-flow",
+                        Diagnostic::warning("`next` in a nested timeline is ignored"),
+                    );
+                }
+                self.conclude(world, id, Outcome::End);
+            }
+            None => {
+                self.conclude(world, id, Outcome::End);
+                self.players.transports[id].chaining = has_next;
+                self.hand_over_instances(world, id);
+                self.retime(world, id);
+            }
+        }
+    }
+
+    /// Moves a director that has ended on to the first of its timeline's `next` that applies.
+    pub(super) fn chain(&mut self, world: &mut World, root: Id) {
+        let (player, variables) = (&self.players[root], world.variables());
+        let chosen = player
+            .timeline
+            .next
+            .iter()
+            .find(|(_, condition)| Condition::allows(condition, variables));
+        let Some(timeline) = chosen.and_then(|(handle, _)| world.assets().get(handle)) else {
+            self.players.transports[root].chaining = false;
+            return self.retime(world, root);
+        };
+        let anchor = self.players.transports[root].anchor.shifted(-player.time);
+        self.reset(world, root);
+        self.players[root].timeline = timeline;
+        self.players.transports[root].anchor = anchor;
+        self.changes.mark_stale(&mut self.directors, root);
+    }
+
+    /// Ends a live player where it is: its timed spans and its children end, and it stops writing.
+    /// A cancel ends its open-ended spans too, and those that an ended player has left.
+    pub(super) fn conclude(&mut self, world: &mut World, id: Id, outcome: Outcome) {
+        self.end_spans(world, id, outcome, outcome == Outcome::Cancel);
+        if !self.players[id].is_live() {
+            return;
+        }
+        self.set_life(world, id, Life::Ended);
+        let root = self.players[id].root;
+        if id == root {
+            for key in self
+                .players
+                .family(root)
+                .into_iter()
+                .flat_map(|id| &self.runs[id].open)
+                .flat_map(|open| &open.keys)
+            {
+                self.ledger.yield_to_restorers(world, &self.players, *key, root);
+            }
+        }
+        let transport = &mut self.players.transports[root];
+        if transport.hold.take_if(|(holder, _)| *holder == id).is_some() {
+            transport.short = false;
+        }
+        if let Some(director) = self.runs[id].director {
+            self.has_vacancy |= std::mem::take(&mut self.directors[director].is_wanted);
+        }
+        if self.runs[id].is_told {
+            self.signal_end(world, id, outcome);
+        }
+    }
+
+    fn end_spans(&mut self, world: &mut World, id: Id, outcome: Outcome, open_ended_too: bool) {
+        let mut spans = self.open_spans(id);
+        if outcome == Outcome::Cancel {
+            spans.sort_by_key(|&span| self.child_at(id, span).is_some());
+        }
+        for index in spans {
+            let span = &self.players[id].timeline.spans[index as usize];
+            match self.child_at(id, index) {
+                Some(child) if open_ended_too && outcome == Outcome::End => {
+                    self.end_spans(world, child, outcome, true);
+                    self.conclude(world, child, outcome);
+                }
+                Some(child) if open_ended_too || self.players[child].is_live() => {
+                    self.conclude(world, child, outcome)
+                }
+                None if span.is_timed_effect() || open_ended_too && span.is_effect() => {
+                    self.close(world, id, index)
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// Ends a child if it is live, and takes back all that it wrote and spawned.
+    pub(super) fn undo(&mut self, world: &mut World, child: Id, outcome: Outcome) {
+        self.end_spans(world, child, outcome, true);
+        self.conclude(world, child, outcome);
+        self.discard(world, child);
+    }
+
+    pub(super) fn discard(&mut self, world: &mut World, child: Id) {
+        self.take_back(world, child);
+        self.remove_player(child);
+    }
+
+    fn take_back(&mut self, world: &mut World, id: Id) {
+        for span in self.open_spans(id) {
+            match self.child_at(id, span) {
+                Some(child) => self.discard(world, child),
+                None => self.close(world, id, span),
+            }
+        }
+    }
+
+    pub(super) fn remove_player(&mut self, id: Id) {
+        let director = self
+            .runs
+            .remove(id)
+            .and_then(|run| run.director)
+            .filter(|&director| self.directors.get(director).is_some());
+        if director.is_some_and(|director| {
+            self.directors[director].driven_by.take_if(|driver| *driver == id).is_some()
+        }) {
+            self.has_vacancy |= !self.contested.is_empty();
+        }
+        self.players.remove(id);
+    }
+
+    /// Makes what an ended director left final, and puts it at 0 as if it had never played.
+    pub(super) fn reset(&mut self, world: &mut World, root: Id) {
+        let family = self.players.family(root);
+        for key in family.iter().flat_map(|&id| &self.runs[id].open).flat_map(|open| &open.keys) {
+            self.ledger.commit(world, &self.players, *key);
+        }
+        self.contested.retain(|&other| other != root);
+        family[1..].iter().rev().for_each(|&child| self.remove_player(child));
+        self.runs[root].open.clear();
+        self.players[root] = Player::new(self.players[root].timeline.clone(), root, Time::ZERO);
+        let transport = &mut self.players.transports[root];
+        (transport.started, transport.chaining, transport.flipped, transport.short) =
+            (false, false, false, false);
+        (transport.hold, transport.laps_done, transport.horizon) = (None, 0, Time::ZERO);
+    }
+
+    /// Cancels a director, whatever it is doing, and puts it at 0.
+    pub(super) fn cancel(&mut self, world: &mut World, root: Id) {
+        self.catch_up(world, root);
+        self.conclude(world, root, Outcome::Cancel);
+        self.reset(world, root);
+        self.players.transports[root].generation += 1;
+        self.set_off_anew(world, root);
+    }
+}

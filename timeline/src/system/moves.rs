@@ -1,0 +1,388 @@
+//! The one routine that moves a playhead: step by step to a goal, under a policy.
+
+use cueline_engine::time::Anchor;
+use cueline_engine::{Diagnostic, Time, World};
+
+use super::sequencer::{Sequencer, Work};
+use crate::playback::{DirectorClock, Due, Id, Life, Side};
+
+/// How many wraps, jumps, starts and seeks one player may make in a step.
+const MAX_TURNS: u32 = 1024;
+/// The same for all the players within a director, and for the wraps of one seek or skip. Loops
+/// within loops multiply, so the first limit alone would not stop them.
+const MAX_NESTED_TURNS: u32 = 100_000;
+
+/// Which of the things that a playhead passes are delivered.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Policy {
+    /// Everything.
+    #[default]
+    Play,
+    /// Spans, lasting markers and forward jumps.
+    Seek,
+    /// As `Seek`, and the holds that need an answer.
+    Skip,
+    /// Lasting markers alone: a jump that says `deliver`.
+    Deliver,
+    /// Nothing.
+    Scrub,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Mode {
+    pub policy: Policy,
+    /// The command that is being obeyed.
+    pub cause: Option<&'static str>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Goal {
+    /// Until its clock reads this.
+    Instant(Time),
+    /// Until just short of this time, or of this label at that time.
+    Time(Time, Option<u32>),
+    /// Until it ends or is held.
+    End,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Move {
+    pub root: Id,
+    order: u64,
+    generation: u32,
+    pub goal: Goal,
+    mode: Mode,
+    wraps: u32,
+}
+
+/// The next thing that a director does.
+#[derive(Clone, Copy, Debug)]
+enum Next {
+    Start,
+    /// Its speed has changed sign since it last moved.
+    Turn,
+    Chain,
+    Step(Due),
+}
+
+/// A count that begins anew on each tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Budget {
+    tick: u64,
+    spent: u32,
+}
+
+impl Budget {
+    fn spend(&mut self, tick: u64) -> u32 {
+        *self =
+            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
+        self.spent
+    }
+}
+
+/// A step that was not taken, because too many like it were.
+pub(super) struct Overrun;
+
+impl Sequencer {
+    #[inline]
+    pub fn begin_move(&mut self, root: Id, goal: Goal, mode: Mode) {
+        let transport = &mut self.players.transports[root];
+        transport.moves += 1;
+        self.stack.push(Work::Move(Move {
+            root,
+            order: transport.order,
+            generation: transport.generation,
+            goal,
+            mode,
+            wraps: 0,
+        }));
+    }
+
+    /// Takes one step of the move on top of the stack, or finishes it.
+    pub fn advance(&mut self, world: &mut World, current: Move) {
+        let Move { root, order, generation, goal, mode, .. } = current;
+        if !self.exists(root, order) {
+            self.stack.pop();
+            return;
+        }
+        self.mode = mode;
+        let transport = &self.players.transports[root];
+        let (next, is_due) = match goal {
+            Goal::Instant(until) => {
+                let next = self.next(root);
+                let arrival = next
+                    .filter(|_| transport.anchor.rate() != 0.0)
+                    .map(|next| transport.arrival(self.time_of(root, next)));
+                (
+                    next,
+                    arrival.is_some_and(|(instant, waits)| {
+                        instant < until || instant == until && !waits
+                    }),
+                )
+            }
+            _ if generation != transport.generation => {
+                return self.finish_move(world, root, self.next(root));
+            }
+            Goal::End => {
+                let next = self.next(root);
+                (
+                    next,
+                    transport.hold.is_none()
+                        && (transport.started || self.players[root].life != Life::Idle),
+                )
+            }
+            Goal::Time(time, _) => {
+                let due = self.players.next(root);
+                (Some(Next::Step(due)), due.at < time)
+            }
+        };
+        let step = next.filter(|_| is_due);
+        if self.is_mid_instant()
+            && step.is_none_or(|step| self.time_of(root, step) != self.players[root].time)
+        {
+            return self.end_instant(world, Some(root));
+        }
+        match step {
+            Some(step) => self
+                .take(world, current, step)
+                .unwrap_or_else(|Overrun| self.cut_short(world, current)),
+            None => self.reach_goal(world, current, next),
+        }
+    }
+
+    #[inline]
+    fn next(&self, root: Id) -> Option<Next> {
+        let (transport, player) = (&self.players.transports[root], &self.players[root]);
+        let backward = transport.heads_backward();
+        match player.life {
+            _ if !transport.started => {
+                (!backward || player.time > Time::ZERO).then_some(Next::Start)
+            }
+            Life::Live if backward != player.backward => Some(Next::Turn),
+            Life::Live => Some(Next::Step(self.players.next(root))),
+            _ => transport.chaining.then_some(Next::Chain),
+        }
+    }
+
+    #[inline]
+    fn time_of(&self, root: Id, next: Next) -> Time {
+        if let Next::Step(due) = next { due.at } else { self.players[root].time }
+    }
+
+    fn take(&mut self, world: &mut World, current: Move, next: Next) -> Result<(), Overrun> {
+        let (root, time) = (current.root, self.time_of(current.root, next));
+        let transport = &mut self.players.transports[root];
+        if transport.clock == DirectorClock::Manual && matches!(current.goal, Goal::Instant(_)) {
+            transport.manual_now = transport.manual_now.max(transport.anchor.instant_of(time));
+        }
+        (transport.setting_off, transport.short) = (false, false);
+        match next {
+            Next::Start => self.spend_turn(world, root).map(|()| self.start(world, root)),
+            Next::Turn => self.spend_turn(world, root).map(|()| self.players.turn(root)),
+            Next::Chain => {
+                self.chain(world, root);
+                Ok(())
+            }
+            Next::Step(due) => self.take_step(world, due),
+        }
+    }
+
+    fn reach_goal(&mut self, world: &mut World, current: Move, next: Option<Next>) {
+        let root = current.root;
+        match current.goal {
+            Goal::Instant(until) => {
+                let transport = &mut self.players.transports[root];
+                transport.manual_now = transport.manual_now.max(until);
+                self.finish_move(world, root, next);
+            }
+            Goal::End => {
+                self.set_off_anew(world, root);
+                // A chained start does not wait, so it is played as a part of the skip.
+                let transport = &mut self.players.transports[root];
+                let chained = (!transport.started && transport.anchor.rate() != 0.0)
+                    .then(|| transport.now(world.clock().now()));
+                transport.setting_off = chained.is_none();
+                self.finish_move(world, root, self.next(root));
+                if let Some(now) = chained {
+                    self.begin_move(root, Goal::Instant(now), Mode::default());
+                }
+            }
+            Goal::Time(time, label) => {
+                if let Some(closing) = self.approach(root, time, label) {
+                    return self
+                        .take_step(world, closing)
+                        .unwrap_or_else(|Overrun| self.cut_short(world, current));
+                }
+                let is_jump = current.mode.policy == Policy::Deliver;
+                self.mode.policy = if is_jump { Policy::Play } else { Policy::Seek };
+                self.settle_on(world, root, if is_jump { Side::Across } else { Side::After });
+                self.set_off_anew(world, root);
+                self.players.transports[root].setting_off = !is_jump;
+                self.finish_move(world, root, self.next(root));
+            }
+        }
+    }
+
+    fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
+        let finished = self.stack.pop();
+        self.players.transports[root].moves -= 1;
+        self.put_on_agenda(world, root, next);
+        // The end of a step shows what play does; nothing else would show what a command did.
+        if !matches!(finished, Some(Work::Move(Move { goal: Goal::Instant(_), .. })))
+            || self.players.transports[root].clock == DirectorClock::Manual
+        {
+            self.show(world, root);
+        }
+    }
+
+    /// Counts a wrap, jump, start or seek of a player, unless it has made too many.
+    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
+        let (root, tick) = (self.players[id].root, world.clock().tick());
+        let (spent, limit) = match self.stack.last_mut() {
+            Some(Work::Move(current)) if self.mode.policy != Policy::Play => {
+                current.wraps += 1;
+                (current.wraps, MAX_NESTED_TURNS)
+            }
+            _ => match (
+                self.runs[id].budget.spend(tick),
+                if id == root { 0 } else { self.directors[root].nested_budget.spend(tick) },
+            ) {
+                (own, nested) if own <= MAX_TURNS => (nested, MAX_NESTED_TURNS),
+                (own, _) => (own, MAX_TURNS),
+            },
+        };
+        if spent == limit + 1 {
+            let message = match self.mode.policy {
+                Policy::Play => format!(
+                    "more than {limit} wraps, jumps, starts and seeks in one step; the rest of the step is dropped"
+                ),
+                _ => format!("more than {limit} wraps on the way; the rest of them are left out"),
+            };
+            self.journal_warning(
+                world,
+                id,
+                "turn-limit",
+                &Diagnostic::warning(message).at(self.players[id].timeline.place.clone()),
+            );
+        }
+        if spent <= limit { Ok(()) } else { Err(Overrun) }
+    }
+
+    /// Gives up on what is left of a move that has gone round too often.
+    fn cut_short(&mut self, world: &mut World, current: Move) {
+        let root = current.root;
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let (time, backward) = (player.time, player.backward);
+        let place = match current.goal {
+            Goal::Instant(until) => {
+                let resume = if transport.clock == DirectorClock::Manual {
+                    until
+                } else {
+                    world.clock().step_end()
+                };
+                let transport = &mut self.players.transports[root];
+                (transport.anchor, transport.setting_off) =
+                    (Anchor::new(resume, time, transport.anchor.rate()), true);
+                return;
+            }
+            Goal::Time(time, label) => (time, label),
+            Goal::End => (if backward { Time::ZERO } else { player.timeline.duration() }, None),
+        };
+        if let (Goal::End, Some(laps)) = (current.goal, transport.laps) {
+            self.players.transports[root].laps_done = laps;
+        }
+        self.put_at(world, root, place.0, place.1, Side::Across);
+        if let Some(Work::Move(current)) = self.stack.last_mut() {
+            current.wraps = 0;
+        }
+    }
+
+    /// Whether the instant that the last step was at still has loose ends.
+    #[inline]
+    pub fn is_mid_instant(&self) -> bool {
+        self.ledger.is_dirty() || self.has_vacancy
+    }
+
+    /// Ties up an instant: children that were freed are taken, and what was to go off goes off.
+    pub fn end_instant(&mut self, world: &mut World, root: Option<Id>) {
+        if std::mem::take(&mut self.has_vacancy) {
+            return self.fill_vacancies(world);
+        }
+        let running = root.filter(|&root| {
+            self.players[root].is_live() && world.is_enabled(self.runs[root].entity)
+        });
+        self.ledger.flush(world, &self.players, |_, _| false);
+        if let Some(root) = running.filter(|&root| !world.is_enabled(self.runs[root].entity)) {
+            let fault = Diagnostic::warning(
+                "an activation track has switched off its own director, which now stands still",
+            );
+            self.warn(
+                world,
+                root,
+                "self-disabled",
+                fault.with_help("put the director on an entity above the one that is switched"),
+            );
+        }
+    }
+
+    /// Brings a director's playhead to the present, so that a change can take effect from there.
+    pub fn catch_up(&mut self, world: &World, root: Id) {
+        let time = self.players.time_at(root, world.clock().now());
+        self.players.move_on(root, time);
+    }
+
+    /// Re-anchors a director if its rate should change, and puts its next event on the agenda.
+    pub fn retime(&mut self, world: &World, root: Id) {
+        if self.wanted_rate(world, root) != self.players.transports[root].anchor.rate() {
+            self.catch_up(world, root);
+            let transport = &self.players.transports[root];
+            let has_moved = transport.anchor.rate() != 0.0
+                && transport.now(world.clock().now()) > transport.anchor.instant();
+            let waits = transport.anchor.rate() == 0.0
+                || !transport.started
+                || transport.setting_off && !has_moved;
+            self.set_off_anew(world, root);
+            self.players.transports[root].setting_off = waits;
+        }
+        self.put_on_agenda(world, root, self.next(root));
+    }
+
+    /// Anchors a director where it has been put, with what lies there waiting for it to set off.
+    pub fn set_off_anew(&mut self, world: &World, root: Id) {
+        let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
+        let transport = &mut self.players.transports[root];
+        transport.anchor = Anchor::new(transport.now(world.clock().now()), time, rate);
+        (transport.horizon, transport.setting_off) = (time, true);
+    }
+
+    fn wanted_rate(&self, world: &World, root: Id) -> f64 {
+        if self.is_finished(root) {
+            0.0
+        } else {
+            self.players.transports[root].wanted_rate(world.clock().scale())
+        }
+    }
+
+    /// Whether a director has ended, with nothing to follow.
+    pub fn is_finished(&self, root: Id) -> bool {
+        let transport = &self.players.transports[root];
+        self.players[root].life == Life::Ended && transport.started && !transport.chaining
+    }
+
+    #[inline]
+    fn put_on_agenda(&mut self, world: &World, root: Id, next: Option<Next>) {
+        let horizon = next.map_or(self.players[root].time, |next| self.time_of(root, next));
+        let transport = &mut self.players.transports[root];
+        transport.horizon = horizon;
+        let is_clocked = transport.moves == 0
+            && transport.anchor.rate() != 0.0
+            && transport.clock != DirectorClock::Manual;
+        let arrival = next.filter(|_| is_clocked).map(|_| transport.arrival(horizon));
+        self.agenda.set(
+            root,
+            transport.order,
+            arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits)),
+        );
+        self.gauges.update(&self.players, root);
+    }
+}

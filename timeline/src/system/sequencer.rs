@@ -1,0 +1,217 @@
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use cueline_engine::journal::Details;
+use cueline_engine::{Entity, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::agenda::Agenda;
+use super::changes::Changes;
+use super::commands::Command;
+use super::moves::{Budget, Goal, Mode, Move};
+use super::sampling::Gauges;
+use super::sinks::{Pending, Sinks};
+use super::survey::Reach;
+use crate::bind::{Bindings, Cast};
+use crate::compile::Timeline;
+use crate::ledger::{Key, Ledger};
+use crate::playback::{Id, Players, Slots};
+
+/// Owns every playhead. The modules beside this one each add the methods for one job.
+pub(super) struct Sequencer {
+    pub players: Players,
+    /// For every player.
+    pub runs: Slots<Run>,
+    /// For the outermost players, of which each `Director` has one, even while it is driven.
+    pub directors: Slots<Box<DirectorRecord>>,
+    pub by_entity: FxHashMap<Entity, Id>,
+    pub ledger: Ledger,
+    pub agenda: Agenda,
+    pub gauges: Gauges,
+    pub changes: Changes,
+    pub sinks: Sinks,
+    /// Commands in the order given, on their way to `stack`.
+    pub inbox: Vec<(Entity, Command)>,
+    /// What is under way, innermost last. An action's commands go on top of the move that ran it.
+    pub stack: Vec<Work>,
+    pub pending: VecDeque<Pending>,
+    pub mode: Mode,
+    /// Directors with a clip whose child another clip has taken.
+    pub contested: Vec<Id>,
+    /// Whether such a child may have become free.
+    pub has_vacancy: bool,
+    /// Hands out orders of creation and of starting.
+    pub serial: u64,
+}
+
+pub(super) enum Work {
+    Command(Entity, Command),
+    Move(Move),
+}
+
+/// What a player has to do with the world.
+pub(super) struct Run {
+    pub entity: Entity,
+    /// The director whose timeline it plays; `None` for a clip's own timeline.
+    pub director: Option<Id>,
+    pub author: Arc<Details>,
+    pub tracks: Vec<TrackState>,
+    /// By rising span. A child's span is here only while it has no child to show for it.
+    pub open: Vec<Open>,
+    pub budget: Budget,
+    /// Whether its start has been journaled.
+    pub is_told: bool,
+    pub cast: Cast,
+    /// The `once` points that have fired since it started.
+    pub spent: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct TrackState {
+    pub target: Option<Entity>,
+    /// Its run's author with the target's path, made when first needed.
+    pub author: Option<Arc<Details>>,
+    pub is_on: bool,
+    pub is_reported: bool,
+}
+
+pub(super) struct Open {
+    pub span: u32,
+    pub told: Told,
+    /// The track's target when it opened.
+    pub target: Option<Entity>,
+    pub instance: Option<Entity>,
+    pub keys: SmallVec<[Key; 1]>,
+}
+
+/// Whether the journal knows that a span is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Told {
+    Yes,
+    /// If it closes first, the journal never hears of it.
+    NotYet,
+    /// Its instance has been handed to the game.
+    Forgotten,
+}
+
+pub(super) struct DirectorRecord {
+    /// The timeline that it was given; `next` may have led it on from there.
+    pub first: Arc<Timeline>,
+    pub bindings: Bindings,
+    pub refuses_conflicts: bool,
+    /// Tracks muted or unmuted during play.
+    pub muted: Vec<(Arc<Timeline>, u32, bool)>,
+    pub reach: Reach,
+    /// How many other directors count it among those they drive.
+    pub drivers: u32,
+    /// The nested player that plays its timeline now, or did last.
+    pub driven_by: Option<Id>,
+    /// Whether a clip is waiting for that player to end.
+    pub is_wanted: bool,
+    pub is_stale: bool,
+    pub nested_budget: Budget,
+    /// The warnings that it has given, each of which is given once.
+    pub warned: FxHashSet<String>,
+}
+
+impl DirectorRecord {
+    pub fn new(first: Arc<Timeline>, bindings: Bindings, refuses_conflicts: bool) -> Self {
+        let (muted, reach, nested_budget, warned) = Default::default();
+        Self {
+            first,
+            bindings,
+            refuses_conflicts,
+            muted,
+            reach,
+            drivers: 0,
+            driven_by: None,
+            is_wanted: false,
+            is_stale: false,
+            nested_budget,
+            warned,
+        }
+    }
+}
+
+impl Run {
+    pub fn find_open(&self, span: u32) -> Result<usize, usize> {
+        self.open.binary_search_by_key(&span, |open| open.span)
+    }
+}
+
+impl Sequencer {
+    pub fn new(world: &mut World) -> Self {
+        Self {
+            players: Players::default(),
+            runs: Slots::default(),
+            directors: Slots::default(),
+            by_entity: FxHashMap::default(),
+            ledger: Ledger::new(world),
+            agenda: Agenda::default(),
+            gauges: Gauges::default(),
+            changes: Changes::new(world),
+            sinks: Sinks::default(),
+            inbox: Vec::new(),
+            stack: Vec::new(),
+            pending: VecDeque::new(),
+            mode: Mode::default(),
+            contested: Vec::new(),
+            has_vacancy: false,
+            serial: 0,
+        }
+    }
+
+    /// Works until the game's code has to be called, or until there is nothing left to do.
+    ///
+    /// The game's code runs with this out of the way, so it is never re-entered.
+    pub fn work(&mut self, world: &mut World) -> Option<Pending> {
+        loop {
+            if self.changes.has_news(world) {
+                self.absorb(world);
+            }
+            if let Some(pending) = self.pending.pop_front() {
+                self.prepare(world, &pending);
+                return Some(pending);
+            }
+            while let Some((entity, command)) = self.inbox.pop() {
+                self.stack.push(Work::Command(entity, command));
+            }
+            match self.stack.last() {
+                Some(&Work::Move(current)) => self.advance(world, current),
+                Some(Work::Command(..)) => {
+                    if let Some(Work::Command(entity, command)) = self.stack.pop() {
+                        self.obey(world, entity, command);
+                    }
+                }
+                None if self.is_mid_instant() => self.end_instant(world, None),
+                None => {
+                    self.mode = Mode::default();
+                    let (root, instant) = self.agenda.pop(&self.players)?;
+                    world.advance_to(instant);
+                    self.players.transports[root].setting_off = false;
+                    self.begin_move(root, Goal::Instant(instant), Mode::default());
+                }
+            }
+        }
+    }
+
+    /// Whether the director that had this id and this order of creation is still here.
+    #[inline]
+    pub fn exists(&self, root: Id, order: u64) -> bool {
+        self.players.transports.get(root).is_some_and(|transport| transport.order == order)
+    }
+
+    /// The open spans and the children of a player, in track order.
+    pub fn open_spans(&self, id: Id) -> SmallVec<[u32; 16]> {
+        let open = self.runs[id].open.iter().map(|open| open.span);
+        let mut spans: SmallVec<_> =
+            open.chain(self.players[id].children.keys().copied()).collect();
+        spans.sort_unstable();
+        spans
+    }
+
+    pub fn child_at(&self, id: Id, span: u32) -> Option<Id> {
+        self.players[id].children.get(&span).copied()
+    }
+}

@@ -1,0 +1,11 @@
+//! Running cutscenes with no window, to assert on what happened.
+
+mod headless;
+mod journal;
+mod script;
+mod state;
+
+pub use headless::Headless;
+pub use journal::{JournalView, summary};
+pub use script::{Output, Script, Trace};
+pub use state::state;

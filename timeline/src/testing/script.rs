@@ -1,0 +1,69 @@
+mod op;
+mod trace;
+
+use std::path::Path;
+
+use cueline_engine::assets::{Encoding, Fields, Length, Place, Source, parse_json, read_file};
+use cueline_engine::{Diagnostic, Time};
+
+use self::op::Op;
+pub use self::trace::{Output, Trace};
+
+/// Commands to give at set instants: a JSON list of `{ "at": seconds, "op": …, "entity": …, "value": … }`.
+#[derive(Clone, Debug, Default)]
+pub struct Script {
+    /// In order of `at`, then of the file.
+    commands: Vec<Scripted>,
+    warnings: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+struct Scripted {
+    at: Time,
+    op: Op,
+    place: Place,
+}
+
+impl Script {
+    /// Reads a script file. A command that is malformed is left out, and reported in [`warnings`](Self::warnings).
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        Self::read(&Source::decode(path.as_ref(), &read_file(path.as_ref())?)?)
+    }
+
+    /// As [`load`](Self::load), from text.
+    pub fn parse(text: &str) -> Result<Self, Diagnostic> {
+        Self::read(&Source::new(Path::new("script"), text.to_owned(), Encoding::Utf8))
+    }
+
+    /// What was wrong with it.
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.warnings
+    }
+
+    fn read(source: &std::sync::Arc<Source>) -> Result<Self, Diagnostic> {
+        let read = |command: &mut Fields<'_>| {
+            command.allow(&["at", "op", "entity", "value"]);
+            Ok(Scripted {
+                at: command.need::<Length>("at")?.0,
+                op: Op::read(command)?,
+                place: command.whole().place(),
+            })
+        };
+        let mut warnings = Vec::new();
+        let mut commands: Vec<_> = parse_json(source, &mut warnings, |root| {
+            let left_out = |fault: Diagnostic| {
+                root.report(if fault.is_error() {
+                    fault
+                } else {
+                    fault.with_outcome("the command is left out")
+                })
+            };
+            Ok(root
+                .list()?
+                .filter_map(|command| command.object(read).map_err(left_out).ok())
+                .collect())
+        })?;
+        commands.sort_by_key(|command: &Scripted| command.at);
+        Ok(Self { commands, warnings })
+    }
+}

@@ -1,0 +1,21 @@
+//! The kinds of track, and the trait through which a game adds its own.
+//!
+//! A kind reads its items and says where they lie in time. The sequencer does the rest: it decides
+//! when each is on, whichever way the playhead moves, and blends, restores and undoes what they write.
+
+mod activation;
+mod animation;
+mod audio;
+mod control;
+mod drives;
+mod flow;
+mod kinds;
+mod property;
+mod signal;
+mod track;
+
+pub use crate::compile::{Point, Schedule, Span};
+pub(crate) use drives::Layer;
+pub use drives::{Claim, Driver, Drives, Sampling};
+pub(crate) use kinds::TrackKinds;
+pub use track::{Track, TrackContext, item_event};

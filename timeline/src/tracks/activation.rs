@@ -1,0 +1,41 @@
+use std::sync::Arc;
+
+use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::properties::Value;
+use cueline_engine::{Diagnostic, Time};
+
+use super::{Driver, Drives, Schedule, Track};
+
+const OUTSIDE: usize = 0;
+const INSIDE: usize = 1;
+
+/// Owns its target's active flag: on inside any span, and off or as authored outside.
+pub(super) struct Activation {
+    flags: [Arc<dyn Driver>; 2],
+}
+
+impl Track for Activation {
+    fn read(
+        track: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        _: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        if track.word("outside", &[("inactive", true), ("authored", false)])? {
+            schedule.drive_throughout(OUTSIDE);
+        }
+        track.items("spans", |span| {
+            span.allow(&["id"]);
+            let (start, end): (Time, Json<'_>) = (span.need("start")?, span.need("end")?);
+            if end.read::<Time>()? < start {
+                return Err(end.fault("the span ends before it starts"));
+            }
+            schedule.drive(start..end.read()?, INSIDE);
+            Ok(())
+        });
+        Ok(Self { flags: [Arc::new(Value::Flag(false)), Arc::new(Value::Flag(true))] })
+    }
+
+    fn drive(&self, item: usize, drives: &mut Drives<'_>) {
+        drives.add(drives.target(), &drives.world().active_property(), self.flags[item].clone());
+    }
+}

@@ -1,0 +1,114 @@
+mod block;
+mod drivers;
+mod mix;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cueline_engine::Diagnostic;
+use cueline_engine::animation::{Animator, ClipSet};
+use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::properties::Value;
+use rustc_hash::FxHashMap;
+
+use self::block::Block;
+use self::drivers::{FieldDriver, PoseDriver};
+use self::mix::Mix;
+use super::{Driver, Drives, Layer, Schedule, Track};
+
+/// Blocks of clips for its target's animator, crossfaded.
+pub(super) struct Animation {
+    blocks: Vec<Block>,
+    rests_in_gaps: bool,
+    weight: f64,
+    driven: Arc<dyn Driver>,
+    /// By the address of a clip set, which each plan keeps alive.
+    plans: Mutex<FxHashMap<usize, Arc<Plan>>>,
+}
+
+/// The track as it plays on every animator that has one set of clips.
+struct Plan {
+    fields: Vec<Arc<FieldDriver>>,
+    pose: Option<Arc<PoseDriver>>,
+    faults: Vec<Diagnostic>,
+    _clips: Arc<ClipSet>,
+}
+
+impl Track for Animation {
+    fn read(
+        track: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        _: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let mut blocks = track.items("clips", Block::read);
+        blocks.sort_by_key(|block| block.start);
+        let rests_in_gaps = track.word("gap", &[("hold", false), ("rest", true)])?;
+        let weight = track.get_or("weight", 1.0)?;
+        if let Some(written) = track.json("weight").filter(|_| !(0.0..=1.0).contains(&weight)) {
+            return Err(written.expected("a weight from 0 to 1"));
+        }
+        schedule.drive_throughout(0);
+        Ok(Self {
+            blocks,
+            rests_in_gaps,
+            weight,
+            driven: Arc::new(Value::Flag(true)),
+            plans: Mutex::default(),
+        })
+    }
+
+    fn drive(&self, _: usize, drives: &mut Drives<'_>) {
+        let target = drives.target();
+        let Some(clips) =
+            drives.world().get::<Animator>(target).map(|animator| animator.clips().clone())
+        else {
+            let fault =
+                Diagnostic::warning(format!("`{}` has no animator", drives.world().path(target)));
+            return drives.report(fault.with_help("give it a `model` or an `animator`"));
+        };
+        let plan = self.plan(clips);
+        plan.faults.iter().for_each(|fault| drives.report(fault.clone()));
+        drives
+            .add(target, &drives.world().driven_property(), self.driven.clone())
+            .always_restore()
+            .layer = Layer::Animation;
+        if let Some(pose) = &plan.pose {
+            drives.add(target, &drives.world().pose_property(), pose.clone()).layer =
+                Layer::Animation;
+        }
+        for field in &plan.fields {
+            match drives.world.resolve(Some(target), &field.path) {
+                Ok(entity) => {
+                    let claim = drives.add(entity, &field.property, field.clone());
+                    (claim.layer, claim.lanes) = (Layer::Animation, field.lanes);
+                }
+                Err(missing) => {
+                    let message = format!(
+                        "a clip moves `{}`, but `{}` has no such entity below it",
+                        field.path,
+                        drives.world().path(target)
+                    );
+                    drives.report(missing.explain(drives.world(), Diagnostic::warning(message)));
+                }
+            }
+        }
+    }
+}
+
+impl Animation {
+    fn plan(&self, clips: Arc<ClipSet>) -> Arc<Plan> {
+        let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
+        let plan = plans.entry(Arc::as_ptr(&clips).addr()).or_insert_with(|| {
+            let mut faults = Vec::new();
+            let bound = self
+                .blocks
+                .iter()
+                .filter_map(|block| block.bind(&clips).map_err(|fault| faults.push(fault)).ok());
+            let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
+            faults.truncate(100);
+            let (fields, pose) =
+                (FieldDriver::for_each_field(&mix, &clips), PoseDriver::new(&mix, &clips));
+            Arc::new(Plan { fields, pose: pose.map(Arc::new), faults, _clips: clips })
+        });
+        plan.clone()
+    }
+}

@@ -1,0 +1,101 @@
+use std::sync::Arc;
+
+use cueline_engine::animation::{ClipSet, Ease};
+use cueline_engine::assets::{Fields, Json, Length, Place, Speed};
+use cueline_engine::{Diagnostic, Time};
+
+/// A clip on an animation track, as its file says.
+pub(super) struct Block {
+    pub start: Time,
+    end: Time,
+    clip: Arc<str>,
+    clip_in: Time,
+    clip_out: Option<Time>,
+    speed: f64,
+    looping: Option<bool>,
+    ease_in: Option<Time>,
+    ease_out: Time,
+    ease: Ease,
+    place: Place,
+}
+
+/// A block, with what its animator says of its clip.
+pub(super) struct BoundBlock {
+    pub start: Time,
+    /// [`Time::FOREVER`] if it has no duration.
+    pub end: Time,
+    /// Its index in the clip set.
+    pub clip: usize,
+    pub ease_in: Option<Time>,
+    pub usual_fade: Time,
+    pub ease_out: Time,
+    pub ease: Ease,
+    clip_in: Time,
+    clip_out: Time,
+    speed: f64,
+    wraps_to: Option<Time>,
+}
+
+impl Block {
+    pub fn read(block: &mut Fields<'_>) -> Result<Self, Diagnostic> {
+        block.allow(&["id", "scrub"]);
+        let (start, clip): (Time, Json<'_>) = (block.need("start")?, block.need("clip")?);
+        let mut length =
+            |key| block.get::<Length>(key).map(|length| length.map(|Length(time)| time));
+        let (duration, ease_in, ease_out) =
+            (length("duration")?, length("easeIn")?, length("easeOut")?);
+        let (clip_in, clip_out) = (length("clipIn")?.unwrap_or_default(), length("clipOut")?);
+        if let Some(written) = block.json("clipOut").filter(|_| clip_out < Some(clip_in)) {
+            return Err(written.fault("`clipOut` comes before `clipIn`"));
+        }
+        Ok(Self {
+            start,
+            end: duration.map_or(Time::FOREVER, |duration| start + duration),
+            clip: clip.read()?,
+            clip_in,
+            clip_out,
+            speed: block.get_or("speed", Speed(1.0))?.0,
+            looping: block.get("loop")?,
+            ease_in,
+            ease_out: ease_out.unwrap_or_default(),
+            ease: block.get_or("ease", Ease::Linear)?,
+            place: clip.place(),
+        })
+    }
+
+    pub fn bind(&self, clips: &ClipSet) -> Result<BoundBlock, Diagnostic> {
+        let index = clips
+            .find(&self.clip)
+            .map_err(|fault| fault.at(self.place.clone()).with_outcome("the block is left out"))?;
+        let clip = &clips.clips()[index];
+        let loops = self.looping.or(clip.looping()).unwrap_or(false);
+        Ok(BoundBlock {
+            start: self.start,
+            end: self.end,
+            clip: index,
+            ease_in: self.ease_in,
+            usual_fade: clip.fade(),
+            ease_out: self.ease_out,
+            ease: self.ease,
+            clip_in: self.clip_in,
+            clip_out: self.clip_out.unwrap_or(clip.duration()),
+            speed: self.speed,
+            wraps_to: loops.then_some(if self.clip_out.is_some() {
+                self.clip_in
+            } else {
+                Time::ZERO
+            }),
+        })
+    }
+}
+
+impl BoundBlock {
+    /// The time within its clip at this time of the timeline.
+    pub fn clip_time(&self, time: Time) -> Time {
+        let unbounded = self.clip_in + (time - self.start).scaled(self.speed);
+        match self.wraps_to {
+            Some(first) => first + (unbounded - first).wrapped(self.clip_out - first),
+            None => unbounded.clamp(Time::ZERO, self.clip_out),
+        }
+    }
+}

@@ -1,0 +1,143 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use cueline_engine::Time;
+use cueline_engine::animation::{ClipSet, PoseSample};
+use cueline_engine::properties::{Lanes, Property, Value};
+use smallvec::SmallVec;
+
+use super::mix::{Leavings, Mix};
+use crate::tracks::{Driver, Sampling};
+
+/// Plays a track's keyframe clips on one field of one entity.
+pub(super) struct FieldDriver {
+    pub path: Arc<str>,
+    pub property: Property,
+    pub lanes: Lanes,
+    parts: Vec<Part>,
+    mix: Arc<Mix>,
+    clips: Arc<ClipSet>,
+}
+
+/// One part of a field, such as the `.x` of a position.
+struct Part {
+    /// By clip: which of its channels moves this part, if any.
+    channels: Vec<Option<usize>>,
+    leavings: Leavings,
+}
+
+impl FieldDriver {
+    /// A driver for each field that any of the track's clips moves.
+    pub fn for_each_field(mix: &Arc<Mix>, clips: &Arc<ClipSet>) -> Vec<Arc<Self>> {
+        let mut fields = BTreeMap::<_, Vec<(&Property, Vec<Option<usize>>)>>::new();
+        for clip in mix.clips() {
+            let channels =
+                clips.clips()[clip].keyframes().map_or(&[][..], |keyframes| keyframes.channels());
+            for (index, channel) in channels.iter().enumerate() {
+                let parts = fields.entry((channel.path(), channel.property().id())).or_default();
+                let part = parts
+                    .iter()
+                    .position(|(property, _)| *property == channel.property())
+                    .unwrap_or_else(|| {
+                        parts.push((channel.property(), vec![None; clips.clips().len()]));
+                        parts.len() - 1
+                    });
+                parts[part].1[clip] = Some(index);
+            }
+        }
+        let driver = |((path, _), parts): ((&str, _), Vec<(&Property, Vec<Option<usize>>)>)| Self {
+            path: path.into(),
+            property: parts[0].0.whole(),
+            lanes: parts.iter().fold(Lanes::NONE, |lanes, (property, _)| lanes | property.lanes()),
+            parts: parts
+                .into_iter()
+                .map(|(_, channels)| Part {
+                    leavings: mix.leavings(|clip| channels[clip].is_some()),
+                    channels,
+                })
+                .collect(),
+            mix: mix.clone(),
+            clips: clips.clone(),
+        };
+        fields.into_iter().map(driver).map(Arc::new).collect()
+    }
+
+    fn write(&self, part: &Part, (clip, time): (usize, Time), value: &mut Value) {
+        if let (Some(channel), Some(keyframes)) =
+            (part.channels[clip], self.clips.clips()[clip].keyframes())
+        {
+            keyframes.channels()[channel].apply(time, value);
+        }
+    }
+}
+
+impl Driver for FieldDriver {
+    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
+        let shares = self.mix.shares(at.time);
+        let mut mixed = beneath.clone();
+        for part in &self.parts {
+            let is_lacking = shares[0].clip.is_some_and(|(clip, _)| part.channels[clip].is_none());
+            if let Some(left) =
+                is_lacking.then(|| self.mix.left_under(&shares[0], &part.leavings)).flatten()
+            {
+                self.write(part, left, &mut mixed);
+            }
+        }
+        for share in shares {
+            let mut shown = if share.clip.is_some() { mixed.clone() } else { beneath.clone() };
+            share.clip.into_iter().for_each(|clip| {
+                self.parts.iter().for_each(|part| self.write(part, clip, &mut shown))
+            });
+            mixed.blend(&shown, share.weight);
+        }
+        beneath.blend(&mixed, self.mix.weight);
+    }
+}
+
+/// Plays a track's skeletal clips, as one layer of its target's pose.
+pub(super) struct PoseDriver {
+    mix: Arc<Mix>,
+    is_skeletal: Vec<bool>,
+    leavings: Leavings,
+}
+
+impl PoseDriver {
+    /// `None` if no block plays a skeletal clip.
+    pub fn new(mix: &Arc<Mix>, clips: &ClipSet) -> Option<Self> {
+        let is_skeletal: Vec<_> =
+            clips.clips().iter().map(|clip| clip.keyframes().is_none()).collect();
+        let leavings = mix.leavings(|clip| is_skeletal[clip]);
+        mix.clips().iter().any(|&clip| is_skeletal[clip]).then(|| Self {
+            mix: mix.clone(),
+            is_skeletal,
+            leavings,
+        })
+    }
+}
+
+impl Driver for PoseDriver {
+    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
+        let Value::Pose(pose) = beneath else { return };
+        let mut shares = self.mix.shares(at.time);
+        if shares[0].clip.is_some_and(|(clip, _)| !self.is_skeletal[clip]) {
+            shares[0].clip = self.mix.left_under(&shares[0], &self.leavings);
+        }
+        // The clips are mixed among themselves, and `cover` is how much of the whole that mix makes up.
+        let (mut samples, mut cover) = (SmallVec::<[PoseSample; 4]>::new(), 0.0);
+        for share in shares.iter().filter(|share| share.weight > 0.0) {
+            let weight = share.weight.min(1.0);
+            match share.clip {
+                Some((clip, time)) if self.is_skeletal[clip] => {
+                    if cover == 0.0 || weight == 1.0 {
+                        samples.clear();
+                    }
+                    cover += (1.0 - cover) * weight;
+                    samples.push(PoseSample::new(clip, time, (weight / cover) as f32));
+                }
+                Some(_) => {}
+                None => cover *= 1.0 - weight,
+            }
+        }
+        pose.push_layer((cover * self.mix.weight) as f32, samples);
+    }
+}

@@ -1,0 +1,191 @@
+use cueline_engine::Time;
+use smallvec::SmallVec;
+
+use super::block::BoundBlock;
+
+/// Fades within fades count this deep, and no deeper.
+const MAX_DEPTH: usize = 12;
+
+/// A stretch in which one block, or a gap, is what shows.
+struct Showing {
+    from: Time,
+    block: Option<usize>,
+    /// How long it takes to cover the showing before it.
+    fade: Time,
+    /// Whether the block before it ended exactly here, and so runs on through the fade.
+    previous_runs_on: bool,
+    /// The block that still covers its own block's end, which an `easeOut` fades to.
+    then: Option<usize>,
+    /// The first showing whose leavings still count: none from before a gap that showed what lies beneath.
+    since: usize,
+}
+
+/// One clip at one time, or what lies beneath the track, to blend over the shares before it.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Share {
+    showing: usize,
+    /// The clip's index in its set, and the time within it.
+    pub clip: Option<(usize, Time)>,
+    pub weight: f64,
+}
+
+pub(super) type Shares = SmallVec<[Share; 4]>;
+
+/// Which clips an animation track shows at any time, and how much of each.
+pub(super) struct Mix {
+    blocks: Vec<BoundBlock>,
+    /// By rising time. The first is the gap before any block.
+    showings: Vec<Showing>,
+    rests_in_gaps: bool,
+    pub weight: f64,
+}
+
+impl Mix {
+    /// `blocks` are in order of their starts.
+    pub fn new(blocks: Vec<BoundBlock>, rests_in_gaps: bool, weight: f64) -> Self {
+        let before_all = Showing {
+            from: -Time::FOREVER,
+            block: None,
+            fade: Time::ZERO,
+            previous_runs_on: false,
+            then: None,
+            since: 0,
+        };
+        let mut mix = Self { blocks, showings: vec![before_all], rests_in_gaps, weight };
+        let mut covering = Vec::new();
+        for index in 0..mix.blocks.len() {
+            mix.end_blocks_before(mix.blocks[index].start, &mut covering);
+            mix.begin_block(index, &covering);
+            covering.push(index);
+        }
+        mix.end_blocks_before(Time::FOREVER, &mut covering);
+        mix
+    }
+
+    fn begin_block(&mut self, index: usize, covering: &[usize]) {
+        let block = &self.blocks[index];
+        let (start, end) = (block.start, block.end);
+        let previous = self.showings.last().and_then(|showing| showing.block);
+        let previous_end = previous.map(|previous| self.blocks[previous].end);
+        let overlap = previous
+            .zip(previous_end)
+            .filter(|&(_, previous_end)| start < previous_end && previous_end < end);
+        let fade = match overlap {
+            Some((_, previous_end)) => previous_end - start,
+            None => block.ease_in.unwrap_or(if index == 0 { Time::ZERO } else { block.usual_fade }),
+        };
+        if let Some((previous, _)) = overlap {
+            self.blocks[previous].ease_out = Time::ZERO;
+        }
+        self.show(start, Some(index), fade, previous_end == Some(start), covering);
+    }
+
+    /// `covering` is the blocks that have started, less some that are known to have ended.
+    fn end_blocks_before(&mut self, time: Time, covering: &mut Vec<usize>) {
+        while let Some(end) =
+            covering.last().map(|&last| self.blocks[last].end).filter(|&end| end < time)
+        {
+            while covering.pop_if(|last| self.blocks[*last].end <= end).is_some() {}
+            self.show(end, covering.last().copied(), Time::ZERO, false, covering);
+        }
+    }
+
+    fn show(
+        &mut self,
+        from: Time,
+        block: Option<usize>,
+        fade: Time,
+        previous_runs_on: bool,
+        covering: &[usize],
+    ) {
+        let fading_out =
+            block.map(|block| &self.blocks[block]).filter(|block| block.ease_out > Time::ZERO);
+        let then = fading_out.and_then(|block| {
+            covering.iter().copied().rfind(|&other| self.blocks[other].end > block.end)
+        });
+        let last = self.showings.len() - 1;
+        let previous = &self.showings[last];
+        let faded_away = previous.block.is_some_and(|block| {
+            self.blocks[block].ease_out > Time::ZERO && self.blocks[block].end <= from
+        });
+        let uncovered =
+            block.is_none() && self.rests_in_gaps || faded_away && previous.then.is_none();
+        let since = if uncovered { last + 1 } else { previous.since };
+        self.showings.push(Showing { from, block, fade, previous_runs_on, then, since });
+    }
+
+    /// What shows at `time`, lowest first. The first has a weight of 1.
+    pub fn shares(&self, time: Time) -> Shares {
+        let mut shares = Shares::new();
+        let showing =
+            self.showings.partition_point(|showing| showing.from <= time).saturating_sub(1);
+        self.gather(showing, time, false, MAX_DEPTH, &mut shares);
+        shares
+    }
+
+    fn gather(&self, index: usize, time: Time, runs_on: bool, depth: usize, shares: &mut Shares) {
+        let showing = &self.showings[index];
+        let share = |block: Option<usize>, time, weight| {
+            let clip =
+                block.map(|block| (self.blocks[block].clip, self.blocks[block].clip_time(time)));
+            Share { showing: index, clip, weight }
+        };
+        let Some(block) = showing.block.map(|block| &self.blocks[block]) else {
+            return match index == 0 || self.rests_in_gaps {
+                true => shares.push(share(None, time, 1.0)),
+                false => self.gather(index - 1, showing.from, false, depth, shares),
+            };
+        };
+        let mut weight = 1.0;
+        if time - showing.from < showing.fade && depth > 0 {
+            self.gather(index - 1, time, showing.previous_runs_on, depth - 1, shares);
+            weight = block.ease.apply((time - showing.from).fraction_of(showing.fade));
+        }
+        let time = if runs_on { time } else { time.min(block.end) };
+        shares.push(share(showing.block, time, weight));
+        if block.ease_out > Time::ZERO && block.end - time < block.ease_out {
+            shares.push(share(
+                showing.then,
+                time,
+                1.0 - block.ease.apply((block.end - time).fraction_of(block.ease_out)),
+            ));
+        }
+    }
+
+    /// The clips that some block plays, each once.
+    pub fn clips(&self) -> Vec<usize> {
+        let mut clips: Vec<_> = self.blocks.iter().map(|block| block.clip).collect();
+        clips.sort_unstable();
+        clips.dedup();
+        clips
+    }
+
+    /// Notes the showings that leave something behind for a block whose clip lacks it.
+    pub fn leavings(&self, has: impl Fn(usize) -> bool) -> Leavings {
+        let shown = |index: usize| {
+            self.showings
+                .get(index)
+                .and_then(|showing| showing.block)
+                .map(|block| self.blocks[block].clip)
+        };
+        let leaves =
+            |&index: &usize| shown(index).is_some_and(&has) && !shown(index + 1).is_some_and(&has);
+        Leavings((0..self.showings.len().saturating_sub(1)).filter(leaves).collect())
+    }
+
+    /// The clip, and the time within it, that an earlier block left showing under `lowest`.
+    pub fn left_under(&self, lowest: &Share, leavings: &Leavings) -> Option<(usize, Time)> {
+        let earlier = &leavings.0[..leavings.0.partition_point(|&index| index < lowest.showing)];
+        let index =
+            *earlier.last().filter(|&&index| index >= self.showings[lowest.showing].since)?;
+        let (block, next) = (&self.blocks[self.showings[index].block?], &self.showings[index + 1]);
+        let covered = next.from + next.fade;
+        Some((
+            block.clip,
+            block.clip_time(if next.previous_runs_on { covered } else { covered.min(block.end) }),
+        ))
+    }
+}
+
+/// The showings after which a field is no longer animated, in order.
+pub(super) struct Leavings(Vec<usize>);

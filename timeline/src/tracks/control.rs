@@ -1,0 +1,131 @@
+use cueline_engine::animation::{euler_to_rotation, rotation_to_euler};
+use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
+use cueline_engine::{Diagnostic, Time, Transform};
+
+use super::{Schedule, Track, item_event};
+use crate::compile::{Nest, Role, Spawn};
+
+/// Clips that spawn a prefab, restart an emitter or play another timeline.
+pub(super) struct Control;
+
+impl Track for Control {
+    fn read(
+        track: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        track.items("clips", |clip| {
+            let start: Time = clip.need("start")?;
+            let end = clip.get("duration")?.map(|Length(length)| start + length);
+            let prefab = clip.json("prefab").filter(|prefab| prefab.as_str() != Some(""));
+            let (particle, nested) = (clip.get_or("particle", false)?, clip.get_or("subdirector", false)?);
+            if u8::from(prefab.is_some()) + u8::from(particle) + u8::from(nested) > 1 {
+                let fault = clip.whole().fault("a control clip is one of `prefab`, `particle` and `subdirector`; only the first of these counts");
+                clip.whole().report(fault);
+            }
+            match prefab {
+                Some(prefab) => read_prefab(clip, prefab, start, end, schedule, loader),
+                None if particle => read_particle(clip, start, end, schedule),
+                None if nested => read_nested(clip, start, end, schedule, loader),
+                None => Err(["prefab", "particle", "subdirector"]
+                    .map(|key| clip.missing(key))
+                    .into_iter()
+                    .find(|fault| fault.help().is_some())
+                    .unwrap_or_else(|| clip.whole().fault("a control clip needs `prefab`, `particle: true` or `subdirector: true`"))),
+            }
+        });
+        Ok(Self)
+    }
+}
+
+fn read_prefab(
+    clip: &mut Fields<'_>,
+    prefab: Json<'_>,
+    start: Time,
+    end: Option<Time>,
+    schedule: &mut Schedule,
+    loader: &mut Loader<'_>,
+) -> Result<(), Diagnostic> {
+    let written: &str = prefab.read()?;
+    let detach = clip.get_or("detach", false)?;
+    if detach && end.is_some() {
+        clip.whole()
+            .report(clip.whole().fault("`detach` has no effect on a clip that has a `duration`"));
+    }
+    let overrides = clip.json("transform").map(read_overrides).transpose()?.unwrap_or_default();
+    let spawn = Spawn {
+        name: clip.get("name")?,
+        prefab: loader.refer(prefab),
+        adjust: Box::new(move |transform| apply_overrides(overrides, transform)),
+        detach: detach && end.is_none(),
+        place: prefab.place(),
+    };
+    let event = item_event("@control", clip);
+    let phase = |phase: &str| event.clone().with("phase", phase).with("prefab", written);
+    schedule
+        .add_span(start, end, 0, Role::Spawn(Box::new(spawn)))
+        .journal_begin(phase("spawn"))
+        .journal_end(phase("despawn"));
+    Ok(())
+}
+
+/// Position, angles in radians, and scale; each number only if the clip gives it.
+type Overrides = [[Option<f32>; 3]; 3];
+
+fn read_overrides(json: Json<'_>) -> Result<Overrides, Diagnostic> {
+    json.object(|fields| {
+        Ok([["x", "y", "z"], ["rx", "ry", "rz"], ["sx", "sy", "sz"]]
+            .map(|keys| keys.map(|key| fields.lenient(key))))
+    })
+}
+
+fn apply_overrides([position, angles, scale]: Overrides, transform: &mut Transform) {
+    let mut degrees = rotation_to_euler(transform.rotation);
+    for axis in 0..3 {
+        transform.position[axis] = position[axis].unwrap_or(transform.position[axis]);
+        degrees[axis] = angles[axis].map_or(degrees[axis], f32::to_degrees);
+        transform.scale[axis] = scale[axis].unwrap_or(transform.scale[axis]);
+    }
+    if angles != [None; 3] {
+        transform.rotation = euler_to_rotation(degrees);
+    }
+}
+
+fn read_particle(
+    clip: &mut Fields<'_>,
+    start: Time,
+    end: Option<Time>,
+    schedule: &mut Schedule,
+) -> Result<(), Diagnostic> {
+    clip.get::<u32>("seed")?;
+    let event = item_event("@control", clip);
+    let span = schedule.span(start, end, 0).journal_begin(event.clone().with("phase", "particle"));
+    if end.is_some() {
+        span.journal_end(event.with("phase", "particle-pause"));
+    }
+    Ok(())
+}
+
+fn read_nested(
+    clip: &mut Fields<'_>,
+    start: Time,
+    end: Option<Time>,
+    schedule: &mut Schedule,
+    loader: &mut Loader<'_>,
+) -> Result<(), Diagnostic> {
+    clip.allow(&["id"]);
+    let mut nest = Nest {
+        clip_in: clip.get::<Length>("clipIn")?.unwrap_or_default().0,
+        speed: clip.get_or("speed", Speed(1.0))?.0,
+        looping: clip.get_or("loop", false)?,
+        timeline: None,
+        bindings: clip.get("bindings")?.unwrap_or_default(),
+        place: clip.whole().place(),
+    };
+    if let Some(reference) = clip.json("timeline") {
+        let Some(timeline) = loader.refer(reference) else { return Ok(()) };
+        nest.timeline = Some(timeline);
+    }
+    schedule.add_span(start, end, 0, Role::Child(Box::new(nest)));
+    Ok(())
+}

@@ -1,0 +1,169 @@
+use std::sync::Arc;
+
+use cueline_engine::animation::Curve;
+use cueline_engine::properties::{Lanes, Property, Value};
+use cueline_engine::{Diagnostic, Entity, Time, World};
+
+use crate::bind::Cast;
+
+/// Gives a property its value, as a function of a timeline's time.
+pub trait Driver: Send + Sync + 'static {
+    /// Changes `value`, which arrives holding what lies beneath this driver: the property's value
+    /// from before the timeline, under any tracks of lower priority.
+    fn apply(&self, at: &Sampling<'_>, value: &mut Value);
+
+    /// Whether [`apply`](Self::apply) ignores the time, so that it need not run on every step.
+    fn is_constant(&self) -> bool {
+        false
+    }
+
+    /// The curve that it copies, if that is all it does. Such drivers are sampled in batches.
+    fn curve(&self) -> Option<&Arc<Curve>> {
+        None
+    }
+}
+
+/// A value drives a property by replacing it.
+impl Driver for Value {
+    fn apply(&self, _: &Sampling<'_>, value: &mut Value) {
+        value.assign(self);
+    }
+
+    fn is_constant(&self) -> bool {
+        true
+    }
+}
+
+/// What a [`Driver`] may know.
+#[non_exhaustive]
+pub struct Sampling<'a> {
+    /// The timeline's time.
+    pub time: Time,
+    /// The entity that is written.
+    pub entity: Entity,
+    /// The entity given to [`Claim::relative_to`]. Its transform and `entity`'s parent's are up to date.
+    pub origin: Option<Entity>,
+    /// The world. Apart from those transforms, what is animated in it may be a step old.
+    pub world: &'a World,
+}
+
+/// Which of a timeline's writers of one property go first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Animation,
+    Property { priority: i32, additive: bool },
+}
+
+/// A driver's hold on one property of one entity.
+#[derive(Clone)]
+pub struct Claim {
+    pub(crate) entity: Entity,
+    pub(crate) property: Property,
+    pub(crate) lanes: Lanes,
+    pub(crate) driver: Arc<dyn Driver>,
+    pub(crate) layer: Layer,
+    pub(crate) restores: bool,
+    pub(crate) origin: Option<Entity>,
+}
+
+impl Claim {
+    /// Orders it among its timeline's writers of the property: by rising `priority` (0 by default),
+    /// those that are not `additive` first, then in track order.
+    pub fn priority(&mut self, priority: i32, additive: bool) -> &mut Self {
+        self.layer = Layer::Property { priority, additive };
+        self
+    }
+
+    /// Gives the property back when the timeline ends, whatever the track's `after` says.
+    pub fn always_restore(&mut self) -> &mut Self {
+        self.restores = true;
+        self
+    }
+
+    /// Says that the driver reads where `origin` is.
+    pub fn relative_to(&mut self, origin: Option<Entity>) -> &mut Self {
+        self.origin = origin;
+        self
+    }
+
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        (self.entity, &self.property, self.origin) == (other.entity, &other.property, other.origin)
+            && Arc::ptr_eq(&self.driver, &other.driver)
+    }
+}
+
+/// Where [`Track::drive`](super::Track::drive) says what it writes.
+pub struct Drives<'a> {
+    pub(crate) world: &'a mut World,
+    pub(crate) director: Entity,
+    pub(crate) cast: &'a Cast,
+    pub(crate) target: Entity,
+    pub(crate) restores: bool,
+    pub(crate) claims: Vec<Claim>,
+    pub(crate) faults: Vec<Diagnostic>,
+}
+
+impl Drives<'_> {
+    /// The track's target. A track whose target cannot be found is not asked.
+    pub fn target(&self) -> Entity {
+        self.target
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        self.world
+    }
+
+    /// The entity that another target of this timeline means, such as `"$hero/Hand"`.
+    pub fn find(&mut self, target: &str) -> Option<Entity> {
+        self.cast.resolve(self.world, self.director, target).ok()
+    }
+
+    /// The present value of a property on an entity.
+    pub fn value(&mut self, entity: Entity, property: &Property) -> Option<Value> {
+        property.get(self.world, entity)
+    }
+
+    /// Has `driver` write `property` of `entity`. If the entity lacks it, that is reported.
+    ///
+    /// Hand out the same `Arc` each time: the sequencer then knows that nothing has changed.
+    pub fn add(
+        &mut self,
+        entity: Entity,
+        property: &Property,
+        driver: Arc<dyn Driver>,
+    ) -> &mut Claim {
+        let layer = Layer::Property { priority: 0, additive: false };
+        let (lanes, restores) = (property.lanes(), self.restores);
+        self.claims.push_mut(Claim {
+            entity,
+            property: property.clone(),
+            lanes,
+            driver,
+            layer,
+            restores,
+            origin: None,
+        })
+    }
+
+    /// Reports, once, why something cannot be written.
+    pub fn report(&mut self, fault: Diagnostic) {
+        self.faults.push(fault);
+    }
+
+    /// Takes out the claims on properties that their entities lack, and reports each.
+    pub(crate) fn drop_unfit_claims(&mut self) {
+        let Self { world, claims, faults, .. } = self;
+        claims.retain(|Claim { entity, property, .. }| {
+            let fits = property.whole().get(world, *entity).is_some();
+            if !fits {
+                faults.push(Diagnostic::warning(format!(
+                    "`{}` has no `{}`",
+                    world.path(*entity),
+                    property.field_name()
+                )));
+            }
+            fits
+        });
+    }
+}

@@ -1,0 +1,45 @@
+use cueline_engine::Diagnostic;
+use cueline_engine::assets::{Fields, Json, Loader};
+
+use super::{Schedule, Track, activation, animation, audio, control, flow, property, signal};
+
+type Read =
+    fn(&mut Fields<'_>, &mut Schedule, &mut Loader<'_>) -> Result<Box<dyn Track>, Diagnostic>;
+
+/// The kinds of track that a world knows, by their `type`.
+pub(crate) struct TrackKinds(Vec<(&'static str, Read)>);
+
+impl Default for TrackKinds {
+    fn default() -> Self {
+        let mut kinds = Self(Vec::new());
+        kinds.add::<activation::Activation>("activation");
+        kinds.add::<animation::Animation>("animation");
+        kinds.add::<audio::Audio>("audio");
+        kinds.add::<control::Control>("control");
+        kinds.add::<flow::FlowTrack>("flow");
+        kinds.add::<property::PropertyTrack>("property");
+        kinds.add::<signal::Signal>("signal");
+        kinds
+    }
+}
+
+impl TrackKinds {
+    pub fn add<T: Track>(&mut self, name: &'static str) {
+        self.0.retain(|(other, _)| *other != name);
+        self.0.push((name, |track, schedule, loader| {
+            Ok(Box::new(T::read(track, schedule, loader)?))
+        }));
+    }
+
+    pub fn find(&self, written: Json<'_>) -> Result<Read, Diagnostic> {
+        let name = written.read::<&str>()?.trim();
+        let found = self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
+        found.map(|(_, read)| *read).ok_or_else(|| {
+            let known: Vec<_> = self.0.iter().map(|(name, _)| *name).collect();
+            let fault = written.fault(format!("unknown track type `{name}`"));
+            fault
+                .with_help(format!("the types are `{}`", known.join("`, `")))
+                .with_suggestion(name, known)
+        })
+    }
+}

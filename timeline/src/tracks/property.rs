@@ -1,0 +1,156 @@
+mod driver;
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cueline_engine::animation::{Curve, Ease, Key};
+use cueline_engine::assets::{Fields, Json, Length, Loader, Place};
+use cueline_engine::properties::{Kind, Property, Value};
+use cueline_engine::{Diagnostic, Time};
+use rustc_hash::FxHashMap;
+
+use self::driver::{Envelope, PropertyDriver};
+use super::{Driver, Drives, Schedule, Track};
+
+/// Keys for one property of its target.
+pub(super) struct PropertyTrack {
+    property: Property,
+    envelope: Envelope,
+    priority: i32,
+    origin: Option<(Arc<str>, Place)>,
+    /// Kept only where the target decides the kind, as for `values.<name>`.
+    written: Vec<WrittenKey>,
+    by_kind: Mutex<FxHashMap<Kind, Compiled>>,
+}
+
+struct WrittenKey {
+    time: Time,
+    value: serde_json::Value,
+    ease: Ease,
+    place: Place,
+}
+
+/// The keys that are of one kind, and a fault for each that is not.
+#[derive(Clone, Default)]
+struct Compiled {
+    driver: Option<Arc<dyn Driver>>,
+    faults: Vec<Diagnostic>,
+}
+
+impl Track for PropertyTrack {
+    fn read(
+        track: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        let name: Json<'_> = track.need("property")?;
+        let property =
+            loader.world().property(name.read()?).map_err(|fault| fault.at(name.place()))?;
+        let duration = schedule.duration();
+        let envelope = Envelope {
+            start: track.get_or("start", Time::ZERO)?,
+            end: track.get_or("end", duration)?,
+            ease_in: track.get::<Length>("easeIn")?.unwrap_or_default().0,
+            ease_out: track.get::<Length>("easeOut")?.unwrap_or_default().0,
+            additive: track.word("blend", &[("absolute", false), ("additive", true)])?,
+        };
+        if let Some(end) = track.json("end").filter(|_| envelope.end < envelope.start) {
+            return Err(end.fault("the track ends before it starts"));
+        }
+        let origin =
+            track.json("origin").map(|origin| read_origin(origin, &property)).transpose()?;
+        let written = track.items("keys", |key| {
+            key.allow(&["id", "value", "ease"]);
+            let (time, value): (_, Json<'_>) = (key.need("t")?, key.need("value")?);
+            Ok(WrittenKey {
+                time,
+                value: value.to_value(),
+                ease: key.get_or("ease", Ease::Linear)?,
+                place: value.place(),
+            })
+        });
+        let mut this = Self {
+            priority: track.get_or("priority", 0)?,
+            property,
+            envelope,
+            origin,
+            written,
+            by_kind: Mutex::default(),
+        };
+        if let Some(kind) = this.property.kind() {
+            let Compiled { driver, faults } = this.compile(kind);
+            faults.into_iter().for_each(|fault| name.report(fault));
+            this.by_kind =
+                Mutex::new([(kind, Compiled { driver, faults: Vec::new() })].into_iter().collect());
+            this.written = Vec::new();
+        }
+        // A range that reaches an end of the timeline counts there too, so its last value can be kept.
+        let start = if envelope.start <= Time::ZERO { -Time::FOREVER } else { envelope.start };
+        schedule
+            .drive(start..if envelope.end >= duration { Time::FOREVER } else { envelope.end }, 0);
+        Ok(this)
+    }
+
+    fn drive(&self, _: usize, drives: &mut Drives<'_>) {
+        let target = drives.target();
+        let held = || drives.value(target, &self.property)?.kind();
+        let guessed = || self.written.iter().find_map(|key| Value::guess(&key.value)?.kind());
+        let kind = self.property.kind().or_else(held).or_else(guessed).unwrap_or(Kind::Number);
+        let mut by_kind = self.by_kind.lock().unwrap_or_else(PoisonError::into_inner);
+        let Compiled { driver, faults } =
+            by_kind.entry(kind).or_insert_with(|| self.compile(kind)).clone();
+        faults.into_iter().for_each(|fault| drives.report(fault));
+        let origin = match &self.origin {
+            Some((name, place)) => match drives.find(name) {
+                None => {
+                    return drives.report(
+                        Diagnostic::warning(format!("cannot find the origin `{name}`"))
+                            .at(place.clone()),
+                    );
+                }
+                found => found,
+            },
+            None => None,
+        };
+        if let Some(driver) = driver {
+            drives
+                .add(target, &self.property, driver)
+                .priority(self.priority, self.envelope.additive)
+                .relative_to(origin);
+        }
+    }
+}
+
+impl PropertyTrack {
+    fn compile(&self, kind: Kind) -> Compiled {
+        let (mut keys, mut faults) = (Vec::new(), Vec::new());
+        for key in &self.written {
+            match Value::parse(kind, &key.value) {
+                Some(value) => keys.push(Key::new(key.time, value, key.ease)),
+                None if faults.len() < 100 => {
+                    let written = key.value.to_string();
+                    let written = &written[..written.floor_char_boundary(40)];
+                    let message = format!(
+                        "this key of `{}` should be {}, but is `{written}`; it is left out",
+                        self.property.field_name(),
+                        kind.describe()
+                    );
+                    faults.push(Diagnostic::warning(message).at(key.place.clone()));
+                }
+                None => {}
+            }
+        }
+        let driver = Curve::new(keys).map(|curve| {
+            Arc::new(PropertyDriver::new(curve, self.envelope, self.origin.is_some())) as _
+        });
+        Compiled { driver, faults }
+    }
+}
+
+fn read_origin(origin: Json<'_>, property: &Property) -> Result<(Arc<str>, Place), Diagnostic> {
+    if property.is_whole()
+        && matches!(property.field_name(), "transform.position" | "transform.rotation")
+    {
+        return Ok((origin.read()?, origin.place()));
+    }
+    Err(origin.fault("only `transform.position` and `transform.rotation` can have an `origin`"))
+}
