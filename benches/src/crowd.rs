@@ -1,0 +1,47 @@
+//! Crowd: skeletons that blend two clips half and half, through to model-space matrices.
+
+mod bare;
+mod model;
+
+use cueline_engine::animation::Skeleton;
+use cueline_engine::glam::Affine3A;
+use cueline_engine::{Diagnostic, Transform};
+use serde_json::json;
+
+pub use self::bare::Bare;
+use crate::inputs::{TICKS_PER_SECOND, key};
+use crate::stage::Stage;
+
+const CHAINS: usize = 9;
+pub const JOINTS: usize = 1 + CHAINS * 7;
+const CLIPS: [&str; 2] = ["walk", "run"];
+const PERIOD: u32 = 2 * TICKS_PER_SECOND;
+const KEY_SPACING: u32 = TICKS_PER_SECOND / 30;
+const KEYS: usize = (PERIOD / KEY_SPACING) as usize + 1;
+
+/// Joints are numbered by depth: the root, the first of each chain, the second of each, and so on.
+fn parent(joint: usize) -> Option<usize> {
+    (joint > 0).then(|| joint.saturating_sub(CHAINS))
+}
+
+fn joint_key(clip: usize, joint: usize, index: usize) -> Transform {
+    key(clip * JOINTS + joint, index)
+}
+
+fn results(matrices: impl Iterator<Item = Affine3A>) -> Vec<f64> {
+    matrices.flat_map(|matrix| matrix.to_cols_array()).map(f64::from).collect()
+}
+
+pub fn stage(size: usize) -> Result<Stage, Diagnostic> {
+    let mut stage = Stage::new(|world, characters| {
+        let skeletons = characters.iter().filter_map(|&entity| world.get::<Skeleton>(entity));
+        results(skeletons.flat_map(|skeleton| (0..JOINTS).map(move |at| skeleton.node_matrix(at))))
+    });
+    stage.add_file("character.gltf", &model::gltf());
+    // A weighted track holds the blend at one half, where an overlap would only pass through it.
+    let tracks = json!([
+        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[0] }] },
+        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[1] }], "weight": 0.5 },
+    ]);
+    stage.fill(size, &json!({ "name": "Character", "model": "character.gltf" }), &tracks, PERIOD)
+}
