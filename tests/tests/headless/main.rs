@@ -1,3 +1,12 @@
 //! Steps scenes with no window, and asserts on the journal and the world. One module a topic.
+#![cfg(test)]
 
 mod activation;
+mod bad_input;
+mod control;
+mod corpus;
+mod crossfade;
+mod director;
+mod document;
+mod events;
+mod property;
