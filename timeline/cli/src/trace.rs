@@ -18,7 +18,10 @@ use crate::report::{self, Failure};
 /// Steps a scene with no window, and prints its journal.
 #[derive(Args)]
 #[command(
-    after_help = "Example:\n  cueline trace assets/scenes/sample.scene.json --fps 24 --until 5"
+    after_help = "A row is one event: its step, its time in the world, the entity whose timeline made it, and\n\
+        its time in that timeline. Movement makes no event; to see it, give --script a file such as\n\
+        [{ \"at\": 2, \"op\": \"dump\" }]\n\n\
+        Example:\n  cueline trace assets/scenes/sample.scene.json --fps 24 --until 5"
 )]
 pub struct Options {
     /// A *.scene.json file
@@ -29,7 +32,7 @@ pub struct Options {
     /// The length of a step, in seconds
     #[arg(long, value_name = "S", value_parser = parse_step, allow_negative_numbers = true)]
     dt: Option<Time>,
-    /// Stop after so many seconds [default: when every director has finished, cannot move or has gone round once]
+    /// Stop after so many seconds [default: when every director has finished, cannot move or has looped once]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     until: Option<Time>,
     /// A JSON list of commands to give on the way

@@ -5,6 +5,7 @@ use cueline_engine::assets::Printable;
 use cueline_engine::journal::Entry;
 use cueline_timeline::Sequencing;
 use cueline_timeline::testing::{Output, summary};
+use serde_json::{Value, json};
 
 use crate::report;
 
@@ -22,13 +23,17 @@ impl Printer {
     }
 
     pub fn heading(&self, out: &mut impl Write) -> io::Result<()> {
-        if self.json { Ok(()) } else { self.row(out, ["tick", "at", "director", "t", "event"]) }
+        if self.json {
+            Ok(())
+        } else {
+            self.row(out, ["tick", "seconds", "director", "playhead", "event"])
+        }
     }
 
     pub fn print(&self, out: &mut impl Write, output: &Output) -> io::Result<()> {
         match output {
             Output::Entry(entry) if self.json => {
-                writeln!(out, "{}", serde_json::Value::Object(entry.to_json()))
+                writeln!(out, "{}", Value::Object(entry.to_json()))
             }
             Output::Entry(entry) => {
                 let playhead = entry
@@ -48,18 +53,31 @@ impl Printer {
                     ],
                 )
             }
-            Output::State(state) => writeln!(out, "{state}"),
+            Output::State(state) if self.json => writeln!(out, "{state}"),
+            Output::State(state) => self.print_state(out, state),
             // Flushed first, so that on a terminal it stands beside what caused it.
             Output::Diagnostic(fault) => out.flush().map(|()| report::print(fault)),
             _ => Ok(()),
         }
     }
 
+    /// A row for the world, and under it a line for each entity.
+    fn print_state(&self, out: &mut impl Write, state: &Value) -> io::Result<()> {
+        let at = format!("{:.3}", state["at"].as_f64().unwrap_or_default());
+        let event = format!("state{}", unusual_fields(state, &["tick", "at", "type", "entities"]));
+        self.row(out, [&state["tick"].to_string(), &at, "", "", &event])?;
+        state["entities"].as_array().into_iter().flatten().try_for_each(|entity| {
+            let path = entity["path"].as_str().unwrap_or_default();
+            let line = format!("{path}{}", unusual_fields(entity, &["path", "nodes"]));
+            writeln!(out, "{:19}{}", "", Printable(&line))
+        })
+    }
+
     fn row(&self, out: &mut impl Write, cells: [&str; 5]) -> io::Result<()> {
         let [tick, at, director, playhead, event] = cells.map(|cell| Printable(cell).to_string());
         writeln!(
             out,
-            "{tick:>6} {at:>8}  {director:<width$} {playhead:>7}  {event}",
+            "{tick:>6} {at:>8}  {director:<width$} {playhead:>8}  {event}",
             width = self.director_width
         )
     }
@@ -83,4 +101,20 @@ fn describe(entry: &Entry) -> String {
     words.extend(entry.cause().map(|cause| format!("({cause})")));
     words.extend(entry.is_reverse().then(|| "(in reverse)".to_owned()));
     words.join(" ")
+}
+
+/// The fields of a state that are neither `hidden`, empty nor at their default, each after a gap.
+fn unusual_fields(object: &Value, hidden: &[&str]) -> String {
+    let is_usual = |key: &str, value: &Value| match key {
+        "active" => *value == true,
+        "position" => *value == json!([0.0, 0.0, 0.0]),
+        "rotation" => *value == json!([0.0, 0.0, 0.0, 1.0]),
+        "scale" => *value == json!([1.0, 1.0, 1.0]),
+        _ => [json!(null), json!(false), json!([]), json!({})].contains(value),
+    };
+    let fields = object.as_object().into_iter().flatten();
+    fields
+        .filter(|(key, value)| !hidden.contains(&key.as_str()) && !is_usual(key, value))
+        .map(|(key, value)| format!("  {key} {value}"))
+        .collect()
 }
