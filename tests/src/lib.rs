@@ -119,3 +119,11 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
     std::io::stderr().write_all(note.as_bytes()).ok();
     None
 }
+
+/// Makes the Rust examples of the manual run as doctests.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/architecture.md")]
+#[doc = include_str!("../../docs/testing.md")]
+#[doc = include_str!("../../docs/tracks.md")]
+struct Manual;
