@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{FromJson, Json};
+use cueline_engine::assets::{FromJson, Json, closest};
 use cueline_engine::scene::MissingEntity;
 use cueline_engine::{Diagnostic, Entity, World};
 
@@ -156,12 +156,20 @@ pub(crate) struct Driving<'a> {
 }
 
 impl Slot {
-    /// How to fill it, for messages.
-    pub fn help(&self) -> String {
-        let how = format!("give `{}` an entity in the director's `bindings`", self.name);
-        match &self.components[..] {
-            [] => how,
-            keys => format!("{how}, one that has `{}`", keys.join("`, `")),
+    /// Why a director with these bindings of its `own` leaves it empty, or how to fill it.
+    pub fn help(&self, own: Option<&Bindings>) -> String {
+        let (name, given) = (&self.name, own.map_or(&[][..], |own| &own.0));
+        let fit = match &self.components[..] {
+            [] => String::new(),
+            keys => format!(" that has `{}`", keys.join("`, `")),
+        };
+        if let Some((_, Binding::Path(path))) = given.iter().find(|(slot, _)| slot == name) {
+            return format!("`{name}` is bound to `{path}`, where there is no entity{fit}");
+        }
+        let how = format!("in the director's `bindings`, give `{name}` an entity{fit}");
+        match closest(name, given.iter().map(|(slot, _)| &**slot)) {
+            Some(written) if *written != **name => format!("{how}; is `{written}` meant for it?"),
+            _ => how,
         }
     }
 }

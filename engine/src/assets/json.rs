@@ -44,7 +44,12 @@ pub fn parse_json<T>(
             }
             kind => format!("broken JSON: {}", lower_first(&kind.to_string())),
         };
-        Diagnostic::error(message).at(source.place(broken.range().start))
+        let offset = broken.range().start;
+        let fault = Diagnostic::error(message).at(source.place(offset));
+        match source.text().get(offset..).and_then(mend_for) {
+            Some(mend) => fault.with_help(mend),
+            None => fault,
+        }
     })?;
     let root = parsed
         .value
@@ -59,6 +64,19 @@ pub fn parse_json<T>(
         Some(error) => Err(error),
         None => outcome.map_err(|fault| fault.with_severity(super::Severity::Error)),
     }
+}
+
+/// What to do about the things that editors, chats and scripts leave where JSON breaks.
+fn mend_for(rest: &str) -> Option<&'static str> {
+    let mends: [(&[&str], _); 5] = [
+        (&["```"], "remove the Markdown fence around the JSON"),
+        (&["“", "”", "‘", "’"], "use straight double quotes"),
+        (&["NaN", "Infinity", "-Infinity"], "write a finite number"),
+        (&["True", "False", "None"], "write `true`, `false` or `null`"),
+        (&["<<<<<<<", "=======", ">>>>>>>"], "resolve the merge conflict"),
+    ];
+    let opens = |signs: &[&str]| signs.iter().any(|sign| rest.starts_with(sign));
+    mends.into_iter().find(|(signs, _)| opens(signs)).map(|(_, mend)| mend)
 }
 
 fn lower_first(text: &str) -> String {

@@ -1,6 +1,7 @@
 //! Activation tracks switch their target on inside spans, and off outside.
 
-use cueline_tests::{Probe, scene, stage};
+use cueline_tests::{Probe, STAGE, scene, stage, try_scene};
+use cueline_timeline::testing::Headless;
 
 #[test]
 fn a_span_is_on_at_its_start_and_off_at_its_end() {
@@ -66,8 +67,7 @@ fn a_track_that_switches_off_its_own_director_freezes_it_with_a_warning() {
     let timeline =
         r#"{ "tracks": [{ "type": "activation", "spans": [{ "start": 0, "end": 1 }] }] }"#;
     let files = [("main.timeline.json", timeline)];
-    let mut game =
-        cueline_tests::try_scene(Default::default(), cueline_tests::STAGE, &files).unwrap();
+    let mut game = try_scene(Headless::new(), STAGE, &files).unwrap();
     assert_eq!(game.at(3.0).playhead("Stage"), 1.0);
-    assert_eq!(game.journal().warnings().len(), 1);
+    assert_eq!(game.journal().warnings(), ["self-disabled"]);
 }

@@ -201,3 +201,33 @@ fn a_missing_required_slot_refuses_the_director_once() {
     assert_eq!(game.at(1.0).journal().lines(), ["0 Stage refused"]);
     assert_mentions(&said(&game), &["hero"]);
 }
+
+#[test]
+fn a_binding_with_a_slip_in_it_is_quoted_in_the_refusal() {
+    let files = [("main.timeline.json", r#"{ "slots": [{ "name": "hero", "required": true }] }"#)];
+    for (binding, help) in [
+        (r#""hero": "Stge""#, "`hero` is bound to `Stge`, where there is no entity"),
+        (r#""Hero": "Stage""#, "is `Hero` meant for it?"),
+    ] {
+        let entities = format!(
+            r#"[{{ "name": "Stage",
+                "director": {{ "timeline": "main.timeline.json", "bindings": {{ {binding} }} }} }}]"#
+        );
+        let mut game = try_scene(Headless::new(), &entities, &files).unwrap();
+        assert_mentions(&said(game.at(1.0)), &[help]);
+    }
+}
+
+#[test]
+fn json_broken_in_a_common_way_gets_its_mend() {
+    for (text, mend) in [
+        ("```json\n{}\n```", "Markdown fence"),
+        ("{ “duration”: 1 }", "straight double quotes"),
+        (r#"{ "duration": NaN }"#, "finite"),
+        (r#"{ "duration": -Infinity }"#, "finite"),
+        (r#"{ "skippable": False }"#, "`false`"),
+        ("{\n<<<<<<< HEAD\n}", "merge conflict"),
+    ] {
+        assert_mentions(&complaints(text), &["broken JSON", mend]);
+    }
+}

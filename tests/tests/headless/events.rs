@@ -3,10 +3,10 @@
 use std::sync::mpsc;
 
 use cueline_engine::actions::Action;
-use cueline_engine::{Transform, seconds};
-use cueline_tests::{Probe, STAGE, scene, scene_in, stage};
-use cueline_timeline::Sequencing;
-use cueline_timeline::testing::Headless;
+use cueline_engine::{Transform, World, seconds};
+use cueline_tests::{Probe, STAGE, scene, scene_in, stage, try_scene};
+use cueline_timeline::testing::{Headless, summary};
+use cueline_timeline::{Notice, Sequencing};
 use serde_json::json;
 
 #[test]
@@ -15,7 +15,7 @@ fn markers_at_both_ends_fire_and_those_outside_never_do() {
         { "t": 1, "action": "last" }, { "t": 1.5, "action": "late" },
         { "t": 0, "action": "first" }, { "t": -1, "action": "early" }] }] }"#;
     let files = [("main.timeline.json", timeline)];
-    let mut game = cueline_tests::try_scene(Headless::new(), STAGE, &files).unwrap();
+    let mut game = try_scene(Headless::new(), STAGE, &files).unwrap();
     assert_eq!(
         game.at(3.0).journal().lines(),
         ["0 Stage start", "0 Stage marker first", "1 Stage marker last", "1 Stage end"]
@@ -88,9 +88,9 @@ fn each_event_reaches_the_journal_then_subscribers_then_its_action() {
     let (mut game, (heard, log)) = (Headless::new(), mpsc::channel::<String>());
     let subscriber = || {
         let heard = heard.clone();
-        move |world: &mut cueline_engine::World, notice: &cueline_timeline::Notice| {
+        move |world: &mut World, notice: &Notice| {
             assert_eq!(world.journal().iter().next_back(), Some(notice.entry()));
-            heard.send(cueline_timeline::testing::summary(notice.entry())).unwrap();
+            heard.send(summary(notice.entry())).unwrap();
         }
     };
     game.world_mut().on_sequence_start(subscriber());

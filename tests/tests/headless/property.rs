@@ -50,6 +50,12 @@ fn numbers_vectors_and_colours_blend() {
 }
 
 #[test]
+fn a_number_in_quotes_is_a_number_among_numbers_and_a_word_among_words() {
+    assert_eq!(stage(&ramp("values.v", r#""0""#, "8")).at(1.0).value(PROP, "v"), 2.0);
+    assert_eq!(stage(&ramp("values.v", r#""007""#, r#""8""#)).at(1.0).value(PROP, "v"), "007");
+}
+
+#[test]
 fn flags_and_words_hold_until_the_next_key() {
     for (from, to) in [(json!(true), json!(false)), (json!("calm"), json!("angry"))] {
         let mut game = stage(&ramp("values.v", &from.to_string(), &to.to_string()));

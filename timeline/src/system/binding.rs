@@ -8,7 +8,7 @@ use cueline_engine::{Diagnostic, Entity, World};
 use super::fit::Scope;
 use super::life::Outcome;
 use super::sequencer::{DirectorRecord, Run, Sequencer, Told, TrackState};
-use crate::bind::{Cast, Driving, Lost};
+use crate::bind::{Bindings, Cast, Driving, Lost};
 use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;
 
@@ -48,6 +48,11 @@ impl Sequencer {
         );
     }
 
+    /// The bindings of the director whose timeline a player plays, if it is a director's.
+    pub(super) fn own_bindings(&self, id: Id) -> Option<&Bindings> {
+        self.runs[id].director.map(|director| &self.directors[director].bindings)
+    }
+
     /// Finds a player's cast and targets, and which of its tracks are on.
     pub(super) fn bind(&mut self, world: &mut World, id: Id) {
         self.recast(world, id);
@@ -71,7 +76,7 @@ impl Sequencer {
                 _ => None,
             }
         });
-        let own = run.director.map(|director| &self.directors[director].bindings);
+        let own = self.own_bindings(id);
         let cast = Cast::assemble(world, run.entity, &player.timeline.slots, own, driver);
         let author = author(world, run.entity, &player.timeline);
         let run = &mut self.runs[id];
@@ -135,7 +140,7 @@ impl Sequencer {
                         "the slot `{name}` of `{director}` is not filled"
                     ));
                     match timeline.slots.iter().find(|slot| *slot.name == *name) {
-                        Some(slot) => fault.with_help(slot.help()),
+                        Some(slot) => fault.with_help(slot.help(self.own_bindings(id))),
                         None => fault
                             .with_suggestion(name, timeline.slots.iter().map(|slot| &*slot.name)),
                     }

@@ -62,7 +62,7 @@ impl Sequencer {
             world.path(self.runs[id].entity),
             slot.name
         ));
-        self.refuse(world, id, fault.with_help(slot.help()));
+        self.refuse(world, id, fault.with_help(slot.help(self.own_bindings(id))));
         true
     }
 

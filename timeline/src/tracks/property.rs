@@ -93,8 +93,12 @@ impl Track for PropertyTrack {
     fn drive(&self, _: usize, drives: &mut Drives<'_>) {
         let target = drives.target();
         let held = || drives.value(target, &self.property)?.kind();
-        let guessed = || self.written.iter().find_map(|key| Value::guess(&key.value)?.kind());
-        let kind = self.property.kind().or_else(held).or_else(guessed).unwrap_or(Kind::Number);
+        let kind = self
+            .property
+            .kind()
+            .or_else(held)
+            .or_else(|| self.guess_kind())
+            .unwrap_or(Kind::Number);
         let mut by_kind = self.by_kind.lock().unwrap_or_else(PoisonError::into_inner);
         let Compiled { driver, faults } =
             by_kind.entry(kind).or_insert_with(|| self.compile(kind)).clone();
@@ -121,6 +125,17 @@ impl Track for PropertyTrack {
 }
 
 impl PropertyTrack {
+    /// The kind that the keys look like. Only a key with no quotes settles it for certain, since
+    /// `"0"` is a number among numbers.
+    fn guess_kind(&self) -> Option<Kind> {
+        let mut values = self.written.iter().map(|key| &key.value);
+        let first = values.clone().find(|value| Value::guess(value).is_some())?;
+        let bare =
+            values.find(|value| !value.is_string()).and_then(|value| Value::guess(value)?.kind());
+        bare.filter(|&kind| Value::parse(kind, first).is_some())
+            .or_else(|| Value::guess(first)?.kind())
+    }
+
     fn compile(&self, kind: Kind) -> Compiled {
         let (mut keys, mut faults) = (Vec::new(), Vec::new());
         for key in &self.written {
