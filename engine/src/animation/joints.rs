@@ -28,8 +28,6 @@ pub(super) enum Part {
 }
 
 impl Part {
-    pub const ALL: [Self; 3] = [Self::Translation, Self::Rotation, Self::Scale];
-
     /// Its rows in a [`Block`].
     #[inline(always)]
     pub const fn rows(self) -> Range<usize> {

@@ -126,11 +126,14 @@ impl fmt::Debug for Diagnostic {
 
 impl std::error::Error for Diagnostic {}
 
+/// A file, and an offset into it.
+type Spot = (PathBuf, Option<usize>);
+
 /// The faults found so far, each once. Past 1,000 unread warnings, further ones are only counted.
 #[derive(Default)]
 pub struct Diagnostics {
     kept: Vec<Diagnostic>,
-    seen: FxHashSet<(Option<(PathBuf, Option<usize>)>, String)>,
+    seen: FxHashSet<(Option<Spot>, String)>,
     omitted: usize,
 }
 

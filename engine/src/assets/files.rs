@@ -88,7 +88,7 @@ pub(super) fn tidy(path: &Path) -> PathBuf {
         match piece {
             Component::CurDir => {}
             Component::ParentDir if tidy.file_name().is_some() && !tidy.is_symlink() => {
-                drop(tidy.pop())
+                tidy.pop();
             }
             piece => tidy.push(piece),
         }

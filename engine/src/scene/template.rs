@@ -8,7 +8,9 @@ use crate::assets::{Fields, Json, Loader};
 use crate::{Diagnostic, World};
 
 /// A component as a file describes it, ready to be added to any number of entities.
-pub struct Blueprint(Box<dyn Fn(&mut EntityBuilder, &mut World) + Send + Sync>);
+pub struct Blueprint(Add);
+
+type Add = Box<dyn Fn(&mut EntityBuilder, &mut World) + Send + Sync>;
 
 impl Blueprint {
     /// Gives each entity a copy of `component`.

@@ -9,4 +9,5 @@ mod crossfade;
 mod director;
 mod document;
 mod events;
+mod laws;
 mod property;

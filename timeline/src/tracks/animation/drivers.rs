@@ -26,10 +26,13 @@ struct Part {
     leavings: Leavings,
 }
 
+/// Each part of a field, with its channel in each clip.
+type Parts<'a> = Vec<(&'a Property, Vec<Option<usize>>)>;
+
 impl FieldDriver {
     /// A driver for each field that any of the track's clips moves.
     pub fn for_each_field(mix: &Arc<Mix>, clips: &Arc<ClipSet>) -> Vec<Arc<Self>> {
-        let mut fields = BTreeMap::<_, Vec<(&Property, Vec<Option<usize>>)>>::new();
+        let mut fields = BTreeMap::<_, Parts<'_>>::new();
         for clip in mix.clips() {
             let channels =
                 clips.clips()[clip].keyframes().map_or(&[][..], |keyframes| keyframes.channels());
@@ -45,7 +48,7 @@ impl FieldDriver {
                 parts[part].1[clip] = Some(index);
             }
         }
-        let driver = |((path, _), parts): ((&str, _), Vec<(&Property, Vec<Option<usize>>)>)| Self {
+        let driver = |((path, _), parts): ((&str, _), Parts<'_>)| Self {
             path: path.into(),
             property: parts[0].0.whole(),
             lanes: parts.iter().fold(Lanes::NONE, |lanes, (property, _)| lanes | property.lanes()),

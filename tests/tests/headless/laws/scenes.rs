@@ -1,0 +1,171 @@
+//! Generated scenes: three nested directors and an unrelated one, over shared props.
+//!
+//! Most times lie on a coarse grid, so that things often fall on one instant.
+
+use std::fmt;
+
+use proptest::collection::vec;
+use proptest::option;
+use proptest::prelude::*;
+use proptest::sample::select;
+use serde_json::{Value, json};
+
+pub struct Scene {
+    pub files: Vec<(String, Value)>,
+    pub script: Value,
+}
+
+impl fmt::Debug for Scene {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.files.iter().try_for_each(|(path, json)| write!(f, "\n{path}: {json}"))?;
+        write!(f, "\nscript: {}", self.script)
+    }
+}
+
+fn time(most: u32) -> impl Strategy<Value = f64> {
+    prop_oneof![
+        4 => (0..=most * 2).prop_map(|halves| f64::from(halves) / 2.0),
+        1 => (0..=most * 1000).prop_map(|thousandths| f64::from(thousandths) / 1000.0),
+    ]
+}
+
+fn speed() -> impl Strategy<Value = f64> {
+    select(&[1.0, 1.0, 1.0, 2.0, 0.5, 0.7, 3.0][..])
+}
+
+fn prop_target() -> impl Strategy<Value = &'static str> {
+    select(&["Prop", "Prop", "Inner/Prop", "$shared", "Spark"][..])
+}
+
+fn signal_track() -> impl Strategy<Value = Value> {
+    let action = prop_oneof![
+        Just(json!({ "action": "flash" })),
+        Just(json!({ "action": "open", "lasting": true })),
+        (0..3).prop_map(
+            |value| json!({ "action": "setVariable", "params": { "name": "v", "value": value } })
+        ),
+    ];
+    let marker = (time(3), action).prop_map(|(t, mut marker)| {
+        marker["t"] = t.into();
+        marker
+    });
+    vec(marker, 1..4).prop_map(|markers| json!({ "type": "signal", "markers": markers }))
+}
+
+fn property_track() -> impl Strategy<Value = Value> {
+    let key = (time(3), -4..5, select(&["linear", "step", "cubicInOut"][..]))
+        .prop_map(|(t, value, ease)| json!({ "t": t, "value": value, "ease": ease }));
+    let property = select(&["transform.position.x", "transform.position.y", "values.heat"][..]);
+    let blend = select(&["absolute", "absolute", "additive"][..]);
+    (prop_target(), property, vec(key, 1..4), blend, 0..2, select(&["keep", "restore"][..]))
+        .prop_map(|(target, property, keys, blend, priority, after)| {
+            json!({ "type": "property", "target": target, "property": property, "keys": keys,
+                    "blend": blend, "priority": priority, "after": after })
+        })
+}
+
+fn activation_track() -> impl Strategy<Value = Value> {
+    let span = (time(3), time(2))
+        .prop_map(|(start, length)| json!({ "start": start, "end": start + length }));
+    (select(&["Prop", "Inner"][..]), vec(span, 1..3)).prop_map(
+        |(target, spans)| json!({ "type": "activation", "target": target, "spans": spans }),
+    )
+}
+
+fn animation_track() -> impl Strategy<Value = Value> {
+    let block = (time(3), option::of(time(2)), select(&["rise", "slide"][..]), speed(), any::<bool>())
+        .prop_map(|(start, duration, clip, speed, looping)| {
+            json!({ "start": start, "duration": duration, "clip": clip, "speed": speed, "loop": looping })
+        });
+    vec(block, 1..4)
+        .prop_map(|clips| json!({ "type": "animation", "target": "Prop", "clips": clips }))
+}
+
+fn prefab_track() -> impl Strategy<Value = Value> {
+    let clip = (time(3), option::weighted(0.8, time(2))).prop_map(|(start, duration)| {
+        json!({ "start": start, "duration": duration, "prefab": "spark.prefab.json" })
+    });
+    vec(clip, 1..3).prop_map(|clips| json!({ "type": "control", "clips": clips }))
+}
+
+fn child_track() -> impl Strategy<Value = Value> {
+    let clip = (
+        time(2),
+        option::of(time(3)),
+        option::weighted(0.3, time(1)),
+        speed(),
+        prop::bool::weighted(0.3),
+    )
+        .prop_map(|(start, duration, clip_in, speed, looping)| {
+            json!({ "start": start, "duration": duration, "subdirector": true, "clipIn": clip_in,
+                    "speed": speed, "loop": looping })
+        });
+    vec(clip, 1..3)
+        .prop_map(|clips| json!({ "type": "control", "target": "Inner", "clips": clips }))
+}
+
+fn timeline() -> impl Strategy<Value = Value> {
+    let track = prop_oneof![
+        signal_track(),
+        property_track(),
+        activation_track(),
+        animation_track(),
+        prefab_track(),
+    ];
+    (time(3), vec(track, 1..5), option::weighted(0.85, child_track())).prop_map(
+        |(duration, mut tracks, child)| {
+            tracks.extend(child);
+            json!({ "duration": duration + 0.5, "tracks": tracks })
+        },
+    )
+}
+
+fn command() -> impl Strategy<Value = Value> {
+    let entity = || select(&["Stage", "Other"][..]);
+    let op = prop_oneof![
+        Just(json!({ "op": "dump" })),
+        (entity(), select(&["pause", "play"][..]))
+            .prop_map(|(entity, op)| json!({ "op": op, "entity": entity })),
+        (entity(), speed()).prop_map(
+            |(entity, speed)| json!({ "op": "setSpeed", "entity": entity, "value": speed })
+        ),
+        (entity(), any::<bool>())
+            .prop_map(|(entity, on)| json!({ "op": "setActive", "entity": entity, "value": on })),
+        select(&[0.0, 0.5, 1.0, 2.0][..])
+            .prop_map(|scale| json!({ "op": "setTimeScale", "value": scale })),
+    ];
+    (time(7), op).prop_map(|(at, mut command)| {
+        command["at"] = at.into();
+        command
+    })
+}
+
+fn clip(field: &str) -> Value {
+    json!({ "duration": 1, "tracks": [{ "path": "", "trait": "Transform", "field": field,
+        "keys": [{ "t": 0, "v": 1 }, { "t": 1, "v": 3 }] }] })
+}
+
+pub fn scene() -> impl Strategy<Value = Scene> {
+    let director = || (speed(), any::<bool>());
+    (vec(timeline(), 4), director(), director(), vec(command(), 0..6)).prop_map(|(timelines, stage, other, script)| {
+        let prop = json!({ "name": "Prop", "animator": { "fadeDuration": 0.25, "clips": [
+            { "name": "rise", "clip": "rise.anim.json" }, { "name": "slide", "clip": "slide.anim.json" }] } });
+        let level = |name: &str, index: usize, (speed, looping): (f64, bool), inner: Option<Value>| {
+            let children: Vec<_> = [prop.clone()].into_iter().chain(inner).collect();
+            json!({ "name": name, "children": children, "director": {
+                "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping,
+                "bindings": { "shared": "Shared" } } })
+        };
+        let innermost = level("Inner", 2, (1.0, false), None);
+        let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, false), Some(innermost))));
+        let entities = json!([{ "name": "Shared" }, stage, level("Other", 3, other, None)]);
+        let mut files = vec![
+            ("main.scene.json".to_owned(), json!({ "entities": entities })),
+            ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),
+            ("rise.anim.json".to_owned(), clip("y")),
+            ("slide.anim.json".to_owned(), clip("x")),
+        ];
+        files.extend((0..).map(|index| format!("{index}.timeline.json")).zip(timelines));
+        Scene { files, script: script.into() }
+    })
+}
