@@ -12,6 +12,7 @@ mod commands;
 mod director;
 mod fit;
 mod flow;
+mod followers;
 mod handle;
 mod host;
 mod instances;

@@ -18,4 +18,4 @@ pub use crate::compile::{Point, Schedule, Span};
 pub(crate) use drives::Layer;
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use kinds::TrackKinds;
-pub use track::{Track, TrackContext, item_event};
+pub use track::{ItemKey, Passage, Track, TrackContext, item_event};

@@ -18,6 +18,8 @@ pub struct Span {
     pub(crate) track: u32,
     pub(crate) item: u32,
     pub(crate) role: Role,
+    pub(crate) rings_out: bool,
+    pub(crate) is_free: bool,
     pub(crate) begin_event: Option<Arc<Details>>,
     pub(crate) end_event: Option<Arc<Details>>,
 }
@@ -65,13 +67,26 @@ impl Span {
         self
     }
 
+    /// Keeps it open if its timeline ends first, as a span with no end is.
+    pub fn ring_out(&mut self) -> &mut Self {
+        self.rings_out = true;
+        self
+    }
+
+    /// Lets it run straight through jumps and wraps until it has lasted its own length. Meanwhile
+    /// it does not begin again.
+    pub fn free(&mut self) -> &mut Self {
+        self.is_free = true;
+        self
+    }
+
     pub(crate) fn is_effect(&self) -> bool {
         matches!(self.role, Role::Effect | Role::Spawn(_))
     }
 
     /// Whether the end of its timeline ends it.
     pub(crate) fn is_timed_effect(&self) -> bool {
-        self.is_effect() && self.end < Time::FOREVER
+        self.is_effect() && self.end < Time::FOREVER && !self.rings_out
     }
 }
 

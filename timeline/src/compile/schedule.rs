@@ -69,6 +69,8 @@ impl Schedule {
             track: self.track,
             item: item as u32,
             role,
+            rings_out: false,
+            is_free: false,
             begin_event: None,
             end_event: None,
         })

@@ -68,6 +68,8 @@ pub(crate) struct Transport {
     pub start_order: u64,
     /// How many players there are within it.
     pub nested: u32,
+    /// How many spans are open within it whose tracks follow its time.
+    pub followers: u32,
 }
 
 impl Transport {
@@ -88,7 +90,12 @@ impl Transport {
 
     /// How fast the playhead should be moving, under the world's time `scale`.
     pub fn wanted_rate(&self, scale: f64) -> f64 {
-        if !self.playing || !self.enabled || self.driven || self.hold.is_some() {
+        if self.hold.is_some() { 0.0 } else { self.unheld_rate(scale) }
+    }
+
+    /// The same, were it not at a hold.
+    pub fn unheld_rate(&self, scale: f64) -> f64 {
+        if !self.playing || !self.enabled || self.driven {
             return 0.0;
         }
         let speed = if self.flipped { -self.speed } else { self.speed };

@@ -181,6 +181,13 @@ impl Sequencer {
     }
 
     fn update_enabled(&mut self, world: &World, entity: Entity) {
+        // A nested timeline may play on an entity that has no director, within one that is above it.
+        for above in world.lineage(entity) {
+            if let Some(&director) = self.by_entity.get(&above) {
+                let driver = self.directors[director].driven_by;
+                self.follow_soon(driver.map_or(director, |driver| self.players[driver].root));
+            }
+        }
         for below in world.subtree(entity) {
             if let Some(&root) = self.by_entity.get(&below) {
                 self.players.transports[root].enabled = world.is_enabled(below);

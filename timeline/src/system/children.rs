@@ -9,6 +9,7 @@ use super::life::Outcome;
 use super::sequencer::{Sequencer, Told};
 use crate::compile::{Nest, Role, Timeline};
 use crate::playback::{Id, Life, Side, Stand, Window};
+use crate::tracks::Passage;
 
 /// How deep directors, and prefabs, may nest.
 pub(super) const MAX_DEPTH: usize = 64;
@@ -69,7 +70,7 @@ impl Sequencer {
         if self.refuse_for_slot(world, child) {
             return self.discard(world, child);
         }
-        self.close(world, id, index);
+        self.close(world, id, index, Passage::Played);
         director.into_iter().for_each(|director| self.directors[director].driven_by = Some(child));
         self.report_lost_targets(world, child);
         self.players.set_life(child, if is_live { Life::Live } else { Life::Ended });

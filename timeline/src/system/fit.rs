@@ -8,6 +8,7 @@ use super::moves::Policy;
 use super::sequencer::{Sequencer, Told};
 use crate::compile::Role;
 use crate::playback::{Due, Id, Side};
+use crate::tracks::Passage;
 
 /// What may have changed.
 #[derive(Clone, Copy, Debug)]
@@ -37,6 +38,7 @@ impl Sequencer {
         label: Option<u32>,
         side: Side,
     ) {
+        self.note_displacement(root);
         self.players[root].relocate(time, side);
         label.into_iter().for_each(|label| self.players[root].pass_label(label));
         self.stop_short_of_hold(root);
@@ -69,6 +71,7 @@ impl Sequencer {
 
     /// Closes what should not be open, throughout the tree, before anything is opened.
     pub(super) fn shed(&mut self, world: &mut World, id: Id, scope: Scope) {
+        let passage = self.passage(Passage::Jumped);
         for index in self.open_spans(id) {
             let player = &self.players[id];
             let span = &player.timeline.spans[index as usize];
@@ -77,7 +80,9 @@ impl Sequencer {
                 _ if !scope.includes(span.track) => {}
                 Some(child) => self.refit_child(world, child, is_on, scope.moved),
                 None if is_on && player.covers(span, true) => {}
-                None => self.close(world, id, index),
+                None if !is_on => self.close(world, id, index, Passage::Stopped),
+                None if passage == Passage::Jumped && self.runs_free(world, id, index) => {}
+                None => self.close(world, id, index, passage),
             }
         }
     }
@@ -104,7 +109,7 @@ impl Sequencer {
             match self.child_at(id, index) {
                 Some(child) => self.fill(world, child, Scope::ALL),
                 None if is_child => self.open_child(world, id, index, Entry::Fit),
-                None => self.open(world, id, index),
+                None => self.open(world, id, index, self.passage(Passage::Jumped)),
             }
         }
     }

@@ -3,10 +3,11 @@
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
-use super::sequencer::Sequencer;
+use super::sequencer::{Sequencer, Told};
 use super::spans::claims_of;
 use crate::compile::{Condition, Role};
 use crate::playback::{Id, Life, Player, Side};
+use crate::tracks::Passage;
 
 /// How a timeline that was playing came to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -186,7 +187,12 @@ impl Sequencer {
                     self.conclude(world, child, outcome)
                 }
                 None if span.is_timed_effect() || open_ended_too && span.is_effect() => {
-                    self.close(world, id, index)
+                    let passage = match outcome {
+                        Outcome::Cancel => Passage::Stopped,
+                        Outcome::End if open_ended_too => self.passage(Passage::Jumped),
+                        Outcome::End => self.passage(Passage::Played),
+                    };
+                    self.close(world, id, index, passage)
                 }
                 _ => {}
             }
@@ -209,7 +215,7 @@ impl Sequencer {
         for span in self.open_spans(id) {
             match self.child_at(id, span) {
                 Some(child) => self.discard(world, child),
-                None => self.close(world, id, span),
+                None => self.close(world, id, span, Passage::Stopped),
             }
         }
     }
@@ -231,6 +237,16 @@ impl Sequencer {
     /// Makes what an ended director left final, and puts it at 0 as if it had never played.
     pub(super) fn reset(&mut self, world: &mut World, root: Id) {
         let family = self.players.family(root);
+        self.update_followers(world, root);
+        for &id in &family {
+            while let Some(open) =
+                self.runs[id].open.iter_mut().find(|open| open.following.is_some())
+            {
+                open.told = Told::Forgotten;
+                let span = open.span;
+                self.close(world, id, span, Passage::Outlived);
+            }
+        }
         for key in family.iter().flat_map(|&id| &self.runs[id].open).flat_map(|open| &open.keys) {
             self.ledger.commit(world, &self.players, *key);
         }

@@ -176,6 +176,9 @@ impl Sequencer {
             transport.manual_now = transport.manual_now.max(transport.anchor.instant_of(time));
         }
         (transport.setting_off, transport.short) = (false, false);
+        if current.mode.policy != Policy::Play {
+            self.note_displacement(root);
+        }
         match next {
             Next::Start => self.spend_turn(world, root).map(|()| self.start(world, root)),
             Next::Turn => self.spend_turn(world, root).map(|()| self.players.turn(root)),
@@ -213,6 +216,7 @@ impl Sequencer {
                         .take_step(world, closing)
                         .unwrap_or_else(|Overrun| self.cut_short(world, current));
                 }
+                self.note_displacement(root);
                 let is_jump = current.mode.policy == Policy::Deliver;
                 self.mode.policy = if is_jump { Policy::Play } else { Policy::Seek };
                 self.settle_on(world, root, if is_jump { Side::Across } else { Side::After });
@@ -384,5 +388,6 @@ impl Sequencer {
             arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits)),
         );
         self.gauges.update(&self.players, root);
+        self.follow_soon(root);
     }
 }

@@ -2,6 +2,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use cueline_engine::journal::Details;
+use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -17,6 +18,7 @@ use crate::bind::{Bindings, Cast};
 use crate::compile::Timeline;
 use crate::ledger::{Key, Ledger};
 use crate::playback::{Id, Players, Slots};
+use crate::tracks::{ItemKey, Passage};
 
 /// Owns every playhead. The modules beside this one each add the methods for one job.
 pub(super) struct Sequencer {
@@ -41,7 +43,9 @@ pub(super) struct Sequencer {
     pub contested: Vec<Id>,
     /// Whether such a child may have become free.
     pub has_vacancy: bool,
-    /// Hands out orders of creation and of starting.
+    /// Directors, each with its order, whose open spans may have to be told of a change.
+    pub unfollowed: Vec<(Id, u64)>,
+    /// Hands out orders of creation and of starting, and the keys of items.
     pub serial: u64,
 }
 
@@ -83,6 +87,16 @@ pub(super) struct Open {
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
     pub keys: SmallVec<[Key; 1]>,
+    /// For a span whose track is told of it.
+    pub following: Option<Box<Following>>,
+}
+
+/// What a track was last told of an open span.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Following {
+    pub key: ItemKey,
+    pub age: Anchor,
+    pub is_disabled: bool,
 }
 
 /// Whether the journal knows that a span is open.
@@ -110,6 +124,8 @@ pub(super) struct DirectorRecord {
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
     pub is_stale: bool,
+    /// How it has been put somewhere since its open spans were last told.
+    pub displaced: Option<Passage>,
     pub nested_budget: Budget,
     /// The warnings that it has given, each of which is given once.
     pub warned: FxHashSet<String>,
@@ -128,6 +144,7 @@ impl DirectorRecord {
             driven_by: None,
             is_wanted: false,
             is_stale: false,
+            displaced: None,
             nested_budget,
             warned,
         }
@@ -158,6 +175,7 @@ impl Sequencer {
             mode: Mode::default(),
             contested: Vec::new(),
             has_vacancy: false,
+            unfollowed: Vec::new(),
             serial: 0,
         }
     }
@@ -185,6 +203,11 @@ impl Sequencer {
                     }
                 }
                 None if self.is_mid_instant() => self.end_instant(world, None),
+                None if let Some((root, order)) = self.unfollowed.pop() => {
+                    if self.exists(root, order) {
+                        self.update_followers(world, root);
+                    }
+                }
                 None => {
                     self.mode = Mode::default();
                     let (root, instant) = self.agenda.pop(&self.players)?;

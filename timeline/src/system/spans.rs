@@ -8,7 +8,7 @@ use crate::bind::Cast;
 use crate::compile::{Role, Span, Timeline};
 use crate::ledger::is_reserved;
 use crate::playback::{Id, Life, Looping};
-use crate::tracks::{Claim, Drives, TrackContext};
+use crate::tracks::{Claim, Drives, Passage};
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
 pub(super) fn claims_of(
@@ -41,7 +41,7 @@ pub(super) fn claims_of(
 
 impl Sequencer {
     /// Opens a span that is not a child's. The journal hears of it later.
-    pub(super) fn open(&mut self, world: &mut World, id: Id, index: u32) {
+    pub(super) fn open(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         let target = self.retarget(world, id, span.track);
@@ -50,8 +50,17 @@ impl Sequencer {
             Role::Drive => self.redrive(world, id, index, false),
             Role::Spawn(_) => self.spawn_instance(world, id, index),
             _ => {
-                let mut context = TrackContext { world, director: self.runs[id].entity, target };
-                timeline.tracks[span.track as usize].kind.begin(span.item as usize, &mut context);
+                let (following, root) =
+                    (self.following(world, id, span.start), self.players[id].root);
+                if let Ok(at) = self.runs[id].find_open(index) {
+                    self.runs[id].open[at].following = Some(Box::new(following));
+                }
+                self.players.transports[root].followers += 1;
+                self.follow_soon(root);
+                let item = (id, span.track, span.item);
+                self.call_track(world, item, target, following, passage, |track, item, context| {
+                    track.begin(item, context)
+                });
             }
         }
     }
@@ -61,12 +70,15 @@ impl Sequencer {
         let target =
             run.tracks[self.players[id].timeline.spans[span as usize].track as usize].target;
         if let Err(at) = run.find_open(span) {
-            run.open.insert(at, Open { span, told, target, instance: None, keys: SmallVec::new() });
+            run.open.insert(
+                at,
+                Open { span, told, target, instance: None, keys: SmallVec::new(), following: None },
+            );
         }
     }
 
     /// Closes a span that is not a child's, if it is open, and gives back all that it held.
-    pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32) {
+    pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
         let Ok(at) = self.runs[id].find_open(index) else { return };
         let open = self.runs[id].open.remove(at);
         let timeline = self.players[id].timeline.clone();
@@ -76,10 +88,18 @@ impl Sequencer {
         }
         open.keys.into_iter().for_each(|key| self.ledger.remove(world, key, (id, index)));
         open.instance.into_iter().for_each(|instance| world.despawn(instance));
-        if let Role::Effect = span.role {
-            let mut context =
-                TrackContext { world, director: self.runs[id].entity, target: open.target };
-            timeline.tracks[span.track as usize].kind.end(span.item as usize, &mut context);
+        if let Some(following) = open.following {
+            let root = self.players[id].root;
+            self.players.transports[root].followers -= 1;
+            let item = (id, span.track, span.item);
+            self.call_track(
+                world,
+                item,
+                open.target,
+                *following,
+                passage,
+                |track, item, context| track.end(item, context),
+            );
         }
     }
 

@@ -10,7 +10,7 @@ use super::sequencer::Sequencer;
 use super::sinks::Topic;
 use crate::compile::{Edge, EdgeKind, Point, Role};
 use crate::playback::{Due, Id, Looping, Side, Step};
-use crate::tracks::TrackContext;
+use crate::tracks::Passage;
 
 impl Sequencer {
     pub(super) fn take_step(&mut self, world: &mut World, due: Due) -> Result<(), Overrun> {
@@ -45,12 +45,28 @@ impl Sequencer {
             EdgeKind::Open if is_on && self.child_at(id, edge.index).is_none() => {
                 if let Role::Child(_) = self.players[id].timeline.spans[edge.index as usize].role {
                     self.open_child(world, id, edge.index, Entry::Edge);
-                } else if self.runs[id].find_open(edge.index).is_err() {
-                    self.open(world, id, edge.index);
+                } else {
+                    let passage = self.passage(Passage::Played);
+                    let is_free = self.players[id].timeline.spans[edge.index as usize].is_free;
+                    if is_free && !self.runs_free(world, id, edge.index) {
+                        self.close(world, id, edge.index, passage);
+                    }
+                    if self.runs[id].find_open(edge.index).is_err() {
+                        self.open(world, id, edge.index, passage);
+                    }
                 }
                 self.announce_span(world, id, edge.index);
             }
-            EdgeKind::Close => self.close(world, id, edge.index),
+            EdgeKind::Close => {
+                let (is_forward, passage) =
+                    (!self.players[id].backward, self.passage(Passage::Played));
+                if !(is_forward
+                    && passage <= Passage::Jumped
+                    && self.runs_free(world, id, edge.index))
+                {
+                    self.close(world, id, edge.index, passage);
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -60,8 +76,7 @@ impl Sequencer {
         self.flush_early(world, id);
         let (player, run) = (&self.players[id], &self.runs[id]);
         let point = &player.timeline.points[index as usize];
-        let is_watched =
-            self.mode.policy == Policy::Play && (player.root == id || world.is_enabled(run.entity));
+        let is_watched = self.mode.policy == Policy::Play && !self.is_disabled_child(world, id);
         if !(is_watched || self.is_lasting(world, id, point))
             || point.once && run.spent.contains(&index)
         {
@@ -79,10 +94,17 @@ impl Sequencer {
             Some(event) => self.journal(world, id, None, event),
             None => {}
         }
-        let (run, track) = (&self.runs[id], track as usize);
-        let mut context =
-            TrackContext { world, director: run.entity, target: run.tracks[track].target };
-        self.players[id].timeline.tracks[track].kind.fire(item as usize, &mut context);
+        let following = self.following(world, id, self.players[id].time);
+        let (target, passage) =
+            (self.runs[id].tracks[track as usize].target, self.passage(Passage::Played));
+        self.call_track(
+            world,
+            (id, track, item),
+            target,
+            following,
+            passage,
+            |track, item, context| track.fire(item, context),
+        );
     }
 
     fn is_lasting(&self, world: &World, id: Id, point: &Point) -> bool {
@@ -106,8 +128,11 @@ impl Sequencer {
         // Before its clip a child has done nothing, and that is where a wrap or a rewind leads.
         let undoes = looping == Looping::Wrap || player.backward;
         let ends = |span: u32| {
-            player.timeline.spans[span as usize].is_timed_effect()
-                || looping == Looping::Wrap && player.timeline.spans[span as usize].is_effect()
+            let item = &player.timeline.spans[span as usize];
+            match looping {
+                Looping::Wrap => item.is_effect() && !self.runs_free(world, id, span),
+                _ => item.is_timed_effect(),
+            }
         };
         let span = self.runs[id].open.iter().map(|open| open.span).find(|&span| ends(span));
         let child =
@@ -123,7 +148,9 @@ impl Sequencer {
                 self.players.turn(id);
             }
             (_, Some(span), child) if child.is_none_or(|(&later, _)| span < later) => {
-                self.close(world, id, span)
+                let in_play =
+                    if looping == Looping::Wrap { Passage::Jumped } else { Passage::Played };
+                self.close(world, id, span, self.passage(in_play))
             }
             (_, _, Some((_, &child))) if undoes => self.undo(world, child, Outcome::End),
             (_, _, Some((_, &child))) => self.conclude(world, child, Outcome::End),

@@ -1,6 +1,8 @@
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::journal::Details;
+use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, World};
+use serde::{Deserialize, Serialize};
 
 use super::{Drives, Schedule};
 
@@ -27,6 +29,10 @@ pub trait Track: Send + Sync + 'static {
     /// The playhead has come into an item of [`Schedule::span`].
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {}
 
+    /// An item that has begun has a new [`age`](TrackContext::age), or has been disabled or
+    /// enabled: its director has paused, changed speed, or been put somewhere else within it.
+    fn follow(&self, item: usize, context: &mut TrackContext<'_>) {}
+
     /// The playhead has left an item of [`Schedule::span`], or its timeline has stopped.
     /// Each [`begin`](Self::begin) is followed by exactly one of these.
     fn end(&self, item: usize, context: &mut TrackContext<'_>) {}
@@ -44,6 +50,44 @@ pub struct TrackContext<'a> {
     pub director: Entity,
     /// The track's target, if that can be found.
     pub target: Option<Entity>,
+    /// The same from one [`Track::begin`] to its [`Track::end`], and never used again.
+    pub key: ItemKey,
+    /// The time since the item's start, against the world's unscaled clock. It follows pause, speed
+    /// and reverse. It runs on through a hold, keeping that lead, and after the timeline's end.
+    pub age: Anchor,
+    /// How this came about.
+    pub passage: Passage,
+    /// Whether this is a nested timeline on a disabled entity, which should not be heard or seen.
+    pub is_disabled: bool,
+}
+
+/// Names one passing of one item, for a track to keep its state under. Later ones are greater.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct ItemKey(pub(crate) u64);
+
+impl From<ItemKey> for u64 {
+    fn from(key: ItemKey) -> Self {
+        key.0
+    }
+}
+
+/// How a playhead came into an item, moved within it, or left it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Passage {
+    /// By playing, which includes a pause and a change of speed.
+    Played,
+    /// By a jump or a wrap, or by starting in the middle.
+    Jumped,
+    /// By a seek, a scrub or a reload.
+    Sought,
+    /// By a skip to the end.
+    Skipped,
+    /// Its timeline was cancelled, or its track switched off.
+    Stopped,
+    /// It outlived its timeline, and its director has gone or moved on to the `next` one. What it
+    /// started is left to run by itself.
+    Outlived,
 }
 
 /// Begins a journal event of type `kind` for an item, which carries the item's `id` if it has one.

@@ -1,0 +1,136 @@
+//! Tells the tracks of open spans how their time runs, for whatever keeps a clock of its own.
+
+use cueline_engine::time::Anchor;
+use cueline_engine::{Entity, Time, World};
+
+use super::moves::Policy;
+use super::sequencer::{Following, Sequencer};
+use crate::playback::{DirectorClock, Id};
+use crate::tracks::{ItemKey, Passage, Track, TrackContext};
+
+type Hook = fn(&dyn Track, usize, &mut TrackContext<'_>);
+
+impl Sequencer {
+    /// How the move under way passes an item. Only play can do that in more than one way.
+    pub(super) fn passage(&self, in_play: Passage) -> Passage {
+        match self.mode.policy {
+            Policy::Play => in_play,
+            Policy::Deliver => Passage::Jumped,
+            Policy::Seek | Policy::Scrub => Passage::Sought,
+            Policy::Skip => Passage::Skipped,
+        }
+    }
+
+    /// Notes that a director has been put somewhere, so that its spans lose any lead.
+    pub(super) fn note_displacement(&mut self, root: Id) {
+        let passage = Some(self.passage(Passage::Jumped));
+        let displaced = &mut self.directors[root].displaced;
+        *displaced = passage.max(*displaced);
+    }
+
+    /// Has a director's open spans looked at before the present instant is over.
+    #[inline]
+    pub(super) fn follow_soon(&mut self, root: Id) {
+        let transport = &self.players.transports[root];
+        if transport.followers > 0 && self.unfollowed.last() != Some(&(root, transport.order)) {
+            self.unfollowed.push((root, transport.order));
+        }
+    }
+
+    /// A player's time and its rate, as if neither a hold nor its end had stopped it.
+    fn pace(&self, world: &World, id: Id) -> (Time, f64) {
+        let (player, scale) = (&self.players[id], world.clock().scale());
+        let Some(link) = &player.link else {
+            let transport = &self.players.transports[id];
+            let rate = match (player.is_live(), transport.clock) {
+                (true, DirectorClock::Manual) => 0.0,
+                (true, _) => transport.unheld_rate(scale),
+                (false, DirectorClock::Game | DirectorClock::Manual) => scale,
+                (false, _) => 1.0,
+            };
+            return (self.players.time_at(id, world.clock().now()), rate);
+        };
+        let ((time, rate), speed) = (self.pace(world, link.parent), link.window.speed);
+        match player.is_live() {
+            true => (player.time_under(time), rate * speed),
+            false => {
+                (player.time + (time - link.parent_time).scaled(speed.abs()), rate * speed.abs())
+            }
+        }
+    }
+
+    /// How an item that starts at `start` stands, if it has no lead.
+    pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> Following {
+        let (time, rate) = self.pace(world, id);
+        self.serial += 1;
+        Following {
+            key: ItemKey(self.serial),
+            age: Anchor::new(world.clock().now(), time - start, rate),
+            is_disabled: self.is_disabled_child(world, id),
+        }
+    }
+
+    pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
+        self.players[id].root != id && !world.is_enabled(self.runs[id].entity)
+    }
+
+    pub(super) fn call_track(
+        &self,
+        world: &mut World,
+        (id, track, item): (Id, u32, u32),
+        target: Option<Entity>,
+        Following { key, age, is_disabled }: Following,
+        passage: Passage,
+        hook: Hook,
+    ) {
+        let director = self.runs[id].entity;
+        let mut context = TrackContext { world, director, target, key, age, passage, is_disabled };
+        hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+    }
+
+    /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
+    pub(super) fn update_followers(&mut self, world: &mut World, root: Id) {
+        let is_manual = self.players.transports[root].clock == DirectorClock::Manual;
+        let displaced = match self.directors[root].displaced.take() {
+            // A skip that stopped at a hold has only been a seek.
+            Some(Passage::Skipped) if self.players[root].is_live() => Some(Passage::Sought),
+            None if is_manual && self.players[root].is_live() => Some(Passage::Sought),
+            other => other,
+        };
+        let now = world.clock().now();
+        for id in self.players.family(root) {
+            let ((time, rate), is_disabled) =
+                (self.pace(world, id), self.is_disabled_child(world, id));
+            for at in 0..self.runs[id].open.len() {
+                let open = &mut self.runs[id].open[at];
+                let span = &self.players[id].timeline.spans[open.span as usize];
+                let Some(following) = open.following.as_deref_mut() else { continue };
+                let age = following.age.time_at(now);
+                let stays = span.is_free && displaced == Some(Passage::Jumped) && age > Time::ZERO;
+                let passage = displaced.filter(|_| !stays).unwrap_or(Passage::Played);
+                let wanted = if passage == Passage::Played { age } else { time - span.start };
+                let is_same = (wanted, rate, is_disabled)
+                    == (age, following.age.rate(), following.is_disabled);
+                if is_same && passage != Passage::Skipped {
+                    continue;
+                }
+                (following.age, following.is_disabled) =
+                    (Anchor::new(now, wanted, rate), is_disabled);
+                let (item, target, following) =
+                    ((id, span.track, span.item), open.target, *following);
+                self.call_track(world, item, target, following, passage, |track, item, context| {
+                    track.follow(item, context)
+                });
+            }
+        }
+    }
+
+    /// Whether a free span is open with some of its own length still to run.
+    pub(super) fn runs_free(&self, world: &World, id: Id, index: u32) -> bool {
+        let (span, run) = (&self.players[id].timeline.spans[index as usize], &self.runs[id]);
+        let following = run.find_open(index).ok().and_then(|at| run.open[at].following.as_ref());
+        span.is_free
+            && following
+                .is_some_and(|open| open.age.time_at(world.clock().now()) < span.end - span.start)
+    }
+}
