@@ -26,6 +26,8 @@ pub mod assets;
 pub mod audio;
 pub mod journal;
 pub mod properties;
+#[cfg(feature = "render")]
+pub mod render;
 pub mod scene;
 pub mod time;
 mod world;

@@ -11,7 +11,7 @@ mod values;
 mod variables;
 
 pub(crate) use builtin::install;
-pub use camera::Camera;
+pub use camera::{Camera, View};
 pub use files::{Prefab, Scene};
 pub(crate) use hierarchy::Hierarchy;
 pub use hierarchy::SceneChange;

@@ -1,7 +1,9 @@
+use glam::{Quat, Vec3};
+use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::Diagnostic;
 use crate::assets::{FromJson, Json};
+use crate::{Diagnostic, Transform, World};
 
 /// A point of view, looking down its entity's −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -36,5 +38,48 @@ impl FromJson<'_> for Camera {
                 main: fields.lenient("main").unwrap_or(usual.main),
             })
         })
+    }
+}
+
+/// Where a picture is taken from, in world space. It looks down its −Z.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct View {
+    /// The eye.
+    pub position: Vec3,
+    /// The rotation, of unit length.
+    pub rotation: Quat,
+    /// The vertical field of view, in degrees.
+    pub fov: f32,
+}
+
+impl View {
+    /// The view from `position`, with a vertical field of `fov` degrees.
+    pub const fn new(position: Vec3, rotation: Quat, fov: f32) -> Self {
+        Self { position, rotation, fov }
+    }
+
+    /// The direction in which it looks.
+    pub fn forward(&self) -> Vec3 {
+        self.rotation * Vec3::NEG_Z
+    }
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self::new(Vec3::ZERO, Quat::IDENTITY, Camera::default().fov)
+    }
+}
+
+impl World {
+    /// The game's own view: that of the first enabled `main` camera, or else of the first enabled
+    /// camera. With neither, the renderer shows the scene whole.
+    pub fn view(&self) -> Option<View> {
+        let mut cameras = self.ecs.query::<(Entity, &Camera)>();
+        let enabled = cameras.iter().filter(|&(entity, _)| self.is_enabled(entity));
+        let (entity, camera) =
+            enabled.min_by_key(|&(entity, camera)| (!camera.main, self.spawn_order(entity)))?;
+        let pose = Transform::from_affine(self.world_transform(entity));
+        Some(View::new(pose.position, pose.rotation, camera.fov))
     }
 }

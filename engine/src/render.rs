@@ -1,0 +1,15 @@
+//! Draws a [`World`](crate::World) with wgpu, offscreen or on a window's surface.
+//!
+//! A frame is the sun's shadow map, then the scene in HDR with multisampling, then bloom and tone
+//! mapping into the target, then the overlay. The renderer only reads the world.
+
+mod capture;
+mod frame;
+mod gpu;
+mod renderer;
+mod targets;
+
+pub(crate) use gpu::Gpu;
+pub use image;
+pub use renderer::{Renderer, Stats};
+pub use wgpu;

@@ -1,0 +1,35 @@
+use glam::camera::rh::proj::directx::perspective_infinite_reverse;
+use glam::{Mat4, Vec3};
+
+use crate::scene::View;
+
+/// What every pass of one picture knows about it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub view: View,
+    /// In pixels.
+    pub size: [u32; 2],
+    pub world_to_clip: Mat4,
+}
+
+impl Frame {
+    /// How close to the eye things are cut off, in metres. There is no far plane.
+    pub const NEAR: f32 = 0.02;
+
+    pub fn new(view: View, size: [u32; 2]) -> Self {
+        let aspect = size[0] as f32 / size[1] as f32;
+        let projection = perspective_infinite_reverse(view.fov.to_radians(), aspect, Self::NEAR);
+        let to_view = Mat4::from_rotation_translation(view.rotation, view.position).inverse();
+        Self { view, size, world_to_clip: projection * to_view }
+    }
+
+    /// The picture's rightward direction, in the world.
+    pub fn right(&self) -> Vec3 {
+        self.view.rotation * Vec3::X
+    }
+
+    /// The picture's upward direction, in the world.
+    pub fn up(&self) -> Vec3 {
+        self.view.rotation * Vec3::Y
+    }
+}

@@ -1,0 +1,109 @@
+use image::RgbaImage;
+
+use super::capture::read_back;
+use super::frame::Frame;
+use super::gpu::Gpu;
+use super::targets::{Targets, flat_pass};
+use crate::scene::View;
+use crate::{Diagnostic, World};
+
+/// What the latest picture took, in meshes: a shape is one, and a model has one for each primitive.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// Draw calls for meshes, those for the shadow map included.
+    pub draw_calls: usize,
+    /// Meshes drawn in view.
+    pub instances: usize,
+    /// Meshes left out because they are out of view.
+    pub culled: usize,
+}
+
+/// Draws worlds. It keeps their meshes and textures on the GPU from one picture to the next.
+pub struct Renderer {
+    gpu: Gpu,
+    format: wgpu::TextureFormat,
+    targets: Targets,
+    stats: Stats,
+}
+
+impl Renderer {
+    /// A renderer with no window, whose targets are `Rgba8UnormSrgb`. Fails if there is no GPU.
+    pub fn offscreen() -> Result<Self, Diagnostic> {
+        let instance =
+            wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+        Self::new(&Gpu::adapter(&instance, None)?, wgpu::TextureFormat::Rgba8UnormSrgb)
+    }
+
+    /// A renderer for targets of `format`, which should be an sRGB one.
+    pub(crate) fn new(
+        adapter: &wgpu::Adapter,
+        format: wgpu::TextureFormat,
+    ) -> Result<Self, Diagnostic> {
+        let gpu = Gpu::open(adapter)?;
+        let renderer =
+            Self { targets: Targets::new(&gpu, [1, 1]), stats: Stats::default(), format, gpu };
+        renderer.gpu.check().map(|()| renderer)
+    }
+
+    /// The device, on which to make targets.
+    pub fn device(&self) -> &wgpu::Device {
+        &self.gpu.device
+    }
+
+    /// The queue to which pictures are submitted.
+    pub fn queue(&self) -> &wgpu::Queue {
+        &self.gpu.queue
+    }
+
+    /// What the latest picture took.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// Draws what the player sees into `target`, which is `size` pixels wide and high.
+    pub fn draw(
+        &mut self,
+        world: &World,
+        target: &wgpu::TextureView,
+        size: [u32; 2],
+    ) -> Result<(), Diagnostic> {
+        let view = world.view().unwrap_or_default();
+        self.draw_view(world, view, target, size)?;
+        // OVERLAY: the 2D pass goes here, with an encoder of its own and `flat_pass(.., Load)`.
+        self.gpu.check()
+    }
+
+    /// Draws the scene alone, with no overlay, as it looks from `view`.
+    pub fn draw_view(
+        &mut self,
+        world: &World,
+        view: View,
+        target: &wgpu::TextureView,
+        size: [u32; 2],
+    ) -> Result<(), Diagnostic> {
+        self.gpu.check_size(size)?;
+        if self.targets.size != size {
+            self.targets = Targets::new(&self.gpu, size);
+        }
+        let frame = Frame::new(view, size);
+        // PARTICLES: upload here, from `world` and `frame`.
+
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut pass = self.targets.begin(&mut encoder);
+        // PARTICLES: draw into `pass` here, after the meshes.
+        drop(pass);
+
+        flat_pass(&mut encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        self.gpu.queue.submit([encoder.finish()]);
+        self.gpu.check()
+    }
+
+    /// As [`draw`](Self::draw), into a new sRGB picture. It waits for the GPU.
+    pub fn capture(&mut self, world: &World, size: [u32; 2]) -> Result<RgbaImage, Diagnostic> {
+        self.gpu.check_size(size)?;
+        let target = self.gpu.target(size, self.format, 1, wgpu::TextureUsages::COPY_SRC);
+        self.draw(world, &target, size)?;
+        read_back(&self.gpu, target.texture())
+    }
+}

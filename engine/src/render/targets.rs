@@ -1,0 +1,66 @@
+use super::gpu::Gpu;
+
+/// The scene pass draws linear light, in which 1 is about white.
+pub(crate) const HDR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
+pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+/// Depth is reversed, for precision: 1 at the near plane, and 0 infinitely far away.
+pub(crate) const NEARER: wgpu::CompareFunction = wgpu::CompareFunction::GreaterEqual;
+/// Samples a pixel in the scene pass.
+pub(crate) const SAMPLES: u32 = 4;
+
+/// The textures of the scene pass, for one size of picture.
+pub(super) struct Targets {
+    pub size: [u32; 2],
+    samples: wgpu::TextureView,
+    depth: wgpu::TextureView,
+    /// The finished scene, one sample a pixel.
+    pub hdr: wgpu::TextureView,
+}
+
+impl Targets {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
+        let no_more = wgpu::TextureUsages::empty();
+        Self {
+            size,
+            samples: gpu.target(size, HDR_FORMAT, SAMPLES, no_more),
+            depth: gpu.target(size, DEPTH_FORMAT, SAMPLES, no_more),
+            hdr: gpu.target(size, HDR_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
+        }
+    }
+
+    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+        let store = wgpu::StoreOp::Discard;
+        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            label: Some("scene"),
+            color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                view: &self.samples,
+                depth_slice: None,
+                resolve_target: Some(&self.hdr),
+                ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store },
+            })],
+            depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+                view: &self.depth,
+                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                stencil_ops: None,
+            }),
+            ..Default::default()
+        })
+    }
+}
+
+/// A pass that draws into `target` alone, with no depth and one sample a pixel.
+pub(crate) fn flat_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    target: &wgpu::TextureView,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: target,
+            depth_slice: None,
+            resolve_target: None,
+            ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+        })],
+        ..Default::default()
+    })
+}

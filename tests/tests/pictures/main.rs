@@ -1,0 +1,3 @@
+//! Tests that draw, and look at the pixels. They need a GPU, for which lavapipe will do.
+
+mod support;
