@@ -74,6 +74,9 @@ impl App {
 
     fn run(&mut self, dt: Time, new_tick: bool) {
         self.world.clock.begin_step(dt, new_tick);
+        if new_tick {
+            crate::audio::forget_the_past(&mut self.world);
+        }
         for (stage, system) in &mut self.systems {
             if *stage > Stage::Timeline {
                 self.world.advance_to(Time::FOREVER);

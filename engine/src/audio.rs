@@ -1,5 +1,37 @@
-//! Sound.
+//! Sound: voices and buses as plain data in the world, and two back ends that make them heard.
+//!
+//! The world knows what sounds at every instant, and needs no device for it. A [`Speaker`] plays
+//! that on the sound device, and a [`Recorder`] mixes it into samples.
+//!
+//! ```no_run
+//! use cueline_engine::audio::{Playback, Recorder, Sound};
+//! use cueline_engine::{App, seconds};
+//!
+//! let mut app = App::new();
+//! let mut recorder = Recorder::new(app.world());
+//! let bell = app.world_mut().load::<Sound>("bell.ogg")?;
+//! app.world_mut().play_sound(Playback::new(bell));
+//! app.step_simulation(seconds(1.0));
+//! recorder.update(app.world());
+//! assert_eq!(recorder.samples().len(), 48_000);
+//! # Ok::<(), cueline_engine::Diagnostic>(())
+//! ```
 
+mod bus;
+mod decode;
+mod mixer;
+mod playback;
+mod recorder;
+mod score;
 mod sound;
+mod speaker;
+mod state;
+mod voice;
 
+pub(crate) use bus::volume_property;
+pub use playback::Playback;
+pub use recorder::Recorder;
 pub use sound::Sound;
+pub use speaker::Speaker;
+pub(crate) use state::forget_the_past;
+pub use voice::{STOP_FADE, VoiceId, VoiceStatus};

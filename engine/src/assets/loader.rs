@@ -23,6 +23,8 @@ struct Batch {
     /// Every file met so far, and whether the whole load fails without it.
     required: FxHashMap<Key, bool>,
     resolved: FxHashMap<(PathBuf, String, &'static str), Result<PathBuf, Option<String>>>,
+    /// What [`Loader::load_now`] has read, or failed to.
+    leaves: FxHashMap<Key, Option<Shared>>,
     ids: Option<Ids>,
     warnings: Vec<Diagnostic>,
 }
@@ -95,6 +97,10 @@ impl Batch {
             }
         }
         world.assets.loaded.extend(loaded);
+        world
+            .assets
+            .loaded
+            .extend(self.leaves.drain().filter_map(|(key, leaf)| Some((key, leaf?))));
         Ok(())
     }
 }
@@ -148,6 +154,30 @@ impl Loader<'_> {
         let handle = self.find(reference).map_err(|fault| reference.report(fault)).ok()?;
         self.batch.request(self.world, &handle, false);
         Some(handle)
+    }
+
+    /// As [`refer`](Self::refer), but the asset is read at once, so that this one can depend on what
+    /// it holds. It is for assets that refer to no others, such as sounds.
+    pub fn load_now<T: Asset>(&mut self, reference: Json<'_>) -> Option<(Handle<T>, Arc<T>)> {
+        let handle = self.find(reference).map_err(|fault| reference.report(fault)).ok()?;
+        if let Some(asset) = self.world.assets.get(&handle) {
+            return Some((handle, asset));
+        }
+        let key = handle.key();
+        if !self.batch.leaves.contains_key(&key) {
+            // Marked first, so that one which does refer to itself cannot go round for ever.
+            self.batch.leaves.insert(key.clone(), None);
+            let bytes = self.world.assets.files.read(&key.1);
+            let (world, batch) = (&mut *self.world, &mut *self.batch);
+            let mut loader = Loader { world, batch, path: key.1.clone(), is_first: false };
+            match bytes.and_then(|bytes| T::load(&bytes, &mut loader)) {
+                Ok(asset) => drop(self.batch.leaves.insert(key.clone(), Some(Arc::new(asset)))),
+                Err(fault) => loader.warn(
+                    fault.with_severity(Severity::Warning).with_outcome("the file is not used"),
+                ),
+            }
+        }
+        Some((handle, self.batch.leaves[&key].clone()?.downcast().ok()?))
     }
 
     /// As [`refer`](Self::refer), but the file given to [`World::load`] is refused without it.

@@ -1,18 +1,54 @@
-use std::sync::Arc;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
-use crate::Diagnostic;
-use crate::assets::{Asset, Loader};
+use kira::Frame;
 
-/// A WAV, Ogg, MP3 or FLAC file.
-#[derive(Debug)]
+use super::decode::{self, Decoded, Outline};
+use crate::assets::{Asset, Loader, Place};
+use crate::{Diagnostic, Time};
+
+/// A WAV, Ogg Vorbis, MP3 or FLAC file. Loading measures it; it is decoded when first heard.
 pub struct Sound {
+    path: PathBuf,
     bytes: Arc<[u8]>,
+    outline: Outline,
+    decoded: OnceLock<Decoded>,
 }
 
 impl Sound {
-    /// The file as it was stored.
-    pub fn bytes(&self) -> &[u8] {
-        &self.bytes
+    /// How long it lasts.
+    pub fn length(&self) -> Time {
+        (Time::SECOND * self.outline.frames as i64).divided(f64::from(self.outline.rate))
+    }
+
+    /// Its samples a second.
+    pub fn sample_rate(&self) -> u32 {
+        self.outline.rate
+    }
+
+    /// Decodes it now, so that its first playing need not. That takes 8 bytes a sample.
+    pub fn decode(&self) {
+        self.decoded.get_or_init(|| decode::decode(&self.bytes, &self.outline));
+    }
+
+    /// Its samples, once it has been decoded.
+    pub(super) fn frames(&self) -> Option<&[Frame]> {
+        Some(&self.decoded.get()?.frames)
+    }
+
+    /// Damage that only decoding has shown.
+    pub(super) fn late_fault(&self) -> Option<Diagnostic> {
+        let cause =
+            self.decoded.get()?.damage.as_ref().filter(|_| self.outline.damage.is_none())?;
+        let fault = Diagnostic::warning(format!("a part of this sound is damaged ({cause})"));
+        Some(fault.with_outcome("that part is silent").at(Place::file(&self.path)))
+    }
+}
+
+impl fmt::Debug for Sound {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.path.display(), self.length())
     }
 }
 
@@ -20,13 +56,15 @@ impl Asset for Sound {
     const NOUN: &'static str = "sound";
     const SUFFIX: &'static str = ".wav";
 
-    fn load(bytes: &[u8], _: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let signed = [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3"]
-            .iter()
-            .any(|signature| bytes.starts_with(signature));
-        if signed || matches!(bytes, [0xff, 0xe0..=0xff, ..]) {
-            return Ok(Self { bytes: bytes.into() });
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        let bytes = Arc::from(bytes);
+        let outline = decode::outline(&bytes)?;
+        let sound = Self { path: loader.path().into(), bytes, outline, decoded: OnceLock::new() };
+        if let Some(cause) = &sound.outline.damage {
+            let outcome = format!("the {:.3} s that can be read play", sound.length().as_seconds());
+            let fault = Diagnostic::warning(format!("this sound is damaged ({cause})"));
+            loader.warn(fault.with_outcome(&outcome));
         }
-        Err(Diagnostic::error("this is not a WAV, Ogg, MP3 or FLAC sound"))
+        Ok(sound)
     }
 }

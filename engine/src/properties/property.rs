@@ -123,6 +123,11 @@ impl Property {
         !self.euler && self.lane.is_none()
     }
 
+    /// Whether it belongs to the world, as a bus's volume does, so that any entity will do for it.
+    pub fn is_global(&self) -> bool {
+        self.definition.storage.is_global()
+    }
+
     /// The kind of value that it takes; `None` where each entity decides, as for `values.<name>`.
     pub fn kind(&self) -> Option<Kind> {
         match (self.lane, self.euler) {

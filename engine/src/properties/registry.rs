@@ -125,6 +125,12 @@ impl World {
             }
             return Ok(properties.reserved(&name));
         }
+        if let Some((name, storage)) = crate::audio::volume_property(name) {
+            if properties.whole(&name).is_none() {
+                properties.define(&name, Some(Kind::Number), storage);
+            }
+            return Ok(properties.reserved(&name));
+        }
         let known = properties.names();
         let alike = known.iter().find(|other| other.eq_ignore_ascii_case(name));
         alike.and_then(|name| properties.find(name)).ok_or_else(|| {

@@ -19,6 +19,11 @@ pub(crate) trait Storage: Send + Sync {
 
     fn set(&self, world: &mut World, entity: Entity, value: &Value);
 
+    /// Whether the world has one value for all entities.
+    fn is_global(&self) -> bool {
+        false
+    }
+
     fn follow(&self, world: &mut World, curve: &Curve, followers: &mut [Follower], times: &[Time]) {
         follow_one_by_one(self, world, curve, followers, times);
     }

@@ -1,4 +1,5 @@
 use cueline_engine::animation::Skeleton;
+use cueline_engine::audio::VoiceStatus;
 use cueline_engine::glam::{Mat4, Vec4};
 use cueline_engine::properties::Value;
 use cueline_engine::scene::Values;
@@ -7,7 +8,7 @@ use serde_json::{Map, Value as Json, json};
 
 use crate::Sequencing;
 
-/// The state of a world as one `@state` object: its variables, and each entity with its flag, its
+/// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
 /// local transform, its values, its director and its model's nodes.
 pub fn state(world: &World) -> Json {
     let statuses = world.entities().filter_map(|entity| world.director_status(entity));
@@ -21,6 +22,7 @@ pub fn state(world: &World) -> Json {
         "variables": world.variables(),
         "entities": world.entities().map(|entity| describe(world, entity)).collect::<Json>(),
         "options": options.collect::<Json>(),
+        "voices": world.voices().map(describe_voice).collect::<Json>(),
     })
 }
 
@@ -50,6 +52,11 @@ fn describe(world: &World, entity: Entity) -> Json {
             (0..skeleton.model().node_count()).map(|node| describe_node(&skeleton, node)).collect();
     }
     json
+}
+
+fn describe_voice(voice: VoiceStatus<'_>) -> Json {
+    let (clip, position) = (&voice.playback.label, voice.position.as_seconds());
+    json!({ "clip": clip, "position": position, "paused": voice.is_paused })
 }
 
 fn describe_node(skeleton: &Skeleton, node: usize) -> Json {

@@ -1,11 +1,17 @@
-use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Fields, Json, Loader, Speed};
-use cueline_engine::audio::Sound;
+mod voices;
 
-use super::{Schedule, Track, item_event};
+use std::sync::Arc;
 
-/// Cues, each of which is journaled.
-pub(super) struct Audio;
+use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader, Speed};
+use cueline_engine::audio::{Playback, Sound};
+use cueline_engine::{Diagnostic, Time};
+
+use super::{Schedule, Track, TrackContext, item_event};
+
+/// Cues. Each is a point, for the journal, and a span in which it has a voice.
+pub(super) struct Audio {
+    cues: Vec<Playback>,
+}
 
 impl Track for Audio {
     fn read(
@@ -13,16 +19,87 @@ impl Track for Audio {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
+        let mut cues = Vec::new();
         track.items("cues", |cue| {
-            let (time, clip): (_, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
+            let (start, clip): (Time, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
             let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
-            cue.get::<&str>("bus")?;
-            cue.get::<f32>("volume")?;
-            cue.get::<Speed>("pitch")?;
-            loader.refer::<Sound>(clip);
-            schedule.point(time, 0).journal(event);
+            let voice = read_voice(cue, clip, loader)?;
+            schedule.point(start, 0).journal(event);
+            let Some((playback, length)) = voice else { return Ok(()) };
+            // A span with no end would outlive its timeline, which a loop must not.
+            let end = start + length.unwrap_or(Time::FOREVER).min(Time::LIMIT * 2);
+            let span = schedule.span(start, Some(end), cues.len());
+            if playback.duration.is_none() && !playback.looping {
+                span.ring_out();
+            }
+            if playback.is_free {
+                span.free();
+            }
+            cues.push(playback);
             Ok(())
         });
-        Ok(Self)
+        Ok(Self { cues })
     }
+
+    fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
+        voices::begin(&self.cues[item], context);
+    }
+
+    fn follow(&self, item: usize, context: &mut TrackContext<'_>) {
+        voices::follow(&self.cues[item], context);
+    }
+
+    fn end(&self, _: usize, context: &mut TrackContext<'_>) {
+        voices::end(context);
+    }
+}
+
+/// What a cue plays and for how long, unless its sound cannot be loaded.
+fn read_voice(
+    cue: &mut Fields<'_>,
+    clip: Json<'_>,
+    loader: &mut Loader<'_>,
+) -> Result<Option<(Playback, Option<Time>)>, Diagnostic> {
+    let bus = cue.get::<Arc<str>>("bus")?.filter(|bus| !bus.is_empty());
+    let volume = checked(cue, "volume", "a volume from 0 to 1,000", |volume: &f32| {
+        (0.0..=1000.0).contains(volume)
+    })?;
+    let pitch = checked(cue, "pitch", "a pitch above 0", |pitch: &Speed| pitch.0 > 0.0)?;
+    let mut length = |key| Ok::<_, Diagnostic>(cue.get::<Length>(key)?.map(|length| length.0));
+    let (duration, clip_in) = (length("duration")?, length("clipIn")?);
+    let (fade_in, fade_out) = (length("fadeIn")?, length("fadeOut")?);
+    let looping = cue.get_or("loop", false)?;
+    let sync = cue.json("sync").map(|sync| sync.word(&[("playhead", false), ("free", true)]));
+    let is_music = bus.as_ref().is_some_and(|bus| bus.eq_ignore_ascii_case("music"));
+    let is_free = sync.transpose()?.unwrap_or(is_music);
+
+    let Some((handle, sound)) = loader.load_now::<Sound>(clip) else { return Ok(None) };
+    let mut playback = Playback::new(handle);
+    playback.label = clip.read()?;
+    playback.bus = bus.unwrap_or(playback.bus);
+    playback.volume = volume.unwrap_or(1.0);
+    playback.pitch = pitch.map_or(1.0, |pitch| pitch.0);
+    playback.clip_in = clip_in.unwrap_or_default();
+    playback.fade_in = fade_in.unwrap_or_default();
+    playback.fade_out = fade_out.unwrap_or_default();
+    (playback.duration, playback.looping, playback.is_free) = (duration, looping, is_free);
+    if !looping && playback.clip_in > Time::ZERO && playback.clip_in >= sound.length() {
+        let length = sound.length().as_seconds();
+        let message = format!("`clipIn` is past the end of this sound, which lasts {length:.3} s");
+        clip.report(clip.fault(message).with_outcome("the cue is silent"));
+    }
+    let length = playback.length(sound.length());
+    Ok(Some((playback, length)))
+}
+
+/// An optional field that must pass a test.
+fn checked<'a, T: FromJson<'a>>(
+    cue: &mut Fields<'a>,
+    key: &'static str,
+    expected: &str,
+    is_allowed: impl Fn(&T) -> bool,
+) -> Result<Option<T>, Diagnostic> {
+    let Some(json) = cue.json(key) else { return Ok(None) };
+    let value = json.read()?;
+    if is_allowed(&value) { Ok(Some(value)) } else { Err(json.expected(expected)) }
 }

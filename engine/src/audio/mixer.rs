@@ -1,0 +1,102 @@
+//! The kira sound that plays every voice.
+//!
+//! kira's own sounds start on a buffer's edge, fade in decibels and number 128 to a track. Here each
+//! sample is a function of its instant instead, so the mix cannot depend on how it was cut up.
+
+mod part;
+
+use std::sync::{Arc, Mutex};
+
+use kira::Frame;
+use kira::info::Info;
+
+pub(super) use self::part::Part;
+use super::score::{Mailbox, Pace, Score};
+use crate::Time;
+
+/// How far a voice may be from the world's clock before it is pulled back into step.
+const TOLERANCE: Time = Time::from_flicks(Time::SECOND.flicks() / 20);
+
+/// Numbers the output's samples from the instant the world began.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) struct Grid {
+    flicks_per_frame: f64,
+}
+
+impl Grid {
+    pub fn new(sample_rate: f64) -> Self {
+        Self { flicks_per_frame: Time::SECOND.flicks() as f64 / sample_rate }
+    }
+
+    /// The sample nearest to `instant`.
+    pub fn frame_of(self, instant: Time) -> i64 {
+        instant.divided(self.flicks_per_frame).flicks()
+    }
+}
+
+pub(super) struct Mixer {
+    mailbox: Arc<Mutex<Mailbox>>,
+    pace: Pace,
+    score: Score,
+    /// The next sample to be made. `None` until the first score.
+    cursor: Option<(Grid, i64)>,
+}
+
+impl Mixer {
+    pub fn new(mailbox: Arc<Mutex<Mailbox>>, pace: Pace) -> Self {
+        Self { mailbox, pace, score: Score::default(), cursor: None }
+    }
+
+    /// Takes a fresh score, if there is one.
+    ///
+    /// A device runs by its own clock. When that is ahead, the cursor goes back so that nothing new
+    /// loses its beginning, and the voices that are sounding take up the difference as a lead.
+    fn receive(&mut self, grid: Grid) {
+        let mut mailbox = self.mailbox.try_lock();
+        let Some(mailbox) = mailbox.as_mut().ok().filter(|mailbox| mailbox.is_fresh) else {
+            return;
+        };
+        mailbox.is_fresh = false;
+        std::mem::swap(&mut mailbox.score, &mut self.score);
+        let (old, new) = (&mailbox.score, &mut self.score);
+        let start = grid.frame_of(new.from);
+        let Some((_, before)) =
+            self.cursor.filter(|&(other, _)| other == grid && self.pace == Pace::RealTime)
+        else {
+            self.cursor = Some((grid, start));
+            return;
+        };
+        let is_near = (start - grid.frame_of(TOLERANCE)..=start).contains(&before);
+        let after = if is_near || new.until == old.until { before } else { start };
+        self.cursor = Some((grid, after));
+        for part in &mut new.parts {
+            if let Ok(at) = old.parts.binary_search_by_key(&part.id, |earlier| earlier.id) {
+                part.continue_from(&old.parts[at], grid, before, after);
+            }
+        }
+    }
+}
+
+impl kira::sound::Sound for Mixer {
+    fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
+        let grid = Grid::new(dt.recip().round());
+        self.receive(grid);
+        out.fill(Frame::ZERO);
+        let Some((_, first)) = self.cursor.as_mut().filter(|(other, _)| *other == grid) else {
+            return;
+        };
+        let Score { from, until, parts, buses } = &mut self.score;
+        // A world that is read but not stepped is frozen, and its sound stops with it.
+        if from == until && *first >= grid.frame_of(*until + TOLERANCE) {
+            return;
+        }
+        for part in parts {
+            part.add_to(out, grid, *first, buses, self.pace);
+        }
+        *first += out.len() as i64;
+    }
+
+    fn finished(&self) -> bool {
+        false
+    }
+}
