@@ -1,3 +1,5 @@
+use crate::input::Input;
+use crate::overlay::Overlay;
 use crate::{Time, World, animation};
 
 /// When a system runs within a step. Systems of one stage run in the order they were added.
@@ -76,6 +78,12 @@ impl App {
         self.world.clock.begin_step(dt, new_tick);
         if new_tick {
             crate::audio::forget_the_past(&mut self.world);
+        }
+        if let Some(input) = self.world.resource_mut::<Input>() {
+            input.begin_step(new_tick);
+        }
+        if let Some(overlay) = self.world.resource_mut::<Overlay>() {
+            overlay.clear();
         }
         for (stage, system) in &mut self.systems {
             if *stage > Stage::Timeline {

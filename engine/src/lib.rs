@@ -24,7 +24,9 @@ pub mod animation;
 mod app;
 pub mod assets;
 pub mod audio;
+pub mod input;
 pub mod journal;
+pub mod overlay;
 pub mod properties;
 #[cfg(feature = "render")]
 pub mod render;

@@ -60,6 +60,7 @@ impl World {
         };
         crate::scene::install(&mut world);
         crate::animation::install(&mut world);
+        crate::overlay::install(&mut world);
         world
     }
 

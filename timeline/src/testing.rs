@@ -2,10 +2,12 @@
 
 mod headless;
 mod journal;
+mod rest;
 mod script;
 mod state;
 
 pub use headless::Headless;
 pub use journal::{JournalView, summary};
+pub use rest::Rest;
 pub use script::{Output, Script, Trace};
 pub use state::state;

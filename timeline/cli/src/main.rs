@@ -1,5 +1,6 @@
 //! The `cueline` command.
 
+mod arguments;
 mod report;
 mod trace;
 

@@ -1,19 +1,18 @@
 //! `cueline trace`.
 
 mod printer;
-mod rest;
 
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::Args;
 use cueline_engine::time::FrameRate;
-use cueline_engine::{Diagnostic, Time, seconds};
-use cueline_timeline::testing::{Headless, Output, Script, Trace};
+use cueline_engine::{Time, seconds};
+use cueline_timeline::testing::{Output, Rest, Trace};
 
 use self::printer::Printer;
-use self::rest::Rest;
-use crate::report::{self, Failure};
+use crate::arguments::{SceneFiles, load_script, parse_rate, parse_time};
+use crate::report::Failure;
 
 /// Steps a scene with no window, and prints its journal.
 #[derive(Args)]
@@ -24,8 +23,8 @@ use crate::report::{self, Failure};
         Example:\n  cueline trace assets/scenes/sample.scene.json --fps 24 --until 5"
 )]
 pub struct Options {
-    /// A *.scene.json file
-    scene: PathBuf,
+    #[command(flatten)]
+    files: SceneFiles,
     /// Steps a second [default: 60]
     #[arg(long, value_name = "N", value_parser = parse_rate, conflicts_with = "dt", allow_negative_numbers = true)]
     fps: Option<FrameRate>,
@@ -38,22 +37,9 @@ pub struct Options {
     /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// The folder in which to look up asset ids [default: the scene's]
-    #[arg(long, value_name = "DIR")]
-    assets: Option<PathBuf>,
     /// Print a JSON object on each line
     #[arg(long)]
     json: bool,
-}
-
-fn parse_rate(text: &str) -> Result<FrameRate, &'static str> {
-    text.parse().ok().and_then(FrameRate::from_fps).ok_or("expected a rate from 0.001 to 1,000,000")
-}
-
-fn parse_time(text: &str) -> Result<Time, &'static str> {
-    let time = text.parse().ok().filter(|&time: &f64| time >= 0.0).map(seconds);
-    time.filter(|&time| time <= Time::LIMIT)
-        .ok_or("expected seconds, from 0 to the limit of 10 years")
 }
 
 fn parse_step(text: &str) -> Result<Time, &'static str> {
@@ -64,9 +50,8 @@ fn parse_step(text: &str) -> Result<Time, &'static str> {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let script = options.script.as_ref().map(Script::load).transpose()?.unwrap_or_default();
-    script.warnings().iter().for_each(report::print);
-    let mut game = load(options)?;
+    let script = load_script(options.script.as_deref())?.unwrap_or_default();
+    let mut game = options.files.load()?;
     let mut out = BufWriter::new(io::stdout().lock());
     let printer = Printer::new(game.world(), options.json);
     printer.heading(&mut out)?;
@@ -100,25 +85,4 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         }
     }
     Ok(out.flush()?)
-}
-
-fn load(options: &Options) -> Result<Headless, Diagnostic> {
-    let mut game = Headless::new();
-    if let Some(folder) = &options.assets {
-        if !folder.is_dir() {
-            return Err(Diagnostic::error(format!(
-                "`--assets`: there is no folder `{}`",
-                folder.display()
-            )));
-        }
-        game.world_mut().assets_mut().set_project_folder(folder);
-    }
-    let outcome = game.spawn_scene(&options.scene);
-    game.world_mut()
-        .diagnostics_mut()
-        .take()
-        .iter()
-        .filter(|fault| !fault.is_error())
-        .for_each(report::print);
-    outcome.map(|()| game)
 }

@@ -37,6 +37,11 @@ impl Trace {
         self.commands.is_empty()
     }
 
+    /// The instant of the next command.
+    pub(crate) fn next_instant(&self) -> Option<Time> {
+        self.commands.last().map(|command| command.at)
+    }
+
     /// Takes one step of length `dt`, split at each command that falls inside it. A command is
     /// given after the events of its instant. With a `dt` of zero it only gives those that are due.
     pub fn step(&mut self, app: &mut App, dt: Time, mut show: impl FnMut(Output)) {

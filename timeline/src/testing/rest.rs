@@ -2,7 +2,8 @@ use std::collections::HashSet;
 
 use cueline_engine::journal::Entry;
 use cueline_engine::{Entity, World};
-use cueline_timeline::{Director, Sequencing};
+
+use crate::{Director, Sequencing};
 
 /// Tells when a scene has nothing new to show: each director has finished, cannot move, or has
 /// gone round once, whether by a loop, a jump, a restart or a circle of `next`.
@@ -15,6 +16,7 @@ pub struct Rest {
 }
 
 impl Rest {
+    /// Takes account of an entry. Give it each one of the journal, in order.
     pub fn note(&mut self, entry: &Entry) {
         let text = |key| entry.text(key).unwrap_or_default().to_owned();
         let is_stuck = entry.text("code") == Some("turn-limit");
@@ -29,11 +31,21 @@ impl Rest {
         }
     }
 
+    /// Whether `world` has come to rest.
     pub fn is_reached(&self, world: &World) -> bool {
+        self.is_reached_given(world, |_| false)
+    }
+
+    /// As [`is_reached`](Self::is_reached), for a caller who will set some directors moving again.
+    pub(crate) fn is_reached_given(
+        &self,
+        world: &World,
+        will_move: impl Fn(Entity) -> bool,
+    ) -> bool {
         let mut directors = world.ecs().query::<(Entity, &Director)>();
         directors.iter().all(|(entity, _)| {
             world.director_status(entity).is_none_or(|status| {
-                !status.is_moving
+                !(status.is_moving || will_move(entity))
                     || status.has_gone_round
                     || self.repeating.contains(&world.path(entity))
             })

@@ -1,0 +1,59 @@
+//! What several commands are given.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use cueline_engine::time::FrameRate;
+use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::testing::{Headless, Script};
+
+use crate::report;
+
+/// A scene, and where its assets are.
+#[derive(Args)]
+pub struct SceneFiles {
+    /// A *.scene.json file
+    pub scene: PathBuf,
+    /// The folder in which to look up asset ids [default: the scene's]
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+}
+
+impl SceneFiles {
+    /// Spawns the scene in a new world, and prints its warnings.
+    pub fn load(&self) -> Result<Headless, Diagnostic> {
+        self.load_with(report::print)
+    }
+
+    pub fn load_with(&self, warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
+        let mut game = Headless::new();
+        if let Some(folder) = &self.assets {
+            if !folder.is_dir() {
+                let message = format!("`--assets`: there is no folder `{}`", folder.display());
+                return Err(Diagnostic::error(message));
+            }
+            game.world_mut().assets_mut().set_project_folder(folder);
+        }
+        let outcome = game.spawn_scene(&self.scene);
+        let faults = game.world_mut().diagnostics_mut().take();
+        faults.iter().filter(|fault| !fault.is_error()).for_each(warn);
+        outcome.map(|()| game)
+    }
+}
+
+/// Reads the script, if there is one, and prints its warnings.
+pub fn load_script(path: Option<&Path>) -> Result<Option<Script>, Diagnostic> {
+    let script = path.map(Script::load).transpose()?;
+    script.iter().flat_map(Script::warnings).for_each(report::print);
+    Ok(script)
+}
+
+pub fn parse_rate(text: &str) -> Result<FrameRate, &'static str> {
+    text.parse().ok().and_then(FrameRate::from_fps).ok_or("expected a rate from 0.001 to 1,000,000")
+}
+
+pub fn parse_time(text: &str) -> Result<Time, &'static str> {
+    let time = text.parse().ok().filter(|&time: &f64| time >= 0.0).map(seconds);
+    time.filter(|&time| time <= Time::LIMIT)
+        .ok_or("expected seconds, from 0 to the limit of 10 years")
+}
