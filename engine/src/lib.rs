@@ -32,6 +32,8 @@ pub mod properties;
 pub mod render;
 pub mod scene;
 pub mod time;
+#[cfg(feature = "window")]
+pub mod window;
 mod world;
 
 pub use app::{App, Stage};

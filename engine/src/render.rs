@@ -6,8 +6,10 @@
 mod capture;
 mod frame;
 mod gpu;
+mod overlay;
 mod renderer;
 mod targets;
+mod text;
 
 pub(crate) use gpu::Gpu;
 pub use image;

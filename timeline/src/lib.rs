@@ -26,6 +26,7 @@
 mod bind;
 mod compile;
 pub mod document;
+pub mod export;
 mod ledger;
 mod playback;
 mod system;

@@ -3,6 +3,7 @@ use image::RgbaImage;
 use super::capture::read_back;
 use super::frame::Frame;
 use super::gpu::Gpu;
+use super::overlay::OverlayPass;
 use super::targets::{Targets, flat_pass};
 use crate::scene::View;
 use crate::{Diagnostic, World};
@@ -24,6 +25,7 @@ pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     targets: Targets,
+    overlay: OverlayPass,
     stats: Stats,
 }
 
@@ -41,8 +43,13 @@ impl Renderer {
         format: wgpu::TextureFormat,
     ) -> Result<Self, Diagnostic> {
         let gpu = Gpu::open(adapter)?;
-        let renderer =
-            Self { targets: Targets::new(&gpu, [1, 1]), stats: Stats::default(), format, gpu };
+        let renderer = Self {
+            targets: Targets::new(&gpu, [1, 1]),
+            overlay: OverlayPass::new(&gpu, format),
+            stats: Stats::default(),
+            format,
+            gpu,
+        };
         renderer.gpu.check().map(|()| renderer)
     }
 
@@ -61,6 +68,11 @@ impl Renderer {
         self.stats
     }
 
+    /// Takes the warnings that drawing has met, such as of a character that no font has.
+    pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
+        self.overlay.take_warnings()
+    }
+
     /// Draws what the player sees into `target`, which is `size` pixels wide and high.
     pub fn draw(
         &mut self,
@@ -70,7 +82,7 @@ impl Renderer {
     ) -> Result<(), Diagnostic> {
         let view = world.view().unwrap_or_default();
         self.draw_view(world, view, target, size)?;
-        // OVERLAY: the 2D pass goes here, with an encoder of its own and `flat_pass(.., Load)`.
+        self.overlay.draw(&self.gpu, world, &Frame::new(view, size), target);
         self.gpu.check()
     }
 

@@ -57,3 +57,10 @@ pub fn parse_time(text: &str) -> Result<Time, &'static str> {
     time.filter(|&time| time <= Time::LIMIT)
         .ok_or("expected seconds, from 0 to the limit of 10 years")
 }
+
+pub fn parse_size(text: &str) -> Result<[u32; 2], &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+    text.split_once(['x', 'X', '×'])
+        .and_then(|(width, height)| Some([side(width)?, side(height)?]))
+        .ok_or("expected a width and a height from 1 to 16384, such as 1280x720")
+}

@@ -1,6 +1,8 @@
 //! The `cueline` command.
 
 mod arguments;
+mod play;
+mod render;
 mod report;
 mod trace;
 
@@ -23,11 +25,15 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Trace(trace::Options),
+    Play(play::Options),
+    Render(render::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Trace(options) => trace::run(&options),
+        Command::Play(options) => play::run(&options),
+        Command::Render(options) => render::run(&options),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -43,3 +43,9 @@ pub fn print(fault: &Diagnostic) {
     // There is nowhere left to say that standard error is closed.
     writeln!(io::stderr().lock(), "{fault}").ok();
 }
+
+#[cfg(not(feature = "window"))]
+pub fn no_graphics(command: &str) -> Diagnostic {
+    Diagnostic::error(format!("`cueline {command}` needs graphics, which this build leaves out"))
+        .with_help("install it again with `--features window`, or without `--no-default-features`")
+}

@@ -10,7 +10,7 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{Time, seconds};
 use cueline_timeline::testing::{Output, Rest, Trace};
 
-use self::printer::Printer;
+pub use self::printer::Printer;
 use crate::arguments::{SceneFiles, load_script, parse_rate, parse_time};
 use crate::report::Failure;
 

@@ -1,0 +1,122 @@
+use std::sync::Arc;
+
+use cosmic_text::{Attrs, Buffer, Family, LayoutGlyph, Metrics, Shaping, Wrap};
+use glam::Vec2;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::fonts::{Choice, FIRST_FAMILY, FontLibrary};
+use crate::overlay::{Align, Fonts, Text};
+use crate::{Diagnostic, World};
+
+/// Text is laid out at this size and scaled, so that lines break alike at every resolution.
+const EM: f32 = 32.0;
+const LINE_HEIGHT: f32 = 1.35;
+
+/// Shaped and wrapped text. Lengths are in ems.
+pub(crate) struct Layout {
+    /// The set of the [`FontLibrary`] that the glyphs are from.
+    pub font_set: usize,
+    /// Each with where its pen stands, from the top left of the box.
+    pub glyphs: Vec<(LayoutGlyph, Vec2)>,
+    pub size: Vec2,
+    /// The first character that no font has.
+    missing: Option<char>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Request {
+    content: Arc<str>,
+    fonts: Choice,
+    /// In whole units at [`EM`].
+    width: u32,
+    align: Align,
+}
+
+/// The layouts of the latest picture, kept for the next.
+#[derive(Default)]
+pub(crate) struct Layouts {
+    current: FxHashMap<Request, Arc<Layout>>,
+    previous: FxHashMap<Request, Arc<Layout>>,
+    reported: FxHashSet<char>,
+}
+
+impl Layouts {
+    /// Forgets the layouts that the picture before did not use.
+    pub fn begin_picture(&mut self) {
+        std::mem::swap(&mut self.current, &mut self.previous);
+        self.current.clear();
+    }
+
+    /// `text`, wrapped at `width` ems.
+    pub fn get(
+        &mut self,
+        library: &mut FontLibrary,
+        world: &World,
+        text: &Text,
+        width: f32,
+    ) -> Arc<Layout> {
+        let game = world.resource::<Fonts>().map(|fonts| fonts.0.clone()).unwrap_or_default();
+        let request = Request {
+            content: text.content.clone(),
+            fonts: Choice { own: text.font.clone(), game },
+            width: (width * EM).clamp(EM, 1e6).round() as u32,
+            align: text.align,
+        };
+        let kept = self.current.get(&request).cloned().or_else(|| self.previous.remove(&request));
+        let layout = kept.unwrap_or_else(|| {
+            let mut layout = request.lay_out(library, world, false);
+            if layout.missing.is_some() {
+                layout = request.lay_out(library, world, true);
+            }
+            if let Some(missing) = layout.missing.filter(|&missing| self.reported.insert(missing)) {
+                let message = format!("no font has `{missing}` (U+{:04X})", u32::from(missing));
+                let help = "give the text a `font` file that covers its script";
+                library.warnings.push(Diagnostic::warning(message).with_help(help));
+            }
+            Arc::new(layout)
+        });
+        self.current.insert(request, layout.clone());
+        layout
+    }
+}
+
+impl Request {
+    fn lay_out(&self, library: &mut FontLibrary, world: &World, with_installed: bool) -> Layout {
+        let font_set = library.find(world, &self.fonts, with_installed);
+        let mut buffer = Buffer::new_empty(Metrics::relative(EM, LINE_HEIGHT));
+        buffer.set_wrap(Wrap::WordOrGlyph);
+        buffer.set_size(Some(self.width as f32), None);
+        let attributes = Attrs::new().family(Family::Name(FIRST_FAMILY));
+        buffer.set_text(&self.printable(), &attributes, Shaping::Advanced, None);
+        buffer.shape_until_scroll(library.set(font_set), false);
+
+        let widest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
+        let (mut glyphs, mut height, mut missing) = (Vec::new(), 0.0, None);
+        for line in buffer.layout_runs() {
+            // The buffer aligns within the wrap width, but the box is only as wide as the words.
+            let laid_at = if line.rtl { self.width as f32 - line.line_w } else { 0.0 };
+            let share = match self.align {
+                Align::Center => 0.5,
+                Align::Start => f32::from(line.rtl),
+                Align::Left => 0.0,
+                Align::Right => 1.0,
+            };
+            let start = Vec2::new((widest - line.line_w) * share - laid_at, line.line_y);
+            for glyph in line.glyphs {
+                let mark_offset = Vec2::new(glyph.x_offset, -glyph.y_offset);
+                let pen = (start + Vec2::new(glyph.x, glyph.y)) / EM + mark_offset;
+                glyphs.push((glyph.clone(), pen));
+                if glyph.glyph_id == 0 && missing.is_none() {
+                    missing = line.text.get(glyph.start..).and_then(|rest| rest.chars().next());
+                }
+            }
+            height = line.line_top + line.line_height;
+        }
+        Layout { font_set, glyphs, size: Vec2::new(widest, height) / EM, missing }
+    }
+
+    /// The shaper wants one paragraph a line, but ends lines only at CR and LF.
+    fn printable(&self) -> String {
+        self.content.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+    }
+}

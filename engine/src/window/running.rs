@@ -1,0 +1,177 @@
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::{DeviceEvent, DeviceId, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{Window, WindowId};
+
+use super::screen::Screen;
+use super::{Controls, Settings, events};
+use crate::audio::Speaker;
+use crate::{App, Diagnostic, Time, World, seconds};
+
+/// Frames are at least this far apart, for when the display does not pace them.
+const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+const HIDDEN_FRAME: Duration = Duration::from_millis(16);
+/// How many frames in a row may fail to draw, each on a new surface and device.
+const TRIES: u32 = 5;
+
+/// The real-time loop.
+pub(super) struct Running<'a> {
+    settings: Settings,
+    instance: wgpu::Instance,
+    app: &'a mut App,
+    each_frame: &'a mut dyn FnMut(&mut World, &mut Controls),
+    controls: Controls,
+    speaker: Option<Speaker>,
+    screen: Option<Screen>,
+    window: Option<Arc<Window>>,
+    is_occluded: bool,
+    last_frame: Option<Instant>,
+    failures: u32,
+    outcome: Result<(), Diagnostic>,
+}
+
+impl<'a> Running<'a> {
+    pub fn new(
+        settings: Settings,
+        instance: wgpu::Instance,
+        app: &'a mut App,
+        each_frame: &'a mut dyn FnMut(&mut World, &mut Controls),
+    ) -> Self {
+        let speaker = Speaker::open().map_err(|why| app.world_mut().diagnostics_mut().report(why));
+        Self {
+            speaker: speaker.ok(),
+            settings,
+            instance,
+            app,
+            each_frame,
+            controls: Controls::default(),
+            screen: None,
+            window: None,
+            is_occluded: false,
+            last_frame: None,
+            failures: 0,
+            outcome: Ok(()),
+        }
+    }
+
+    pub fn finish(self) -> Result<(), Diagnostic> {
+        self.app.world_mut().input_mut().release_all();
+        self.outcome
+    }
+
+    fn is_hidden(&self) -> bool {
+        self.is_occluded || self.controls.size.contains(&0)
+    }
+
+    fn next_frame(&self) -> Option<Instant> {
+        Some(self.last_frame? + if self.is_hidden() { HIDDEN_FRAME } else { SHORTEST_FRAME })
+    }
+
+    fn frame_if_due(&mut self, event_loop: &ActiveEventLoop) {
+        let now = Instant::now();
+        let is_due = self.next_frame().is_none_or(|due| due <= now) && !event_loop.exiting();
+        let Some(window) = self.window.clone().filter(|_| is_due) else { return };
+        let passed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+        let longest =
+            if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
+        self.app.step_simulation(seconds(passed).min(longest));
+        (self.each_frame)(self.app.world_mut(), &mut self.controls);
+        if self.controls.should_quit {
+            return event_loop.exit();
+        }
+        if let Some(speaker) = &mut self.speaker {
+            speaker.update(self.app.world());
+            for warning in speaker.take_diagnostics() {
+                self.app.world_mut().diagnostics_mut().report(warning);
+            }
+        }
+        self.controls.apply(&window);
+        if self.is_hidden() {
+            return;
+        }
+        match self.draw(window) {
+            Ok(()) => self.failures = 0,
+            Err(_) if self.failures + 1 < TRIES => self.failures += 1,
+            Err(fault) => self.fail(event_loop, fault),
+        }
+    }
+
+    /// A screen that fails is dropped, which mends a lost surface and a lost device alike.
+    fn draw(&mut self, window: Arc<Window>) -> Result<(), Diagnostic> {
+        let mut screen =
+            self.screen.take().map_or_else(|| Screen::open(&self.instance, window), Ok)?;
+        screen.show(self.app.world_mut(), self.controls.size)?;
+        self.screen = Some(screen);
+        Ok(())
+    }
+
+    fn fail(&mut self, event_loop: &ActiveEventLoop, fault: Diagnostic) {
+        self.outcome = Err(fault);
+        event_loop.exit();
+    }
+}
+
+impl ApplicationHandler for Running<'_> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        if self.window.is_some() {
+            return;
+        }
+        let attributes = Window::default_attributes()
+            .with_title(self.settings.title.replace('\0', ""))
+            .with_inner_size(LogicalSize::<u32>::from(self.settings.size));
+        match event_loop.create_window(attributes) {
+            Ok(window) => {
+                self.controls.size = window.inner_size().into();
+                let window = self.window.insert(Arc::new(window)).clone();
+                // Opened before the clock starts, as it is slow. The first frame meets any fault again.
+                self.screen = Screen::open(&self.instance, window).ok();
+            }
+            Err(fault) => {
+                self.fail(
+                    event_loop,
+                    Diagnostic::error(format!("the window cannot open: {fault}")),
+                );
+            }
+        }
+    }
+
+    fn suspended(&mut self, _: &ActiveEventLoop) {
+        self.screen = None;
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        events::feed(self.app.world_mut().input_mut(), &event, self.controls.size);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Resized(size) => self.controls.size = size.into(),
+            WindowEvent::Focused(has_focus) => self.controls.has_focus = has_focus,
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            // While an edge is dragged, some platforms send nothing else.
+            WindowEvent::RedrawRequested => self.frame_if_due(event_loop),
+            _ => {}
+        }
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.controls.has_focus)
+        {
+            self.app.world_mut().input_mut().move_mouse(Vec2::new(x as f32, y as f32));
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        self.frame_if_due(event_loop);
+        event_loop
+            .set_control_flow(self.next_frame().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+    }
+
+    // A surface has to go while its display is still open.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        (self.screen, self.window) = (None, None);
+    }
+}

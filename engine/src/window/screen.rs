@@ -1,0 +1,68 @@
+use std::sync::Arc;
+
+use wgpu::CurrentSurfaceTexture as Acquired;
+
+use crate::render::{Gpu, Renderer};
+use crate::{Diagnostic, World};
+
+/// A window's surface, and the renderer that draws on it.
+pub(super) struct Screen {
+    surface: wgpu::Surface<'static>,
+    renderer: Renderer,
+    configuration: wgpu::SurfaceConfiguration,
+    is_configured: bool,
+}
+
+impl Screen {
+    pub fn open(
+        instance: &wgpu::Instance,
+        window: Arc<winit::window::Window>,
+    ) -> Result<Self, Diagnostic> {
+        let surface = instance.create_surface(window).map_err(|fault| {
+            Diagnostic::error(format!("the window cannot be drawn on: {fault}"))
+        })?;
+        let adapter = Gpu::adapter(instance, Some(&surface))?;
+        let formats = surface.get_capabilities(&adapter).formats;
+        let format = formats.into_iter().find(|format| format.add_srgb_suffix().is_srgb());
+        let (format, usual) = format
+            .zip(surface.get_default_config(&adapter, 1, 1))
+            .ok_or_else(|| Diagnostic::error("the GPU cannot show sRGB pictures in this window"))?;
+        let configuration = wgpu::SurfaceConfiguration {
+            format,
+            view_formats: Vec::from_iter((!format.is_srgb()).then(|| format.add_srgb_suffix())),
+            present_mode: wgpu::PresentMode::AutoVsync,
+            ..usual
+        };
+        let renderer = Renderer::new(&adapter, format.add_srgb_suffix())?;
+        Ok(Self { surface, renderer, configuration, is_configured: false })
+    }
+
+    /// Shows `world`, unless the surface wants this frame skipped. After an error, open a new one.
+    pub fn show(&mut self, world: &mut World, size: [u32; 2]) -> Result<(), Diagnostic> {
+        let limit = self.renderer.device().limits().max_texture_dimension_2d;
+        let size = size.map(|side| side.min(limit));
+        if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
+            [self.configuration.width, self.configuration.height] = size;
+            self.surface.configure(self.renderer.device(), &self.configuration);
+        }
+        let acquired = self.surface.get_current_texture();
+        self.is_configured = !matches!(acquired, Acquired::Suboptimal(_) | Acquired::Outdated);
+        let picture = match acquired {
+            Acquired::Success(picture) | Acquired::Suboptimal(picture) => picture,
+            Acquired::Timeout | Acquired::Occluded | Acquired::Outdated => return Ok(()),
+            Acquired::Lost | Acquired::Validation => {
+                return Err(Diagnostic::error("the window's surface was lost"));
+            }
+        };
+        let format = Some(self.configuration.format.add_srgb_suffix());
+        let target = picture
+            .texture
+            .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
+        self.renderer.draw(world, &target, size)?;
+        self.renderer.queue().present(picture);
+        for warning in self.renderer.take_warnings() {
+            world.diagnostics_mut().report(warning);
+        }
+        Ok(())
+    }
+}

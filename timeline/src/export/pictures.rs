@@ -1,0 +1,171 @@
+use std::io;
+use std::ops::Range;
+use std::path::Path;
+
+use cueline_engine::glam::Vec4;
+use cueline_engine::overlay::{Edge, Spot, Text};
+use cueline_engine::properties::Color;
+use cueline_engine::render::Renderer;
+use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
+use cueline_engine::{App, Diagnostic, Time, World};
+
+use super::files::Draft;
+use super::{Export, Progress, Take};
+use crate::testing::Output;
+
+const FRAME_SIZE: [u32; 2] = [1280, 720];
+const CELL_SIZE: [u32; 2] = [480, 270];
+const CELLS: u64 = 12;
+const COLUMNS: u32 = 4;
+/// Between the cells of a sheet, in pixels.
+const GAP: u32 = 4;
+/// The most pixels that a sheet's cell may have, which keeps the sheet under half a gigabyte.
+const LARGEST_CELL: u64 = 3840 * 2160;
+
+/// Each of these takes an `app` that has not been stepped yet, and drains its journal and
+/// diagnostics into `progress`.
+impl Export {
+    /// Writes a PNG of the stretch's last instant, which need not be on a frame.
+    pub fn write_frame(
+        &self,
+        app: &mut App,
+        renderer: &mut Renderer,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        Draft::new(path.as_ref())?;
+        let size = self.size.unwrap_or(FRAME_SIZE);
+        self.shoot(
+            app,
+            renderer,
+            1,
+            |_| self.until,
+            &mut progress,
+            |renderer, world, _| save(&renderer.capture(world, size)?, path.as_ref()),
+        )
+    }
+
+    /// Writes a PNG of up to twelve frames, spread evenly from the first to the stretch's end,
+    /// each labelled with its time.
+    pub fn write_sheet(
+        &self,
+        app: &mut App,
+        renderer: &mut Renderer,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        let Range { start, end } = self.frames()?;
+        let [width, height] = self.size.unwrap_or(CELL_SIZE);
+        if u64::from(width) * u64::from(height) > LARGEST_CELL {
+            let message = format!("frames of {width}x{height} are too large for a contact sheet");
+            return Err(Diagnostic::error(message).with_help("the limit is 3840x2160 a frame"));
+        }
+        Draft::new(path.as_ref())?;
+        let cells = (end - start + 1).min(CELLS);
+        let instant = |cell| {
+            let frame = start + (end - start) * cell / (cells - 1).max(1);
+            self.rate.frame_start(frame).min(self.until)
+        };
+        let mut pictures = Vec::new();
+        self.shoot(app, renderer, cells, instant, &mut progress, |renderer, world, _| {
+            let label = label(world.clock().now());
+            world.overlay_mut().text(label);
+            renderer.capture(world, [width, height]).map(|picture| pictures.push(picture))
+        })?;
+        save(&tile(&pictures, [width, height]), path.as_ref())
+    }
+
+    /// Writes each frame that starts within the stretch, its end left out, as `frame-00000.png`
+    /// and so on. Frames are numbered from the world's start. Other files in `folder` stay.
+    pub fn write_frames(
+        &self,
+        app: &mut App,
+        renderer: &mut Renderer,
+        folder: impl AsRef<Path>,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        let Range { start, end } = self.frames()?;
+        let path = |index| folder.as_ref().join(format!("frame-{:05}.png", start + index));
+        Draft::new(&path(0))?;
+        let (size, count) = (self.size.unwrap_or(FRAME_SIZE), (end - start).max(1));
+        let instant = |index| self.rate.frame_start(start + index);
+        self.shoot(app, renderer, count, instant, &mut progress, |renderer, world, index| {
+            save(&renderer.capture(world, size)?, &path(index))
+        })
+    }
+
+    /// The numbers of the frames that start within the stretch.
+    fn frames(&self) -> Result<Range<u64>, Diagnostic> {
+        if self.from > self.until {
+            let (from, until) = (self.from.as_seconds(), self.until.as_seconds());
+            let message =
+                format!("nothing to write: the start, {from} s, is after the end, {until:.3} s");
+            return Err(Diagnostic::error(message));
+        }
+        let first_from = |instant: Time| {
+            let mut frame = ((instant.as_seconds() * self.rate.fps()) as u64).saturating_sub(1);
+            while self.rate.frame_start(frame) < instant {
+                frame += 1;
+            }
+            frame
+        };
+        Ok(first_from(self.from)..first_from(self.until))
+    }
+
+    /// Steps through every frame, and stops to `draw` at `total` instants, which must rise.
+    fn shoot(
+        &self,
+        app: &mut App,
+        renderer: &mut Renderer,
+        total: u64,
+        instant: impl Fn(u64) -> Time,
+        progress: &mut dyn FnMut(Progress),
+        mut draw: impl FnMut(&mut Renderer, &mut World, u64) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        if app.world().clock().now() > Time::ZERO {
+            return Err(Diagnostic::error("an export needs an app that has not been stepped yet"));
+        }
+        let mut take =
+            Take::begin(app, self.script.clone(), &mut |it| progress(Progress::Output(it)));
+        let (mut frame, mut done) = (0, 0);
+        while done < total {
+            let (next, wanted) = (self.rate.frame_start(frame), instant(done));
+            take.advance_to(next.min(wanted), &mut |it| progress(Progress::Output(it)));
+            frame += u64::from(next <= wanted);
+            if next >= wanted {
+                draw(renderer, take.world(), done)?;
+                done += 1;
+            }
+            for warning in renderer.take_warnings() {
+                progress(Progress::Output(Output::Diagnostic(warning)));
+            }
+            progress(Progress::Frame { done, total });
+        }
+        Ok(())
+    }
+}
+
+fn label(instant: Time) -> Text {
+    Text::new(format!("{:.2} s", instant.as_seconds()))
+        .at(Spot::TOP_LEFT.offset(12.0, 12.0))
+        .with_size(40.0)
+        .with_edge(Edge::None)
+        .with_panel(Color::from_srgba(Vec4::W * 0.85))
+}
+
+fn tile(pictures: &[RgbaImage], [width, height]: [u32; 2]) -> RgbaImage {
+    let count = pictures.len() as u32;
+    let (across, down) = (width + GAP, height + GAP);
+    let size = [count.min(COLUMNS) * across + GAP, count.div_ceil(COLUMNS) * down + GAP];
+    let mut sheet = RgbaImage::from_pixel(size[0], size[1], Rgba([24, 24, 24, 255]));
+    for (cell, picture) in (0..).zip(pictures) {
+        let (x, y) = (GAP + cell % COLUMNS * across, GAP + cell / COLUMNS * down);
+        imageops::replace(&mut sheet, picture, x.into(), y.into());
+    }
+    sheet
+}
+
+fn save(picture: &RgbaImage, path: &Path) -> Result<(), Diagnostic> {
+    Draft::new(path)?
+        .finish(|file| picture.write_to(file, ImageFormat::Png).map_err(io::Error::other))
+}
