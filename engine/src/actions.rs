@@ -153,6 +153,7 @@ impl World {
     /// Runs an action. Nothing happens if none is registered, or if it is already running.
     ///
     /// The error says why the params did not fit, or what the action itself refused.
+    #[inline]
     pub fn run_action(
         &mut self,
         id: ActionId,

@@ -23,7 +23,7 @@ pub use animator::Animator;
 pub(crate) use animator::{install, own_clip_system};
 pub(crate) use clip_set::AnimatorSpec;
 pub use clip_set::{Clip, ClipSet};
-pub use curve::{Curve, Key};
+pub use curve::{Curve, Key, TransformCurves};
 pub use ease::Ease;
 pub use keyframe_clip::{ClipChannel, KeyframeClip};
 pub use model::Model;

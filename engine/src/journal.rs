@@ -169,6 +169,16 @@ impl Journal {
         self.entries.drain(..)
     }
 
+    /// Brings into the cache what the next `count` entries will push out. It changes nothing.
+    #[doc(hidden)]
+    pub fn expect_entries(&self, count: usize) {
+        let leaving = (self.entries.len() + count).saturating_sub(self.capacity);
+        let authors = self.entries.iter().take(leaving).filter_map(|entry| entry.author.as_ref());
+        std::hint::black_box(
+            authors.map(|author| Arc::strong_count(&author.details)).sum::<usize>(),
+        );
+    }
+
     /// How many entries were pushed out of the ring unread.
     pub fn dropped(&self) -> u64 {
         self.dropped
@@ -187,7 +197,7 @@ impl World {
     }
 
     /// Journals `event` at the present instant.
-    #[inline]
+    #[inline(always)]
     pub fn record(&mut self, event: Arc<Details>, author: Option<Author>) {
         let journal = &mut self.journal;
         if journal.entries.len() >= journal.capacity {

@@ -26,5 +26,5 @@ pub use color::Color;
 pub use property::{Follower, Lanes, Property, PropertyId};
 pub(crate) use registry::Properties;
 pub use registry::PropertyOptions;
-pub(crate) use storage::Storage;
+pub(crate) use storage::{Storage, with_view};
 pub use value::{Kind, Value};

@@ -110,6 +110,7 @@ impl World {
     }
 
     /// The resource of type `R` to change, inserted first if there is none.
+    #[inline]
     pub fn resource_or_default<R: Any + Send + Default>(&mut self) -> &mut R {
         let resource =
             self.resources.entry(TypeId::of::<R>()).or_insert_with(|| Box::new(R::default()));

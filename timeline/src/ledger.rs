@@ -7,6 +7,7 @@
 mod channel;
 mod order;
 mod seats;
+mod transforms;
 
 use cueline_engine::properties::{Lanes, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
@@ -176,11 +177,14 @@ impl Ledger {
             channel.write(world, &self.scratch);
             pose_at_once(world, key.0, &self.scratch);
             channel.let_go(world);
-            if let Some((moved, seat)) = self.seats.leave(std::mem::take(&mut channel.seat)) {
+            if let Some((moved, seat)) = self.seats.leave(key, std::mem::take(&mut channel.seat)) {
                 self.channels.entry(moved).and_modify(|moved| moved.seat = seat);
             }
             match self.channels.get_mut(&key).filter(|channel| !channel.writers().is_empty()) {
-                Some(channel) => channel.seat = self.seats.take(key, channel),
+                Some(channel) => {
+                    let part = self.transform.iter().position(|&part| part == key.1);
+                    channel.seat = self.seats.take(key, channel, part)
+                }
                 None => drop(self.channels.remove(&key)),
             }
             false

@@ -17,6 +17,7 @@ mod handle;
 mod host;
 mod instances;
 mod life;
+mod lone_markers;
 mod moves;
 mod sampling;
 mod sequencer;

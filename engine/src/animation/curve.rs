@@ -1,8 +1,11 @@
+mod transform;
+
 use glam::{Quat, Vec4};
 use hecs::Entity;
 
+pub use self::transform::TransformCurves;
 use super::Ease;
-use super::rotation::{Pace, along_arc, near_side};
+use super::rotation::near_side;
 use crate::Time;
 use crate::properties::{Animatable, Color, Follower, Kind, Value};
 
@@ -29,7 +32,34 @@ struct Stretch {
     start: Time,
     end: Time,
     per_flick: f32,
-    pace: Pace<f32>,
+    /// For a rotation, half the angle between its two quaternions. `from` is then the one midway,
+    /// and `change` the one at right angles to that.
+    half_angle: f32,
+}
+
+impl Stretch {
+    #[inline(always)]
+    fn straight(&self, weight: f32) -> Vec4 {
+        self.from + self.change * weight
+    }
+
+    #[inline(always)]
+    fn turned(&self, weight: f32) -> Quat {
+        let x = (weight + weight - 1.0) * self.half_angle;
+        let xx = x * x;
+        // Only an ease that overshoots can leave the range in which these series are exact to an `f32`.
+        let (sine, cosine) = match xx < 0.7 {
+            true => (
+                x + x
+                    * xx
+                    * (-1.0 / 6.0
+                        + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)))),
+                1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0)))),
+            ),
+            false => x.sin_cos(),
+        };
+        Quat::from_vec4(self.from * cosine + self.change * sine)
+    }
 }
 
 /// A value that changes over time, through keys of one kind.
@@ -70,14 +100,16 @@ impl Curve {
         let start = before.map_or(-Time::FOREVER * 2, |key| key.time);
         let end = after.map_or(Time::FOREVER * 2, |key| key.time);
         let moves = before.is_some() && after.is_some() && start < end;
-        Some(Stretch {
-            from,
-            change: if turns { near_side(from, to) } else { to } - from,
-            start,
-            end,
-            per_flick: if moves { 1.0 / (end - start).flicks() as f32 } else { 0.0 },
-            pace: if turns { Pace::new(from.dot(to).abs(), |x| x) } else { Pace::default() },
-        })
+        let to = if turns { near_side(from, to) } else { to };
+        let (from, change, half_angle) = match turns && moves && from != to {
+            true => {
+                let (sum, chord) = (from + to, to - from);
+                (sum.normalize(), chord.normalize_or_zero(), chord.length().atan2(sum.length()))
+            }
+            false => (from, to - from, 0.0),
+        };
+        let per_flick = if moves { 1.0 / (end - start).flicks() as f32 } else { 0.0 };
+        Some(Stretch { from, change, start, end, per_flick, half_angle })
     }
 
     /// The kind of its values.
@@ -130,10 +162,10 @@ impl Curve {
                 // A value made of floats owns nothing, and the optimiser cannot see that.
                 true => T::from_value(&std::mem::ManuallyDrop::new(self.sample_floats(
                     T::KIND,
-                    &mut follower.cursor,
+                    &mut follower.cursors[0],
                     time,
                 ))),
-                false => T::from_value(&self.sample_from(&mut follower.cursor, time)),
+                false => T::from_value(&self.sample_from(&mut follower.cursors[0], time)),
             };
             if let Some(value) = value {
                 write(follower.entity, value);
@@ -142,7 +174,7 @@ impl Curve {
     }
 
     #[inline(always)]
-    fn sample_floats(&self, kind: Kind, cursor: &mut u32, time: Time) -> Value {
+    fn locate(&self, cursor: &mut u32, time: Time) -> (&Stretch, f32) {
         let stretch = match self.stretches.get(*cursor as usize) {
             Some(stretch) if stretch.start <= time && time < stretch.end => stretch,
             _ => self.seek(cursor, time),
@@ -152,14 +184,15 @@ impl Curve {
         if !self.is_linear {
             weight = self.ease(*cursor, weight);
         }
-        let straight = stretch.from + stretch.change * weight;
+        (stretch, weight)
+    }
+
+    #[inline(always)]
+    fn sample_floats(&self, kind: Kind, cursor: &mut u32, time: Time) -> Value {
+        let (stretch, weight) = self.locate(cursor, time);
+        let straight = stretch.straight(weight);
         match kind {
-            Kind::Rotation => Value::Rotation(Quat::from_vec4(along_arc(
-                stretch.from,
-                stretch.change,
-                stretch.pace,
-                weight,
-            ))),
+            Kind::Rotation => Value::Rotation(stretch.turned(weight)),
             Kind::Vec2 => Value::Vec2(straight.truncate().truncate()),
             Kind::Vec3 => Value::Vec3(straight.truncate()),
             Kind::Color => Value::Color(Color::from_srgba(straight)),
@@ -226,6 +259,27 @@ mod tests {
                     make(wanted),
                     "at {time}"
                 );
+            }
+        }
+    }
+
+    #[test]
+    fn rotations_turn_at_an_even_speed_and_overshoot_along_the_same_arc() {
+        let about =
+            |degrees: f32| Quat::from_axis_angle(Vec3::new(0.6, 0.0, 0.8), degrees.to_radians());
+        for (degrees, ease) in [
+            (0.0, Ease::Linear),
+            (0.01, Ease::Linear),
+            (179.0, Ease::Linear),
+            (179.0, Ease::BackOut),
+        ] {
+            let keys = [(0.0, about(10.0)), (1.0, -about(10.0 + degrees))];
+            let curve =
+                curve(&keys.map(|(time, rotation)| (time, Value::Rotation(rotation), ease)));
+            for time in (0..20).map(|step| f64::from(step) / 20.0) {
+                let wanted = about(10.0 + degrees * ease.apply(time) as f32);
+                let found = curve.sample(seconds(time)).rotation().unwrap();
+                assert!(found.abs_diff_eq(wanted, 1e-6), "{degrees}° at {time}");
             }
         }
     }

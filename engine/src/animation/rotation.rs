@@ -47,7 +47,7 @@ pub(super) fn near_side(from: Vec4, to: Vec4) -> Vec4 {
 
 /// The point `weight` of the way round the arc whose chord runs from `from` by `chord`.
 #[inline]
-pub(super) fn along_arc(from: Vec4, chord: Vec4, pace: Pace<f32>, weight: f32) -> Vec4 {
+fn along_arc(from: Vec4, chord: Vec4, pace: Pace<f32>, weight: f32) -> Vec4 {
     if (0.0..=1.0).contains(&weight) {
         (from + chord * pace.along_chord(weight, |x| x)).normalize()
     } else {

@@ -82,13 +82,14 @@ pub(super) struct Definition {
 pub struct Follower {
     pub(crate) entity: Entity,
     pub(crate) time: u32,
-    pub(crate) cursor: u32,
+    /// Where it last was in each curve that it follows.
+    pub(crate) cursors: [u32; 3],
 }
 
 impl Follower {
     /// `entity`, at the time that has index `time` among those given.
     pub fn new(entity: Entity, time: u32) -> Self {
-        Self { entity, time, cursor: 0 }
+        Self { entity, time, cursors: [0; 3] }
     }
 }
 

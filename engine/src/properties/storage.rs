@@ -37,7 +37,7 @@ fn follow_one_by_one(
     times: &[Time],
 ) {
     for follower in followers {
-        let value = curve.sample_from(&mut follower.cursor, times[follower.time as usize]);
+        let value = curve.sample_from(&mut follower.cursors[0], times[follower.time as usize]);
         storage.set(world, follower.entity, &value);
     }
 }
@@ -55,7 +55,7 @@ impl<C, T, F> Field<C, T, F> {
 ///
 /// A plain view allocates. A prepared query does not, but cannot cross threads, so each thread
 /// keeps its own; it holds no state that outlives a call.
-fn with_view<C: Component>(
+pub(crate) fn with_view<C: Component>(
     ecs: &mut hecs::World,
     work: impl FnOnce(PreparedView<'_, &'static mut C>),
 ) {

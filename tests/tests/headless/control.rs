@@ -158,3 +158,22 @@ fn a_clip_that_would_close_a_cycle_is_ignored_with_a_warning() {
     assert_eq!(journal.warnings().len(), 1);
     assert_eq!(journal.of_kind("@sequence").lines(), ["0 Stage start", "2 Stage end"]);
 }
+
+#[test]
+fn two_clips_of_one_child_that_both_outlast_the_timeline_end_with_it() {
+    let main = r#"{ "duration": 3, "tracks": [{ "type": "control", "target": "Shot", "clips": [
+        { "start": 2, "duration": 3, "subdirector": true }, { "start": 1.5, "duration": 2.5, "subdirector": true }] }] }"#;
+    let shot = r#"{ "duration": 9, "tracks": [{ "type": "control", "clips": [
+        { "start": 0, "duration": 5, "prefab": "spark.prefab.json" }] }] }"#;
+    let mut game = cueline_tests::scene(
+        r#"[{ "name": "Stage", "director": { "timeline": "main.timeline.json" },
+              "children": [{ "name": "Shot", "director": { "timeline": "shot.timeline.json" } }] }]"#,
+        &[
+            ("main.timeline.json", main),
+            ("shot.timeline.json", shot),
+            ("spark.prefab.json", r#"{ "root": { "name": "Spark" } }"#),
+        ],
+    );
+    let last = game.at(4.0).journal().since(cueline_timeline::seconds(3.0)).lines();
+    assert_eq!(last, ["3 Stage/Shot despawn", "3 Stage/Shot end", "3 Stage end"]);
+}

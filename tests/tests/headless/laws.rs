@@ -4,7 +4,7 @@
 mod scenes;
 
 use cueline_timeline::testing::{Headless, Output, Script, Trace, state};
-use cueline_timeline::{Time, seconds};
+use cueline_timeline::{Sequencing, Time, seconds};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::Value;
@@ -24,7 +24,10 @@ fn config() -> ProptestConfig {
 
 /// All that a run shows, but for its ticks.
 fn run(scene: &Scene, steps: impl IntoIterator<Item = Time>) -> Vec<Value> {
-    let mut game = Headless::new();
+    run_in(Headless::new(), scene, steps)
+}
+
+fn run_in(mut game: Headless, scene: &Scene, steps: impl IntoIterator<Item = Time>) -> Vec<Value> {
     scene.files.iter().for_each(|(path, json)| game.add_file(path, json.to_string()));
     game.spawn_scene("main.scene.json").unwrap();
     let mut trace = Trace::new(Script::parse(&scene.script.to_string()).unwrap());
@@ -47,6 +50,14 @@ fn run(scene: &Scene, steps: impl IntoIterator<Item = Time>) -> Vec<Value> {
 
 proptest! {
     #![proptest_config(config())]
+
+    // With nobody subscribed, a marker that stands alone takes a shorter way through the sequencer.
+    #[test]
+    fn a_subscriber_changes_nothing(scene in scene()) {
+        let mut listened = Headless::new();
+        listened.world_mut().on_marker(|_, _| {});
+        prop_assert_eq!(run_in(listened, &scene, [seconds(8.0)]), run(&scene, [seconds(8.0)]));
+    }
 
     #[test]
     fn any_step_size_gives_the_same_journal_and_state(

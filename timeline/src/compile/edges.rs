@@ -36,6 +36,8 @@ pub(crate) struct Edge {
     pub time: Time,
     pub phase: Phase,
     pub kind: EdgeKind,
+    /// Whether it is a marker that fires every time, with nothing after it at its instant.
+    pub is_lone_marker: bool,
     pub track: u32,
     /// Into the timeline's spans, points or flow items. Each list is in track order, then file order.
     pub index: u32,
@@ -45,7 +47,14 @@ pub(crate) struct Edge {
 pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
     let mut edges = Vec::new();
     for (index, span) in (0..).zip(&timeline.spans) {
-        let edge = |(time, phase, kind)| Edge { time, phase, kind, track: span.track, index };
+        let edge = |(time, phase, kind)| Edge {
+            time,
+            phase,
+            kind,
+            is_lone_marker: false,
+            track: span.track,
+            index,
+        };
         edges.extend(span_edges(span, backward).into_iter().flatten().map(edge));
     }
     let silent = if backward { Direction::Forward } else { Direction::Reverse };
@@ -55,18 +64,31 @@ pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
             time: point.time,
             phase: Phase::Point,
             kind: EdgeKind::Fire,
+            is_lone_marker: point.action.is_some() && !point.once,
             track: point.track,
             index,
         });
     }
     for (index, item) in (0..).zip(&timeline.flow).filter(|_| !backward) {
         let kind = if item.hold().is_some() { EdgeKind::Hold } else { EdgeKind::Flow };
-        edges.push(Edge { time: item.time, phase: Phase::Flow, kind, track: item.track, index });
+        edges.push(Edge {
+            time: item.time,
+            phase: Phase::Flow,
+            kind,
+            is_lone_marker: false,
+            track: item.track,
+            index,
+        });
     }
     edges.retain(|edge| (Time::ZERO..=timeline.duration()).contains(&edge.time));
     edges.sort_unstable_by_key(|edge| {
         (if backward { -edge.time } else { edge.time }, edge.phase, edge.index, edge.kind)
     });
+    let mut following = timeline.duration();
+    for edge in edges.iter_mut().rev() {
+        edge.is_lone_marker &= edge.time < following;
+        following = edge.time;
+    }
     edges.into()
 }
 

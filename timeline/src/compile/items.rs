@@ -108,6 +108,7 @@ pub struct Point {
     /// `None` leaves it to its action.
     pub(crate) lasting: Option<bool>,
     pub(crate) event: Option<Arc<Details>>,
+    pub(crate) has_params: bool,
     /// A marker has one, and goes to the three sinks; any other point goes to its track.
     pub(crate) action: Option<ActionId>,
 }
@@ -115,6 +116,7 @@ pub struct Point {
 impl Point {
     /// Journals `event` when it fires.
     pub fn journal(&mut self, event: Details) -> &mut Self {
+        self.has_params = event.get("params").is_some();
         self.event = Some(Arc::new(event));
         self
     }

@@ -51,6 +51,7 @@ impl Schedule {
             once: false,
             lasting: None,
             event: None,
+            has_params: false,
             action: None,
         })
     }

@@ -7,6 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::Key;
 use super::channel::Channel;
+use super::transforms::Transforms;
+use crate::playback::Id;
 
 /// The address of a curve, which its batch keeps alive, and the property that it is written to.
 type BatchKey = (usize, PropertyId);
@@ -18,6 +20,8 @@ pub(super) enum Seat {
     None,
     Single(u32),
     Batch(BatchKey, u32),
+    /// One of the three parts of a transform, and the player that it follows.
+    Transform(u8, Id),
 }
 
 impl Seat {
@@ -39,6 +43,7 @@ pub(super) struct Seats {
     /// Each with whether it reads an origin.
     singles: Vec<(Key, bool)>,
     batches: FxHashMap<BatchKey, Batch>,
+    transforms: Transforms,
 }
 
 impl Seats {
@@ -46,7 +51,8 @@ impl Seats {
         &self.singles
     }
 
-    pub fn take(&mut self, key: Key, channel: &Channel) -> Seat {
+    /// `part` says which part of a transform the channel is, if any.
+    pub fn take(&mut self, key: Key, channel: &Channel, part: Option<usize>) -> Seat {
         let Some(top) = channel
             .live()
             .last()
@@ -58,6 +64,10 @@ impl Seats {
             self.singles.push((key, channel.origins().next().is_some()));
             return Seat::Single(self.singles.len() as u32 - 1);
         };
+        if let Some(part) = part {
+            self.transforms.set((key.0, top.owner.0), part, Some(curve.clone()));
+            return Seat::Transform(part as u8, top.owner.0);
+        }
         let batch_key = (Arc::as_ptr(curve).addr(), key.1);
         let batch = self.batches.entry(batch_key).or_insert_with(|| Batch {
             curve: curve.clone(),
@@ -71,9 +81,13 @@ impl Seats {
     }
 
     /// Frees a seat. If another channel is moved into it, gives that channel and the seat.
-    pub fn leave(&mut self, seat: Seat) -> Option<(Key, Seat)> {
+    pub fn leave(&mut self, key: Key, seat: Seat) -> Option<(Key, Seat)> {
         let moved = match seat {
             Seat::None => None,
+            Seat::Transform(part, player) => {
+                self.transforms.set((key.0, player), part.into(), None);
+                None
+            }
             Seat::Single(index) => {
                 self.singles.swap_remove(index as usize);
                 self.singles.get(index as usize).map(|(key, _)| *key)
@@ -93,6 +107,7 @@ impl Seats {
     }
 
     pub fn sample_batches(&mut self, world: &mut World, times: &[Time]) {
+        self.transforms.sample(world, times);
         for batch in self.batches.values_mut() {
             batch.property.follow(world, &batch.curve, &mut batch.followers, times);
         }

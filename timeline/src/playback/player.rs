@@ -49,22 +49,26 @@ pub(crate) struct Link {
 }
 
 /// One timeline's place among its edges.
+// What every event reads comes first, within one cache line.
+#[repr(C, align(64))]
 pub(crate) struct Player {
     pub timeline: Arc<Timeline>,
     /// As of its last event or command. An outermost player's transport knows the present time.
     pub time: Time,
+    /// Its live children, by rising span.
+    pub live: Vec<Id>,
     /// The index of the next edge, in the list for its direction.
     pub cursor: u32,
-    pub root: Id,
-    pub side: Side,
-    pub life: Life,
-    pub backward: bool,
     /// The last point passed at this instant, and the same as it stood before a turn.
     pub passed: Option<u32>,
     pub passed_before_turn: Option<u32>,
+    pub side: Side,
+    pub life: Life,
+    pub backward: bool,
+    /// Whether it has reached its limit, and is ending its spans one by one.
+    pub is_closing: bool,
+    pub root: Id,
     pub link: Option<Box<Link>>,
-    /// Its live children, by rising span.
-    pub live: Vec<Id>,
     /// Its children, live or ended, by span.
     pub children: BTreeMap<u32, Id>,
 }
@@ -81,6 +85,7 @@ impl Player {
             side,
             life,
             backward: false,
+            is_closing: false,
             passed,
             passed_before_turn,
             link,
@@ -125,6 +130,7 @@ impl Player {
         let edges = self.timeline.edges(self.backward);
         self.cursor = edges.partition_point(|edge| self.is_sooner(edge.time, time)) as u32;
         (self.time, self.side, self.passed, self.passed_before_turn) = (time, side, None, None);
+        self.is_closing = false;
     }
 
     /// Leaves behind the flow items of this instant, up to and including `label`.

@@ -32,42 +32,44 @@ pub enum DirectorClock {
 
 /// What ties an outermost player to a clock.
 #[derive(Clone, Debug, Default)]
+// What every event reads comes first, within one cache line.
+#[repr(C, align(64))]
 pub(crate) struct Transport {
     pub anchor: Anchor,
     /// The time of the next event, which rounding must not carry the playhead past.
     pub horizon: Time,
-    pub speed: f64,
     /// Directors made earlier go first within an instant. No two share one.
     pub order: u64,
-    /// How many moves are under way. While any is, the playhead is exactly on its last event.
-    pub moves: u32,
-    /// Grows when a command overrules the seek or skip under way.
-    pub generation: u32,
-    pub playing: bool,
-    pub enabled: bool,
-    /// Whether another timeline drives this director, so that its own clock is off.
-    pub driven: bool,
+    /// The player and the flow item that hold it.
+    pub hold: Option<(Id, u32)>,
+    /// How many players there are within it.
+    pub nested: u32,
     pub started: bool,
     /// Whether what lies at the anchor's instant waits for the playhead to leave it.
     pub setting_off: bool,
     /// Whether it shows the state from just short of its instant, as at a hold.
     pub short: bool,
+    pub playing: bool,
+    pub speed: f64,
+    /// How many moves are under way. While any is, the playhead is exactly on its last event.
+    pub moves: u32,
+    /// Grows when a command overrules the seek or skip under way.
+    pub generation: u32,
+    pub enabled: bool,
+    /// Whether another timeline drives this director, so that its own clock is off.
+    pub driven: bool,
     /// Whether ping-pong has turned it against its speed.
     pub flipped: bool,
     /// Whether it has ended, and has yet to look at its timeline's `next`.
     pub chaining: bool,
     pub clock: DirectorClock,
     pub looping: Looping,
-    /// The player and the flow item that hold it.
-    pub hold: Option<(Id, u32)>,
     pub laps: Option<u32>,
     pub laps_done: u32,
     /// What a manual clock reads.
     pub manual_now: Time,
     /// Directors started later go over those started earlier.
     pub start_order: u64,
-    /// How many players there are within it.
-    pub nested: u32,
     /// How many spans are open within it whose tracks follow its time.
     pub followers: u32,
 }

@@ -104,6 +104,16 @@ impl Players {
         })
     }
 
+    #[inline]
+    pub fn get(&self, id: Id) -> Option<&Player> {
+        self.players.get(id)
+    }
+
+    #[inline]
+    pub fn outermost_mut(&mut self, root: Id) -> (&mut Player, &mut Transport) {
+        (&mut self.players[root], &mut self.transports[root])
+    }
+
     /// One more than the greatest id in use.
     pub fn id_limit(&self) -> usize {
         self.allocated as usize
@@ -148,7 +158,7 @@ impl Players {
     }
 
     pub fn set_life(&mut self, id: Id, life: Life) {
-        self[id].life = life;
+        (self[id].life, self[id].is_closing) = (life, false);
         let Some((parent, span)) = self[id].link.as_ref().map(|link| (link.parent, link.span))
         else {
             return;

@@ -3,11 +3,20 @@ use std::collections::BinaryHeap;
 
 use cueline_engine::Time;
 
-use crate::playback::{Id, Players};
+use crate::playback::Id;
 
 /// An instant, doubled, plus one for events that wait until all else at that instant is done.
 type Moment = i64;
+
 const NEVER: Moment = Moment::MAX;
+/// How many directors are tested at once, and how many are brought into the cache at once.
+const CHUNK: usize = 32;
+const RUN: usize = 32;
+
+/// A moment to the nearest few milliseconds below, in a type that any processor compares in bulk.
+fn rough(moment: Moment) -> i32 {
+    (moment >> 21).min(i32::MAX.into()) as i32
+}
 
 /// When each director next has something to do.
 ///
@@ -15,71 +24,135 @@ const NEVER: Moment = Moment::MAX;
 /// less than keeping every director in a heap.
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// By id.
-    due: Vec<Moment>,
+    /// By id, each with its order of creation.
+    due: Vec<(Moment, u64)>,
+    roughly_due: Vec<[i32; CHUNK]>,
     /// The last moment of the step under way.
     step_end: Option<Moment>,
-    /// Those that were due when the step began, latest first, each with its order of creation.
-    sorted: Vec<(Moment, u64, Id)>,
+    /// Those that were due when the step began, latest first.
+    sorted: Vec<Place>,
+    /// Where in `sorted` the last run of [`upcoming`](Self::upcoming) begins.
+    warm_from: usize,
     /// Those that became due since.
     added: BinaryHeap<Reverse<(Moment, u64, Id)>>,
 }
 
+/// Room for more players than fit in memory, and for 68,000 million directors made in turn.
+const ID_BITS: u32 = 28;
+
+/// A moment, an order and an id in one number, which sorts faster than a tuple, latest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Place(u128);
+
+impl Place {
+    fn new(moment: Moment, order: u64, root: Id) -> Self {
+        Self(!((moment as u128) << 64 | u128::from(order) << ID_BITS | u128::from(root.0)))
+    }
+
+    fn moment(self) -> Moment {
+        (!self.0 >> 64) as Moment
+    }
+
+    fn root(self) -> Id {
+        Id(!self.0 as u32 & ((1 << ID_BITS) - 1))
+    }
+
+    fn order(self) -> u64 {
+        !self.0 as u64 >> ID_BITS
+    }
+}
+
 impl Agenda {
     /// `arrival` is an instant, and whether the event waits.
-    #[inline]
+    #[inline(always)]
     pub fn set(&mut self, root: Id, order: u64, arrival: Option<(Time, bool)>) {
         let moment = arrival.map_or(NEVER, |(instant, waits)| {
             instant.min(Time::FOREVER).flicks() * 2 + i64::from(waits)
         });
         let index = root.0 as usize;
         if index >= self.due.len() {
-            self.due.resize(index + 1, NEVER);
+            self.grow(index);
         }
-        self.due[index] = moment;
+        self.due[index] = (moment, order);
+        self.roughly_due[index / CHUNK][index % CHUNK] = rough(moment);
         if self.step_end.is_some_and(|end| moment <= end) {
             self.added.push(Reverse((moment, order, root)));
         }
     }
 
-    pub fn has_due(&self, root: Id) -> bool {
-        self.due.get(root.0 as usize).is_some_and(|&moment| moment != NEVER)
+    #[cold]
+    fn grow(&mut self, index: usize) {
+        self.roughly_due.resize(index / CHUNK + 1, [rough(NEVER); CHUNK]);
+        self.due.resize(self.roughly_due.len() * CHUNK, (NEVER, 0));
     }
 
-    pub fn begin_step(&mut self, end: Time, players: &Players) {
+    pub fn has_due(&self, root: Id) -> bool {
+        self.due.get(root.0 as usize).is_some_and(|&(moment, _)| moment != NEVER)
+    }
+
+    pub fn begin_step(&mut self, end: Time) {
+        const BITS: [u32; CHUNK] = {
+            let (mut bits, mut lane) = ([0; CHUNK], 0);
+            while lane < CHUNK {
+                (bits[lane], lane) = (1 << lane, lane + 1);
+            }
+            bits
+        };
         let end = end.min(Time::FOREVER - Time::FLICK).flicks() * 2;
-        self.step_end = Some(end);
-        // A chunk is tested without branches, since few hold a director that is due.
-        for (first, chunk) in (0..).step_by(32).zip(self.due.chunks(32)) {
+        (self.step_end, self.warm_from) = (Some(end), usize::MAX);
+        for (first, chunk) in (0..).step_by(CHUNK).zip(&self.roughly_due) {
+            let lanes = chunk.iter().zip(BITS);
             let mut hits =
-                chunk.iter().rev().fold(0u32, |hits, &moment| hits << 1 | u32::from(moment <= end));
+                lanes.fold(0, |hits, (&due, bit)| hits | if due <= rough(end) { bit } else { 0 });
             while hits != 0 {
-                let offset = hits.trailing_zeros();
-                self.sorted.push((chunk[offset as usize], 0, Id(first + offset)));
+                self.sorted.push(Place::new(0, 0, Id(first + hits.trailing_zeros())));
                 hits &= hits - 1;
             }
         }
-        self.sorted
-            .iter_mut()
-            .for_each(|(_, order, root)| *order = players.transports[*root].order);
-        self.sorted.sort_unstable_by_key(|&(moment, order, _)| Reverse((moment, order)));
+        for place in &mut self.sorted {
+            let (moment, order) = self.due[place.root().0 as usize];
+            *place = Place::new(moment, order, place.root());
+        }
+        self.sorted.retain(|place| place.moment() <= end);
+        self.sorted.sort_unstable();
+    }
+
+    /// Whether the last run of [`upcoming`](Self::upcoming) is used up, with more to come.
+    #[inline]
+    pub fn needs_warming(&self) -> bool {
+        (1..=self.warm_from).contains(&self.sorted.len())
+    }
+
+    pub fn run_length(&self) -> usize {
+        self.sorted.len().min(RUN)
+    }
+
+    /// The next run of directors that are about to be due.
+    pub fn upcoming(&mut self) -> impl Iterator<Item = Id> + Clone {
+        self.warm_from = self.sorted.len() - self.run_length();
+        self.sorted[self.warm_from..].iter().map(|place| place.root())
     }
 
     /// The next director that is due within the step, and its instant. `None` ends the step.
-    #[inline]
-    pub fn pop(&mut self, players: &Players) -> Option<(Id, Time)> {
+    #[inline(always)]
+    pub fn pop(&mut self) -> Option<(Id, Time)> {
         loop {
-            let next = match (self.sorted.last(), self.added.peek()) {
-                (Some(sorted), Some(Reverse(added))) if sorted <= added => self.sorted.pop(),
-                (_, Some(_)) => self.added.pop().map(|added| added.0),
-                (_, None) => self.sorted.pop(),
+            let sorted =
+                self.sorted.last().map(|place| (place.moment(), place.order(), place.root()));
+            let next = match self.added.peek() {
+                Some(&Reverse(added)) if sorted.is_none_or(|sorted| added < sorted) => {
+                    self.added.pop().map(|_| added)
+                }
+                _ => self.sorted.pop().and(sorted),
             };
             let Some((moment, order, root)) = next else {
                 self.step_end = None;
                 return None;
             };
-            if self.due[root.0 as usize] == moment && players.transports[root].order == order {
-                self.due[root.0 as usize] = NEVER;
+            let index = root.0 as usize;
+            if self.due[index] == (moment, order) {
+                self.due[index].0 = NEVER;
+                self.roughly_due[index / CHUNK][index % CHUNK] = rough(NEVER);
                 return Some((root, Time::from_flicks(moment >> 1)));
             }
         }

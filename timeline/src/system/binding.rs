@@ -31,7 +31,7 @@ fn author(world: &World, entity: Entity, timeline: &Timeline) -> Details {
 impl Sequencer {
     pub(super) fn add_run(&mut self, world: &World, id: Id, entity: Entity, director: Option<Id>) {
         let author = Arc::new(author(world, entity, &self.players[id].timeline));
-        let (tracks, open, spent) = (Vec::new(), Vec::new(), Vec::new());
+        let (tracks, open, spent) = Default::default();
         self.runs.insert(
             id,
             Run {
@@ -57,7 +57,7 @@ impl Sequencer {
     pub(super) fn bind(&mut self, world: &mut World, id: Id) {
         self.recast(world, id);
         let count = self.players[id].timeline.tracks.len();
-        self.runs[id].tracks = vec![TrackState::default(); count];
+        self.runs[id].tracks = smallvec::smallvec![TrackState::default(); count];
         for track in 0..count {
             self.runs[id].tracks[track].is_on = self.should_be_on(world, id, track);
             self.retarget(world, id, track as u32);

@@ -236,6 +236,10 @@ impl Sequencer {
 
     /// Tries again each clip of a player, or of those within it, that has no child.
     pub(super) fn retry_children(&mut self, world: &mut World, id: Id) {
+        // Two clips of one child would hand it back and forth for ever, as each in turn was ended.
+        if self.players[id].is_closing {
+            return;
+        }
         for span in self.open_spans(id) {
             match self.child_at(id, span) {
                 Some(child) => self.retry_children(world, child),

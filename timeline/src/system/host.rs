@@ -43,6 +43,7 @@ pub fn install(app: &mut App) {
     app.add_system(Stage::Animation, sample);
 }
 
+#[inline(always)]
 fn host(world: &mut World) -> &mut Host {
     world.resource_or_default()
 }
@@ -57,7 +58,7 @@ fn run(world: &mut World, is_step: bool) {
     host(world).is_working = true;
     if is_step {
         sequencer.changes.look_again();
-        sequencer.agenda.begin_step(world.clock().step_end(), &sequencer.players);
+        sequencer.agenda.begin_step(world.clock().step_end());
     }
     while let Some(pending) = sequencer.work(world) {
         host(world).sequencer = Some(sequencer);
@@ -89,6 +90,7 @@ impl Host {
     }
 }
 
+#[inline(always)]
 fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
     if let Some(notice) = &pending.notice {
         let topic = pending.topic as usize;

@@ -55,14 +55,16 @@ pub(super) enum Work {
 }
 
 /// What a player has to do with the world.
+// What every event reads comes first, within one cache line.
+#[repr(C, align(64))]
 pub(super) struct Run {
     pub entity: Entity,
+    pub tracks: SmallVec<[TrackState; 1]>,
+    /// By rising span. A child's span is here only while it has no child to show for it.
+    pub open: Vec<Open>,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
     pub author: Arc<Details>,
-    pub tracks: Vec<TrackState>,
-    /// By rising span. A child's span is here only while it has no child to show for it.
-    pub open: Vec<Open>,
     pub budget: Budget,
     /// Whether its start has been journaled.
     pub is_told: bool,
@@ -183,7 +185,33 @@ impl Sequencer {
     /// Works until the game's code has to be called, or until there is nothing left to do.
     ///
     /// The game's code runs with this out of the way, so it is never re-entered.
+    #[inline(always)]
     pub fn work(&mut self, world: &mut World) -> Option<Pending> {
+        loop {
+            let is_busy = self.changes.has_news(world)
+                || !(self.pending.is_empty() && self.inbox.is_empty() && self.stack.is_empty())
+                || self.is_mid_instant()
+                || !self.unfollowed.is_empty();
+            if is_busy && let Some(pending) = self.finish_instant(world) {
+                return Some(pending);
+            }
+            self.mode = Mode::default();
+            if self.agenda.needs_warming() {
+                self.warm_caches(world);
+            }
+            let (root, instant) = self.agenda.pop()?;
+            world.advance_to(instant);
+            if let Some(pending) = self.pass_lone_marker(world, root, instant) {
+                return Some(pending);
+            }
+            self.players.transports[root].setting_off = false;
+            self.begin_move(root, Goal::Instant(instant), Mode::default());
+        }
+    }
+
+    /// As [`work`](Self::work), but only on what is already under way.
+    #[inline(never)]
+    fn finish_instant(&mut self, world: &mut World) -> Option<Pending> {
         loop {
             if self.changes.has_news(world) {
                 self.absorb(world);
@@ -203,20 +231,34 @@ impl Sequencer {
                     }
                 }
                 None if self.is_mid_instant() => self.end_instant(world, None),
-                None if let Some((root, order)) = self.unfollowed.pop() => {
+                None => {
+                    let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {
                         self.update_followers(world, root);
                     }
                 }
-                None => {
-                    self.mode = Mode::default();
-                    let (root, instant) = self.agenda.pop(&self.players)?;
-                    world.advance_to(instant);
-                    self.players.transports[root].setting_off = false;
-                    self.begin_move(root, Goal::Instant(instant), Mode::default());
-                }
             }
         }
+    }
+
+    /// Reads what the next directors will need. In a crowd all of it is out of the cache, and in
+    /// these short loops the misses overlap, where one event after another would wait for each.
+    #[inline(never)]
+    fn warm_caches(&mut self, world: &World) {
+        let roots = self.agenda.upcoming();
+        let mut sum = roots
+            .clone()
+            .filter(|&root| self.players.get(root).is_some_and(|it| it.is_live()))
+            .count();
+        sum ^= roots
+            .clone()
+            .filter(|&root| self.players.transports.get(root).is_some_and(|it| it.started))
+            .count();
+        let runs = roots.filter_map(|root| self.runs.get(root));
+        sum ^= runs.clone().map(|run| run.tracks.len()).sum::<usize>();
+        let authors = runs.filter_map(|run| run.tracks.first()?.author.as_ref());
+        std::hint::black_box(sum ^ authors.map(Arc::strong_count).sum::<usize>());
+        world.journal().expect_entries(self.agenda.run_length());
     }
 
     /// Whether the director that had this id and this order of creation is still here.

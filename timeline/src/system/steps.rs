@@ -123,6 +123,7 @@ impl Sequencer {
     /// Going one at a time lets each child's `onEnd` run before whatever follows it.
     fn reach_limit(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
         self.players.move_on(id, self.players[id].time);
+        self.players[id].is_closing = true;
         let looping = self.looping_at_limit(id);
         let player = &self.players[id];
         // Before its clip a child has done nothing, and that is where a wrap or a rewind leads.

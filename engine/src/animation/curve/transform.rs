@@ -1,0 +1,92 @@
+use std::sync::Arc;
+
+use super::Curve;
+use crate::properties::{Follower, Kind, with_view};
+use crate::{Time, Transform, World};
+
+/// Curves for the position, rotation and scale of a [`Transform`], written in one pass.
+#[derive(Clone, Debug)]
+pub struct TransformCurves {
+    parts: [Option<Arc<Curve>>; 3],
+    /// Whether they are linear and have keys at the same times, so that one search serves all.
+    is_aligned: bool,
+}
+
+impl TransformCurves {
+    /// Position, rotation and scale. A part with no curve, or one of another kind, is left alone.
+    pub fn new(mut parts: [Option<Arc<Curve>>; 3]) -> Self {
+        for (part, kind) in parts.iter_mut().zip([Kind::Vec3, Kind::Rotation, Kind::Vec3]) {
+            part.take_if(|curve| curve.kind != kind);
+        }
+        let mut curves = parts.iter().flatten();
+        let first = curves.clone().next();
+        let is_aligned = curves.all(|curve| {
+            let times = curve.keys.iter().map(|key| key.time);
+            curve.is_linear
+                && first.is_some_and(|first| first.keys.iter().map(|key| key.time).eq(times))
+        });
+        Self { parts, is_aligned }
+    }
+
+    /// The three curves.
+    pub fn parts(&self) -> &[Option<Arc<Curve>>; 3] {
+        &self.parts
+    }
+
+    /// Sets each follower's transform to what the curves give at that follower's time.
+    ///
+    /// # Panics
+    /// If a follower's index lies outside `times`.
+    pub fn follow(&self, world: &mut World, followers: &mut [Follower], times: &[Time]) {
+        let [position, rotation, scale] = self.parts.each_ref().map(Option::as_deref);
+        let Some(leader) = position.or(rotation).or(scale) else { return };
+        if !self.is_aligned {
+            return self.follow_apart(world, followers, times);
+        }
+        let stretches = |curve: Option<&'_ Curve>| curve.map_or(0, |curve| curve.stretches.len());
+        let [position, rotation, scale] = [position, rotation, scale]
+            .map(|curve| &curve.unwrap_or(leader).stretches[..stretches(curve)]);
+        with_view::<Transform>(&mut world.ecs, |mut view| {
+            for follower in followers {
+                let Some(transform) = view.get_mut(follower.entity) else { continue };
+                let cursor = &mut follower.cursors[0];
+                let (_, weight) = leader.locate(cursor, times[follower.time as usize]);
+                if let Some(stretch) = position.get(*cursor as usize) {
+                    transform.position = stretch.straight(weight).truncate();
+                }
+                if let Some(stretch) = rotation.get(*cursor as usize) {
+                    transform.rotation = stretch.turned(weight);
+                }
+                if let Some(stretch) = scale.get(*cursor as usize) {
+                    transform.scale = stretch.straight(weight).truncate();
+                }
+            }
+        });
+    }
+
+    fn follow_apart(&self, world: &mut World, followers: &mut [Follower], times: &[Time]) {
+        let [position, rotation, scale] = &self.parts;
+        with_view::<Transform>(&mut world.ecs, |mut view| {
+            for follower in followers {
+                let Some(transform) = view.get_mut(follower.entity) else { continue };
+                let (time, [first, second, third]) =
+                    (times[follower.time as usize], &mut follower.cursors);
+                if let Some((stretch, weight)) =
+                    position.as_ref().map(|curve| curve.locate(first, time))
+                {
+                    transform.position = stretch.straight(weight).truncate();
+                }
+                if let Some((stretch, weight)) =
+                    rotation.as_ref().map(|curve| curve.locate(second, time))
+                {
+                    transform.rotation = stretch.turned(weight);
+                }
+                if let Some((stretch, weight)) =
+                    scale.as_ref().map(|curve| curve.locate(third, time))
+                {
+                    transform.scale = stretch.straight(weight).truncate();
+                }
+            }
+        });
+    }
+}
