@@ -43,6 +43,7 @@ impl App {
         let mut app = Self { world, systems: Vec::new() };
         app.add_system(Stage::Animation, animation::own_clip_system());
         app.add_system(Stage::Transforms, World::pose_skeletons);
+        app.add_system(Stage::Late, crate::particles::system());
         app
     }
 

@@ -27,6 +27,7 @@ pub mod audio;
 pub mod input;
 pub mod journal;
 pub mod overlay;
+pub mod particles;
 pub mod properties;
 #[cfg(feature = "render")]
 pub mod render;

@@ -61,6 +61,7 @@ impl World {
         crate::scene::install(&mut world);
         crate::animation::install(&mut world);
         crate::overlay::install(&mut world);
+        crate::particles::install(&mut world);
         world
     }
 

@@ -10,4 +10,5 @@ mod director;
 mod document;
 mod events;
 mod laws;
+mod particles;
 mod property;

@@ -4,7 +4,7 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 
 use super::moves::Policy;
-use super::sequencer::{Following, Sequencer};
+use super::sequencer::{Following, Open, Sequencer};
 use crate::playback::{DirectorClock, Id};
 use crate::tracks::{ItemKey, Passage, Track, TrackContext};
 
@@ -70,6 +70,55 @@ impl Sequencer {
         }
     }
 
+    /// The latest time of a player's present lap that the timelines above it let it reach.
+    fn last_time(&self, id: Id) -> Time {
+        let player = &self.players[id];
+        let cut = player.link.as_ref().map(|link| {
+            let last = link.window.child_time(self.last_time(link.parent));
+            last.max(link.window.first) - player.lap_start()
+        });
+        cut.unwrap_or(Time::FOREVER).min(player.timeline.duration())
+    }
+
+    /// Tells the track of an open span that it has begun, and from now on how its time runs.
+    pub(super) fn begin_following(
+        &mut self,
+        world: &mut World,
+        (id, index): (Id, u32),
+        target: Option<Entity>,
+        passage: Passage,
+    ) {
+        let span = &self.players[id].timeline.spans[index as usize];
+        let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
+        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let following = self.following(world, id, start);
+        if self.runs[id].open[at].following.replace(Box::new(following)).is_none() {
+            self.players.transports[root].followers += 1;
+        }
+        self.follow_soon(root);
+        self.call_track(world, item, target, following, passage, |track, item, context| {
+            track.begin(item, context)
+        });
+    }
+
+    /// Tells the track of an open span that it has ended, if it was told that it began.
+    pub(super) fn end_following(
+        &mut self,
+        world: &mut World,
+        id: Id,
+        open: &mut Open,
+        passage: Passage,
+    ) {
+        let Some(following) = open.following.take() else { return };
+        let span = &self.players[id].timeline.spans[open.span as usize];
+        let (item, root) = ((id, span.track, span.item), self.players[id].root);
+        self.players.transports[root].followers -= 1;
+        let target = open.instance.or(open.target);
+        self.call_track(world, item, target, *following, passage, |track, item, context| {
+            track.end(item, context)
+        });
+    }
+
     pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
         self.players[id].root != id && !world.is_enabled(self.runs[id].entity)
     }
@@ -83,8 +132,9 @@ impl Sequencer {
         passage: Passage,
         hook: Hook,
     ) {
-        let director = self.runs[id].entity;
-        let mut context = TrackContext { world, director, target, key, age, passage, is_disabled };
+        let (director, last_time) = (self.runs[id].entity, self.last_time(id));
+        let mut context =
+            TrackContext { world, director, target, key, age, last_time, passage, is_disabled };
         hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
     }
 
@@ -117,7 +167,7 @@ impl Sequencer {
                 (following.age, following.is_disabled) =
                     (Anchor::new(now, wanted, rate), is_disabled);
                 let (item, target, following) =
-                    ((id, span.track, span.item), open.target, *following);
+                    ((id, span.track, span.item), open.instance.or(open.target), *following);
                 self.call_track(world, item, target, following, passage, |track, item, context| {
                     track.follow(item, context)
                 });

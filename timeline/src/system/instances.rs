@@ -1,5 +1,6 @@
 //! The instances of prefab clips.
 
+use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
 use smallvec::SmallVec;
 
@@ -7,6 +8,7 @@ use super::children::MAX_DEPTH;
 use super::sequencer::{Sequencer, Told};
 use crate::compile::Role;
 use crate::playback::Id;
+use crate::tracks::Passage;
 
 /// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop.
 const MAX_ENTITIES: u32 = 250_000;
@@ -85,6 +87,10 @@ impl Sequencer {
         world.insert(instance, Instance { depth, director, rank });
         first_later.into_iter().for_each(|sibling| world.place_before(instance, sibling));
         self.runs[id].open[at].instance = Some(instance);
+        // Following a span has a cost, so only those that have particles to time pay it.
+        if world.subtree(instance).any(|entity| world.ecs().satisfies::<&Emitter>(entity)) {
+            self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
+        }
         self.adopt(world);
     }
 
@@ -92,11 +98,18 @@ impl Sequencer {
     pub(super) fn hand_over_instances(&mut self, world: &mut World, root: Id) {
         let mut handed = Vec::new();
         for id in self.players.family(root) {
-            for open in &mut self.runs[id].open {
+            for at in 0..self.runs[id].open.len() {
+                let open = &self.runs[id].open[at];
                 if matches!(&self.players[id].timeline.spans[open.span as usize].role, Role::Spawn(spawn) if spawn.detach)
                 {
+                    if open.following.is_some() {
+                        self.update_followers(world, root);
+                    }
+                    let mut open = self.runs[id].open.remove(at);
+                    self.end_following(world, id, &mut open, Passage::Outlived);
                     open.told = Told::Forgotten;
                     handed.extend(open.instance.take());
+                    self.runs[id].open.insert(at, open);
                 }
             }
         }

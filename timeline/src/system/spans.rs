@@ -49,19 +49,7 @@ impl Sequencer {
         match &span.role {
             Role::Drive => self.redrive(world, id, index, false),
             Role::Spawn(_) => self.spawn_instance(world, id, index),
-            _ => {
-                let (following, root) =
-                    (self.following(world, id, span.start), self.players[id].root);
-                if let Ok(at) = self.runs[id].find_open(index) {
-                    self.runs[id].open[at].following = Some(Box::new(following));
-                }
-                self.players.transports[root].followers += 1;
-                self.follow_soon(root);
-                let item = (id, span.track, span.item);
-                self.call_track(world, item, target, following, passage, |track, item, context| {
-                    track.begin(item, context)
-                });
-            }
+            _ => self.begin_following(world, (id, index), target, passage),
         }
     }
 
@@ -80,26 +68,16 @@ impl Sequencer {
     /// Closes a span that is not a child's, if it is open, and gives back all that it held.
     pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
         let Ok(at) = self.runs[id].find_open(index) else { return };
-        let open = self.runs[id].open.remove(at);
+        let mut open = self.runs[id].open.remove(at);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         if let Some(event) = span.end_event.clone().filter(|_| open.told == Told::Yes) {
             self.journal(world, id, Some(span.track), event);
         }
-        open.keys.into_iter().for_each(|key| self.ledger.remove(world, key, (id, index)));
-        open.instance.into_iter().for_each(|instance| world.despawn(instance));
-        if let Some(following) = open.following {
-            let root = self.players[id].root;
-            self.players.transports[root].followers -= 1;
-            let item = (id, span.track, span.item);
-            self.call_track(
-                world,
-                item,
-                open.target,
-                *following,
-                passage,
-                |track, item, context| track.end(item, context),
-            );
+        open.keys.drain(..).for_each(|key| self.ledger.remove(world, key, (id, index)));
+        self.end_following(world, id, &mut open, passage);
+        if let Some(instance) = open.instance.filter(|_| passage != Passage::Outlived) {
+            world.despawn(instance);
         }
     }
 

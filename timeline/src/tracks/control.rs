@@ -1,12 +1,18 @@
+mod emitters;
+
 use cueline_engine::animation::{euler_to_rotation, rotation_to_euler};
 use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
 use cueline_engine::{Diagnostic, Time, Transform};
 
-use super::{Schedule, Track, item_event};
+use self::emitters::{Part, ParticleClip};
+use super::{Schedule, Track, TrackContext, item_event};
 use crate::compile::{Nest, Role, Spawn};
 
 /// Clips that spawn a prefab, restart an emitter or play another timeline.
-pub(super) struct Control;
+pub(super) struct Control {
+    /// By item. Every prefab clip is item 0.
+    parts: Vec<Part>,
+}
 
 impl Track for Control {
     fn read(
@@ -14,6 +20,7 @@ impl Track for Control {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
+        let mut parts = vec![Part::Instance];
         track.items("clips", |clip| {
             let start: Time = clip.need("start")?;
             let end = clip.get("duration")?.map(|Length(length)| start + length);
@@ -25,7 +32,7 @@ impl Track for Control {
             }
             match prefab {
                 Some(prefab) => read_prefab(clip, prefab, start, end, schedule, loader),
-                None if particle => read_particle(clip, start, end, schedule),
+                None if particle => read_particle(clip, start, end, schedule, &mut parts),
                 None if nested => read_nested(clip, start, end, schedule, loader),
                 None => Err(["prefab", "particle", "subdirector"]
                     .map(|key| clip.missing(key))
@@ -34,7 +41,19 @@ impl Track for Control {
                     .unwrap_or_else(|| clip.whole().fault("a control clip needs `prefab`, `particle: true` or `subdirector: true`"))),
             }
         });
-        Ok(Self)
+        Ok(Self { parts })
+    }
+
+    fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
+        self.parts[item].begin(context);
+    }
+
+    fn follow(&self, item: usize, context: &mut TrackContext<'_>) {
+        self.parts[item].follow(context);
+    }
+
+    fn end(&self, item: usize, context: &mut TrackContext<'_>) {
+        self.parts[item].end(context);
     }
 }
 
@@ -96,13 +115,20 @@ fn read_particle(
     start: Time,
     end: Option<Time>,
     schedule: &mut Schedule,
+    parts: &mut Vec<Part>,
 ) -> Result<(), Diagnostic> {
-    clip.get::<u32>("seed")?;
+    let particles =
+        ParticleClip { start, end, seed: clip.get("seed")?, place: clip.whole().place() };
     let event = item_event("@control", clip);
-    let span = schedule.span(start, end, 0).journal_begin(event.clone().with("phase", "particle"));
+    let (item, tag) = (parts.len(), particles.tag());
+    parts.push(Part::Run(particles));
+    let mut span = schedule.span(start, None, item);
     if end.is_some() {
-        span.journal_end(event.with("phase", "particle-pause"));
+        parts.push(Part::Emission { tag });
+        span = schedule.span(start, end, item + 1);
+        span.journal_end(event.clone().with("phase", "particle-pause"));
     }
+    span.journal_begin(event.with("phase", "particle"));
     Ok(())
 }
 

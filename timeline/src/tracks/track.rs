@@ -1,7 +1,7 @@
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
-use cueline_engine::{Diagnostic, Entity, World};
+use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Drives, Schedule};
@@ -55,6 +55,8 @@ pub struct TrackContext<'a> {
     /// The time since the item's start, against the world's unscaled clock. It follows pause, speed
     /// and reverse. It runs on through a hold, keeping that lead, and after the timeline's end.
     pub age: Anchor,
+    /// The latest time that its timeline can reach: the duration, or where an outer clip cuts it off.
+    pub last_time: Time,
     /// How this came about.
     pub passage: Passage,
     /// Whether this is a nested timeline on a disabled entity, which should not be heard or seen.

@@ -1,0 +1,95 @@
+use hecs::Entity;
+use serde::Deserialize;
+
+use super::births::Births;
+use super::settings::{MAX_BURST, NUMBERS};
+use super::{Emitter, EmitterSettings, ParticleBudget, Space};
+use crate::actions::Action;
+use crate::scene::Blueprint;
+use crate::{Diagnostic, World, seconds};
+
+#[derive(Deserialize)]
+struct BurstParams {
+    count: Count,
+}
+
+#[derive(Deserialize)]
+#[serde(try_from = "u32")]
+struct Count(u32);
+
+impl TryFrom<u32> for Count {
+    type Error = String;
+
+    fn try_from(count: u32) -> Result<Self, String> {
+        let fault = || format!("expected a count of at most {MAX_BURST}, found `{count}`");
+        (count <= MAX_BURST).then_some(Self(count)).ok_or_else(fault)
+    }
+}
+
+/// Registers the `emitter` component, its properties and its action.
+pub(crate) fn install(world: &mut World) {
+    world.add_component_reader::<Emitter>("emitter", |json, loader| {
+        let mut settings = EmitterSettings::default();
+        json.object(|fields| {
+            settings.read_over(fields, loader);
+            Ok(())
+        })?;
+        Ok(Blueprint::new(move |entity, world| {
+            entity.add(Emitter::new(settings.clone(), world.clock()));
+        }))
+    });
+
+    for (name, range, field) in NUMBERS {
+        let name = format!("emitter.{name}");
+        world
+            .add_property(&name, move |emitter: &mut Emitter| field(&mut emitter.settings))
+            .range(f64::from(*range.start())..=f64::from(*range.end()));
+    }
+    world.add_property("emitter.velocity", |emitter: &mut Emitter| &mut emitter.settings.velocity);
+    world.add_property("emitter.gravity", |emitter: &mut Emitter| &mut emitter.settings.gravity);
+    world.add_property("emitter.color", |emitter: &mut Emitter| &mut emitter.settings.color);
+
+    let burst = Action::typed("emitter.burst", |call, params: BurstParams| {
+        let clock = call.world.clock().clone();
+        match call.world.get_mut::<Emitter>(call.target) {
+            Some(emitter) => emitter.burst(params.count.0, &clock),
+            None => call.fail(&format!("`{}` has no emitter", call.world.path(call.target))),
+        }
+    });
+    world.add_action(burst.needs_target());
+}
+
+/// Notes where each emitter is, for its particles to set out from, and says so the first time that
+/// they are over their budget.
+pub(crate) fn system() -> impl FnMut(&mut World) + Send {
+    let mut has_warned = false;
+    move |world| {
+        let (mut wanted, mut busiest) = (0.0, (0.0, Entity::DANGLING));
+        for (entity, emitter) in &mut world.ecs.query::<(Entity, &mut Emitter)>() {
+            let (clock, settings) = (world.clock(), &emitter.settings);
+            if settings.space == Space::World {
+                let lifetime = seconds(settings.longest_life().into());
+                let run = emitter.shown_mut(clock);
+                run.trail.record(run.age(clock), world.world_transform(entity), lifetime);
+            }
+            if !has_warned && world.is_enabled(entity) {
+                let count = Births::new(emitter, clock).count();
+                wanted += count;
+                busiest = if count > busiest.0 { (count, entity) } else { busiest };
+            }
+        }
+        if wanted == 0.0 {
+            return;
+        }
+        let ParticleBudget(budget) = world.resource().copied().unwrap_or_default();
+        if wanted > budget.into() {
+            has_warned = true;
+            let fault = Diagnostic::warning(format!(
+                "there are more particles than the budget of {budget}, most of all from `{}`",
+                world.path(busiest.1)
+            ));
+            let help = "lower its `rate` or `lifetime`, or raise the `ParticleBudget`";
+            world.diagnostics.report(fault.with_outcome("all are thinned").with_help(help));
+        }
+    }
+}
