@@ -51,7 +51,12 @@ impl<'a> Births<'a> {
             age: run.age(clock),
             lifetime: seconds(settings.longest_life().into()),
             rate: if emits { settings.rate.min(MAX_RATE) } else { 0.0 },
-            stop: run.stop().into_iter().chain(settings.duration).min().unwrap_or(Time::FOREVER),
+            stop: run
+                .stop(clock)
+                .into_iter()
+                .chain(settings.duration)
+                .min()
+                .unwrap_or(Time::FOREVER),
         }
     }
 

@@ -56,7 +56,7 @@ impl Emitter {
     /// Stops emitting, and lets the particles in the air live out their lives.
     pub fn drain(&mut self, clock: &Clock) {
         let run = self.shown_mut(clock);
-        let stop = run.stop().unwrap_or(Time::FOREVER).min(run.age(clock));
+        let stop = run.stop(clock).unwrap_or(Time::FOREVER).min(run.age(clock));
         (run.length, run.overrun, run.is_sustained) = (Some(stop), Time::ZERO, false);
     }
 

@@ -92,7 +92,9 @@ impl Run {
     }
 
     /// The age at which it stops emitting, if that is known.
-    pub(super) fn stop(&self) -> Option<Time> {
-        self.length.filter(|_| !self.is_sustained).map(|length| length + self.overrun)
+    pub(super) fn stop(&self, clock: &Clock) -> Option<Time> {
+        // Exactly at its end it has stopped, whichever way its time runs.
+        let stop = self.length.map(|length| length + self.overrun);
+        stop.filter(|&stop| !self.is_sustained || stop == self.age(clock))
     }
 }
