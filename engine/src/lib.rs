@@ -33,6 +33,7 @@ pub mod properties;
 pub mod render;
 pub mod scene;
 pub mod time;
+pub mod visual;
 #[cfg(feature = "window")]
 pub mod window;
 mod world;

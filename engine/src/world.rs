@@ -62,6 +62,7 @@ impl World {
         crate::animation::install(&mut world);
         crate::overlay::install(&mut world);
         crate::particles::install(&mut world);
+        crate::visual::install(&mut world);
         world
     }
 

@@ -4,7 +4,13 @@
 mod accessors;
 mod clips;
 mod container;
+#[cfg(feature = "render")]
+mod meshes;
 mod nodes;
+#[cfg(feature = "render")]
+mod parts;
+#[cfg(feature = "render")]
+mod surfaces;
 
 use super::Model;
 use crate::Diagnostic;
@@ -15,6 +21,11 @@ pub(super) fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagn
     let mut accessors = accessors::Accessors::new(&root, &buffers);
     let mut model = nodes::read(&root, &mut accessors).map_err(Diagnostic::error)?;
     model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
+    #[cfg(feature = "render")]
+    {
+        let coats = surfaces::read(&root, &buffers, loader);
+        model.parts = parts::read(&root, &coats, &mut accessors, loader);
+    }
     Ok(model)
 }
 

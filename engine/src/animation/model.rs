@@ -6,7 +6,8 @@ use super::skeletal_clip::SkeletalClip;
 use crate::Diagnostic;
 use crate::assets::{Asset, Loader};
 
-/// A `.gltf` or `.glb` file: a tree of nodes, and the clips that move them.
+/// A `.gltf` or `.glb` file: a tree of nodes, the clips that move them and, with the `render`
+/// feature, the meshes that they carry.
 ///
 /// Nodes go by their index in the file. Inside, they are *joints*, ordered parents first.
 #[derive(Debug)]
@@ -16,6 +17,8 @@ pub struct Model {
     pub(super) parents: Vec<Option<u32>>,
     pub(super) rest: Joints,
     pub(super) clips: Vec<SkeletalClip>,
+    #[cfg(feature = "render")]
+    pub(crate) parts: Vec<crate::visual::mesh::Part>,
 }
 
 #[derive(Debug)]

@@ -105,7 +105,16 @@ impl World {
         name: &'a str,
         field: impl Fn(&mut C) -> &mut T + Send + Sync + 'static,
     ) -> PropertyOptions<'a> {
-        self.properties.define(name, Some(T::KIND), Arc::new(Field::new(field)));
+        self.add_stored_property(name, T::KIND, Arc::new(Field::new(field)))
+    }
+
+    pub(crate) fn add_stored_property<'a>(
+        &'a mut self,
+        name: &'a str,
+        kind: Kind,
+        storage: Arc<dyn Storage>,
+    ) -> PropertyOptions<'a> {
+        self.properties.define(name, Some(kind), storage);
         PropertyOptions { properties: &mut self.properties, name }
     }
 

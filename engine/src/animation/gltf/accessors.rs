@@ -33,6 +33,12 @@ impl<'a> Accessors<'a> {
         Ok(())
     }
 
+    /// How many elements an accessor has.
+    #[cfg(feature = "render")]
+    pub fn count(&self, index: Index<Accessor>) -> Result<usize, String> {
+        Ok(entry(&self.root.accessors, index, "accessor")?.count.0 as usize)
+    }
+
     /// All the numbers of an accessor, one element after another.
     pub fn floats(&mut self, index: Index<Accessor>) -> Result<Arc<[f32]>, String> {
         if let Some(numbers) = self.read.get(&index.value()) {

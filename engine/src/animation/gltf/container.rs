@@ -70,7 +70,7 @@ fn split_binary(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> 
 }
 
 /// The bytes that a `data:` URI holds, or that a relative one points at.
-fn read_uri(uri: &str, loader: &Loader<'_>) -> Result<Vec<u8>, String> {
+pub(super) fn read_uri(uri: &str, loader: &Loader<'_>) -> Result<Vec<u8>, String> {
     if let Some(data) = uri.strip_prefix("data:") {
         let (_, encoded) = data.split_once(";base64,").ok_or("its data is not in base64")?;
         let any_padding =

@@ -41,13 +41,20 @@ pub(super) fn read(root: &Root, accessors: &mut Accessors<'_>) -> Result<Model, 
     let rest: Vec<_> = order.iter().map(|&node| transform(&root.nodes[node])).collect();
     let parents =
         order.iter().map(|&node| parents[node].map(|parent| joints[parent] as u32)).collect();
-    Ok(Model { nodes, parents, rest: Joints::new(&rest, morphs), clips: Vec::new() })
+    Ok(Model {
+        nodes,
+        parents,
+        rest: Joints::new(&rest, morphs),
+        clips: Vec::new(),
+        #[cfg(feature = "render")]
+        parts: Vec::new(),
+    })
 }
 
 /// The nodes in an order that puts parents first, and each node's parent.
 ///
 /// The order is by depth, so that neighbours do not wait for each other's matrices.
-fn parents_first(root: &Root) -> Result<(Vec<usize>, Vec<Option<usize>>), String> {
+pub(super) fn parents_first(root: &Root) -> Result<(Vec<usize>, Vec<Option<usize>>), String> {
     let children =
         |node: usize| root.nodes[node].children.iter().flatten().map(|child| child.value());
     let mut parents = vec![None; root.nodes.len()];
@@ -74,7 +81,7 @@ fn parents_first(root: &Root) -> Result<(Vec<usize>, Vec<Option<usize>>), String
     }
 }
 
-fn transform(node: &gltf::json::Node) -> Transform {
+pub(super) fn transform(node: &gltf::json::Node) -> Transform {
     match node.matrix {
         Some(matrix) => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
         None => Transform {

@@ -1,0 +1,53 @@
+//! The components that say how a scene looks: lights, shapes, materials and the environment.
+//!
+//! They are plain data, so a build with no renderer reads and animates them too.
+
+#[cfg(feature = "render")]
+pub(crate) mod bounds;
+mod environment;
+mod light;
+mod material;
+#[cfg(feature = "render")]
+pub(crate) mod mesh;
+mod shape;
+
+pub use environment::Environment;
+pub use light::{Light, LightKind};
+pub use material::Material;
+pub use shape::{Shape, ShapeKind};
+
+use std::ops::RangeInclusive;
+
+use hecs::Component;
+
+use crate::World;
+use crate::assets::{Fields, FromJson};
+use crate::scene::Blueprint;
+
+/// What a share, such as opacity, may be.
+const SHARE: RangeInclusive<f64> = 0.0..=1.0;
+/// What a strength or a distance may be.
+const AMOUNT: RangeInclusive<f64> = 0.0..=1e6;
+
+pub(crate) fn install(world: &mut World) {
+    add_reader::<Environment>(world, "environment");
+    add_reader::<Light>(world, "light");
+    add_reader::<Material>(world, "material");
+    add_reader::<Shape>(world, "shape");
+    environment::add_properties(world);
+    light::add_properties(world);
+    material::add_properties(world);
+    world.add_property("shape.size", |shape: &mut Shape| &mut shape.size).range(AMOUNT);
+}
+
+fn add_reader<C: Component + Clone + for<'a> FromJson<'a>>(world: &mut World, key: &'static str) {
+    world.add_component_reader::<C>(key, |json, _| json.read::<C>().map(Blueprint::of));
+}
+
+/// The number under `key`. One that is outside `range` is reported and ignored.
+fn number(fields: &mut Fields<'_>, key: &'static str, range: RangeInclusive<f64>) -> Option<f32> {
+    fields.lenient_with(key, |json| match json.read::<f64>()? {
+        number if range.contains(&number) => Ok(number as f32),
+        _ => Err(json.expected(&format!("a number from {} to {}", range.start(), range.end()))),
+    })
+}
