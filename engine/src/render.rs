@@ -3,13 +3,24 @@
 //! A frame is the sun's shadow map, then the scene in HDR with multisampling, then bloom and tone
 //! mapping into the target, then the overlay. The renderer only reads the world.
 
+mod batches;
+mod bindings;
 mod capture;
+mod film;
 mod frame;
 mod gpu;
+mod items;
+mod lighting;
+mod meshes;
 mod overlay;
+mod pipelines;
 mod renderer;
+mod shadows;
+mod shapes;
+mod sight;
 mod targets;
 mod text;
+mod uploads;
 
 pub(crate) use gpu::Gpu;
 pub use image;

@@ -45,6 +45,15 @@ impl Color {
         self.0
     }
 
+    /// Its red, green and blue as linear light, and its alpha.
+    pub fn linear(self) -> Vec4 {
+        let light = |channel: f32| match channel.max(0.0) {
+            dark @ ..=0.04045 => dark / 12.92,
+            bright => ((bright + 0.055) / 1.055).powf(2.4),
+        };
+        self.0.truncate().map(light).extend(self.0.w)
+    }
+
     fn from_bytes(bytes: [u8; 4]) -> Self {
         Self(Vec4::from_array(bytes.map(f32::from)) / 255.0)
     }

@@ -1,5 +1,5 @@
 use glam::camera::rh::proj::directx::perspective_infinite_reverse;
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec2, Vec3};
 
 use crate::scene::View;
 
@@ -21,6 +21,12 @@ impl Frame {
         let projection = perspective_infinite_reverse(view.fov.to_radians(), aspect, Self::NEAR);
         let to_view = Mat4::from_rotation_translation(view.rotation, view.position).inverse();
         Self { view, size, world_to_clip: projection * to_view }
+    }
+
+    /// Half the picture's width and height, a metre ahead of the eye.
+    pub fn half_extent(&self) -> Vec2 {
+        let aspect = self.size[0] as f32 / self.size[1] as f32;
+        Vec2::new(aspect, 1.0) * (self.view.fov.to_radians() / 2.0).tan()
     }
 
     /// The picture's rightward direction, in the world.

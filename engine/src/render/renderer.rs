@@ -1,14 +1,18 @@
 use image::RgbaImage;
 
 use super::capture::read_back;
+use super::film::Film;
 use super::frame::Frame;
 use super::gpu::Gpu;
+use super::meshes::Meshes;
 use super::overlay::OverlayPass;
-use super::targets::{Targets, flat_pass};
+use super::sight::overview;
+use super::targets::Targets;
 use crate::scene::View;
+use crate::visual::Environment;
 use crate::{Diagnostic, World};
 
-/// What the latest picture took, in meshes: a shape is one, and a model has one for each primitive.
+/// What the latest picture took, in meshes: a shape is one, and a model one or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -25,6 +29,8 @@ pub struct Renderer {
     gpu: Gpu,
     format: wgpu::TextureFormat,
     targets: Targets,
+    meshes: Meshes,
+    film: Film,
     overlay: OverlayPass,
     stats: Stats,
 }
@@ -45,6 +51,8 @@ impl Renderer {
         let gpu = Gpu::open(adapter)?;
         let renderer = Self {
             targets: Targets::new(&gpu, [1, 1]),
+            meshes: Meshes::new(&gpu),
+            film: Film::new(&gpu, format),
             overlay: OverlayPass::new(&gpu, format),
             stats: Stats::default(),
             format,
@@ -80,9 +88,16 @@ impl Renderer {
         target: &wgpu::TextureView,
         size: [u32; 2],
     ) -> Result<(), Diagnostic> {
-        let view = world.view().unwrap_or_default();
-        self.draw_view(world, view, target, size)?;
-        self.overlay.draw(&self.gpu, world, &Frame::new(view, size), target);
+        self.gather(world, size)?;
+        let mut environment = world.environment();
+        let view = world.view().unwrap_or_else(|| {
+            // Shadows reach all of it, however large it is.
+            environment.shadow_distance *= 1e6;
+            overview(world, self.meshes.bounds(), size)
+        });
+        let frame = Frame::new(view, size);
+        self.draw_scene(world, &frame, &environment, target);
+        self.overlay.draw(&self.gpu, world, &frame, target);
         self.gpu.check()
     }
 
@@ -94,20 +109,8 @@ impl Renderer {
         target: &wgpu::TextureView,
         size: [u32; 2],
     ) -> Result<(), Diagnostic> {
-        self.gpu.check_size(size)?;
-        if self.targets.size != size {
-            self.targets = Targets::new(&self.gpu, size);
-        }
-        let frame = Frame::new(view, size);
-        // PARTICLES: upload here, from `world` and `frame`.
-
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let mut pass = self.targets.begin(&mut encoder);
-        // PARTICLES: draw into `pass` here, after the meshes.
-        drop(pass);
-
-        flat_pass(&mut encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
-        self.gpu.queue.submit([encoder.finish()]);
+        self.gather(world, size)?;
+        self.draw_scene(world, &Frame::new(view, size), &world.environment(), target);
         self.gpu.check()
     }
 
@@ -117,5 +120,35 @@ impl Renderer {
         let target = self.gpu.target(size, self.format, 1, wgpu::TextureUsages::COPY_SRC);
         self.draw(world, &target, size)?;
         read_back(&self.gpu, target.texture())
+    }
+
+    fn gather(&mut self, world: &World, size: [u32; 2]) -> Result<(), Diagnostic> {
+        self.gpu.check_size(size)?;
+        if self.targets.size != size {
+            self.targets = Targets::new(&self.gpu, size);
+        }
+        self.meshes.gather(&self.gpu, world);
+        Ok(())
+    }
+
+    fn draw_scene(
+        &mut self,
+        world: &World,
+        frame: &Frame,
+        environment: &Environment,
+        target: &wgpu::TextureView,
+    ) {
+        let gpu = &self.gpu;
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        self.stats = self.meshes.prepare(gpu, &mut encoder, world, frame, environment);
+        // PARTICLES: upload here, from `world` and `frame`.
+
+        let mut pass = self.targets.begin(&mut encoder);
+        self.meshes.draw(gpu, &mut pass);
+        // PARTICLES: draw into `pass` here, after the meshes.
+        drop(pass);
+
+        self.film.develop(gpu, &mut encoder, environment, &self.targets, target);
+        gpu.queue.submit([encoder.finish()]);
     }
 }

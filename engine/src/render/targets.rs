@@ -15,16 +15,23 @@ pub(super) struct Targets {
     depth: wgpu::TextureView,
     /// The finished scene, one sample a pixel.
     pub hdr: wgpu::TextureView,
+    /// For bloom: at least one, each half the size of the one before.
+    pub halos: Vec<wgpu::TextureView>,
 }
 
 impl Targets {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         let no_more = wgpu::TextureUsages::empty();
+        let read = wgpu::TextureUsages::TEXTURE_BINDING;
+        // The smallest has about 16 rows at any size, so that a halo keeps its share of the picture.
+        let halvings = 1..=(size[1] / 11).max(2).ilog2();
+        let halos = halvings.map(|times| size.map(|side| (side >> times).max(1)));
         Self {
             size,
             samples: gpu.target(size, HDR_FORMAT, SAMPLES, no_more),
             depth: gpu.target(size, DEPTH_FORMAT, SAMPLES, no_more),
-            hdr: gpu.target(size, HDR_FORMAT, 1, wgpu::TextureUsages::TEXTURE_BINDING),
+            hdr: gpu.target(size, HDR_FORMAT, 1, read),
+            halos: halos.map(|size| gpu.target(size, HDR_FORMAT, 1, read)).collect(),
         }
     }
 

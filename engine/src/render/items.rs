@@ -1,0 +1,179 @@
+//! Gathers what a world has to draw.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, Mat4, Vec3, Vec4};
+use gltf::material::AlphaMode;
+use hecs::Entity;
+
+use super::gpu::Gpu;
+use super::pipelines::Style;
+use super::uploads::{GpuMesh, Uploads};
+use crate::World;
+use crate::animation::Skeleton;
+use crate::visual::bounds::Bounds;
+use crate::visual::mesh::{Mesh, Part};
+use crate::visual::{Material, Shape};
+
+/// What the shaders know of one item.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Instance {
+    to_world: [Vec4; 3],
+    color: Vec4,
+    /// The part of its own light that the emissive map multiplies.
+    emissive: Vec3,
+    alpha_cutoff: f32,
+    /// The rest of its own light.
+    glow: Vec3,
+    opacity: f32,
+    metallic: f32,
+    roughness: f32,
+    normal_scale: f32,
+    softness: f32,
+    first_joint_row: u32,
+    first_morph: u32,
+    morph_count: u32,
+    flags: u32,
+}
+
+impl Instance {
+    const SKINNED: u32 = 1;
+    const FLAT: u32 = 2;
+    const UNLIT: u32 = 4;
+    const ADDITIVE: u32 = 8;
+    const USES_ALPHA: u32 = 16;
+}
+
+/// One mesh of one entity.
+pub(super) struct Item {
+    pub mesh: Arc<GpuMesh>,
+    pub style: Style,
+    pub casts_shadow: bool,
+    /// In the world, as posed.
+    pub bounds: Bounds,
+    pub instance: Instance,
+}
+
+#[derive(Default)]
+pub(super) struct Items {
+    pub list: Vec<Item>,
+    /// The joint matrices and morph weights that instances point into.
+    pub poses: Vec<Vec4>,
+}
+
+impl Items {
+    pub fn gather(&mut self, gpu: &Gpu, uploads: &mut Uploads, world: &World) {
+        self.list.clear();
+        self.poses.clear();
+        let shown = |entity, material: Option<&Material>| {
+            let material = material.copied().unwrap_or_default();
+            let seen =
+                material.opacity * material.color.srgba().w > 0.0 && world.is_enabled(entity);
+            seen.then(|| (world.world_transform(entity), material))
+        };
+        for (entity, shape, material) in
+            &mut world.ecs().query::<(Entity, &Shape, Option<&Material>)>()
+        {
+            let Some((to_world, material)) = shown(entity, material) else { continue };
+            let mesh = uploads.shape(shape);
+            // A plane may be given no height, and a flattened matrix would lose its normals.
+            let to_world = to_world * Affine3A::from_scale(shape.size.max(Vec3::splat(1e-5)));
+            let mut item = Item::new(uploads.mesh(gpu, &mesh), &mesh, &material, to_world);
+            item.bounds = mesh.bounds.transformed(&to_world);
+            item.instance.flags |= flag(Instance::FLAT, shape.flat);
+            self.list.push(item);
+        }
+        for (entity, skeleton, material) in
+            &mut world.ecs().query::<(Entity, &Skeleton, Option<&Material>)>()
+        {
+            let Some((to_world, material)) = shown(entity, material) else { continue };
+            for part in &skeleton.model().parts {
+                self.add_part(uploads.mesh(gpu, &part.mesh), part, skeleton, &material, to_world);
+            }
+        }
+        self.list.retain(|item| item.bounds.is_real());
+    }
+
+    fn add_part(
+        &mut self,
+        mesh: Arc<GpuMesh>,
+        part: &Part,
+        skeleton: &Skeleton,
+        material: &Material,
+        model_to_world: Affine3A,
+    ) {
+        let skinned = !part.joints.is_empty();
+        // In glTF, a skinned mesh goes where its joints are, whatever its own node does.
+        let to_world =
+            if skinned { model_to_world } else { model_to_world * skeleton.node_matrix(part.node) };
+        let mut item = Item::new(mesh, &part.mesh, material, to_world);
+
+        item.instance.first_morph = self.poses.len() as u32;
+        let mut reach = 0.0;
+        let morphs = part.mesh.morphs.iter().zip(skeleton.morph_weights(part.node)).enumerate();
+        for (index, (morph, &weight)) in morphs.filter(|(_, (_, weight))| **weight != 0.0) {
+            self.poses.push(Vec4::new((index * morph.offsets.len()) as f32, weight, 0.0, 0.0));
+            item.instance.morph_count += 1;
+            reach += morph.reach * weight.abs();
+        }
+
+        item.instance.first_joint_row = self.poses.len() as u32;
+        item.instance.flags |= flag(Instance::SKINNED, skinned);
+        // A skinned vertex is a mix of where its joints would each put it, so it is among them.
+        let joints = part.joints.iter().map(|joint| {
+            let matrix = skeleton.node_matrix(joint.node) * joint.inverse_bind;
+            self.poses.extend(rows(matrix));
+            joint.bounds.grown(reach).transformed(&matrix)
+        });
+        let bounds = if skinned { joints.collect() } else { part.mesh.bounds.grown(reach) };
+        item.bounds = bounds.transformed(&to_world);
+        self.list.push(item);
+    }
+}
+
+impl Item {
+    fn new(uploaded: Arc<GpuMesh>, mesh: &Mesh, material: &Material, to_world: Affine3A) -> Self {
+        let surface = &mesh.surface;
+        let tint = material.color.linear();
+        let opacity = (material.opacity * tint.w).min(1.0);
+        let uses_alpha = surface.alpha == AlphaMode::Blend;
+        let style = Style {
+            blended: uses_alpha || opacity < 1.0 || material.additive || material.softness > 0.0,
+            masked: surface.alpha == AlphaMode::Mask,
+            base_map: surface.maps[0].is_some(),
+            other_maps: surface.maps[1..].iter().any(Option::is_some),
+            // A beam still shines when the camera is inside it.
+            double_sided: surface.double_sided || material.additive,
+            mirrored: to_world.matrix3.determinant() < 0.0,
+        };
+        let instance = Instance {
+            to_world: rows(to_world),
+            color: surface.color * tint.with_w(1.0),
+            emissive: surface.emissive * material.emissive_strength,
+            alpha_cutoff: if style.masked { surface.alpha_cutoff } else { f32::MIN },
+            glow: material.emissive.linear().truncate() * material.emissive_strength,
+            opacity,
+            metallic: material.metallic.unwrap_or(surface.metallic),
+            roughness: material.roughness.unwrap_or(surface.roughness),
+            normal_scale: surface.normal_scale,
+            softness: material.softness,
+            flags: flag(Instance::UNLIT, surface.unlit || material.unlit)
+                | flag(Instance::ADDITIVE, material.additive)
+                | flag(Instance::USES_ALPHA, uses_alpha),
+            ..Instance::zeroed()
+        };
+        let casts_shadow = material.shadows && !material.additive;
+        Self { mesh: uploaded, style, casts_shadow, bounds: Bounds::EMPTY, instance }
+    }
+}
+
+fn flag(bit: u32, on: bool) -> u32 {
+    if on { bit } else { 0 }
+}
+
+fn rows(matrix: Affine3A) -> [Vec4; 3] {
+    let rows = Mat4::from(matrix).transpose();
+    [rows.x_axis, rows.y_axis, rows.z_axis]
+}
