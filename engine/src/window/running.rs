@@ -79,7 +79,8 @@ impl<'a> Running<'a> {
         let passed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
         let longest =
             if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
-        self.app.step_simulation(seconds(passed).min(longest));
+        // Even the first frame moves a little, since nothing starts in a step of no length.
+        self.app.step_simulation(seconds(passed).max(Time::FLICK).min(longest));
         (self.each_frame)(self.app.world_mut(), &mut self.controls);
         if self.controls.should_quit {
             return event_loop.exit();

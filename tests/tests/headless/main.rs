@@ -9,6 +9,8 @@ mod crossfade;
 mod director;
 mod document;
 mod events;
+mod export;
 mod laws;
 mod particles;
 mod property;
+mod text;

@@ -1,3 +1,4 @@
 //! Tests that draw, and look at the pixels. They need a GPU, for which lavapipe will do.
 
 mod support;
+mod text;

@@ -33,8 +33,8 @@ impl<'a> Take<'a> {
         let trace = Trace::new(script.unwrap_or_default());
         let mut take =
             Self { app, trace, rest: Rest::default(), releases_holds, waits: Vec::new() };
-        take.step(Time::ZERO, show);
-        take.refresh(show);
+        // Directors start only once time moves, so the first frame is the least step after 0.
+        take.step(Time::FLICK, show);
         take
     }
 

@@ -1,6 +1,10 @@
 //! Runs the `cueline` command as its user would. One module a subcommand.
 #![cfg(test)]
 
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod play;
+#[cfg(feature = "window")]
+mod render;
 mod trace;
 
 use std::process::Command;
@@ -37,5 +41,26 @@ impl Project {
             stdout: text(output.stdout),
             stderr: text(output.stderr),
         }
+    }
+}
+
+/// Says that a test is skipped, or fails it if `CUELINE_NO_SKIP` is set.
+#[cfg(feature = "window")]
+fn skip(why: &str) {
+    assert!(std::env::var_os("CUELINE_NO_SKIP").is_none(), "{why}");
+    // `eprintln!` would be captured, and shown only for a test that fails.
+    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes()).ok();
+}
+
+#[cfg(not(feature = "window"))]
+#[test]
+fn a_build_without_graphics_says_how_to_get_them() {
+    for arguments in ["play a.scene.json", "render a.scene.json --out a.png"] {
+        let run = Project::new().run(arguments);
+        assert!(
+            run.status == Some(2) && run.stderr.contains("--features window"),
+            "{}",
+            run.stderr
+        );
     }
 }
