@@ -126,4 +126,5 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../docs/architecture.md")]
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tracks.md")]
+#[doc = include_str!("../../docs/window.md")]
 struct Manual;

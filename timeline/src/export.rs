@@ -21,6 +21,7 @@ const PATIENCE: f64 = 3600.0;
 
 /// A stretch of a scene to write out. Times are since the world began.
 #[derive(Clone, Debug)]
+#[cfg_attr(not(feature = "render"), allow(dead_code))]
 pub struct Export {
     from: Time,
     until: Time,

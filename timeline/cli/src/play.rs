@@ -13,6 +13,7 @@ use crate::report::{self, Failure};
 /// Plays a scene in a window, with sound, and prints its journal.
 #[derive(Args)]
 #[command(after_help = "The keys are listed in the window.")]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,

@@ -18,6 +18,7 @@ mod pictures;
     cueline render ruin.scene.json --out sheet.png\n  \
     cueline render ruin.scene.json --out still.png --at 2.5 --size 1920x1080\n  \
     cueline render ruin.scene.json --out frames --from 1 --until 3 --fps 24")]
+#[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,
