@@ -215,6 +215,30 @@ impl Ledger {
         }
     }
 
+    #[inline]
+    pub fn has_moving_globals(&self) -> bool {
+        !self.seats.globals.is_empty()
+    }
+
+    /// Takes the clock towards `until`, writing the global properties on each whole millisecond.
+    ///
+    /// They are the buses' volumes. Written at the ends of steps, they would make the mix depend on
+    /// the step size.
+    #[cold]
+    pub fn sweep_globals(&mut self, world: &mut World, players: &Players, until: Time) {
+        const PERIOD: Time = Time::from_flicks(Time::SECOND.flicks() / 1000);
+        // Only the last ten minutes of a step, so that one of years is still quick.
+        let from = world.clock().now().max(world.clock().step_end() - Time::SECOND * 600);
+        let mut instant = from - from.wrapped(PERIOD) + PERIOD;
+        while instant <= until.min(world.clock().step_end()) {
+            world.advance_to(instant);
+            for index in 0..self.seats.globals.len() {
+                self.refresh(world, players, self.seats.globals[index]);
+            }
+            instant += PERIOD;
+        }
+    }
+
     fn write_moving(&mut self, world: &mut World, key: Key, time_of: &impl Fn(Id) -> Time) -> bool {
         let Some(channel) =
             self.channels.get(&key).filter(|channel| channel.seat.is_taken() && !channel.is_dirty)

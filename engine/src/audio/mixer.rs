@@ -100,3 +100,6 @@ impl kira::sound::Sound for Mixer {
         false
     }
 }
+
+#[cfg(test)]
+mod tests;

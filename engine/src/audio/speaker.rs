@@ -44,3 +44,12 @@ fn open_device() -> Result<AudioManager<DefaultBackend>, String> {
 fn open_device() -> Result<AudioManager<DefaultBackend>, String> {
     Err("this program was built without the `sound-device` feature".into())
 }
+
+#[cfg(all(test, not(feature = "sound-device")))]
+mod tests {
+    #[test]
+    fn without_the_feature_one_line_says_so() {
+        let text = super::Speaker::open().err().unwrap().to_string();
+        assert!(text.contains("`sound-device`") && !text.contains('\n'), "{text}");
+    }
+}

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod activation;
+mod audio;
 mod bad_input;
 mod control;
 mod corpus;

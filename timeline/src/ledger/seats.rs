@@ -19,6 +19,8 @@ pub(super) enum Seat {
     #[default]
     None,
     Single(u32),
+    /// A property of the whole world, which is written on a grid of instants instead.
+    Global(u32),
     Batch(BatchKey, u32),
     /// One of the three parts of a transform, and the player that it follows.
     Transform(u8, Id),
@@ -40,6 +42,7 @@ struct Batch {
 
 #[derive(Default)]
 pub(super) struct Seats {
+    pub globals: Vec<Key>,
     /// Each with whether it reads an origin.
     singles: Vec<(Key, bool)>,
     batches: FxHashMap<BatchKey, Batch>,
@@ -60,6 +63,10 @@ impl Seats {
         else {
             return Seat::None;
         };
+        if channel.property.is_global() {
+            self.globals.push(key);
+            return Seat::Global(self.globals.len() as u32 - 1);
+        }
         let Some(curve) = top.claim.driver.curve().filter(|_| top.claim.property.is_whole()) else {
             self.singles.push((key, channel.origins().next().is_some()));
             return Seat::Single(self.singles.len() as u32 - 1);
@@ -91,6 +98,10 @@ impl Seats {
             Seat::Single(index) => {
                 self.singles.swap_remove(index as usize);
                 self.singles.get(index as usize).map(|(key, _)| *key)
+            }
+            Seat::Global(index) => {
+                self.globals.swap_remove(index as usize);
+                self.globals.get(index as usize).copied()
             }
             Seat::Batch(batch_key, index) => {
                 let batch = self.batches.get_mut(&batch_key)?;

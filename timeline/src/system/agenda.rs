@@ -86,6 +86,10 @@ impl Agenda {
         self.due.resize(self.roughly_due.len() * CHUNK, (NEVER, 0));
     }
 
+    pub fn is_in_step(&self) -> bool {
+        self.step_end.is_some()
+    }
+
     pub fn has_due(&self, root: Id) -> bool {
         self.due.get(root.0 as usize).is_some_and(|&(moment, _)| moment != NEVER)
     }

@@ -24,6 +24,10 @@ impl Sequencer {
             self.take_back(world, root);
             self.players.set_life(root, Life::Idle);
         }
+        if self.players[root].life == Life::Ended {
+            // What rang out past the end has run ahead of the playhead.
+            self.note_displacement(root);
+        }
         self.bind(world, root);
         if self.refuse_for_slot(world, root) || self.refuse_for_conflict(world, root) {
             self.players.transports[root].playing = false;

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
-use cueline_engine::{Entity, World};
+use cueline_engine::{Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
@@ -199,7 +199,7 @@ impl Sequencer {
             if self.agenda.needs_warming() {
                 self.warm_caches(world);
             }
-            let (root, instant) = self.agenda.pop()?;
+            let (root, instant) = self.next_due(world)?;
             world.advance_to(instant);
             if let Some(pending) = self.pass_lone_marker(world, root, instant) {
                 return Some(pending);
@@ -259,6 +259,18 @@ impl Sequencer {
         let authors = runs.filter_map(|run| run.tracks.first()?.author.as_ref());
         std::hint::black_box(sum ^ authors.map(Arc::strong_count).sum::<usize>());
         world.journal().expect_entries(self.agenda.run_length());
+    }
+
+    /// Takes the next director off the agenda, and keeps the buses' volumes moving until then.
+    #[inline(always)]
+    fn next_due(&mut self, world: &mut World) -> Option<(Id, Time)> {
+        let sweeps = self.ledger.has_moving_globals() && self.agenda.is_in_step();
+        let due = self.agenda.pop();
+        if sweeps {
+            let until = due.map_or(Time::FOREVER, |(_, instant)| instant);
+            self.ledger.sweep_globals(world, &self.players, until);
+        }
+        due
     }
 
     /// Whether the director that had this id and this order of creation is still here.

@@ -106,8 +106,13 @@ impl Sequencer {
                     world.path(claim.entity),
                     world.path(self.runs[rival].entity),
                 );
+                let of = if claim.property.is_global() {
+                    String::new()
+                } else {
+                    format!(" of `{entity}`")
+                };
                 let fault = Diagnostic::warning(format!(
-                    "`{rival}` writes `{property}` of `{entity}` too; the director started later wins"
+                    "`{rival}` writes `{property}`{of} too; the director started later wins"
                 ));
                 self.warn(
                     world,

@@ -134,6 +134,8 @@ impl Drives<'_> {
         driver: Arc<dyn Driver>,
     ) -> &mut Claim {
         let layer = Layer::Property { priority: 0, additive: false };
+        // All the writers of a global property must meet in one place.
+        let entity = if property.is_global() { Entity::DANGLING } else { entity };
         let (lanes, restores) = (property.lanes(), self.restores);
         self.claims.push_mut(Claim {
             entity,
