@@ -65,13 +65,13 @@ impl World {
         let now = self.clock.now();
         let Some(audio) = self.resource_mut::<Audio>() else { return };
         let Some(voice) = audio.voices.get_mut(&id) else { return };
-        if voice.ages.iter().all(|age| age.instant() >= now) {
+        let Some(earlier) = voice.ages.iter().rfind(|age| age.instant() < now) else {
             // It has not been heard, as when a seek passes over a cue.
             audio.voices.remove(&id);
             return;
-        }
-        let fade = if voice.age().rate() > 0.0 { fade } else { Time::ZERO };
-        let fade = fade.clamp(Time::ZERO, Time::LIMIT);
+        };
+        let is_sounding = earlier.rate() > 0.0 && voice.age().rate() > 0.0;
+        let fade = if is_sounding { fade.clamp(Time::ZERO, Time::LIMIT) } else { Time::ZERO };
         if now + fade < voice.stopped_by() {
             voice.stops.push(Stop { instant: now, fade });
         }

@@ -39,8 +39,8 @@ fn wav(rate: u32, channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<
 fn studio() -> Headless {
     let mut game = Headless::new();
     Recorder::attach(game.app_mut());
-    game.add_file("beep.wav", wav(48_000, 1, [0.5; 4800]));
-    game.add_file("flat.wav", wav(1000, 1, [0.5; 4000]));
+    game.add_file("beep.wav", wav(48_000, 1, vec![0.5; 4800]));
+    game.add_file("flat.wav", wav(1000, 1, vec![0.5; 4000]));
     game.add_file("ramp.wav", wav(1000, 1, (0..4000).map(|ms| 0.1 + ms as f32 / 10_000.0)));
     game
 }
@@ -131,7 +131,7 @@ fn the_mix_is_the_same_at_any_step_size() {
         r#"{ "t": 0.01, "clip": "ramp.wav", "pitch": 1.37, "fadeIn": 0.2, "bus": "music" },
            { "t": 0.31, "clip": "beep.wav", "loop": true, "duration": 0.77, "fadeOut": 0.3, "volume": 0.3 }"#,
         r#"{ "type": "property", "property": "bus.music.volume",
-             "keys": [{ "t": 0, "value": 1, "ease": "easeInOut" }, { "t": 0.9, "value": 0.2 }] },
+             "keys": [{ "t": 0, "value": 1, "ease": "backInOut" }, { "t": 0.9, "value": 0.2 }] },
            { "type": "flow", "items": [{ "t": 0.2, "label": "again" }, { "t": 1.01, "jump": "again" }] }"#,
     );
     let record = |step: f64| {

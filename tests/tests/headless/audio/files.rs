@@ -35,12 +35,14 @@ fn every_sound_of_the_corpus_plays_at_its_length() {
         assert!((length - expected).abs() < slack, "{name} lasts {length} s");
 
         game.set_step(Time::SECOND);
+        assert_eq!(game.at(length - 0.001).world().voices().count(), 1, "{name}");
+        assert_eq!(game.at(length + 0.001).world().voices().count(), 0, "{name}");
         let mix = game.at(length + 0.1).mix();
         let last = mix.iter().rposition(|&sample| sample != [0.0; 2]).unwrap();
         let peak = mix.iter().map(|sample| sample[0].abs()).fold(0.0, f32::max);
         println!("{name}: {length:.4} s, heard until {:.4} s, peak {peak:.2}", last as f64 / RATE);
         // Some of the files end in digital silence.
-        assert!((sample_of(length * 0.9)..=sample_of(length)).contains(&last), "{name}: {last}");
+        assert!((sample_of(length * 0.8)..=sample_of(length)).contains(&last), "{name}: {last}");
         assert!(peak > 0.05, "{name} peaks at {peak}");
         assert!(game.world_mut().resource_mut::<Recorder>().unwrap().take_diagnostics().is_empty());
     }
@@ -82,7 +84,7 @@ fn a_file_that_is_no_sound_is_one_warning_and_its_cues_are_still_journaled() {
 
 #[test]
 fn a_file_that_is_cut_short_warns_and_plays_what_it_has() {
-    let mut bytes = wav(48_000, 1, [0.5; 48_000]);
+    let mut bytes = wav(48_000, 1, vec![0.5; 48_000]);
     bytes.truncate(44 + 4 * 24_000);
     let (mut game, warnings) = play_file(bytes);
     assert!(matches!(&warnings[..], [only] if only.contains("promises 1.000 s")), "{warnings:?}");

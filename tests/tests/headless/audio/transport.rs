@@ -152,7 +152,7 @@ fn a_cue_rings_on_into_the_next_timeline() {
 #[test]
 fn a_nested_cue_follows_its_clip_and_is_left_out_while_disabled() {
     let outer = r#"{ "duration": 9, "tracks": [{ "type": "control", "target": "Prop", "clips": [
-        { "start": 1, "timeline": "inner.timeline.json", "clipIn": 0.5, "speed": 2 }] }] }"#;
+        { "start": 1, "subdirector": true, "timeline": "inner.timeline.json", "clipIn": 0.5, "speed": 2 }] }] }"#;
     let files = [("main.timeline.json", outer), ("inner.timeline.json", &timeline(3.0, RAMP, ""))];
     let mut game = scene_in(studio(), STAGE, &files);
     let prop = game.world().find("Stage/Prop").unwrap();
