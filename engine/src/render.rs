@@ -13,6 +13,7 @@ mod items;
 mod lighting;
 mod meshes;
 mod overlay;
+mod particles;
 mod pipelines;
 mod renderer;
 mod shadows;

@@ -6,6 +6,7 @@ use super::frame::Frame;
 use super::gpu::Gpu;
 use super::meshes::Meshes;
 use super::overlay::OverlayPass;
+use super::particles::ParticlePass;
 use super::sight::overview;
 use super::targets::Targets;
 use crate::scene::View;
@@ -30,6 +31,7 @@ pub struct Renderer {
     format: wgpu::TextureFormat,
     targets: Targets,
     meshes: Meshes,
+    particles: ParticlePass,
     film: Film,
     overlay: OverlayPass,
     stats: Stats,
@@ -52,6 +54,7 @@ impl Renderer {
         let renderer = Self {
             targets: Targets::new(&gpu, [1, 1]),
             meshes: Meshes::new(&gpu),
+            particles: ParticlePass::default(),
             film: Film::new(&gpu, format),
             overlay: OverlayPass::new(&gpu, format),
             stats: Stats::default(),
@@ -78,7 +81,9 @@ impl Renderer {
 
     /// Takes the warnings that drawing has met, such as of a character that no font has.
     pub fn take_warnings(&mut self) -> Vec<Diagnostic> {
-        self.overlay.take_warnings()
+        let mut warnings = self.overlay.take_warnings();
+        warnings.append(&mut self.particles.warnings);
+        warnings
     }
 
     /// Draws what the player sees into `target`, which is `size` pixels wide and high.
@@ -141,11 +146,11 @@ impl Renderer {
         let gpu = &self.gpu;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         self.stats = self.meshes.prepare(gpu, &mut encoder, world, frame, environment);
-        // PARTICLES: upload here, from `world` and `frame`.
+        self.particles.prepare(gpu, world, frame, environment);
 
         let mut pass = self.targets.begin(&mut encoder);
         self.meshes.draw(gpu, &mut pass);
-        // PARTICLES: draw into `pass` here, after the meshes.
+        self.particles.draw(&mut pass);
         drop(pass);
 
         self.film.develop(gpu, &mut encoder, environment, &self.targets, target);

@@ -1,0 +1,143 @@
+use std::sync::{Arc, Weak};
+
+use glam::Vec4;
+use image::imageops::{FilterType, resize};
+use image::{Rgba, Rgba32FImage};
+use rustc_hash::FxHashMap;
+use wgpu::util::{DeviceExt, TextureDataOrder};
+
+use crate::assets::{Handle, Place};
+use crate::particles::Texture;
+use crate::render::gpu::Gpu;
+use crate::{Diagnostic, World};
+
+/// The particles' textures on the GPU, with their mipmaps.
+pub(super) struct Textures {
+    pub layout: wgpu::BindGroupLayout,
+    /// Bound for an emitter that has none.
+    pub blank: wgpu::BindGroup,
+    /// With the asset that each was made from, since a path may come to mean another.
+    known: FxHashMap<Handle<Texture>, (Weak<Texture>, Option<wgpu::BindGroup>)>,
+}
+
+impl Textures {
+    pub fn new(gpu: &Gpu) -> Self {
+        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
+            binding,
+            visibility: wgpu::ShaderStages::FRAGMENT,
+            ty,
+            count: None,
+        };
+        let texture = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: true },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: false,
+        };
+        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("particle texture"),
+            entries: &[entry(0, texture), entry(1, sampler)],
+        });
+        let blank = upload(gpu, &layout, Rgba32FImage::new(1, 1));
+        Self { layout, blank, known: FxHashMap::default() }
+    }
+
+    /// `None` if it did not load or cannot be decoded.
+    pub fn get(
+        &mut self,
+        gpu: &Gpu,
+        world: &World,
+        handle: &Handle<Texture>,
+        warnings: &mut Vec<Diagnostic>,
+    ) -> Option<wgpu::BindGroup> {
+        let asset = world.assets().get(handle)?;
+        let source = Arc::downgrade(&asset);
+        if let Some((_, group)) = self.known.get(handle).filter(|(known, _)| known.ptr_eq(&source))
+        {
+            return group.clone();
+        }
+        let group = match decode(gpu, &asset) {
+            Ok(picture) => Some(upload(gpu, &self.layout, picture)),
+            Err(why) => {
+                let fault = Diagnostic::warning(format!("the texture cannot be used: {why}"));
+                let fault = fault.with_outcome("its particles are drawn plain");
+                warnings.push(fault.at(Place::file(handle.path())));
+                None
+            }
+        };
+        self.known.retain(|_, (known, _)| known.strong_count() > 0);
+        self.known.insert(handle.clone(), (source, group.clone()));
+        group
+    }
+}
+
+/// In linear light that is multiplied by its alpha, so that clear pixels tint nothing when filtered.
+fn decode(gpu: &Gpu, texture: &Texture) -> Result<Rgba32FImage, String> {
+    const WIDEST: u32 = 4096;
+    let picture = image::load_from_memory(texture.bytes()).map_err(|fault| fault.to_string())?;
+    let limit = WIDEST.min(gpu.device.limits().max_texture_dimension_2d);
+    if picture.width().max(picture.height()) > limit {
+        return Err(format!("it is over {limit} pixels a side"));
+    }
+    let mut picture = picture.into_rgba32f();
+    for Rgba([red, green, blue, alpha]) in picture.pixels_mut() {
+        for channel in [red, green, blue] {
+            *channel = to_linear(*channel) * *alpha;
+        }
+    }
+    Ok(picture)
+}
+
+fn to_linear(srgb: f32) -> f32 {
+    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+fn to_srgb(linear: f32) -> f32 {
+    if linear <= 0.003_130_8 { linear * 12.92 } else { linear.powf(1.0 / 2.4) * 1.055 - 0.055 }
+}
+
+fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, picture: Rgba32FImage) -> wgpu::BindGroup {
+    let (width, height) = picture.dimensions();
+    let levels = std::iter::successors(Some(picture), |level| {
+        let (width, height) = (level.width() / 2, level.height() / 2);
+        (width + height > 0)
+            .then(|| resize(level, width.max(1), height.max(1), FilterType::Triangle))
+    });
+    let mut bytes = Vec::new();
+    for level in levels {
+        bytes.extend(level.pixels().flat_map(|&Rgba([red, green, blue, alpha])| {
+            let stored = Vec4::new(to_srgb(red), to_srgb(green), to_srgb(blue), alpha);
+            (stored * 255.0).round().to_array().map(|channel| channel as u8)
+        }));
+    }
+    let wanted = wgpu::TextureDescriptor {
+        label: Some("particle texture"),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: width.max(height).ilog2() + 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format: wgpu::TextureFormat::Rgba8UnormSrgb,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    };
+    let view = (gpu.device)
+        .create_texture_with_data(&gpu.queue, &wanted, TextureDataOrder::LayerMajor, &bytes)
+        .create_view(&Default::default());
+    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        mipmap_filter: wgpu::MipmapFilterMode::Linear,
+        ..Default::default()
+    });
+    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label: Some("particle texture"),
+        layout,
+        entries: &[
+            wgpu::BindGroupEntry {
+                binding: 0,
+                resource: wgpu::BindingResource::TextureView(&view),
+            },
+            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
+        ],
+    })
+}
