@@ -26,7 +26,7 @@ const ALIGNS: [(&str, Align); 4] = [
     ("right", Align::Right),
 ];
 const EDGES: [(&str, Edge); 3] =
-    [("shadow", Edge::Shadow), ("outline", Edge::Outline), ("none", Edge::None)];
+    [("outline", Edge::Outline), ("shadow", Edge::Shadow), ("none", Edge::None)];
 
 pub(super) fn read_text(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
     if let Some(content) = json.as_str() {

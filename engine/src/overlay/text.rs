@@ -57,11 +57,11 @@ pub enum Align {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Edge {
-    /// A copy, a little down and to the right.
-    #[default]
-    Shadow,
     /// A line all round.
+    #[default]
     Outline,
+    /// A copy, a little down and to the right.
+    Shadow,
     /// Nothing.
     None,
 }

@@ -57,10 +57,13 @@ fn text_panels_edges_and_lines_match_their_picture() {
     overlay.rectangle(Spot::LEFT, Spot::BOTTOM_RIGHT, Color::from_hex(0xe0e0d0));
     overlay.line(Spot::BOTTOM_LEFT, Spot::TOP_RIGHT, 30.0, Color::from_hex(0x20a040));
     let glass = Color::from_srgba(Vec4::new(0.1, 0.2, 0.8, 0.7));
-    let wrapped = Text::new("Ворота wrap here").with_width(700.0).with_align(Align::Left);
+    let wrapped = Text::new("Ворота wrap here")
+        .with_width(700.0)
+        .with_align(Align::Left)
+        .with_edge(Edge::Shadow);
     overlay.text(wrapped.at(Spot::TOP_LEFT.offset(30.0, 30.0)).with_size(110.0).with_panel(glass));
-    overlay.text(Text::new("Edge").at(Spot::BOTTOM_LEFT).with_size(180.0).with_edge(Edge::Outline));
-    overlay.text(Text::new("Cast").at(Spot::BOTTOM_RIGHT).with_size(180.0));
+    overlay.text(Text::new("Edge").at(Spot::BOTTOM_LEFT).with_size(180.0));
+    overlay.text(Text::new("Cast").at(Spot::BOTTOM_RIGHT).with_size(180.0).with_edge(Edge::Shadow));
     assert_matches(&renderer.capture(&world, SIZE).unwrap(), "text");
 }
 
@@ -158,6 +161,8 @@ fn a_font_file_is_used_and_a_broken_one_is_reported() {
     let (own, broken) = (width("half.ttf", &halved), width("cut.ttf", &halved[..40]));
     assert!((2 * own.0).abs_diff(broken.0) <= 3, "{own:?} against {broken:?}");
     assert_eq!((own.1, broken.1), (0, 1));
+    halved[head + 18..head + 20].fill(0);
+    assert_eq!(width("no-em.ttf", &halved), broken);
 }
 
 #[test]

@@ -121,10 +121,15 @@ fn dilate(picture: &RgbaImage, radius: f32) -> RgbaImage {
         .map(|at| (at, (radius + 1.0 - (at.as_vec2() - margin as f32).length()).min(1.0)))
         .filter(|&(_, strength)| strength > 0.0)
         .collect();
+    let dot = [(UVec2::splat(margin), 1.0)];
     let (width, height) = (picture.width() + 2 * margin, picture.height() + 2 * margin);
     let mut grown = RgbaImage::from_pixel(width, height, Rgba([255, 255, 255, 0]));
     for (x, y, pixel) in picture.enumerate_pixels().filter(|(.., pixel)| pixel[3] > 0) {
-        for (at, strength) in &brush {
+        // Deep inside a stroke, the dabs of the rim cover all but the pixel itself.
+        let is_inside = [(x.wrapping_sub(1), y), (x + 1, y), (x, y.wrapping_sub(1)), (x, y + 1)]
+            .iter()
+            .all(|&(x, y)| picture.get_pixel_checked(x, y).is_some_and(|it| it[3] == 255));
+        for (at, strength) in if is_inside { &dot[..] } else { &brush } {
             let alpha = &mut grown.get_pixel_mut(x + at.x, y + at.y)[3];
             *alpha = (*alpha).max((f32::from(pixel[3]) * strength) as u8);
         }

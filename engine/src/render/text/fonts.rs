@@ -101,11 +101,18 @@ impl FontLibrary {
     }
 }
 
-/// False if `source` holds no font.
+/// False if `source` holds no font that can be used.
 fn add_first_face(fonts: &mut Database, source: Source, is_first: bool) -> bool {
     let mut file = Database::new();
     file.load_font_source(source);
-    file.faces().next().map(|face| add_face(fonts, face.clone(), is_first)).is_some()
+    let Some(face) = file.faces().next() else { return false };
+    // Outside the range that OpenType allows, glyphs come out endless in size.
+    let is_sound = cosmic_text::Font::new(&file, face.id, face.weight)
+        .is_some_and(|font| (16..=16_384).contains(&font.metrics().units_per_em));
+    if is_sound {
+        add_face(fonts, face.clone(), is_first);
+    }
+    is_sound
 }
 
 /// The face is listed as plain, since a bold or italic one that was chosen must still match.

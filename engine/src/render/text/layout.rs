@@ -19,8 +19,8 @@ pub(crate) struct Layout {
     /// Each with where its pen stands, from the top left of the box.
     pub glyphs: Vec<(LayoutGlyph, Vec2)>,
     pub size: Vec2,
-    /// The first character that no font has.
-    missing: Option<char>,
+    /// The first character, with its marks, that no font has.
+    missing: Option<String>,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -37,7 +37,7 @@ struct Request {
 pub(crate) struct Layouts {
     current: FxHashMap<Request, Arc<Layout>>,
     previous: FxHashMap<Request, Arc<Layout>>,
-    reported: FxHashSet<char>,
+    reported: FxHashSet<String>,
 }
 
 impl Layouts {
@@ -68,8 +68,12 @@ impl Layouts {
             if layout.missing.is_some() {
                 layout = request.lay_out(library, world, true);
             }
-            if let Some(missing) = layout.missing.filter(|&missing| self.reported.insert(missing)) {
-                let message = format!("no font has `{missing}` (U+{:04X})", u32::from(missing));
+            if let Some(missing) = &layout.missing
+                && self.reported.insert(missing.clone())
+            {
+                let codes =
+                    Vec::from_iter(missing.chars().map(|it| format!("U+{:04X}", u32::from(it))));
+                let message = format!("no font has `{missing}` ({})", codes.join(" "));
                 let help = "give the text a `font` file that covers its script";
                 library.warnings.push(Diagnostic::warning(message).with_help(help));
             }
@@ -107,7 +111,7 @@ impl Request {
                 let pen = (start + Vec2::new(glyph.x, glyph.y)) / EM + mark_offset;
                 glyphs.push((glyph.clone(), pen));
                 if glyph.glyph_id == 0 && missing.is_none() {
-                    missing = line.text.get(glyph.start..).and_then(|rest| rest.chars().next());
+                    missing = line.text.get(glyph.start..glyph.end).map(str::to_owned);
                 }
             }
             height = line.line_top + line.line_height;

@@ -1,7 +1,7 @@
 //! The time bar, the keys and a hold's options, over the picture.
 
 use cueline_engine::glam::{Vec2, Vec4};
-use cueline_engine::overlay::{Align, HEIGHT, Spot, Text};
+use cueline_engine::overlay::{Align, Edge, HEIGHT, Spot, Text};
 use cueline_engine::properties::Color;
 use cueline_engine::{Entity, World};
 use cueline_timeline::{Sequencing, Status};
@@ -27,7 +27,7 @@ fn on_bar(share: f32) -> Spot {
 }
 
 fn note(content: impl AsRef<str>, spot: Spot) -> Text {
-    Text::new(content.as_ref()).at(spot).with_size(16.0).with_panel(SHADE)
+    Text::new(content.as_ref()).at(spot).with_size(16.0).with_edge(Edge::None).with_panel(SHADE)
 }
 
 pub fn draw(world: &mut World, director: Option<Entity>, is_paused: bool) {
