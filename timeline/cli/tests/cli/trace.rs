@@ -27,10 +27,10 @@ fn column(run: &Run, key: &str) -> Value {
 fn it_prints_a_table_until_the_directors_finish() {
     let run = gate().run("trace ruin.scene.json");
     let table = [
-        "  tick       at  director       t  event",
-        "     1    0.000  Ruin       0.000  start \"Gate\"",
-        "    61    1.010  Ruin       1.010  marker roar",
-        "   120    2.000  Ruin       2.000  end \"Gate\"",
+        "  tick  seconds  director playhead  event",
+        "     1    0.000  Ruin        0.000  start \"Gate\"",
+        "    61    1.010  Ruin        1.010  marker roar",
+        "   120    2.000  Ruin        2.000  end \"Gate\"",
     ];
     assert_eq!(run.stdout.lines().collect::<Vec<_>>(), table);
     assert_eq!((run.status, &*run.stderr), (Some(0), ""));
