@@ -37,6 +37,7 @@ struct Stream {
     rate: u32,
     /// The length that the header gives, unless that is a guess.
     promised: Option<u64>,
+    is_mpeg: bool,
 }
 
 impl Stream {
@@ -55,13 +56,15 @@ impl Stream {
             return Err(no_audio());
         };
         let rate = codec.sample_rate.filter(|&rate| rate > 0);
-        let is_guess = reader.format_info().short_name.starts_with("mp") && track.delay.is_none();
+        let is_mpeg = reader.format_info().short_name.starts_with("mp");
+        let is_guess = is_mpeg && track.delay.is_none();
         Ok(Self {
             rate: rate.ok_or(Error::DecodeError("it has no sample rate"))?,
             decoder: symphonia::default::get_codecs()
                 .make_audio_decoder(codec, &Default::default())?,
             track: track.id,
             promised: track.num_frames.filter(|_| !is_guess),
+            is_mpeg,
             reader,
         })
     }
@@ -90,16 +93,23 @@ pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
             .with_help("save it again as PCM WAV, Ogg Vorbis, MP3 or FLAC"),
         false => Diagnostic::error("this is not a WAV, Ogg, MP3 or FLAC sound"),
     })?;
-    let (mut frames, mut damage) = (0u64, None);
+    let (mut frames, mut last, mut damage) = (0u64, None, None);
     loop {
         match stream.next_packet() {
-            Ok(Some(packet)) => frames = frames.saturating_add(packet.dur.get()),
+            Ok(Some(packet)) => frames = frames.saturating_add(last.insert(packet).dur.get()),
             Ok(None) => break,
             Err(error) => {
                 damage = Some(explain(&error));
                 break;
             }
         }
+    }
+    // An MP3's packets count the encoder's padding, and a WAV's last one what is missing from it.
+    if let Some(promised) = stream.promised.filter(|_| stream.is_mpeg) {
+        frames = frames.min(promised);
+    } else if let Some(last) = last.filter(|_| bytes.starts_with(b"RIFF")) {
+        let held = stream.decoder.decode(&last).map_or(0, |buffer| buffer.frames() as u64);
+        frames -= last.dur.get().saturating_sub(held);
     }
     if frames > MAX_FRAMES {
         let message = "this sound is longer than the limit of 2^28 samples (93 minutes at 48 kHz)";
@@ -164,7 +174,10 @@ fn explain(error: &Error) -> String {
             "the file ends too soon".into()
         }
         Error::ResetRequired => "another stream follows the first".into(),
-        Error::DecodeError(cause) | Error::Unsupported(cause) => (*cause).into(),
+        // These begin with the name of a module.
+        Error::DecodeError(cause) | Error::Unsupported(cause) => {
+            cause.split_once(": ").map_or(*cause, |(_, cause)| cause).into()
+        }
         other => other.to_string(),
     }
 }

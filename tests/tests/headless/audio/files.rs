@@ -30,9 +30,9 @@ fn every_sound_of_the_corpus_plays_at_its_length() {
         assert_eq!(warnings, [""; 0], "{name}");
         let handle = game.world_mut().load::<Sound>("it.snd").unwrap();
         let length = game.world().assets().get(&handle).unwrap().length().as_seconds();
-        // ffprobe counts an MP3's padding, which is not played.
-        let slack = if name.ends_with(".mp3") { 0.06 } else { 0.001 };
-        assert!((length - expected).abs() < slack, "{name} lasts {length} s");
+        // The listed length counts the encoder's padding, which would be a gap in a loop.
+        let padding = if name == "raylib_country.mp3" { 0.038 } else { 0.0 };
+        assert!((length + padding - expected).abs() < 0.001, "{name} lasts {length} s");
 
         game.set_step(Time::SECOND);
         assert_eq!(game.at(length - 0.001).world().voices().count(), 1, "{name}");
@@ -88,7 +88,8 @@ fn a_file_that_is_cut_short_warns_and_plays_what_it_has() {
     bytes.truncate(44 + 4 * 24_000);
     let (mut game, warnings) = play_file(bytes);
     assert!(matches!(&warnings[..], [only] if only.contains("promises 1.000 s")), "{warnings:?}");
-    assert_eq!([game.at(1.0).level(0.45), game.level(0.5)], [0.5, 0.0]);
+    assert!(warnings[0].contains("the 0.500 s that can be read"), "{warnings:?}");
+    game.at(1.0).assert_heard(&[(0.0, 0.5)]);
 }
 
 #[test]
