@@ -6,12 +6,14 @@
 mod batches;
 mod bindings;
 mod capture;
+mod cover;
 mod film;
 mod frame;
 mod gpu;
 mod items;
 mod lighting;
 mod meshes;
+mod mipmaps;
 mod overlay;
 mod particles;
 mod pipelines;

@@ -125,6 +125,7 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/architecture.md")]
 #[doc = include_str!("../../docs/audio.md")]
+#[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tracks.md")]
 #[doc = include_str!("../../docs/window.md")]

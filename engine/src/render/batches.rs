@@ -9,6 +9,7 @@ use super::uploads::GpuMesh;
 use crate::scene::View;
 
 /// One draw call.
+#[derive(Clone)]
 pub(super) struct Batch {
     pub purpose: Purpose,
     pub mesh: Arc<GpuMesh>,
@@ -31,7 +32,16 @@ impl Batcher {
     /// The farthest first, since each shows what is behind it.
     pub fn blended(&mut self, view: &View, mut items: Vec<&Item>) -> Vec<Batch> {
         items.sort_by_cached_key(|item| std::cmp::Reverse(remoteness(view, item)));
-        self.join(items, |item| Purpose::Scene(item.style))
+        let mut batches = Vec::new();
+        for batch in self.join(items, |item| Purpose::Scene(item.style)) {
+            if let Purpose::Scene(style) = batch.purpose
+                && style.nearest_only
+            {
+                batches.push(Batch { purpose: Purpose::Depth(style), ..batch.clone() });
+            }
+            batches.push(batch);
+        }
+        batches
     }
 
     pub fn shadows(&mut self, mut items: Vec<&Item>) -> Vec<Batch> {

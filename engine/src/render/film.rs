@@ -1,6 +1,7 @@
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::bindings::{self, SAMPLER, TEXTURE, UNIFORM, Upload};
+use super::cover;
 use super::gpu::Gpu;
 use super::targets::{HDR_FORMAT, Targets, flat_pass};
 use crate::visual::Environment;
@@ -18,48 +19,18 @@ pub(super) struct Film {
 
 impl Film {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = &bindings::shader(gpu, "film", &[include_str!("shaders/film.wgsl")]);
+        let module = &cover::shader(gpu, include_str!("shaders/film.wgsl"));
         let settings_layout = bindings::layout(gpu, &[UNIFORM, SAMPLER]);
         let source_layout = bindings::layout(gpu, &[TEXTURE]);
         let layout =
             bindings::pipeline_layout(gpu, &[&settings_layout, &source_layout, &source_layout]);
         let encode = !format.is_srgb() && format != HDR_FORMAT;
-        let pipeline = |entry, format, blend| {
-            gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-                label: Some(entry),
-                layout: Some(&layout),
-                vertex: wgpu::VertexState {
-                    module,
-                    entry_point: None,
-                    compilation_options: Default::default(),
-                    buffers: &[],
-                },
-                primitive: Default::default(),
-                depth_stencil: None,
-                multisample: Default::default(),
-                fragment: Some(wgpu::FragmentState {
-                    module,
-                    entry_point: Some(entry),
-                    compilation_options: wgpu::PipelineCompilationOptions {
-                        constants: &[("ENCODE", encode.into())],
-                        ..Default::default()
-                    },
-                    targets: &[Some(wgpu::ColorTargetState {
-                        format,
-                        blend,
-                        write_mask: wgpu::ColorWrites::ALL,
-                    })],
-                }),
-                multiview_mask: None,
-                cache: None,
-            })
+        let pipeline = |entry, format: wgpu::TextureFormat, blend| {
+            let target = wgpu::ColorTargetState { blend, ..format.into() };
+            cover::pipeline(gpu, module, &layout, entry, target, &[("ENCODE", encode.into())])
         };
         let settings = Upload::new(gpu, wgpu::BufferUsages::UNIFORM, size_of::<[f32; 2]>());
-        let bilinear = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
-        });
+        let bilinear = cover::bilinear(gpu);
         let resources = [settings.binding(), Sampler(&bilinear)];
         Self {
             settings_group: bindings::group(gpu, &settings_layout, resources),

@@ -110,13 +110,16 @@ impl Items {
             if skinned { model_to_world } else { model_to_world * skeleton.node_matrix(part.node) };
         let mut item = Item::new(mesh, &part.mesh, material, to_world);
 
+        let solid = part.mesh.surface.alpha != AlphaMode::Blend && !material.additive;
+        item.style.nearest_only = skinned && solid && item.style.blended;
+
         item.instance.first_morph = self.poses.len() as u32;
-        let mut reach = 0.0;
+        let mut reach = Bounds::point(Vec3::ZERO);
         let morphs = part.mesh.morphs.iter().zip(skeleton.morph_weights(part.node)).enumerate();
         for (index, (morph, &weight)) in morphs.filter(|(_, (_, weight))| **weight != 0.0) {
             self.poses.push(Vec4::new((index * morph.offsets.len()) as f32, weight, 0.0, 0.0));
             item.instance.morph_count += 1;
-            reach += morph.reach * weight.abs();
+            reach = reach.plus(morph.reach, weight);
         }
 
         item.instance.first_joint_row = self.poses.len() as u32;
@@ -125,9 +128,9 @@ impl Items {
         let joints = part.joints.iter().map(|joint| {
             let matrix = skeleton.node_matrix(joint.node) * joint.inverse_bind;
             self.poses.extend(rows(matrix));
-            joint.bounds.grown(reach).transformed(&matrix)
+            joint.bounds.plus(reach, 1.0).transformed(&matrix)
         });
-        let bounds = if skinned { joints.collect() } else { part.mesh.bounds.grown(reach) };
+        let bounds = if skinned { joints.collect() } else { part.mesh.bounds.plus(reach, 1.0) };
         item.bounds = bounds.transformed(&to_world);
         self.list.push(item);
     }
@@ -141,6 +144,7 @@ impl Item {
         let uses_alpha = surface.alpha == AlphaMode::Blend;
         let style = Style {
             blended: uses_alpha || opacity < 1.0 || material.additive || material.softness > 0.0,
+            nearest_only: false,
             masked: surface.alpha == AlphaMode::Mask,
             base_map: surface.maps[0].is_some(),
             other_maps: surface.maps[1..].iter().any(Option::is_some),

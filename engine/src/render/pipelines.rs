@@ -33,6 +33,8 @@ const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Style {
     pub blended: bool,
+    /// Whether its depth is drawn first, so that a fading character does not show its insides.
+    pub nearest_only: bool,
     pub masked: bool,
     pub base_map: bool,
     pub other_maps: bool,
@@ -43,6 +45,7 @@ pub(super) struct Style {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Purpose {
     Scene(Style),
+    Depth(Style),
     Shadow { solid: bool },
 }
 
@@ -84,7 +87,8 @@ impl Pipelines {
 
     pub fn get(&mut self, gpu: &Gpu, purpose: Purpose) -> &wgpu::RenderPipeline {
         self.built.entry(purpose).or_insert_with(|| match purpose {
-            Purpose::Scene(style) => surface(gpu, &self.scene.0, &self.scene.1, style),
+            Purpose::Scene(style) => surface(gpu, &self.scene.0, &self.scene.1, style, true),
+            Purpose::Depth(style) => surface(gpu, &self.scene.0, &self.scene.1, style, false),
             Purpose::Shadow { solid } => shadow(gpu, &self.shadow.0, &self.shadow.1, solid),
         })
     }
@@ -95,9 +99,11 @@ fn surface(
     module: &wgpu::ShaderModule,
     layout: &wgpu::PipelineLayout,
     style: Style,
+    color: bool,
 ) -> wgpu::RenderPipeline {
     let blend = style.blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    let targets = [Some(wgpu::ColorTargetState { blend, ..HDR_FORMAT.into() })];
+    let write_mask = if color { wgpu::ColorWrites::ALL } else { wgpu::ColorWrites::empty() };
+    let targets = [Some(wgpu::ColorTargetState { format: HDR_FORMAT, blend, write_mask })];
     let constants = [
         ("BASE_MAP", style.base_map.into()),
         ("OTHER_MAPS", style.other_maps.into()),
@@ -109,7 +115,7 @@ fn surface(
             cull_mode: (!style.double_sided).then_some(wgpu::Face::Back),
             ..Default::default()
         },
-        depth_stencil: depth(NEARER, !style.blended),
+        depth_stencil: depth(NEARER, !style.blended || !color),
         ..scene_pass(module, layout, ["vertex", "fragment"], &targets, &constants)
     })
 }

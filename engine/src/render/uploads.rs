@@ -5,11 +5,12 @@ use std::sync::{Arc, Weak};
 use gltf::texture::WrappingMode;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
-use wgpu::util::{DeviceExt, TextureBlitterBuilder};
+use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::bindings::{self, SAMPLER, STORAGE, TEXTURE};
 use super::gpu::Gpu;
+use super::mipmaps::Mipmapper;
 use super::shapes;
 use crate::visual::mesh::{Map, Mesh};
 use crate::visual::{Shape, ShapeKind};
@@ -38,7 +39,7 @@ pub(super) struct Uploads {
     meshes: FxHashMap<usize, (Weak<Mesh>, Arc<GpuMesh>)>,
     textures: FxHashMap<(usize, TextureFormat), (Weak<RgbaImage>, wgpu::TextureView)>,
     samplers: FxHashMap<([wgpu::AddressMode; 2], bool), wgpu::Sampler>,
-    blitters: FxHashMap<TextureFormat, wgpu::util::TextureBlitter>,
+    mipmappers: FxHashMap<TextureFormat, Mipmapper>,
     shapes: FxHashMap<(ShapeKind, u32), Arc<Mesh>>,
     /// Stands in for a map that a surface lacks.
     white: Map,
@@ -54,7 +55,7 @@ impl Uploads {
             meshes: FxHashMap::default(),
             textures: FxHashMap::default(),
             samplers: FxHashMap::default(),
-            blitters: FxHashMap::default(),
+            mipmappers: FxHashMap::default(),
             shapes: FxHashMap::default(),
             white: Map { image, wrap: [WrappingMode::Repeat; 2], blocky: true },
             next_id: 0,
@@ -132,50 +133,10 @@ impl Uploads {
     ) -> wgpu::TextureView {
         let entry = self.textures.entry((Arc::as_ptr(image).addr(), format));
         let (_, view) = entry.or_insert_with(|| {
-            let blitter = self.blitters.entry(format).or_insert_with(|| {
-                TextureBlitterBuilder::new(&gpu.device, format)
-                    .sample_type(FilterMode::Linear)
-                    .build()
-            });
-            (Arc::downgrade(image), mipmapped(gpu, image, format, blitter))
+            let mipmapper =
+                self.mipmappers.entry(format).or_insert_with(|| Mipmapper::new(gpu, format));
+            (Arc::downgrade(image), mipmapper.upload(gpu, image))
         });
         view.clone()
     }
-}
-
-fn mipmapped(
-    gpu: &Gpu,
-    image: &RgbaImage,
-    format: TextureFormat,
-    blitter: &wgpu::util::TextureBlitter,
-) -> wgpu::TextureView {
-    let (width, height) = image.dimensions();
-    let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-    let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-        label: Some("map"),
-        size,
-        mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING
-            | wgpu::TextureUsages::COPY_DST
-            | wgpu::TextureUsages::RENDER_ATTACHMENT,
-        view_formats: &[],
-    });
-    let rows = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
-    gpu.queue.write_texture(texture.as_image_copy(), image, rows, size);
-    let level = |base_mip_level| {
-        texture.create_view(&wgpu::TextureViewDescriptor {
-            base_mip_level,
-            mip_level_count: Some(1),
-            ..Default::default()
-        })
-    };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    for smaller in 1..texture.mip_level_count() {
-        blitter.copy(&gpu.device, &mut encoder, &level(smaller - 1), &level(smaller));
-    }
-    gpu.queue.submit([encoder.finish()]);
-    texture.create_view(&Default::default())
 }

@@ -36,6 +36,12 @@ impl Bounds {
         Self { min: self.min - by, max: self.max + by }
     }
 
+    /// Around each of its points plus `weight` times each point of `offsets`.
+    pub fn plus(self, offsets: Self, weight: f32) -> Self {
+        let (one, other) = (offsets.min * weight, offsets.max * weight);
+        Self { min: self.min + one.min(other), max: self.max + one.max(other) }
+    }
+
     /// The box around this one once it is moved by `matrix`.
     pub fn transformed(self, matrix: &Affine3A) -> Self {
         let centre = matrix.transform_point3a(self.centre());

@@ -53,8 +53,8 @@ impl Mesh {
 pub(crate) struct Morph {
     /// What it adds to each vertex's position and normal.
     pub offsets: Vec<[Vec4; 2]>,
-    /// The farthest that it moves a vertex.
-    pub reach: f32,
+    /// Around what it adds to the positions.
+    pub reach: Bounds,
 }
 
 /// A glTF metallic-roughness material. Colours are linear.

@@ -15,3 +15,4 @@ mod laws;
 mod particles;
 mod property;
 mod text;
+mod visual;

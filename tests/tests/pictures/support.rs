@@ -7,6 +7,9 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use cueline_engine::Diagnostic;
 use cueline_engine::render::Renderer;
 use cueline_engine::render::image::{self, RgbaImage};
+use cueline_tests::scene;
+use cueline_timeline::testing::Headless;
+use serde_json::{Value, json};
 
 /// The size of a reference picture.
 pub const SIZE: [u32; 2] = [160, 120];
@@ -27,6 +30,38 @@ pub fn renderer() -> Option<MutexGuard<'static, Renderer>> {
             None
         }
     }
+}
+
+/// What `game` shows, at [`SIZE`].
+#[track_caller]
+pub fn shoot(renderer: &mut Renderer, game: &Headless) -> RgbaImage {
+    renderer.capture(game.world(), SIZE).unwrap()
+}
+
+/// A scene of `entities` before a black sky, with no bloom, seen from 4 m along +Z. At the origin,
+/// a metre is 30 pixels.
+#[track_caller]
+pub fn studio(entities: Value, files: &[(&str, &str)]) -> Headless {
+    let set = json!([
+        { "name": "Camera", "camera": { "fov": 53.13 }, "transform": { "position": [0, 0, 4] } },
+        { "name": "Dark", "environment": {
+            "sky": "#000", "horizon": "#000", "ground": "#000", "bloom": 0 } },
+        { "name": "Things", "children": entities },
+    ]);
+    scene(&set.to_string(), files)
+}
+
+/// The red, green and blue that a picture of the [`studio`] has at `(x, y, 0)`.
+pub fn color_at(picture: &RgbaImage, x: f32, y: f32) -> [u8; 3] {
+    let [red, green, blue, _] = picture[((80.0 + 30.0 * x) as u32, (60.0 - 30.0 * y) as u32)].0;
+    [red, green, blue]
+}
+
+/// Allows for dither and rounding.
+#[track_caller]
+pub fn assert_near(color: [u8; 3], wanted: [u8; 3]) {
+    let near = color.iter().zip(wanted).all(|(channel, wanted)| channel.abs_diff(wanted) <= 4);
+    assert!(near, "{color:?} is not near {wanted:?}");
 }
 
 /// Compares `picture` with `references/NAME.png`, or writes that if `CUELINE_UPDATE_PICTURES` is

@@ -7,6 +7,7 @@ use gltf::json::{Accessor, Index};
 
 use super::accessors::Accessors;
 use super::surfaces::Coat;
+use crate::visual::bounds::Bounds;
 use crate::visual::mesh::{Mesh, Morph, Vertex};
 
 /// A vertex's share of the file's budget.
@@ -113,6 +114,6 @@ fn morph(
             offset[slot] = Vec3::from_slice(numbers).extend(0.0);
         }
     }
-    let reach = offsets.iter().map(|[position, _]| position.length()).fold(0.0, f32::max);
+    let reach = offsets.iter().map(|[position, _]| Bounds::point(position.truncate())).collect();
     Ok(Morph { offsets, reach })
 }

@@ -19,11 +19,19 @@ const MAX_SIDE: u32 = 8192;
 const MAX_BYTES: usize = 1 << 30;
 
 /// A material, and the texture coordinates that all its maps share.
-#[derive(Clone, Default)]
 pub(super) struct Coat {
     pub surface: Surface,
     pub uv_set: u32,
     pub uv_transform: Affine2,
+}
+
+impl Default for Coat {
+    /// glTF's default is bare metal, seen from one side. Files with no material are mostly raw
+    /// geometry, wound either way, and show better like this.
+    fn default() -> Self {
+        let surface = Surface { double_sided: true, ..Default::default() };
+        Self { surface, uv_set: 0, uv_transform: Affine2::IDENTITY }
+    }
 }
 
 /// Each of a file's materials. A texture that cannot be used is a warning, and is left out.

@@ -56,9 +56,11 @@ fn backdrop(direction: vec3f) -> vec3f {
     return mix(haze(direction), globals.ground.rgb, smoothstep(0.0, 0.5, -direction.y));
 }
 
-// The light of sky and ground on a matt surface.
+// The light of sky and ground on a matt surface. The horizon counts for more on the sun's side,
+// which gives form to what is in shade.
 fn skylight(normal: vec3f) -> vec3f {
-    let above = mix(globals.horizon.rgb, globals.sky.rgb, 0.55 + 0.2 * normal.y);
+    let sunward = dot(normal.xz, globals.to_sun.xz);
+    let above = mix(globals.horizon.rgb, globals.sky.rgb, 0.6 + 0.15 * normal.y - 0.3 * sunward);
     return mix(globals.ground.rgb, above, 0.55 + 0.45 * normal.y);
 }
 

@@ -9,15 +9,17 @@ override MASKED: bool;
 @group(0) @binding(2) var shadow_sampler: sampler_comparison;
 
 struct Point {
-    @builtin(position) clip: vec4f,
+    @builtin(position) @invariant clip: vec4f,
     @location(0) from_eye: vec3f,
-    @location(1) normal: vec3f,
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) uv: vec2f,
     @location(3) color: vec4f,
     @location(4) @interpolate(flat) emissive_cutoff: vec4f,
     @location(5) @interpolate(flat) glow_opacity: vec4f,
     @location(6) @interpolate(flat) finish: vec4f,
     @location(7) @interpolate(flat) flags: u32,
+    // A pixel's centre may lie beyond the triangle, and so outside the shadow that it is in.
+    @location(8) @interpolate(perspective, centroid) position: vec3f,
 }
 
 @vertex
@@ -33,6 +35,7 @@ fn vertex(vertex: Vertex, instance: Instance) -> Point {
         instance.glow_opacity,
         instance.finish,
         instance.pose.w,
+        posed.position,
     );
 }
 
@@ -98,7 +101,9 @@ fn reflected(surface: Surface, to_light: vec3f) -> vec3f {
     let visible = 0.5 / mix(2.0 * lit * seen, lit + seen, width);
     let grazing = 1.0 - saturate(dot(halfway, to_light));
     let fresnel = mix(surface.mirror, vec3f(1.0 - 0.8 * surface.roughness), fourth_power(grazing) * grazing);
-    return lit * (surface.matt + fresnel * min(spread * spread * visible, 60.0));
+    let highlight = lit * fresnel * spread * spread * visible;
+    // Held back, so that a low sun on water keeps its colour and glints do not flicker.
+    return lit * surface.matt + highlight / (1.0 + 0.6 * highlight.g);
 }
 
 fn ambient(surface: Surface) -> vec3f {
@@ -166,7 +171,6 @@ fn fragment(point: Point, @builtin(front_facing) front: bool) -> @location(0) ve
 
     var color = base.rgb;
     if (point.flags & UNLIT) == 0u {
-        let position = point.from_eye + globals.eye;
         let surface = Surface(
             shading_normal,
             to_eye,
@@ -174,16 +178,16 @@ fn fragment(point: Point, @builtin(front_facing) front: bool) -> @location(0) ve
             mix(vec3f(0.04), base.rgb, saturate(finish.x)),
             clamp(finish.y, 0.08, 1.0),
         );
-        color = ambient(surface) + lamplight(surface, position);
+        color = ambient(surface) + lamplight(surface, point.position);
         if dot(shading_normal, globals.to_sun) > 0.0 {
-            color += globals.sun * reflected(surface, globals.to_sun) * sunlit(position, normal);
+            color += globals.sun * reflected(surface, globals.to_sun) * sunlit(point.position, normal);
         }
     }
     color = clamp(color + emissive + point.glow_opacity.rgb, vec3f(0.0), vec3f(BRIGHTEST));
 
     var alpha = point.glow_opacity.w * select(1.0, saturate(base.a), (point.flags & USES_ALPHA) != 0u);
     if point.finish.w > 0.0 {
-        alpha *= pow(clamp(abs(dot(normal, to_eye)), 1e-4, 1.0), point.finish.w);
+        alpha *= pow(clamp(abs(dot(normal, to_eye)), 1e-4, 1.0), 2.0 * point.finish.w);
     }
     let hides = select(1.0, 0.0, (point.flags & ADDITIVE) != 0u);
     if globals.fog > 0.0 {

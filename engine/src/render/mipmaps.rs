@@ -1,0 +1,66 @@
+use image::RgbaImage;
+use wgpu::BindingResource::{Sampler, TextureView};
+
+use super::bindings::{self, SAMPLER, TEXTURE};
+use super::cover;
+use super::gpu::Gpu;
+use super::targets::flat_pass;
+
+/// Makes textures of one format, with all their smaller levels. wgpu's own blitter will not do:
+/// it does not filter when it shrinks.
+pub(super) struct Mipmapper {
+    format: wgpu::TextureFormat,
+    layout: wgpu::BindGroupLayout,
+    bilinear: wgpu::Sampler,
+    halve: wgpu::RenderPipeline,
+}
+
+impl Mipmapper {
+    pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
+        let module = cover::shader(gpu, include_str!("shaders/mipmap.wgsl"));
+        let layout = bindings::layout(gpu, &[TEXTURE, SAMPLER]);
+        let groups = bindings::pipeline_layout(gpu, &[&layout]);
+        let halve = cover::pipeline(gpu, &module, &groups, "halve", format.into(), &[]);
+        Self { format, layout, bilinear: cover::bilinear(gpu), halve }
+    }
+
+    pub fn upload(&self, gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
+        let (width, height) = image.dimensions();
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("map"),
+            size,
+            mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format: self.format,
+            usage: wgpu::TextureUsages::TEXTURE_BINDING
+                | wgpu::TextureUsages::COPY_DST
+                | wgpu::TextureUsages::RENDER_ATTACHMENT,
+            view_formats: &[],
+        });
+        let rows =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
+        gpu.queue.write_texture(texture.as_image_copy(), image, rows, size);
+        let level = |base_mip_level| {
+            texture.create_view(&wgpu::TextureViewDescriptor {
+                base_mip_level,
+                mip_level_count: Some(1),
+                ..Default::default()
+            })
+        };
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        for smaller in 1..texture.mip_level_count() {
+            let larger = level(smaller - 1);
+            let group =
+                bindings::group(gpu, &self.layout, [TextureView(&larger), Sampler(&self.bilinear)]);
+            let mut pass =
+                flat_pass(&mut encoder, &level(smaller), wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+            pass.set_pipeline(&self.halve);
+            pass.set_bind_group(0, &group, &[]);
+            pass.draw(0..3, 0..1);
+        }
+        gpu.queue.submit([encoder.finish()]);
+        texture.create_view(&Default::default())
+    }
+}
