@@ -21,7 +21,7 @@ mod socket;
 
 pub use animator::Animator;
 pub(crate) use animator::{install, own_clip_system};
-pub(crate) use clip_set::AnimatorSpec;
+pub(crate) use clip_set::{AnimatorSpec, refresh_clip_sets};
 pub use clip_set::{Clip, ClipSet};
 pub use curve::{Curve, Key, TransformCurves};
 pub use ease::Ease;

@@ -76,6 +76,7 @@ impl App {
     }
 
     fn run(&mut self, dt: Time, new_tick: bool) {
+        self.world.reload_changed_files();
         self.world.clock.begin_step(dt, new_tick);
         if new_tick {
             crate::audio::forget_the_past(&mut self.world);

@@ -33,5 +33,5 @@ pub use playback::Playback;
 pub use recorder::Recorder;
 pub use sound::Sound;
 pub use speaker::Speaker;
-pub(crate) use state::forget_the_past;
+pub(crate) use state::{forget_the_past, install};
 pub use voice::{STOP_FADE, VoiceId, VoiceStatus};

@@ -91,6 +91,8 @@ impl World {
 }
 
 pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<font::FontFile>();
+    world.save_component::<Text>("text");
     world.add_component_reader::<Text>("text", reading::read_text);
     world.add_property("text.content", |text: &mut Text| &mut text.content);
     world.add_property("text.color", |text: &mut Text| &mut text.color);

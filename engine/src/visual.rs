@@ -19,6 +19,8 @@ pub use shape::{Shape, ShapeKind};
 use std::ops::RangeInclusive;
 
 use hecs::Component;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::World;
 use crate::assets::{Fields, FromJson};
@@ -40,7 +42,11 @@ pub(crate) fn install(world: &mut World) {
     world.add_property("shape.size", |shape: &mut Shape| &mut shape.size).range(AMOUNT);
 }
 
-fn add_reader<C: Component + Clone + for<'a> FromJson<'a>>(world: &mut World, key: &'static str) {
+fn add_reader<C>(world: &mut World, key: &'static str)
+where
+    C: Component + Clone + for<'a> FromJson<'a> + Serialize + DeserializeOwned,
+{
+    world.save_component::<C>(key);
     world.add_component_reader::<C>(key, |json, _| json.read::<C>().map(Blueprint::of));
 }
 

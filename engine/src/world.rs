@@ -8,6 +8,7 @@ use crate::assets::{Assets, Diagnostics};
 use crate::journal::Journal;
 use crate::properties::Properties;
 use crate::scene::{ComponentReaders, Hierarchy, Variables};
+use crate::snapshot::Savers;
 use crate::time::Clock;
 
 /// Everything that a simulation is made of: entities, clock, assets, journal and resources.
@@ -25,6 +26,8 @@ pub struct World {
     pub(crate) actions: Actions,
     pub(crate) properties: Properties,
     pub(crate) component_readers: ComponentReaders,
+    pub(crate) savers: Savers,
+    pub(crate) scenes_replaced: u64,
     resources: FxHashMap<TypeId, Box<dyn Any + Send>>,
     revision: u64,
 }
@@ -55,6 +58,8 @@ impl World {
             actions: Actions::default(),
             properties: Properties::default(),
             component_readers: ComponentReaders::default(),
+            savers: Savers::default(),
+            scenes_replaced: 0,
             resources: FxHashMap::default(),
             revision: 0,
         };
@@ -63,6 +68,7 @@ impl World {
         crate::overlay::install(&mut world);
         crate::particles::install(&mut world);
         crate::visual::install(&mut world);
+        crate::audio::install(&mut world);
         world
     }
 
@@ -97,6 +103,11 @@ impl World {
     /// Stores a value that belongs to no entity, replacing one of its type.
     pub fn insert_resource<R: Any + Send>(&mut self, resource: R) {
         self.resources.insert(TypeId::of::<R>(), Box::new(resource));
+    }
+
+    /// Takes out the resource of type `R`, if one was inserted.
+    pub fn remove_resource<R: Any>(&mut self) -> Option<R> {
+        self.resources.remove(&TypeId::of::<R>())?.downcast().ok().map(|resource| *resource)
     }
 
     /// The resource of type `R`, if one was inserted.

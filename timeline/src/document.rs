@@ -15,12 +15,13 @@
 
 mod edit;
 mod history;
-mod save;
 
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Encoding, Place, Source, check_version, parse_json, read_file};
+use cueline_engine::assets::{
+    Encoding, Place, Source, check_version, parse_json, read_file, write_file,
+};
 use serde_json::Value;
 
 use self::edit::Edit;
@@ -116,7 +117,17 @@ impl Document {
     /// It refuses to overwrite a file that something else has changed or made meanwhile.
     pub fn save(&mut self) -> Result<(), Diagnostic> {
         let bytes = self.encoding.encode(&self.text);
-        save::replace(&self.path, self.on_disk.as_deref(), &bytes)?;
+        write_file(&self.path, &bytes, |existing| {
+            if Some(read_file(existing)?) == self.on_disk {
+                return Ok(());
+            }
+            let path = self.path.display();
+            let message =
+                format!("cannot save `{path}`: it has changed on disk since it was opened");
+            Err(Diagnostic::error(message)
+                .at(Place::file(&self.path))
+                .with_help("open it again, and redo the edits"))
+        })?;
         self.on_disk = Some(bytes);
         Ok(())
     }

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::skeleton::PoseStorage;
@@ -25,6 +25,13 @@ pub struct Animator {
     targets: Option<(u64, Vec<Option<Entity>>)>,
 }
 
+/// What a snapshot keeps of an animator. Its clips come from its file.
+#[derive(Serialize, Deserialize)]
+struct AnimatorState {
+    own: Option<(String, Anchor)>,
+    driven: bool,
+}
+
 impl Animator {
     pub(super) fn new(clips: Arc<ClipSet>) -> Self {
         Self { clips, own: None, driven: false, targets: None }
@@ -45,6 +52,23 @@ impl Animator {
             Some((self.clips.find(name)?, Anchor::new(clock.game_time(), Time::ZERO, self.rate())));
         self.targets = None;
         Ok(())
+    }
+
+    pub(super) fn replace_clips(&mut self, clips: Arc<ClipSet>) {
+        let state = self.state();
+        self.clips = clips;
+        self.set_state(state);
+    }
+
+    fn state(&self) -> AnimatorState {
+        let own =
+            self.own.map(|(clip, playhead)| (self.clips.clips()[clip].name().to_owned(), playhead));
+        AnimatorState { own, driven: self.driven }
+    }
+
+    fn set_state(&mut self, AnimatorState { own, driven }: AnimatorState) {
+        self.own = own.and_then(|(name, playhead)| Some((self.clips.find(&name).ok()?, playhead)));
+        (self.driven, self.targets) = (driven, None);
     }
 
     fn rate(&self) -> f64 {
@@ -191,6 +215,13 @@ struct PlayClip {
 }
 
 pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<KeyframeClip>();
+    world.assets.add_kind::<super::Model>();
+    world.save_state("@animator", Animator::state, Animator::set_state);
+    world.save_state("@pose", Skeleton::pose, |skeleton, pose| {
+        skeleton.change_pose(|own| *own = pose)
+    });
+    world.save_component::<super::socket::Socket>("@socket");
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));
     world.properties.define(POSE, Some(Kind::Pose), Arc::new(PoseStorage));
     let play_clip = Action::typed("engine.playClip", |call, params: PlayClip| {

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use hecs::Entity;
 use rustc_hash::FxHashMap;
 
 use super::{Animator, KeyframeClip, Model, Skeleton};
@@ -59,6 +60,8 @@ impl Clip {
 pub struct ClipSet {
     clips: Vec<Clip>,
     from_model: usize,
+    /// What it was made from, to make it again when a clip is reloaded.
+    recipe: Option<(AnimatorSpec, Place)>,
 }
 
 impl ClipSet {
@@ -87,14 +90,14 @@ impl ClipSet {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum EntrySource {
     File(Handle<KeyframeClip>),
     /// By its name in the entity's model.
     Model(Arc<str>),
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 struct Entry {
     name: Arc<str>,
     source: EntrySource,
@@ -103,7 +106,7 @@ struct Entry {
 }
 
 /// What an entity's `model` and `animator` say, from which its clip set is made.
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AnimatorSpec {
     model: Option<Handle<Model>>,
     entries: Vec<Entry>,
@@ -112,6 +115,21 @@ pub(crate) struct AnimatorSpec {
 
 #[derive(Default)]
 struct SharedClipSets(FxHashMap<AnimatorSpec, Arc<ClipSet>>);
+
+/// Makes each animator's clips anew from the assets as they now are, and forgets all other sets.
+pub(crate) fn refresh_clip_sets(world: &mut World) {
+    world.insert_resource(SharedClipSets::default());
+    let animators = world.ecs.query_mut::<(Entity, &Animator)>().into_iter();
+    let old: Vec<_> =
+        animators.map(|(entity, animator)| (entity, animator.clips().clone())).collect();
+    for (entity, old) in old {
+        let Some((spec, place)) = &old.recipe else { continue };
+        let clips = spec.shared_clips(world, place);
+        if let Some(animator) = world.get_mut::<Animator>(entity) {
+            animator.replace_clips(clips);
+        }
+    }
+}
 
 impl AnimatorSpec {
     pub fn read(entity: &mut Fields<'_>, loader: &mut Loader<'_>) -> Option<Blueprint> {
@@ -167,7 +185,8 @@ impl AnimatorSpec {
                 fade: self.fade,
             })
             .collect();
-        let mut set = ClipSet { from_model: clips.len(), clips };
+        let mut set =
+            ClipSet { from_model: clips.len(), clips, recipe: Some((self.clone(), place.clone())) };
         for entry in &self.entries {
             let found = match &entry.source {
                 EntrySource::File(handle) => world

@@ -92,6 +92,7 @@ fn property_name(component: &str, field: &str) -> (String, f64) {
 impl Asset for KeyframeClip {
     const NOUN: &'static str = "clip";
     const SUFFIX: &'static str = ".anim.json";
+    const RELOADS: bool = true;
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {

@@ -59,6 +59,10 @@ impl Skeleton {
         &self.morphs[self.model.nodes[node].morphs.clone()]
     }
 
+    pub(super) fn pose(&self) -> Pose {
+        self.pose.clone()
+    }
+
     pub(super) fn change_pose(&mut self, change: impl FnOnce(&mut Pose)) {
         change(&mut self.pose);
         self.stale = true;

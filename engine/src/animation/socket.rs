@@ -1,10 +1,12 @@
 use hecs::Entity;
+use serde::{Deserialize, Serialize};
 
 use super::Skeleton;
 use crate::{Transform, World};
 
 /// Makes an entity follow a node of the model on its parent.
-struct Socket {
+#[derive(Serialize, Deserialize)]
+pub(super) struct Socket {
     node: usize,
 }
 

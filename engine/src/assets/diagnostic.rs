@@ -156,6 +156,12 @@ impl Diagnostics {
         }
     }
 
+    /// Keeps a fault even if the same one was reported before, as when a file is saved broken twice.
+    pub(crate) fn report_again(&mut self, fault: Diagnostic) {
+        self.seen.retain(|(_, message)| message != fault.message());
+        self.report(fault);
+    }
+
     /// The faults not yet taken, in the order found.
     pub fn as_slice(&self) -> &[Diagnostic] {
         &self.kept

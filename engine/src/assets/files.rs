@@ -82,7 +82,7 @@ impl Files {
 }
 
 /// `path` without `.` and inner `..`, so that one file has one name.
-pub(super) fn tidy(path: &Path) -> PathBuf {
+pub(crate) fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for piece in path.components() {
         match piece {

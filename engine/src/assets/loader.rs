@@ -1,30 +1,28 @@
 use std::collections::VecDeque;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::files::join;
 use super::ids::Ids;
-use super::store::{Key, Shared};
+use super::store::{Key, Kind, Record};
 use super::{Asset, Diagnostic, Fields, Handle, Json, Place, Severity, Source, parse_json};
 use crate::World;
 
 /// The version of the file formats that this release reads and writes.
 const FORMAT_VERSION: u32 = 1;
 
-type Load = fn(&[u8], &mut Loader<'_>) -> Result<Shared, Diagnostic>;
-
 /// One call of [`World::load`]. Files wait in a queue, so references may run deep or in circles.
-#[derive(Default)]
-struct Batch {
-    project_folder: PathBuf,
-    queue: VecDeque<(Key, Load)>,
+pub(super) struct Batch {
+    project_folder: Arc<Path>,
+    queue: VecDeque<(Key, Kind)>,
     /// Every file met so far, and whether the whole load fails without it.
     required: FxHashMap<Key, bool>,
     resolved: FxHashMap<(PathBuf, String, &'static str), Result<PathBuf, Option<String>>>,
-    /// What [`Loader::load_now`] has read, or failed to.
-    leaves: FxHashMap<Key, Option<Shared>>,
+    /// What has been read, or has failed to be. It joins the world's assets if the load succeeds.
+    records: FxHashMap<Key, Record>,
     ids: Option<Ids>,
     warnings: Vec<Diagnostic>,
 }
@@ -35,72 +33,148 @@ pub struct Loader<'a> {
     batch: &'a mut Batch,
     path: Arc<Path>,
     is_first: bool,
+    references: Vec<Key>,
 }
 
 impl World {
     /// Loads the asset at `path` and everything that it reaches, unless it is loaded already.
     ///
     /// Faults that spoil only a part are added to [`diagnostics`](Self::diagnostics). On an error,
-    /// nothing is kept.
+    /// nothing is kept. The asset outlives any scene, until it is [released](super::Assets::release).
     pub fn load<T: Asset>(&mut self, path: impl AsRef<Path>) -> Result<Handle<T>, Diagnostic> {
         let handle = Handle::<T>::new(path.as_ref());
-        let folder = self.assets.project_folder.as_deref().or(handle.path().parent());
-        let mut batch = Batch {
-            project_folder: folder.map(Path::to_owned).unwrap_or_default(),
-            ..Batch::default()
-        };
-        batch.request(self, &handle, true);
+        self.load_kind(Kind::of::<T>(), &handle.key().1, self.folder_for(handle.path()))?;
+        self.assets.kept.insert(handle.key());
+        Ok(handle)
+    }
+
+    /// Reads `bytes` as if they were the file that `handle` names, and loads all that they reach.
+    /// The asset itself is not shared, and its warnings are dropped.
+    pub fn load_apart<T: Asset>(
+        &mut self,
+        handle: &Handle<T>,
+        bytes: &[u8],
+    ) -> Result<Arc<T>, Diagnostic> {
+        let mut batch = Batch::new(self.folder_for(handle.path()));
+        let (path, references) = (handle.key().1, Vec::new());
+        let asset = T::load(
+            bytes,
+            &mut Loader { world: self, batch: &mut batch, path, is_first: false, references },
+        )?;
+        batch.run(self).map(|()| Arc::new(asset))
+    }
+
+    /// As [`load`](Self::load), for a scene: it has a project folder of its own, and is not kept.
+    pub(crate) fn load_scene<T: Asset>(&mut self, path: &Path) -> Result<Handle<T>, Diagnostic> {
+        let handle = Handle::<T>::new(path);
+        let own = handle.path().parent().unwrap_or(Path::new(""));
+        let folder = self.assets.project_folder.as_deref().unwrap_or(own).into();
+        self.load_kind(Kind::of::<T>(), &handle.key().1, folder)?;
+        self.assets.scene_folder = Some(own.to_owned());
+        Ok(handle)
+    }
+
+    /// Loads an asset that a snapshot names, unless its kind is unknown or it has been tried before.
+    pub(crate) fn load_named(&mut self, noun: &str, path: &Path) -> Result<(), Diagnostic> {
+        match self.assets.kinds.get(noun) {
+            Some(&kind) if !self.assets.records.contains_key(&(kind.id, path.into())) => {
+                self.load_kind(kind, &path.into(), self.folder_for(path))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn folder_for(&self, path: &Path) -> Arc<Path> {
+        self.assets.project_folder().or(path.parent()).unwrap_or(Path::new("")).into()
+    }
+
+    pub(super) fn load_kind(
+        &mut self,
+        kind: Kind,
+        path: &Arc<Path>,
+        folder: Arc<Path>,
+    ) -> Result<(), Diagnostic> {
+        let mut batch = Batch::new(folder);
+        batch.request(self, kind, path, true);
         let outcome = batch.run(self);
         batch.warnings.into_iter().for_each(|fault| self.diagnostics.report(fault));
-        outcome.map(|()| handle)
+        outcome
     }
 }
 
+pub(super) fn digest(bytes: &[u8]) -> u64 {
+    FxBuildHasher.hash_one(bytes)
+}
+
 impl Batch {
-    fn request<T: Asset>(&mut self, world: &World, handle: &Handle<T>, required: bool) {
-        let key = handle.key();
-        if world.assets.loaded.contains_key(&key) {
+    fn new(project_folder: Arc<Path>) -> Self {
+        let (queue, required, resolved, records, ids, warnings) = Default::default();
+        Self { project_folder, queue, required, resolved, records, ids, warnings }
+    }
+
+    fn request(&mut self, world: &World, kind: Kind, path: &Arc<Path>, required: bool) {
+        let key = (kind.id, path.clone());
+        if world.assets.records.get(&key).is_some_and(|record| record.asset.is_some()) {
             return;
         }
         if !self.required.contains_key(&key) {
-            self.queue
-                .push_back((key.clone(), |bytes, loader| Ok(Arc::new(T::load(bytes, loader)?))));
+            self.queue.push_back((key.clone(), kind));
         }
         *self.required.entry(key).or_default() |= required;
     }
 
     fn run(&mut self, world: &mut World) -> Result<(), Diagnostic> {
-        let mut loaded = Vec::new();
-        while let Some((key, load)) = self.queue.pop_front() {
-            let path = key.1.clone();
-            let outcome = world.assets.files.read(&path).and_then(|bytes| {
-                load(
-                    &bytes,
-                    &mut Loader {
-                        world,
-                        batch: self,
-                        path: path.clone(),
-                        is_first: loaded.is_empty(),
-                    },
-                )
-            });
-            match outcome.map_err(|fault| {
-                if fault.place().is_some() { fault } else { fault.at(Place::file(&path)) }
-            }) {
-                Ok(asset) => loaded.push((key, asset)),
-                Err(fault) if self.required[&key] => {
-                    return Err(fault.with_severity(Severity::Error));
-                }
-                Err(fault) => self.warnings.push(
-                    fault.with_severity(Severity::Warning).with_outcome("the file is not used"),
-                ),
-            }
+        while let Some((key, kind)) = self.queue.pop_front() {
+            let is_required = self.required[&key];
+            self.read(world, &key, kind, is_required)?;
         }
-        world.assets.loaded.extend(loaded);
-        world
-            .assets
-            .loaded
-            .extend(self.leaves.drain().filter_map(|(key, leaf)| Some((key, leaf?))));
+        world.assets.additions += self.records.len() as u64;
+        world.assets.records.extend(self.records.drain());
+        Ok(())
+    }
+
+    /// Reads one file, unless it has been read. Its fault is only a warning unless it `is_required`.
+    fn read(
+        &mut self,
+        world: &mut World,
+        key: &Key,
+        kind: Kind,
+        is_required: bool,
+    ) -> Result<(), Diagnostic> {
+        if self.records.contains_key(key) {
+            return Ok(());
+        }
+        world.assets.kinds.entry(kind.noun).or_insert(kind);
+        let (path, project_folder) = (key.1.clone(), self.project_folder.clone());
+        let bytes = world.assets.files.read(&path);
+        let digest = bytes.as_deref().ok().filter(|_| kind.reloads).map_or(0, digest);
+        let is_first = is_required && self.records.is_empty();
+        // Noted first, so that one which reads itself at once cannot go round for ever.
+        let record = Record {
+            kind,
+            asset: None,
+            project_folder,
+            references: Vec::new(),
+            digest,
+            replaced: 0,
+        };
+        self.records.insert(key.clone(), record);
+        let mut loader = Loader { world, batch: self, path, is_first, references: Vec::new() };
+        let outcome = bytes.and_then(|bytes| (kind.load)(&bytes, &mut loader));
+        let references = loader.references;
+        match outcome.map_err(|fault| {
+            if fault.place().is_some() { fault } else { fault.at(Place::file(&key.1)) }
+        }) {
+            Ok(asset) => {
+                _ = self.records.entry(key.clone()).and_modify(|record| {
+                    (record.asset, record.references) = (Some(asset), references)
+                })
+            }
+            Err(fault) if is_required => return Err(fault.with_severity(Severity::Error)),
+            Err(fault) => self
+                .warnings
+                .push(fault.with_severity(Severity::Warning).with_outcome("the file is not used")),
+        }
         Ok(())
     }
 }
@@ -109,6 +183,11 @@ impl Loader<'_> {
     /// The file being read.
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// The name of the asset being read, which must be a `T`.
+    pub fn handle<T: Asset>(&self) -> Handle<T> {
+        Handle::new(&self.path)
     }
 
     /// The world that the asset is loaded into, for its registries.
@@ -152,7 +231,7 @@ impl Loader<'_> {
     /// reported as a warning; so is a fault inside it.
     pub fn refer<T: Asset>(&mut self, reference: Json<'_>) -> Option<Handle<T>> {
         let handle = self.find(reference).map_err(|fault| reference.report(fault)).ok()?;
-        self.batch.request(self.world, &handle, false);
+        self.batch.request(self.world, Kind::of::<T>(), &handle.key().1, false);
         Some(handle)
     }
 
@@ -163,27 +242,15 @@ impl Loader<'_> {
         if let Some(asset) = self.world.assets.get(&handle) {
             return Some((handle, asset));
         }
-        let key = handle.key();
-        if !self.batch.leaves.contains_key(&key) {
-            // Marked first, so that one which does refer to itself cannot go round for ever.
-            self.batch.leaves.insert(key.clone(), None);
-            let bytes = self.world.assets.files.read(&key.1);
-            let (world, batch) = (&mut *self.world, &mut *self.batch);
-            let mut loader = Loader { world, batch, path: key.1.clone(), is_first: false };
-            match bytes.and_then(|bytes| T::load(&bytes, &mut loader)) {
-                Ok(asset) => drop(self.batch.leaves.insert(key.clone(), Some(Arc::new(asset)))),
-                Err(fault) => loader.warn(
-                    fault.with_severity(Severity::Warning).with_outcome("the file is not used"),
-                ),
-            }
-        }
-        Some((handle, self.batch.leaves[&key].clone()?.downcast().ok()?))
+        self.batch.read(self.world, &handle.key(), Kind::of::<T>(), false).ok()?;
+        let asset = self.batch.records.get(&handle.key())?.asset.clone()?;
+        Some((handle, asset.downcast().ok()?))
     }
 
     /// As [`refer`](Self::refer), but the file given to [`World::load`] is refused without it.
     pub fn require<T: Asset>(&mut self, reference: Json<'_>) -> Result<Handle<T>, Diagnostic> {
         let handle = self.find(reference).map_err(|fault| self.as_required(fault))?;
-        self.batch.request(self.world, &handle, self.is_first);
+        self.batch.request(self.world, Kind::of::<T>(), &handle.key().1, self.is_first);
         Ok(handle)
     }
 
@@ -203,7 +270,9 @@ impl Loader<'_> {
             let outcome = self.search(reference, written, T::SUFFIX);
             self.batch.resolved.insert(key.clone(), outcome);
         }
-        self.batch.resolved[&key].as_deref().map(Handle::new).map_err(|help| {
+        let found = self.batch.resolved[&key].as_deref().map(Handle::new);
+        self.references.extend(found.iter().map(Handle::key));
+        found.map_err(|help| {
             let fault = reference.fault(format!("cannot find the {} `{written}`", T::NOUN));
             let usual = "a reference is a path from this file, or the `id` of an asset in the project folder";
             fault.with_help(help.as_deref().unwrap_or(usual))

@@ -147,6 +147,11 @@ impl Place {
         self.offset.map(|offset| self.source.line_and_column(offset))
     }
 
+    /// The text of the file; empty if this is a whole file.
+    pub fn text(&self) -> &str {
+        &self.source.text
+    }
+
     pub(super) fn offset(&self) -> Option<usize> {
         self.offset
     }

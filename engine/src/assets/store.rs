@@ -1,108 +1,87 @@
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, tidy};
-use super::{Diagnostic, Loader};
+use super::{Diagnostic, Handle, Loader};
 use crate::World;
 
 /// A kind of file that is loaded once and shared.
 pub trait Asset: Sized + Send + Sync + 'static {
-    /// What people call it, for messages: `"timeline"`.
+    /// What people call it, for messages: `"timeline"`. No two kinds may share one.
     const NOUN: &'static str;
     /// How its files' names usually end, to tell apart assets that share an id.
     const SUFFIX: &'static str;
+    /// Whether [`World::reload`] replaces it when its file changes.
+    const RELOADS: bool = false;
 
     /// Reads one. `loader` finds what it refers to, and takes its warnings.
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic>;
 }
 
-/// The name of an asset. It owns nothing, so assets may refer to each other in circles.
-pub struct Handle<T> {
-    path: Arc<Path>,
-    asset: PhantomData<fn() -> T>,
-}
-
-impl<T> Handle<T> {
-    pub(crate) fn new(path: &Path) -> Self {
-        Self { path: tidy(path).into(), asset: PhantomData }
-    }
-
-    /// The asset's file.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    pub(super) fn key(&self) -> Key
-    where
-        T: 'static,
-    {
-        (TypeId::of::<T>(), self.path.clone())
-    }
-}
-
-impl<T> Clone for Handle<T> {
-    fn clone(&self) -> Self {
-        Self { path: self.path.clone(), asset: PhantomData }
-    }
-}
-
-impl<T> PartialEq for Handle<T> {
-    fn eq(&self, other: &Self) -> bool {
-        self.path == other.path
-    }
-}
-
-impl<T> Eq for Handle<T> {}
-
-impl<T> std::hash::Hash for Handle<T> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.path.hash(state);
-    }
-}
-
-impl<T> fmt::Debug for Handle<T> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.path.fmt(f)
-    }
-}
-
-impl<T> Serialize for Handle<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.path.serialize(serializer)
-    }
-}
-
-impl<'de, T> Deserialize<'de> for Handle<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        Ok(Self::new(&PathBuf::deserialize(deserializer)?))
-    }
-}
-
 pub(super) type Key = (TypeId, Arc<Path>);
 pub(super) type Shared = Arc<dyn Any + Send + Sync>;
+
+/// An [`Asset`] type, as a value.
+#[derive(Clone, Copy)]
+pub(super) struct Kind {
+    pub id: TypeId,
+    pub noun: &'static str,
+    pub reloads: bool,
+    pub load: fn(&[u8], &mut Loader<'_>) -> Result<Shared, Diagnostic>,
+}
+
+impl Kind {
+    pub fn of<T: Asset>() -> Self {
+        let load =
+            |bytes: &[u8], loader: &mut Loader<'_>| Ok(Arc::new(T::load(bytes, loader)?) as _);
+        Self { id: TypeId::of::<T>(), noun: T::NOUN, reloads: T::RELOADS, load }
+    }
+}
+
+/// A file that has been asked for, whether or not it could be used.
+pub(super) struct Record {
+    pub kind: Kind,
+    pub asset: Option<Shared>,
+    /// Where its ids were looked up.
+    pub project_folder: Arc<Path>,
+    pub references: Vec<Key>,
+    /// Of the bytes last read, to tell a change from a touch.
+    pub digest: u64,
+    /// The count of reloads when it was last replaced.
+    pub replaced: u64,
+}
 
 /// The loaded assets, and where their files come from.
 #[derive(Default)]
 pub struct Assets {
     pub(super) files: Files,
     pub(super) project_folder: Option<PathBuf>,
-    pub(super) loaded: FxHashMap<Key, Shared>,
+    pub(crate) scene_folder: Option<PathBuf>,
+    pub(super) records: FxHashMap<Key, Record>,
+    pub(super) kinds: FxHashMap<&'static str, Kind>,
+    /// What the game loaded itself, which outlives any scene.
+    pub(super) kept: FxHashSet<Key>,
+    pub(super) reloads: u64,
+    /// Grows whenever a file is first asked for.
+    pub(super) additions: u64,
 }
 
 impl Assets {
-    /// The asset that `handle` names, unless it failed to load.
+    /// The asset that `handle` names, unless it failed to load or has been freed.
     pub fn get<T: Asset>(&self, handle: &Handle<T>) -> Option<Arc<T>> {
-        self.loaded.get(&handle.key())?.clone().downcast().ok()
+        self.records.get(&handle.key())?.asset.clone()?.downcast().ok()
     }
 
-    /// Sets the folder in which ids are looked up. By default it is that of the file being loaded.
+    /// The folder in which ids are looked up: the one that was set, else that of the latest scene.
+    pub fn project_folder(&self) -> Option<&Path> {
+        self.project_folder.as_deref().or(self.scene_folder.as_deref())
+    }
+
+    /// Sets the folder in which ids are looked up.
     pub fn set_project_folder(&mut self, folder: impl AsRef<Path>) {
         self.project_folder = Some(tidy(folder.as_ref()));
     }
@@ -111,6 +90,38 @@ impl Assets {
     /// file of that path on disk.
     pub fn add_file(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
         self.files.add(path.as_ref(), bytes.into());
+    }
+
+    /// Makes a kind of asset known before any is loaded, so that a snapshot or params can name one.
+    pub fn add_kind<T: Asset>(&mut self) {
+        self.kinds.insert(T::NOUN, Kind::of::<T>());
+    }
+
+    /// Lets the next [`World::replace_scene`] free an asset that the game loaded itself.
+    pub fn release<T: Asset>(&mut self, handle: &Handle<T>) {
+        self.kept.remove(&handle.key());
+    }
+
+    /// How many times an asset has been replaced by a reload.
+    pub fn reloads(&self) -> u64 {
+        self.reloads
+    }
+
+    /// Whether an asset has been replaced since [`reloads`](Self::reloads) gave this count.
+    pub fn is_newer_than<T: Asset>(&self, handle: &Handle<T>, reloads: u64) -> bool {
+        self.records.get(&handle.key()).is_some_and(|record| record.replaced > reloads)
+    }
+
+    /// Frees all that neither `scene` nor an asset of the game's own reaches.
+    pub(crate) fn keep_only<T: Asset>(&mut self, scene: &Handle<T>) {
+        let mut pending: Vec<_> = self.kept.iter().cloned().chain([scene.key()]).collect();
+        let mut all = std::mem::take(&mut self.records);
+        while let Some(key) = pending.pop() {
+            if let Some(record) = all.remove(&key) {
+                pending.extend(record.references.iter().cloned());
+                self.records.insert(key, record);
+            }
+        }
     }
 }
 

@@ -24,6 +24,11 @@ pub(crate) struct Audio {
     started: u64,
 }
 
+pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<super::Sound>();
+    world.save_resource::<Audio>("@audio");
+}
+
 /// Drops what no back end can still need. It is called as a tick begins.
 pub(crate) fn forget_the_past(world: &mut World) {
     let horizon = world.clock.now() - MEMORY;

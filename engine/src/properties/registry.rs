@@ -1,3 +1,4 @@
+use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -36,6 +37,13 @@ impl Properties {
     /// If the engine did not define it.
     pub fn reserved(&self, name: &str) -> Property {
         Property { definition: self.by_name[name].clone(), euler: false, lane: None }
+    }
+
+    /// The properties that are fields of components, each with its component's type.
+    pub fn fields(&self) -> impl Iterator<Item = (Property, TypeId)> {
+        self.by_name
+            .iter()
+            .filter_map(|(name, it)| Some((self.reserved(name), it.storage.component()?)))
     }
 
     fn whole(&self, name: &str) -> Option<Property> {

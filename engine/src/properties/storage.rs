@@ -24,6 +24,11 @@ pub(crate) trait Storage: Send + Sync {
         false
     }
 
+    /// The type of the component that it is a field of, if it is just that.
+    fn component(&self) -> Option<TypeId> {
+        None
+    }
+
     fn follow(&self, world: &mut World, curve: &Curve, followers: &mut [Follower], times: &[Time]) {
         follow_one_by_one(self, world, curve, followers, times);
     }
@@ -85,6 +90,10 @@ impl<C: Component, T: Animatable, F: Fn(&mut C) -> &mut T + Send + Sync> Storage
         }
     }
 
+    fn component(&self) -> Option<TypeId> {
+        Some(TypeId::of::<C>())
+    }
+
     fn follow(&self, world: &mut World, curve: &Curve, followers: &mut [Follower], times: &[Time]) {
         const WORTH_A_VIEW: usize = 4;
         if followers.len() < WORTH_A_VIEW {
@@ -104,6 +113,10 @@ impl<C: Component, T: Animatable, F: Fn(&mut C) -> &mut T + Send + Sync> Storage
 pub(super) struct Clamped(pub Arc<dyn Storage>, pub RangeInclusive<f64>);
 
 impl Storage for Clamped {
+    fn component(&self) -> Option<TypeId> {
+        self.0.component()
+    }
+
     fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
         self.0.get(world, entity)
     }

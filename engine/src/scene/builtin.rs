@@ -18,6 +18,12 @@ struct SetActive {
 
 /// Registers the components, properties and actions that every scene has.
 pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<super::Scene>();
+    world.assets.add_kind::<super::Prefab>();
+    world.save_component::<Transform>("transform");
+    world.save_component::<Camera>("camera");
+    world.save_component::<Values>("values");
+
     world.add_component_reader::<Transform>("transform", |json, _| {
         json.read::<Transform>().map(Blueprint::of)
     });

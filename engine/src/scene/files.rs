@@ -3,14 +3,15 @@ use std::path::Path;
 use hecs::Entity;
 use serde_json::Value;
 
+use super::origin::OriginFile;
 use super::template::Template;
-use crate::assets::{Asset, Json, Loader};
+use crate::assets::{Asset, Handle, Json, Loader};
 use crate::{Diagnostic, World};
 
 /// A `*.scene.json` file: variables, and trees of entities.
 pub struct Scene {
     variables: Vec<(String, Value)>,
-    entities: Vec<Template>,
+    pub(super) entities: Vec<Template>,
 }
 
 impl Asset for Scene {
@@ -34,30 +35,33 @@ impl Asset for Scene {
                     });
                 }
             }
-            Ok(Self {
-                variables,
-                entities: fields.items("entities", |entity| Template::read(entity, loader)),
-            })
+            let mut entities = fields.items("entities", |entity| Template::read(entity, loader));
+            Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
+            Ok(Self { variables, entities })
         })
     }
 }
 
 /// A `*.prefab.json` file: one tree of entities, to be spawned any number of times.
 pub struct Prefab {
-    root: Template,
+    pub(super) root: Template,
 }
 
 impl Asset for Prefab {
     const NOUN: &'static str = "prefab";
     const SUFFIX: &'static str = ".prefab.json";
+    const RELOADS: bool = true;
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            Ok(Self {
-                root: fields
-                    .need::<Json<'_>>("root")?
-                    .object(|root| Template::read(root, loader))?,
-            })
+            let mut root =
+                fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?;
+            Template::locate(
+                std::slice::from_mut(&mut root),
+                &OriginFile::Prefab(loader.handle()),
+                &[],
+            );
+            Ok(Self { root })
         })
     }
 }
@@ -78,14 +82,38 @@ impl World {
     /// Loads a scene file with all that it reaches, sets its variables and spawns its entities
     /// beside those already here. On an error the world is left as it was.
     pub fn spawn_scene(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        let handle = self.load::<Scene>(path)?;
-        let Some(scene) = self.assets.get(&handle) else { return Ok(()) };
+        let handle = self.load_scene(path.as_ref())?;
+        self.spawn_loaded(&handle);
+        Ok(())
+    }
+
+    /// As [`spawn_scene`](Self::spawn_scene), but first despawns every named entity, and frees the
+    /// assets that only the old scene used. Variables that the new scene does not set are kept.
+    pub fn replace_scene(&mut self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
+        let handle = self.load_scene(path.as_ref())?;
+        while let Some(&last) = self.children(None).last() {
+            self.despawn(last);
+        }
+        self.assets.keep_only(&handle);
+        crate::animation::refresh_clip_sets(self);
+        self.scenes_replaced += 1;
+        self.spawn_loaded(&handle);
+        Ok(())
+    }
+
+    /// How many times the scene has been replaced, for whatever should last only as long as one.
+    #[inline]
+    pub fn scenes_replaced(&self) -> u64 {
+        self.scenes_replaced
+    }
+
+    fn spawn_loaded(&mut self, handle: &Handle<Scene>) {
+        let Some(scene) = self.assets.get(handle) else { return };
         for (name, value) in &scene.variables {
             self.set_variable(name, value.clone());
         }
         for entity in &scene.entities {
             entity.spawn(self, &entity.name, None);
         }
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@ use std::sync::Arc;
 
 use hecs::{DynamicBundle, Entity, EntityBuilder};
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Transform;
@@ -27,6 +28,15 @@ struct Node {
     children: Vec<Entity>,
     active: bool,
     serial: u64,
+}
+
+/// An entity's place in the tree, as a snapshot keeps it.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedNode {
+    pub name: Arc<str>,
+    pub parent: Option<Entity>,
+    active: bool,
+    pub serial: u64,
 }
 
 #[derive(Default)]
@@ -59,6 +69,32 @@ impl Hierarchy {
 
     fn name_key(&self, entity: Entity) -> Option<(Option<Entity>, u64)> {
         self.node(entity).map(|node| (node.parent, FxBuildHasher.hash_one(&*node.name)))
+    }
+
+    pub fn save(&self, entity: Entity) -> Option<SavedNode> {
+        let Node { name, parent, active, serial, .. } = self.node(entity)?;
+        Some(SavedNode { name: name.clone(), parent: *parent, active: *active, serial: *serial })
+    }
+
+    /// Becomes the tree of `nodes`, in which parents come first and siblings are in order.
+    pub fn restore(&mut self, nodes: impl Iterator<Item = (Entity, SavedNode)>) {
+        *self = Self {
+            version: self.version + 1,
+            serials: self.serials,
+            changes: self.changes.take(),
+            ..Self::default()
+        };
+        for (entity, SavedNode { name, parent, active, serial }) in nodes {
+            self.serials = self.serials.max(serial);
+            self.add(Node { entity, name, parent, children: Vec::new(), active, serial });
+        }
+    }
+
+    fn add(&mut self, node: Node) {
+        let (entity, id) = (node.entity, node.entity.id() as usize);
+        self.nodes.resize_with(self.nodes.len().max(id + 1), || None);
+        self.nodes[id] = Some(node);
+        self.link(entity, None);
     }
 
     /// Grows whenever a path may lead somewhere else.
@@ -138,16 +174,8 @@ impl World {
         let tree = &mut self.hierarchy;
         let parent = parent.filter(|&parent| tree.node(parent).is_some());
         tree.serials += 1;
-        tree.nodes.resize_with(tree.nodes.len().max(id + 1), || None);
-        tree.nodes[id] = Some(Node {
-            entity,
-            name: name.into(),
-            parent,
-            children: Vec::new(),
-            active: true,
-            serial: tree.serials,
-        });
-        tree.link(entity, None);
+        let (name, children, serial) = (name.into(), Vec::new(), tree.serials);
+        tree.add(Node { entity, name, parent, children, active: true, serial });
         self.touch();
     }
 

@@ -1,8 +1,10 @@
 use std::sync::Arc;
 
 use hecs::{Component, Entity, EntityBuilder};
+use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
 
+use super::origin::{Origin, OriginFile};
 use crate::animation::{Animator, AnimatorSpec, Skeleton};
 use crate::assets::{Fields, Json, Loader};
 use crate::{Diagnostic, World};
@@ -68,11 +70,12 @@ impl World {
 }
 
 /// An entity and its children as a file describes them.
-pub(super) struct Template {
+pub(crate) struct Template {
     pub name: Arc<str>,
     active: bool,
     components: Vec<Blueprint>,
     children: Vec<Template>,
+    origin: Option<Origin>,
 }
 
 impl Template {
@@ -93,12 +96,42 @@ impl Template {
         components.extend(AnimatorSpec::read(fields, loader));
         let active = fields.lenient("active").unwrap_or(true);
         let children = fields.items("children", |child| Self::read(child, loader));
-        Ok(Self { name, active, components, children })
+        Ok(Self { name, active, components, children, origin: None })
+    }
+
+    /// Tells these siblings, and all below them, where in `file` they stand.
+    pub fn locate(siblings: &mut [Self], file: &OriginFile, above: &[(Arc<str>, u32)]) {
+        let mut namesakes = FxHashMap::<Arc<str>, u32>::default();
+        for template in siblings {
+            let earlier = namesakes.entry(template.name.clone()).or_default();
+            let route: Vec<_> =
+                above.iter().cloned().chain([(template.name.clone(), *earlier)]).collect();
+            *earlier += 1;
+            Self::locate(&mut template.children, file, &route);
+            template.origin = Some(Origin::new(file.clone(), route));
+        }
+    }
+
+    /// Notes these siblings, and all below them, by their origins.
+    pub fn index<'a>(siblings: &'a [Self], index: &mut FxHashMap<&'a Origin, &'a Self>) {
+        for template in siblings {
+            index.extend(template.origin.iter().map(|origin| (origin, template)));
+            Self::index(&template.children, index);
+        }
+    }
+
+    /// Its own components, without its children.
+    pub fn build(&self, world: &mut World) -> EntityBuilder {
+        let mut builder = EntityBuilder::new();
+        self.components.iter().for_each(|blueprint| (blueprint.0)(&mut builder, world));
+        if let Some(origin) = &self.origin {
+            builder.add(origin.clone());
+        }
+        builder
     }
 
     pub fn spawn(&self, world: &mut World, name: &str, parent: Option<Entity>) -> Entity {
-        let mut builder = EntityBuilder::new();
-        self.components.iter().for_each(|blueprint| (blueprint.0)(&mut builder, world));
+        let mut builder = self.build(world);
         let entity = world.spawn(name, parent, builder.build());
         world.set_active(entity, self.active);
         for child in &self.children {

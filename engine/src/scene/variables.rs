@@ -25,6 +25,10 @@ impl Variables {
         self.values.iter().map(|(name, value)| (name.as_str(), value))
     }
 
+    pub(crate) fn restore(&mut self, saved: Self) {
+        *self = Self { values: saved.values, version: self.version + 1 };
+    }
+
     /// A number that grows whenever a variable changes.
     pub fn version(&self) -> u64 {
         self.version

@@ -154,6 +154,7 @@ impl Timeline {
 impl Asset for Timeline {
     const NOUN: &'static str = "timeline";
     const SUFFIX: &'static str = ".timeline.json";
+    const RELOADS: bool = true;
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| Ok(Self::read(fields, loader)))

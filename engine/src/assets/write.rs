@@ -1,14 +1,14 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Place, read_file};
+use super::{Diagnostic, Place};
 
-/// Puts `bytes` at `path` in one step, if it still holds `expected` or is gone.
-pub(super) fn replace(
+/// Puts `bytes` at `path` in one step: all of them or, on any failure, none. If a file is there
+/// already, `may_replace` is given its path, and may refuse.
+pub fn write_file(
     path: &Path,
-    expected: Option<&[u8]>,
     bytes: &[u8],
+    may_replace: impl FnOnce(&Path) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
     let refuse = |why: &str| {
         Diagnostic::error(format!("cannot save `{}`: {why}", path.display())).at(Place::file(path))
@@ -30,10 +30,9 @@ pub(super) fn replace(
     if let Some(permissions) = permissions {
         draft.as_file().set_permissions(permissions).map_err(failed)?;
     }
-    // Checked as late as can be, to leave another writer the least time.
-    if real.exists() && Some(&read_file(&real)?[..]) != expected {
-        return Err(refuse("it has changed on disk since it was opened")
-            .with_help("open it again, and redo the edits"));
+    // Asked as late as can be, to leave another writer the least time.
+    if real.exists() {
+        may_replace(&real)?;
     }
     draft.persist(&real).map(drop).map_err(|failure| failed(failure.error))
 }

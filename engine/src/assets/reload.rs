@@ -1,0 +1,150 @@
+//! Replacing assets whose files have changed.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use notify::{RecursiveMode, Watcher};
+use rustc_hash::FxHashSet;
+
+use super::files::tidy;
+use super::loader::digest;
+use super::store::Key;
+use super::{Diagnostic, Severity};
+use crate::World;
+
+/// How long a folder must be left alone before it is read, since editors save in several steps.
+const SETTLING: Duration = Duration::from_millis(80);
+
+struct Watch {
+    watcher: notify::RecommendedWatcher,
+    events: Receiver<notify::Result<notify::Event>>,
+    folders: FxHashSet<PathBuf>,
+    /// How many assets had been added when `folders` was last brought up to date.
+    additions: Option<u64>,
+    /// The names of the files touched lately, and when the last one was. `None` stands for any.
+    touched: FxHashSet<Option<OsString>>,
+    last_touch: Instant,
+}
+
+impl World {
+    /// Reads a timeline, clip or prefab again if its file has changed, and says whether it did.
+    /// Running directors take it up on the next step. On an error the old one stays in use.
+    pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
+        let path = tidy(path.as_ref());
+        let mut keys = self.reloadable(|other| other == path).into_iter();
+        keys.try_fold(false, |any, key| Ok(self.reload_key(&key)? || any))
+    }
+
+    /// From now on, [reloads](Self::reload) each file as it is saved. Faults go to the diagnostics.
+    pub fn watch_files(&mut self) -> Result<(), Diagnostic> {
+        let (sender, events) = channel();
+        let watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
+        let (folders, touched) = Default::default();
+        self.insert_resource(Watch {
+            watcher,
+            events,
+            folders,
+            additions: None,
+            touched,
+            last_touch: Instant::now(),
+        });
+        self.reload_changed_files();
+        Ok(())
+    }
+
+    /// Reloads what has been saved since [`watch_files`](Self::watch_files). Each step does this;
+    /// call it to see changes while the world is not being stepped.
+    pub fn reload_changed_files(&mut self) {
+        let Some(watch) = self.resource::<Watch>() else { return };
+        if watch.additions != Some(self.assets.additions) {
+            self.watch_new_folders();
+        }
+        let Some(touched) = self.resource_mut::<Watch>().and_then(Watch::take_settled) else {
+            return;
+        };
+        let is_touched = |path: &Path| {
+            let mut names = spellings(path).map(|path| path.file_name().map(Into::into));
+            touched.contains(&None) || names.any(|name| touched.contains(&name))
+        };
+        for key in self.reloadable(is_touched) {
+            if let Err(fault) = self.reload_key(&key) {
+                let fault = fault.with_severity(Severity::Warning);
+                self.diagnostics
+                    .report_again(fault.with_outcome("the last good version stays in use"));
+            }
+        }
+    }
+
+    fn reloadable(&self, is_wanted: impl Fn(&Path) -> bool) -> Vec<Key> {
+        let records = self.assets.records.iter();
+        let wanted = records.filter(|(key, record)| record.kind.reloads && is_wanted(&key.1));
+        let mut keys: Vec<_> = wanted.map(|(key, _)| key.clone()).collect();
+        keys.sort_by(|one, other| one.1.cmp(&other.1));
+        keys
+    }
+
+    fn reload_key(&mut self, key: &Key) -> Result<bool, Diagnostic> {
+        let digest = digest(&self.assets.files.read(&key.1)?);
+        let Some(record) = self.assets.records.get_mut(key).filter(|it| it.digest != digest) else {
+            return Ok(false);
+        };
+        let (old, kind, folder) = (record.asset.take(), record.kind, record.project_folder.clone());
+        let outcome = self.load_kind(kind, &key.1, folder);
+        let Some(record) = self.assets.records.get_mut(key) else { return Ok(false) };
+        if outcome.is_err() {
+            record.asset = old;
+            return outcome.map(|()| false);
+        }
+        self.assets.reloads += 1;
+        record.replaced = self.assets.reloads;
+        crate::animation::refresh_clip_sets(self);
+        self.touch();
+        Ok(true)
+    }
+
+    /// Folders are watched and not files, since an editor that saves by renaming replaces the file.
+    fn watch_new_folders(&mut self) {
+        let keys = self.reloadable(Path::is_file);
+        let files = keys.iter().flat_map(|key| spellings(&key.1));
+        let folders: FxHashSet<_> =
+            files.filter_map(|file| Some(file.parent()?.join("."))).collect();
+        let additions = Some(self.assets.additions);
+        let Some(watch) = self.resource_mut::<Watch>() else { return };
+        watch.additions = additions;
+        let new = folders.into_iter().filter(|folder| watch.folders.insert(folder.clone()));
+        let faults: Vec<_> = new
+            .filter_map(|folder| watch.watcher.watch(&folder, RecursiveMode::NonRecursive).err())
+            .collect();
+        faults.into_iter().for_each(|fault| self.diagnostics.report(cannot_watch(fault)));
+    }
+}
+
+impl Watch {
+    fn take_settled(&mut self) -> Option<FxHashSet<Option<OsString>>> {
+        for event in self.events.try_iter() {
+            match event {
+                Ok(event) if event.kind.is_access() => continue,
+                Ok(event) if !event.need_rescan() => {
+                    self.touched
+                        .extend(event.paths.iter().map(|path| path.file_name().map(Into::into)));
+                }
+                _ => _ = self.touched.insert(None),
+            }
+            self.last_touch = Instant::now();
+        }
+        let is_settled = !self.touched.is_empty() && self.last_touch.elapsed() >= SETTLING;
+        is_settled.then(|| std::mem::take(&mut self.touched))
+    }
+}
+
+/// A path, and where it leads if it is a link.
+fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
+    let real = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+    std::iter::once(path.to_owned()).chain(real)
+}
+
+fn cannot_watch(fault: notify::Error) -> Diagnostic {
+    Diagnostic::warning(format!("cannot watch for changed files: {fault}"))
+}
