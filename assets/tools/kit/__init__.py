@@ -1,0 +1,1 @@
+"""Tools that know nothing of this game: meshes, glTF, rigs, motion and sound."""

@@ -1,0 +1,1 @@
+"""The models and sounds of The Last Lantern."""
