@@ -1,6 +1,8 @@
 //! What the headless tests share: scenes made from text, short questions about a world, and the
 //! way to third-party files.
 
+pub mod recipes;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 

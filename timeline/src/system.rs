@@ -29,5 +29,6 @@ mod survey;
 pub use commands::Position;
 pub use director::{Director, OnSequence};
 pub use handle::{DirectorHandle, DirectorState, Status};
+pub(crate) use host::next_event;
 pub use host::{Sequencing, install};
 pub use sinks::Notice;

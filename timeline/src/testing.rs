@@ -1,11 +1,13 @@
 //! Running cutscenes with no window, to assert on what happened.
 
+mod golden;
 mod headless;
 mod journal;
 mod rest;
 mod script;
 mod state;
 
+pub use golden::{Golden, Mismatch};
 pub use headless::Headless;
 pub use journal::{JournalView, summary};
 pub use rest::Rest;

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
 use serde_json::Value;
 
@@ -9,6 +10,7 @@ use super::handle::Status;
 use super::moves::{Goal, Mode, Policy};
 use super::sequencer::Sequencer;
 use crate::bind::Binding;
+use crate::compile::Phase;
 use crate::playback::{DirectorClock, Id, Life, Side};
 
 /// A place on a timeline: a [`Time`], or the name of a label.
@@ -200,17 +202,21 @@ impl Sequencer {
         let passes_hold = label
             .zip(self.players.transports[root].hold)
             .is_some_and(|(label, (id, hold))| id == root && hold < label);
-        if time == from && !passes_hold {
+        let player = &self.players[root];
+        let passes_item = label.filter(|_| !player.backward).is_some_and(|label| {
+            let mut here = player.ahead().iter().take_while(|edge| edge.time <= time);
+            here.any(|edge| edge.time == time && edge.phase == Phase::Flow && edge.index < label)
+        });
+        if time == from && !passes_hold && !passes_item {
             return;
         }
-        self.mode.policy = Policy::Play;
-        let is_allowed = self.spend_turn(world, root).is_ok();
-        self.mode.policy = Policy::Seek;
-        if !is_allowed || !self.make_ready(world, root) {
+        let is_allowed = self.count_command(world, root);
+        if !(is_allowed || time < from && self.can_stall(root)) || !self.make_ready(world, root) {
             return;
         }
         if time < from {
-            return self.land(world, root, time, label);
+            self.land(world, root, time, label);
+            return self.stall_unless(is_allowed, world, root);
         }
         self.let_go(world, root);
         if self.players[root].backward {
@@ -232,7 +238,13 @@ impl Sequencer {
         {
             return self.show(world, root);
         }
-        if player.life == Life::Idle {
+        let is_idle = player.life == Life::Idle;
+        // A tool may scrub as often as it likes, but an action can set itself off without end.
+        let is_allowed = !self.sinks.has_run_game_code || self.count_command(world, root);
+        if !(is_allowed || self.can_stall(root)) {
+            return;
+        }
+        if is_idle {
             self.bind(world, root);
             self.serial += 1;
             self.players.transports[root].start_order = self.serial;
@@ -242,6 +254,30 @@ impl Sequencer {
         }
         self.players.transports[root].generation += 1;
         self.land(world, root, time, label);
+        self.stall_unless(is_allowed, world, root);
+    }
+
+    /// Counts a command as one of its director's turns. False if that is one too many.
+    fn count_command(&mut self, world: &mut World, root: Id) -> bool {
+        let policy = std::mem::replace(&mut self.mode.policy, Policy::Play);
+        let is_allowed = self.spend_turn(world, root).is_ok();
+        self.mode.policy = policy;
+        is_allowed
+    }
+
+    fn can_stall(&self, root: Id) -> bool {
+        self.players.transports[root].clock != DirectorClock::Manual
+    }
+
+    /// Drops the rest of a director's step. Dropping its command instead would let a passage that
+    /// an action repeats run on out of its loop.
+    fn stall_unless(&mut self, is_allowed: bool, world: &World, root: Id) {
+        if !is_allowed {
+            let resume = world.clock().step_end().max(world.clock().now());
+            let (time, anchor) =
+                (self.players[root].time, &mut self.players.transports[root].anchor);
+            *anchor = Anchor::new(resume, time, anchor.rate());
+        }
     }
 
     /// Puts a live director at `time`, facing forward, with what lies there waiting for it to set off.
@@ -268,6 +304,7 @@ impl Sequencer {
             || cannot_start
             || has_ended
             || hold.is_some_and(|hold| hold.stops_a_skip())
+            || self.sinks.has_run_game_code && !self.count_command(world, root)
             || !self.make_ready(world, root)
         {
             return;

@@ -65,6 +65,7 @@ fn run(world: &mut World, is_step: bool) {
         let outcome = deliver(world, &pending);
         let Some(returned) = host(world).take_sequencer() else { return };
         sequencer = returned;
+        sequencer.sinks.has_run_game_code = true;
         if let Err(why) = outcome {
             let (root, order) = pending.root;
             match sequencer.exists(root, order) {
@@ -73,6 +74,7 @@ fn run(world: &mut World, is_step: bool) {
             }
         }
     }
+    sequencer.sinks.has_run_game_code = false;
     let host = host(world);
     (host.sequencer, host.is_working) = (Some(sequencer), false);
 }
@@ -126,6 +128,14 @@ pub(super) fn take_commands(world: &mut World, inbox: &mut Vec<(Entity, Command)
 
 pub(super) fn status(world: &World, entity: Entity) -> Option<Status> {
     world.resource::<Host>()?.sequencer.as_ref()?.status(world, entity)
+}
+
+/// The earliest instant at which a director that runs by its own clock has something to do.
+pub(crate) fn next_event(world: &World) -> Option<cueline_engine::Time> {
+    let sequencer = world.resource::<Host>()?.sequencer.as_ref()?;
+    let due = sequencer.by_entity.values().filter(|&&root| sequencer.agenda.has_due(root));
+    let transports = due.map(|&root| &sequencer.players.transports[root]);
+    transports.map(|transport| transport.arrival(transport.horizon).0).min()
 }
 
 /// What the sequencer adds to a [`World`], once it has been [installed](install).

@@ -4,8 +4,7 @@ use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
 use super::sequencer::{Sequencer, Told};
-use super::spans::claims_of;
-use crate::compile::{Condition, Role};
+use crate::compile::Condition;
 use crate::playback::{Id, Life, Player, Side};
 use crate::tracks::Passage;
 
@@ -75,13 +74,8 @@ impl Sequencer {
         if !self.directors[root].refuses_conflicts {
             return false;
         }
-        let (timeline, run) = (&self.players[root].timeline, &self.runs[root]);
-        let writing = timeline.spans.iter().filter(|span| {
-            matches!(span.role, Role::Drive) && run.tracks[span.track as usize].is_on
-        });
-        let mut claims =
-            writing.flat_map(|span| claims_of(world, timeline, span, run.entity, &run.cast).0);
-        let Some((rival, entity)) = claims.find_map(|claim| {
+        let (claims, run) = (self.claims_within(world, root), &self.runs[root]);
+        let Some((rival, entity)) = claims.into_iter().find_map(|claim| {
             Some((self.ledger.rival(&self.players, root, &claim)?, claim.entity))
         }) else {
             return false;

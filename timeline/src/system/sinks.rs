@@ -74,6 +74,8 @@ pub(super) struct Pending {
 pub(super) struct Sinks {
     /// By topic: whether anybody subscribes.
     pub is_subscribed: [bool; 3],
+    /// Whether an action or a subscriber has run since the sequencer was last idle.
+    pub has_run_game_code: bool,
     start: Arc<Details>,
     end: Arc<Details>,
     cancel: Arc<Details>,
@@ -84,7 +86,7 @@ impl Default for Sinks {
     fn default() -> Self {
         let [start, end, cancel, refused] = ["start", "end", "cancel", "refused"]
             .map(|phase| Arc::new(Details::event("@sequence").with("phase", phase)));
-        Self { is_subscribed: [false; 3], start, end, cancel, refused }
+        Self { is_subscribed: [false; 3], has_run_game_code: false, start, end, cancel, refused }
     }
 }
 

@@ -10,8 +10,9 @@ use super::children::MAX_DEPTH;
 use super::sequencer::Sequencer;
 use super::spans::claims_of;
 use crate::bind::{Cast, Driving};
-use crate::compile::{Role, Timeline};
+use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;
+use crate::tracks::Claim;
 
 /// A survey visits no more timelines than this, however they multiply.
 const MAX_VISITS: usize = 10_000;
@@ -48,21 +49,23 @@ struct Survey {
     path: Vec<(Entity, *const Timeline)>,
     /// Whether to report what will not fit, so that it is known before anything plays.
     checks: bool,
+    /// What the tracks that are on would write, if that is wanted.
+    claims: Option<Vec<Claim>>,
+}
+
+impl Survey {
+    fn new(root: (Id, u64), checks: bool) -> Self {
+        let reach = Reach { is_surveyed: true, ..Reach::default() };
+        Self { root, reach, seen: FxHashSet::default(), path: Vec::new(), checks, claims: None }
+    }
 }
 
 impl Sequencer {
     /// Surveys a director anew, and tells those that it drives or has ceased to.
     pub(super) fn survey(&mut self, world: &mut World, root: Id) {
         let (entity, record) = (self.runs[root].entity, &self.directors[root]);
-        let reach = Reach { is_surveyed: true, ..Reach::default() };
         let root_key = (root, self.players.transports[root].order);
-        let mut survey = Survey {
-            root: root_key,
-            reach,
-            seen: FxHashSet::default(),
-            path: Vec::new(),
-            checks: !record.reach.is_surveyed,
-        };
+        let mut survey = Survey::new(root_key, !record.reach.is_surveyed);
         let mut chain = vec![record.first.clone()];
         let mut visited = 0;
         while let Some(timeline) = chain.get(visited).cloned() {
@@ -77,6 +80,15 @@ impl Sequencer {
         survey.reach.driven.sort_unstable();
         survey.reach.driven.dedup();
         self.set_reach(world, root, survey.reach);
+    }
+
+    /// All that a director's timeline and those within it would write, with the variables as they are.
+    pub(super) fn claims_within(&self, world: &mut World, root: Id) -> Vec<Claim> {
+        let mut survey = Survey::new((root, self.players.transports[root].order), false);
+        survey.claims = Some(Vec::new());
+        let (entity, timeline) = (self.runs[root].entity, &self.players[root].timeline);
+        self.visit(world, &mut survey, entity, timeline, Some(root), None);
+        survey.claims.unwrap_or_default()
     }
 
     pub(super) fn set_reach(&mut self, world: &mut World, root: Id, reach: Reach) {
@@ -140,6 +152,15 @@ impl Sequencer {
         for span in
             timeline.spans.iter().filter(|span| !is_muted(record, timeline, span.track as usize))
         {
+            if let Some(claims) = &mut survey.claims {
+                let condition = &timeline.tracks[span.track as usize].condition;
+                if !Condition::allows(condition, world.variables()) {
+                    continue;
+                }
+                if matches!(span.role, Role::Drive) {
+                    claims.extend(claims_of(world, timeline, span, entity, &cast).0);
+                }
+            }
             match &span.role {
                 Role::Drive if survey.checks => {
                     claims_of(world, timeline, span, entity, &cast)

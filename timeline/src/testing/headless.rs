@@ -1,15 +1,19 @@
+mod until;
+
 use std::path::Path;
 
 use cueline_engine::time::FrameRate;
 use cueline_engine::{App, Diagnostic, Time, Transform, World};
 
-use super::JournalView;
+use super::{JournalView, Output, Script, Trace};
 use crate::{DirectorHandle, Sequencing, Status};
 
 /// An app with the sequencer installed, and a journal that drops nothing.
 pub struct Headless {
     app: App,
     step: Time,
+    script: Trace,
+    dumps: Vec<serde_json::Value>,
 }
 
 impl Default for Headless {
@@ -28,7 +32,8 @@ impl Headless {
     pub fn with_app(mut app: App) -> Self {
         crate::install(&mut app);
         app.world_mut().journal_mut().set_capacity(usize::MAX);
-        Self { app, step: FrameRate::SIXTY.frame_start(1) }
+        let (step, script) = (FrameRate::SIXTY.frame_start(1), Trace::new(Script::default()));
+        Self { app, step, script, dumps: Vec::new() }
     }
 
     /// A world that holds the scene at `path`.
@@ -80,10 +85,60 @@ impl Headless {
 
     /// Steps the simulation until `instant` since the world began, with the last step cut to fit.
     pub fn run_until(&mut self, instant: Time) {
-        while let Some(left) =
-            Some(instant - self.world().clock().now()).filter(|&left| left > Time::ZERO)
-        {
-            self.app.step_simulation(left.min(self.step));
+        self.give_commands();
+        while self.now() < instant {
+            let end = instant.min(self.now() + self.step);
+            self.take_part_of_step(end, true);
+            while self.now() < end {
+                self.take_part_of_step(end, false);
+            }
+        }
+    }
+
+    /// Has the `run_…` methods give the commands of `script`, each at its instant since the world
+    /// began, in place of any earlier script's. Its faults go to the world's diagnostics.
+    pub fn set_script(&mut self, script: Script) {
+        for fault in script.warnings() {
+            self.world_mut().diagnostics_mut().report(fault.clone());
+        }
+        self.script = Trace::new(script);
+    }
+
+    /// As [`set_script`](Self::set_script), then runs until its last command has been given.
+    pub fn run_script(&mut self, script: Script) {
+        self.set_script(script);
+        self.run_until(self.script.last_instant().unwrap_or_default());
+    }
+
+    /// What each `dump` of a script has found so far: see [`state`](super::state).
+    pub fn dumps(&self) -> &[serde_json::Value] {
+        &self.dumps
+    }
+
+    fn now(&self) -> Time {
+        self.world().clock().now()
+    }
+
+    /// Goes on to `end` or to the script's next command, whichever is first.
+    fn take_part_of_step(&mut self, end: Time, is_first_part: bool) {
+        let dt = self.script.next_instant().map_or(end, |command| command.min(end)) - self.now();
+        if is_first_part {
+            self.app.step_simulation(dt)
+        } else {
+            self.app.continue_step(dt)
+        }
+        self.give_commands();
+    }
+
+    fn give_commands(&mut self) {
+        let (world, mut outputs) = (self.app.world_mut(), Vec::new());
+        while self.script.give_next(world, &mut |output| outputs.push(output)) {}
+        for output in outputs {
+            match output {
+                Output::State(state) => self.dumps.push(state),
+                Output::Diagnostic(fault) => world.diagnostics_mut().report(fault),
+                Output::Entry(_) => {}
+            }
         }
     }
 

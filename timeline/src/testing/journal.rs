@@ -53,6 +53,12 @@ impl<'a> JournalView<'a> {
         self.filter(|entry| entry.at() >= instant)
     }
 
+    /// Those that a command made, such as `"skip"`.
+    #[must_use]
+    pub fn caused_by(self, command: &str) -> Self {
+        self.filter(|entry| entry.cause() == Some(command))
+    }
+
     /// The entries, oldest first.
     pub fn entries(&self) -> &[&'a Entry] {
         &self.entries

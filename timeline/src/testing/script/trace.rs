@@ -1,6 +1,6 @@
 use cueline_engine::assets::Severity;
 use cueline_engine::journal::Entry;
-use cueline_engine::{App, Diagnostic, Time};
+use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::op::Op;
 use super::{Script, Scripted};
@@ -42,6 +42,11 @@ impl Trace {
         self.commands.last().map(|command| command.at)
     }
 
+    /// The instant of the last command.
+    pub(crate) fn last_instant(&self) -> Option<Time> {
+        self.commands.first().map(|command| command.at)
+    }
+
     /// Takes one step of length `dt`, split at each command that falls inside it. A command is
     /// given after the events of its instant. With a `dt` of zero it only gives those that are due.
     pub fn step(&mut self, app: &mut App, dt: Time, mut show: impl FnMut(Output)) {
@@ -64,20 +69,29 @@ impl Trace {
         loop {
             world.diagnostics_mut().take().into_iter().map(Output::Diagnostic).for_each(&mut *show);
             world.journal_mut().drain().map(Output::Entry).for_each(&mut *show);
-            let Some(command) = self.commands.pop_if(|command| command.at <= world.clock().now())
-            else {
+            if !self.give_next(world, show) {
                 return;
-            };
-            match command.op.run(world) {
-                Ok(()) if matches!(command.op, Op::Dump) => show(Output::State(state(world))),
-                Ok(()) => {}
-                Err(fault) => show(Output::Diagnostic(
-                    fault
-                        .with_severity(Severity::Warning)
-                        .at(command.place)
-                        .with_outcome("the command does nothing"),
-                )),
             }
         }
+    }
+
+    /// Gives the next command, if its instant has come. It shows only what a `dump` found, or why
+    /// the command failed.
+    pub(crate) fn give_next(&mut self, world: &mut World, show: &mut impl FnMut(Output)) -> bool {
+        let Some(command) = self.commands.pop_if(|command| command.at <= world.clock().now())
+        else {
+            return false;
+        };
+        match command.op.run(world) {
+            Ok(()) if matches!(command.op, Op::Dump) => show(Output::State(state(world))),
+            Ok(()) => {}
+            Err(fault) => show(Output::Diagnostic(
+                fault
+                    .with_severity(Severity::Warning)
+                    .at(command.place)
+                    .with_outcome("the command does nothing"),
+            )),
+        }
+        true
     }
 }
