@@ -127,6 +127,8 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/architecture.md")]
 #[doc = include_str!("../../docs/audio.md")]
+#[doc = include_str!("../../docs/control.md")]
+#[doc = include_str!("../../docs/flow.md")]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tracks.md")]
