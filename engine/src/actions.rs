@@ -1,14 +1,44 @@
 //! Code that data can call by name.
 
+mod probe;
+mod schema;
+mod trace;
+
 use std::sync::Arc;
 
 use hecs::Entity;
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::World;
-use crate::assets::Loose;
+use crate::assets::{Json, LinkedParams, Loader, Loose, Mentions};
+
+/// An entity in an action's params. A marker writes it as it would a track's target, such as
+/// `"$hero/Hand"`, and it is looked up when the marker fires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(
+    rename = "$entity",
+    expecting = "a target, which cannot be named inside a flattened, tagged or untagged type"
+)]
+pub struct Target {
+    #[serde(rename = "$entity")]
+    entity: Entity,
+}
+
+impl Target {
+    /// The entity that was named.
+    pub fn entity(self) -> Entity {
+        self.entity
+    }
+}
+
+impl From<Entity> for Target {
+    fn from(entity: Entity) -> Self {
+        Self { entity }
+    }
+}
 
 /// One call of an action.
 pub struct Call<'a> {
@@ -18,7 +48,7 @@ pub struct Call<'a> {
     pub caller: Entity,
     /// The entity aimed at; the caller, if that could not be found.
     pub target: Entity,
-    /// The params as written; null if there are none.
+    /// The params; null if there are none. Assets and targets in them have been looked up.
     pub params: &'a Value,
     failure: Option<String>,
 }
@@ -31,7 +61,15 @@ impl Call<'_> {
 }
 
 type Handler = Box<dyn FnMut(&mut Call<'_>) + Send>;
+type Check = fn(&Value, &Mentions) -> Result<(), String>;
 type LastingRule = fn(params: &Value, aimed_at_caller: bool) -> bool;
+
+/// What an action knows of its params.
+enum Params {
+    Any,
+    Typed { check: Check, schema: fn() -> Value },
+    Schema(Arc<Value>),
+}
 
 /// A named piece of code, ready for [`World::add_action`].
 ///
@@ -49,7 +87,7 @@ pub struct Action {
     name: Arc<str>,
     /// Taken out while it runs, since it may change the registry.
     handler: Option<Handler>,
-    check: fn(&Value) -> Result<(), String>,
+    params: Params,
     lasting: LastingRule,
     needs_target: bool,
 }
@@ -60,7 +98,7 @@ impl Action {
         Self {
             name: name.into(),
             handler: Some(Box::new(run)),
-            check: |_| Ok(()),
+            params: Params::Any,
             lasting: |_, _| false,
             needs_target: false,
         }
@@ -68,15 +106,46 @@ impl Action {
 
     /// An action whose params are a `P`. Params that do not fit are reported when the file that
     /// holds them is loaded, and the action is then not run.
+    ///
+    /// A `P` may hold [`Target`]s and [`Handle`](crate::assets::Handle)s, if the action is registered
+    /// before that file is loaded.
     pub fn typed<P: DeserializeOwned>(
         name: &str,
         mut run: impl FnMut(&mut Call<'_>, P) + Send + 'static,
     ) -> Self {
-        let handler = move |call: &mut Call<'_>| match parse(call.params) {
+        let handler = move |call: &mut Call<'_>| match parse(call.params, None) {
             Ok(params) => run(call, params),
             Err(why) => call.fail(&why),
         };
-        Self { check: |params| parse::<P>(params).map(drop), ..Self::new(name, handler) }
+        let check: Check = |params, mentions| parse::<P>(params, Some(mentions)).map(drop);
+        Self {
+            params: Params::Typed { check, schema: trace::schema_of::<P> },
+            ..Self::new(name, handler)
+        }
+    }
+
+    /// An action whose code is not here. It only checks its params against a JSON Schema.
+    pub fn stand_in(name: &str, schema: Value) -> Self {
+        let schema = Arc::new(schema);
+        let params = Params::Schema(schema.clone());
+        let handler = move |call: &mut Call<'_>| {
+            call.failure = schema::check(&schema, call.params, None).err();
+        };
+        Self { params, ..Self::new(name, handler) }
+    }
+
+    /// The name that data calls it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// A JSON Schema of its params. Any part that cannot be told from their type is `{}`.
+    pub fn schema(&self) -> Value {
+        match &self.params {
+            Params::Any => Value::Object(Map::new()),
+            Params::Typed { schema, .. } => schema(),
+            Params::Schema(schema) => Value::clone(schema),
+        }
     }
 
     /// Marks it as changing the game, so that a skip still delivers it. It must be safe to run twice.
@@ -104,16 +173,48 @@ impl Action {
 
     /// Says what is wrong with these params, if anything.
     pub fn check(&self, params: &Value) -> Result<(), String> {
-        (self.check)(params)
+        self.check_noting(params, &Mentions::default())
+    }
+
+    fn check_noting(&self, params: &Value, mentions: &Mentions) -> Result<(), String> {
+        match &self.params {
+            Params::Any => Ok(()),
+            Params::Typed { check, .. } => check(params, mentions),
+            Params::Schema(schema) => schema::check(schema, params, Some(mentions)),
+        }
     }
 }
 
-fn parse<P: DeserializeOwned>(params: &Value) -> Result<P, String> {
+impl Loader<'_> {
+    /// Checks the `params` that this file gives an action, and has the assets that they name loaded.
+    /// Faults are reported at `written`: the params themselves, or what lacks them.
+    ///
+    /// It gives `None` if the params name nothing, and so can be passed as they are.
+    pub fn link_params(
+        &mut self,
+        action: ActionId,
+        params: &Value,
+        written: Json<'_>,
+    ) -> Option<LinkedParams> {
+        let (action, mentions) = (self.world().action(action)?, Mentions::default());
+        if let Err(why) = action.check_noting(params, &mentions) {
+            let name = &action.name;
+            written
+                .report(written.fault(format!("the params do not fit the action `{name}`: {why}")));
+        }
+        let mut linked = LinkedParams::new((params, written), &mentions, self)?;
+        linked.report_faults(written);
+        Some(linked)
+    }
+}
+
+fn parse<P: DeserializeOwned>(params: &Value, mentions: Option<&Mentions>) -> Result<P, String> {
     // No params at all should fit a struct whose fields are all optional.
     if params.is_null() {
-        return P::deserialize(Loose(params)).or_else(|_| Loose(&Value::Object(Map::new())).read());
+        return P::deserialize(Loose::new(params))
+            .or_else(|_| Loose::new(&Value::Object(Map::new())).read());
     }
-    Loose(params).read()
+    Loose::noting(params, mentions).read()
 }
 
 /// An action's name as a number, so that a step compares no strings. It holds for one world.
@@ -148,6 +249,11 @@ impl World {
     #[inline]
     pub fn action(&self, id: ActionId) -> Option<&Action> {
         self.actions.registered.get(id.0 as usize)?.as_ref()
+    }
+
+    /// Every action that is registered.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions.registered.iter().flatten()
     }
 
     /// Runs an action. Nothing happens if none is registered, or if it is already running.

@@ -125,10 +125,12 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 /// Makes the Rust examples of the manual run as doctests.
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
+#[doc = include_str!("../../docs/actions.md")]
 #[doc = include_str!("../../docs/architecture.md")]
 #[doc = include_str!("../../docs/audio.md")]
 #[doc = include_str!("../../docs/control.md")]
 #[doc = include_str!("../../docs/flow.md")]
+#[doc = include_str!("../../docs/builder.md")]
 #[doc = include_str!("../../docs/rendering.md")]
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tracks.md")]

@@ -24,10 +24,12 @@
 //! ```
 
 mod bind;
+pub mod builder;
 mod compile;
 pub mod document;
 pub mod export;
 mod ledger;
+pub mod manifest;
 mod playback;
 mod system;
 pub mod testing;

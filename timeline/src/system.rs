@@ -19,6 +19,7 @@ mod instances;
 mod life;
 mod lone_markers;
 mod moves;
+mod params;
 mod sampling;
 mod sequencer;
 mod sinks;

@@ -49,6 +49,14 @@ const NAMED: [(&str, Ease); 15] = [
 ];
 
 impl Ease {
+    /// How a file writes it.
+    pub fn to_json(self) -> serde_json::Value {
+        match self {
+            Self::Bezier(points) => points.as_slice().into(),
+            _ => NAMED.iter().find(|(_, ease)| *ease == self).map(|(name, _)| *name).into(),
+        }
+    }
+
     /// The progress at `x`, which is first clamped to `[0, 1]`. Back and Bézier eases may overshoot.
     pub fn apply(self, x: f64) -> f64 {
         if x <= 0.0 || x >= 1.0 {

@@ -8,7 +8,7 @@ use super::{Diagnostic, FromJson, Json, Place, closest};
 pub struct Fields<'a> {
     json: Json<'a>,
     object: &'a Object<'a>,
-    asked: SmallVec<[&'static str; 16]>,
+    asked: SmallVec<[&'a str; 16]>,
     accepts_any: bool,
 }
 
@@ -101,6 +101,13 @@ impl<'a> Fields<'a> {
     /// Accepts fields that mean nothing to the reader, so that they are not reported.
     pub fn allow(&mut self, keys: &[&'static str]) {
         self.asked.extend_from_slice(keys);
+    }
+
+    /// Accepts a field whose key is not known until run time, and says whether it is there.
+    pub(crate) fn allow_named(&mut self, key: &str) -> bool {
+        let field = self.object.properties.iter().rfind(|field| field.name.as_str() == key);
+        self.asked.extend(field.map(|field| field.name.as_str()));
+        field.is_some_and(|field| !Json { ast: &field.value, ..self.json }.is_null())
     }
 
     /// Accepts every field, for an object that is passed over whole.

@@ -41,6 +41,10 @@ impl Files {
         self.in_memory.insert(tidy(path), bytes);
     }
 
+    pub fn take(&mut self, path: &Path) -> Option<Cow<'static, [u8]>> {
+        self.in_memory.remove(path)
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
         self.in_memory.contains_key(path) || path.is_file()
     }

@@ -90,7 +90,7 @@ impl<'de> Visitor<'de> for PathField {
     type Value = PathBuf;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an asset")
+        f.write_str("an asset, which cannot be named inside a flattened, tagged or untagged type")
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut fields: A) -> Result<PathBuf, A::Error> {

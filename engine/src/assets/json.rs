@@ -133,7 +133,7 @@ impl<'a> Json<'a> {
 
     /// Reads it with serde, allowing numbers in quotes and enum words in any case.
     pub fn deserialize<T: DeserializeOwned>(self) -> Result<T, Diagnostic> {
-        Loose(&self.to_value()).read().map_err(|why| self.fault(why))
+        Loose::new(&self.to_value()).read().map_err(|why| self.fault(why))
     }
 
     /// A copy that has no place.

@@ -48,6 +48,40 @@ impl World {
         Ok(handle)
     }
 
+    /// Makes `bytes` the file at `path`, in memory, and loads it. An asset already loaded from there
+    /// is replaced, as by a [reload](Self::reload).
+    ///
+    /// It is meant for what code has made, so any fault is an error, and leaves all as it was.
+    pub fn load_from_memory<T: Asset>(
+        &mut self,
+        path: impl AsRef<Path>,
+        bytes: Vec<u8>,
+    ) -> Result<Handle<T>, Diagnostic> {
+        let handle = Handle::<T>::new(path.as_ref());
+        let (key, new_digest) = (handle.key(), digest(&bytes));
+        let (old_file, old) = (self.assets.files.take(&key.1), self.assets.records.remove(&key));
+        self.assets.files.add(&key.1, bytes.into());
+        let mut batch = Batch::new(self.folder_for(handle.path()));
+        batch.request(self, Kind::of::<T>(), &key.1, true);
+        if let Some(fault) = batch.read_all(self).err().or(batch.warnings.drain(..).next()) {
+            self.assets.files.take(&key.1);
+            old_file.into_iter().for_each(|bytes| self.assets.files.add(&key.1, bytes));
+            self.assets.records.extend(old.map(|record| (key, record)));
+            return Err(fault.with_severity(Severity::Error));
+        }
+        batch.run(self)?;
+        match old {
+            // Running directors are left alone when nothing has changed.
+            Some(old) if old.digest == new_digest && old.asset.is_some() => {
+                self.assets.records.insert(key.clone(), old);
+            }
+            Some(_) => self.note_replaced(&key),
+            None => {}
+        }
+        self.assets.kept.insert(key);
+        Ok(handle)
+    }
+
     /// Reads `bytes` as if they were the file that `handle` names, and loads all that they reach.
     /// The asset itself is not shared, and its warnings are dropped.
     pub fn load_apart<T: Asset>(
@@ -123,11 +157,16 @@ impl Batch {
         *self.required.entry(key).or_default() |= required;
     }
 
-    fn run(&mut self, world: &mut World) -> Result<(), Diagnostic> {
+    fn read_all(&mut self, world: &mut World) -> Result<(), Diagnostic> {
         while let Some((key, kind)) = self.queue.pop_front() {
             let is_required = self.required[&key];
             self.read(world, &key, kind, is_required)?;
         }
+        Ok(())
+    }
+
+    fn run(&mut self, world: &mut World) -> Result<(), Diagnostic> {
+        self.read_all(world)?;
         world.assets.additions += self.records.len() as u64;
         world.assets.records.extend(self.records.drain());
         Ok(())
@@ -235,6 +274,27 @@ impl Loader<'_> {
         Some(handle)
     }
 
+    /// As [`refer`](Self::refer), for the kind that has this noun. If no such kind is known and none
+    /// `is_needed`, the file is only looked for.
+    pub(super) fn refer_by_noun(
+        &mut self,
+        noun: &str,
+        reference: Json<'_>,
+        is_needed: bool,
+    ) -> Result<Arc<Path>, Diagnostic> {
+        let Some(&kind) = self.world.assets.kinds.get(noun) else {
+            if is_needed {
+                let fault = reference.fault(format!("`{noun}` is not a known kind of asset"));
+                return Err(fault.with_help("register it with `Assets::add_kind` before loading"));
+            }
+            return self.find_file(reference, noun, "").map(Into::into);
+        };
+        let path: Arc<Path> = self.find_file(reference, noun, kind.suffix)?.into();
+        self.references.push((kind.id, path.clone()));
+        self.batch.request(self.world, kind, &path, false);
+        Ok(path)
+    }
+
     /// As [`refer`](Self::refer), but the asset is read at once, so that this one can depend on what
     /// it holds. It is for assets that refer to no others, such as sounds.
     pub fn load_now<T: Asset>(&mut self, reference: Json<'_>) -> Option<(Handle<T>, Arc<T>)> {
@@ -264,16 +324,25 @@ impl Loader<'_> {
     }
 
     fn find<T: Asset>(&mut self, reference: Json<'_>) -> Result<Handle<T>, Diagnostic> {
+        let handle = Handle::new(self.find_file(reference, T::NOUN, T::SUFFIX)?);
+        self.references.push(handle.key());
+        Ok(handle)
+    }
+
+    fn find_file(
+        &mut self,
+        reference: Json<'_>,
+        noun: &str,
+        suffix: &'static str,
+    ) -> Result<&Path, Diagnostic> {
         let written: &str = reference.read()?;
-        let key = (self.folder().to_owned(), written.to_owned(), T::SUFFIX);
+        let key = (self.folder().to_owned(), written.to_owned(), suffix);
         if !self.batch.resolved.contains_key(&key) {
-            let outcome = self.search(reference, written, T::SUFFIX);
+            let outcome = self.search(reference, written, suffix);
             self.batch.resolved.insert(key.clone(), outcome);
         }
-        let found = self.batch.resolved[&key].as_deref().map(Handle::new);
-        self.references.extend(found.iter().map(Handle::key));
-        found.map_err(|help| {
-            let fault = reference.fault(format!("cannot find the {} `{written}`", T::NOUN));
+        self.batch.resolved[&key].as_deref().map_err(|help| {
+            let fault = reference.fault(format!("cannot find the {noun} `{written}`"));
             let usual = "a reference is a path from this file, or the `id` of an asset in the project folder";
             fault.with_help(help.as_deref().unwrap_or(usual))
         })

@@ -1,13 +1,27 @@
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
-use serde::de::{DeserializeOwned, Deserializer, IntoDeserializer, Visitor};
+use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Number, Value};
+
+use super::{ASSET, ENTITY, Mentions, Wanted, check_linked};
 
 /// Lets serde read JSON as people type it: numbers and flags in quotes, enum words in any case,
 /// and `null` for a field that is absent.
 #[derive(Clone, Copy)]
-pub(crate) struct Loose<'a>(pub &'a Value);
+pub(crate) struct Loose<'a> {
+    value: &'a Value,
+    mentions: Option<&'a Mentions>,
+}
 
-impl Loose<'_> {
+impl<'a> Loose<'a> {
+    pub fn new(value: &'a Value) -> Self {
+        Self::noting(value, None)
+    }
+
+    /// With `mentions`, the assets and entities named are noted there, and read as placeholders.
+    pub fn noting(value: &'a Value, mentions: Option<&'a Mentions>) -> Self {
+        Self { value, mentions }
+    }
+
     /// Reads a `T`, or says which field does not fit and why.
     pub fn read<T: DeserializeOwned>(self) -> Result<T, String> {
         T::deserialize(self).or_else(|_| {
@@ -25,9 +39,9 @@ impl Loose<'_> {
 macro_rules! numbers_may_be_quoted {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            match self.0.as_str().and_then(|text| text.trim().parse::<Number>().ok()) {
+            match self.value.as_str().and_then(|text| text.trim().parse::<Number>().ok()) {
                 Some(number) => number.$method(visitor),
-                None => self.0.$method(visitor),
+                None => self.value.$method(visitor),
             }
         }
     )*};
@@ -37,27 +51,41 @@ impl<'de> Deserializer<'de> for Loose<'de> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0 {
+        match self.value {
             Value::Array(list) => {
-                SeqDeserializer::new(list.iter().map(Loose)).deserialize_any(visitor)
-            }
-            Value::Object(fields) => {
-                MapDeserializer::new(fields.iter().map(|(key, value)| (key.as_str(), Loose(value))))
+                SeqDeserializer::new(list.iter().map(|value| Self { value, ..self }))
                     .deserialize_any(visitor)
             }
+            Value::Object(fields) => MapDeserializer::new(
+                fields.iter().map(|(key, value)| (key.as_str(), Self { value, ..self })),
+            )
+            .deserialize_any(visitor),
             plain => plain.deserialize_any(visitor),
         }
     }
 
     fn deserialize_struct<V: Visitor<'de>>(
         self,
-        _: &'static str,
-        _: &'static [&'static str],
+        name: &'static str,
+        keys: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        let Value::Object(fields) = self.0 else { return self.deserialize_any(visitor) };
+        let wanted = match (name, keys) {
+            (ASSET, [noun, ..]) => Some(Wanted::Asset(noun)),
+            (ENTITY, _) => Some(Wanted::Entity),
+            _ => None,
+        };
+        match (wanted, self.mentions) {
+            (Some(wanted), Some(mentions)) => {
+                let placeholder = mentions.placeholder(self.value, wanted);
+                return placeholder.map_err(Error::custom)?.deserialize_any(visitor);
+            }
+            (Some(_), None) => check_linked(self.value).map_err(Error::custom)?,
+            (None, _) => {}
+        }
+        let Value::Object(fields) = self.value else { return self.deserialize_any(visitor) };
         let present = fields.iter().filter(|(_, value)| !value.is_null());
-        MapDeserializer::new(present.map(|(key, value)| (key.as_str(), Loose(value))))
+        MapDeserializer::new(present.map(|(key, value)| (key.as_str(), Self { value, ..self })))
             .deserialize_any(visitor)
     }
 
@@ -67,7 +95,7 @@ impl<'de> Deserializer<'de> for Loose<'de> {
         variants: &'static [&'static str],
         visitor: V,
     ) -> Result<V::Value, Error> {
-        match self.0 {
+        match self.value {
             Value::String(word) => {
                 let exact = variants.iter().find(|variant| *variant == word);
                 let known = exact
@@ -76,7 +104,7 @@ impl<'de> Deserializer<'de> for Loose<'de> {
             }
             Value::Object(fields) => {
                 let entries = MapDeserializer::new(
-                    fields.iter().map(|(key, value)| (key.as_str(), Loose(value))),
+                    fields.iter().map(|(key, value)| (key.as_str(), Self { value, ..self })),
                 );
                 visitor.visit_enum(MapAccessDeserializer::new(entries))
             }
@@ -85,14 +113,14 @@ impl<'de> Deserializer<'de> for Loose<'de> {
     }
 
     fn deserialize_bool<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0.as_str().and_then(|text| text.trim().to_lowercase().parse().ok()) {
+        match self.value.as_str().and_then(|text| text.trim().to_lowercase().parse().ok()) {
             Some(flag) => visitor.visit_bool(flag),
-            None => self.0.deserialize_bool(visitor),
+            None => self.value.deserialize_bool(visitor),
         }
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        if self.0.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
+        if self.value.is_null() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
     fn deserialize_newtype_struct<V: Visitor<'de>>(
@@ -146,12 +174,12 @@ mod tests {
     fn reads_what_people_type() {
         let typed = json!({"sizes": ["1.5", 2], "on": "TRUE", "mood": "calm", "count": null});
         let meant = Params { sizes: vec![1.5, 2.0], on: true, mood: Mood::Calm, count: 0 };
-        assert_eq!(Loose(&typed).read(), Ok(meant));
+        assert_eq!(Loose::new(&typed).read(), Ok(meant));
     }
 
     #[test]
     fn a_misfit_names_its_field() {
-        let fault = Loose(&json!({"sizes": [1, "big"]})).read::<Params>().unwrap_err();
+        let fault = Loose::new(&json!({"sizes": [1, "big"]})).read::<Params>().unwrap_err();
         assert!(fault.starts_with("`sizes[1]`: invalid type"), "{fault}");
     }
 }

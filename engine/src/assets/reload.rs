@@ -97,11 +97,16 @@ impl World {
             record.asset = old;
             return outcome.map(|()| false);
         }
+        self.note_replaced(key);
+        Ok(true)
+    }
+
+    pub(super) fn note_replaced(&mut self, key: &Key) {
+        let Some(record) = self.assets.records.get_mut(key) else { return };
         self.assets.reloads += 1;
         record.replaced = self.assets.reloads;
         crate::animation::refresh_clip_sets(self);
         self.touch();
-        Ok(true)
     }
 
     /// Folders are watched and not files, since an editor that saves by renaming replaces the file.

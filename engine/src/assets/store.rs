@@ -30,6 +30,7 @@ pub(super) type Shared = Arc<dyn Any + Send + Sync>;
 pub(super) struct Kind {
     pub id: TypeId,
     pub noun: &'static str,
+    pub suffix: &'static str,
     pub reloads: bool,
     pub load: fn(&[u8], &mut Loader<'_>) -> Result<Shared, Diagnostic>,
 }
@@ -38,7 +39,7 @@ impl Kind {
     pub fn of<T: Asset>() -> Self {
         let load =
             |bytes: &[u8], loader: &mut Loader<'_>| Ok(Arc::new(T::load(bytes, loader)?) as _);
-        Self { id: TypeId::of::<T>(), noun: T::NOUN, reloads: T::RELOADS, load }
+        Self { id: TypeId::of::<T>(), noun: T::NOUN, suffix: T::SUFFIX, reloads: T::RELOADS, load }
     }
 }
 
@@ -90,6 +91,11 @@ impl Assets {
     /// file of that path on disk.
     pub fn add_file(&mut self, path: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) {
         self.files.add(path.as_ref(), bytes.into());
+    }
+
+    /// Whether there is a file at `path`, in memory or on disk.
+    pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
+        self.files.exists(&tidy(path.as_ref()))
     }
 
     /// Makes a kind of asset known before any is loaded, so that a snapshot or params can name one.

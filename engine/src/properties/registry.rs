@@ -4,10 +4,11 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hecs::Component;
+use serde_json::json;
 
 use super::property::Definition;
-use super::storage::{Active, Clamped, Field, NamedValue};
-use super::{Animatable, Kind, Property, PropertyId, Storage};
+use super::storage::{Active, Clamped, Field, NamedValue, StandIn};
+use super::{Animatable, Kind, Property, PropertyId, Storage, Value};
 use crate::{Diagnostic, World};
 
 /// Fields that one kind of track owns have names that no file can ask for.
@@ -124,6 +125,27 @@ impl World {
     ) -> PropertyOptions<'a> {
         self.properties.define(name, Some(kind), storage);
         PropertyOptions { properties: &mut self.properties, name }
+    }
+
+    /// Lets files animate a property whose code is not here, unless one of that name is known. It is
+    /// kept among its entity's values, and starts at zero. With no `kind`, the keys decide it.
+    pub fn add_stand_in_property(&mut self, name: &str, kind: Option<Kind>) {
+        if name.starts_with(RESERVED) || self.property(name).is_ok() {
+            return;
+        }
+        let zeros = [json!(0), json!(false), json!([0, 0]), json!([0, 0, 0]), json!([0, 0, 0, 0])];
+        let zero = match kind {
+            Some(Kind::Word) => Some(Value::Word("".into())),
+            _ => kind.and_then(|kind| zeros.iter().find_map(|zero| Value::parse(kind, zero))),
+        };
+        let storage = StandIn(NamedValue(name.into()), zero.unwrap_or_default());
+        self.properties.define(name, kind, Arc::new(storage));
+    }
+
+    /// The whole properties defined so far, with the kind of each that has a fixed one.
+    pub fn property_kinds(&self) -> impl Iterator<Item = (&str, Option<Kind>)> {
+        let all = self.properties.by_name.iter().map(|(name, it)| (&**name, it.kind));
+        all.filter(|(name, _)| !name.starts_with(RESERVED))
     }
 
     /// The property of that name, in any case if no other is spelt so.

@@ -158,6 +158,21 @@ impl Storage for NamedValue {
     }
 }
 
+/// A named value in place of a field of the game's, with what it holds until it is written.
+pub(super) struct StandIn(pub NamedValue, pub Value);
+
+impl Storage for StandIn {
+    fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
+        self.0
+            .get(world, entity)
+            .map(|value| if value == Value::Unset { self.1.clone() } else { value })
+    }
+
+    fn set(&self, world: &mut World, entity: Entity, value: &Value) {
+        self.0.set(world, entity, value);
+    }
+}
+
 /// An entity's active flag.
 pub(super) struct Active;
 

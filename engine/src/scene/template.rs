@@ -33,12 +33,22 @@ type Reader = Arc<dyn Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnos
 type Test = fn(&hecs::World, Entity) -> bool;
 
 #[derive(Clone, Default)]
-pub(crate) struct ComponentReaders(Arc<Vec<(&'static str, Reader, Test)>>);
+pub(crate) struct ComponentReaders {
+    known: Arc<Vec<(&'static str, Reader, Test)>>,
+    stand_ins: Arc<Vec<Arc<str>>>,
+}
+
+/// The keys of the stand-in components that an entity was written with.
+#[derive(Clone)]
+struct StandIns(Vec<Arc<str>>);
 
 impl World {
-    /// Lets entities in scene and prefab files have a `C` under `key`, read with serde.
+    /// Lets entities in scene and prefab files have a `C` under `key`, read with serde. Its
+    /// [`Handle`](crate::assets::Handle)s are written as references, and load with the file.
     pub fn add_component<C: Component + Clone + DeserializeOwned>(&mut self, key: &'static str) {
-        self.add_component_reader::<C>(key, |json, _| json.deserialize::<C>().map(Blueprint::of));
+        self.add_component_reader::<C>(key, |json, loader| {
+            loader.deserialize::<C>(json).map(Blueprint::of)
+        });
     }
 
     /// As [`add_component`](Self::add_component), for one that refers to assets or checks itself.
@@ -50,9 +60,23 @@ impl World {
         + Sync
         + 'static,
     ) {
-        let readers = Arc::make_mut(&mut self.component_readers.0);
+        let readers = Arc::make_mut(&mut self.component_readers.known);
         readers.retain(|(other, ..)| *other != key);
         readers.push((key, Arc::new(read), |ecs, entity| ecs.satisfies::<&C>(entity)));
+    }
+
+    /// Lets files have a component under `key` whose code is not here, unless one is known. It is
+    /// not read, but meets a slot's demand.
+    pub fn add_stand_in_component(&mut self, key: &str) {
+        if self.has_component(Entity::DANGLING, key).is_none() {
+            Arc::make_mut(&mut self.component_readers.stand_ins).push(key.into());
+        }
+    }
+
+    /// The keys under which components have been added.
+    pub fn component_keys(&self) -> impl Iterator<Item = &str> {
+        let ComponentReaders { known, stand_ins } = &self.component_readers;
+        known.iter().map(|(key, ..)| *key).chain(stand_ins.iter().map(|key| &**key))
     }
 
     /// Whether `entity` has the component that files write under `key`; `None` for an unknown key.
@@ -62,10 +86,16 @@ impl World {
             ("model", |ecs, entity| ecs.satisfies::<&Skeleton>(entity)),
         ];
         let mut known =
-            self.component_readers.0.iter().map(|(key, _, test)| (*key, *test)).chain(built_in);
+            self.component_readers.known.iter().map(|(key, _, test)| (*key, *test)).chain(built_in);
         known
             .find(|(other, _)| other.eq_ignore_ascii_case(key))
             .map(|(_, test)| test(&self.ecs, entity))
+            .or_else(|| {
+                let is_among =
+                    |keys: &[Arc<str>]| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
+                is_among(&self.component_readers.stand_ins)
+                    .then(|| self.get::<StandIns>(entity).is_some_and(|own| is_among(&own.0)))
+            })
     }
 }
 
@@ -92,7 +122,12 @@ impl Template {
         let read = |(key, read, _): &(&'static str, Reader, Test)| {
             fields.lenient_with(key, |json| read(json, loader))
         };
-        let mut components: Vec<_> = readers.0.iter().filter_map(read).collect();
+        let mut components: Vec<_> = readers.known.iter().filter_map(read).collect();
+        let stand_ins: Vec<_> =
+            readers.stand_ins.iter().filter(|key| fields.allow_named(key)).cloned().collect();
+        if !stand_ins.is_empty() {
+            components.push(Blueprint::of(StandIns(stand_ins)));
+        }
         components.extend(AnimatorSpec::read(fields, loader));
         let active = fields.lenient("active").unwrap_or(true);
         let children = fields.items("children", |child| Self::read(child, loader));

@@ -1,9 +1,11 @@
 //! Steps scenes with no window, and asserts on the journal and the world. One module a topic.
 #![cfg(test)]
 
+mod actions;
 mod activation;
 mod audio;
 mod bad_input;
+mod builder;
 mod casting;
 mod commands;
 mod conflicts;

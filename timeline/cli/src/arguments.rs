@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::manifest;
 use cueline_timeline::testing::{Headless, Script};
 
 use crate::report;
@@ -34,7 +35,9 @@ impl SceneFiles {
             }
             game.world_mut().assets_mut().set_project_folder(folder);
         }
-        let outcome = game.spawn_scene(&self.scene);
+        let folder = self.assets.as_deref().or(self.scene.parent()).unwrap_or(Path::new(""));
+        let outcome =
+            manifest::read(game.world_mut(), folder).and_then(|_| game.spawn_scene(&self.scene));
         let faults = game.world_mut().diagnostics_mut().take();
         faults.iter().filter(|fault| !fault.is_error()).for_each(warn);
         outcome.map(|()| game)

@@ -64,7 +64,7 @@ pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
             time: point.time,
             phase: Phase::Point,
             kind: EdgeKind::Fire,
-            is_lone_marker: point.action.is_some() && !point.once,
+            is_lone_marker: point.action.is_some() && !point.once && point.linked.is_none(),
             track: point.track,
             index,
         });

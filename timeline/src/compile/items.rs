@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use cueline_engine::actions::ActionId;
-use cueline_engine::assets::{Handle, Place};
+use cueline_engine::assets::{Handle, LinkedParams, Place};
 use cueline_engine::journal::Details;
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Time, Transform};
@@ -109,6 +109,8 @@ pub struct Point {
     pub(crate) lasting: Option<bool>,
     pub(crate) event: Option<Arc<Details>>,
     pub(crate) has_params: bool,
+    /// Only if its params name assets or entities.
+    pub(crate) linked: Option<Box<LinkedParams>>,
     /// A marker has one, and goes to the three sinks; any other point goes to its track.
     pub(crate) action: Option<ActionId>,
 }

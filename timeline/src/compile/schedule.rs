@@ -1,4 +1,5 @@
 use std::ops::Range;
+use std::sync::Arc;
 
 use cueline_engine::Time;
 
@@ -12,6 +13,8 @@ use super::{Direction, Flow, Point, Role, Span};
 pub struct Schedule {
     pub(super) duration: Time,
     pub(super) track: u32,
+    /// The names of the slots that the timeline declares.
+    pub(crate) slots: Vec<Arc<str>>,
     pub(super) spans: Vec<Span>,
     pub(super) points: Vec<Point>,
     pub(super) flow: Vec<Flow>,
@@ -52,6 +55,7 @@ impl Schedule {
             lasting: None,
             event: None,
             has_params: false,
+            linked: None,
             action: None,
         })
     }

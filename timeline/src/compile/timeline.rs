@@ -97,7 +97,9 @@ impl Timeline {
             .filter(|name: &Arc<str>| !name.is_empty())
             .unwrap_or_else(|| file_name.into());
         let duration = fields.lenient("duration").map_or(Time::SECOND * 5, |Length(length)| length);
+        let slots = fields.items("slots", |slot| read_slot(slot, loader));
         let mut schedule = Schedule { duration, ..Schedule::default() };
+        schedule.slots.extend(slots.iter().map(|slot| slot.name.clone()));
         let tracks = fields.items("tracks", |track| {
             let track = CompiledTrack::read(track, &mut schedule, loader)
                 .inspect_err(|_| schedule.forget_track())?;
@@ -110,7 +112,7 @@ impl Timeline {
             frame_rate: fields.lenient("frameRate").unwrap_or(FrameRate::THIRTY),
             skippable: fields.lenient("skippable").unwrap_or(true),
             next: read_next(fields, loader),
-            slots: fields.items("slots", |slot| read_slot(slot, loader)),
+            slots,
             tracks,
             is_sampled: schedule
                 .spans

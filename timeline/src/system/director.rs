@@ -1,6 +1,6 @@
 use std::sync::{Arc, PoisonError};
 
-use cueline_engine::assets::{FromJson, Handle, Json, Loader, Speed};
+use cueline_engine::assets::{Handle, Json, Loader, Speed};
 use cueline_engine::scene::Blueprint;
 use cueline_engine::time::MAX_SPEED;
 use cueline_engine::{Diagnostic, Entity, Time};
@@ -193,12 +193,20 @@ impl OnSequence {
     pub fn on_end(self, action: &str) -> Self {
         Self { on_end: Some(action.into()), ..self }
     }
-}
 
-impl FromJson<'_> for OnSequence {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
+    pub(super) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
+        let mut action = |written: Json<'_>| {
+            let (name, world): (Arc<str>, _) = (written.read()?, loader.world());
+            let id = world.action_id(&name);
+            if let Some(Err(why)) = world.action(id).map(|it| it.check(&serde_json::Value::Null)) {
+                let fault = written.fault(format!("the action `{name}` needs params: {why}"));
+                written.report(fault.with_help("`onSequence` gives none; call it from a marker"));
+            }
+            Ok(name)
+        };
         json.object(|fields| {
-            Ok(Self { on_start: fields.lenient("onStart"), on_end: fields.lenient("onEnd") })
+            let on_start = fields.lenient_with("onStart", &mut action);
+            Ok(Blueprint::of(Self { on_start, on_end: fields.lenient_with("onEnd", action) }))
         })
     }
 }

@@ -1,6 +1,5 @@
 //! The sequencer's place in a world: its systems, and the game's way in.
 
-use cueline_engine::scene::Blueprint;
 use cueline_engine::{App, Diagnostic, Entity, Stage, World};
 use serde_json::Value;
 
@@ -34,9 +33,7 @@ pub fn install(app: &mut App) {
     let sequencer = Box::new(Sequencer::new(world));
     world.resource_or_default::<Host>().sequencer = Some(sequencer);
     world.add_component_reader::<Director>("director", Director::read);
-    world.add_component_reader::<OnSequence>("onSequence", |json, _| {
-        json.read::<OnSequence>().map(Blueprint::of)
-    });
+    world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
     super::actions::install(world);
     app.add_system(Stage::Timeline, |world| run(world, true));
     // After the engine's own animators, so that a timeline has the last word on what both write.

@@ -89,7 +89,12 @@ impl Sequencer {
         }
         match event {
             Some(event) if action.is_some() => {
-                return self.signal(world, id, Topic::Marker, Some(track), action, event);
+                let is_linked = point.linked.is_some();
+                self.signal(world, id, Topic::Marker, Some(track), action, event);
+                if is_linked {
+                    self.link_params(world, id, index);
+                }
+                return;
             }
             Some(event) => self.journal(world, id, None, event),
             None => {}

@@ -1,5 +1,7 @@
+use std::sync::Arc;
+
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::assets::{Fields, Json, LinkedParams, Loader};
 
 use super::{Schedule, Track, item_event};
 use crate::compile::Direction;
@@ -28,20 +30,30 @@ impl Track for Signal {
             let written = marker.json("params");
             let params = written.map(Json::to_value).unwrap_or_default();
             let action = loader.world().action_id(name);
-            if let Some(Err(why)) =
-                loader.world().action(action).map(|action| action.check(&params))
-            {
-                let params = written.unwrap_or(marker.whole());
-                params.report(
-                    params.fault(format!("the params do not fit the action `{name}`: {why}")),
-                );
+            let linked = loader.link_params(action, &params, written.unwrap_or(marker.whole()));
+            for (target, place) in linked.iter().flat_map(LinkedParams::targets) {
+                if let Some(fault) = undeclared_slot(target, &schedule.slots) {
+                    marker.whole().report(fault.at(place.clone()));
+                }
             }
             let event = item_event("@marker", marker).with("action", name).with("params", params);
             let point = schedule.point(time, 0).journal(event);
             (point.action, point.lasting, point.once, point.direction) =
                 (Some(action), lasting, once, direction);
+            point.linked = linked.map(Box::new);
             Ok(())
         });
         Ok(Self)
     }
+}
+
+/// A timeline that declares no slots may use any, so only one that does can misspell one.
+fn undeclared_slot(target: &str, slots: &[Arc<str>]) -> Option<Diagnostic> {
+    let name =
+        target.trim_start_matches(['/', '\\']).strip_prefix('$')?.split(['/', '\\']).next()?;
+    let declared = || slots.iter().map(|slot| &**slot);
+    (!slots.is_empty() && declared().all(|slot| slot != name)).then(|| {
+        Diagnostic::warning(format!("the timeline declares no slot `{name}`"))
+            .with_suggestion(name, declared())
+    })
 }

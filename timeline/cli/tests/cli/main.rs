@@ -1,6 +1,7 @@
 //! Runs the `cueline` command as its user would. One module a subcommand.
 #![cfg(test)]
 
+mod actions;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
 #[cfg(feature = "window")]
