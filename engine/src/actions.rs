@@ -225,6 +225,7 @@ pub struct ActionId(u32);
 pub(crate) struct Actions {
     ids: FxHashMap<Arc<str>, ActionId>,
     registered: Vec<Option<Action>>,
+    are_suspended: bool,
 }
 
 impl World {
@@ -243,6 +244,11 @@ impl World {
             actions.ids.insert(name.into(), id);
             id
         })
+    }
+
+    /// While they are suspended no action runs, as a preview wants. Markers are still journaled.
+    pub fn suspend_actions(&mut self, suspended: bool) {
+        self.actions.are_suspended = suspended;
     }
 
     /// The action registered under an id.
@@ -269,7 +275,7 @@ impl World {
     ) -> Result<(), String> {
         let index = id.0 as usize;
         let Some(Some(action)) = self.actions.registered.get_mut(index) else { return Ok(()) };
-        if action.needs_target && target.is_none() {
+        if self.actions.are_suspended || action.needs_target && target.is_none() {
             return Ok(());
         }
         let Some(mut handler) = action.handler.take() else { return Ok(()) };

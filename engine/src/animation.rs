@@ -20,7 +20,7 @@ mod skeleton;
 mod socket;
 
 pub use animator::Animator;
-pub(crate) use animator::{install, own_clip_system};
+pub(crate) use animator::install;
 pub(crate) use clip_set::{AnimatorSpec, refresh_clip_sets};
 pub use clip_set::{Clip, ClipSet};
 pub use curve::{Curve, Key, TransformCurves};

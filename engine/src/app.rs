@@ -1,6 +1,6 @@
 use crate::input::Input;
 use crate::overlay::Overlay;
-use crate::{Time, World, animation};
+use crate::{Time, World};
 
 /// When a system runs within a step. Systems of one stage run in the order they were added.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +41,7 @@ impl App {
     /// The engine's own systems over a world that you made.
     pub fn with_world(world: World) -> Self {
         let mut app = Self { world, systems: Vec::new() };
-        app.add_system(Stage::Animation, animation::own_clip_system());
+        app.add_system(Stage::Animation, World::show_own_clips);
         app.add_system(Stage::Transforms, World::pose_skeletons);
         app.add_system(Stage::Late, crate::particles::system());
         app

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cueline_engine::assets::{FromJson, Json, closest};
 use cueline_engine::scene::MissingEntity;
 use cueline_engine::{Diagnostic, Entity, World};
+use serde::{Deserialize, Serialize};
 
 /// A part that a timeline needs some entity to play.
 pub(crate) struct Slot {
@@ -14,7 +15,8 @@ pub(crate) struct Slot {
     pub components: Vec<String>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) enum Binding {
     Entity(Entity),
     /// From the top of the scene; or, after `./`, `../` or `$slot`, from the director.
@@ -22,7 +24,7 @@ pub(crate) enum Binding {
 }
 
 /// Who is to fill which slot, as a director or a clip says.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Bindings(Vec<(Arc<str>, Binding)>);
 
 impl Bindings {
@@ -61,7 +63,7 @@ pub(crate) enum Lost<'a> {
 }
 
 /// The entities that fill a playing timeline's slots.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) struct Cast(Vec<(Arc<str>, Entity)>);
 
 impl Cast {

@@ -6,6 +6,7 @@
 
 mod channel;
 mod order;
+mod saved;
 mod seats;
 mod transforms;
 
@@ -14,6 +15,7 @@ use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 
 use self::channel::{Channel, Writer};
+pub(crate) use self::saved::SavedChannel;
 use self::seats::Seats;
 use crate::playback::{Id, Players};
 use crate::tracks::Claim;
@@ -124,6 +126,14 @@ impl Ledger {
         overlapping.map(|writer| players[writer.owner.0].root).find(|&other| other != root)
     }
 
+    /// What each writer within `root` writes, and whether it is to be given back.
+    pub fn written_by(&self, players: &Players, root: Id) -> Vec<(Entity, Property, bool)> {
+        let writers = self.channels.values().flat_map(Channel::writers);
+        let own = writers.filter(|writer| players[writer.owner.0].root == root);
+        own.map(|Writer { claim, .. }| (claim.entity, claim.property.whole(), claim.restores))
+            .collect()
+    }
+
     /// Has an entity's active flag written again, if a live track owns it.
     pub fn reassert_active(&mut self, entity: Entity) {
         let key = (entity, self.active);
@@ -202,9 +212,9 @@ impl Ledger {
         }
     }
 
-    /// Writes every channel that changes with time. `times` is by player.
-    pub fn sample(&mut self, world: &mut World, times: &[Time]) {
-        self.seats.sample_batches(world, times);
+    /// Writes every channel that changes with time, and says how many. `times` is by player.
+    pub fn sample(&mut self, world: &mut World, times: &[Time]) -> usize {
+        let batched = self.seats.sample_batches(world, times);
         let time_of = |id: Id| times[id.0 as usize];
         for index in 0..self.seats.singles().len() {
             let (key, has_origin) = self.seats.singles()[index];
@@ -213,6 +223,7 @@ impl Ledger {
             }
             self.write_moving(world, key, &time_of);
         }
+        batched + self.seats.singles().len()
     }
 
     #[inline]

@@ -39,6 +39,6 @@ pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
 pub use playback::{DirectorClock, Looping};
 pub use system::{
-    Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing, Status,
-    install,
+    Counters, Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing,
+    Status, Subscription, Wait, WaitOutcome, install,
 };

@@ -12,7 +12,7 @@ mod tree;
 mod window;
 
 pub(crate) use next::{Due, Step};
-pub(crate) use player::{Life, Player, Side};
+pub(crate) use player::{Life, Link, Player, Side};
 pub(crate) use transport::Transport;
 pub use transport::{DirectorClock, Looping};
 pub(crate) use tree::{Id, Players, Slots, Stand};

@@ -19,3 +19,8 @@ pub(crate) use drives::Layer;
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use kinds::TrackKinds;
 pub use track::{ItemKey, Passage, Track, TrackContext, item_event};
+
+/// Registers what the built-in kinds keep in a world.
+pub(crate) fn install(world: &mut cueline_engine::World) {
+    world.save_resource::<audio::SpanVoices>("@spanVoices");
+}

@@ -177,19 +177,21 @@ fn show_keyframes(
     (version, targets)
 }
 
-/// The system that shows each animator's own clip.
-pub(crate) fn own_clip_system() -> impl FnMut(&mut World) + Send {
-    let mut playing = Vec::new();
-    move |world| {
-        let animators = world.ecs.query_mut::<(Entity, &Animator)>().into_iter();
-        playing.extend(
-            animators
-                .filter(|(_, animator)| animator.own.is_some() && !animator.driven)
-                .map(|(entity, _)| entity),
-        );
+/// The animators that are playing by themselves, kept so that a step allocates nothing.
+#[derive(Default)]
+struct Playing(Vec<Entity>);
+
+impl World {
+    /// Shows each animator's own clip. Each step does this; call it to see a change made between steps.
+    pub fn show_own_clips(&mut self) {
+        let Playing(mut playing) = std::mem::take(self.resource_or_default());
+        let animators = self.ecs.query_mut::<(Entity, &Animator)>().into_iter();
+        let free = animators.filter(|(_, animator)| animator.own.is_some() && !animator.driven);
+        playing.extend(free.map(|(entity, _)| entity));
         // Two animators may write one field, and the order of a query is not the scene's.
-        playing.sort_unstable_by_key(|&entity| world.spawn_order(entity));
-        playing.drain(..).for_each(|entity| show_own_clip(world, entity));
+        playing.sort_unstable_by_key(|&entity| self.spawn_order(entity));
+        playing.drain(..).for_each(|entity| show_own_clip(self, entity));
+        *self.resource_or_default() = Playing(playing);
     }
 }
 

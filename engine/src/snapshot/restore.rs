@@ -51,8 +51,9 @@ impl World {
         self.variables.restore(frame.variables);
         self.restore_entities(frame.entities, &frame.free);
         commits.into_iter().for_each(|commit| commit(self));
-        self.pose_skeletons();
         self.touch();
+        self.savers.parts.clone().iter().for_each(|(_, part)| part.settle(self));
+        self.pose_skeletons();
         Ok(())
     }
 

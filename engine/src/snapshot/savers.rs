@@ -20,6 +20,9 @@ pub trait Part: Send + Sync + 'static {
     /// Checks a saved state, which is null if the snapshot has none. It may load assets, but must
     /// change nothing else. The commit is run once the entities are in place.
     fn load(&self, world: &mut World, saved: &Value) -> Result<Commit, String>;
+
+    /// Called once every part has been restored.
+    fn settle(&self, _world: &mut World) {}
 }
 
 pub(super) trait ComponentSaver: Send + Sync {

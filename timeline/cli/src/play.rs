@@ -10,7 +10,8 @@ use clap::Args;
 use crate::arguments::{SceneFiles, parse_size};
 use crate::report::{self, Failure};
 
-/// Plays a scene in a window, with sound, and prints its journal.
+/// Plays a scene in a window, with sound, and prints its journal. Saved changes to its timelines, clips
+/// and prefabs show at once.
 #[derive(Args)]
 #[command(after_help = "The keys are listed in the window.")]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
@@ -30,6 +31,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     use crate::trace::Printer;
 
     let mut game = options.files.load()?;
+    game.world_mut().watch_files().unwrap_or_else(|fault| report::print(&fault));
     let name = options.files.scene.file_name().unwrap_or_default().display();
     let window = Window::new(&format!("{name} - Cueline")).map_err(|fault| {
         fault.with_help(

@@ -9,6 +9,8 @@ use cueline_engine::Diagnostic;
 pub enum Failure {
     Input(Diagnostic),
     Output(io::Error),
+    /// A check has found faults, and has printed them.
+    Faults,
 }
 
 impl From<Diagnostic> for Failure {
@@ -26,6 +28,7 @@ impl From<io::Error> for Failure {
 impl Failure {
     pub fn report(self) -> ExitCode {
         match self {
+            Self::Faults => return ExitCode::FAILURE,
             // The reader has seen enough, as `head` does.
             Self::Output(error) if error.kind() == io::ErrorKind::BrokenPipe => {
                 return ExitCode::SUCCESS;

@@ -6,6 +6,7 @@ use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
 use clap::Args;
+use cueline_engine::snapshot::Snapshot;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Time, seconds};
 use cueline_timeline::testing::{Output, Rest, Trace};
@@ -37,6 +38,9 @@ pub struct Options {
     /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    /// Go on from a snapshot that a script's `save` wrote; commands from before it are left out
+    #[arg(long, value_name = "SNAPSHOT")]
+    resume: Option<PathBuf>,
     /// Print a JSON object on each line
     #[arg(long)]
     json: bool,
@@ -50,14 +54,22 @@ fn parse_step(text: &str) -> Result<Time, &'static str> {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let script = load_script(options.script.as_deref())?.unwrap_or_default();
+    let mut script = load_script(options.script.as_deref())?.unwrap_or_default();
     let mut game = options.files.load()?;
+    if let Some(path) = &options.resume {
+        let snapshot = Snapshot::open(path)?;
+        game.world_mut().restore(&snapshot)?;
+        script = script.after(snapshot.instant());
+    }
     let mut out = BufWriter::new(io::stdout().lock());
     let printer = Printer::new(game.world(), options.json);
     printer.heading(&mut out)?;
 
     let (mut trace, mut rest) = (Trace::new(script), Rest::default());
-    for frame in 0.. {
+    // Steps keep to the grid that the world began on, so a resumed run has the ticks of an unbroken one.
+    let step = options.dt.unwrap_or(options.fps.unwrap_or(FrameRate::SIXTY).frame_start(1));
+    let first = game.world().clock().now().flicks() / step.flicks();
+    for frame in first as u64.. {
         let now = game.world().clock().now();
         let end = options.dt.map_or_else(
             || options.fps.unwrap_or(FrameRate::SIXTY).frame_start(frame),

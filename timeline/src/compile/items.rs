@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
 use cueline_engine::actions::ActionId;
-use cueline_engine::assets::{Handle, LinkedParams, Place};
+use cueline_engine::animation::{euler_to_rotation, rotation_to_euler};
+use cueline_engine::assets::{FromJson, Handle, Json, LinkedParams, Place};
 use cueline_engine::journal::Details;
 use cueline_engine::scene::Prefab;
-use cueline_engine::{Time, Transform};
+use cueline_engine::{Diagnostic, Time, Transform};
 use serde_json::Value;
 
 use super::{Condition, Timeline};
@@ -39,9 +40,35 @@ pub(crate) struct Spawn {
     /// `None` if it could not be found.
     pub prefab: Option<Handle<Prefab>>,
     pub name: Option<Arc<str>>,
-    pub adjust: Box<dyn Fn(&mut Transform) + Send + Sync>,
+    pub overrides: Overrides,
     pub detach: bool,
     pub place: Place,
+}
+
+/// An instance's position, angles in radians, and scale; each number only if its clip gives it.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Overrides([[Option<f32>; 3]; 3]);
+
+impl FromJson<'_> for Overrides {
+    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
+        let keys = [["x", "y", "z"], ["rx", "ry", "rz"], ["sx", "sy", "sz"]];
+        json.object(|fields| Ok(Self(keys.map(|keys| keys.map(|key| fields.lenient(key))))))
+    }
+}
+
+impl Overrides {
+    pub fn apply(self, transform: &mut Transform) {
+        let ([position, angles, scale], mut degrees) =
+            (self.0, rotation_to_euler(transform.rotation));
+        for axis in 0..3 {
+            transform.position[axis] = position[axis].unwrap_or(transform.position[axis]);
+            degrees[axis] = angles[axis].map_or(degrees[axis], f32::to_degrees);
+            transform.scale[axis] = scale[axis].unwrap_or(transform.scale[axis]);
+        }
+        if angles != [None; 3] {
+            transform.rotation = euler_to_rotation(degrees);
+        }
+    }
 }
 
 pub(crate) struct Nest {

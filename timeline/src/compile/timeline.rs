@@ -14,6 +14,7 @@ use crate::tracks::{Track, TrackKinds};
 ///
 /// Whatever was malformed in the file has been reported and left out.
 pub struct Timeline {
+    pub(crate) handle: Handle<Timeline>,
     name: Arc<str>,
     duration: Time,
     frame_rate: FrameRate,
@@ -107,6 +108,7 @@ impl Timeline {
             Ok(track)
         });
         let mut timeline = Self {
+            handle: loader.handle(),
             name,
             duration,
             frame_rate: fields.lenient("frameRate").unwrap_or(FrameRate::THIRTY),
@@ -164,6 +166,11 @@ impl Asset for Timeline {
 }
 
 impl CompiledTrack {
+    /// Its `id` and its `name`, either of which a command may call it by.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.id.iter().chain(&self.name).map(|name| &**name)
+    }
+
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

@@ -1,5 +1,6 @@
 use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Entity, Time, World};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::seats::Seat;
@@ -13,7 +14,8 @@ pub(super) struct Writer {
 }
 
 /// What a channel keeps while it has ended writers.
-struct Remains {
+#[derive(Clone, Serialize, Deserialize)]
+pub(super) struct Remains {
     /// The baseline under the ended writers.
     folded: Value,
     /// What the entity held when they last wrote, to tell whether the game has changed it since.
@@ -22,15 +24,15 @@ struct Remains {
 
 /// One field of one entity.
 pub(super) struct Channel {
-    entity: Entity,
+    pub entity: Entity,
     pub property: Property,
-    baseline: Value,
+    pub baseline: Value,
     /// The ended ones, then the live ones, each lowest first.
-    writers: SmallVec<[Writer; 1]>,
-    ended: usize,
-    remains: Option<Box<Remains>>,
+    pub writers: SmallVec<[Writer; 1]>,
+    pub ended: usize,
+    pub remains: Option<Box<Remains>>,
     /// The lanes that are ours to write. The game may do as it likes with the others.
-    held: Lanes,
+    pub held: Lanes,
     pub is_dirty: bool,
     pub seat: Seat,
 }

@@ -117,10 +117,12 @@ impl Seats {
         moved.map(|moved| (moved, seat))
     }
 
-    pub fn sample_batches(&mut self, world: &mut World, times: &[Time]) {
-        self.transforms.sample(world, times);
+    pub fn sample_batches(&mut self, world: &mut World, times: &[Time]) -> usize {
+        let mut count = self.transforms.sample(world, times);
         for batch in self.batches.values_mut() {
             batch.property.follow(world, &batch.curve, &mut batch.followers, times);
+            count += batch.followers.len();
         }
+        count
     }
 }

@@ -60,9 +60,12 @@ impl Transforms {
         Some(parts)
     }
 
-    pub fn sample(&mut self, world: &mut World, times: &[Time]) {
+    pub fn sample(&mut self, world: &mut World, times: &[Time]) -> usize {
+        let mut count = 0;
         for batch in self.batches.values_mut() {
             batch.curves.follow(world, &mut batch.followers, times);
+            count += batch.followers.len() * batch.curves.parts().iter().flatten().count();
         }
+        count
     }
 }

@@ -38,6 +38,8 @@ impl From<Phase> for Side {
 }
 
 /// What ties a child to its parent.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct Link {
     pub parent: Id,
     pub span: u32,
@@ -139,6 +141,15 @@ impl Player {
             edge.time == self.time && edge.phase == Phase::Flow && edge.index <= label
         };
         self.cursor += self.ahead().iter().take_while(behind).count() as u32;
+    }
+
+    /// The edges of its present instant that it has met, and those that it has yet to.
+    pub fn edges_here(&self) -> (&[Edge], &[Edge]) {
+        let edges = self.timeline.edges(self.backward);
+        let (behind, ahead) = edges.split_at(edges.len().min(self.cursor as usize));
+        let is_here = |edge: &&Edge| edge.time == self.time;
+        let met = behind.iter().rev().take_while(is_here).count();
+        (&behind[behind.len() - met..], &ahead[..ahead.iter().take_while(is_here).count()])
     }
 
     /// Whether a point that fires both ways has just fired here, going the other way.

@@ -31,7 +31,8 @@ pub enum DirectorClock {
 }
 
 /// What ties an outermost player to a clock.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
 pub(crate) struct Transport {

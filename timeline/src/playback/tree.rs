@@ -3,6 +3,7 @@ use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use cueline_engine::Time;
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::player::Link;
@@ -10,7 +11,7 @@ use super::{Life, Player, Side, Transport, Window};
 use crate::compile::Timeline;
 
 /// Names a player, and whatever else is kept for it. It is reused once that player is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Id(pub u32);
 
 /// Something kept for some of the players. Indexing by one that has nothing is a bug, and panics.
@@ -76,6 +77,9 @@ pub(crate) struct Players {
     pub transports: Slots<Transport>,
     free: Vec<Id>,
     allocated: u32,
+    /// How many outermost players are live, and the most that ever were.
+    pub live_roots: usize,
+    pub peak_live_roots: usize,
 }
 
 impl Index<Id> for Players {
@@ -146,6 +150,31 @@ impl Players {
         id
     }
 
+    /// Every player, by id.
+    pub fn iter(&self) -> impl Iterator<Item = (Id, &Player)> {
+        self.players.iter()
+    }
+
+    /// The players of a snapshot, which do not know their children yet.
+    pub fn restored(saved: Vec<(Id, Player)>, transports: Slots<Transport>) -> Self {
+        let mut all = Self { transports, ..Self::default() };
+        let mut lives = Vec::new();
+        for (id, player) in saved {
+            lives.push((id, player.life));
+            all.allocated = all.allocated.max(id.0 + 1);
+            all.players.insert(id, Player { life: Life::Idle, ..player });
+        }
+        for (id, life) in lives {
+            if let Some((parent, span)) = all[id].link.as_ref().map(|link| (link.parent, link.span))
+            {
+                all[parent].children.insert(span, id);
+            }
+            all.set_life(id, life);
+        }
+        all.free = (0..all.allocated).map(Id).filter(|&id| all.get(id).is_none()).collect();
+        all
+    }
+
     /// Removes a player whose children are gone.
     pub fn remove(&mut self, id: Id) {
         self.set_life(id, Life::Idle);
@@ -158,6 +187,11 @@ impl Players {
     }
 
     pub fn set_life(&mut self, id: Id, life: Life) {
+        if self[id].root == id {
+            self.live_roots =
+                self.live_roots + usize::from(life == Life::Live) - usize::from(self[id].is_live());
+            self.peak_live_roots = self.peak_live_roots.max(self.live_roots);
+        }
         (self[id].life, self[id].is_closing) = (life, false);
         let Some((parent, span)) = self[id].link.as_ref().map(|link| (link.parent, link.span))
         else {

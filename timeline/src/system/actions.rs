@@ -27,8 +27,9 @@ struct Release {
 }
 
 fn give(call: &mut Call<'_>, command: Command) {
-    if call.world.ecs().satisfies::<&Director>(call.target) {
-        super::host::give(call.world, call.target, command);
+    let director = super::host::director_meant_by(call.world, call.target);
+    if call.world.ecs().satisfies::<&Director>(director) {
+        super::host::give(call.world, director, command);
     } else {
         call.fail(&format!("`{}` has no director", call.world.path(call.target)));
     }
@@ -50,7 +51,8 @@ pub(super) fn install(world: &mut World) {
         let to = match to {
             Destination::Seconds(time) => Position::Time(seconds(time)),
             Destination::Word(word) => {
-                Position::from_word(&word, super::host::status(call.world, call.target).as_ref())
+                let director = super::host::director_meant_by(call.world, call.target);
+                Position::from_word(&word, super::host::status(call.world, director).as_ref())
             }
         };
         give(call, Command::Seek(to));

@@ -15,16 +15,16 @@ use crate::playback::Id;
 /// Whether a track is muted, as its file says or as its director has been told since.
 pub(super) fn is_muted(
     director: Option<&DirectorRecord>,
-    timeline: &Arc<Timeline>,
+    timeline: &Timeline,
     track: usize,
 ) -> bool {
-    let mut changes = director.into_iter().flat_map(|director| &director.muted);
-    let change =
-        changes.find(|(other, index, _)| Arc::ptr_eq(other, timeline) && *index as usize == track);
-    change.map_or(timeline.tracks[track].muted, |(.., muted)| *muted)
+    let (track, changes) = (&timeline.tracks[track], director.iter().flat_map(|it| &it.muted));
+    let mut own = changes
+        .filter(|(file, name, _)| *file == timeline.handle && track.names().any(|own| own == name));
+    own.next_back().map_or(track.muted, |(.., muted)| *muted)
 }
 
-fn author(world: &World, entity: Entity, timeline: &Timeline) -> Details {
+pub(super) fn author(world: &World, entity: Entity, timeline: &Timeline) -> Details {
     Details::new().with("director", world.path(entity)).with("timeline", timeline.name())
 }
 

@@ -12,10 +12,11 @@ use super::life::Outcome;
 use super::moves::Mode;
 use super::sequencer::{DirectorRecord, Sequencer, Told, Work};
 use super::survey::Reach;
+use super::waits::WaitOutcome;
 use crate::playback::{Id, Slots, Transport};
 
 /// On an entity whose `Director` has a player, so that new ones are found without a scan.
-struct Adopted;
+pub(super) struct Adopted;
 
 /// The directors whose components have been dropped, each with its order of creation.
 pub(super) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
@@ -25,8 +26,9 @@ pub(super) struct Changes {
     revision: Option<u64>,
     scale: f64,
     variables: u64,
+    reloads: u64,
     dropped: Dropped,
-    scene: Vec<SceneChange>,
+    pub scene: Vec<SceneChange>,
     /// Directors that have to be surveyed and bound again.
     stale: Vec<Id>,
     /// Directors that any change to the tree may affect, and those that any variable may.
@@ -42,7 +44,8 @@ impl Changes {
         Self {
             revision: None,
             scale: world.clock().scale(),
-            variables: 0,
+            variables: world.variables().version(),
+            reloads: world.assets().reloads(),
             dropped: Dropped::default(),
             scene,
             stale,
@@ -102,6 +105,10 @@ impl Sequencer {
                 for root in self.changes.watching_variables.clone() {
                     self.changes.mark_stale(&mut self.directors, root);
                 }
+            }
+            let reloads = std::mem::replace(&mut self.changes.reloads, world.assets().reloads());
+            if reloads != self.changes.reloads {
+                self.note_reloads(world, reloads);
             }
             let mut scene = std::mem::take(&mut self.changes.scene);
             world.take_scene_changes(&mut scene);
@@ -165,6 +172,7 @@ impl Sequencer {
         for root in stale {
             if self.players[root].is_live() {
                 self.catch_up(world, root);
+                self.renew(world, root);
                 self.rebind(world, root);
                 if self.players.transports[root].started
                     && self.runs[root].cast.lacks(&self.players[root].timeline.slots).is_some()
@@ -217,6 +225,9 @@ impl Sequencer {
             let Some(timeline) = world.assets().get(&settings.timeline) else {
                 // Its timeline failed to load, which has been reported.
                 world.ecs_mut().remove_one::<Director>(entity).ok();
+                if settings.is_passing {
+                    world.despawn(entity);
+                }
                 continue;
             };
             self.serial += 1;
@@ -230,25 +241,24 @@ impl Sequencer {
                 laps: settings.laps,
                 ..Transport::default()
             };
-            let root = self.players.add_root(timeline.clone(), settings.time, transport);
-            self.add_run(world, root, entity, Some(root));
-            self.directors.insert(
-                root,
-                Box::new(DirectorRecord::new(
-                    timeline,
-                    settings.bindings,
-                    settings.refuses_conflicts,
-                )),
-            );
-            self.by_entity.insert(entity, root);
-            world.insert(entity, Adopted);
-            if let Some(director) = world.get_mut::<Director>(entity) {
-                director.adoption =
-                    Some(Adoption::new(self.changes.dropped.clone(), self.serial, root));
-            }
+            let root = self.players.add_root(timeline, settings.time, transport);
+            let owner = world.parent(entity).filter(|_| settings.is_passing);
+            self.add_run(world, root, owner.unwrap_or(entity), Some(root));
+            self.directors.insert(root, Box::new(DirectorRecord::new(entity, settings)));
+            self.tie_to_component(world, root);
             world.lineage(entity).for_each(|above| self.note_change_at(above));
         }
         self.note_change_anywhere();
+    }
+
+    /// Has a director's component tell of its own end.
+    pub(super) fn tie_to_component(&mut self, world: &mut World, root: Id) {
+        let (carrier, order) = (self.directors[root].carrier, self.players.transports[root].order);
+        self.by_entity.insert(carrier, root);
+        world.insert(carrier, Adopted);
+        if let Some(director) = world.get_mut::<Director>(carrier) {
+            director.adoption = Some(Adoption::new(self.changes.dropped.clone(), order, root));
+        }
     }
 
     fn remove_dropped(&mut self, world: &mut World) {
@@ -285,9 +295,10 @@ impl Sequencer {
                 self.runs[child].director = None;
             }
         }
+        self.end_play(world, root, WaitOutcome::Cancelled);
         self.reset(world, root);
         self.set_reach(world, root, Reach::default());
-        let entity = self.runs[root].entity;
+        let entity = self.directors[root].carrier;
         self.by_entity.remove(&entity);
         world.ecs_mut().remove_one::<Adopted>(entity).ok();
         self.changes.stale.retain(|&other| other != root);

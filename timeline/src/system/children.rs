@@ -179,6 +179,9 @@ impl Sequencer {
         if wins {
             if holder_root != root {
                 self.catch_up(world, holder_root);
+            } else {
+                // Only the players on the way to an event are brought to its instant.
+                self.players.move_on(root, self.players[root].time);
             }
             let had_vacancy = self.has_vacancy || !self.players[holder].children.is_empty();
             self.undo(world, holder, Outcome::End);

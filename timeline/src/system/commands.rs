@@ -9,6 +9,7 @@ use serde_json::Value;
 use super::handle::Status;
 use super::moves::{Goal, Mode, Policy};
 use super::sequencer::Sequencer;
+use super::waits::{Wait, WaitOutcome};
 use crate::bind::Binding;
 use crate::compile::Phase;
 use crate::playback::{DirectorClock, Id, Life, Side};
@@ -56,6 +57,8 @@ pub(super) enum Command {
     Release { name: Option<String>, value: Option<Value> },
     Advance(Time),
     SetSpeed(f64),
+    SetClock(DirectorClock),
+    Wait(Wait, Option<Arc<str>>),
     SetMuted { track: String, muted: bool },
     Bind { slot: String, to: Option<Binding> },
 }
@@ -77,10 +80,16 @@ impl Command {
 
 impl Sequencer {
     pub(super) fn obey(&mut self, world: &mut World, entity: Entity, command: Command) {
-        let Some(&root) = self.by_entity.get(&entity) else { return };
+        let Some(&root) = self.by_entity.get(&entity) else {
+            if let Command::Wait(wait, _) = command {
+                wait.settle(world, WaitOutcome::Cancelled);
+            }
+            return;
+        };
         self.mode = command.mode();
         self.catch_up(world, root);
         match command {
+            Command::Wait(wait, marker) => return self.add_wait(world, root, wait, marker),
             Command::SetMuted { track, muted } => self.set_muted(world, root, &track, muted),
             Command::Bind { slot, to } => {
                 self.directors[root].bindings.set(&slot, to);
@@ -91,7 +100,8 @@ impl Sequencer {
             Command::Play => self.players.transports[root].playing = true,
             Command::Pause => self.players.transports[root].playing = false,
             Command::Stop if self.players.transports[root].chaining => {
-                self.players.transports[root].chaining = false
+                self.players.transports[root].chaining = false;
+                self.end_play(world, root, WaitOutcome::Completed);
             }
             Command::Stop | Command::Restart => {
                 self.players.transports[root].playing = matches!(command, Command::Restart);
@@ -112,6 +122,10 @@ impl Sequencer {
                 }
             }
             Command::SetSpeed(speed) => self.set_speed(root, speed),
+            Command::SetClock(clock) => {
+                self.players.transports[root].clock = clock;
+                self.set_off_anew(world, root);
+            }
         }
         self.retime(world, root);
     }
@@ -129,30 +143,18 @@ impl Sequencer {
 
     fn set_muted(&mut self, world: &mut World, root: Id, name: &str, muted: bool) {
         let timeline = self.players[root].timeline.clone();
-        let names = |track: usize| {
-            timeline.tracks[track].id.iter().chain(&timeline.tracks[track].name).map(|name| &**name)
-        };
-        let named: Vec<_> = (0..timeline.tracks.len())
-            .filter(|&track| names(track).any(|other| other == name))
-            .collect();
-        if named.is_empty() {
+        let names = || timeline.tracks.iter().flat_map(|track| track.names());
+        if names().all(|other| other != name) {
             let fault = Diagnostic::warning(format!(
                 "the timeline `{}` has no track `{name}`",
                 timeline.name()
             ));
-            return self.warn(
-                world,
-                root,
-                "no-such-track",
-                fault.with_suggestion(name, (0..timeline.tracks.len()).flat_map(names)),
-            );
+            return self.warn(world, root, "no-such-track", fault.with_suggestion(name, names()));
         }
         let changes = &mut self.directors[root].muted;
-        changes.retain(|(other, track, _)| {
-            !(Arc::ptr_eq(other, &timeline) && named.contains(&(*track as usize)))
-        });
-        changes.extend(named.iter().map(|&track| (timeline.clone(), track as u32, muted)));
-        self.note_change_at(self.runs[root].entity);
+        changes.retain(|(file, other, _)| (file, &**other) != (&timeline.handle, name));
+        changes.push((timeline.handle.clone(), name.to_owned(), muted));
+        self.note_change_at(self.directors[root].carrier);
     }
 
     fn release(&mut self, world: &mut World, root: Id, name: Option<&str>, value: Option<Value>) {
@@ -309,6 +311,7 @@ impl Sequencer {
         {
             return;
         }
+        self.counters.skips += 1;
         self.let_go(world, root);
         self.begin_move(root, Goal::End, self.mode);
     }

@@ -4,6 +4,7 @@ use cueline_engine::assets::{Handle, Json, Loader, Speed};
 use cueline_engine::scene::Blueprint;
 use cueline_engine::time::MAX_SPEED;
 use cueline_engine::{Diagnostic, Entity, Time};
+use serde::{Deserialize, Serialize};
 
 use super::changes::Dropped;
 use crate::bind::{Binding, Bindings};
@@ -32,6 +33,8 @@ pub(super) struct Settings {
     pub clock: DirectorClock,
     pub refuses_conflicts: bool,
     pub bindings: Bindings,
+    /// Whether it was played from code.
+    pub is_passing: bool,
 }
 
 /// Tells the sequencer when the component is dropped.
@@ -70,6 +73,7 @@ impl Director {
             laps: None,
             clock,
             refuses_conflicts: false,
+            is_passing: false,
             bindings,
         };
         Self { settings, adoption: None }
@@ -163,6 +167,7 @@ impl Director {
                         json.word(&[("override", false), ("refuse", true)])
                     })
                     .unwrap_or(false),
+                is_passing: false,
                 bindings: fields.lenient("bindings").unwrap_or_default(),
                 timeline: loader
                     .require(fields.need("timeline").map_err(|fault| loader.as_required(fault))?)?,
@@ -175,7 +180,8 @@ impl Director {
 }
 
 /// A component that names the actions to run when its entity's director starts and ends.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct OnSequence {
     pub(super) on_start: Option<Arc<str>>,
     pub(super) on_end: Option<Arc<str>>,

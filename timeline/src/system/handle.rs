@@ -6,9 +6,10 @@ use serde_json::Value;
 use super::commands::{Command, Position};
 use super::director::bounded_speed;
 use super::sequencer::Sequencer;
+use super::waits::Wait;
 use crate::bind::Binding;
 use crate::compile::{Choice, Condition, Timeline};
-use crate::playback::{Life, Looping};
+use crate::playback::{DirectorClock, Life, Looping};
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,8 @@ pub struct Status {
     pub speed: f64,
     /// Whether another timeline drives it, so that it ignores commands.
     pub is_driven: bool,
+    /// Whether its own playhead has set off since it was made or last stopped.
+    pub has_started: bool,
     /// Whether its own clock is carrying it toward a next event.
     pub is_moving: bool,
     /// Whether it is on an endless loop, and has been all the way round: once along for a wrap,
@@ -59,6 +62,8 @@ pub struct Status {
     pub hold: Option<Arc<str>>,
     /// That hold's options whose `if` holds.
     pub options: Vec<Choice>,
+    /// How long its own clock has to run until its next event, unless it stands still.
+    pub(crate) until_next_event: Option<Time>,
 }
 
 impl Sequencer {
@@ -85,9 +90,14 @@ impl Sequencer {
             state,
             speed: transport.speed,
             is_driven: transport.driven,
+            has_started: transport.started,
             is_moving: self.agenda.has_due(root) || transport.moves > 0,
             has_gone_round: transport.laps.is_none()
                 && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
+            until_next_event: (transport.anchor.rate() != 0.0).then(|| {
+                (transport.arrival(transport.horizon).0 - transport.now(world.clock().now()))
+                    .max(Time::FLICK)
+            }),
             hold: hold.map(|item| item.name.clone()),
             options: options
                 .filter(|(_, condition)| Condition::allows(condition, world.variables()))
@@ -173,6 +183,27 @@ impl DirectorHandle<'_> {
     /// Sets its speed, within ±1,000,000. Turning a finished director round starts it again.
     pub fn set_speed(&mut self, speed: f64) -> &mut Self {
         self.give(Command::SetSpeed(bounded_speed(speed)))
+    }
+
+    /// Sets what moves its playhead from now on.
+    pub fn set_clock(&mut self, clock: DirectorClock) -> &mut Self {
+        self.give(Command::SetClock(clock))
+    }
+
+    /// Waits for it to finish, with whatever `next` leads to.
+    pub fn wait_for_end(&mut self) -> Wait {
+        self.wait(None)
+    }
+
+    /// Waits for the next marker that has this `action` or `id`, in its timeline or a nested one.
+    pub fn wait_for_marker(&mut self, name: &str) -> Wait {
+        self.wait(Some(name.into()))
+    }
+
+    fn wait(&mut self, marker: Option<Arc<str>>) -> Wait {
+        let wait = Wait::new(self.world);
+        self.give(Command::Wait(wait, marker));
+        wait
     }
 
     /// Mutes or unmutes, for this director alone, the tracks that have this `id` or `name`.

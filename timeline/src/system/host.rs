@@ -1,16 +1,20 @@
-//! The sequencer's place in a world: its systems, and the game's way in.
+//! The sequencer's place in a world: its systems, and how they hand over to the game's code.
 
+use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, World};
 use serde_json::Value;
 
 use super::commands::Command;
+use super::counters::Counters;
 use super::director::{Director, OnSequence};
-use super::handle::{DirectorHandle, Status};
+use super::handle::Status;
+use super::instances::Instance;
+use super::saving::SequencerPart;
 use super::sequencer::Sequencer;
-use super::sinks::{Notice, Pending, Topic};
-use crate::tracks::{Track, TrackKinds};
-
-type Subscriber = Box<dyn FnMut(&mut World, &Notice) + Send>;
+use super::sinks::Pending;
+use super::subscribers::Subscribers;
+use super::waits::Outcomes;
+use crate::compile::Timeline;
 
 /// The resource that holds the sequencer.
 #[derive(Default)]
@@ -19,8 +23,7 @@ struct Host {
     sequencer: Option<Box<Sequencer>>,
     is_working: bool,
     commands: Vec<(Entity, Command)>,
-    /// By topic.
-    subscribers: [Vec<Subscriber>; 3],
+    subscribers: Subscribers,
 }
 
 /// Adds the sequencer to an app: its systems, its components and its built-in actions.
@@ -35,6 +38,12 @@ pub fn install(app: &mut App) {
     world.add_component_reader::<Director>("director", Director::read);
     world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
     super::actions::install(world);
+    world.assets_mut().add_kind::<Timeline>();
+    world.save_component::<OnSequence>("@onSequence");
+    world.save_component::<Instance>("@instance");
+    world.save_resource::<Outcomes>("@waits");
+    crate::tracks::install(world);
+    world.save_part("@sequencer", SequencerPart);
     app.add_system(Stage::Timeline, |world| run(world, true));
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
@@ -46,18 +55,20 @@ fn host(world: &mut World) -> &mut Host {
 }
 
 /// Does all that there is to do at the present instant and, in a step, up to that step's end.
-fn run(world: &mut World, is_step: bool) {
+pub(super) fn run(world: &mut World, is_step: bool) {
     let Some(mut sequencer) =
         Some(host(world)).filter(|host| !host.is_working).and_then(Host::take_sequencer)
     else {
         return;
     };
     host(world).is_working = true;
+    sequencer.sinks.is_subscribed = subscribers(world).topics;
     if is_step {
         sequencer.changes.look_again();
         sequencer.agenda.begin_step(world.clock().step_end());
     }
     while let Some(pending) = sequencer.work(world) {
+        sequencer.delivering = Some(pending.root);
         host(world).sequencer = Some(sequencer);
         let outcome = deliver(world, &pending);
         let Some(returned) = host(world).take_sequencer() else { return };
@@ -72,6 +83,7 @@ fn run(world: &mut World, is_step: bool) {
         }
     }
     sequencer.sinks.has_run_game_code = false;
+    sequencer.delivering = None;
     let host = host(world);
     (host.sequencer, host.is_working) = (Some(sequencer), false);
 }
@@ -83,8 +95,7 @@ impl Host {
         if !self.commands.is_empty() {
             sequencer.inbox.append(&mut self.commands);
         }
-        sequencer.sinks.is_subscribed =
-            self.subscribers.each_ref().map(|subscribers| !subscribers.is_empty());
+        sequencer.sinks.is_subscribed = self.subscribers.topics;
         Some(sequencer)
     }
 }
@@ -92,11 +103,7 @@ impl Host {
 #[inline(always)]
 fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
     if let Some(notice) = &pending.notice {
-        let topic = pending.topic as usize;
-        let mut subscribers = std::mem::take(&mut host(world).subscribers[topic]);
-        subscribers.iter_mut().for_each(|subscriber| subscriber(world, notice));
-        let added_meanwhile = std::mem::replace(&mut host(world).subscribers[topic], subscribers);
-        host(world).subscribers[topic].extend(added_meanwhile);
+        Subscribers::tell(world, subscribers, pending.topic, notice);
     }
     let params =
         pending.event.as_ref().and_then(|event| event.get("params")).unwrap_or(&Value::Null);
@@ -105,10 +112,10 @@ fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
         .map_or(Ok(()), |action| world.run_action(action, pending.director, pending.target, params))
 }
 
-fn sample(world: &mut World) {
+pub(crate) fn sample(world: &mut World) {
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
-    let Sequencer { gauges, ledger, players, .. } = &mut *sequencer;
-    ledger.sample(world, gauges.read(players, world.clock().now()));
+    let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
+    counters.samples += ledger.sample(world, gauges.read(players, world.clock().now())) as u64;
     host(world).sequencer = Some(sequencer);
 }
 
@@ -124,7 +131,7 @@ pub(super) fn take_commands(world: &mut World, inbox: &mut Vec<(Entity, Command)
 }
 
 pub(super) fn status(world: &World, entity: Entity) -> Option<Status> {
-    world.resource::<Host>()?.sequencer.as_ref()?.status(world, entity)
+    sequencer(world)?.status(world, entity)
 }
 
 /// The earliest instant at which a director that runs by its own clock has something to do.
@@ -135,63 +142,55 @@ pub(crate) fn next_event(world: &World) -> Option<cueline_engine::Time> {
     transports.map(|transport| transport.arrival(transport.horizon).0).min()
 }
 
-/// What the sequencer adds to a [`World`], once it has been [installed](install).
-pub trait Sequencing: sealed::Sealed {
-    /// The director on `entity`, to command; `None` if it has none.
-    fn director(&mut self, entity: Entity) -> Option<DirectorHandle<'_>>;
-
-    /// Where the director on `entity` stood when the sequencer last looked at the world.
-    fn director_status(&self, entity: Entity) -> Option<Status>;
-
-    /// Makes the directors agree at once with what has changed in the world since the last step,
-    /// as they would on the next one: a despawned director cancels, say.
-    fn settle_directors(&mut self);
-
-    /// Calls `subscriber` whenever a timeline starts, nested or not, before its `onStart` action.
-    fn on_sequence_start(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static);
-
-    /// Calls `subscriber` for every marker, before the marker's action.
-    fn on_marker(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static);
-
-    /// Calls `subscriber` whenever a timeline ends, watched or skipped, before its `onEnd` action.
-    fn on_sequence_end(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static);
-
-    /// Makes `T` the kind of track whose `type` is `name`, for timelines loaded from now on.
-    fn add_track_kind<T: Track>(&mut self, name: &'static str);
+pub(super) fn subscribers(world: &mut World) -> &mut Subscribers {
+    let scene = world.scenes_replaced();
+    let subscribers = &mut host(world).subscribers;
+    subscribers.keep_to(scene);
+    subscribers
 }
 
-mod sealed {
-    pub trait Sealed {}
-    impl Sealed for cueline_engine::World {}
+fn sequencer(world: &World) -> Option<&Sequencer> {
+    world.resource::<Host>()?.sequencer.as_deref()
 }
 
-impl Sequencing for World {
-    fn director(&mut self, entity: Entity) -> Option<DirectorHandle<'_>> {
-        self.settle_directors();
-        self.ecs().satisfies::<&Director>(entity).then_some(DirectorHandle { world: self, entity })
-    }
+pub(super) fn counters(world: &World) -> Counters {
+    sequencer(world).map(Sequencer::counters).unwrap_or_default()
+}
 
-    fn director_status(&self, entity: Entity) -> Option<Status> {
-        status(self, entity)
-    }
+/// The director that an action aimed at `target` means: one played from code stands for its owner.
+pub(super) fn director_meant_by(world: &World, target: Entity) -> Entity {
+    let own = sequencer(world).and_then(|it| {
+        let (root, _) = it.delivering.filter(|&(root, order)| it.exists(root, order))?;
+        (it.runs[root].entity == target).then(|| it.directors[root].carrier)
+    });
+    own.unwrap_or(target)
+}
 
-    fn settle_directors(&mut self) {
-        run(self, false);
-    }
+/// Each property that a director and those it drives write, and whether that is to be given back.
+pub(crate) fn written_by(world: &World, director: Entity) -> Vec<(Entity, Property, bool)> {
+    let written =
+        |it: &Sequencer| Some(it.ledger.written_by(&it.players, *it.by_entity.get(&director)?));
+    sequencer(world).and_then(written).unwrap_or_default()
+}
 
-    fn on_sequence_start(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static) {
-        host(self).subscribers[Topic::Start as usize].push(Box::new(subscriber));
+pub(super) fn check_is_idle(world: &mut World) -> Result<(), String> {
+    match host(world).is_working {
+        true => {
+            Err("an action is running; have it set a flag, and do this after the step".to_owned())
+        }
+        false => Ok(()),
     }
+}
 
-    fn on_marker(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static) {
-        host(self).subscribers[Topic::Marker as usize].push(Box::new(subscriber));
-    }
+/// The sequencer, once it has nothing under way.
+pub(super) fn at_rest(world: &mut World) -> Result<&Sequencer, String> {
+    check_is_idle(world)?;
+    run(world, false);
+    sequencer(world).ok_or_else(|| "the sequencer is missing".to_owned())
+}
 
-    fn on_sequence_end(&mut self, subscriber: impl FnMut(&mut World, &Notice) + Send + 'static) {
-        host(self).subscribers[Topic::End as usize].push(Box::new(subscriber));
-    }
-
-    fn add_track_kind<T: Track>(&mut self, name: &'static str) {
-        self.resource_or_default::<TrackKinds>().add::<T>(name);
-    }
+pub(super) fn replace_sequencer(world: &mut World, mut sequencer: Sequencer) {
+    sequencer.counters = counters(world);
+    let host = host(world);
+    (host.sequencer, host.commands) = (Some(Box::new(sequencer)), Vec::new());
 }

@@ -2,6 +2,7 @@
 
 use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::children::MAX_DEPTH;
@@ -14,7 +15,9 @@ use crate::tracks::Passage;
 const MAX_ENTITIES: u32 = 250_000;
 
 /// On the root of an instance that a timeline spawned.
-struct Instance {
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Instance {
     /// How many prefabs deep it is.
     depth: usize,
     /// Its director's order of creation.
@@ -58,6 +61,7 @@ impl Sequencer {
             _ => None,
         };
         if let Some(refusal) = refusal {
+            self.counters.drops += 1;
             return self.warn(
                 world,
                 id,
@@ -78,14 +82,20 @@ impl Sequencer {
         let first_later =
             world.children(Some(parent)).iter().rev().take_while(is_later).last().copied();
 
-        let instance =
-            prefab.spawn(world, spawn.name.as_deref().unwrap_or(prefab.name()), Some(parent));
-        world
-            .get_mut::<Transform>(instance)
-            .into_iter()
-            .for_each(|transform| (spawn.adjust)(transform));
+        let instance = self.take_spare(world, spawn, parent).unwrap_or_else(|| {
+            let name = spawn.name.as_deref().unwrap_or(prefab.name());
+            let instance = prefab.spawn(world, name, Some(parent));
+            world
+                .get_mut(instance)
+                .into_iter()
+                .for_each(|transform| spawn.overrides.apply(transform));
+            instance
+        });
         world.insert(instance, Instance { depth, director, rank });
-        first_later.into_iter().for_each(|sibling| world.place_before(instance, sibling));
+        first_later
+            .into_iter()
+            .filter(|&sibling| sibling != instance)
+            .for_each(|sibling| world.place_before(instance, sibling));
         self.runs[id].open[at].instance = Some(instance);
         // Following a span has a cost, so only those that have particles to time pay it.
         if world.subtree(instance).any(|entity| world.ecs().satisfies::<&Emitter>(entity)) {

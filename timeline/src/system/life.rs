@@ -4,6 +4,7 @@ use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
 use super::sequencer::{Sequencer, Told};
+use super::waits::WaitOutcome;
 use crate::compile::Condition;
 use crate::playback::{Id, Life, Player, Side};
 use crate::tracks::Passage;
@@ -30,6 +31,7 @@ impl Sequencer {
         self.bind(world, root);
         if self.refuse_for_slot(world, root) || self.refuse_for_conflict(world, root) {
             self.players.transports[root].playing = false;
+            self.end_play(world, root, WaitOutcome::Cancelled);
             return self.retime(world, root);
         }
         self.serial += 1;
@@ -80,6 +82,7 @@ impl Sequencer {
         }) else {
             return false;
         };
+        self.counters.conflicts += 1;
         let [own, rival, entity] =
             [run.entity, self.runs[rival].entity, entity].map(|entity| world.path(entity));
         self.refuse(
@@ -113,6 +116,9 @@ impl Sequencer {
                 self.conclude(world, id, Outcome::End);
                 self.players.transports[id].chaining = has_next;
                 self.hand_over_instances(world, id);
+                if !has_next {
+                    self.end_play(world, id, WaitOutcome::Completed);
+                }
                 self.retime(world, id);
             }
         }
@@ -128,6 +134,7 @@ impl Sequencer {
             .find(|(_, condition)| Condition::allows(condition, variables));
         let Some(timeline) = chosen.and_then(|(handle, _)| world.assets().get(handle)) else {
             self.players.transports[root].chaining = false;
+            self.end_play(world, root, WaitOutcome::Completed);
             return self.retime(world, root);
         };
         let anchor = self.players.transports[root].anchor.shifted(-player.time);
@@ -163,6 +170,14 @@ impl Sequencer {
         }
         if let Some(director) = self.runs[id].director {
             self.has_vacancy |= std::mem::take(&mut self.directors[director].is_wanted);
+            if id != root && self.is_heard(id) {
+                let outcome = if outcome == Outcome::End {
+                    WaitOutcome::Completed
+                } else {
+                    WaitOutcome::Cancelled
+                };
+                self.end_play(world, director, outcome);
+            }
         }
         if self.runs[id].is_told {
             self.signal_end(world, id, outcome);
@@ -209,7 +224,7 @@ impl Sequencer {
         self.remove_player(child);
     }
 
-    fn take_back(&mut self, world: &mut World, id: Id) {
+    pub(super) fn take_back(&mut self, world: &mut World, id: Id) {
         for span in self.open_spans(id) {
             match self.child_at(id, span) {
                 Some(child) => self.discard(world, child),
@@ -256,12 +271,14 @@ impl Sequencer {
         (transport.started, transport.chaining, transport.flipped, transport.short) =
             (false, false, false, false);
         (transport.hold, transport.laps_done, transport.horizon) = (None, 0, Time::ZERO);
+        self.renew(world, root);
     }
 
     /// Cancels a director, whatever it is doing, and puts it at 0.
     pub(super) fn cancel(&mut self, world: &mut World, root: Id) {
         self.catch_up(world, root);
         self.conclude(world, root, Outcome::Cancel);
+        self.end_play(world, root, WaitOutcome::Cancelled);
         self.reset(world, root);
         self.players.transports[root].generation += 1;
         self.set_off_anew(world, root);

@@ -34,6 +34,7 @@ impl Sequencer {
             && player.time < edge.time
             && transport.anchor.time_at(instant) == edge.time)
             || self.sinks.is_subscribed[Topic::Marker as usize]
+            || self.waits > 0 && !self.directors[root].waits.is_empty()
         {
             return None;
         }
@@ -41,6 +42,7 @@ impl Sequencer {
         let track = run.tracks.get(edge.track as usize).filter(|track| track.is_on)?;
         let (author, event) = (track.author.as_ref()?, point.event.as_ref()?);
         world.record(event.clone(), Some(Author::new(author.clone(), edge.time, None, false)));
+        self.counters.events += 1;
         let pending = Pending {
             topic: Topic::Marker,
             notice: None,

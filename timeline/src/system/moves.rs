@@ -2,6 +2,7 @@
 
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
+use serde::{Deserialize, Serialize};
 
 use super::sequencer::{Sequencer, Work};
 use crate::playback::{DirectorClock, Due, Id, Life, Side};
@@ -66,7 +67,8 @@ enum Next {
 }
 
 /// A count that begins anew on each tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Budget {
     tick: u64,
     spent: u32,
@@ -269,6 +271,7 @@ impl Sequencer {
                 &Diagnostic::warning(message).at(self.players[id].timeline.place.clone()),
             );
         }
+        self.counters.drops += u64::from(spent > limit);
         if spent <= limit { Ok(()) } else { Err(Overrun) }
     }
 

@@ -1,19 +1,25 @@
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use cueline_engine::assets::Handle;
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::agenda::Agenda;
 use super::changes::Changes;
 use super::commands::Command;
+use super::counters::Counters;
+use super::director::Settings;
 use super::moves::{Budget, Goal, Mode, Move};
+use super::reload::Spare;
 use super::sampling::Gauges;
 use super::sinks::{Pending, Sinks};
 use super::survey::Reach;
+use super::waits::Wait;
 use crate::bind::{Bindings, Cast};
 use crate::compile::Timeline;
 use crate::ledger::{Key, Ledger};
@@ -45,6 +51,15 @@ pub(super) struct Sequencer {
     pub has_vacancy: bool,
     /// Directors, each with its order, whose open spans may have to be told of a change.
     pub unfollowed: Vec<(Id, u64)>,
+    /// The entities of directors played from code that may be over.
+    pub retiring: Vec<Entity>,
+    /// Instances that a reload has set aside for the new timeline to take.
+    pub spares: Vec<Spare>,
+    /// How many waits there are, so that a marker need not look when there are none.
+    pub waits: usize,
+    /// The director whose event the game's code is being told of, with its order.
+    pub delivering: Option<(Id, u64)>,
+    pub counters: Counters,
     /// Hands out orders of creation and of starting, and the keys of items.
     pub serial: u64,
 }
@@ -55,6 +70,8 @@ pub(super) enum Work {
 }
 
 /// What a player has to do with the world.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
 pub(super) struct Run {
@@ -64,6 +81,7 @@ pub(super) struct Run {
     pub open: Vec<Open>,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
+    #[serde(skip)]
     pub author: Arc<Details>,
     pub budget: Budget,
     /// Whether its start has been journaled.
@@ -73,28 +91,34 @@ pub(super) struct Run {
     pub spent: Vec<u32>,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct TrackState {
     pub target: Option<Entity>,
     /// Its run's author with the target's path, made when first needed.
+    #[serde(skip)]
     pub author: Option<Arc<Details>>,
     pub is_on: bool,
     pub is_reported: bool,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Open {
     pub span: u32,
     pub told: Told,
     /// The track's target when it opened.
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
+    #[serde(skip)]
     pub keys: SmallVec<[Key; 1]>,
     /// For a span whose track is told of it.
     pub following: Option<Box<Following>>,
 }
 
 /// What a track was last told of an open span.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Following {
     pub key: ItemKey,
     pub age: Anchor,
@@ -102,7 +126,8 @@ pub(super) struct Following {
 }
 
 /// Whether the journal knows that a span is open.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) enum Told {
     Yes,
     /// If it closes first, the journal never hears of it.
@@ -111,13 +136,24 @@ pub(super) enum Told {
     Forgotten,
 }
 
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct DirectorRecord {
     /// The timeline that it was given; `next` may have led it on from there.
-    pub first: Arc<Timeline>,
+    pub first: Handle<Timeline>,
+    /// The entity that has the `Director`. Only one played from code plays on another, its owner.
+    pub carrier: Entity,
+    /// Whether it was played from code, and so goes when it is over.
+    pub is_passing: bool,
+    /// Each with the marker that it waits for, unless that is the end.
+    pub waits: Vec<(Wait, Option<Arc<str>>)>,
+    /// The count of reloads as of which its timelines are known to be the latest.
+    #[serde(skip)]
+    pub reloads: Option<u64>,
     pub bindings: Bindings,
     pub refuses_conflicts: bool,
-    /// Tracks muted or unmuted during play.
-    pub muted: Vec<(Arc<Timeline>, u32, bool)>,
+    /// The `id` or `name` of tracks muted or unmuted during play, latest last.
+    pub muted: Vec<(Handle<Timeline>, String, bool)>,
     pub reach: Reach,
     /// How many other directors count it among those they drive.
     pub drivers: u32,
@@ -125,8 +161,10 @@ pub(super) struct DirectorRecord {
     pub driven_by: Option<Id>,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
+    #[serde(skip)]
     pub is_stale: bool,
     /// How it has been put somewhere since its open spans were last told.
+    #[serde(skip)]
     pub displaced: Option<Passage>,
     pub nested_budget: Budget,
     /// The warnings that it has given, each of which is given once.
@@ -134,12 +172,16 @@ pub(super) struct DirectorRecord {
 }
 
 impl DirectorRecord {
-    pub fn new(first: Arc<Timeline>, bindings: Bindings, refuses_conflicts: bool) -> Self {
-        let (muted, reach, nested_budget, warned) = Default::default();
+    pub fn new(carrier: Entity, settings: Settings) -> Self {
+        let (muted, reach, nested_budget, warned, waits) = Default::default();
         Self {
-            first,
-            bindings,
-            refuses_conflicts,
+            first: settings.timeline,
+            carrier,
+            is_passing: settings.is_passing,
+            waits,
+            reloads: None,
+            bindings: settings.bindings,
+            refuses_conflicts: settings.refuses_conflicts,
             muted,
             reach,
             drivers: 0,
@@ -178,6 +220,11 @@ impl Sequencer {
             contested: Vec::new(),
             has_vacancy: false,
             unfollowed: Vec::new(),
+            retiring: Vec::new(),
+            spares: Vec::new(),
+            waits: 0,
+            delivering: None,
+            counters: Counters::default(),
             serial: 0,
         }
     }
@@ -191,7 +238,7 @@ impl Sequencer {
             let is_busy = self.changes.has_news(world)
                 || !(self.pending.is_empty() && self.inbox.is_empty() && self.stack.is_empty())
                 || self.is_mid_instant()
-                || !self.unfollowed.is_empty();
+                || !(self.unfollowed.is_empty() && self.retiring.is_empty());
             if is_busy && let Some(pending) = self.finish_instant(world) {
                 return Some(pending);
             }
@@ -231,6 +278,7 @@ impl Sequencer {
                     }
                 }
                 None if self.is_mid_instant() => self.end_instant(world, None),
+                None if let Some(carrier) = self.retiring.pop() => self.retire(world, carrier),
                 None => {
                     let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {

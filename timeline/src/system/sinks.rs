@@ -11,6 +11,7 @@ use super::director::OnSequence;
 use super::life::Outcome;
 use super::moves::Policy;
 use super::sequencer::Sequencer;
+use crate::compile::Point;
 use crate::playback::Id;
 
 /// A start, a marker or an end, as a subscriber is told of it.
@@ -19,6 +20,7 @@ pub struct Notice {
     director: Entity,
     target: Entity,
     entry: Entry,
+    is_lasting: bool,
 }
 
 impl Notice {
@@ -40,6 +42,11 @@ impl Notice {
     /// A marker's `params`; null if it has none.
     pub fn params(&self) -> &Value {
         self.entry.get("params").unwrap_or(&Value::Null)
+    }
+
+    /// Whether it is a marker that a seek or a skip delivers too.
+    pub fn is_lasting(&self) -> bool {
+        self.is_lasting
     }
 
     /// Its entry in the journal, which has its instant, its timeline and its cause.
@@ -128,6 +135,7 @@ impl Sequencer {
             }),
         };
         // A child that runs backward within a forward parent is the clip's doing, not a rewind.
+        self.counters.events += 1;
         let reverse = self.players[player.root].backward;
         world.record(
             event,
@@ -154,11 +162,8 @@ impl Sequencer {
         id: Id,
         name: fn(&OnSequence) -> Option<Arc<str>>,
     ) -> Option<ActionId> {
-        let run = &self.runs[id];
-        let name = world
-            .get::<OnSequence>(run.entity)
-            .filter(|_| run.director.is_some())
-            .and_then(|names| name(&names))?;
+        let carrier = self.directors[self.runs[id].director?].carrier;
+        let name = world.get::<OnSequence>(carrier).and_then(|names| name(&names))?;
         Some(world.action_id(&name))
     }
 
@@ -168,7 +173,7 @@ impl Sequencer {
         world: &mut World,
         id: Id,
         topic: Topic,
-        track: Option<u32>,
+        marker: Option<&Point>,
         action: Option<ActionId>,
         event: Arc<Details>,
     ) {
@@ -177,6 +182,10 @@ impl Sequencer {
         }
         let action = action.filter(|&action| world.action(action).is_some());
         let with_params = action.and(event.get("params")).map(|_| event.clone());
+        let track = marker.map(|point| point.track);
+        if self.waits > 0 && marker.is_some() {
+            self.reach_waits(world, id, &event);
+        }
         self.record(world, id, track, event);
         let (run, root) = (&self.runs[id], self.players[id].root);
         let (director, target) =
@@ -184,7 +193,12 @@ impl Sequencer {
         let entry =
             world.journal().iter().next_back().filter(|_| self.sinks.is_subscribed[topic as usize]);
         let notice = entry.map(|entry| {
-            Box::new(Notice { director, target: target.unwrap_or(director), entry: entry.clone() })
+            Box::new(Notice {
+                director,
+                target: target.unwrap_or(director),
+                entry: entry.clone(),
+                is_lasting: marker.is_some_and(|point| self.is_lasting(world, id, point)),
+            })
         });
         if action.is_some() || notice.is_some() {
             let root = (root, self.players.transports[root].order);

@@ -1,11 +1,11 @@
 //! Opening and closing one span, and the claims that it makes.
 
-use cueline_engine::{Diagnostic, World};
+use cueline_engine::{Diagnostic, Entity, World};
 use smallvec::SmallVec;
 
 use super::sequencer::{Open, Sequencer, Told};
 use crate::bind::Cast;
-use crate::compile::{Role, Span, Timeline};
+use crate::compile::{CompiledTrack, Role, Span, Timeline};
 use crate::ledger::is_reserved;
 use crate::playback::{Id, Life, Looping};
 use crate::tracks::{Claim, Drives, Passage};
@@ -15,13 +15,23 @@ pub(super) fn claims_of(
     world: &mut World,
     timeline: &Timeline,
     span: &Span,
-    director: cueline_engine::Entity,
+    director: Entity,
     cast: &Cast,
 ) -> (Vec<Claim>, Vec<Diagnostic>) {
     let track = &timeline.tracks[span.track as usize];
-    let Ok(target) = cast.resolve(world, director, &track.target) else {
-        return Default::default();
-    };
+    let target = cast.resolve(world, director, &track.target).ok();
+    target.map(|target| claims_on(world, track, span, director, cast, target)).unwrap_or_default()
+}
+
+/// The same, with the track's target given.
+pub(super) fn claims_on(
+    world: &mut World,
+    track: &CompiledTrack,
+    span: &Span,
+    director: Entity,
+    cast: &Cast,
+    target: Entity,
+) -> (Vec<Claim>, Vec<Diagnostic>) {
     let mut drives = Drives {
         world,
         director,
@@ -106,6 +116,7 @@ impl Sequencer {
                     world.path(claim.entity),
                     world.path(self.runs[rival].entity),
                 );
+                self.counters.conflicts += 1;
                 let of = if claim.property.is_global() {
                     String::new()
                 } else {

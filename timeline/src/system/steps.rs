@@ -74,8 +74,8 @@ impl Sequencer {
 
     fn fire(&mut self, world: &mut World, id: Id, index: u32) {
         self.flush_early(world, id);
-        let (player, run) = (&self.players[id], &self.runs[id]);
-        let point = &player.timeline.points[index as usize];
+        let (timeline, run) = (self.players[id].timeline.clone(), &self.runs[id]);
+        let point = &timeline.points[index as usize];
         let is_watched = self.mode.policy == Policy::Play && !self.is_disabled_child(world, id);
         if !(is_watched || self.is_lasting(world, id, point))
             || point.once && run.spent.contains(&index)
@@ -90,7 +90,7 @@ impl Sequencer {
         match event {
             Some(event) if action.is_some() => {
                 let is_linked = point.linked.is_some();
-                self.signal(world, id, Topic::Marker, Some(track), action, event);
+                self.signal(world, id, Topic::Marker, Some(point), action, event);
                 if is_linked {
                     self.link_params(world, id, index);
                 }
@@ -112,7 +112,7 @@ impl Sequencer {
         );
     }
 
-    fn is_lasting(&self, world: &World, id: Id, point: &Point) -> bool {
+    pub(super) fn is_lasting(&self, world: &World, id: Id, point: &Point) -> bool {
         point.lasting.unwrap_or_else(|| {
             let target = self.runs[id].tracks[point.track as usize].target;
             let is_own =

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::binding::is_muted;
 use super::children::MAX_DEPTH;
@@ -18,7 +19,8 @@ use crate::tracks::Claim;
 const MAX_VISITS: usize = 10_000;
 
 /// What a director's timelines reach, through sub-director clips and `next`.
-#[derive(Default)]
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub(super) struct Reach {
     /// The directors that it drives, however indirectly, each with its order of creation.
     driven: Vec<(Id, u64)>,
@@ -28,7 +30,7 @@ pub(super) struct Reach {
     pub leaves_subtree: bool,
     /// Whether a track has an `if`.
     pub reads_variables: bool,
-    is_surveyed: bool,
+    pub is_surveyed: bool,
 }
 
 impl Reach {
@@ -66,7 +68,9 @@ impl Sequencer {
         let (entity, record) = (self.runs[root].entity, &self.directors[root]);
         let root_key = (root, self.players.transports[root].order);
         let mut survey = Survey::new(root_key, !record.reach.is_surveyed);
-        let mut chain = vec![record.first.clone()];
+        survey.reach.leaves_subtree = record.carrier != entity;
+        let first = world.assets().get(&record.first);
+        let mut chain = vec![first.unwrap_or_else(|| self.players[root].timeline.clone())];
         let mut visited = 0;
         while let Some(timeline) = chain.get(visited).cloned() {
             for next in timeline.next.iter().filter_map(|(handle, _)| world.assets().get(handle)) {

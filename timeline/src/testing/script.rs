@@ -6,7 +6,7 @@ use std::path::Path;
 use cueline_engine::assets::{Encoding, Fields, Length, Place, Source, parse_json, read_file};
 use cueline_engine::{Diagnostic, Time};
 
-use self::op::Op;
+use self::op::{EntityOp, Op};
 pub use self::trace::{Output, Trace};
 
 /// Commands to give at set instants: a JSON list of `{ "at": seconds, "op": …, "entity": …, "value": … }`.
@@ -33,6 +33,35 @@ impl Script {
     /// As [`load`](Self::load), from text.
     pub fn parse(text: &str) -> Result<Self, Diagnostic> {
         Self::read(&Source::new(Path::new("script"), text.to_owned(), Encoding::Utf8))
+    }
+
+    /// Leaves out the commands up to and including `instant`, to go on from a snapshot taken then.
+    /// Those written after a `save` at that very instant are kept.
+    #[must_use]
+    pub fn after(mut self, instant: Time) -> Self {
+        let is_the_save =
+            |command: &Scripted| command.at == instant && matches!(command.op, Op::Save(_));
+        let passed = self.commands.partition_point(|command| command.at <= instant);
+        self.commands
+            .drain(..self.commands.iter().position(is_the_save).map_or(passed, |save| save + 1));
+        self
+    }
+
+    /// The same without its dumps and saves, to be run many times.
+    pub(super) fn without_output(mut self) -> Self {
+        self.commands.retain(|command| !matches!(command.op, Op::Dump | Op::Save(_)));
+        self
+    }
+
+    pub(super) fn add_release(
+        &mut self,
+        at: Time,
+        director: String,
+        value: Option<serde_json::Value>,
+    ) {
+        let op = Op::On(director, EntityOp::Release(None, value));
+        let index = self.commands.partition_point(|command| command.at <= at);
+        self.commands.insert(index, Scripted { at, op, place: Place::file(Path::new("script")) });
     }
 
     /// What was wrong with it.

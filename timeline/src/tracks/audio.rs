@@ -6,6 +6,7 @@ use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader, Speed};
 use cueline_engine::audio::{Playback, Sound};
 use cueline_engine::{Diagnostic, Time};
 
+pub(super) use self::voices::SpanVoices;
 use super::{Schedule, Track, TrackContext, item_event};
 
 /// Cues. Each is a point, for the journal, and a span in which it has a voice.
@@ -25,7 +26,11 @@ impl Track for Audio {
             let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
             let voice = read_voice(cue, clip, loader)?;
             schedule.point(start, 0).journal(event);
-            let Some((playback, length)) = voice else { return Ok(()) };
+            let Some((playback, length)) = voice else {
+                // Spans keep their numbers without it, so a snapshot still fits.
+                schedule.span(-Time::FOREVER, Some(-Time::FOREVER), 0);
+                return Ok(());
+            };
             // A span with no end would outlive its timeline, which a loop must not.
             let end = start + length.unwrap_or(Time::FOREVER).min(Time::LIMIT * 2);
             let span = schedule.span(start, Some(end), cues.len());

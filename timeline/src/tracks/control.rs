@@ -1,12 +1,11 @@
 mod emitters;
 
-use cueline_engine::animation::{euler_to_rotation, rotation_to_euler};
 use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
-use cueline_engine::{Diagnostic, Time, Transform};
+use cueline_engine::{Diagnostic, Time};
 
 use self::emitters::{Part, ParticleClip};
 use super::{Schedule, Track, TrackContext, item_event};
-use crate::compile::{Nest, Role, Spawn};
+use crate::compile::{Nest, Overrides, Role, Spawn};
 
 /// Clips that spawn a prefab, restart an emitter or play another timeline.
 pub(super) struct Control {
@@ -71,11 +70,11 @@ fn read_prefab(
         clip.whole()
             .report(clip.whole().fault("`detach` has no effect on a clip that has a `duration`"));
     }
-    let overrides = clip.json("transform").map(read_overrides).transpose()?.unwrap_or_default();
+    let overrides = clip.get_or("transform", Overrides::default())?;
     let spawn = Spawn {
         name: clip.get("name")?,
         prefab: loader.refer(prefab),
-        adjust: Box::new(move |transform| apply_overrides(overrides, transform)),
+        overrides,
         detach: detach && end.is_none(),
         place: prefab.place(),
     };
@@ -86,28 +85,6 @@ fn read_prefab(
         .journal_begin(phase("spawn"))
         .journal_end(phase("despawn"));
     Ok(())
-}
-
-/// Position, angles in radians, and scale; each number only if the clip gives it.
-type Overrides = [[Option<f32>; 3]; 3];
-
-fn read_overrides(json: Json<'_>) -> Result<Overrides, Diagnostic> {
-    json.object(|fields| {
-        Ok([["x", "y", "z"], ["rx", "ry", "rz"], ["sx", "sy", "sz"]]
-            .map(|keys| keys.map(|key| fields.lenient(key))))
-    })
-}
-
-fn apply_overrides([position, angles, scale]: Overrides, transform: &mut Transform) {
-    let mut degrees = rotation_to_euler(transform.rotation);
-    for axis in 0..3 {
-        transform.position[axis] = position[axis].unwrap_or(transform.position[axis]);
-        degrees[axis] = angles[axis].map_or(degrees[axis], f32::to_degrees);
-        transform.scale[axis] = scale[axis].unwrap_or(transform.scale[axis]);
-    }
-    if angles != [None; 3] {
-        transform.rotation = euler_to_rotation(degrees);
-    }
 }
 
 fn read_particle(

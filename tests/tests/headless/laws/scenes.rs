@@ -4,6 +4,8 @@
 
 use std::fmt;
 
+use cueline_timeline::Diagnostic;
+use cueline_timeline::testing::{Headless, Script};
 use proptest::collection::vec;
 use proptest::option;
 use proptest::prelude::*;
@@ -12,7 +14,19 @@ use serde_json::{Value, json};
 
 pub struct Scene {
     pub files: Vec<(String, Value)>,
-    pub script: Value,
+    script: Value,
+}
+
+impl Scene {
+    pub fn game(&self) -> Result<Headless, Diagnostic> {
+        let mut game = Headless::new();
+        self.files.iter().for_each(|(path, json)| game.add_file(path, json.to_string()));
+        game.spawn_scene("main.scene.json").map(|()| game)
+    }
+
+    pub fn script(&self) -> Script {
+        Script::parse(&self.script.to_string()).unwrap()
+    }
 }
 
 impl fmt::Debug for Scene {
@@ -104,35 +118,65 @@ fn child_track() -> impl Strategy<Value = Value> {
         .prop_map(|clips| json!({ "type": "control", "target": "Inner", "clips": clips }))
 }
 
+/// A hold, perhaps a choice that sets `v`; and a jump, perhaps only for one answer.
+fn flow_track() -> impl Strategy<Value = Value> {
+    let hold = (time(3), any::<bool>()).prop_map(|(t, asks)| match asks {
+        true => json!({ "t": t, "hold": "ask", "variable": "v",
+                        "options": [{ "text": "a", "value": 0 }, { "text": "b", "value": 1 }] }),
+        false => json!({ "t": t, "hold": "wait" }),
+    });
+    let jump = (time(3), time(3), option::of(condition()), any::<bool>()).prop_map(
+        |(t, to, condition, deliver)| {
+            [
+                json!({ "t": t, "jump": "there", "if": condition, "deliver": deliver }),
+                json!({ "t": to, "label": "there" }),
+            ]
+        },
+    );
+    (option::of(hold), option::of(jump)).prop_map(|(hold, jump)| {
+        json!({ "type": "flow", "items": hold.into_iter().chain(jump.into_iter().flatten()).collect::<Value>() })
+    })
+}
+
+fn condition() -> impl Strategy<Value = Value> {
+    (0..2).prop_map(|value| json!({ "variable": "v", "equals": value }))
+}
+
 fn timeline() -> impl Strategy<Value = Value> {
-    let track = prop_oneof![
+    let kind = prop_oneof![
         signal_track(),
         property_track(),
         activation_track(),
         animation_track(),
         prefab_track(),
+        flow_track()
     ];
-    (time(3), vec(track, 1..5), option::weighted(0.85, child_track())).prop_map(
-        |(duration, mut tracks, child)| {
+    let track = (kind, option::weighted(0.15, condition())).prop_map(|(mut track, condition)| {
+        track["if"] = condition.into();
+        track
+    });
+    let next = option::weighted(0.2, Just("3.timeline.json"));
+    (time(3), vec(track, 1..5), option::weighted(0.85, child_track()), next).prop_map(
+        |(duration, mut tracks, child, next)| {
             tracks.extend(child);
-            json!({ "duration": duration + 0.5, "tracks": tracks })
+            json!({ "duration": duration + 0.5, "tracks": tracks, "next": next })
         },
     )
 }
 
 fn command() -> impl Strategy<Value = Value> {
-    let entity = || select(&["Stage", "Other"][..]);
+    let on = |op, value: Value| {
+        select(&["Stage", "Stage", "Other"][..])
+            .prop_map(move |entity| json!({ "op": op, "entity": entity, "value": value }))
+    };
+    let plain = ["pause", "play", "release", "release", "skip", "stop", "restart"];
     let op = prop_oneof![
-        Just(json!({ "op": "dump" })),
-        (entity(), select(&["pause", "play"][..]))
-            .prop_map(|(entity, op)| json!({ "op": op, "entity": entity })),
-        (entity(), speed()).prop_map(
-            |(entity, speed)| json!({ "op": "setSpeed", "entity": entity, "value": speed })
-        ),
-        (entity(), any::<bool>())
-            .prop_map(|(entity, on)| json!({ "op": "setActive", "entity": entity, "value": on })),
-        select(&[0.0, 0.5, 1.0, 2.0][..])
-            .prop_map(|scale| json!({ "op": "setTimeScale", "value": scale })),
+        4 => select(plain.to_vec()).prop_flat_map(move |op| on(op, Value::Null)),
+        2 => (select(&["seek", "scrub"][..]), time(3)).prop_flat_map(move |(op, to)| on(op, to.into())),
+        2 => (speed(), any::<bool>()).prop_flat_map(move |(speed, back)| on("setSpeed", if back { -speed } else { speed }.into())),
+        1 => any::<bool>().prop_flat_map(move |active| on("setActive", active.into())),
+        1 => select(&[0.0, 0.5, 1.0, 2.0][..]).prop_map(|scale| json!({ "op": "setTimeScale", "value": scale })),
+        1 => (0..2).prop_map(|value| json!({ "op": "setVariable", "name": "v", "value": value })),
     ];
     (time(7), op).prop_map(|(at, mut command)| {
         command["at"] = at.into();
@@ -146,18 +190,25 @@ fn clip(field: &str) -> Value {
 }
 
 pub fn scene() -> impl Strategy<Value = Scene> {
-    let director = || (speed(), any::<bool>());
+    let loops = [
+        (json!(false), None),
+        (json!(false), None),
+        (json!(true), None),
+        (json!(true), Some(2)),
+        (json!("pingpong"), Some(3)),
+    ];
+    let director = || (speed(), select(loops.to_vec()));
     (vec(timeline(), 4), director(), director(), vec(command(), 0..6)).prop_map(|(timelines, stage, other, script)| {
         let prop = json!({ "name": "Prop", "animator": { "fadeDuration": 0.25, "clips": [
             { "name": "rise", "clip": "rise.anim.json" }, { "name": "slide", "clip": "slide.anim.json" }] } });
-        let level = |name: &str, index: usize, (speed, looping): (f64, bool), inner: Option<Value>| {
+        let level = |name: &str, index: usize, (speed, (looping, laps)): (f64, (Value, Option<u32>)), inner: Option<Value>| {
             let children: Vec<_> = [prop.clone()].into_iter().chain(inner).collect();
             json!({ "name": name, "children": children, "director": {
-                "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping,
+                "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping, "laps": laps,
                 "bindings": { "shared": "Shared" } } })
         };
-        let innermost = level("Inner", 2, (1.0, false), None);
-        let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, false), Some(innermost))));
+        let innermost = level("Inner", 2, (1.0, (json!(false), None)), None);
+        let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, (json!(false), None)), Some(innermost))));
         let entities = json!([{ "name": "Shared" }, stage, level("Other", 3, other, None)]);
         let mut files = vec![
             ("main.scene.json".to_owned(), json!({ "entities": entities })),

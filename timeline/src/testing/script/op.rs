@@ -9,6 +9,7 @@ use crate::{DirectorHandle, Position, Sequencing};
 #[derive(Clone, Debug)]
 pub(super) enum Op {
     Dump,
+    Save(String),
     SetTimeScale(f64),
     SetVariable(String, serde_json::Value),
     /// On the entity at a path.
@@ -50,7 +51,7 @@ fn read_move(command: &mut Fields<'_>, is_scrub: bool) -> Result<Op, Diagnostic>
     on(command, EntityOp::Move(is_scrub, to))
 }
 
-const OPS: [(&str, Read); 17] = [
+const OPS: [(&str, Read); 18] = [
     ("play", |command| on(command, EntityOp::Plain(|director| _ = director.play()))),
     ("pause", |command| on(command, EntityOp::Plain(|director| _ = director.pause()))),
     ("stop", |command| on(command, EntityOp::Plain(|director| _ = director.stop()))),
@@ -90,6 +91,7 @@ const OPS: [(&str, Read); 17] = [
     ("setVariable", |command| {
         Ok(Op::SetVariable(command.need("name")?, command.get("value")?.unwrap_or_default()))
     }),
+    ("save", |command| command.need("value").map(Op::Save)),
     ("dump", |_| Ok(Op::Dump)),
 ];
 
@@ -101,6 +103,7 @@ impl Op {
     pub fn run(&self, world: &mut World) -> Result<(), Diagnostic> {
         match self {
             Self::Dump => {}
+            Self::Save(path) => world.snapshot()?.save(path)?,
             Self::SetTimeScale(scale) => world.set_time_scale(*scale),
             Self::SetVariable(name, value) => world.set_variable(name, value.clone()),
             Self::On(path, op) => op.run(world, path)?,

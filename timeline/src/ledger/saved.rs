@@ -1,0 +1,78 @@
+//! The ledger in a snapshot. Drivers are not saved: each writer's track is asked for its claim again.
+
+use cueline_engine::properties::{Lanes, Value};
+use cueline_engine::{Entity, World};
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+use super::channel::{Channel, Remains, Writer};
+use super::{Key, Ledger, Owner};
+use crate::playback::Players;
+use crate::tracks::Claim;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct SavedChannel {
+    entity: Entity,
+    property: String,
+    baseline: Value,
+    remains: Option<Box<Remains>>,
+    held: Lanes,
+    /// Lowest first, each with the lanes that it still has.
+    writers: Vec<(Owner, Lanes)>,
+}
+
+impl Ledger {
+    pub fn save(&self) -> Vec<SavedChannel> {
+        let save = |channel: &Channel| SavedChannel {
+            entity: channel.entity,
+            property: channel.property.field_name().to_owned(),
+            baseline: channel.baseline.clone(),
+            remains: channel.remains.clone(),
+            held: channel.held,
+            writers: channel
+                .writers
+                .iter()
+                .map(|writer| (writer.owner, writer.claim.lanes))
+                .collect(),
+        };
+        let mut saved: Vec<_> = self.channels.values().map(save).collect();
+        saved.sort_by(|one, other| {
+            (one.entity, &one.property).cmp(&(other.entity, &other.property))
+        });
+        saved
+    }
+
+    /// Fills an empty ledger from the `claims` that each owner now makes, and says whose each
+    /// writer is. It writes nothing, since the entities were saved as they stood.
+    pub fn restore(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        saved: Vec<SavedChannel>,
+        mut claims: FxHashMap<Owner, Vec<Claim>>,
+    ) -> Vec<(Owner, Key)> {
+        let mut owned = Vec::new();
+        for SavedChannel { entity, property, baseline, remains, held, writers } in saved {
+            let writers = writers.into_iter().filter_map(|(owner, lanes)| {
+                let claims = claims.get_mut(&owner)?;
+                let is_here = |claim: &Claim| {
+                    claim.entity == entity && claim.property.field_name() == property
+                };
+                let claim = claims.remove(claims.iter().position(is_here)?);
+                Some(Writer { owner, claim: Claim { lanes, ..claim } })
+            });
+            let writers: smallvec::SmallVec<_> = writers.collect();
+            let Some(first) = writers.first() else { continue };
+            let ended =
+                writers.iter().take_while(|it: &&Writer| !players[it.owner.0].is_live()).count();
+            let empty = Channel::new(world, &first.claim);
+            let mut channel = Channel { baseline, remains, held, writers, ended, ..empty };
+            let key = (entity, channel.property.id());
+            owned.extend(channel.writers.iter().map(|writer| (writer.owner, key)));
+            let part = self.transform.iter().position(|&part| part == key.1);
+            channel.seat = self.seats.take(key, &channel, part);
+            self.channels.insert(key, channel);
+        }
+        owned
+    }
+}

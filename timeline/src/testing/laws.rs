@@ -1,0 +1,255 @@
+//! Tries the five laws on a game.
+
+mod difference;
+mod solo;
+mod solo_laws;
+mod viewing;
+mod world_laws;
+
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::fmt;
+use std::sync::Arc;
+
+use cueline_engine::assets::Printable;
+use cueline_engine::{Diagnostic, Time};
+use serde_json::Value;
+
+use self::viewing::Viewing;
+use super::{Headless, Script};
+use crate::Status;
+
+/// One of the five promises that playback makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Law {
+    /// The same commands at the same instants give the same journal and state at any step size.
+    AnyStepSize,
+    /// A scrub to a time shows what playing to it does, apart from what actions did.
+    ScrubIsPlay,
+    /// A skip ends in the state that watching does, with the same lasting markers.
+    SkipIsWatching,
+    /// A snapshot taken at any instant goes on with the same journal and state.
+    SaveAnywhere,
+    /// However a timeline stops, what it held is given back.
+    NothingLeftBehind,
+}
+
+impl Law {
+    /// All five, in order.
+    pub const ALL: [Self; 5] = [
+        Self::AnyStepSize,
+        Self::ScrubIsPlay,
+        Self::SkipIsWatching,
+        Self::SaveAnywhere,
+        Self::NothingLeftBehind,
+    ];
+}
+
+impl fmt::Display for Law {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let names = [
+            "any step size",
+            "scrub is play",
+            "skip is watching",
+            "save anywhere",
+            "nothing is left behind",
+        ];
+        write!(f, "law {} ({})", *self as usize + 1, names[*self as usize])
+    }
+}
+
+/// The first place at which a law was found not to hold. It prints as a short report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Breach {
+    /// Which law.
+    pub law: Law,
+    /// What was tried, and when: "`Ruin` skipped from 1.5 s".
+    pub trial: String,
+    /// The first field that differs: `variables.open`.
+    pub field: String,
+    /// What the field should have held.
+    pub expected: Value,
+    /// What it held.
+    pub found: Value,
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { law, trial, field, expected, found } = self;
+        write!(f, "{law} does not hold: {}\n  field:    {}", Printable(trial), Printable(field))?;
+        write!(f, "\n  expected: {expected}\n  found:    {found}")?;
+        match law {
+            Law::AnyStepSize => write!(f, "\n  help: a system may depend on the length of a step"),
+            Law::SkipIsWatching => {
+                write!(f, "\n  help: a marker that changes the game must be `lasting`")
+            }
+            Law::SaveAnywhere => write!(
+                f,
+                "\n  help: opt the game's state in with `save_component` or `save_resource`"
+            ),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What [`Laws::check`] found.
+#[derive(Clone, Debug, Default)]
+#[must_use = "a breach is in the verdict, not an error"]
+pub struct Verdict {
+    breaches: Vec<Breach>,
+    trials: [usize; 5],
+    notes: BTreeSet<String>,
+}
+
+impl Verdict {
+    /// The first breach of each law that has one.
+    pub fn breaches(&self) -> &[Breach] {
+        &self.breaches
+    }
+
+    /// How many times a law was tried.
+    pub fn trials(&self, law: Law) -> usize {
+        self.trials[law as usize]
+    }
+
+    /// What was not tried, and why.
+    pub fn notes(&self) -> impl Iterator<Item = &str> {
+        self.notes.iter().map(String::as_str)
+    }
+
+    /// # Panics
+    /// If there is a breach, with its report.
+    #[track_caller]
+    pub fn assert_kept(&self) {
+        let reports: Vec<_> = self.breaches.iter().map(Breach::to_string).collect();
+        assert!(reports.is_empty(), "{}", reports.join("\n"));
+    }
+}
+
+/// Tries the laws on a game, with its own actions and systems.
+///
+/// ```no_run
+/// # use cueline_timeline::testing::{Headless, Laws};
+/// Laws::of(|| Headless::load("assets/ruin.scene.json")).check()?.assert_kept();
+/// # Ok::<(), cueline_timeline::Diagnostic>(())
+/// ```
+///
+/// It saves, skips, scrubs and stops on every edge and between each two, for every option of each
+/// choice. The state compared is [`state`](super::state), with all that snapshots keep of the game.
+pub struct Laws<'a> {
+    make: Box<dyn Fn() -> Result<Headless, Diagnostic> + 'a>,
+    script: Option<Script>,
+    until: Option<Time>,
+    laws: Vec<Law>,
+}
+
+impl<'a> Laws<'a> {
+    /// `make` gives the game before its first step. It is called many times.
+    pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
+        Self { make: Box::new(make), script: None, until: None, laws: Law::ALL.into() }
+    }
+
+    /// Gives the commands of `script` on the way. Without one, each hold is released after a second.
+    #[must_use]
+    pub fn with_script(self, script: Script) -> Self {
+        Self { script: Some(script.without_output()), ..self }
+    }
+
+    /// Runs the world until this instant. By default it runs until it comes to [rest](super::Rest).
+    #[must_use]
+    pub fn until(self, instant: Time) -> Self {
+        Self { until: Some(instant), ..self }
+    }
+
+    /// Tries this law alone.
+    #[must_use]
+    pub fn only(self, law: Law) -> Self {
+        Self { laws: vec![law], ..self }
+    }
+
+    /// Tries the laws. It is an error only if the game cannot be made or saved.
+    pub fn check(&self) -> Result<Verdict, Diagnostic> {
+        let (mut verdict, mut tried) = (Verdict::default(), BTreeSet::new());
+        let mut untried = VecDeque::from([BTreeMap::new()]);
+        while let Some(picks) = untried.pop_front() {
+            let mut trial =
+                Trial { laws: self, verdict: &mut verdict, picks, offered: BTreeMap::new() };
+            let viewing = Viewing::record(&mut trial)?;
+            trial.try_step_sizes(&viewing)?;
+            trial.try_saving(&viewing)?;
+            trial.try_each_director(&viewing)?;
+            for (hold, count) in trial.offered {
+                tried.insert((hold.clone(), trial.picks.get(&hold).copied().unwrap_or(0)));
+                for option in (0..count).filter(|&option| tried.insert((hold.clone(), option))) {
+                    untried.push_back(
+                        trial.picks.clone().into_iter().chain([(hold.clone(), option)]).collect(),
+                    );
+                }
+            }
+        }
+        verdict.breaches.sort_by_key(|breach| breach.law);
+        Ok(verdict)
+    }
+}
+
+/// A timeline's name, and that of a hold that its director has come to.
+type Question = (String, Arc<str>);
+
+/// The laws, tried on one way of answering the game's choices.
+struct Trial<'a> {
+    laws: &'a Laws<'a>,
+    verdict: &'a mut Verdict,
+    /// The option to take at each hold; the first, if none is named.
+    picks: BTreeMap<Question, usize>,
+    /// How many options each hold that was met has.
+    offered: BTreeMap<Question, usize>,
+}
+
+impl Trial<'_> {
+    fn make(&self) -> Result<Headless, Diagnostic> {
+        (self.laws.make)()
+    }
+
+    /// Whether a law is to be tried, and has not been broken already.
+    fn wants(&self, law: Law) -> bool {
+        self.laws.laws.contains(&law)
+            && self.verdict.breaches.iter().all(|breach| breach.law != law)
+    }
+
+    fn note(&mut self, law: Law, what: &str) {
+        if self.wants(law) {
+            self.verdict.notes.insert(format!("{law}: {what}"));
+        }
+    }
+
+    /// What to release a held director with.
+    fn answer(&mut self, status: &Status) -> Option<Value> {
+        let question = (status.timeline.name().to_owned(), status.hold.clone()?);
+        let pick = self.picks.get(&question).copied().unwrap_or(0);
+        let most = self.offered.entry(question).or_default();
+        *most = status.options.len().max(*most);
+        status.options.get(pick).or(status.options.first()).map(|option| option.value.clone())
+    }
+
+    fn compare(
+        &mut self,
+        law: Law,
+        expected: &Value,
+        found: &Value,
+        trial: impl FnOnce() -> String,
+    ) {
+        if !self.wants(law) {
+            return;
+        }
+        self.verdict.trials[law as usize] += 1;
+        if let Some((field, expected, found)) = difference::first(expected, found) {
+            let picks = self
+                .picks
+                .iter()
+                .map(|((_, hold), pick)| format!(", with option {} of `{hold}`", pick + 1));
+            let trial = trial() + &picks.collect::<String>();
+            self.verdict.breaches.push(Breach { law, trial, field, expected, found });
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! What is compared, and how.
+
+use cueline_engine::journal::Entry;
+use cueline_engine::particles::Emitter;
+use cueline_engine::{Diagnostic, World};
+use serde_json::{Map, Value};
+
+use crate::testing::state;
+
+/// Numbers that took different ways to one place may differ by this share, or this much below 1.
+const TOLERANCE: f64 = 1e-4;
+
+/// All that can be seen of a world, with its entities by path.
+pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
+    let mut seen = state(world);
+    let described = seen["entities"].as_array_mut().map(std::mem::take).unwrap_or_default();
+    let mut entities = Map::new();
+    for (entity, mut fields) in world.entities().collect::<Vec<_>>().into_iter().zip(described) {
+        let mut saved = world.saved_components(entity)?;
+        saved.retain(|key, _| key != "transform" && key != "values");
+        fields["components"] = saved.into();
+        fields["emitterAge"] =
+            world.get::<Emitter>(entity).map(|it| it.age(world.clock()).as_seconds()).into();
+        let path = world.path(entity);
+        let mut keys =
+            (1..).map(|count| if count == 1 { path.clone() } else { format!("{path} #{count}") });
+        let key = keys.find(|key| !entities.contains_key(key)).unwrap_or_default();
+        entities.insert(key, fields);
+    }
+    (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
+    Ok(without(seen, &["tick"]))
+}
+
+pub(super) fn without(mut object: Value, keys: &[&str]) -> Value {
+    object
+        .as_object_mut()
+        .into_iter()
+        .for_each(|fields| fields.retain(|key, _| !keys.contains(&&**key)));
+    object
+}
+
+pub(super) fn line(entry: &Entry) -> Value {
+    without(entry.to_json().into(), &["tick"])
+}
+
+/// The first field in which two values differ, and what each has there.
+pub(super) fn first(expected: &Value, found: &Value) -> Option<(String, Value, Value)> {
+    let within = |step: String, (rest, expected, found): (String, Value, Value)| {
+        let joint = if rest.is_empty() || rest.starts_with('[') { "" } else { "." };
+        (format!("{step}{joint}{rest}"), expected, found)
+    };
+    match (expected, found) {
+        (Value::Object(one), Value::Object(other)) => {
+            let mut keys = one.keys().chain(other.keys().filter(|key| !one.contains_key(*key)));
+            keys.find_map(|key| Some(within(key.clone(), first(&expected[key], &found[key])?)))
+        }
+        (Value::Array(one), Value::Array(other)) => (0..one.len().max(other.len()))
+            .find_map(|at| Some(within(format!("[{at}]"), first(&expected[at], &found[at])?))),
+        _ => {
+            let is_near =
+                |(one, other): (f64, f64)| (one - other).abs() <= TOLERANCE * one.abs().max(1.0);
+            let numbers = expected
+                .as_f64()
+                .zip(found.as_f64())
+                .filter(|_| expected.is_f64() || found.is_f64());
+            (expected != found && !numbers.is_some_and(is_near))
+                .then(|| (String::new(), expected.clone(), found.clone()))
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The whole game, played once from edge to edge.
+
+use cueline_engine::snapshot::Snapshot;
+use cueline_engine::{Diagnostic, Entity, Time, World};
+use serde_json::Value;
+
+use super::difference::{line, observe};
+use super::{Law, Trial};
+use crate::testing::{Headless, Output, Rest, Script, Trace};
+use crate::{Director, Sequencing, Status};
+
+/// How long a hold lasts when there is no script to release it.
+const HOLD: Time = Time::SECOND;
+/// A game with more edges than this is tried only up to here.
+pub(super) const MAX_MOMENTS: usize = 4000;
+
+/// An edge, or an instant half way between two.
+pub(super) struct Moment {
+    pub instant: Time,
+    pub snapshot: Snapshot,
+    pub state: Value,
+    /// How many entries the journal had by then.
+    pub entries: usize,
+    /// The outermost directors, each with whether it had begun to play.
+    pub directors: Vec<(Entity, bool)>,
+}
+
+pub(super) struct Viewing {
+    /// With the releases that were given.
+    pub script: Script,
+    pub journal: Vec<Value>,
+    /// The first is from before any step.
+    pub moments: Vec<Moment>,
+}
+
+/// The directors that run by their own clocks, in the order of their making.
+pub(super) fn outermost(world: &World) -> Vec<(Entity, Status)> {
+    let mut all: Vec<_> =
+        world.ecs().query::<(Entity, &Director)>().iter().map(|it| it.0).collect();
+    all.sort_by_key(|&entity| (world.spawn_order(entity), entity));
+    let with_status =
+        all.into_iter().filter_map(|entity| Some((entity, world.director_status(entity)?)));
+    with_status.filter(|(_, status)| !status.is_driven).collect()
+}
+
+/// Steps to `instant`, and adds what happens to `journal`.
+pub(super) fn step_to(
+    game: &mut Headless,
+    trace: &mut Trace,
+    instant: Time,
+    journal: &mut Vec<Value>,
+) {
+    let dt = instant - game.world().clock().now();
+    trace.step(game.app_mut(), dt, |output| {
+        if let Output::Entry(entry) = output {
+            journal.push(line(&entry));
+        }
+    });
+}
+
+impl Viewing {
+    pub fn record(trial: &mut Trial<'_>) -> Result<Self, Diagnostic> {
+        let (script, instants) = Self::scout(trial)?;
+        let (mut game, mut trace) = (trial.make()?, Trace::new(script.clone()));
+        let (mut journal, mut moments) = (Vec::new(), Vec::new());
+        for instant in instants {
+            step_to(&mut game, &mut trace, instant, &mut journal);
+            let world = game.world_mut();
+            let (snapshot, state) = (world.snapshot()?, observe(world)?);
+            let directors =
+                outermost(world).into_iter().map(|(entity, it)| (entity, it.has_started)).collect();
+            moments.push(Moment { instant, snapshot, state, entries: journal.len(), directors });
+        }
+        Ok(Self { script, journal, moments })
+    }
+
+    /// Finds the instants worth stopping at, and when each hold is to be released.
+    fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
+        let (mut game, mut script) = (trial.make()?, trial.laws.script.clone().unwrap_or_default());
+        let (mut trace, mut rest) = (Trace::new(script.clone()), Rest::default());
+        let (mut instants, mut releases) = (Vec::<Time>::new(), Vec::<(Entity, Time)>::new());
+        let mut dt = Time::ZERO;
+        loop {
+            trace.step(game.app_mut(), dt, |output| {
+                if let Output::Entry(entry) = output {
+                    rest.note(&entry);
+                }
+            });
+            let (world, now) = (game.world(), game.world().clock().now());
+            // A step of one flick only lets a playhead set off.
+            if dt != Time::FLICK || Some(now) == trial.laws.until {
+                instants.extend(instants.last().map(|&last| last + (now - last).scaled(0.5)));
+                instants.push(now);
+            }
+            releases.retain(|&(_, due)| due > now);
+            let directors = outermost(world);
+            for (entity, status) in directors.iter().filter(|(_, status)| status.hold.is_some()) {
+                if trial.laws.script.is_none() && releases.iter().all(|(other, _)| other != entity)
+                {
+                    releases.push((*entity, now + HOLD));
+                    script.add_release(now + HOLD, world.path(*entity), trial.answer(status));
+                    trace = Trace::new(script.clone().after(now));
+                }
+            }
+            let will_move = |entity| releases.iter().any(|&(other, _)| other == entity);
+            let is_over = match trial.laws.until {
+                Some(until) => now >= until,
+                None => {
+                    (trial.laws.script.is_none() || trace.is_done())
+                        && rest.is_reached_given(world, will_move)
+                }
+            };
+            if is_over || instants.len() >= MAX_MOMENTS {
+                for law in [Law::AnyStepSize, Law::SaveAnywhere].into_iter().filter(|_| !is_over) {
+                    trial.note(
+                        law,
+                        &format!("the scene has so many edges that it was tried only up to {now}"),
+                    );
+                }
+                return Ok((script, instants));
+            }
+            let moving = directors.iter().filter(|(_, status)| status.is_moving);
+            let edges = moving.filter_map(|(_, status)| Some(now + status.until_next_event?));
+            let next = edges.chain(trace.next_instant()).chain(trial.laws.until).min();
+            dt = next.map_or(HOLD, |next| next - now);
+        }
+    }
+}

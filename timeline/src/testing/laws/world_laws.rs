@@ -1,0 +1,114 @@
+//! The laws that are about the whole world: any step size, and save anywhere.
+
+use cueline_engine::snapshot::Snapshot;
+use cueline_engine::time::FrameRate;
+use cueline_engine::{Diagnostic, Time, seconds};
+use serde_json::{Value, json};
+
+use super::difference::observe;
+use super::viewing::{Viewing, step_to};
+use super::{Law, Trial};
+use crate::testing::Trace;
+
+/// At how many instants each step size is stopped to be looked at.
+const CHECKPOINTS: usize = 8;
+/// A scene too long for this many steps at 144 Hz is given steps that are longer in proportion.
+const MAX_STEPS: f64 = 200_000.0;
+/// For how many moments a restored game is followed. Without a bound the cost would be quadratic.
+const FOLLOWED: usize = 300;
+
+fn outcome(journal: &[Value], state: &Value) -> Value {
+    json!({ "journal": journal, "state": state })
+}
+
+impl Trial<'_> {
+    pub(super) fn try_step_sizes(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
+        let Some(last) = viewing.moments.last() else { return Ok(()) };
+        let stretch = (last.instant.as_seconds() * 144.0 / MAX_STEPS).max(1.0);
+        let jitter = [0.004, 0.051, 0.0167, 0.33, 0.0009, 0.127, 0.0231].map(seconds);
+        let every = |fps| [FrameRate::from_fps(fps).unwrap_or(FrameRate::SIXTY).frame_start(1)];
+        let sizes: [(&str, &[Time]); 4] = [
+            ("at 24 Hz", &every(24.0)),
+            ("at 144 Hz", &every(144.0)),
+            ("with jitter", &jitter),
+            ("in one step", &[Time::LIMIT]),
+        ];
+        for (name, steps) in sizes {
+            if !self.wants(Law::AnyStepSize) {
+                break;
+            }
+            let (mut game, mut trace, mut journal) =
+                (self.make()?, Trace::new(viewing.script.clone()), Vec::new());
+            let apart = if steps == [Time::LIMIT] {
+                usize::MAX
+            } else {
+                viewing.moments.len().div_ceil(CHECKPOINTS)
+            };
+            let mut steps = steps.iter().cycle();
+            for moment in viewing.moments.iter().rev().step_by(apart).rev() {
+                // A step of no length still gives the commands that are due.
+                step_to(&mut game, &mut trace, Time::ZERO, &mut journal);
+                while let Some(now) =
+                    Some(game.world().clock().now()).filter(|&now| now < moment.instant)
+                {
+                    let step = steps.next().map_or(Time::LIMIT, |step| step.scaled(stretch));
+                    step_to(&mut game, &mut trace, moment.instant.min(now + step), &mut journal);
+                }
+                if journal.iter().chain(&viewing.journal).any(|line| line["code"] == "turn-limit") {
+                    self.note(
+                        Law::AnyStepSize,
+                        &format!("not tried {name}, where a step has too many wraps"),
+                    );
+                    break;
+                }
+                let expected = outcome(&viewing.journal[..moment.entries], &moment.state);
+                let found = outcome(&journal, &observe(game.world_mut())?);
+                self.compare(Law::AnyStepSize, &expected, &found, || {
+                    format!("stepped {name} to {}", moment.instant)
+                });
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn try_saving(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
+        let mut game = self.make()?;
+        for (index, from) in viewing.moments.iter().enumerate() {
+            if !self.wants(Law::SaveAnywhere) {
+                break;
+            }
+            // In turn as a new process would load it, and as a rollback would.
+            let (mut snapshot, mut how) = (from.snapshot.clone(), "rolled back");
+            if index % 2 == 0 {
+                (game, snapshot, how) =
+                    (self.make()?, through_text(&snapshot)?, "loaded in a new game");
+            }
+            game.world_mut().restore(&snapshot)?;
+            game.world_mut().journal_mut().drain().for_each(drop);
+            let found = outcome(&[], &observe(game.world_mut())?);
+            let trial = || format!("saved at {} and {how}", from.instant);
+            self.compare(Law::SaveAnywhere, &outcome(&[], &from.state), &found, trial);
+
+            let (mut trace, mut journal) =
+                (Trace::new(viewing.script.clone().after(from.instant)), Vec::new());
+            let later = viewing.moments[index + 1..].iter().take(FOLLOWED);
+            let Some(to) = later
+                .inspect(|next| step_to(&mut game, &mut trace, next.instant, &mut journal))
+                .fold(None, |_, it| Some(it))
+            else {
+                continue;
+            };
+            let expected = outcome(&viewing.journal[from.entries..to.entries], &to.state);
+            let found = outcome(&journal, &observe(game.world_mut())?);
+            self.compare(Law::SaveAnywhere, &expected, &found, || {
+                format!("{}, then run to {}", trial(), to.instant)
+            });
+        }
+        Ok(())
+    }
+}
+
+fn through_text(snapshot: &Snapshot) -> Result<Snapshot, Diagnostic> {
+    let read = serde_json::to_string(snapshot).and_then(|text| serde_json::from_str(&text));
+    read.map_err(|why| Diagnostic::error(format!("a snapshot did not read back: {why}")))
+}
