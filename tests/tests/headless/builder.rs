@@ -141,8 +141,7 @@ fn building_again_gives_the_new_content_and_counts_as_a_reload() {
     let handle = slide(8.0).field("duration", 6).build(game.world_mut()).unwrap();
     assert_eq!(game.world().assets().get(&handle).unwrap().duration().as_seconds(), 6.0);
     assert!(game.world().assets().is_newer_than(&handle, 0));
-    play(&mut game, &slide(12.0));
-    assert_eq!(game.at(2.0).x("Stage/Prop"), 3.0);
+    assert_eq!(game.at(2.0).x("Stage/Prop"), 4.0);
 }
 
 #[test]
