@@ -33,6 +33,7 @@ pub mod properties;
 pub mod render;
 pub mod scene;
 pub mod snapshot;
+pub mod sprite;
 pub mod time;
 pub mod visual;
 #[cfg(feature = "window")]

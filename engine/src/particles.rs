@@ -26,10 +26,10 @@ mod emitter;
 mod gather;
 mod motion;
 mod over_life;
-mod read;
+pub(crate) mod read;
 mod run;
 mod settings;
-mod texture;
+pub(crate) mod texture;
 mod trail;
 
 pub(crate) use builtin::{install, system};

@@ -67,6 +67,7 @@ impl World {
         crate::animation::install(&mut world);
         crate::overlay::install(&mut world);
         crate::particles::install(&mut world);
+        crate::sprite::install(&mut world);
         crate::visual::install(&mut world);
         crate::audio::install(&mut world);
         world

@@ -42,20 +42,20 @@ impl EmitterSettings {
     }
 }
 
-fn put<T>(field: &mut T, value: Option<T>) {
+pub(crate) fn put<T>(field: &mut T, value: Option<T>) {
     if let Some(value) = value {
         *field = value;
     }
 }
 
-fn within(range: RangeInclusive<f32>) -> impl Fn(Json<'_>) -> Result<f32, Diagnostic> {
+pub(crate) fn within(range: RangeInclusive<f32>) -> impl Fn(Json<'_>) -> Result<f32, Diagnostic> {
     move |json| {
         let wanted = || format!("a number from {} to {}", range.start(), range.end());
         Some(json.read()?).filter(|n| range.contains(n)).ok_or_else(|| json.expected(&wanted()))
     }
 }
 
-fn whole(json: Json<'_>, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
+pub(crate) fn whole(json: Json<'_>, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
     let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
     json.read().ok().filter(|n| range.contains(n)).ok_or_else(|| json.expected(&wanted()))
 }

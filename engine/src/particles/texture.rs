@@ -34,10 +34,10 @@ impl Asset for Texture {
 
 type Reference = Option<Handle<Texture>>;
 
-pub(super) fn serialize<S: Serializer>(texture: &Reference, to: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize<S: Serializer>(texture: &Reference, to: S) -> Result<S::Ok, S::Error> {
     texture.as_ref().map(Handle::path).serialize(to)
 }
 
-pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Reference, D::Error> {
+pub(crate) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Reference, D::Error> {
     Ok(Option::<PathBuf>::deserialize(from)?.as_deref().map(Handle::new))
 }

@@ -1,17 +1,20 @@
-//! Draws particles as camera-facing quads, with one call for each emitter.
+//! Draws particles and sprites as quads, with one call for each emitter or sprite.
 
+mod sprites;
 mod textures;
 
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec3};
+use glam::{Mat4, Vec3, Vec4};
+use hecs::Entity;
 
 use self::textures::Textures;
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::targets::{DEPTH_FORMAT, HDR_FORMAT, NEARER, SAMPLES};
 use crate::particles::{Blend, Emitter, EmitterSettings, Particle, Particles};
+use crate::sprite::Sprite;
 use crate::visual::Environment;
 use crate::{Diagnostic, World};
 
@@ -32,33 +35,39 @@ struct Look {
     fog_color: Vec3,
     fog: f32,
     is_textured: u32,
+    is_sprite: u32,
+    is_nearest: u32,
+    ring: f32,
+    region: Vec4,
     /// Up to the widest alignment that a device may ask of a uniform's offset.
-    padding: [u32; 27],
+    padding: [u32; 20],
 }
 
 impl Look {
-    fn new(
-        settings: &EmitterSettings,
-        is_textured: bool,
-        air: &Environment,
-        frame: &Frame,
-    ) -> Self {
-        let flipbook = settings.flipbook;
+    /// What the camera and the air decide.
+    fn shared(is_textured: bool, air: &Environment, frame: &Frame) -> Self {
         Self {
             world_to_clip: frame.world_to_clip,
             eye: frame.view.position,
-            glow: settings.glow,
             right: frame.right(),
-            stretch: settings.stretch,
             up: frame.up(),
+            fog_color: air.horizon.linear().truncate(),
+            fog: air.fog,
+            is_textured: is_textured.into(),
+            ..Self::zeroed()
+        }
+    }
+
+    fn of_emitter(self, settings: &EmitterSettings) -> Self {
+        let flipbook = settings.flipbook;
+        Self {
+            glow: settings.glow,
+            stretch: settings.stretch,
             ragged: settings.ragged,
             grid: [flipbook.columns.max(1), flipbook.rows.max(1)],
             cycles: flipbook.cycles,
             cover: f32::from(settings.blend == Blend::Alpha),
-            fog_color: air.horizon.linear().truncate(),
-            fog: air.fog,
-            is_textured: is_textured.into(),
-            padding: [0; 27],
+            ..self
         }
     }
 }
@@ -67,8 +76,9 @@ struct Draw {
     instances: Range<u32>,
     look: u32,
     texture: wgpu::BindGroup,
-    /// Of its emitter, from the eye.
+    /// Of its entity, from the eye.
     distance: f32,
+    entity: Entity,
 }
 
 /// What is on the GPU. It is made when the first particle is seen, since many scenes have none.
@@ -98,7 +108,9 @@ impl ParticlePass {
         self.ordered.clear();
         self.looks.clear();
         self.draws.clear();
-        if self.particles.all().is_empty() {
+        let mut sprites = world.ecs.query::<(Entity, &Sprite)>();
+        let sprites = sprites.iter();
+        if self.particles.all().is_empty() && sprites.len() == 0 {
             return;
         }
         let resources = self.resources.get_or_insert_with(|| Resources::new(gpu));
@@ -123,11 +135,37 @@ impl ParticlePass {
                 look: (self.looks.len() * size_of::<Look>()) as u32,
                 distance: eye.distance(world.world_transform(entity).translation.into()),
                 texture: texture.clone().unwrap_or_else(|| textures.blank.clone()),
+                entity,
             });
-            self.looks.push(Look::new(settings, texture.is_some(), air, frame));
+            self.looks.push(Look::shared(texture.is_some(), air, frame).of_emitter(settings));
         }
-        // Stable, so that the layers of one effect keep the order in which they were spawned.
-        self.draws.sort_by(|one, other| other.distance.total_cmp(&one.distance));
+        for (entity, sprite) in sprites.filter(|&(entity, _)| world.is_enabled(entity)) {
+            let (textures, warnings) = (&mut resources.textures, &mut self.warnings);
+            let texture =
+                sprite.texture.as_ref().and_then(|it| textures.get(gpu, world, it, warnings));
+            let (place, first) = (world.world_transform(entity), self.ordered.len() as u32);
+            let shared = Look::shared(texture.is_some(), air, frame);
+            let (particle, look) =
+                sprites::quad(sprite, place, world.clock().game_time(), frame, shared);
+            self.draws.push(Draw {
+                instances: first..first + 1,
+                look: (self.looks.len() * size_of::<Look>()) as u32,
+                distance: eye.distance(place.translation.into()),
+                texture: texture.unwrap_or_else(|| textures.blank.clone()),
+                entity,
+            });
+            self.ordered.push(particle);
+            self.looks.push(look);
+        }
+        // The layers of one effect keep the order in which they were spawned.
+        self.draws.sort_unstable_by(|one, other| {
+            let by_spawn = || world.spawn_order(one.entity).cmp(&world.spawn_order(other.entity));
+            other
+                .distance
+                .total_cmp(&one.distance)
+                .then_with(by_spawn)
+                .then(one.look.cmp(&other.look))
+        });
         resources.upload(gpu, &self.ordered, &self.looks);
     }
 

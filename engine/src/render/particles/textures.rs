@@ -60,7 +60,7 @@ impl Textures {
             Ok(picture) => Some(upload(gpu, &self.layout, picture)),
             Err(why) => {
                 let fault = Diagnostic::warning(format!("the texture cannot be used: {why}"));
-                let fault = fault.with_outcome("its particles are drawn plain");
+                let fault = fault.with_outcome("what uses it is drawn plain");
                 warnings.push(fault.at(Place::file(handle.path())));
                 None
             }

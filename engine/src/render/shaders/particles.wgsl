@@ -13,6 +13,12 @@ struct Look {
     fog_color: vec3f,
     fog: f32,
     is_textured: u32,
+    // The rest is for sprites, whose `right` and `up` reach from the middle to the sides.
+    is_sprite: u32,
+    is_nearest: u32,
+    ring: f32,
+    // In pixels, or zero for the whole picture.
+    region: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;
@@ -35,6 +41,7 @@ struct Corner {
     @location(2) @interpolate(flat) color: vec4f,
     // Where in the noise this particle looks.
     @location(3) @interpolate(flat) drift: vec2f,
+    @location(4) @interpolate(flat) cell: vec2f,
 }
 
 fn linear(srgb: vec3f) -> vec3f {
@@ -69,11 +76,13 @@ fn vertex(@builtin(vertex_index) index: u32, particle: Particle) -> Corner {
     let clear = exp(-look.fog * range);
     let light = mix(look.fog_color * look.cover, linear(particle.color.rgb) * look.glow, clear);
     // One that reaches the eye would otherwise fill the picture and then vanish.
-    let alpha = particle.color.a * saturate(range / max(radius, 1e-6) - 0.5);
+    let fade = saturate(range / max(radius, 1e-6) - 0.5);
+    let alpha = particle.color.a * select(fade, 1.0, look.is_sprite == 1u);
 
     var corner: Corner;
     corner.clip = look.world_to_clip * vec4f(middle + across * offset.x + along * offset.y, 1.0);
     corner.offset = offset;
+    corner.cell = cell;
     corner.uv = (cell + vec2f(0.5, -0.5) * offset + 0.5) / vec2f(look.grid);
     corner.color = vec4f(light, alpha);
     corner.drift = vec2f(variant * 251.0, fract(variant * 97.0) * 251.0 - progress) + 16.0;
@@ -96,9 +105,12 @@ fn noise(at: vec2f) -> f32 {
 
 // A soft dot, which noise eats into from the rim.
 fn puff(offset: vec2f, drift: vec2f) -> vec4f {
-    let dome = saturate(1.0 - dot(offset, offset));
+    // A ring is the same dot, swept round a circle.
+    let circle = 0.94 * look.ring;
+    let away = (length(offset) - circle) / (1.0 - circle);
+    let dome = saturate(1.0 - away * away);
     // Light has a bright core and a wide halo; what covers is more even.
-    let soft = dome * dome * mix(1.0 / (1.0 + 14.0 * dot(offset, offset)), dome, look.cover);
+    let soft = dome * dome * mix(1.0 / (1.0 + 14.0 * away * away), dome, look.cover);
     if look.ragged == 0.0 {
         return vec4f(soft);
     }
@@ -110,11 +122,25 @@ fn puff(offset: vec2f, drift: vec2f) -> vec4f {
     return vec4f(vec3f(shade), 1.0) * mix(soft, torn, look.ragged);
 }
 
+// Half a pixel inside its frame, so that the frames around it do not bleed in.
+fn sprite_pixel(uv: vec2f, cell: vec2f) -> vec4f {
+    let whole = vec2f(textureDimensions(picture));
+    let sheet = select(look.region.zw, whole, look.region.z == 0.0);
+    let side = sheet / vec2f(look.grid);
+    let first = look.region.xy + cell * side;
+    let exact = look.region.xy + uv * sheet;
+    let at = min(max(exact, first + 0.5), min(first + side, whole) - 0.5);
+    let blended = textureSampleGrad(picture, smooth_sampler, at / whole, dpdx(exact) / whole, dpdy(exact) / whole);
+    return select(blended, textureLoad(picture, vec2i(at), 0), look.is_nearest == 1u);
+}
+
 @fragment
 fn fragment(corner: Corner) -> @location(0) vec4f {
     // Both are multiplied by their alpha already.
     var shape: vec4f;
-    if look.is_textured == 1u {
+    if look.is_textured == 1u && look.is_sprite == 1u {
+        shape = sprite_pixel(corner.uv, corner.cell);
+    } else if look.is_textured == 1u {
         shape = textureSample(picture, smooth_sampler, corner.uv);
     } else {
         shape = puff(corner.offset, corner.drift);
