@@ -173,10 +173,10 @@ impl Ledger {
             self.channels.get(key).is_some_and(|channel| channel.origins().next().is_some())
         });
         dirty.retain(|&key| {
-            self.refresh_origins(world, key, &time_of);
+            self.refresh_origins(world, players, key, &time_of);
             let Some(channel) = self.channels.get_mut(&key) else { return false };
             channel.fold_ended(world, players);
-            channel.evaluate(world, &time_of, &mut self.scratch);
+            channel.evaluate(world, players, &time_of, &mut self.scratch);
             if key.1 == self.active
                 && self.scratch == Value::Flag(false)
                 && world.is_active(key.0)
@@ -206,22 +206,22 @@ impl Ledger {
     pub fn refresh(&mut self, world: &mut World, players: &Players, key: Key) {
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
-        self.refresh_origins(world, key, &time_of);
-        if self.write_moving(world, key, &time_of) {
+        self.refresh_origins(world, players, key, &time_of);
+        if self.write_moving(world, players, key, &time_of) {
             pose_at_once(world, key.0, &self.scratch);
         }
     }
 
     /// Writes every channel that changes with time, and says how many. `times` is by player.
-    pub fn sample(&mut self, world: &mut World, times: &[Time]) -> usize {
+    pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time]) -> usize {
         let batched = self.seats.sample_batches(world, times);
         let time_of = |id: Id| times[id.0 as usize];
         for index in 0..self.seats.singles().len() {
             let (key, has_origin) = self.seats.singles()[index];
             if has_origin {
-                self.refresh_origins(world, key, &time_of);
+                self.refresh_origins(world, players, key, &time_of);
             }
-            self.write_moving(world, key, &time_of);
+            self.write_moving(world, players, key, &time_of);
         }
         batched + self.seats.singles().len()
     }
@@ -250,19 +250,31 @@ impl Ledger {
         }
     }
 
-    fn write_moving(&mut self, world: &mut World, key: Key, time_of: &impl Fn(Id) -> Time) -> bool {
+    fn write_moving(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        key: Key,
+        time_of: &impl Fn(Id) -> Time,
+    ) -> bool {
         let Some(channel) =
             self.channels.get(&key).filter(|channel| channel.seat.is_taken() && !channel.is_dirty)
         else {
             return false;
         };
-        channel.evaluate(world, time_of, &mut self.scratch);
+        channel.evaluate(world, players, time_of, &mut self.scratch);
         channel.write(world, &self.scratch);
         true
     }
 
     /// Brings up to date the transforms that a channel's drivers read.
-    fn refresh_origins(&mut self, world: &mut World, key: Key, time_of: &impl Fn(Id) -> Time) {
+    fn refresh_origins(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        key: Key,
+        time_of: &impl Fn(Id) -> Time,
+    ) {
         let Some(channel) =
             self.channels.get(&key).filter(|channel| channel.origins().next().is_some())
         else {
@@ -277,7 +289,7 @@ impl Ledger {
         }
         for &entity in read.iter().rev() {
             for index in 0..self.transform.len() {
-                self.write_moving(world, (entity, self.transform[index]), time_of);
+                self.write_moving(world, players, (entity, self.transform[index]), time_of);
             }
         }
     }

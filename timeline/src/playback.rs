@@ -6,12 +6,14 @@
 //! any two events and go on later, with no other state to keep.
 
 mod next;
+mod overtime;
 mod player;
 mod transport;
 mod tree;
 mod window;
 
 pub(crate) use next::{Due, Step};
+pub(crate) use overtime::{Overtime, Overtimes};
 pub(crate) use player::{Life, Link, Player, Side};
 pub(crate) use transport::Transport;
 pub use transport::{DirectorClock, Looping};

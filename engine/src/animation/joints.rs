@@ -8,6 +8,8 @@ use fearless_simd::f32x8;
 use fearless_simd::prelude::*;
 use glam::{Affine3A, Mat3A, Vec3A};
 
+use super::JointMask;
+use super::model::Node;
 use super::rotation::Pace;
 use crate::Transform;
 
@@ -75,14 +77,49 @@ impl Joints {
     pub fn blend<S: Simd>(&mut self, simd: S, other: &Self, weight: f32) {
         for (block, other) in self.blocks.iter_mut().zip(&other.blocks) {
             let from = *block;
-            mix::<S, 3>(simd, &from[0..3], &other[0..3], weight, &mut block[0..3]);
-            turn(simd, &from[3..7], &other[3..7], weight, &mut block[3..7]);
-            mix::<S, 3>(simd, &from[7..10], &other[7..10], weight, &mut block[7..10]);
+            blend_block(simd, &from, other, weight, block);
         }
         self.morphs
             .iter_mut()
             .zip(&other.morphs)
             .for_each(|(from, to)| *from += (to - *from) * weight);
+    }
+
+    /// Lays `layer` over the joints that `mask` has. With `first`, it adds the change from that
+    /// to `layer` instead.
+    #[inline(always)]
+    pub fn overlay<S: Simd>(
+        &mut self,
+        simd: S,
+        (layer, first): (&Self, Option<&Self>),
+        weight: f32,
+        mask: Option<&JointMask>,
+        nodes: &[Node],
+    ) {
+        for (index, (block, to)) in self.blocks.iter_mut().zip(&layer.blocks).enumerate() {
+            let bits = mask.map_or(u8::MAX, |mask| mask.block(index));
+            if bits == 0 {
+                continue;
+            }
+            let mut moved = *block;
+            match first {
+                Some(first) => add_change(simd, &first.blocks[index], to, weight, &mut moved),
+                None => blend_block(simd, block, to, weight, &mut moved),
+            }
+            let lanes: Row = std::array::from_fn(|lane| f32::from(bits >> lane & 1));
+            let within = load(simd, &lanes).simd_gt(f32x8::splat(simd, 0.0));
+            for (row, moved) in block.iter_mut().zip(&moved) {
+                *row = within.select(load(simd, moved), load(simd, row)).to_array();
+            }
+        }
+        if self.morphs.is_empty() {
+            return;
+        }
+        let nodes = nodes.iter().filter(|node| mask.is_none_or(|mask| mask.has(node.joint)));
+        for morph in nodes.flat_map(|node| node.morphs.clone()) {
+            let from = first.map_or(self.morphs[morph], |first| first.morphs[morph]);
+            self.morphs[morph] += (layer.morphs[morph] - from) * weight;
+        }
     }
 
     /// Writes each joint's matrix in model space. A parent comes before its children.
@@ -115,6 +152,44 @@ impl Joints {
 #[inline(always)]
 fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
     f32x8::load_array_ref(simd, row)
+}
+
+#[inline(always)]
+fn blend_block<S: Simd>(simd: S, from: &Block, to: &Block, weight: f32, out: &mut Block) {
+    mix::<S, 3>(simd, &from[0..3], &to[0..3], weight, &mut out[0..3]);
+    turn(simd, &from[3..7], &to[3..7], weight, &mut out[3..7]);
+    mix::<S, 3>(simd, &from[7..10], &to[7..10], weight, &mut out[7..10]);
+}
+
+/// Adds `weight` of the change from `first` to `now`. The turn is made in each joint's own space.
+#[inline(always)]
+fn add_change<S: Simd>(simd: S, first: &Block, now: &Block, weight: f32, sum: &mut Block) {
+    const NO_TURN: [Row; 4] = [[0.0; WIDTH], [0.0; WIDTH], [0.0; WIDTH], [1.0; WIDTH]];
+    for row in Part::Translation.rows().chain(Part::Scale.rows()) {
+        let change = load(simd, &now[row]) - load(simd, &first[row]);
+        sum[row] = (load(simd, &sum[row]) + change * weight).to_array();
+    }
+    // Negating w alone gives the inverse, since a quaternion and its negation are one rotation.
+    let inverse = [first[3], first[4], first[5], first[6].map(|w| -w)];
+    let mut share = NO_TURN;
+    turn(simd, &NO_TURN, &compose(simd, &inverse, &now[3..7]), weight, &mut share);
+    let turned = compose(simd, &sum[3..7], &share);
+    sum[3..7].copy_from_slice(&turned);
+}
+
+/// The products of four rows of quaternions.
+#[inline(always)]
+fn compose<S: Simd>(simd: S, a: &[Row], b: &[Row]) -> [Row; 4] {
+    let (ax, ay, az, aw) =
+        (load(simd, &a[0]), load(simd, &a[1]), load(simd, &a[2]), load(simd, &a[3]));
+    let (bx, by, bz, bw) =
+        (load(simd, &b[0]), load(simd, &b[1]), load(simd, &b[2]), load(simd, &b[3]));
+    [
+        (aw * bx + ax * bw + ay * bz - az * by).to_array(),
+        (aw * by - ax * bz + ay * bw + az * bx).to_array(),
+        (aw * bz + ax * by - ay * bx + az * bw).to_array(),
+        (aw * bw - ax * bx - ay * by - az * bz).to_array(),
+    ]
 }
 
 /// Linear interpolation of `N` rows.

@@ -34,6 +34,11 @@ impl Model {
         self.nodes.len()
     }
 
+    /// The names of the nodes that have one.
+    pub fn node_names(&self) -> impl Iterator<Item = &str> {
+        self.nodes.iter().filter_map(|node| node.name.as_deref())
+    }
+
     /// The index of the last node that has this name.
     pub fn node_named(&self, name: &str) -> Option<usize> {
         self.nodes.iter().rposition(|node| node.name.as_deref() == Some(name))

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::JointMask;
 use crate::Time;
 
 /// One clip at one time, blended over the samples before it in its layer.
@@ -10,14 +11,26 @@ pub struct PoseSample {
     pub(super) weight: f32,
     /// Whether it is the first of a layer, whose weight it then carries.
     opens_layer: bool,
+    /// Whether the layer that it opens has an entry among the pose's blends.
+    has_blend: bool,
 }
 
 impl PoseSample {
     /// The clip with this index in the entity's [`ClipSet`](super::ClipSet), at `time`.
     /// The weight of a layer's first sample does not count.
     pub fn new(clip: usize, time: Time, weight: f32) -> Self {
-        Self { clip: clip as u32, time, weight, opens_layer: false }
+        Self { clip: clip as u32, time, weight, opens_layer: false, has_blend: false }
     }
+}
+
+/// How a layer goes over those beneath it. By default it takes their place, on every joint.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LayerBlend {
+    /// The joints that it moves, with their morph weights; `None` for all.
+    pub mask: Option<JointMask>,
+    /// Whether it adds its clips' change since their first frames.
+    pub additive: bool,
 }
 
 /// What a skeleton shows: layers of clips, each blended over those beneath, down to the rest pose.
@@ -26,15 +39,18 @@ impl PoseSample {
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     samples: Vec<PoseSample>,
+    /// Those of the layers that are masked or additive, lowest first.
+    blends: Vec<LayerBlend>,
 }
 
 impl Clone for Pose {
     fn clone(&self) -> Self {
-        Self { samples: self.samples.clone() }
+        Self { samples: self.samples.clone(), blends: self.blends.clone() }
     }
 
     fn clone_from(&mut self, other: &Self) {
         self.samples.clone_from(&other.samples);
+        self.blends.clone_from(&other.blends);
     }
 }
 
@@ -44,21 +60,39 @@ impl Pose {
 
     /// Blends a layer over what is here. At a weight of 1 it replaces it.
     pub fn push_layer(&mut self, weight: f32, samples: impl IntoIterator<Item = PoseSample>) {
-        let mut samples = samples.into_iter();
-        let Some(first) = samples.next().filter(|_| weight > 0.0) else { return };
-        if weight >= 1.0 {
-            self.samples.clear();
-        }
-        while self.samples.len() > Self::MAX_SAMPLES {
-            let lowest = self.layers().next().map_or(0, <[_]>::len);
-            self.samples.drain(..lowest);
-        }
-        self.samples.push(PoseSample { weight: weight.min(1.0), opens_layer: true, ..first });
-        self.samples.extend(samples);
+        self.push_blended(weight, &LayerBlend::default(), samples);
     }
 
-    /// The samples of each layer, lowest layer first.
-    pub(super) fn layers(&self) -> impl Iterator<Item = &[PoseSample]> {
-        self.samples.chunk_by(|_, next| !next.opens_layer)
+    /// As [`push_layer`](Self::push_layer), for a layer that may be masked or additive.
+    pub fn push_blended(
+        &mut self,
+        weight: f32,
+        blend: &LayerBlend,
+        samples: impl IntoIterator<Item = PoseSample>,
+    ) {
+        let mut samples = samples.into_iter();
+        let Some(first) = samples.next().filter(|_| weight > 0.0) else { return };
+        let has_blend = blend.additive || blend.mask.is_some();
+        if weight >= 1.0 && !has_blend {
+            self.samples.clear();
+            self.blends.clear();
+        }
+        while self.samples.len() > Self::MAX_SAMPLES {
+            let Some((lowest, its_blend)) = self.layers().next() else { break };
+            let (count, blends) = (lowest.len(), usize::from(its_blend.is_some()));
+            self.samples.drain(..count);
+            self.blends.drain(..blends);
+        }
+        let weight = weight.min(1.0);
+        self.samples.push(PoseSample { weight, opens_layer: true, has_blend, ..first });
+        self.samples.extend(samples);
+        self.blends.extend(has_blend.then(|| blend.clone()));
+    }
+
+    /// The samples of each layer, lowest layer first, with its blend unless that is the default.
+    pub(super) fn layers(&self) -> impl Iterator<Item = (&[PoseSample], Option<&LayerBlend>)> {
+        let mut blends = self.blends.iter();
+        let layers = self.samples.chunk_by(|_, next| !next.opens_layer);
+        layers.map(move |samples| (samples, samples[0].has_blend.then(|| blends.next()).flatten()))
     }
 }

@@ -7,8 +7,8 @@ use hecs::Entity;
 use super::clip_set::ClipSource;
 use super::joints::Joints;
 use super::{Animator, ClipSet, Model, Pose, PoseSample};
-use crate::World;
 use crate::properties::{Storage, Value};
+use crate::{Time, World};
 
 /// An entity's model, with each of its nodes where the current [`Pose`] puts it.
 #[derive(Debug)]
@@ -26,6 +26,7 @@ pub struct Skeleton {
 struct Scratch {
     result: Joints,
     layer: Joints,
+    first: Joints,
     sample: Joints,
 }
 
@@ -79,32 +80,42 @@ impl Skeleton {
         &mut self,
         simd: S,
         clips: &ClipSet,
-        Scratch { result, layer, sample }: &mut Scratch,
+        Scratch { result, layer, first, sample }: &mut Scratch,
     ) {
         let model = &*self.model;
-        let covered = self.pose.layers().next().is_some_and(|lowest| lowest[0].weight >= 1.0);
-        if !covered {
+        let lowest = self.pose.layers().next();
+        if !lowest.is_some_and(|(samples, blend)| samples[0].weight >= 1.0 && blend.is_none()) {
             result.copy_from(&model.rest);
         }
-        for samples in self.pose.layers() {
-            for (index, &PoseSample { clip, time, weight, .. }) in samples.iter().enumerate() {
-                let out = if index == 0 { &mut *layer } else { &mut *sample };
-                let skeletal =
-                    clips.clips().get(clip as usize).and_then(|clip| match clip.source {
-                        ClipSource::Skeletal(index) => model.clips.get(index),
-                        ClipSource::Keyframes(_) => None,
-                    });
-                match skeletal {
-                    Some(clip) => clip.sample(simd, time, &model.rest, out),
-                    None => out.copy_from(&model.rest),
-                }
-                if index > 0 {
-                    layer.blend(simd, sample, weight);
+        for (samples, blend) in self.pose.layers() {
+            let additive = blend.is_some_and(|blend| blend.additive);
+            // An additive layer is mixed again at its clips' first frames, to give its change.
+            for is_first in [false, true].into_iter().take(1 + usize::from(additive)) {
+                let mixed = if is_first { &mut *first } else { &mut *layer };
+                for (index, &PoseSample { clip, time, weight, .. }) in samples.iter().enumerate() {
+                    let time = if is_first { Time::ZERO } else { time };
+                    let out = if index == 0 { &mut *mixed } else { &mut *sample };
+                    let skeletal =
+                        clips.clips().get(clip as usize).and_then(|clip| match clip.source {
+                            ClipSource::Skeletal(index) => model.clips.get(index),
+                            ClipSource::Keyframes(_) => None,
+                        });
+                    match skeletal {
+                        Some(clip) => clip.sample(simd, time, &model.rest, out),
+                        None => out.copy_from(&model.rest),
+                    }
+                    if index > 0 {
+                        mixed.blend(simd, sample, weight);
+                    }
                 }
             }
-            match samples[0].weight {
-                1.0.. => std::mem::swap(result, layer),
-                weight => result.blend(simd, layer, weight),
+            match (samples[0].weight, blend) {
+                (1.0.., None) => std::mem::swap(result, layer),
+                (weight, None) => result.blend(simd, layer, weight),
+                (weight, Some(blend)) => {
+                    let layer = (&*layer, additive.then_some(&*first));
+                    result.overlay(simd, layer, weight, blend.mask.as_ref(), &model.nodes);
+                }
             }
         }
         result.to_model_space(simd, &model.parents, &mut self.matrices);

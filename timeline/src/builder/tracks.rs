@@ -53,6 +53,8 @@ track! {
         weight: "weight" number,
         /// Shows what is underneath between blocks, in place of the last pose.
         resting_in_gaps: "gap" ["rest"],
+        /// Adds its clips' change since their first frames to what is underneath.
+        additive: "blend" ["additive"],
     }
 }
 
@@ -60,6 +62,11 @@ impl AnimationTrack {
     /// An empty track on `target`; `""` is the director.
     pub fn new(target: &str) -> Self {
         Self(of_type("animation")).target(target)
+    }
+
+    /// Adds to its mask a joint's name or an entity's path, with all below it.
+    pub fn mask(self, name: &str) -> Self {
+        Self(self.0.push_value("mask", name.into()))
     }
 }
 

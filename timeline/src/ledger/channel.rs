@@ -120,8 +120,16 @@ impl Channel {
         taken
     }
 
-    fn apply(&self, world: &World, writer: &Writer, time: Time, value: &mut Value) {
-        let at = Sampling { time, entity: self.entity, origin: writer.claim.origin, world };
+    fn apply(
+        &self,
+        world: &World,
+        live: Option<&Players>,
+        writer: &Writer,
+        time: Time,
+        value: &mut Value,
+    ) {
+        let player = live.map(|players| (players, writer.owner.0));
+        let at = Sampling { time, entity: self.entity, origin: writer.claim.origin, world, player };
         writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part));
     }
 
@@ -142,7 +150,7 @@ impl Channel {
                 .filter(is_above)
                 .fold(writer.claim.lanes, |lanes, restorer| lanes & !restorer.claim.lanes);
             let mut written = value.clone();
-            self.apply(world, writer, players[writer.owner.0].time, &mut written);
+            self.apply(world, None, writer, players[writer.owner.0].time, &mut written);
             lanes.copy(&written, &mut value);
         }
         value
@@ -164,11 +172,17 @@ impl Channel {
         self.remains = None;
     }
 
-    pub fn evaluate(&self, world: &World, time_of: &impl Fn(Id) -> Time, value: &mut Value) {
+    pub fn evaluate(
+        &self,
+        world: &World,
+        players: &Players,
+        time_of: &impl Fn(Id) -> Time,
+        value: &mut Value,
+    ) {
         value.assign(self.remains.as_ref().map_or(&self.baseline, |remains| &remains.folded));
-        self.live()
-            .iter()
-            .for_each(|writer| self.apply(world, writer, time_of(writer.owner.0), value));
+        self.live().iter().for_each(|writer| {
+            self.apply(world, Some(players), writer, time_of(writer.owner.0), value)
+        });
     }
 
     pub fn write(&self, world: &mut World, value: &Value) {

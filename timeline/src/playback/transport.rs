@@ -3,6 +3,7 @@ use cueline_engine::time::Anchor;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
+use super::overtime::RecentHold;
 
 /// What a director does on reaching the end of its timeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,6 +74,8 @@ pub(crate) struct Transport {
     pub start_order: u64,
     /// How many spans are open within it whose tracks follow its time.
     pub followers: u32,
+    /// The holds whose time looping animation still shows, oldest first.
+    pub recent_holds: Vec<RecentHold>,
 }
 
 impl Transport {

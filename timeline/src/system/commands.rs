@@ -123,7 +123,7 @@ impl Sequencer {
             }
             Command::SetSpeed(speed) => self.set_speed(root, speed),
             Command::SetClock(clock) => {
-                self.players.transports[root].clock = clock;
+                self.players.transports[root].set_clock(clock, world.clock().now());
                 self.set_off_anew(world, root);
             }
         }
@@ -216,6 +216,7 @@ impl Sequencer {
         if !(is_allowed || time < from && self.can_stall(root)) || !self.make_ready(world, root) {
             return;
         }
+        self.players.transports[root].recent_holds.clear();
         if time < from {
             self.land(world, root, time, label);
             return self.stall_unless(is_allowed, world, root);
@@ -229,6 +230,7 @@ impl Sequencer {
 
     fn scrub(&mut self, world: &mut World, root: Id, to: &Position) {
         let Some((time, label)) = self.locate(world, root, to) else { return };
+        self.players.transports[root].recent_holds.clear();
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
         // What has fired at this very instant must not be ahead again.
         if player.is_live()
@@ -312,6 +314,7 @@ impl Sequencer {
             return;
         }
         self.counters.skips += 1;
+        self.players.transports[root].recent_holds.clear();
         self.let_go(world, root);
         self.begin_move(root, Goal::End, self.mode);
     }

@@ -115,7 +115,8 @@ fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
 pub(crate) fn sample(world: &mut World) {
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
     let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
-    counters.samples += ledger.sample(world, gauges.read(players, world.clock().now())) as u64;
+    counters.samples +=
+        ledger.sample(world, players, gauges.read(players, world.clock().now())) as u64;
     host(world).sequencer = Some(sequencer);
 }
 

@@ -271,6 +271,7 @@ impl Sequencer {
         (transport.started, transport.chaining, transport.flipped, transport.short) =
             (false, false, false, false);
         (transport.hold, transport.laps_done, transport.horizon) = (None, 0, Time::ZERO);
+        transport.recent_holds.clear();
         self.renew(world, root);
     }
 

@@ -340,6 +340,11 @@ impl Sequencer {
 
     /// Re-anchors a director if its rate should change, and puts its next event on the agenda.
     pub fn retime(&mut self, world: &World, root: Id) {
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        if transport.hold.is_some() || !transport.recent_holds.is_empty() {
+            let (shown, clock) = (player.shown_time(player.time, true), world.clock());
+            self.players.transports[root].follow_holds(clock.now(), clock.scale(), shown);
+        }
         if self.wanted_rate(world, root) != self.players.transports[root].anchor.rate() {
             self.catch_up(world, root);
             let transport = &self.players.transports[root];

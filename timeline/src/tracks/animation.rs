@@ -1,17 +1,19 @@
 mod block;
 mod drivers;
+mod layering;
 mod mix;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::animation::{Animator, ClipSet};
+use cueline_engine::animation::{Animator, ClipSet, Model, Skeleton};
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Value;
 use rustc_hash::FxHashMap;
 
 use self::block::Block;
 use self::drivers::{FieldDriver, PoseDriver};
+use self::layering::Layering;
 use self::mix::Mix;
 use super::{Driver, Drives, Layer, Schedule, Track};
 
@@ -20,6 +22,7 @@ pub(super) struct Animation {
     blocks: Vec<Block>,
     rests_in_gaps: bool,
     weight: f64,
+    layering: Layering,
     driven: Arc<dyn Driver>,
     /// By the address of a clip set, which each plan keeps alive.
     plans: Mutex<FxHashMap<usize, Arc<Plan>>>,
@@ -51,6 +54,7 @@ impl Track for Animation {
             blocks,
             rests_in_gaps,
             weight,
+            layering: Layering::read(track)?,
             driven: Arc::new(Value::Flag(true)),
             plans: Mutex::default(),
         })
@@ -65,7 +69,9 @@ impl Track for Animation {
                 Diagnostic::warning(format!("`{}` has no animator", drives.world().path(target)));
             return drives.report(fault.with_help("give it a `model` or an `animator`"));
         };
-        let plan = self.plan(clips);
+        let model = drives.world().get::<Skeleton>(target).map(|it| it.model().clone());
+        let plan = self.plan(clips, model.as_deref());
+        self.layering.check(model.as_deref(), !plan.fields.is_empty(), drives);
         plan.faults.iter().for_each(|fault| drives.report(fault.clone()));
         drives
             .add(target, &drives.world().driven_property(), self.driven.clone())
@@ -75,7 +81,7 @@ impl Track for Animation {
             drives.add(target, &drives.world().pose_property(), pose.clone()).layer =
                 Layer::Animation;
         }
-        for field in &plan.fields {
+        for field in plan.fields.iter().filter(|field| self.layering.lets_move(&field.path)) {
             match drives.world.resolve(Some(target), &field.path) {
                 Ok(entity) => {
                     let claim = drives.add(entity, &field.property, field.clone());
@@ -95,7 +101,7 @@ impl Track for Animation {
 }
 
 impl Animation {
-    fn plan(&self, clips: Arc<ClipSet>) -> Arc<Plan> {
+    fn plan(&self, clips: Arc<ClipSet>, model: Option<&Model>) -> Arc<Plan> {
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
         let plan = plans.entry(Arc::as_ptr(&clips).addr()).or_insert_with(|| {
             let mut faults = Vec::new();
@@ -105,8 +111,8 @@ impl Animation {
                 .filter_map(|block| block.bind(&clips).map_err(|fault| faults.push(fault)).ok());
             let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
             faults.truncate(100);
-            let (fields, pose) =
-                (FieldDriver::for_each_field(&mix, &clips), PoseDriver::new(&mix, &clips));
+            let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
+            let pose = PoseDriver::new(&mix, &clips, self.layering.blend(model));
             Arc::new(Plan { fields, pose: pose.map(Arc::new), faults, _clips: clips })
         });
         plan.clone()

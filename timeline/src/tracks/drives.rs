@@ -5,6 +5,7 @@ use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
 use crate::bind::Cast;
+use crate::playback::{Id, Overtimes, Players};
 
 /// Gives a property its value, as a function of a timeline's time.
 pub trait Driver: Send + Sync + 'static {
@@ -45,6 +46,17 @@ pub struct Sampling<'a> {
     pub origin: Option<Entity>,
     /// The world. Apart from those transforms, what is animated in it may be a step old.
     pub world: &'a World,
+    /// The player whose track it is, while that is live.
+    pub(crate) player: Option<(&'a Players, Id)>,
+}
+
+impl Sampling<'_> {
+    /// The holds that looping animation has run through, and has not yet come back from.
+    #[inline]
+    pub(crate) fn overtime(&self) -> Overtimes {
+        let now = self.world.clock().now();
+        self.player.map(|(players, id)| players.overtime(id, now)).unwrap_or_default()
+    }
 }
 
 /// Which of a timeline's writers of one property go first.

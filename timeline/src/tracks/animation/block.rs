@@ -90,6 +90,10 @@ impl Block {
 }
 
 impl BoundBlock {
+    pub fn loops(&self) -> bool {
+        self.wraps_to.is_some()
+    }
+
     /// The time within its clip at this time of the timeline.
     pub fn clip_time(&self, time: Time) -> Time {
         let unbounded = self.clip_in + (time - self.start).scaled(self.speed);

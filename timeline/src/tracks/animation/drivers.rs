@@ -2,11 +2,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use cueline_engine::Time;
-use cueline_engine::animation::{ClipSet, PoseSample};
+use cueline_engine::animation::{ClipSet, LayerBlend, PoseSample};
 use cueline_engine::properties::{Lanes, Property, Value};
 use smallvec::SmallVec;
 
-use super::mix::{Leavings, Mix};
+use super::layering::add_change;
+use super::mix::{Leavings, Mix, Shares};
 use crate::tracks::{Driver, Sampling};
 
 /// Plays a track's keyframe clips on one field of one entity.
@@ -15,6 +16,7 @@ pub(super) struct FieldDriver {
     pub property: Property,
     pub lanes: Lanes,
     parts: Vec<Part>,
+    additive: bool,
     mix: Arc<Mix>,
     clips: Arc<ClipSet>,
 }
@@ -31,7 +33,7 @@ type Parts<'a> = Vec<(&'a Property, Vec<Option<usize>>)>;
 
 impl FieldDriver {
     /// A driver for each field that any of the track's clips moves.
-    pub fn for_each_field(mix: &Arc<Mix>, clips: &Arc<ClipSet>) -> Vec<Arc<Self>> {
+    pub fn for_each_field(mix: &Arc<Mix>, clips: &Arc<ClipSet>, additive: bool) -> Vec<Arc<Self>> {
         let mut fields = BTreeMap::<_, Parts<'_>>::new();
         for clip in mix.clips() {
             let channels =
@@ -59,6 +61,7 @@ impl FieldDriver {
                     channels,
                 })
                 .collect(),
+            additive,
             mix: mix.clone(),
             clips: clips.clone(),
         };
@@ -72,28 +75,40 @@ impl FieldDriver {
             keyframes.channels()[channel].apply(time, value);
         }
     }
-}
 
-impl Driver for FieldDriver {
-    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
-        let shares = self.mix.shares(at.time);
+    /// The mix of `shares` over `beneath`, with each clip's time passed through `retime`.
+    fn mixed(&self, shares: &Shares, beneath: &Value, retime: impl Fn(Time) -> Time) -> Value {
+        let retimed = |(clip, time)| (clip, retime(time));
         let mut mixed = beneath.clone();
         for part in &self.parts {
             let is_lacking = shares[0].clip.is_some_and(|(clip, _)| part.channels[clip].is_none());
             if let Some(left) =
                 is_lacking.then(|| self.mix.left_under(&shares[0], &part.leavings)).flatten()
             {
-                self.write(part, left, &mut mixed);
+                self.write(part, retimed(left), &mut mixed);
             }
         }
         for share in shares {
             let mut shown = if share.clip.is_some() { mixed.clone() } else { beneath.clone() };
-            share.clip.into_iter().for_each(|clip| {
+            share.clip.map(retimed).into_iter().for_each(|clip| {
                 self.parts.iter().for_each(|part| self.write(part, clip, &mut shown))
             });
             mixed.blend(&shown, share.weight);
         }
-        beneath.blend(&mixed, self.mix.weight);
+        mixed
+    }
+}
+
+impl Driver for FieldDriver {
+    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
+        let shares = self.mix.shares_for(at);
+        let mixed = self.mixed(&shares, beneath, |time| time);
+        if self.additive {
+            let first = self.mixed(&shares, beneath, |_| Time::ZERO);
+            add_change(beneath, &first, &mixed, self.mix.weight);
+        } else {
+            beneath.blend(&mixed, self.mix.weight);
+        }
     }
 }
 
@@ -101,18 +116,20 @@ impl Driver for FieldDriver {
 pub(super) struct PoseDriver {
     mix: Arc<Mix>,
     is_skeletal: Vec<bool>,
+    blend: LayerBlend,
     leavings: Leavings,
 }
 
 impl PoseDriver {
     /// `None` if no block plays a skeletal clip.
-    pub fn new(mix: &Arc<Mix>, clips: &ClipSet) -> Option<Self> {
+    pub fn new(mix: &Arc<Mix>, clips: &ClipSet, blend: LayerBlend) -> Option<Self> {
         let is_skeletal: Vec<_> =
             clips.clips().iter().map(|clip| clip.keyframes().is_none()).collect();
         let leavings = mix.leavings(|clip| is_skeletal[clip]);
         mix.clips().iter().any(|&clip| is_skeletal[clip]).then(|| Self {
             mix: mix.clone(),
             is_skeletal,
+            blend,
             leavings,
         })
     }
@@ -121,7 +138,7 @@ impl PoseDriver {
 impl Driver for PoseDriver {
     fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
         let Value::Pose(pose) = beneath else { return };
-        let mut shares = self.mix.shares(at.time);
+        let mut shares = self.mix.shares_for(at);
         if shares[0].clip.is_some_and(|(clip, _)| !self.is_skeletal[clip]) {
             shares[0].clip = self.mix.left_under(&shares[0], &self.leavings);
         }
@@ -141,6 +158,6 @@ impl Driver for PoseDriver {
                 None => cover *= 1.0 - weight,
             }
         }
-        pose.push_layer((cover * self.mix.weight) as f32, samples);
+        pose.push_blended((cover * self.mix.weight) as f32, &self.blend, samples);
     }
 }

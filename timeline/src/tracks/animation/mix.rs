@@ -2,6 +2,8 @@ use cueline_engine::Time;
 use smallvec::SmallVec;
 
 use super::block::BoundBlock;
+use crate::playback::Overtime;
+use crate::tracks::Sampling;
 
 /// Fades within fades count this deep, and no deeper.
 const MAX_DEPTH: usize = 12;
@@ -24,6 +26,8 @@ struct Showing {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Share {
     showing: usize,
+    /// Its block, and the timeline's time at which that is read.
+    block: Option<(usize, Time)>,
     /// The clip's index in its set, and the time within it.
     pub clip: Option<(usize, Time)>,
     pub weight: f64,
@@ -123,12 +127,57 @@ impl Mix {
         shares
     }
 
+    /// As [`shares`](Self::shares), with the looping blocks that a hold has kept going.
+    #[inline]
+    pub fn shares_for(&self, at: &Sampling<'_>) -> Shares {
+        let (shares, holds) = (self.shares(at.time), at.overtime());
+        if holds.is_empty() { shares } else { self.keep_alive(&shares, &holds) }
+    }
+
+    /// Splits each share of a block that looped through `holds` between the places that those
+    /// took it to and its place on the timeline.
+    #[cold]
+    fn keep_alive(&self, shares: &Shares, holds: &[Overtime]) -> Shares {
+        let mut alive = Shares::new();
+        for share in shares {
+            let looping = share.block.filter(|&(block, _)| self.blocks[block].loops());
+            let Some((index, time)) = looping else {
+                alive.push(*share);
+                continue;
+            };
+            let block = &self.blocks[index];
+            // A block that a gap had stopped was read at an earlier time than the hold's.
+            let ran = |hold: &Overtime| {
+                self.shares(hold.at).iter().any(|held| held.block == Some((index, hold.at)))
+            };
+            let mut places = SmallVec::<[(Time, f64); 4]>::new();
+            let mut left = 1.0;
+            for hold in holds.iter().rev().filter(|hold| ran(hold)) {
+                let later = places.last_mut().map_or(&mut left, |(_, part)| part);
+                let part = *later * (1.0 - hold.returned);
+                *later -= part;
+                places.push((hold.at + hold.run, part));
+            }
+            // Each is blended over those before it, so its weight is its part of the sum so far.
+            let mut sum = 1.0 - share.weight;
+            for (time, part) in places.into_iter().rev().chain([(time, left)]) {
+                if part > 0.0 {
+                    sum += share.weight * part;
+                    let weight = if sum == 0.0 { 0.0 } else { share.weight * part / sum };
+                    let clip = Some((block.clip, block.clip_time(time)));
+                    alive.push(Share { clip, weight, ..*share });
+                }
+            }
+        }
+        alive
+    }
+
     fn gather(&self, index: usize, time: Time, runs_on: bool, depth: usize, shares: &mut Shares) {
         let showing = &self.showings[index];
         let share = |block: Option<usize>, time, weight| {
             let clip =
                 block.map(|block| (self.blocks[block].clip, self.blocks[block].clip_time(time)));
-            Share { showing: index, clip, weight }
+            Share { showing: index, block: block.map(|block| (block, time)), clip, weight }
         };
         let Some(block) = showing.block.map(|block| &self.blocks[block]) else {
             return match index == 0 || self.rests_in_gaps {

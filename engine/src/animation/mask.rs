@@ -1,0 +1,35 @@
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Model;
+use super::joints::WIDTH;
+
+/// The joints of one [`Model`] that a layer of a [`Pose`](super::Pose) may move.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JointMask(Arc<[u8]>);
+
+impl JointMask {
+    /// Each node of `model` whose name is `chosen`, with all the nodes below it.
+    pub fn new(model: &Model, chosen: impl Fn(&str) -> bool) -> Self {
+        let mut within = vec![false; model.parents.len()];
+        for node in &model.nodes {
+            within[node.joint] = node.name.as_deref().is_some_and(&chosen);
+        }
+        for (joint, parent) in model.parents.iter().enumerate() {
+            within[joint] |= parent.is_some_and(|parent| within[parent as usize]);
+        }
+        let bits = |lanes: &[bool]| lanes.iter().rfold(0, |bits, &on| bits << 1 | u8::from(on));
+        Self(within.chunks(WIDTH).map(bits).collect())
+    }
+
+    /// A bit for each joint of a block, the first lowest.
+    #[inline]
+    pub(super) fn block(&self, block: usize) -> u8 {
+        self.0.get(block).copied().unwrap_or(0)
+    }
+
+    pub(super) fn has(&self, joint: usize) -> bool {
+        self.block(joint / WIDTH) >> (joint % WIDTH) & 1 == 1
+    }
+}
