@@ -5,6 +5,7 @@
 //! same value whichever way the playhead came.
 
 mod channel;
+mod heading;
 mod order;
 mod saved;
 mod seats;
@@ -15,6 +16,7 @@ use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 
 use self::channel::{Channel, Writer};
+use self::heading::Ended;
 pub(crate) use self::saved::SavedChannel;
 use self::seats::Seats;
 use crate::playback::{Id, Players};
@@ -99,7 +101,9 @@ impl Ledger {
     }
 
     /// Makes what ended writers left the new baseline: it can no longer be undone.
-    pub fn commit(&mut self, world: &World, players: &Players, key: Key) {
+    pub fn commit(&mut self, world: &mut World, players: &Players, key: Key) {
+        let now = world.clock().now();
+        self.refresh_headings(world, players, key, Ended::Too, &|id| players.sample_time(id, now));
         if let Some(channel) = self.channels.get_mut(&key) {
             channel.bake(world, players);
             self.mark_dirty(key);
@@ -169,11 +173,10 @@ impl Ledger {
         let time_of = |id| players.sample_time(id, now);
         let mut dirty = std::mem::take(&mut self.dirty);
         // Those that read where other entities are go last.
-        dirty.sort_by_key(|key| {
-            self.channels.get(key).is_some_and(|channel| channel.origins().next().is_some())
-        });
+        dirty.sort_by_key(|key| self.channels.get(key).is_some_and(Channel::reads_others));
         dirty.retain(|&key| {
             self.refresh_origins(world, players, key, &time_of);
+            self.refresh_headings(world, players, key, Ended::Too, &time_of);
             let Some(channel) = self.channels.get_mut(&key) else { return false };
             channel.fold_ended(world, players);
             channel.evaluate(world, players, &time_of, &mut self.scratch);
@@ -207,6 +210,7 @@ impl Ledger {
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
         self.refresh_origins(world, players, key, &time_of);
+        self.refresh_headings(world, players, key, Ended::Not, &time_of);
         if self.write_moving(world, players, key, &time_of) {
             pose_at_once(world, key.0, &self.scratch);
         }
@@ -217,9 +221,10 @@ impl Ledger {
         let batched = self.seats.sample_batches(world, times);
         let time_of = |id: Id| times[id.0 as usize];
         for index in 0..self.seats.singles().len() {
-            let (key, has_origin) = self.seats.singles()[index];
-            if has_origin {
+            let (key, reads_others) = self.seats.singles()[index];
+            if reads_others {
                 self.refresh_origins(world, players, key, &time_of);
+                self.refresh_headings(world, players, key, Ended::Not, &time_of);
             }
             self.write_moving(world, players, key, &time_of);
         }
@@ -288,6 +293,7 @@ impl Ledger {
             world.catch_up_animators(entity);
         }
         for &entity in read.iter().rev() {
+            self.refresh_headings(world, players, (entity, self.transform[0]), Ended::Not, time_of);
             for index in 0..self.transform.len() {
                 self.write_moving(world, players, (entity, self.transform[index]), time_of);
             }

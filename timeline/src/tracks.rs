@@ -15,8 +15,8 @@ mod signal;
 mod track;
 
 pub use crate::compile::{Point, Schedule, Span};
-pub(crate) use drives::Layer;
 pub use drives::{Claim, Driver, Drives, Sampling};
+pub(crate) use drives::{Heading, Layer};
 pub(crate) use kinds::TrackKinds;
 pub use track::{ItemKey, Passage, Track, TrackContext, item_event};
 

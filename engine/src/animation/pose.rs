@@ -13,13 +13,27 @@ pub struct PoseSample {
     opens_layer: bool,
     /// Whether the layer that it opens has an entry among the pose's blends.
     has_blend: bool,
+    pub(super) in_place: bool,
 }
 
 impl PoseSample {
     /// The clip with this index in the entity's [`ClipSet`](super::ClipSet), at `time`.
     /// The weight of a layer's first sample does not count.
     pub fn new(clip: usize, time: Time, weight: f32) -> Self {
-        Self { clip: clip as u32, time, weight, opens_layer: false, has_blend: false }
+        Self {
+            clip: clip as u32,
+            time,
+            weight,
+            opens_layer: false,
+            has_blend: false,
+            in_place: false,
+        }
+    }
+
+    /// Says whether to leave the clip's [`RootMotion`](super::RootMotion) out of the pose.
+    #[must_use]
+    pub fn in_place(self, in_place: bool) -> Self {
+        Self { in_place, ..self }
     }
 }
 

@@ -5,7 +5,7 @@ use fearless_simd::Simd;
 use glam::Quat;
 
 use super::joints::{Joints, Part, Row, WIDTH, mix, turn};
-use super::{slerp, unit};
+use super::{Model, RootMotion, slerp, unit};
 use crate::{Time, seconds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,7 +44,7 @@ fn bracket(times: &[f32], time: f32) -> (usize, usize, f32) {
 
 impl Channel {
     /// Writes its value at `time`, which is as many numbers as `out` holds.
-    fn sample(&self, time: f32, out: &mut [f32]) {
+    pub fn sample(&self, time: f32, out: &mut [f32]) {
         let (before, after, s) = bracket(&self.times, time);
         let width = out.len();
         let at = |index: usize| &self.values[index * width..][..width];
@@ -101,6 +101,7 @@ struct WideChannel {
 pub(super) struct SkeletalClip {
     pub name: Arc<str>,
     pub duration: Time,
+    pub root: Option<Arc<RootMotion>>,
     wide: Vec<WideChannel>,
     narrow: Vec<Channel>,
 }
@@ -110,9 +111,10 @@ impl SkeletalClip {
     pub fn new<E>(
         name: Arc<str>,
         channels: Vec<Channel>,
-        rest: &Joints,
+        model: &Model,
         mut spend: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Self, E> {
+        let (rest, root) = (&model.rest, RootMotion::find(&channels, model));
         let last_key =
             channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
         // A length stored as 0.1f32 means a tenth of a second, and a loop of it must not drift.
@@ -144,7 +146,7 @@ impl SkeletalClip {
                 rest,
             ));
         }
-        Ok(Self { name, duration, wide, narrow })
+        Ok(Self { name, duration, root, wide, narrow })
     }
 
     /// Writes its pose at `time`. What it does not move is at rest.

@@ -92,7 +92,9 @@ impl Skeleton {
             // An additive layer is mixed again at its clips' first frames, to give its change.
             for is_first in [false, true].into_iter().take(1 + usize::from(additive)) {
                 let mixed = if is_first { &mut *first } else { &mut *layer };
-                for (index, &PoseSample { clip, time, weight, .. }) in samples.iter().enumerate() {
+                for (index, &PoseSample { clip, time, weight, in_place, .. }) in
+                    samples.iter().enumerate()
+                {
                     let time = if is_first { Time::ZERO } else { time };
                     let out = if index == 0 { &mut *mixed } else { &mut *sample };
                     let skeletal =
@@ -103,6 +105,9 @@ impl Skeleton {
                     match skeletal {
                         Some(clip) => clip.sample(simd, time, &model.rest, out),
                         None => out.copy_from(&model.rest),
+                    }
+                    if in_place && let Some(root) = skeletal.and_then(|clip| clip.root.as_ref()) {
+                        root.take_out(time, out);
                     }
                     if index > 0 {
                         mixed.blend(simd, sample, weight);

@@ -24,6 +24,7 @@ mod particles;
 mod property;
 mod reload;
 mod reverse;
+mod root_motion;
 mod snapshots;
 mod text;
 mod unruly_actions;

@@ -47,6 +47,8 @@ part! {
         ease_out: "easeOut" number,
         /// Sets the shape of its fades.
         ease: "ease" ease,
+        /// Gives the travel and turn of its root joint to the entity.
+        root_motion: "rootMotion" [true],
     }
 }
 

@@ -51,6 +51,8 @@ track! {
         clip: "clips" {AnimationClip},
         /// Sets its share over earlier tracks, from 0 to 1.
         weight: "weight" number,
+        /// Makes root motion set out from that target.
+        origin: "origin" text,
         /// Shows what is underneath between blocks, in place of the last pose.
         resting_in_gaps: "gap" ["rest"],
         /// Adds its clips' change since their first frames to what is underneath.

@@ -17,7 +17,7 @@ pub(super) struct Writer {
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct Remains {
     /// The baseline under the ended writers.
-    folded: Value,
+    pub folded: Value,
     /// What the entity held when they last wrote, to tell whether the game has changed it since.
     left: Value,
 }
@@ -64,6 +64,11 @@ impl Channel {
 
     pub fn origins(&self) -> impl Iterator<Item = Entity> {
         self.writers.iter().filter_map(|writer| writer.claim.origin)
+    }
+
+    /// Whether other channels must be up to date before it is.
+    pub fn reads_others(&self) -> bool {
+        self.origins().next().is_some() || self.has_root_motion()
     }
 
     /// Makes `lanes` ours. Whatever the game put in them meanwhile is their new baseline.
@@ -120,7 +125,7 @@ impl Channel {
         taken
     }
 
-    fn apply(
+    pub fn apply(
         &self,
         world: &World,
         live: Option<&Players>,
@@ -129,19 +134,31 @@ impl Channel {
         value: &mut Value,
     ) {
         let player = live.map(|players| (players, writer.owner.0));
-        let at = Sampling { time, entity: self.entity, origin: writer.claim.origin, world, player };
+        let at = Sampling {
+            time,
+            entity: self.entity,
+            origin: writer.claim.origin,
+            world,
+            player,
+            heading: writer.claim.heading.followed(),
+        };
         writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part));
     }
 
-    /// The baseline under the ended writers, less those that restore and what those restore.
-    fn what_ended_writers_leave(&self, world: &World, players: &Players) -> Value {
+    /// The baseline under the first `count` ended writers, less those that restore and what those restore.
+    pub fn what_ended_writers_leave(
+        &self,
+        world: &World,
+        players: &Players,
+        count: usize,
+    ) -> Value {
         let ended = &self.writers[..self.ended];
         let mut value = self.baseline.clone();
         let restorers: SmallVec<[&Writer; 4]> = ended
             .iter()
             .filter(|writer| writer.claim.restores && !players[writer.owner.0].children.is_empty())
             .collect();
-        for writer in ended.iter().filter(|writer| !writer.claim.restores) {
+        for writer in ended[..count].iter().filter(|writer| !writer.claim.restores) {
             let is_above = |restorer: &&&Writer| {
                 players.lineage(writer.owner.0).skip(1).any(|outer| outer == restorer.owner.0)
             };
@@ -161,13 +178,13 @@ impl Channel {
             self.remains = None;
             return;
         }
-        let folded = self.what_ended_writers_leave(world, players);
+        let folded = self.what_ended_writers_leave(world, players, self.ended);
         let left = self.remains.take().map_or_else(|| folded.clone(), |remains| remains.left);
         self.remains = Some(Box::new(Remains { folded, left }));
     }
 
     pub fn bake(&mut self, world: &World, players: &Players) {
-        self.baseline = self.what_ended_writers_leave(world, players);
+        self.baseline = self.what_ended_writers_leave(world, players, self.ended);
         self.writers.drain(..std::mem::take(&mut self.ended));
         self.remains = None;
     }

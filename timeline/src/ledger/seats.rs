@@ -43,7 +43,7 @@ struct Batch {
 #[derive(Default)]
 pub(super) struct Seats {
     pub globals: Vec<Key>,
-    /// Each with whether it reads an origin.
+    /// Each with whether it reads an origin or a heading.
     singles: Vec<(Key, bool)>,
     batches: FxHashMap<BatchKey, Batch>,
     transforms: Transforms,
@@ -68,7 +68,7 @@ impl Seats {
             return Seat::Global(self.globals.len() as u32 - 1);
         }
         let Some(curve) = top.claim.driver.curve().filter(|_| top.claim.property.is_whole()) else {
-            self.singles.push((key, channel.origins().next().is_some()));
+            self.singles.push((key, channel.reads_others()));
             return Seat::Single(self.singles.len() as u32 - 1);
         };
         if let Some(part) = part {

@@ -2,6 +2,7 @@ mod block;
 mod drivers;
 mod layering;
 mod mix;
+mod root_motion;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -15,6 +16,7 @@ use self::block::Block;
 use self::drivers::{FieldDriver, PoseDriver};
 use self::layering::Layering;
 use self::mix::Mix;
+use self::root_motion::{Carrier, Origin};
 use super::{Driver, Drives, Layer, Schedule, Track};
 
 /// Blocks of clips for its target's animator, crossfaded.
@@ -23,6 +25,7 @@ pub(super) struct Animation {
     rests_in_gaps: bool,
     weight: f64,
     layering: Layering,
+    origin: Option<Origin>,
     driven: Arc<dyn Driver>,
     /// By the address of a clip set, which each plan keeps alive.
     plans: Mutex<FxHashMap<usize, Arc<Plan>>>,
@@ -32,6 +35,7 @@ pub(super) struct Animation {
 struct Plan {
     fields: Vec<Arc<FieldDriver>>,
     pose: Option<Arc<PoseDriver>>,
+    carrier: Option<Carrier>,
     faults: Vec<Diagnostic>,
     _clips: Arc<ClipSet>,
 }
@@ -51,6 +55,7 @@ impl Track for Animation {
         }
         schedule.drive_throughout(0);
         Ok(Self {
+            origin: Origin::read(track, &blocks)?,
             blocks,
             rests_in_gaps,
             weight,
@@ -97,6 +102,9 @@ impl Track for Animation {
                 }
             }
         }
+        if let Some(carrier) = &plan.carrier {
+            carrier.drive(self.origin.as_ref(), drives);
+        }
     }
 }
 
@@ -110,10 +118,12 @@ impl Animation {
                 .iter()
                 .filter_map(|block| block.bind(&clips).map_err(|fault| faults.push(fault)).ok());
             let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
+            let blend = self.layering.blend(model);
+            let carrier = Carrier::new(&mix, &clips, model, blend.mask.as_ref(), &mut faults);
             faults.truncate(100);
             let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
-            let pose = PoseDriver::new(&mix, &clips, self.layering.blend(model));
-            Arc::new(Plan { fields, pose: pose.map(Arc::new), faults, _clips: clips })
+            let pose = PoseDriver::new(&mix, &clips, blend);
+            Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, _clips: clips })
         });
         plan.clone()
     }

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
+use cueline_engine::glam::Quat;
 use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
@@ -46,6 +47,8 @@ pub struct Sampling<'a> {
     pub origin: Option<Entity>,
     /// The world. Apart from those transforms, what is animated in it may be a step old.
     pub world: &'a World,
+    /// For root motion: the rotation that it sets out with.
+    pub(crate) heading: Option<Quat>,
     /// The player whose track it is, while that is live.
     pub(crate) player: Option<(&'a Players, Id)>,
 }
@@ -66,6 +69,22 @@ pub(crate) enum Layer {
     Property { priority: i32, additive: bool },
 }
 
+/// A claim's part in root motion, where a position depends on a rotation.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Heading {
+    Unused,
+    /// It turns the entity.
+    Turns,
+    /// It moves the entity, from the rotation beneath its owner's turn. The ledger fills that in.
+    Follows(Option<Quat>),
+}
+
+impl Heading {
+    pub fn followed(self) -> Option<Quat> {
+        if let Self::Follows(heading) = self { heading } else { None }
+    }
+}
+
 /// A driver's hold on one property of one entity.
 #[derive(Clone)]
 pub struct Claim {
@@ -76,6 +95,7 @@ pub struct Claim {
     pub(crate) layer: Layer,
     pub(crate) restores: bool,
     pub(crate) origin: Option<Entity>,
+    pub(crate) heading: Heading,
 }
 
 impl Claim {
@@ -157,6 +177,7 @@ impl Drives<'_> {
             layer,
             restores,
             origin: None,
+            heading: Heading::Unused,
         })
     }
 

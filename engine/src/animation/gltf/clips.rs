@@ -22,12 +22,14 @@ pub(super) fn read(
                 read.map_err(|why| format!("`animations[{index}].channels[{number}]`: {why}"))?,
             );
         }
+        // Finding the root joint walks the whole skeleton.
+        accessors.spend(model.node_count())?;
         let name = animation
             .name
             .clone()
             .filter(|name| !name.is_empty())
             .unwrap_or_else(|| format!("#{index}"));
-        clips.push(SkeletalClip::new(name.into(), channels, &model.rest, |numbers| {
+        clips.push(SkeletalClip::new(name.into(), channels, model, |numbers| {
             accessors.spend(numbers)
         })?);
     }

@@ -12,6 +12,8 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
+use crate::root_motion::walker::walker;
+
 pub struct Scene {
     pub files: Vec<(String, Value)>,
     script: Value,
@@ -95,6 +97,23 @@ fn animation_track() -> impl Strategy<Value = Value> {
         .prop_map(|clips| json!({ "type": "animation", "target": "Prop", "clips": clips }))
 }
 
+fn root_motion_track() -> impl Strategy<Value = Value> {
+    let clip = select(&["walk", "corner", "spin"][..]);
+    let block = (time(3), option::of(time(2)), clip, speed(), any::<[bool; 2]>()).prop_map(
+        |(start, duration, clip, speed, [looping, back])| {
+            json!({ "start": start, "duration": duration, "clip": clip, "rootMotion": true,
+                    "speed": if back { -speed } else { speed }, "loop": looping })
+        },
+    );
+    let origin = option::weighted(0.3, Just("Prop"));
+    (vec(block, 1..4), select(&[1.0, 0.5][..]), origin, select(&["keep", "restore"][..])).prop_map(
+        |(clips, weight, origin, after)| {
+            json!({ "type": "animation", "target": "$walker", "clips": clips, "weight": weight,
+                    "origin": origin, "after": after })
+        },
+    )
+}
+
 fn prefab_track() -> impl Strategy<Value = Value> {
     let clip = (time(3), option::weighted(0.8, time(2))).prop_map(|(start, duration)| {
         json!({ "start": start, "duration": duration, "prefab": "spark.prefab.json" })
@@ -148,6 +167,7 @@ fn timeline() -> impl Strategy<Value = Value> {
         property_track(),
         activation_track(),
         animation_track(),
+        root_motion_track(),
         prefab_track(),
         flow_track()
     ];
@@ -205,14 +225,15 @@ pub fn scene() -> impl Strategy<Value = Scene> {
             let children: Vec<_> = [prop.clone()].into_iter().chain(inner).collect();
             json!({ "name": name, "children": children, "director": {
                 "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping, "laps": laps,
-                "bindings": { "shared": "Shared" } } })
+                "bindings": { "shared": "Shared", "walker": "Walker" } } })
         };
         let innermost = level("Inner", 2, (1.0, (json!(false), None)), None);
         let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, (json!(false), None)), Some(innermost))));
-        let entities = json!([{ "name": "Shared" }, stage, level("Other", 3, other, None)]);
+        let entities = json!([{ "name": "Shared" }, { "name": "Walker", "model": "walker.gltf" }, stage, level("Other", 3, other, None)]);
         let mut files = vec![
             ("main.scene.json".to_owned(), json!({ "entities": entities })),
             ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),
+            ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
             ("rise.anim.json".to_owned(), clip("y")),
             ("slide.anim.json".to_owned(), clip("x")),
         ];

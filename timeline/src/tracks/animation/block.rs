@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::animation::{ClipSet, Ease};
@@ -16,6 +17,8 @@ pub(super) struct Block {
     ease_in: Option<Time>,
     ease_out: Time,
     ease: Ease,
+    /// Where it asks for root motion, if it does.
+    pub root_motion: Option<Place>,
     place: Place,
 }
 
@@ -30,6 +33,7 @@ pub(super) struct BoundBlock {
     pub usual_fade: Time,
     pub ease_out: Time,
     pub ease: Ease,
+    pub root_motion: Option<Place>,
     clip_in: Time,
     clip_out: Time,
     speed: f64,
@@ -48,6 +52,7 @@ impl Block {
         if let Some(written) = block.json("clipOut").filter(|_| clip_out < Some(clip_in)) {
             return Err(written.fault("`clipOut` comes before `clipIn`"));
         }
+        let travels = block.get_or("rootMotion", false)?;
         Ok(Self {
             start,
             end: duration.map_or(Time::FOREVER, |duration| start + duration),
@@ -59,6 +64,7 @@ impl Block {
             ease_in,
             ease_out: ease_out.unwrap_or_default(),
             ease: block.get_or("ease", Ease::Linear)?,
+            root_motion: block.json("rootMotion").filter(|_| travels).map(|json| json.place()),
             place: clip.place(),
         })
     }
@@ -77,6 +83,7 @@ impl Block {
             usual_fade: clip.fade(),
             ease_out: self.ease_out,
             ease: self.ease,
+            root_motion: self.root_motion.clone(),
             clip_in: self.clip_in,
             clip_out: self.clip_out.unwrap_or(clip.duration()),
             speed: self.speed,
@@ -92,6 +99,17 @@ impl Block {
 impl BoundBlock {
     pub fn loops(&self) -> bool {
         self.wraps_to.is_some()
+    }
+
+    /// The part of its clip that it loops, and how often it wraps between two times of the
+    /// timeline: a negative count if it plays backward.
+    pub fn wraps_between(&self, from: Time, to: Time) -> Option<(Range<Time>, i64)> {
+        let lap = self.wraps_to.map(|first| first..self.clip_out).filter(|lap| !lap.is_empty())?;
+        let [from, to] = [from, to].map(|time| {
+            let played = self.clip_in + (time - self.start).scaled(self.speed) - lap.start;
+            played.flicks().div_euclid((lap.end - lap.start).flicks())
+        });
+        Some((lap, to - from))
     }
 
     /// The time within its clip at this time of the timeline.

@@ -141,6 +141,7 @@ impl Driver for PoseDriver {
         let mut shares = self.mix.shares_for(at);
         if shares[0].clip.is_some_and(|(clip, _)| !self.is_skeletal[clip]) {
             shares[0].clip = self.mix.left_under(&shares[0], &self.leavings);
+            shares[0].block = self.mix.block_left_under(&shares[0], &self.leavings);
         }
         // The clips are mixed among themselves, and `cover` is how much of the whole that mix makes up.
         let (mut samples, mut cover) = (SmallVec::<[PoseSample; 4]>::new(), 0.0);
@@ -152,7 +153,10 @@ impl Driver for PoseDriver {
                         samples.clear();
                     }
                     cover += (1.0 - cover) * weight;
-                    samples.push(PoseSample::new(clip, time, (weight / cover) as f32));
+                    samples.push(
+                        PoseSample::new(clip, time, (weight / cover) as f32)
+                            .in_place(self.mix.travels(share)),
+                    );
                 }
                 Some(_) => {}
                 None => cover *= 1.0 - weight,

@@ -27,7 +27,7 @@ struct Showing {
 pub(super) struct Share {
     showing: usize,
     /// Its block, and the timeline's time at which that is read.
-    block: Option<(usize, Time)>,
+    pub block: Option<(usize, Time)>,
     /// The clip's index in its set, and the time within it.
     pub clip: Option<(usize, Time)>,
     pub weight: f64,
@@ -37,7 +37,7 @@ pub(super) type Shares = SmallVec<[Share; 4]>;
 
 /// Which clips an animation track shows at any time, and how much of each.
 pub(super) struct Mix {
-    blocks: Vec<BoundBlock>,
+    pub blocks: Vec<BoundBlock>,
     /// By rising time. The first is the gap before any block.
     showings: Vec<Showing>,
     rests_in_gaps: bool,
@@ -201,6 +201,17 @@ impl Mix {
         }
     }
 
+    /// Every time at which a block or a fade begins or ends, in no order.
+    pub fn changes(&self) -> impl Iterator<Item = Time> {
+        let fades_in = self.showings.iter().flat_map(|it| [it.from, it.from + it.fade]);
+        fades_in.chain(self.blocks.iter().flat_map(|it| [it.end - it.ease_out, it.end]))
+    }
+
+    /// Whether the entity is given the root motion of a share's block.
+    pub fn travels(&self, share: &Share) -> bool {
+        share.block.is_some_and(|(block, _)| self.blocks[block].root_motion.is_some())
+    }
+
     /// The clips that some block plays, each once.
     pub fn clips(&self) -> Vec<usize> {
         let mut clips: Vec<_> = self.blocks.iter().map(|block| block.clip).collect();
@@ -224,14 +235,20 @@ impl Mix {
 
     /// The clip, and the time within it, that an earlier block left showing under `lowest`.
     pub fn left_under(&self, lowest: &Share, leavings: &Leavings) -> Option<(usize, Time)> {
+        let (block, time) = self.block_left_under(lowest, leavings)?;
+        Some((self.blocks[block].clip, self.blocks[block].clip_time(time)))
+    }
+
+    /// As [`left_under`](Self::left_under), but the block and the time of the timeline.
+    pub fn block_left_under(&self, lowest: &Share, leavings: &Leavings) -> Option<(usize, Time)> {
         let earlier = &leavings.0[..leavings.0.partition_point(|&index| index < lowest.showing)];
         let index =
             *earlier.last().filter(|&&index| index >= self.showings[lowest.showing].since)?;
-        let (block, next) = (&self.blocks[self.showings[index].block?], &self.showings[index + 1]);
+        let (block, next) = (self.showings[index].block?, &self.showings[index + 1]);
         let covered = next.from + next.fade;
         Some((
-            block.clip,
-            block.clip_time(if next.previous_runs_on { covered } else { covered.min(block.end) }),
+            block,
+            if next.previous_runs_on { covered } else { covered.min(self.blocks[block].end) },
         ))
     }
 }
