@@ -135,4 +135,7 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../docs/testing.md")]
 #[doc = include_str!("../../docs/tracks.md")]
 #[doc = include_str!("../../docs/window.md")]
+#[doc = include_str!("../../docs/code.md")]
+#[doc = include_str!("../../docs/laws.md")]
+#[doc = include_str!("../../docs/snapshots.md")]
 struct Manual;

@@ -77,9 +77,15 @@ fn main() -> Result<(), Diagnostic> {
     assert!(slip.contains("storm.timeline.json:3") && slip.contains("`level`"), "{slip}");
     game.run_for(seconds(3.0));
     assert_eq!(rain(&game), Some(6.0), "half way from the first clip to the second");
+    let saved = game.world_mut().snapshot()?;
     game.director("Moor")?.scrub(seconds(1.5));
     assert_eq!(rain(&game), Some(4.0), "a scrub shows what play would");
     game.director("Moor")?.skip();
     assert_eq!(rain(&game), Some(1.0), "a skip ends it, and `restore` gives the drizzle back");
+    game.world_mut().restore(&saved)?;
+    game.run_for(seconds(0.5));
+    assert_eq!(rain(&game), Some(7.0), "a snapshot goes on in mid-fade");
+    game.run_to_end("Moor", seconds(9.0))?;
+    assert_eq!(rain(&game), Some(1.0), "and it still knows what to give back");
     Ok(())
 }

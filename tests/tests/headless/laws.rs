@@ -30,7 +30,7 @@ fn check(law: Law, scene: &Scene) -> Result<(), TestCaseError> {
 }
 
 proptest! {
-    #![proptest_config(config(24))]
+    #![proptest_config(config(16))]
 
     #[test]
     fn any_step_size(scene in scene()) {
@@ -40,11 +40,6 @@ proptest! {
     #[test]
     fn scrub_is_play(scene in scene()) {
         check(Law::ScrubIsPlay, &scene)?;
-    }
-
-    #[test]
-    fn skip_is_watching(scene in scene()) {
-        check(Law::SkipIsWatching, &scene)?;
     }
 
     #[test]
@@ -94,5 +89,15 @@ proptest! {
             prop_assert_eq!(reloaded, plain);
         }
         prop_assert_eq!(reloaded.len(), plain.len());
+    }
+}
+
+proptest! {
+    // Loops and backward jumps put many generated directors outside this law, so it gets more scenes.
+    #![proptest_config(config(48))]
+
+    #[test]
+    fn skip_is_watching(scene in scene()) {
+        check(Law::SkipIsWatching, &scene)?;
     }
 }

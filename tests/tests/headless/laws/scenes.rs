@@ -176,12 +176,11 @@ fn timeline() -> impl Strategy<Value = Value> {
         track
     });
     let next = option::weighted(0.2, Just("3.timeline.json"));
-    (time(3), vec(track, 1..5), option::weighted(0.85, child_track()), next).prop_map(
-        |(duration, mut tracks, child, next)| {
-            tracks.extend(child);
+    (time(3), vec(track, 1..4), signal_track(), option::weighted(0.85, child_track()), next)
+        .prop_map(|(duration, mut tracks, signals, child, next)| {
+            tracks.extend(child.into_iter().chain([signals]));
             json!({ "duration": duration + 0.5, "tracks": tracks, "next": next })
-        },
-    )
+        })
 }
 
 fn command() -> impl Strategy<Value = Value> {

@@ -7,6 +7,7 @@ mod play;
 #[cfg(feature = "window")]
 mod render;
 mod trace;
+mod verify;
 
 use std::process::Command;
 

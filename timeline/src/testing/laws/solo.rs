@@ -26,6 +26,7 @@ pub(super) struct Solo {
 /// An edge of one director, or a time half way between two.
 pub(super) struct Stop {
     pub time: Time,
+    pub is_edge: bool,
     pub snapshot: Snapshot,
     pub state: Value,
     /// How many lasting markers had been delivered.
@@ -116,7 +117,13 @@ impl Solo {
     fn stop(&mut self) -> Result<Stop, Diagnostic> {
         let (time, state) =
             (self.status().map_or(Time::ZERO, |status| status.time), self.observe()?);
-        Ok(Stop { time, snapshot: self.world().snapshot()?, state, lasting: self.lasting().len() })
+        Ok(Stop {
+            time,
+            is_edge: true,
+            snapshot: self.world().snapshot()?,
+            state,
+            lasting: self.lasting().len(),
+        })
     }
 
     /// Takes the director off its clock and lets it play, from where it stands.
@@ -163,7 +170,7 @@ impl Solo {
                 Some(status) if status.has_gone_round => Some(Err("it loops for ever")),
                 _ if watch.stops.len() >= MAX_MOMENTS => Some(Err("it has too many edges")),
                 _ => {
-                    watch.stops.push(self.stop()?);
+                    watch.stops.push(Stop { is_edge, ..self.stop()? });
                     None
                 }
             };

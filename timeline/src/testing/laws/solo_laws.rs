@@ -122,6 +122,10 @@ impl Trial<'_> {
             state
         };
         for (index, to) in stops.iter().enumerate().skip(1) {
+            // Going backward, as ping-pong does, a span is already over on the instant of its start.
+            if to.is_edge && to.time <= stops[index - 1].time {
+                continue;
+            }
             for from in [0, stops.len() - 1, (index + 2) % stops.len()].map(|from| &stops[from]) {
                 solo.restore(&from.snapshot)?;
                 if !self.wants(Law::ScrubIsPlay)
