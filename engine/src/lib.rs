@@ -32,6 +32,7 @@ pub mod properties;
 #[cfg(feature = "render")]
 pub mod render;
 pub mod scene;
+pub mod screen;
 pub mod snapshot;
 pub mod sprite;
 pub mod time;

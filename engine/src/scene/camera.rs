@@ -72,9 +72,14 @@ impl Default for View {
 }
 
 impl World {
+    /// The view to show: that of a cutscene's shot, or else the [game's own](Self::main_view).
+    pub fn view(&self) -> Option<View> {
+        self.screen().shot.or_else(|| self.main_view())
+    }
+
     /// The game's own view: that of the first enabled `main` camera, or else of the first enabled
     /// camera. With neither, the renderer shows the scene whole.
-    pub fn view(&self) -> Option<View> {
+    pub fn main_view(&self) -> Option<View> {
         let mut cameras = self.ecs.query::<(Entity, &Camera)>();
         let enabled = cameras.iter().filter(|&(entity, _)| self.is_enabled(entity));
         let (entity, camera) =
