@@ -2,6 +2,7 @@
 //! way to third-party files.
 
 pub mod recipes;
+pub mod twins;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -126,6 +127,7 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[cfg(doctest)]
 #[doc = include_str!("../../README.md")]
 #[doc = include_str!("../../docs/actions.md")]
+#[doc = include_str!("../../docs/animation.md")]
 #[doc = include_str!("../../docs/architecture.md")]
 #[doc = include_str!("../../docs/audio.md")]
 #[doc = include_str!("../../docs/control.md")]

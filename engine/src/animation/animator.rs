@@ -4,12 +4,13 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::own_clips::{OwnClips, PlayOptions};
 use super::skeleton::PoseStorage;
 use super::{ClipSet, KeyframeClip, Pose, PoseSample, Skeleton};
 use crate::actions::Action;
 use crate::properties::{Kind, Property, Storage, Value};
-use crate::time::{Anchor, Clock};
-use crate::{Diagnostic, Time, World};
+use crate::time::{Clock, MAX_SPEED};
+use crate::{Diagnostic, Time, World, seconds};
 
 const DRIVEN: &str = "@driven";
 const POSE: &str = "@pose";
@@ -18,8 +19,7 @@ const POSE: &str = "@pose";
 #[derive(Debug)]
 pub struct Animator {
     clips: Arc<ClipSet>,
-    /// Its own clip, and that clip's playhead against game time.
-    own: Option<(usize, Anchor)>,
+    own: OwnClips,
     driven: bool,
     /// Where each channel of its own clip leads, as of one version of the hierarchy.
     targets: Option<(u64, Vec<Option<Entity>>)>,
@@ -28,13 +28,15 @@ pub struct Animator {
 /// What a snapshot keeps of an animator. Its clips come from its file.
 #[derive(Serialize, Deserialize)]
 struct AnimatorState {
-    own: Option<(String, Anchor)>,
+    own: OwnClips,
+    /// The names of its own clips, which outlast their indices.
+    names: Vec<String>,
     driven: bool,
 }
 
 impl Animator {
     pub(super) fn new(clips: Arc<ClipSet>) -> Self {
-        Self { clips, own: None, driven: false, targets: None }
+        Self { clips, own: OwnClips::default(), driven: false, targets: None }
     }
 
     /// Its clips.
@@ -44,13 +46,29 @@ impl Animator {
 
     /// The name of its own clip, if it has one.
     pub fn playing(&self) -> Option<&str> {
-        self.own.map(|(clip, _)| self.clips.clips()[clip].name())
+        self.own.latest().map(|clip| self.clips.clips()[clip].name())
     }
 
+    /// Plays a clip with no fade, as an entity does when it is spawned.
     pub(super) fn play(&mut self, name: &str, clock: &Clock) -> Result<(), Diagnostic> {
-        self.own =
-            Some((self.clips.find(name)?, Anchor::new(clock.game_time(), Time::ZERO, self.rate())));
-        self.targets = None;
+        self.play_with(name, PlayOptions::default().fade(Time::ZERO), clock)
+    }
+
+    fn play_with(
+        &mut self,
+        name: &str,
+        options: PlayOptions,
+        clock: &Clock,
+    ) -> Result<(), Diagnostic> {
+        if !(-MAX_SPEED..=MAX_SPEED).contains(&options.speed) {
+            let message = format!("`{name}` cannot play at a speed of {}", options.speed);
+            return Err(Diagnostic::warning(message).with_help("the limit is ±1,000,000"));
+        }
+        let clip = self.clips.find(name)?;
+        if self.own.latest() != Some(clip) {
+            self.targets = None;
+        }
+        self.own.play(&self.clips, clip, options, clock.game_time());
         Ok(())
     }
 
@@ -61,43 +79,48 @@ impl Animator {
     }
 
     fn state(&self) -> AnimatorState {
-        let own =
-            self.own.map(|(clip, playhead)| (self.clips.clips()[clip].name().to_owned(), playhead));
-        AnimatorState { own, driven: self.driven }
+        let names = self.own.clips().map(|clip| self.clips.clips()[clip].name().to_owned());
+        AnimatorState { own: self.own.clone(), names: names.collect(), driven: self.driven }
     }
 
-    fn set_state(&mut self, AnimatorState { own, driven }: AnimatorState) {
-        self.own = own.and_then(|(name, playhead)| Some((self.clips.find(&name).ok()?, playhead)));
-        (self.driven, self.targets) = (driven, None);
+    fn set_state(&mut self, AnimatorState { mut own, names, driven }: AnimatorState) {
+        own.renumber(names.iter().map(|name| self.clips.find(name).ok()));
+        (self.own, self.driven, self.targets) = (own, driven, None);
     }
 
-    fn rate(&self) -> f64 {
-        if self.driven { 0.0 } else { 1.0 }
-    }
-
-    /// The clip that it shows by itself at this game time, and the time within that clip.
-    fn showing(&self, now: Time) -> Option<(usize, Time)> {
-        let (index, playhead) = self.own.filter(|_| !self.driven)?;
-        let (clip, time) = (&self.clips.clips()[index], playhead.time_at(now));
-        Some((
-            index,
-            if clip.looping().unwrap_or(true) {
-                time.wrapped(clip.duration())
-            } else {
-                time.min(clip.duration())
-            },
-        ))
+    fn plays_by_itself(&self) -> bool {
+        self.own.latest().is_some() && !self.driven
     }
 }
 
 impl World {
-    /// Makes an entity's animator play the clip of that name by itself, from its beginning. It
-    /// loops unless its entry says not to, and waits while a timeline drives the animator.
+    /// Makes an entity's animator play the clip of that name by itself, from its beginning, fading
+    /// in over its `fadeDuration`. It loops unless its entry says not to, and waits while a
+    /// timeline drives the animator.
     pub fn play_clip(&mut self, entity: Entity, name: &str) -> Result<(), Diagnostic> {
+        self.play_clip_with(entity, name, PlayOptions::default())
+    }
+
+    /// As [`play_clip`](Self::play_clip), with another fade or speed, or without starting again.
+    pub fn play_clip_with(
+        &mut self,
+        entity: Entity,
+        name: &str,
+        options: PlayOptions,
+    ) -> Result<(), Diagnostic> {
+        // A fade sets out from how things stand at this very instant, wherever the steps fall.
+        show_own_clip(self, entity);
         match self.ecs.query_one_mut::<&mut Animator>(entity) {
-            Ok(animator) => animator.play(name, &self.clock),
-            Err(_) => Err(Diagnostic::warning(format!("`{}` has no animator", self.path(entity)))),
+            Ok(animator) => animator.play_with(name, options, &self.clock)?,
+            Err(_) => {
+                return Err(Diagnostic::warning(format!(
+                    "`{}` has no animator",
+                    self.path(entity)
+                )));
+            }
         }
+        show_own_clip(self, entity);
+        Ok(())
     }
 
     /// Brings to the present instant whatever animators write to `entity` by themselves.
@@ -126,7 +149,17 @@ fn show_own_clip(world: &mut World, entity: Entity) {
     else {
         return;
     };
-    let Some((index, time)) = animator.showing(now) else { return };
+    if !animator.plays_by_itself() {
+        return;
+    }
+    let Some((index, time)) = animator.own.alone(&animator.clips, now) else {
+        let (mut own, clips) = (std::mem::take(&mut animator.own), animator.clips.clone());
+        own.show_fade(world, entity, &clips);
+        if let Some(animator) = world.get_mut::<Animator>(entity) {
+            animator.own = own;
+        }
+        return;
+    };
     match (animator.clips.clips()[index].keyframes().cloned(), skeleton) {
         (Some(clip), _) => {
             let known = animator.targets.take();
@@ -186,7 +219,7 @@ impl World {
     pub fn show_own_clips(&mut self) {
         let Playing(mut playing) = std::mem::take(self.resource_or_default());
         let animators = self.ecs.query_mut::<(Entity, &Animator)>().into_iter();
-        let free = animators.filter(|(_, animator)| animator.own.is_some() && !animator.driven);
+        let free = animators.filter(|(_, animator)| animator.plays_by_itself());
         playing.extend(free.map(|(entity, _)| entity));
         // Two animators may write one field, and the order of a query is not the scene's.
         playing.sort_unstable_by_key(|&entity| self.spawn_order(entity));
@@ -206,14 +239,24 @@ impl Storage for DrivenStorage {
         let now = world.clock.game_time();
         let Some(animator) = world.get_mut::<Animator>(entity) else { return };
         animator.driven = *value == Value::Flag(true);
-        let rate = animator.rate();
-        animator.own = animator.own.map(|(clip, playhead)| (clip, playhead.with_rate(now, rate)));
+        animator.own.set_running(now, !animator.driven);
     }
 }
 
 #[derive(Deserialize)]
 struct PlayClip {
     clip: String,
+    fade: Option<f64>,
+    speed: Option<f64>,
+    restart: Option<bool>,
+}
+
+impl PlayClip {
+    fn options(&self) -> PlayOptions {
+        let options = PlayOptions::default().speed(self.speed.unwrap_or(1.0));
+        let options = self.fade.map_or(options, |fade| options.fade(seconds(fade)));
+        if self.restart == Some(false) { options.unless_playing() } else { options }
+    }
 }
 
 pub(crate) fn install(world: &mut World) {
@@ -227,7 +270,7 @@ pub(crate) fn install(world: &mut World) {
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));
     world.properties.define(POSE, Some(Kind::Pose), Arc::new(PoseStorage));
     let play_clip = Action::typed("engine.playClip", |call, params: PlayClip| {
-        if let Err(fault) = call.world.play_clip(call.target, &params.clip) {
+        if let Err(fault) = call.world.play_clip_with(call.target, &params.clip, params.options()) {
             call.fail(fault.message());
         }
     });

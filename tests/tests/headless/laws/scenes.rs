@@ -89,12 +89,20 @@ fn activation_track() -> impl Strategy<Value = Value> {
 }
 
 fn animation_track() -> impl Strategy<Value = Value> {
-    let block = (time(3), option::of(time(2)), select(&["rise", "slide"][..]), speed(), any::<bool>())
-        .prop_map(|(start, duration, clip, speed, looping)| {
-            json!({ "start": start, "duration": duration, "clip": clip, "speed": speed, "loop": looping })
+    let eases = (option::weighted(0.3, time(1)), option::weighted(0.3, time(1)));
+    let block = (time(3), option::of(time(2)), select(&["rise", "slide"][..]), speed(), any::<bool>(), eases)
+        .prop_map(|(start, duration, clip, speed, looping, (ease_in, ease_out))| {
+            json!({ "start": start, "duration": duration, "clip": clip, "speed": speed, "loop": looping,
+                    "easeIn": ease_in, "easeOut": ease_out })
         });
-    vec(block, 1..4)
-        .prop_map(|clips| json!({ "type": "animation", "target": "Prop", "clips": clips }))
+    let mask = option::weighted(0.3, select(&[["Arm"], [""]][..]));
+    let (blend, gap) = (select(&["absolute", "additive"][..]), select(&["hold", "rest"][..]));
+    (vec(block, 1..4), select(&[1.0, 1.0, 0.5][..]), mask, blend, gap).prop_map(
+        |(clips, weight, mask, blend, gap)| {
+            json!({ "type": "animation", "target": "Prop", "clips": clips, "weight": weight,
+                "mask": mask, "blend": blend, "gap": gap })
+        },
+    )
 }
 
 fn root_motion_track() -> impl Strategy<Value = Value> {
@@ -204,8 +212,11 @@ fn command() -> impl Strategy<Value = Value> {
 }
 
 fn clip(field: &str) -> Value {
-    json!({ "duration": 1, "tracks": [{ "path": "", "trait": "Transform", "field": field,
-        "keys": [{ "t": 0, "v": 1 }, { "t": 1, "v": 3 }] }] })
+    let tracks = ["", "Arm"].map(|path| {
+        json!({ "path": path, "trait": "Transform", "field": field,
+                "keys": [{ "t": 0, "v": 1 }, { "t": 1, "v": 3 }] })
+    });
+    json!({ "duration": 1, "tracks": tracks })
 }
 
 pub fn scene() -> impl Strategy<Value = Scene> {
@@ -218,7 +229,7 @@ pub fn scene() -> impl Strategy<Value = Scene> {
     ];
     let director = || (speed(), select(loops.to_vec()));
     (vec(timeline(), 4), director(), director(), vec(command(), 0..6)).prop_map(|(timelines, stage, other, script)| {
-        let prop = json!({ "name": "Prop", "animator": { "fadeDuration": 0.25, "clips": [
+        let prop = json!({ "name": "Prop", "children": [{ "name": "Arm" }], "animator": { "fadeDuration": 0.25, "clips": [
             { "name": "rise", "clip": "rise.anim.json" }, { "name": "slide", "clip": "slide.anim.json" }] } });
         let level = |name: &str, index: usize, (speed, (looping, laps)): (f64, (Value, Option<u32>)), inner: Option<Value>| {
             let children: Vec<_> = [prop.clone()].into_iter().chain(inner).collect();
