@@ -26,6 +26,7 @@ mod sampling;
 mod saving;
 mod sequencer;
 mod sequencing;
+mod shows;
 mod sinks;
 mod spans;
 mod steps;

@@ -21,6 +21,7 @@ pub struct Span {
     pub(crate) role: Role,
     pub(crate) rings_out: bool,
     pub(crate) is_free: bool,
+    pub(crate) is_for_show: bool,
     pub(crate) begin_event: Option<Arc<Details>>,
     pub(crate) end_event: Option<Arc<Details>>,
 }
@@ -104,6 +105,13 @@ impl Span {
     /// it does not begin again.
     pub fn free(&mut self) -> &mut Self {
         self.is_free = true;
+        self
+    }
+
+    /// Leaves it out, journal entries and all, while it is in a nested timeline on a disabled
+    /// entity. It ends when that is disabled, and begins in mid-span when that is enabled.
+    pub fn for_show(&mut self) -> &mut Self {
+        self.is_for_show = true;
         self
     }
 

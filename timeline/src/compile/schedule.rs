@@ -76,6 +76,7 @@ impl Schedule {
             role,
             rings_out: false,
             is_free: false,
+            is_for_show: false,
             begin_event: None,
             end_event: None,
         })

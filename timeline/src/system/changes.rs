@@ -71,6 +71,11 @@ impl Changes {
         }
     }
 
+    /// The directors that may drive something outside their own subtrees.
+    pub fn far_reaching(&self) -> impl Iterator<Item = Id> {
+        self.watching_all.iter().copied()
+    }
+
     pub fn watch(&mut self, root: Id, reach: &Reach) {
         for (watchers, watches) in [
             (&mut self.watching_all, reach.leaves_subtree),
@@ -123,6 +128,7 @@ impl Sequencer {
             for change in scene.drain(..) {
                 if let SceneChange::Active(entity) | SceneChange::Moved(entity) = change {
                     self.update_enabled(world, entity);
+                    self.refit_shows(world, entity);
                 }
             }
             self.changes.scene = scene;

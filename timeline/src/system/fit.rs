@@ -109,6 +109,11 @@ impl Sequencer {
             match self.child_at(id, index) {
                 Some(child) => self.fill(world, child, Scope::ALL),
                 None if is_child => self.open_child(world, id, index, Entry::Fit),
+                None if self.leaves_out(
+                    world,
+                    id,
+                    &self.players[id].timeline.spans[index as usize],
+                ) => {}
                 None => self.open(world, id, index, self.passage(Passage::Jumped)),
             }
         }

@@ -47,7 +47,15 @@ impl Sequencer {
                     self.open_child(world, id, edge.index, Entry::Edge);
                 } else {
                     let passage = self.passage(Passage::Played);
-                    let is_free = self.players[id].timeline.spans[edge.index as usize].is_free;
+                    let span = &self.players[id].timeline.spans[edge.index as usize];
+                    let is_free = span.is_free;
+                    if span.is_for_show && self.players[id].root != id {
+                        // An activation span of this instant may be about to enable the child.
+                        self.flush_early(world, id);
+                        if self.is_disabled_child(world, id) {
+                            return Ok(());
+                        }
+                    }
                     if is_free && !self.runs_free(world, id, edge.index) {
                         self.close(world, id, edge.index, passage);
                     }
