@@ -266,6 +266,7 @@ pub(crate) fn install(world: &mut World) {
     world.save_state("@pose", Skeleton::pose, |skeleton, pose| {
         skeleton.change_pose(|own| *own = pose)
     });
+    super::morphs::install(world);
     world.save_component::<super::socket::Socket>("@socket");
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));
     world.properties.define(POSE, Some(Kind::Pose), Arc::new(PoseStorage));

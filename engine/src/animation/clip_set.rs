@@ -1,11 +1,15 @@
 use std::sync::Arc;
 
 use hecs::Entity;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::retarget::{self, Fitted};
+use super::skeletal_clip::SkeletalClip;
+use super::sprite_clip::SpriteClip;
 use super::{Animator, KeyframeClip, Model, Skeleton};
 use crate::assets::{Fields, Handle, Json, Length, Loader, Place};
 use crate::scene::Blueprint;
+use crate::sprite::Sprite;
 use crate::{Diagnostic, Time, World};
 
 /// A clip as an animator knows it.
@@ -23,6 +27,8 @@ pub(super) enum ClipSource {
     Keyframes(Arc<KeyframeClip>),
     /// By its index among the model's clips.
     Skeletal(usize),
+    /// From another model, and fitted to this one.
+    Borrowed(Arc<SkeletalClip>),
 }
 
 impl Clip {
@@ -50,7 +56,17 @@ impl Clip {
     pub fn keyframes(&self) -> Option<&Arc<KeyframeClip>> {
         match &self.source {
             ClipSource::Keyframes(clip) => Some(clip),
-            ClipSource::Skeletal(_) => None,
+            ClipSource::Skeletal(_) | ClipSource::Borrowed(_) => None,
+        }
+    }
+
+    /// Its joints' keys, for the model of the animator that it belongs to.
+    #[inline]
+    pub(super) fn skeletal<'a>(&'a self, model: &'a Model) -> Option<&'a SkeletalClip> {
+        match &self.source {
+            ClipSource::Skeletal(index) => model.clips.get(*index),
+            ClipSource::Borrowed(clip) => Some(clip),
+            ClipSource::Keyframes(_) => None,
         }
     }
 }
@@ -95,6 +111,9 @@ enum EntrySource {
     File(Handle<KeyframeClip>),
     /// By its name in the entity's model.
     Model(Arc<str>),
+    /// By its name in another model.
+    OtherModel(Handle<Model>, Arc<str>),
+    Frames(SpriteClip),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -109,6 +128,8 @@ struct Entry {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct AnimatorSpec {
     model: Option<Handle<Model>>,
+    /// The other models whose clips it takes.
+    lenders: Vec<Handle<Model>>,
     entries: Vec<Entry>,
     fade: Time,
 }
@@ -119,6 +140,7 @@ struct SharedClipSets(FxHashMap<AnimatorSpec, Arc<ClipSet>>);
 /// Makes each animator's clips anew from the assets as they now are, and forgets all other sets.
 pub(crate) fn refresh_clip_sets(world: &mut World) {
     world.insert_resource(SharedClipSets::default());
+    world.insert_resource(Fitted::default());
     let animators = world.ecs.query_mut::<(Entity, &Animator)>().into_iter();
     let old: Vec<_> =
         animators.map(|(entity, animator)| (entity, animator.clips().clone())).collect();
@@ -145,6 +167,10 @@ impl AnimatorSpec {
                     .into_iter()
                     .flatten()
                     .collect();
+                if let Some(json) = animator.json("clipsFrom") {
+                    let files = json.list().map_or_else(|_| vec![json], Iterator::collect);
+                    spec.lenders = files.into_iter().filter_map(|it| loader.refer(it)).collect();
+                }
                 spec.fade = animator.lenient::<Length>("fadeDuration").unwrap_or_default().0;
                 play = animator.lenient("play").filter(|name: &Arc<str>| !name.is_empty());
                 Ok(())
@@ -154,6 +180,13 @@ impl AnimatorSpec {
             let mut animator = Animator::new(spec.shared_clips(world, &place));
             if let Some(Err(fault)) = play.as_ref().map(|name| animator.play(name, world.clock())) {
                 world.diagnostics.report(fault.at(place.clone()));
+            }
+            for entry in &spec.entries {
+                if let EntrySource::Frames(clip) = &entry.source
+                    && let Some(fault) = clip.check(&entry.name, builder.get::<&Sprite>())
+                {
+                    world.diagnostics.report(fault.at(place.clone()));
+                }
             }
             builder.add(animator);
             if let Some(model) = spec.model.as_ref().and_then(|model| world.assets.get(model)) {
@@ -187,8 +220,33 @@ impl AnimatorSpec {
             .collect();
         let mut set =
             ClipSet { from_model: clips.len(), clips, recipe: Some((self.clone(), place.clone())) };
+        let (own, mut faults) = (self.model.as_ref(), Vec::new());
+        for lender in &self.lenders {
+            let taken: FxHashSet<_> = set.clips.iter().map(Clip::name).collect();
+            let new = |model: &Model| {
+                let is_new = |&at: &usize| !taken.contains(&*model.clips[at].name);
+                Ok((0..model.clips.len()).filter(is_new).collect())
+            };
+            let borrowed = retarget::borrow(world, lender, own, new, &mut faults);
+            set.clips.extend(borrowed.into_iter().map(|clip| Clip {
+                name: clip.name.clone(),
+                duration: clip.duration,
+                source: ClipSource::Borrowed(clip),
+                looping: None,
+                fade: self.fade,
+            }));
+        }
         for entry in &self.entries {
             let found = match &entry.source {
+                EntrySource::OtherModel(lender, take) => {
+                    let named = |model: &Model| Ok(vec![retarget::clip_named(model, take)?]);
+                    let clip = retarget::borrow(world, lender, own, named, &mut faults).pop();
+                    clip.map(|clip| (clip.duration, ClipSource::Borrowed(clip)))
+                }
+                EntrySource::Frames(frames) => {
+                    let clip = frames.to_keyframes(world);
+                    Some((clip.duration(), ClipSource::Keyframes(Arc::new(clip))))
+                }
                 EntrySource::File(handle) => world
                     .assets
                     .get(handle)
@@ -218,6 +276,7 @@ impl AnimatorSpec {
                 None => set.clips.push(clip),
             }
         }
+        faults.into_iter().for_each(|fault| world.diagnostics.report(fault.at(place.clone())));
         set
     }
 }
@@ -233,11 +292,25 @@ impl Entry {
         let (looping, fade) =
             (entry.get("loop")?, entry.get::<Length>("fadeDuration")?.map(|length| length.0));
         let model = model.and_then(Json::as_str);
+        if let Some(frames) = entry.json("frames") {
+            let source = EntrySource::Frames(SpriteClip::read(frames, entry)?);
+            // Frames cannot be mixed, so the animator's fade would only delay the change.
+            return Ok(Some(Self { name, source, looping, fade: fade.or(Some(Time::ZERO)) }));
+        }
+        let take: Option<Arc<str>> = entry.get("take")?;
+        let is_model = |file: &str| {
+            let suffix = file.rsplit('.').next().unwrap_or_default();
+            take.is_some() || ["glb", "gltf"].iter().any(|it| it.eq_ignore_ascii_case(suffix))
+        };
+        let wanted = take.clone().unwrap_or_else(|| name.clone());
         let source = match entry.json("clip") {
-            None => Some(EntrySource::Model(name.clone())),
+            None => Some(EntrySource::Model(wanted)),
             Some(clip) => match clip.read::<&str>()? {
                 number if number.starts_with('#') => Some(EntrySource::Model(number.into())),
-                file if Some(file) == model => Some(EntrySource::Model(name.clone())),
+                file if Some(file) == model => Some(EntrySource::Model(wanted)),
+                file if is_model(file) => {
+                    loader.refer(clip).map(|it| EntrySource::OtherModel(it, wanted))
+                }
                 _ => loader.refer(clip).map(EntrySource::File),
             },
         };

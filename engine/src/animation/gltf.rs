@@ -17,9 +17,9 @@ use crate::Diagnostic;
 use crate::assets::Loader;
 
 pub(super) fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagnostic> {
-    let (root, buffers) = container::open(bytes, loader)?;
+    let (root, buffers, target_names) = container::open(bytes, loader)?;
     let mut accessors = accessors::Accessors::new(&root, &buffers);
-    let mut model = nodes::read(&root, &mut accessors).map_err(Diagnostic::error)?;
+    let mut model = nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;
     model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
     #[cfg(feature = "render")]
     {

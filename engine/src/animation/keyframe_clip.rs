@@ -22,6 +22,19 @@ pub struct ClipChannel {
 }
 
 impl KeyframeClip {
+    /// A clip that steps one property of the animator's own entity through some values.
+    pub(super) fn of_steps(
+        property: Property,
+        steps: impl Iterator<Item = (Time, f64)>,
+        duration: Time,
+    ) -> Self {
+        let curve = KeyframeCurve::of_steps(steps);
+        Self {
+            duration,
+            channels: vec![ClipChannel { path: "".into(), property, curve, scale: 1.0 }],
+        }
+    }
+
     /// How long it lasts.
     pub fn duration(&self) -> Time {
         self.duration
@@ -42,6 +55,11 @@ impl ClipChannel {
     /// What it moves.
     pub fn property(&self) -> &Property {
         &self.property
+    }
+
+    /// Whether it picks among options, such as a sprite's frames. A fade then switches half way.
+    pub fn is_choice(&self) -> bool {
+        self.curve.is_choice()
     }
 
     /// Writes its part of `whole`, which is a value of the property's whole field.

@@ -62,6 +62,19 @@ impl KeyframeCurve {
         Ok((!keys.is_empty()).then_some(Self { meaning, keys }))
     }
 
+    /// Holds each value until the next. There must be at least one, and they must be in order.
+    pub fn of_steps(steps: impl Iterator<Item = (Time, f64)>) -> Self {
+        let flat = (0.0, 0.0);
+        let key =
+            |(time, value)| Keyframe { time, value, arriving: flat, leaving: flat, holds: true };
+        Self { meaning: Meaning::Choice, keys: steps.map(key).collect() }
+    }
+
+    /// Whether it picks among options, so that nothing lies between two of its values.
+    pub fn is_choice(&self) -> bool {
+        self.meaning == Meaning::Choice
+    }
+
     /// Whether it can be written to a property of this kind.
     pub fn fits(&self, kind: Kind) -> bool {
         match self.meaning {

@@ -2,6 +2,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::joints::Joints;
+use super::morphs::MorphTargets;
 use super::skeletal_clip::SkeletalClip;
 use crate::Diagnostic;
 use crate::assets::{Asset, Loader};
@@ -16,6 +17,7 @@ pub struct Model {
     /// By joint.
     pub(super) parents: Vec<Option<u32>>,
     pub(super) rest: Joints,
+    pub(super) morph_targets: MorphTargets,
     pub(super) clips: Vec<SkeletalClip>,
     #[cfg(feature = "render")]
     pub(crate) parts: Vec<crate::visual::mesh::Part>,

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::clip_set::ClipSource;
 use super::joints::{Joints, Part, WIDTH};
 use super::skeletal_clip::{Channel, Interpolation, Target};
 use super::{Clip, JointMask, Model};
@@ -114,11 +113,8 @@ impl RootMotion {
 
 impl Model {
     /// The root motion of a clip of this model's animator, if it has a root that moves.
-    pub fn root_motion(&self, clip: &Clip) -> Option<&Arc<RootMotion>> {
-        match clip.source {
-            ClipSource::Skeletal(index) => self.clips.get(index)?.root.as_ref(),
-            _ => None,
-        }
+    pub fn root_motion<'a>(&'a self, clip: &'a Clip) -> Option<&'a Arc<RootMotion>> {
+        clip.skeletal(self)?.root.as_ref()
     }
 }
 

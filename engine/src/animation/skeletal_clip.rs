@@ -102,6 +102,8 @@ pub(super) struct SkeletalClip {
     pub name: Arc<str>,
     pub duration: Time,
     pub root: Option<Arc<RootMotion>>,
+    /// As they were given, to fit the clip to another model.
+    pub channels: Vec<Channel>,
     wide: Vec<WideChannel>,
     narrow: Vec<Channel>,
 }
@@ -126,7 +128,7 @@ impl SkeletalClip {
             _ => None,
         };
         let (mut mergeable, narrow): (Vec<_>, Vec<_>) =
-            channels.into_iter().partition(|channel| group(channel).is_some());
+            channels.iter().cloned().partition(|channel| group(channel).is_some());
         mergeable.sort_by_key(group);
         let mut wide: Vec<WideChannel> = Vec::new();
         for channels in mergeable.chunk_by(|one, other| group(one) == group(other)) {
@@ -146,7 +148,7 @@ impl SkeletalClip {
                 rest,
             ));
         }
-        Ok(Self { name, duration, root, wide, narrow })
+        Ok(Self { name, duration, root, channels, wide, narrow })
     }
 
     /// Writes its pose at `time`. What it does not move is at rest.

@@ -4,8 +4,8 @@ use fearless_simd::{Level, Simd, dispatch};
 use glam::Affine3A;
 use hecs::Entity;
 
-use super::clip_set::ClipSource;
 use super::joints::Joints;
+use super::morphs::SetMorphs;
 use super::{Animator, ClipSet, Model, Pose, PoseSample};
 use crate::properties::{Storage, Value};
 use crate::{Time, World};
@@ -19,6 +19,7 @@ pub struct Skeleton {
     stale: bool,
     matrices: Box<[Affine3A]>,
     morphs: Vec<f32>,
+    pub(super) set_morphs: SetMorphs,
 }
 
 /// Working space for posing, kept so that a step allocates nothing.
@@ -33,8 +34,14 @@ struct Scratch {
 impl Skeleton {
     pub(super) fn new(model: Arc<Model>) -> Self {
         let matrices = vec![Affine3A::IDENTITY; model.node_count()].into();
-        let mut skeleton =
-            Self { model, pose: Pose::default(), stale: true, matrices, morphs: Vec::new() };
+        let mut skeleton = Self {
+            model,
+            pose: Pose::default(),
+            stale: true,
+            matrices,
+            morphs: Vec::new(),
+            set_morphs: SetMorphs::new(),
+        };
         skeleton.refresh(&ClipSet::default(), &mut Scratch::default());
         skeleton
     }
@@ -69,6 +76,13 @@ impl Skeleton {
         self.stale = true;
     }
 
+    /// The weight shows at once, without the cost of posing the joints for each one.
+    pub(super) fn set_morph(&mut self, name: &Arc<str>, weight: f32) {
+        self.set_morphs.insert(name.clone(), weight);
+        self.model.morph_targets.write(name, weight, &mut self.morphs);
+        self.stale = true;
+    }
+
     fn refresh(&mut self, clips: &ClipSet, scratch: &mut Scratch) {
         if std::mem::take(&mut self.stale) {
             dispatch!(Level::new(), simd => self.solve(simd, clips, scratch));
@@ -98,10 +112,7 @@ impl Skeleton {
                     let time = if is_first { Time::ZERO } else { time };
                     let out = if index == 0 { &mut *mixed } else { &mut *sample };
                     let skeletal =
-                        clips.clips().get(clip as usize).and_then(|clip| match clip.source {
-                            ClipSource::Skeletal(index) => model.clips.get(index),
-                            ClipSource::Keyframes(_) => None,
-                        });
+                        clips.clips().get(clip as usize).and_then(|clip| clip.skeletal(model));
                     match skeletal {
                         Some(clip) => clip.sample(simd, time, &model.rest, out),
                         None => out.copy_from(&model.rest),
@@ -125,6 +136,9 @@ impl Skeleton {
         }
         result.to_model_space(simd, &model.parents, &mut self.matrices);
         self.morphs.clone_from(&result.morphs);
+        for (name, &weight) in &self.set_morphs {
+            model.morph_targets.write(name, weight, &mut self.morphs);
+        }
     }
 }
 

@@ -14,14 +14,25 @@ impl World {
     /// The entity for the node called `name` in the model of `entity`, made if there is none yet.
     /// If `entity` itself follows a node, its model is searched, so a path may name several nodes.
     pub(crate) fn socket(&mut self, entity: Entity, name: &str) -> Option<Entity> {
-        let owner =
-            if self.ecs.satisfies::<&Socket>(entity) { self.parent(entity)? } else { entity };
+        let owner = self.socket_owner(entity)?;
         let node = self.get::<Skeleton>(owner)?.model().node_named(name)?;
-        self.child_named(Some(owner), name).or_else(|| {
+        let follows = |child: &Entity| self.get::<Socket>(*child).is_some_and(|it| it.node == node);
+        self.children(Some(owner)).iter().copied().find(follows).or_else(|| {
             let socket = self.spawn(name, Some(owner), (Socket { node },));
             follow(self, owner);
             Some(socket)
         })
+    }
+
+    /// The node that `name` was likely meant to be, among those that [`socket`](Self::socket) finds.
+    pub(crate) fn likely_node(&self, entity: Entity, name: &str) -> Option<String> {
+        let skeleton = self.get::<Skeleton>(self.socket_owner(entity)?)?;
+        let names = skeleton.model().nodes.iter().filter_map(|node| node.name.as_deref());
+        crate::assets::closest(name, names).map(str::to_owned)
+    }
+
+    fn socket_owner(&self, entity: Entity) -> Option<Entity> {
+        if self.ecs.satisfies::<&Socket>(entity) { self.parent(entity) } else { Some(entity) }
     }
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Kind, Storage, Value};
 use crate::animation::{Curve, rotation_to_euler};
-use crate::{Time, World};
+use crate::{Diagnostic, Time, World};
 
 /// Names a field. It is the same for every part of that field, and holds for one world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -177,6 +177,17 @@ impl Property {
         let mut found = None;
         self.change_within(&mut whole, |part| found = Some(std::mem::take(part)));
         found
+    }
+
+    /// What a fade starts from while it is [`Value::Unset`] on `entity`, if it has such a value.
+    pub fn while_unset(&self, world: &World, entity: Entity) -> Option<Value> {
+        self.definition.storage.while_unset(world, entity)
+    }
+
+    /// The warning that `entity` lacks it, with what was likely meant if that is known.
+    pub fn absence(&self, world: &World, entity: Entity) -> Diagnostic {
+        let message = format!("`{}` has no `{}`", world.path(entity), self.field_name());
+        self.definition.storage.explain_absence(world, entity, Diagnostic::warning(message))
     }
 
     /// Sets it on `entity`. Nothing happens if that lacks it, or if the value is of another kind.

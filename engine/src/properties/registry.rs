@@ -164,7 +164,9 @@ impl World {
             }
             return Ok(properties.reserved(&name));
         }
-        if let Some((name, storage)) = crate::audio::volume_property(name) {
+        if let Some((name, storage)) =
+            crate::audio::volume_property(name).or_else(|| crate::animation::morph_property(name))
+        {
             if properties.whole(&name).is_none() {
                 properties.define(&name, Some(Kind::Number), storage);
             }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Animatable, Follower, Value};
 use crate::animation::Curve;
 use crate::scene::Values;
-use crate::{Time, World};
+use crate::{Diagnostic, Time, World};
 
 /// Where a property's value is kept.
 pub(crate) trait Storage: Send + Sync {
@@ -18,6 +18,15 @@ pub(crate) trait Storage: Send + Sync {
     fn get(&self, world: &mut World, entity: Entity) -> Option<Value>;
 
     fn set(&self, world: &mut World, entity: Entity, value: &Value);
+
+    fn while_unset(&self, _: &World, _: Entity) -> Option<Value> {
+        None
+    }
+
+    /// Adds to `fault` why the entity has no such field, where there is more to say.
+    fn explain_absence(&self, _: &World, _: Entity, fault: Diagnostic) -> Diagnostic {
+        fault
+    }
 
     /// Whether the world has one value for all entities.
     fn is_global(&self) -> bool {

@@ -23,7 +23,10 @@ impl<'a> MissingEntity<'a> {
                 fault.with_help(format!("`{}` has a child `{meant}`", world.name(parent)))
             }
             (Some(meant), None) => fault.with_help(format!("the top of the scene has `{meant}`")),
-            (None, _) => fault,
+            (None, parent) => match parent.and_then(|it| world.likely_node(it, self.name)) {
+                Some(meant) => fault.with_help(format!("the model has a node `{meant}`")),
+                None => fault,
+            },
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use super::origin::{Origin, OriginFile};
 use crate::animation::{Animator, AnimatorSpec, Skeleton};
-use crate::assets::{Fields, Json, Loader};
+use crate::assets::{Fields, Json, Loader, Place};
 use crate::{Diagnostic, World};
 
 /// A component as a file describes it, ready to be added to any number of entities.
@@ -103,6 +103,8 @@ impl World {
 pub(crate) struct Template {
     pub name: Arc<str>,
     active: bool,
+    /// The node of its parent's model that it hangs from.
+    joint: Option<(Arc<str>, Place)>,
     components: Vec<Blueprint>,
     children: Vec<Template>,
     origin: Option<Origin>,
@@ -130,8 +132,11 @@ impl Template {
         }
         components.extend(AnimatorSpec::read(fields, loader));
         let active = fields.lenient("active").unwrap_or(true);
-        let children = fields.items("children", |child| Self::read(child, loader));
-        Ok(Self { name, active, components, children, origin: None })
+        let children = fields.items("children", |child| {
+            let joint = child.lenient_with("joint", |json| Ok((json.read()?, json.place())));
+            Ok(Self { joint, ..Self::read(child, loader)? })
+        });
+        Ok(Self { name, active, joint: None, components, children, origin: None })
     }
 
     /// Tells these siblings, and all below them, where in `file` they stand.
@@ -170,8 +175,23 @@ impl Template {
         let entity = world.spawn(name, parent, builder.build());
         world.set_active(entity, self.active);
         for child in &self.children {
-            child.spawn(world, &child.name, Some(entity));
+            let holder = child.holder(world, entity);
+            child.spawn(world, &child.name, Some(holder));
         }
         entity
+    }
+
+    /// The entity to spawn it under: the one that follows its joint, or else `parent`.
+    fn holder(&self, world: &mut World, parent: Entity) -> Entity {
+        let Some((joint, place)) = &self.joint else { return parent };
+        world.socket(parent, joint).unwrap_or_else(|| {
+            let message = format!("`{}` has no model with a node `{joint}`", world.name(parent));
+            let mut fault = Diagnostic::warning(message).with_outcome("`joint` is ignored");
+            if let Some(meant) = world.likely_node(parent, joint) {
+                fault = fault.with_help(format!("did you mean `{meant}`?"));
+            }
+            world.diagnostics.report(fault.at(place.clone()));
+            parent
+        })
     }
 }

@@ -5,6 +5,7 @@ mod lighting;
 mod models;
 mod particles;
 mod ribbon;
+mod sprites;
 mod support;
 mod surfaces;
 mod text;

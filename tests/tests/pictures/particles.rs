@@ -36,7 +36,7 @@ fn lit(picture: &RgbaImage, right: u32, up: u32) -> [bool; 3] {
 }
 
 /// Four frames: red, green, blue and clear.
-fn sheet() -> Vec<u8> {
+pub fn sheet() -> Vec<u8> {
     let frames = [[255, 0, 0, 255], [0, 255, 0, 255], [0, 0, 255, 255], [255, 255, 255, 0]];
     let picture = RgbaImage::from_fn(16, 16, |x, y| Rgba(frames[(y / 8 * 2 + x / 8) as usize]));
     let mut file = Cursor::new(Vec::new());

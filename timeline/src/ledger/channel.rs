@@ -142,7 +142,21 @@ impl Channel {
             player,
             heading: writer.claim.heading.followed(),
         };
-        writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part));
+        let apply = |value: &mut Value| {
+            writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part))
+        };
+        let is_unset = matches!(value, Value::Unset);
+        let Some(usual) = is_unset.then(|| self.property.while_unset(world, self.entity)).flatten()
+        else {
+            return apply(value);
+        };
+        // A fade needs a number to start from, but a writer with nothing to say must leave it unset.
+        let mut faded = usual.clone();
+        apply(&mut faded);
+        apply(value);
+        if faded != usual || *value != Value::Unset {
+            *value = faded;
+        }
     }
 
     /// The baseline under the first `count` ended writers, less those that restore and what those restore.

@@ -192,11 +192,7 @@ impl Drives<'_> {
         claims.retain(|Claim { entity, property, .. }| {
             let fits = property.whole().get(world, *entity).is_some();
             if !fits {
-                faults.push(Diagnostic::warning(format!(
-                    "`{}` has no `{}`",
-                    world.path(*entity),
-                    property.field_name()
-                )));
+                faults.push(property.absence(world, *entity));
             }
             fits
         });

@@ -1,3 +1,5 @@
+use std::sync::Arc;
+
 use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
@@ -7,11 +9,14 @@ use serde_json::Value;
 use crate::Diagnostic;
 use crate::assets::{Loader, Source, parse_json};
 
-/// The description and the buffers of a `.gltf` or `.glb` file.
+/// For each mesh, the name of each morph target that has one.
+pub(super) type TargetNames = Vec<Vec<Option<Arc<str>>>>;
+
+/// The description, the buffers and the names of the morph targets of a `.gltf` or `.glb` file.
 pub(super) fn open(
     bytes: &[u8],
     loader: &mut Loader<'_>,
-) -> Result<(Root, Vec<Vec<u8>>), Diagnostic> {
+) -> Result<(Root, Vec<Vec<u8>>, TargetNames), Diagnostic> {
     let (json, mut embedded) =
         if bytes.starts_with(b"glTF") { split_binary(bytes)? } else { (bytes.to_vec(), None) };
     // Some exporters pad the text with zeros in place of spaces.
@@ -28,6 +33,7 @@ pub(super) fn open(
         return Err(Diagnostic::error(format!("this is not glTF 2: its version is {version}")));
     }
     mend(&mut description, loader);
+    let target_names = target_names(&description);
     let root: Root = serde_path_to_error::deserialize(description)
         .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
     if let Some(needed) =
@@ -51,7 +57,17 @@ pub(super) fn open(
         bytes.map_err(|why| Diagnostic::error(format!("`buffers[{index}]`: {why}")))
     });
     let buffers = buffers.collect::<Result<_, _>>()?;
-    Ok((root, buffers))
+    Ok((root, buffers, target_names))
+}
+
+/// The format has no place for these, and exporters agree on one among the `extras`.
+fn target_names(description: &Value) -> TargetNames {
+    fn list(json: &Value) -> impl Iterator<Item = &Value> {
+        json.as_array().into_iter().flatten()
+    }
+    let name = |name: &Value| name.as_str().filter(|name| !name.is_empty()).map(Arc::from);
+    let names = |mesh: &Value| list(&mesh["extras"]["targetNames"]).map(name).collect();
+    list(&description["meshes"]).map(names).collect()
 }
 
 fn split_binary(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {

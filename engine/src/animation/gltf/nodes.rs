@@ -2,22 +2,30 @@ use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::Root;
 
 use super::accessors::Accessors;
+use super::container::TargetNames;
 use super::entry;
 use crate::Transform;
 use crate::animation::joints::Joints;
 use crate::animation::model::Node;
+use crate::animation::morphs::MorphTargets;
 use crate::animation::{Model, unit};
 
 /// A file's nodes at rest, as a model that has no clips yet.
-pub(super) fn read(root: &Root, accessors: &mut Accessors<'_>) -> Result<Model, String> {
+pub(super) fn read(
+    root: &Root,
+    target_names: &TargetNames,
+    accessors: &mut Accessors<'_>,
+) -> Result<Model, String> {
     let (order, parents) = parents_first(root)?;
     let mut joints = vec![0; order.len()];
     order.iter().enumerate().for_each(|(joint, &node)| joints[node] = joint);
 
     let (mut nodes, mut morphs) = (Vec::new(), Vec::new());
+    let mut morph_targets = MorphTargets::default();
     for (index, node) in root.nodes.iter().enumerate() {
         let start = morphs.len();
         if let Some(mesh) = node.mesh {
+            let names = target_names.get(mesh.value()).map_or(&[][..], Vec::as_slice);
             let mesh = entry(&root.meshes, mesh, "mesh")
                 .map_err(|why| format!("`nodes[{index}]`: {why}"))?;
             let count = mesh
@@ -28,6 +36,7 @@ pub(super) fn read(root: &Root, accessors: &mut Accessors<'_>) -> Result<Model, 
                 .max()
                 .unwrap_or(0);
             accessors.spend(count)?;
+            (0..count).for_each(|at| morph_targets.push(at, names.get(at).cloned().flatten()));
             let authored =
                 node.weights.iter().chain(&mesh.weights).next().into_iter().flatten().copied();
             morphs.extend(authored.chain(std::iter::repeat(0.0)).take(count));
@@ -45,6 +54,7 @@ pub(super) fn read(root: &Root, accessors: &mut Accessors<'_>) -> Result<Model, 
         nodes,
         parents,
         rest: Joints::new(&rest, morphs),
+        morph_targets,
         clips: Vec::new(),
         #[cfg(feature = "render")]
         parts: Vec::new(),

@@ -3,7 +3,7 @@ use std::sync::Arc;
 
 use cueline_engine::Time;
 use cueline_engine::animation::{ClipSet, LayerBlend, PoseSample};
-use cueline_engine::properties::{Lanes, Property, Value};
+use cueline_engine::properties::{Kind, Lanes, Property, Value};
 use smallvec::SmallVec;
 
 use super::layering::add_change;
@@ -17,6 +17,8 @@ pub(super) struct FieldDriver {
     pub lanes: Lanes,
     parts: Vec<Part>,
     additive: bool,
+    /// Whether it holds an index, such as a frame, which a fade must not count through.
+    switches: bool,
     mix: Arc<Mix>,
     clips: Arc<ClipSet>,
 }
@@ -54,6 +56,12 @@ impl FieldDriver {
             path: path.into(),
             property: parts[0].0.whole(),
             lanes: parts.iter().fold(Lanes::NONE, |lanes, (property, _)| lanes | property.lanes()),
+            switches: parts[0].0.kind() == Some(Kind::Integer)
+                && parts[0].1.iter().zip(clips.clips()).any(|(channel, clip)| {
+                    channel
+                        .zip(clip.keyframes())
+                        .is_some_and(|(at, it)| it.channels()[at].is_choice())
+                }),
             parts: parts
                 .into_iter()
                 .map(|(_, channels)| Part {
@@ -76,6 +84,10 @@ impl FieldDriver {
         }
     }
 
+    fn fade(&self, weight: f64) -> f64 {
+        if self.switches { f64::from(weight >= 0.5) } else { weight }
+    }
+
     /// The mix of `shares` over `beneath`, with each clip's time passed through `retime`.
     fn mixed(&self, shares: &Shares, beneath: &Value, retime: impl Fn(Time) -> Time) -> Value {
         let retimed = |(clip, time)| (clip, retime(time));
@@ -93,7 +105,7 @@ impl FieldDriver {
             share.clip.map(retimed).into_iter().for_each(|clip| {
                 self.parts.iter().for_each(|part| self.write(part, clip, &mut shown))
             });
-            mixed.blend(&shown, share.weight);
+            mixed.blend(&shown, self.fade(share.weight));
         }
         mixed
     }
@@ -107,7 +119,7 @@ impl Driver for FieldDriver {
             let first = self.mixed(&shares, beneath, |_| Time::ZERO);
             add_change(beneath, &first, &mixed, self.mix.weight);
         } else {
-            beneath.blend(&mixed, self.mix.weight);
+            beneath.blend(&mixed, self.fade(self.mix.weight));
         }
     }
 }

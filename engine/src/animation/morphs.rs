@@ -1,0 +1,106 @@
+//! `morph.<name>`: the weight of a morph target, over whatever clips give it.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use hecs::Entity;
+
+use super::Skeleton;
+use crate::properties::{Storage, Value};
+use crate::{Diagnostic, World};
+
+/// What a model's morph weights are called. Those of all its nodes lie in one list.
+#[derive(Debug, Default)]
+pub(super) struct MorphTargets {
+    /// For each weight, its name, or else its index within its mesh.
+    pub labels: Vec<Arc<str>>,
+    /// The weights that each name, and each index, stands for.
+    weights: BTreeMap<Arc<str>, Vec<usize>>,
+}
+
+impl MorphTargets {
+    /// Adds the next weight, which is at `index` within its mesh.
+    pub fn push(&mut self, index: usize, name: Option<Arc<str>>) {
+        let number: Arc<str> = index.to_string().into();
+        for key in name.iter().chain([&number]) {
+            self.weights.entry(key.clone()).or_default().push(self.labels.len());
+        }
+        self.labels.push(name.unwrap_or(number));
+    }
+
+    pub fn write(&self, name: &str, weight: f32, weights: &mut [f32]) {
+        self.weights.get(name).into_iter().flatten().for_each(|&at| weights[at] = weight);
+    }
+}
+
+/// The weights that properties have set, by the names that they used.
+pub(super) type SetMorphs = BTreeMap<Arc<str>, f32>;
+
+/// It is unset while the clips decide the weight, so that a timeline gives that state back.
+struct Morph(Arc<str>);
+
+impl Storage for Morph {
+    fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
+        let skeleton = world.get_mut::<Skeleton>(entity)?;
+        skeleton.model().morph_targets.weights.get(&self.0)?;
+        let weight = skeleton.set_morphs.get(&self.0);
+        Some(weight.map_or(Value::Unset, |&weight| Value::Number(weight.into())))
+    }
+
+    fn set(&self, world: &mut World, entity: Entity, value: &Value) {
+        const LIMIT: f64 = 1000.0;
+        if self.get(world, entity).is_none_or(|old| old == *value) {
+            return;
+        }
+        let Some(skeleton) = world.get_mut::<Skeleton>(entity) else { return };
+        match *value {
+            Value::Number(weight) if !weight.is_nan() => {
+                skeleton.set_morph(&self.0, weight.clamp(-LIMIT, LIMIT) as f32);
+            }
+            Value::Unset => {
+                skeleton.set_morphs.remove(&self.0);
+                skeleton.change_pose(|_| {});
+                world.pose_skeleton(entity);
+            }
+            _ => {}
+        }
+    }
+
+    fn while_unset(&self, world: &World, entity: Entity) -> Option<Value> {
+        let skeleton = world.get::<Skeleton>(entity)?;
+        let first = *skeleton.model().morph_targets.weights.get(&self.0)?.first()?;
+        Some(Value::Number(skeleton.model().rest.morphs[first].into()))
+    }
+
+    fn explain_absence(&self, world: &World, entity: Entity, fault: Diagnostic) -> Diagnostic {
+        let Some(skeleton) = world.get::<Skeleton>(entity) else {
+            return fault.with_help("it has no model");
+        };
+        let labels = &skeleton.model().morph_targets.labels;
+        let mut names: Vec<&str> = labels.iter().map(|label| &**label).collect();
+        names.sort_unstable();
+        names.dedup();
+        let listed: Vec<_> = names.iter().take(8).map(|name| format!("`{name}`")).collect();
+        let help = match names.len() {
+            0 => "its model has no morph targets".to_owned(),
+            1..=8 => format!("its model has {}", listed.join(", ")),
+            count => format!("its model has {} and {} more", listed.join(", "), count - 8),
+        };
+        fault.with_help(help).with_suggestion(&self.0, names)
+    }
+}
+
+/// The usual spelling and the storage of a property, if its name is that of a morph target's.
+pub(crate) fn morph_property(name: &str) -> Option<(String, Arc<dyn Storage>)> {
+    let (owner, target) = name.split_once('.')?;
+    (owner.eq_ignore_ascii_case("morph") && !target.is_empty())
+        .then(|| (format!("morph.{target}"), Arc::new(Morph(target.into())) as _))
+}
+
+pub(super) fn install(world: &mut World) {
+    let get = |skeleton: &Skeleton| skeleton.set_morphs.clone();
+    world.save_state("@morphs", get, |skeleton, weights| {
+        skeleton.set_morphs = weights;
+        skeleton.change_pose(|_| {});
+    });
+}

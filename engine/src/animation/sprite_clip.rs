@@ -1,0 +1,57 @@
+//! An animator entry that lists a sprite's frames. It becomes a keyframe clip on `sprite.frame`.
+
+use std::sync::Arc;
+
+use super::KeyframeClip;
+use crate::assets::{Fields, Json};
+use crate::particles::read::{whole, within};
+use crate::sprite::Sprite;
+use crate::{Diagnostic, Time, World, seconds};
+
+const LAST_FRAME: u32 = 256 * 256 - 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct SpriteClip {
+    /// Each frame, with when it is first shown.
+    frames: Arc<[(Time, u32)]>,
+    duration: Time,
+}
+
+impl SpriteClip {
+    pub fn read(frames: Json<'_>, entry: &mut Fields<'_>) -> Result<Self, Diagnostic> {
+        let frame = |json: Json<'_>| whole(json, 0..=LAST_FRAME);
+        let shown: Vec<u32> = match frames.list() {
+            Ok(list) => list.map(frame).collect::<Result<_, _>>()?,
+            Err(_) if frames.entries().is_ok() => frames.object(|run| {
+                let (from, to) = (frame(run.need("from")?)?, frame(run.need("to")?)?);
+                Ok(if from <= to { (from..=to).collect() } else { (to..=from).rev().collect() })
+            })?,
+            Err(_) => Vec::new(),
+        };
+        if !(1..=LAST_FRAME as usize + 1).contains(&shown.len()) {
+            return Err(frames.expected("a list of 1 to 65,536 frames, or `{from, to}`"));
+        }
+        let rate = f64::from(entry.json("fps").map_or(Ok(12.0), within(0.01..=1000.0))?);
+        let start = |index: usize| seconds(index as f64 / rate);
+        let frames = shown.iter().enumerate().map(|(index, &frame)| (start(index), frame));
+        Ok(Self { frames: frames.collect(), duration: start(shown.len()) })
+    }
+
+    pub fn to_keyframes(&self, world: &World) -> KeyframeClip {
+        let steps = self.frames.iter().map(|&(time, frame)| (time, f64::from(frame)));
+        KeyframeClip::of_steps(world.properties.reserved("sprite.frame"), steps, self.duration)
+    }
+
+    /// Says so if the clip called `name` has frames that `sprite` cannot show.
+    pub fn check(&self, name: &str, sprite: Option<&Sprite>) -> Option<Diagnostic> {
+        let Some(sprite) = sprite else {
+            return Some(Diagnostic::warning(format!("the clip `{name}` needs a `sprite`")));
+        };
+        let count = sprite.columns.saturating_mul(sprite.rows);
+        let (_, frame) = self.frames.iter().find(|(_, frame)| *frame >= count)?;
+        let message =
+            format!("the clip `{name}` shows frame {frame}, but the sprite has only {count}");
+        let help = "frames count from 0, over the sprite's `flipbook`";
+        Some(Diagnostic::warning(message).with_outcome("it wraps round").with_help(help))
+    }
+}
