@@ -28,6 +28,15 @@ impl Sequencer {
         *displaced = passage.max(*displaced);
     }
 
+    /// No rate carries the spans of a director that is moved by hand, so the move that ends it must
+    /// still reach them.
+    pub(super) fn note_last_advance(&mut self, root: Id) {
+        if self.players.transports[root].clock == DirectorClock::Manual {
+            self.directors[root].displaced.get_or_insert(Passage::Sought);
+            self.follow_soon(root);
+        }
+    }
+
     /// Has a director's open spans looked at before the present instant is over.
     #[inline]
     pub(super) fn follow_soon(&mut self, root: Id) {

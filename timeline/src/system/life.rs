@@ -113,6 +113,7 @@ impl Sequencer {
                 self.conclude(world, id, Outcome::End);
             }
             None => {
+                self.note_last_advance(id);
                 self.conclude(world, id, Outcome::End);
                 self.players.transports[id].chaining = has_next;
                 self.hand_over_instances(world, id);
