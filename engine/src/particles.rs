@@ -26,7 +26,8 @@ mod emitter;
 mod gather;
 mod motion;
 mod over_life;
-pub(crate) mod read;
+pub(crate) mod rate;
+mod read;
 mod run;
 mod settings;
 pub(crate) mod texture;
@@ -36,6 +37,9 @@ pub(crate) use builtin::{install, system};
 pub use emitter::Emitter;
 pub use gather::{Particle, ParticleBudget, Particles};
 pub use over_life::OverLife;
+pub use rate::RateCurve;
 pub use run::Run;
-pub use settings::{Blend, Burst, EmitterSettings, EmitterShape, Flipbook, Space, Variation};
+pub use settings::{
+    Blend, Burst, EmitterSettings, EmitterShape, Flipbook, MAX_BURST, Space, Variation,
+};
 pub use texture::Texture;

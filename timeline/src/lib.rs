@@ -27,6 +27,7 @@ mod bind;
 pub mod builder;
 mod compile;
 pub mod document;
+pub mod effects;
 pub mod export;
 mod ledger;
 pub mod manifest;

@@ -39,7 +39,7 @@ pub use counters::Counters;
 pub use director::{Director, OnSequence};
 pub use handle::{DirectorHandle, DirectorState, Status};
 pub use host::install;
-pub(crate) use host::next_event;
+pub(crate) use host::{is_showing, next_event, scrub_all};
 pub(crate) use host::{sample, written_by};
 pub use sequencing::Sequencing;
 pub use sinks::Notice;

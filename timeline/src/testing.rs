@@ -14,4 +14,4 @@ pub use journal::{JournalView, summary};
 pub use laws::{Breach, Law, Laws, Verdict};
 pub use rest::Rest;
 pub use script::{Output, Script, Trace};
-pub use state::state;
+pub use state::{state, state_with_particles};

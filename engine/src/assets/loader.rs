@@ -229,6 +229,24 @@ impl Loader<'_> {
         Handle::new(&self.path)
     }
 
+    /// Whether the name of the file being read ends in `suffix`.
+    pub fn has_suffix(&self, suffix: &str) -> bool {
+        self.path.to_string_lossy().ends_with(suffix)
+    }
+
+    /// Has the file being read loaded as a `T` as well, for one that holds several assets.
+    pub fn read_also<T: Asset>(&mut self) -> Handle<T> {
+        let handle = self.handle::<T>();
+        self.references.push(handle.key());
+        self.batch.request(self.world, Kind::of::<T>(), &handle.key().1, false);
+        handle
+    }
+
+    /// Whether `reference` names a file. Nothing is loaded.
+    pub fn can_find<T: Asset>(&mut self, reference: Json<'_>) -> bool {
+        self.find_file(reference, T::NOUN, T::SUFFIX).is_ok()
+    }
+
     /// The world that the asset is loaded into, for its registries.
     pub fn world(&mut self) -> &mut World {
         self.world

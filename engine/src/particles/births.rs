@@ -4,12 +4,13 @@
 //! lattice instead. Each second is halved again and again into slots, and each slot has a rank:
 //! 0 on the second, 1 on the half, 2 and 3 on the quarters, and so on. A rate keeps the slots that
 //! rank below it. A higher rate therefore adds particles between those of a lower one and moves
-//! none, and those that rank near a changing rate are faded.
+//! none, and those that rank near a changing rate are faded. Where a [`RateCurve`] tells what the
+//! rate was, each slot is judged by the rate of its own instant, and none comes or goes in mid-air.
 
 use std::ops::Range;
 
 use super::settings::{MAX_BURST, MAX_RATE};
-use super::{Burst, Emitter, Run};
+use super::{Burst, Emitter, RateCurve, Run};
 use crate::time::Clock;
 use crate::{Time, seconds};
 
@@ -17,6 +18,8 @@ use crate::{Time, seconds};
 const FINEST: u32 = 20;
 /// The most of a changed rate's particles that are part way through fading.
 const FADING: f32 = 0.3;
+/// How many laps back a repeating burst is looked for.
+const MAX_LAPS: i64 = 1024;
 /// 2³² divided by the golden ratio, whose multiples spread evenly.
 pub(super) const GOLDEN: u32 = 0x9e37_79b9;
 
@@ -37,20 +40,30 @@ pub(super) struct Births<'a> {
     pub run: &'a Run,
     pub age: Time,
     lifetime: Time,
+    /// With a curve, the greatest within a lifetime.
     rate: f32,
+    /// The curve that gives the rate, and the present time on it.
+    curve: Option<(&'a RateCurve, Time)>,
     stop: Time,
 }
 
 impl<'a> Births<'a> {
     pub fn new(emitter: &'a Emitter, clock: &Clock) -> Self {
         let (run, settings) = (emitter.shown(clock), &emitter.settings);
-        let emits = run.has_started && settings.rate > 0.0;
+        let lifetime = seconds(settings.longest_life().into());
+        let curve = Self::curve(emitter, clock);
+        let rate = curve.map_or(settings.rate, |(curve, now)| {
+            let (from, to) = emitter.period.map_or((now - lifetime, now), |lap| (Time::ZERO, lap));
+            curve.peak(from, to, emitter.steady_rate)
+        });
+        let emits = run.has_started && rate > 0.0;
         Self {
             emitter,
             run,
             age: run.age(clock),
-            lifetime: seconds(settings.longest_life().into()),
-            rate: if emits { settings.rate.min(MAX_RATE) } else { 0.0 },
+            lifetime,
+            curve,
+            rate: if emits { rate.min(MAX_RATE) } else { 0.0 },
             stop: run
                 .stop(clock)
                 .into_iter()
@@ -58,6 +71,23 @@ impl<'a> Births<'a> {
                 .min()
                 .unwrap_or(Time::FOREVER),
         }
+    }
+
+    /// The latest curve that accounts for the present rate. None does under a blend of tracks, say.
+    fn curve(emitter: &'a Emitter, clock: &Clock) -> Option<(&'a RateCurve, Time)> {
+        emitter.rates.iter().rev().find_map(|(_, curve)| {
+            let is_on_own_time = emitter.is_layer() && !emitter.has_runs();
+            let now = match is_on_own_time {
+                true => emitter.age(clock),
+                false => curve.playhead.time_at(clock.now()),
+            };
+            let keeps_pace = (curve.playhead.rate() == 0.0) == (emitter.pace(clock) == 0.0);
+            let rate =
+                curve.at(emitter.period.map_or(now, |lap| now.wrapped(lap)), emitter.steady_rate);
+            let peak = curve.peak(-Time::FOREVER, Time::FOREVER, emitter.steady_rate);
+            let agrees = (rate.clamp(0.0, MAX_RATE) - emitter.settings.rate).abs() <= peak * 0.05;
+            (agrees && (keeps_pace || emitter.is_layer())).then_some((curve, now))
+        })
     }
 
     /// About how many there are.
@@ -105,16 +135,23 @@ impl<'a> Births<'a> {
         let part = self.age.wrapped(Time::SECOND).as_seconds();
         let spacing = 1.0 / f64::from(1u32 << halvings);
         let fading = (self.rate - self.emitter.steady_rate).abs().min(FADING * self.rate) * share;
+        let fading = if self.curve.is_some() { 0.0 } else { fading };
         let sharpness = 1.0 / fading.max(f32::MIN_POSITIVE);
         for slot in slots.rev() {
             let rank = (slot as u32).reverse_bits().unbounded_shr(32 - halvings);
             // A fraction that differs each second, so that a rate of 2.5 has a third birth in half.
             let fraction = ((slot >> halvings) as u32).wrapping_mul(GOLDEN) >> 8;
+            let age = part + ((whole << halvings) - slot) as f64 * spacing;
+            let rate = self.curve.map_or(rate, |(curve, now)| {
+                let born = now - seconds(age);
+                let born = self.emitter.period.map_or(born, |lap| born.wrapped(lap));
+                curve.at(born, self.emitter.steady_rate) * share
+            });
             let room = rate - rank as f32 - fraction as f32 / (1 << 24) as f32;
             if room > 0.0 {
                 take(Birth {
                     id: fold(slot << (FINEST - halvings)) ^ seed,
-                    age: (part + ((whole << halvings) - slot) as f64 * spacing) as f32,
+                    age: age as f32,
                     weight: (room * sharpness).min(1.0),
                 });
             }
@@ -130,7 +167,16 @@ impl<'a> Births<'a> {
 
     /// Every burst of the run, each with a number that tells it from others of its instant.
     fn bursts(&self) -> impl Iterator<Item = (u32, Burst)> {
-        let authored = (1..).zip(self.emitter.settings.bursts.iter().copied());
+        let authored = (1..).zip(&self.emitter.settings.bursts).flat_map(|(salt, burst)| {
+            let period = self.emitter.period.unwrap_or(Time::ZERO);
+            let lap_at = |age: Time| {
+                (age - burst.time).flicks().checked_div_euclid(period.flicks()).unwrap_or(0).max(0)
+            };
+            let last = lap_at(self.age.min(self.stop));
+            let first = lap_at(self.age - self.lifetime).clamp(last - MAX_LAPS, last);
+            (first..=last)
+                .map(move |lap| (salt, Burst::new(burst.time + period * lap, burst.count)))
+        });
         let instants = self.run.bursts.chunk_by(|one, other| one.0.time == other.0.time);
         let asked = instants.flat_map(|same| (0..).zip(same).map(|(nth, asked)| (!nth, asked.0)));
         authored.filter(|(_, burst)| self.run.has_started && burst.time <= self.stop).chain(asked)
@@ -147,7 +193,7 @@ fn fold(wide: i64) -> u32 {
     wide as u32 ^ ((wide >> 32) as u32).wrapping_mul(GOLDEN)
 }
 
-fn scramble(number: u32) -> u32 {
+pub(super) fn scramble(number: u32) -> u32 {
     let number = (number ^ number >> 16).wrapping_mul(0x7feb_352d);
     let number = (number ^ number >> 15).wrapping_mul(0x846c_a68b);
     number ^ number >> 16

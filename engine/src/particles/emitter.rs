@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::births::Births;
-use super::{Burst, EmitterSettings, Run};
+use super::births::{Births, scramble};
+use super::{Burst, EmitterSettings, RateCurve, Run};
 use crate::time::{Anchor, Clock};
 use crate::{Time, seconds};
 
@@ -21,13 +21,104 @@ pub struct Emitter {
     is_adopted: bool,
     /// By key, in the order that they were added.
     runs: Vec<(u64, Run)>,
+    /// By key; with none, one has outlived what gave it.
+    #[serde(default)]
+    pub(super) rates: Vec<(Option<u64>, RateCurve)>,
+    #[serde(default)]
+    is_layer: bool,
+    /// After how long the settings' bursts come round again.
+    #[serde(default)]
+    pub(super) period: Option<Time>,
 }
 
 impl Emitter {
     /// An emitter that starts now, unless its settings turn `autoplay` off.
     pub fn new(settings: EmitterSettings, clock: &Clock) -> Self {
         let own = Run { has_started: settings.autoplay, ..Run::own(Time::ZERO, clock) };
-        Self { steady_rate: settings.rate, settings, own, is_adopted: false, runs: Vec::new() }
+        let (is_adopted, runs, rates, is_layer, period) = Default::default();
+        Self {
+            steady_rate: settings.rate,
+            settings,
+            own,
+            is_adopted,
+            runs,
+            rates,
+            is_layer,
+            period,
+        }
+    }
+
+    /// Makes it one of several that [copy their time](Self::copy_time) from another. With a
+    /// `period`, its bursts and its rate curves repeat.
+    #[must_use]
+    pub fn into_layer(self, period: Option<Time>) -> Self {
+        Self { is_layer: true, period: period.filter(|&period| period > Time::ZERO), ..self }
+    }
+
+    /// Whether it came from [`into_layer`](Self::into_layer).
+    pub fn is_layer(&self) -> bool {
+        self.is_layer
+    }
+
+    /// Makes its own time, seed and end those that `leader` shows. `index` tells layers' seeds apart.
+    pub fn copy_time(&mut self, leader: &Self, index: u32, clock: &Clock) {
+        let (run, own) = (leader.shown(clock), &mut self.own);
+        if run.age(clock) != own.age(clock) || !run.has_started {
+            own.trail.clear();
+            own.bursts.clear();
+        }
+        let seed = scramble(run.seed.unwrap_or(leader.settings.seed)).wrapping_add(index);
+        *own = Run {
+            has_started: run.has_started && self.settings.autoplay,
+            seed: Some(scramble(seed) ^ self.settings.seed),
+            bursts: std::mem::take(&mut own.bursts),
+            trail: std::mem::take(&mut own.trail),
+            ..*run
+        };
+    }
+
+    /// Starts its own time if need be, and makes that `age`, against the unscaled clock.
+    pub fn set_age(&mut self, age: Anchor) {
+        (self.own.age, self.own.on_game_time, self.own.has_started) = (age, false, true);
+    }
+
+    /// Whether it has been started, by itself or by a run.
+    pub fn has_started(&self, clock: &Clock) -> bool {
+        self.shown(clock).has_started
+    }
+
+    /// The age at which its run stops emitting, if that is known. `duration` may end it sooner.
+    pub fn stop(&self, clock: &Clock) -> Option<Time> {
+        self.shown(clock).stop(clock)
+    }
+
+    /// How fast it ages, against the unscaled clock.
+    pub fn pace(&self, clock: &Clock) -> f64 {
+        let run = self.shown(clock);
+        run.age.rate() * if run.on_game_time { clock.scale() } else { 1.0 }
+    }
+
+    /// Whether it has been given any run.
+    pub fn has_runs(&self) -> bool {
+        !self.runs.is_empty()
+    }
+
+    /// Tells it where its `rate` comes from, under a `key` of your choosing. A curve counts only
+    /// while it agrees with the rate that the settings have.
+    pub fn add_rate_curve(&mut self, key: u64, curve: RateCurve) {
+        self.rates.retain(|(other, _)| other.is_some_and(|other| other != key));
+        self.rates.push((Some(key), curve));
+    }
+
+    /// Gives the curve under `key` a new playhead.
+    pub fn move_rate_curve(&mut self, key: u64, playhead: Anchor) {
+        let curve = self.rates.iter_mut().find(|(other, _)| *other == Some(key));
+        curve.into_iter().for_each(|(_, curve)| curve.playhead = playhead);
+    }
+
+    /// Takes the curve under `key` away, or if it `lingers` leaves it until another is added.
+    pub fn remove_rate_curve(&mut self, key: u64, lingers: bool) {
+        self.rates.retain_mut(|(other, _)| other.take_if(|it| *it == key).is_none() || lingers);
     }
 
     /// The time since it last started.
@@ -62,7 +153,10 @@ impl Emitter {
 
     /// Freezes its own time, or lets that go on. A run that it was given keeps its pace.
     pub fn set_paused(&mut self, paused: bool, clock: &Clock) {
-        self.own.age = self.own.age.with_rate(clock.game_time(), if paused { 0.0 } else { 1.0 });
+        if self.own.on_game_time {
+            let rate = if paused { 0.0 } else { 1.0 };
+            self.own.age = self.own.age.with_rate(clock.game_time(), rate);
+        }
     }
 
     /// Gives off `count` particles now, up to a million, whether or not it is emitting.

@@ -10,7 +10,8 @@ use crate::properties::Color;
 
 pub(super) const MAX_RATE: f32 = 1e6;
 pub(super) const MAX_LIFETIME: f32 = 3600.0;
-pub(super) const MAX_BURST: u32 = 1_000_000;
+/// The most particles in one burst.
+pub const MAX_BURST: u32 = 1_000_000;
 
 /// What an emitter gives off. Lengths are in metres, and grow with the entity's scale.
 ///

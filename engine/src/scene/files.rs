@@ -54,8 +54,13 @@ impl Asset for Prefab {
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            let mut root =
-                fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?;
+            let mut root = if loader.has_suffix(".effect.json") {
+                // The rest of an effect's file is the sequencer's to read.
+                fields.allow_any();
+                Template::group(fields.items("layers", |layer| Template::read(layer, loader)))
+            } else {
+                fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?
+            };
             Template::locate(
                 std::slice::from_mut(&mut root),
                 &OriginFile::Prefab(loader.handle()),

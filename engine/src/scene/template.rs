@@ -139,6 +139,11 @@ impl Template {
         Ok(Self { name, active, joint: None, components, children, origin: None })
     }
 
+    /// An entity with nothing but children.
+    pub fn group(children: Vec<Self>) -> Self {
+        Self { name: "".into(), active: true, components: Vec::new(), children, origin: None }
+    }
+
     /// Tells these siblings, and all below them, where in `file` they stand.
     pub fn locate(siblings: &mut [Self], file: &OriginFile, above: &[(Arc<str>, u32)]) {
         let mut namesakes = FxHashMap::<Arc<str>, u32>::default();

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::effects::{Effects, preset_names};
 use cueline_timeline::manifest;
 use cueline_timeline::testing::{Headless, Script};
 
@@ -13,7 +14,7 @@ use crate::report;
 /// A scene, and where its assets are.
 #[derive(Args)]
 pub struct SceneFiles {
-    /// A *.scene.json file
+    /// A *.scene.json file, a *.effect.json file, or the name of a preset effect
     pub scene: PathBuf,
     /// The folder in which to look up asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
@@ -36,11 +37,31 @@ impl SceneFiles {
             game.world_mut().assets_mut().set_project_folder(folder);
         }
         let folder = self.assets.as_deref().or(self.scene.parent()).unwrap_or(Path::new(""));
-        let outcome =
-            manifest::read(game.world_mut(), folder).and_then(|_| game.spawn_scene(&self.scene));
+        let outcome = manifest::read(game.world_mut(), folder).and_then(|_| self.spawn(&mut game));
         let faults = game.world_mut().diagnostics_mut().take();
         faults.iter().filter(|fault| !fault.is_error()).for_each(warn);
         outcome.map(|()| game)
+    }
+
+    /// An effect is put in a dark scene of its own, on an entity called `Preview`.
+    fn spawn(&self, game: &mut Headless) -> Result<(), Diagnostic> {
+        let name = self.scene.file_name().unwrap_or_default().to_string_lossy();
+        let is_preset =
+            preset_names().any(|it| self.scene == Path::new(it)) && !self.scene.is_file();
+        if !is_preset && !name.ends_with(".effect.json") {
+            return game.spawn_scene(&self.scene);
+        }
+        game.world_mut().load_effect(&self.scene)?;
+        let scene = serde_json::json!({ "entities": [
+            { "name": "Camera", "camera": { "main": true, "fov": 40 },
+              "transform": { "position": [0, 2.1, 4.6], "rotation": [-15, 0, 0] } },
+            { "name": "Night",
+              "environment": { "sky": "#0c1428", "horizon": "#232a40", "ground": "#15151a" } },
+            { "name": "Preview", "effect": name },
+        ] });
+        let path = self.scene.with_file_name(format!("{name}.scene.json"));
+        game.add_file(&path, scene.to_string());
+        game.spawn_scene(path)
     }
 }
 

@@ -9,7 +9,7 @@ use clap::Args;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Time, seconds};
-use cueline_timeline::testing::{Output, Rest, Trace};
+use cueline_timeline::testing::{Output, Rest, Trace, state_with_particles};
 
 pub use self::printer::Printer;
 use crate::arguments::{SceneFiles, load_script, parse_rate, parse_time};
@@ -41,6 +41,9 @@ pub struct Options {
     /// Go on from a snapshot that a script's `save` wrote; commands from before it are left out
     #[arg(long, value_name = "SNAPSHOT")]
     resume: Option<PathBuf>,
+    /// List the live particles in each dump, and in one more at the end
+    #[arg(long)]
+    particles: bool,
     /// Print a JSON object on each line
     #[arg(long)]
     json: bool,
@@ -66,6 +69,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     printer.heading(&mut out)?;
 
     let (mut trace, mut rest) = (Trace::new(script), Rest::default());
+    if options.particles {
+        trace = trace.with_particles();
+    }
     // Steps keep to the grid that the world began on, so a resumed run has the ticks of an unbroken one.
     let step = options.dt.unwrap_or(options.fps.unwrap_or(FrameRate::SIXTY).frame_start(1));
     let first = game.world().clock().now().flicks() / step.flicks();
@@ -95,6 +101,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         {
             break;
         }
+    }
+    if options.particles {
+        printer.print(&mut out, &Output::State(state_with_particles(game.world())))?;
     }
     Ok(out.flush()?)
 }

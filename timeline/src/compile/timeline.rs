@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::edges::sorted_edges;
 use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
 use crate::bind::Slot;
+use crate::effects::{self, EffectFile, Pace};
 use crate::tracks::{Track, TrackKinds};
 
 /// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.
@@ -25,6 +26,8 @@ pub struct Timeline {
     pub(crate) spans: Vec<Span>,
     pub(crate) points: Vec<Point>,
     pub(crate) flow: Vec<Flow>,
+    /// An effect's `emitter.burst` markers, as target, time and count.
+    pub(crate) bursts: Vec<(Arc<str>, Time, u32)>,
     /// Each label's index in `flow`.
     labels: FxHashMap<Arc<str>, u32>,
     forward: Box<[Edge]>,
@@ -101,13 +104,18 @@ impl Timeline {
         let slots = fields.items("slots", |slot| read_slot(slot, loader));
         let mut schedule = Schedule { duration, ..Schedule::default() };
         schedule.slots.extend(slots.iter().map(|slot| slot.name.clone()));
-        let tracks = fields.items("tracks", |track| {
+        let mut tracks = fields.items("tracks", |track| {
             let track = CompiledTrack::read(track, &mut schedule, loader)
                 .inspect_err(|_| schedule.forget_track())?;
             schedule.track += 1;
             Ok(track)
         });
+        if loader.has_suffix(EffectFile::SUFFIX) {
+            let pace = Pace::read(fields, &mut schedule, loader);
+            tracks.extend(pace.map(|pace| CompiledTrack::unwritten(pace, fields.whole().place())));
+        }
         let mut timeline = Self {
+            bursts: Vec::new(),
             handle: loader.handle(),
             name,
             duration,
@@ -161,11 +169,30 @@ impl Asset for Timeline {
     const RELOADS: bool = true;
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        if loader.has_suffix(EffectFile::SUFFIX) {
+            let mut timeline = effects::read_timeline(bytes, loader, Self::read)?;
+            effects::lift_bursts(&mut timeline);
+            return Ok(timeline);
+        }
         loader.read_json(bytes, |fields, loader| Ok(Self::read(fields, loader)))
     }
 }
 
 impl CompiledTrack {
+    fn unwritten(kind: impl Track, place: Place) -> Self {
+        let (id, name, muted, condition, restores) = Default::default();
+        Self {
+            id,
+            name,
+            target: "".into(),
+            muted,
+            condition,
+            restores,
+            kind: Box::new(kind),
+            place,
+        }
+    }
+
     /// Its `id` and its `name`, either of which a command may call it by.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.id.iter().chain(&self.name).map(|name| &**name)

@@ -165,6 +165,7 @@ impl Sequencer {
             match (self.child_at(id, index), &span.role) {
                 (Some(child), _) => self.rebind_child(world, (id, index), child, target),
                 (None, Role::Drive) => self.redrive(world, id, index, false),
+                (None, Role::Effect) => self.change_target(world, (id, index), target),
                 (None, Role::Spawn(_)) => {
                     let mut open = self.runs[id]
                         .open

@@ -212,6 +212,11 @@ impl Sequencer {
 
     /// Gives a player to each `Director` that has none. It is scheduled once it has been surveyed.
     pub(super) fn adopt(&mut self, world: &mut World) {
+        for director in crate::effects::notice(world) {
+            if let Some(&root) = self.by_entity.get(&director) {
+                self.follow_soon(root);
+            }
+        }
         let mut found: Vec<_> = world
             .ecs()
             .query::<Without<(Entity, &Director), &Adopted>>()

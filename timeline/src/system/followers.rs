@@ -54,6 +54,7 @@ impl Sequencer {
             let rate = match (player.is_live(), transport.clock) {
                 (true, DirectorClock::Manual) => 0.0,
                 (true, _) => transport.unheld_rate(scale),
+                (false, _) if crate::effects::is_frozen(world, self.runs[id].entity) => 0.0,
                 (false, DirectorClock::Game | DirectorClock::Manual) => scale,
                 (false, _) => 1.0,
             };
@@ -126,6 +127,26 @@ impl Sequencer {
         self.call_track(world, item, target, *following, passage, |track, item, context| {
             track.end(item, context)
         });
+    }
+
+    /// Moves an open span to its track's new target, if the track asks for that.
+    pub(super) fn change_target(
+        &mut self,
+        world: &mut World,
+        (id, index): (Id, u32),
+        target: Option<Entity>,
+    ) {
+        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let (timeline, open) = (&self.players[id].timeline, &self.runs[id].open[at]);
+        let kind = &timeline.tracks[timeline.spans[index as usize].track as usize].kind;
+        if open.target == target || open.following.is_none() || !kind.follows_target() {
+            return;
+        }
+        let mut open = self.runs[id].open.remove(at);
+        self.end_following(world, id, &mut open, Passage::Stopped);
+        open.target = target;
+        self.runs[id].open.insert(at, open);
+        self.begin_following(world, (id, index), target, Passage::Jumped);
     }
 
     pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {

@@ -89,7 +89,7 @@ impl Sequencer {
             time: self.players.time_at(shown, world.clock().now()),
             state,
             speed: transport.speed,
-            is_driven: transport.driven,
+            is_driven: transport.driven || crate::effects::is_led(world, entity),
             has_started: transport.started,
             is_moving: self.agenda.has_due(root) || transport.moves > 0,
             has_gone_round: transport.laps.is_none()

@@ -38,6 +38,7 @@ pub fn install(app: &mut App) {
     world.add_component_reader::<Director>("director", Director::read);
     world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
     super::actions::install(world);
+    crate::effects::install(world);
     world.assets_mut().add_kind::<Timeline>();
     world.save_component::<OnSequence>("@onSequence");
     world.save_component::<Instance>("@instance");
@@ -86,6 +87,7 @@ pub(super) fn run(world: &mut World, is_step: bool) {
     sequencer.delivering = None;
     let host = host(world);
     (host.sequencer, host.is_working) = (Some(sequencer), false);
+    crate::effects::settle(world);
 }
 
 impl Host {
@@ -113,6 +115,7 @@ fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
 }
 
 pub(crate) fn sample(world: &mut World) {
+    crate::effects::settle(world);
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
     let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
     counters.samples +=
@@ -125,6 +128,23 @@ pub(super) fn give(world: &mut World, entity: Entity, command: Command) {
     // A track's hook runs while the sequencer is out, and it looks for commands only on a change.
     world.ecs_mut();
     run(world, false);
+}
+
+/// Pauses each of these directors, and scrubs it to its time.
+pub(crate) fn scrub_all(world: &mut World, scrubs: Vec<(Entity, cueline_engine::Time)>) {
+    let commands = &mut host(world).commands;
+    for &(entity, time) in &scrubs {
+        commands.extend([(entity, Command::Pause), (entity, Command::Scrub(time.into()))]);
+    }
+    if !scrubs.is_empty() {
+        run(world, false);
+    }
+}
+
+/// Whether a director has been played or scrubbed since it was made or stopped.
+pub(crate) fn is_showing(world: &World, entity: Entity) -> bool {
+    let life = |it: &Sequencer| Some(it.players[*it.by_entity.get(&entity)?].life);
+    sequencer(world).and_then(life).is_some_and(|life| life != crate::playback::Life::Idle)
 }
 
 pub(super) fn take_commands(world: &mut World, inbox: &mut Vec<(Entity, Command)>) {

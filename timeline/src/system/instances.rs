@@ -1,5 +1,6 @@
 //! The instances of prefab clips.
 
+use cueline_engine::hecs::Or;
 use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
 use serde::{Deserialize, Serialize};
@@ -8,6 +9,7 @@ use smallvec::SmallVec;
 use super::children::MAX_DEPTH;
 use super::sequencer::{Sequencer, Told};
 use crate::compile::Role;
+use crate::effects::Effect;
 use crate::playback::Id;
 use crate::tracks::Passage;
 
@@ -98,7 +100,10 @@ impl Sequencer {
             .for_each(|sibling| world.place_before(instance, sibling));
         self.runs[id].open[at].instance = Some(instance);
         // Following a span has a cost, so only those that have particles to time pay it.
-        if world.subtree(instance).any(|entity| world.ecs().satisfies::<&Emitter>(entity)) {
+        if world
+            .subtree(instance)
+            .any(|entity| world.ecs().satisfies::<Or<&Emitter, &Effect>>(entity))
+        {
             self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
         }
         self.adopt(world);

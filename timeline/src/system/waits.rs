@@ -45,13 +45,13 @@ impl Wait {
         }
     }
 
-    pub(super) fn new(world: &mut World) -> Self {
+    pub(crate) fn new(world: &mut World) -> Self {
         let Outcomes(letters) = world.resource_or_default();
         letters.push_str(OPEN);
         Self(letters.len() - 1)
     }
 
-    pub(super) fn settle(self, world: &mut World, outcome: WaitOutcome) {
+    pub(crate) fn settle(self, world: &mut World, outcome: WaitOutcome) {
         let Outcomes(letters) = world.resource_or_default();
         let letter = LETTERS.iter().find(|(_, other)| *other == outcome);
         if let Some((letter, _)) = letter.filter(|_| letters.get(self.0..=self.0) == Some(OPEN)) {

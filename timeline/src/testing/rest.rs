@@ -43,12 +43,13 @@ impl Rest {
         will_move: impl Fn(Entity) -> bool,
     ) -> bool {
         let mut directors = world.ecs().query::<(Entity, &Director)>();
-        directors.iter().all(|(entity, _)| {
-            world.director_status(entity).is_none_or(|status| {
-                !(status.is_moving || will_move(entity))
-                    || status.has_gone_round
-                    || self.repeating.contains(&world.path(entity))
+        crate::effects::are_at_rest(world)
+            && directors.iter().all(|(entity, _)| {
+                world.director_status(entity).is_none_or(|status| {
+                    !(status.is_moving || will_move(entity))
+                        || status.has_gone_round
+                        || self.repeating.contains(&world.path(entity))
+                })
             })
-        })
     }
 }

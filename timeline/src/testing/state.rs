@@ -1,12 +1,14 @@
 use cueline_engine::animation::Skeleton;
 use cueline_engine::audio::VoiceStatus;
 use cueline_engine::glam::{Mat4, Vec4};
+use cueline_engine::particles::{Particle, Particles};
 use cueline_engine::properties::Value;
 use cueline_engine::scene::Values;
 use cueline_engine::{Entity, Transform, World};
 use serde_json::{Map, Value as Json, json};
 
 use crate::Sequencing;
+use crate::effects::Effect;
 
 /// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
 /// local transform, its values, its director and its model's nodes.
@@ -23,6 +25,31 @@ pub fn state(world: &World) -> Json {
         "entities": world.entities().map(|entity| describe(world, entity)).collect::<Json>(),
         "options": options.collect::<Json>(),
         "voices": world.voices().map(describe_voice).collect::<Json>(),
+    })
+}
+
+/// As [`state`], with the live `particles` of each entity that has any.
+pub fn state_with_particles(world: &World) -> Json {
+    let (mut state, mut particles) = (state(world), Particles::default());
+    particles.gather(world);
+    let by_emitter: rustc_hash::FxHashMap<_, _> = particles.by_emitter().collect();
+    for (index, entity) in world.entities().enumerate() {
+        if let Some(own) = by_emitter.get(&entity) {
+            state["entities"][index]["particles"] = own.iter().map(describe_particle).collect();
+        }
+    }
+    state["droppedParticles"] = particles.dropped().into();
+    state
+}
+
+fn describe_particle(particle: &Particle) -> Json {
+    let number = |number| Value::Vec4(Vec4::splat(number)).to_json()[0].take();
+    json!({
+        "position": Value::Vec3(particle.position).to_json(),
+        "velocity": Value::Vec3(particle.velocity).to_json(),
+        "size": number(particle.size),
+        "color": Value::Vec4(particle.color.into()).to_json(),
+        "progress": number(particle.progress),
     })
 }
 
@@ -46,6 +73,9 @@ fn describe(world: &World, entity: Entity) -> Json {
     if let Some(status) = world.director_status(entity) {
         json["director"] =
             json!({ "time": status.time.as_seconds(), "state": status.state.name() });
+    }
+    if let Some(effect) = world.get::<Effect>(entity) {
+        json["effect"] = json!({ "state": effect.state(world) });
     }
     if let Some(skeleton) = world.get::<Skeleton>(entity) {
         json["nodes"] =

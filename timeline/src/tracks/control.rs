@@ -43,6 +43,10 @@ impl Track for Control {
         Ok(Self { parts })
     }
 
+    fn follows_target(&self) -> bool {
+        true
+    }
+
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
         self.parts[item].begin(context);
     }

@@ -1,4 +1,5 @@
 mod driver;
+mod rate;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -9,7 +10,7 @@ use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
 use self::driver::{Envelope, PropertyDriver};
-use super::{Driver, Drives, Schedule, Track};
+use super::{Driver, Drives, Schedule, Track, TrackContext};
 
 /// Keys for one property of its target.
 pub(super) struct PropertyTrack {
@@ -20,6 +21,7 @@ pub(super) struct PropertyTrack {
     /// Kept only where the target decides the kind, as for `values.<name>`.
     written: Vec<WrittenKey>,
     by_kind: Mutex<FxHashMap<Kind, Compiled>>,
+    rate: Option<rate::Rate>,
 }
 
 struct WrittenKey {
@@ -75,10 +77,17 @@ impl Track for PropertyTrack {
             origin,
             written,
             by_kind: Mutex::default(),
+            rate: None,
         };
         if let Some(kind) = this.property.kind() {
             let Compiled { driver, faults } = this.compile(kind);
             faults.into_iter().for_each(|fault| name.report(fault));
+            if let Some(curve) = driver.as_ref().and_then(|driver| driver.curve())
+                && this.property.field_name() == "emitter.rate"
+            {
+                let times = this.written.iter().map(|key| key.time);
+                this.rate = Some(rate::Rate::new(curve, times, envelope, schedule));
+            }
             this.by_kind =
                 Mutex::new([(kind, Compiled { driver, faults: Vec::new() })].into_iter().collect());
             this.written = Vec::new();
@@ -88,6 +97,22 @@ impl Track for PropertyTrack {
         schedule
             .drive(start..if envelope.end >= duration { Time::FOREVER } else { envelope.end }, 0);
         Ok(this)
+    }
+
+    fn follows_target(&self) -> bool {
+        true
+    }
+
+    fn begin(&self, _: usize, context: &mut TrackContext<'_>) {
+        self.rate.iter().for_each(|rate| rate.begin(context));
+    }
+
+    fn follow(&self, _: usize, context: &mut TrackContext<'_>) {
+        self.rate.iter().for_each(|rate| rate.follow(context));
+    }
+
+    fn end(&self, _: usize, context: &mut TrackContext<'_>) {
+        self.rate.iter().for_each(|rate| rate.end(context));
     }
 
     fn drive(&self, _: usize, drives: &mut Drives<'_>) {

@@ -37,6 +37,12 @@ pub trait Track: Send + Sync + 'static {
     /// Each [`begin`](Self::begin) is followed by exactly one of these.
     fn end(&self, item: usize, context: &mut TrackContext<'_>) {}
 
+    /// Whether an item under way is ended, and begun again, when the track's target changes.
+    /// By default it stays with the target that it began on.
+    fn follows_target(&self) -> bool {
+        false
+    }
+
     /// The playhead has reached an item of [`Schedule::point`].
     fn fire(&self, item: usize, context: &mut TrackContext<'_>) {}
 }

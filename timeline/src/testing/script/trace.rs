@@ -4,7 +4,7 @@ use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::op::Op;
 use super::{Script, Scripted};
-use crate::testing::state;
+use crate::testing::{state, state_with_particles};
 
 /// Something that a [`Trace`] has to show.
 #[derive(Clone, Debug)]
@@ -24,12 +24,19 @@ pub enum Output {
 pub struct Trace {
     /// The next one last.
     commands: Vec<Scripted>,
+    dump: fn(&World) -> serde_json::Value,
 }
 
 impl Trace {
     /// A run of `script`. Commands whose instant has passed are given at once.
     pub fn new(script: Script) -> Self {
-        Self { commands: script.commands.into_iter().rev().collect() }
+        Self { commands: script.commands.into_iter().rev().collect(), dump: state }
+    }
+
+    /// Has each `dump` list the live particles too.
+    #[must_use]
+    pub fn with_particles(self) -> Self {
+        Self { dump: state_with_particles, ..self }
     }
 
     /// Whether every command has been given.
@@ -83,7 +90,7 @@ impl Trace {
             return false;
         };
         match command.op.run(world) {
-            Ok(()) if matches!(command.op, Op::Dump) => show(Output::State(state(world))),
+            Ok(()) if matches!(command.op, Op::Dump) => show(Output::State((self.dump)(world))),
             Ok(()) => {}
             Err(fault) => show(Output::Diagnostic(
                 fault

@@ -6,6 +6,7 @@ use cueline_engine::time::Clock;
 use cueline_engine::{Diagnostic, Entity, Time};
 use smallvec::SmallVec;
 
+use crate::effects::{self, Effect};
 use crate::tracks::{Passage, TrackContext};
 
 /// One span's part in it.
@@ -85,13 +86,20 @@ impl Part {
     ) -> bool {
         let (world, Some(target)) = (&mut *context.world, context.target) else { return false };
         let entities: SmallVec<[Entity; 16]> = match self {
-            Self::Instance => world.subtree(target).collect(),
+            Self::Instance => {
+                world.subtree(target).filter(|&it| !effects::is_layer(world, it)).collect()
+            }
             _ => SmallVec::from_elem(target, 1),
         };
         let (clock, mut found) = (world.clock().clone(), false);
         for entity in entities {
             if let Some(emitter) = world.get_mut(entity) {
                 change(emitter, &clock);
+                found = true;
+            }
+            if let Some(effect) = world.get_mut::<Effect>(entity) {
+                change(&mut effect.timekeeper, &clock);
+                effects::share_time(world, entity);
                 found = true;
             }
         }

@@ -1,0 +1,39 @@
+//! Effects: layers of emitters and sprites, with a timeline that drives them.
+//!
+//! ```
+//! use cueline_timeline::effects::{Effect, Effects};
+//! use cueline_timeline::engine::Transform;
+//! use cueline_timeline::{WaitOutcome, seconds, testing::Headless};
+//!
+//! let mut game = Headless::new();
+//! let world = game.world_mut();
+//! let impact = Effect::new(world.load_effect("impact")?).with_seed(7);
+//! let wait = world.spawn_effect(impact, Transform::IDENTITY, None).wait_until_drained();
+//! game.run_for(seconds(3.0));
+//! assert_eq!(wait.poll(game.world()), Some(WaitOutcome::Completed));
+//! # Ok::<(), cueline_timeline::Diagnostic>(())
+//! ```
+
+mod component;
+mod file;
+mod handle;
+mod layers;
+mod pace;
+mod upkeep;
+
+use cueline_engine::World;
+
+pub use component::{Effect, EffectState};
+pub use file::{EffectFile, preset_names};
+pub(crate) use file::{lift_bursts, read_timeline};
+pub use handle::{EffectBudget, EffectHandle, Effects};
+pub(crate) use layers::{is_layer, is_led, share_time};
+pub(crate) use pace::Pace;
+pub(crate) use upkeep::{are_at_rest, is_frozen, notice, settle};
+
+pub(crate) fn install(world: &mut World) {
+    file::install(world);
+    world.add_component_reader::<Effect>("effect", Effect::read);
+    world.save_component::<Effect>("@effect");
+    world.save_resource::<upkeep::Roster>("@effects");
+}

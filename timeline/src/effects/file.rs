@@ -1,0 +1,119 @@
+//! An effect's file is read three ways: as this, as a prefab of its layers, and as a timeline.
+
+use std::path::{Path, PathBuf};
+
+use cueline_engine::assets::{Asset, Fields, Handle, Json, Loader};
+use cueline_engine::particles::MAX_BURST;
+use cueline_engine::scene::Prefab;
+use cueline_engine::{Diagnostic, Time, World};
+
+use crate::Timeline;
+
+const PRESETS: [(&str, &str); 7] = [
+    ("fire", include_str!("presets/fire.effect.json")),
+    ("smoke", include_str!("presets/smoke.effect.json")),
+    ("sparks", include_str!("presets/sparks.effect.json")),
+    ("impact", include_str!("presets/impact.effect.json")),
+    ("projectile", include_str!("presets/projectile.effect.json")),
+    ("aura", include_str!("presets/aura.effect.json")),
+    ("rune", include_str!("presets/rune.effect.json")),
+];
+
+/// The names of the effects that are built in.
+pub fn preset_names() -> impl Iterator<Item = &'static str> {
+    PRESETS.iter().map(|(name, _)| *name)
+}
+
+/// Loads the preset of that name, if there is one. Its file is only in memory.
+pub(super) fn load_preset(
+    world: &mut World,
+    name: &str,
+) -> Option<Result<Handle<EffectFile>, Diagnostic>> {
+    preset_names().any(|other| other == name).then(|| world.load(preset_path(name)))
+}
+
+fn preset_path(name: &str) -> PathBuf {
+    Path::new("/<presets>").join(format!("{name}{}", EffectFile::SUFFIX))
+}
+
+pub(super) fn install(world: &mut World) {
+    world.assets_mut().add_kind::<EffectFile>();
+    for (name, text) in PRESETS {
+        world.assets_mut().add_file(preset_path(name), text.as_bytes());
+    }
+}
+
+/// A `*.effect.json` file, or a preset.
+pub struct EffectFile {
+    pub(super) layers: Handle<Prefab>,
+    pub(super) timeline: Handle<Timeline>,
+    pub(super) layer_names: Vec<String>,
+    pub(super) loops: bool,
+}
+
+impl Asset for EffectFile {
+    const NOUN: &'static str = "effect";
+    const SUFFIX: &'static str = ".effect.json";
+    const RELOADS: bool = true;
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        if !loader.has_suffix(Self::SUFFIX) {
+            return Err(Diagnostic::error("the name of an effect's file ends in `.effect.json`"));
+        }
+        loader.read_json(bytes, |fields, loader| {
+            fields.allow(&["timeline"]);
+            let name_of = |layer: Json<'_>| {
+                let (_, name) = layer.entries().ok()?.find(|(key, _)| *key == "name")?;
+                name.as_str().map(str::to_owned)
+            };
+            Ok(Self {
+                layer_names: fields
+                    .need::<Json<'_>>("layers")?
+                    .list()?
+                    .filter_map(name_of)
+                    .collect(),
+                loops: fields.lenient("loop").unwrap_or(false),
+                layers: loader.read_also(),
+                timeline: loader.read_also(),
+            })
+        })
+    }
+}
+
+/// Gives `read` the `timeline` of an effect's file, or an empty one.
+pub(crate) fn read_timeline(
+    bytes: &[u8],
+    loader: &mut Loader<'_>,
+    read: impl Fn(&mut Fields<'_>, &mut Loader<'_>) -> Timeline,
+) -> Result<Timeline, Diagnostic> {
+    let embedded = loader.read_json(bytes, |file, loader| {
+        file.allow_any();
+        Ok(file.lenient_with("timeline", |json| {
+            json.object(|fields| {
+                fields.allow(&["version", "id"]);
+                Ok(read(fields, loader))
+            })
+        }))
+    })?;
+    embedded.map_or_else(|| loader.read_json(b"{}", |fields, loader| Ok(read(fields, loader))), Ok)
+}
+
+/// Takes the action off each `emitter.burst` marker that always fires, for its layer to keep as state.
+pub(crate) fn lift_bursts(timeline: &mut Timeline) {
+    let duration = timeline.duration();
+    for point in &mut timeline.points {
+        let track = &timeline.tracks[point.track as usize];
+        let count = point
+            .event
+            .as_ref()
+            .filter(|event| event.get("action").is_some_and(|it| it == "emitter.burst"))
+            .and_then(|event| event.get("params")?.get("count")?.as_u64())
+            .filter(|&count| count <= MAX_BURST.into());
+        let is_certain = track.condition.is_none() && !track.muted && !point.once;
+        if let Some(count) = count.filter(|_| is_certain && !track.target.starts_with('$')) {
+            point.action = None;
+            let time = point.time.clamp(Time::ZERO, duration);
+            timeline.bursts.push((track.target.clone(), time, count as u32));
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Keeping effects in step with the world, and with their own ages.
+
+use cueline_engine::particles::Emitter;
+use cueline_engine::{Entity, World};
+use serde::{Deserialize, Serialize};
+
+use super::{Effect, EffectState, layers, share_time};
+use crate::{DirectorState, Sequencing, Wait, WaitOutcome};
+
+/// A resource, there from a world's first effect on.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Roster {
+    /// Each with its effect, and whether it asks for the drain as well.
+    pub waits: Vec<(Wait, Entity, bool)>,
+    pub dropped: u64,
+    /// The count of reloads when the files were last looked at.
+    #[serde(skip)]
+    reloads: Option<u64>,
+    #[serde(skip)]
+    is_settling: bool,
+}
+
+/// The effects for which `is_wanted` holds, in the order of their making.
+fn find(world: &World, is_wanted: impl Fn(Entity, &Effect) -> bool) -> Vec<Entity> {
+    let mut query = world.ecs().query::<(Entity, &Effect)>();
+    let wanted = query.iter().filter(|(entity, effect)| is_wanted(*entity, effect));
+    let mut found: Vec<_> = wanted.map(|(entity, _)| entity).collect();
+    found.sort_unstable_by_key(|&entity| (world.spawn_order(entity), entity));
+    found
+}
+
+/// Takes account of new effects, changed files and disabled owners, at the instant of the change.
+/// Gives the directors whose effects have frozen or thawed.
+pub(crate) fn notice(world: &mut World) -> Vec<Entity> {
+    let reloads = world.assets().reloads();
+    let seen = world.resource_mut::<Roster>().and_then(|roster| roster.reloads.replace(reloads));
+    let seen = seen.filter(|&seen| seen != reloads);
+    let is_stale =
+        |effect: &Effect| seen.is_some_and(|seen| world.assets().is_newer_than(&effect.file, seen));
+    for entity in find(world, |_, effect| effect.root.is_none() || is_stale(effect)) {
+        world.resource_or_default::<Roster>().reloads = Some(reloads);
+        layers::spawn(world, entity);
+    }
+    let mut directors = Vec::new();
+    for entity in find(world, |at, it| it.is_frozen != (it.is_paused || !world.is_enabled(at))) {
+        let clock = world.clock().clone();
+        let Some(effect) = world.get_mut::<Effect>(entity) else { continue };
+        effect.is_frozen = !effect.is_frozen;
+        effect.timekeeper.set_paused(effect.is_frozen, &clock);
+        directors.extend(effect.root);
+        share_time(world, entity);
+    }
+    directors
+}
+
+/// Whether this is the director of an effect that is paused or disabled.
+pub(crate) fn is_frozen(world: &World, director: Entity) -> bool {
+    let effect = world.parent(director).and_then(|above| world.get::<Effect>(above));
+    effect.is_some_and(|effect| effect.is_frozen && effect.root == Some(director))
+}
+
+/// Whether no effect is on its way to being drained.
+pub(crate) fn are_at_rest(world: &World) -> bool {
+    let is_ageing = |effect: &Effect| effect.timekeeper.pace(world.clock()) > 0.0;
+    find(world, |_, it| is_ageing(it) && it.state(world) == EffectState::Draining).is_empty()
+}
+
+/// Does all that follows from each effect's age: its playhead, what shows, its waits and its end.
+pub(crate) fn settle(world: &mut World) {
+    let Some(roster) = world.resource_mut::<Roster>().filter(|it| !it.is_settling) else { return };
+    roster.is_settling = true;
+    let (mut scrubs, mut over) = (Vec::new(), Vec::new());
+    let all = find(world, |_, _| true);
+    for &entity in &all {
+        let Some(effect) = world.get::<Effect>(entity).filter(|it| it.is_led) else { continue };
+        let Some((root, status)) =
+            effect.root.and_then(|it| Some((it, world.director_status(it)?)))
+        else {
+            continue;
+        };
+        let time = layers::playhead(effect.age(world), &status.timeline, effect.length.is_none());
+        let is_new = time == cueline_engine::Time::ZERO && !crate::system::is_showing(world, root);
+        if time != status.time || is_new || status.state == DirectorState::Playing {
+            scrubs.push((root, time));
+        }
+    }
+    crate::system::scrub_all(world, scrubs);
+    for entity in all {
+        let found = world.get::<Effect>(entity).map(|it| (it.state(world), it.is_passing));
+        let Some((state, is_passing)) = found else { continue };
+        show_other_layers(world, entity, state == EffectState::Playing);
+        over.extend((is_passing && state == EffectState::Drained).then_some(entity));
+    }
+    let mut waits = std::mem::take(&mut world.resource_or_default::<Roster>().waits);
+    waits.retain(|&(wait, entity, drains)| {
+        let outcome = match world.get::<Effect>(entity).map(|effect| effect.state(world)) {
+            None => Some(WaitOutcome::Cancelled),
+            Some(EffectState::Drained) => Some(WaitOutcome::Completed),
+            Some(EffectState::Draining) if !drains => Some(WaitOutcome::Completed),
+            Some(_) => None,
+        };
+        outcome.inspect(|&outcome| wait.settle(world, outcome)).is_none()
+    });
+    over.iter().for_each(|&entity| world.despawn(entity));
+    if !over.is_empty() {
+        world.settle_directors();
+    }
+    let roster = world.resource_or_default::<Roster>();
+    waits.append(&mut roster.waits);
+    (roster.waits, roster.is_settling) = (waits, false);
+}
+
+/// Sprites, lights and the like have nothing to drain, so they show only while the effect plays.
+fn show_other_layers(world: &mut World, entity: Entity, shows: bool) {
+    let Some(effect) = world.get_mut::<Effect>(entity) else { return };
+    match (shows, effect.root, effect.hidden.is_some()) {
+        (true, _, true) => {
+            effect.hidden.take().into_iter().flatten().for_each(|it| world.set_active(it, true));
+        }
+        (false, Some(root), false) => {
+            let emits = |layer| world.subtree(layer).any(|it| world.get::<Emitter>(it).is_some());
+            let mut layers = world.children(Some(root)).to_vec();
+            layers.retain(|&layer| world.is_active(layer) && !emits(layer));
+            layers.iter().for_each(|&layer| world.set_active(layer, false));
+            if let Some(effect) = world.get_mut::<Effect>(entity) {
+                effect.hidden = Some(layers);
+            }
+        }
+        _ => {}
+    }
+}
