@@ -27,7 +27,7 @@ mod gather;
 mod motion;
 mod over_life;
 pub(crate) mod rate;
-mod read;
+pub(crate) mod read;
 mod run;
 mod settings;
 pub(crate) mod texture;

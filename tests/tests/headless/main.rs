@@ -14,6 +14,7 @@ mod corpus;
 mod crossfade;
 mod director;
 mod document;
+mod effects;
 mod events;
 mod export;
 mod flow;

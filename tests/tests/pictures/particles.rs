@@ -53,6 +53,22 @@ fn fire_smoke_and_sparks_look_as_they_did() {
 }
 
 #[test]
+fn each_glowing_preset_lights_the_dark_in_its_own_colour() {
+    let Some(mut renderer) = renderer() else { return };
+    let hues =
+        [("fire", 0), ("sparks", 0), ("impact", 0), ("aura", 1), ("projectile", 2), ("rune", 2)];
+    for (name, strongest) in hues {
+        let effect =
+            format!(r#"{{ "effect": "{name}", "transform": {{ "position": [0, -1, 0] }} }}"#);
+        let picture =
+            renderer.capture(in_the_dark(&effect, sheet()).at(0.3).world(), SIZE).unwrap();
+        let sum = |channel: &usize| picture.pixels().map(|it| u32::from(it[*channel])).sum::<u32>();
+        assert_eq!([0, 1, 2].into_iter().max_by_key(sum), Some(strongest), "{name}");
+        assert!(sum(&strongest) > 1000, "{name}");
+    }
+}
+
+#[test]
 fn a_nearer_particle_adds_to_or_covers_a_further_one() {
     let Some(mut renderer) = renderer() else { return };
     for (blend, wanted) in [("additive", [true, false, true]), ("alpha", [true, false, false])] {

@@ -2,6 +2,7 @@
 
 use cueline_engine::assets::Place;
 use cueline_engine::particles::{Burst, Emitter};
+use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use smallvec::SmallVec;
 
@@ -65,6 +66,10 @@ pub(super) fn spawn(world: &mut World, entity: Entity) {
     world.insert(root, director);
     if let Some(effect) = world.get_mut::<Effect>(entity) {
         (effect.root, effect.is_led, effect.hidden) = (Some(root), is_led, None);
+        // A director sets off only with the next step, but code expects its effect to be playing.
+        if effect.is_passing && !is_led && !effect.timekeeper.has_started(&clock) {
+            effect.timekeeper.set_age(Anchor::new(clock.now(), Time::ZERO, 0.0));
+        }
         effect.length = period.is_none().then_some(duration);
     }
     share_time(world, entity);

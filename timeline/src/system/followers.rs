@@ -188,6 +188,9 @@ impl Sequencer {
                 let age = following.age.time_at(now);
                 let stays = span.is_free && displaced == Some(Passage::Jumped) && age > Time::ZERO;
                 let passage = displaced.filter(|_| !stays).unwrap_or(Passage::Played);
+                // On the manual clock, the advance that ended a timeline has left this behind.
+                let lags = is_manual && !span.rings_out && !span.is_free && age < time - span.start;
+                let passage = if lags { passage.max(Passage::Sought) } else { passage };
                 let wanted = if passage == Passage::Played { age } else { time - span.start };
                 let is_same = (wanted, rate, is_disabled)
                     == (age, following.age.rate(), following.is_disabled);

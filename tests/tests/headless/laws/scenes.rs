@@ -123,8 +123,9 @@ fn root_motion_track() -> impl Strategy<Value = Value> {
 }
 
 fn prefab_track() -> impl Strategy<Value = Value> {
-    let clip = (time(3), option::weighted(0.8, time(2))).prop_map(|(start, duration)| {
-        json!({ "start": start, "duration": duration, "prefab": "spark.prefab.json" })
+    let prefab = select(&["spark.prefab.json", "spark.prefab.json", "blast.prefab.json"][..]);
+    let clip = (time(3), option::weighted(0.8, time(2)), prefab).prop_map(|(start, duration, prefab)| {
+        json!({ "start": start, "duration": duration, "prefab": prefab })
     });
     vec(clip, 1..3).prop_map(|clips| json!({ "type": "control", "clips": clips }))
 }
@@ -219,6 +220,12 @@ fn clip(field: &str) -> Value {
     json!({ "duration": 1, "tracks": tracks })
 }
 
+fn blast() -> Value {
+    json!({ "layers": [{ "name": "Jet", "emitter": { "lifetime": 0.5 } }],
+        "timeline": { "duration": 1, "tracks": [{ "type": "property", "target": "Jet",
+            "property": "transform.position.y", "keys": [{ "t": 0, "value": 0 }, { "t": 1, "value": 2 }] }] } })
+}
+
 pub fn scene() -> impl Strategy<Value = Scene> {
     let loops = [
         (json!(false), None),
@@ -244,6 +251,8 @@ pub fn scene() -> impl Strategy<Value = Scene> {
             ("main.scene.json".to_owned(), json!({ "entities": entities })),
             ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),
             ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
+            ("blast.prefab.json".to_owned(), json!({ "root": { "name": "Blast", "effect": "blast.effect.json" } })),
+            ("blast.effect.json".to_owned(), blast()),
             ("rise.anim.json".to_owned(), clip("y")),
             ("slide.anim.json".to_owned(), clip("x")),
         ];
