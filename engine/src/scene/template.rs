@@ -141,7 +141,14 @@ impl Template {
 
     /// An entity with nothing but children.
     pub fn group(children: Vec<Self>) -> Self {
-        Self { name: "".into(), active: true, components: Vec::new(), children, origin: None }
+        Self {
+            name: "".into(),
+            active: true,
+            components: Vec::new(),
+            children,
+            origin: None,
+            joint: None,
+        }
     }
 
     /// Tells these siblings, and all below them, where in `file` they stand.
