@@ -11,6 +11,12 @@ pub(super) struct Socket {
 }
 
 impl World {
+    /// Whether `entity` stands for a node of its parent's model. Such an entity is made when a path
+    /// or a `joint` first names the node, and lasts as long as its parent.
+    pub fn is_socket(&self, entity: Entity) -> bool {
+        self.ecs.satisfies::<&Socket>(entity)
+    }
+
     /// The entity for the node called `name` in the model of `entity`, made if there is none yet.
     /// If `entity` itself follows a node, its model is searched, so a path may name several nodes.
     pub(crate) fn socket(&mut self, entity: Entity, name: &str) -> Option<Entity> {
@@ -32,7 +38,7 @@ impl World {
     }
 
     fn socket_owner(&self, entity: Entity) -> Option<Entity> {
-        if self.ecs.satisfies::<&Socket>(entity) { self.parent(entity) } else { Some(entity) }
+        if self.is_socket(entity) { self.parent(entity) } else { Some(entity) }
     }
 }
 

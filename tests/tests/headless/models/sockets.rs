@@ -56,4 +56,6 @@ fn a_misspelt_joint_is_reported_and_leaves_the_child_on_its_parent() {
 #[test]
 fn sockets_keep_the_laws() {
     Laws::of(|| try_stage(actor("Hand"), tracks())).check().unwrap().assert_kept();
+    let unheld = || try_stage(json!({ "model": "one.gltf" }), json!([tracks()[0], tracks()[1]]));
+    Laws::of(unheld).check().unwrap().assert_kept();
 }

@@ -168,8 +168,10 @@ impl Trial<'_> {
         let held = |solo: &mut Solo| -> Result<Value, Diagnostic> {
             let (state, world) = (solo.observe()?, solo.world());
             let paths = state["entities"].as_object().into_iter().flat_map(Map::keys);
-            let new: Vec<_> =
-                paths.filter(|path| first.state["entities"].get(path).is_none()).collect();
+            // A socket is a part of its model, whoever named it first. What hangs from it counts.
+            let is_socket = |path: &str| world.find(path).is_ok_and(|it| world.is_socket(it));
+            let is_new = |path: &&String| first.state["entities"].get(path).is_none();
+            let new: Vec<_> = paths.filter(is_new).filter(|path| !is_socket(path)).collect();
             let mut held = json!({ "spawned": new });
             HOLDINGS.iter().for_each(|&key| held[key] = state[key].clone());
             for &(entity, property) in &restored {
