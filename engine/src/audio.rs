@@ -17,6 +17,7 @@
 //! # Ok::<(), cueline_engine::Diagnostic>(())
 //! ```
 
+mod actions;
 mod bus;
 mod decode;
 mod mixer;
@@ -33,5 +34,5 @@ pub use playback::Playback;
 pub use recorder::Recorder;
 pub use sound::Sound;
 pub use speaker::Speaker;
-pub(crate) use state::{forget_the_past, install};
+pub(crate) use state::{forget_the_past, install, sounds_in_use};
 pub use voice::{STOP_FADE, VoiceId, VoiceStatus};

@@ -118,9 +118,14 @@ impl Assets {
         self.records.get(&handle.key()).is_some_and(|record| record.replaced > reloads)
     }
 
-    /// Frees all that neither `scene` nor an asset of the game's own reaches.
-    pub(crate) fn keep_only<T: Asset>(&mut self, scene: &Handle<T>) {
+    /// Frees all that is not reached by `scene`, by `in_use` or by an asset of the game's own.
+    pub(crate) fn keep_only<T: Asset, U: Asset>(
+        &mut self,
+        scene: &Handle<T>,
+        in_use: &[Handle<U>],
+    ) {
         let mut pending: Vec<_> = self.kept.iter().cloned().chain([scene.key()]).collect();
+        pending.extend(in_use.iter().map(Handle::key));
         let mut all = std::mem::take(&mut self.records);
         while let Some(key) = pending.pop() {
             if let Some(record) = all.remove(&key) {

@@ -9,7 +9,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::bus::Bus;
 use super::voice::{Stop, Voice};
-use super::{Playback, VoiceId, VoiceStatus};
+use super::{Playback, Sound, VoiceId, VoiceStatus};
+use crate::assets::Handle;
 use crate::time::Anchor;
 use crate::{Time, World};
 
@@ -25,8 +26,15 @@ pub(crate) struct Audio {
 }
 
 pub(crate) fn install(world: &mut World) {
-    world.assets.add_kind::<super::Sound>();
+    world.assets.add_kind::<Sound>();
     world.save_resource::<Audio>("@audio");
+    super::actions::install(world);
+}
+
+/// The sounds that have a voice, which a change of scene must not free.
+pub(crate) fn sounds_in_use(world: &World) -> Vec<Handle<Sound>> {
+    let voices = world.resource::<Audio>().into_iter().flat_map(|audio| audio.voices.values());
+    voices.map(|voice| voice.playback.sound.clone()).collect()
 }
 
 /// Drops what no back end can still need. It is called as a tick begins.
@@ -57,6 +65,7 @@ impl World {
             ages: smallvec![Anchor::new(now, Time::ZERO, 1.0)],
             stops: SmallVec::new(),
             is_driven: false,
+            name: None,
         };
         let audio = self.resource_or_default::<Audio>();
         audio.started += 1;
@@ -112,7 +121,7 @@ impl World {
         voices.filter_map(|(&id, voice)| voice.status(id, self.clock.now()))
     }
 
-    fn voice_mut(&mut self, id: VoiceId) -> Option<&mut Voice> {
+    pub(super) fn voice_mut(&mut self, id: VoiceId) -> Option<&mut Voice> {
         self.resource_mut::<Audio>()?.voices.get_mut(&id)
     }
 }

@@ -48,6 +48,8 @@ pub(super) struct Voice {
     pub stops: SmallVec<[Stop; 1]>,
     /// Whether its age may yet be set back, so that it is kept after its end.
     pub is_driven: bool,
+    /// What `audio.play` called it, perhaps nothing. `None` if something else started it.
+    pub name: Option<Arc<str>>,
 }
 
 impl Voice {

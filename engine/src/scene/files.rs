@@ -99,7 +99,7 @@ impl World {
         while let Some(&last) = self.children(None).last() {
             self.despawn(last);
         }
-        self.assets.keep_only(&handle);
+        self.assets.keep_only(&handle, &crate::audio::sounds_in_use(self));
         crate::animation::refresh_clip_sets(self);
         self.scenes_replaced += 1;
         self.spawn_loaded(&handle);

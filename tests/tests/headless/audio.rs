@@ -1,5 +1,6 @@
 //! Listens to scenes through the offline back end.
 
+mod actions;
 mod buses;
 mod files;
 mod transport;
