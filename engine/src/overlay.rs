@@ -14,11 +14,13 @@
 //! });
 //! ```
 
+mod column;
 mod font;
 mod reading;
 mod spot;
 mod text;
 
+pub use self::column::Column;
 pub use self::font::{Font, FontFile};
 #[cfg(feature = "render")]
 pub(crate) use self::font::{FontSource, Fonts};
@@ -48,6 +50,8 @@ pub enum Mark {
     Line([Spot; 2], f32, Color),
     /// Text, with its panel if it has one.
     Text(Text),
+    /// Texts, one below another.
+    Column(Column),
 }
 
 impl Overlay {
@@ -64,6 +68,11 @@ impl Overlay {
     /// Draws text.
     pub fn text(&mut self, text: Text) {
         self.marks.push(Mark::Text(text));
+    }
+
+    /// Draws texts one below another, clear of the letterbox.
+    pub fn column(&mut self, column: Column) {
+        self.marks.push(Mark::Column(column));
     }
 
     /// What has been drawn, in order, for a renderer or a test.

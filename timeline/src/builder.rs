@@ -18,6 +18,7 @@
 #[macro_use]
 mod object;
 mod condition;
+mod dialogue;
 mod items;
 mod tracks;
 
@@ -26,14 +27,15 @@ use cueline_engine::{Diagnostic, World};
 use serde_json::Value;
 
 pub use self::condition::If;
+pub use self::dialogue::Line;
 pub use self::items::{
     AnimationClip, Cue, Hold, HoldOption, Jump, Marker, ParticleClip, PrefabClip, Slot,
     SubdirectorClip,
 };
 use self::object::Object;
 pub use self::tracks::{
-    ActivationTrack, AnimationTrack, AudioTrack, ControlTrack, CustomTrack, FlowTrack,
-    PropertyTrack, SignalTrack,
+    ActivationTrack, AnimationTrack, AudioTrack, ControlTrack, CustomTrack, DialogueTrack,
+    FlowTrack, PropertyTrack, SignalTrack,
 };
 use crate::Timeline;
 
@@ -75,6 +77,11 @@ impl TimelineBuilder {
     pub fn next_if(self, timeline: &str, condition: If) -> Self {
         let choice = Object::default().with("timeline", timeline).nest("if", condition.0);
         self.change(|fields| fields.push("next", choice))
+    }
+
+    /// Looks its lines and options up in that string table.
+    pub fn strings(self, table: &str) -> Self {
+        self.field("strings", table)
     }
 
     /// Makes it refuse to be skipped.

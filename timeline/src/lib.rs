@@ -32,6 +32,8 @@ pub mod export;
 mod ledger;
 pub mod manifest;
 mod playback;
+mod strings;
+mod subtitles;
 mod system;
 pub mod testing;
 pub mod tracks;
@@ -39,6 +41,7 @@ pub mod tracks;
 pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
 pub use playback::{DirectorClock, Looping};
+pub use subtitles::{Subtitle, SubtitleStyle, Subtitles};
 pub use system::{
     Counters, Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing,
     Status, Subscription, Wait, WaitOutcome, install,

@@ -7,6 +7,7 @@ mod activation;
 mod animation;
 mod audio;
 mod control;
+mod dialogue;
 mod drives;
 mod flow;
 mod kinds;
@@ -15,6 +16,7 @@ mod signal;
 mod track;
 
 pub use crate::compile::{Point, Schedule, Span};
+pub(crate) use dialogue::{Line, OpenLines};
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use drives::{Heading, Layer};
 pub(crate) use kinds::TrackKinds;
@@ -23,4 +25,5 @@ pub use track::{ItemKey, Passage, Track, TrackContext, item_event};
 /// Registers what the built-in kinds keep in a world.
 pub(crate) fn install(world: &mut cueline_engine::World) {
     world.save_resource::<audio::SpanVoices>("@spanVoices");
+    world.save_resource::<OpenLines>("@openLines");
 }

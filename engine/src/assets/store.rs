@@ -77,6 +77,11 @@ impl Assets {
         self.records.get(&handle.key())?.asset.clone()?.downcast().ok()
     }
 
+    /// Every asset of one kind that is loaded, in no fixed order.
+    pub fn all<T: Asset>(&self) -> impl Iterator<Item = Arc<T>> {
+        self.records.values().filter_map(|record| record.asset.clone()?.downcast().ok())
+    }
+
     /// The folder in which ids are looked up: the one that was set, else that of the latest scene.
     pub fn project_folder(&self) -> Option<&Path> {
         self.project_folder.as_deref().or(self.scene_folder.as_deref())

@@ -6,8 +6,8 @@ use clap::Args;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
 use cueline_timeline::effects::{Effects, preset_names};
-use cueline_timeline::manifest;
 use cueline_timeline::testing::{Headless, Script};
+use cueline_timeline::{Subtitles, manifest};
 
 use crate::report;
 
@@ -19,12 +19,20 @@ pub struct SceneFiles {
     /// The folder in which to look up asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
+    /// The language of lines, voices and options, such as fr or pt-BR [default: as written]
+    #[arg(long, value_name = "LANGUAGE")]
+    lang: Option<String>,
 }
 
 impl SceneFiles {
     /// Spawns the scene in a new world, and prints its warnings.
     pub fn load(&self) -> Result<Headless, Diagnostic> {
         self.load_with(report::print)
+    }
+
+    /// Switches to the language of `--lang`, if that was given.
+    pub fn set_language(&self, game: &mut Headless) {
+        self.lang.iter().for_each(|language| game.world_mut().set_language(language));
     }
 
     pub fn load_with(&self, warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
@@ -38,6 +46,10 @@ impl SceneFiles {
         }
         let folder = self.assets.as_deref().or(self.scene.parent()).unwrap_or(Path::new(""));
         let outcome = manifest::read(game.world_mut(), folder).and_then(|_| self.spawn(&mut game));
+        self.set_language(&mut game);
+        if let (Ok(()), Err(fault)) = (&outcome, game.world().check_language()) {
+            game.world_mut().diagnostics_mut().report(fault);
+        }
         let faults = game.world_mut().diagnostics_mut().take();
         faults.iter().filter(|fault| !fault.is_error()).for_each(warn);
         outcome.map(|()| game)

@@ -62,6 +62,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(path) = &options.resume {
         let snapshot = Snapshot::open(path)?;
         game.world_mut().restore(&snapshot)?;
+        options.files.set_language(&mut game);
         script = script.after(snapshot.instant());
     }
     let mut out = BufWriter::new(io::stdout().lock());

@@ -42,7 +42,7 @@ macro_rules! built_in {
         }
     )*};
 }
-built_in!(ActivationTrack AnimationTrack AudioTrack ControlTrack FlowTrack PropertyTrack SignalTrack);
+built_in!(ActivationTrack AnimationTrack AudioTrack ControlTrack DialogueTrack FlowTrack PropertyTrack SignalTrack);
 
 track! {
     /// Blocks of clips, played on the target's animator.
@@ -193,6 +193,27 @@ impl AudioTrack {
 impl Default for AudioTrack {
     fn default() -> Self {
         Self(of_type("audio"))
+    }
+}
+
+track! {
+    /// Lines, with their subtitles and voices.
+    DialogueTrack {
+        /// Adds a line.
+        line: "lines" {super::Line},
+    }
+}
+
+impl DialogueTrack {
+    /// An empty track.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Default for DialogueTrack {
+    fn default() -> Self {
+        Self(of_type("dialogue"))
     }
 }
 

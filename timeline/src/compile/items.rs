@@ -10,6 +10,7 @@ use serde_json::Value;
 
 use super::{Condition, Timeline};
 use crate::bind::Bindings;
+use crate::tracks::Line;
 
 /// A stretch of a timeline during which something is on: from its start, up to but not at its end.
 pub struct Span {
@@ -22,6 +23,8 @@ pub struct Span {
     pub(crate) rings_out: bool,
     pub(crate) is_free: bool,
     pub(crate) is_for_show: bool,
+    /// A line's journal entries depend on the language, so they are made from this when needed.
+    pub(crate) line: Option<Arc<Line>>,
     pub(crate) begin_event: Option<Arc<Details>>,
     pub(crate) end_event: Option<Arc<Details>>,
 }
@@ -186,7 +189,10 @@ pub(crate) enum FlowKind {
     Jump { condition: Option<Condition>, deliver: bool },
 }
 
+#[derive(Default)]
 pub(crate) struct Hold {
+    /// The span of the line whose voice it waits for, if it is that kind.
+    pub line: Option<u32>,
     pub required: bool,
     pub variable: Option<String>,
     pub options: Vec<(Choice, Option<Condition>)>,

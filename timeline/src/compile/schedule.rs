@@ -2,8 +2,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::Time;
+use cueline_engine::assets::Place;
 
-use super::{Direction, Flow, Point, Role, Span};
+use super::{Direction, Flow, FlowKind, Hold, Point, Role, Span};
+use crate::strings::Strings;
+use crate::tracks::Line;
 
 /// Where a [`Track`](crate::tracks::Track) that is being read puts its items on the time axis.
 ///
@@ -15,6 +18,8 @@ pub struct Schedule {
     pub(super) track: u32,
     /// The names of the slots that the timeline declares.
     pub(crate) slots: Vec<Arc<str>>,
+    /// The timeline's own string table.
+    pub(crate) strings: Option<Arc<Strings>>,
     pub(super) spans: Vec<Span>,
     pub(super) points: Vec<Point>,
     pub(super) flow: Vec<Flow>,
@@ -77,9 +82,21 @@ impl Schedule {
             rings_out: false,
             is_free: false,
             is_for_show: false,
+            line: None,
             begin_event: None,
             end_event: None,
         })
+    }
+
+    pub(crate) fn add_line(&mut self, line: &Arc<Line>, item: usize, place: Place) {
+        let hold = Hold { line: Some(self.spans.len() as u32), ..Hold::default() };
+        self.span(line.start, Some(line.end), item).for_show().line = Some(line.clone());
+        if line.holds {
+            let (name, id) =
+                (line.id.clone().unwrap_or("voice".into()), line.id.as_deref().map(Into::into));
+            let kind = FlowKind::Hold(hold);
+            self.add_flow(Flow { time: line.last_time, track: 0, name, id, kind, place });
+        }
     }
 
     pub(crate) fn add_flow(&mut self, item: Flow) {

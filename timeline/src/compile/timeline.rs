@@ -9,6 +9,7 @@ use super::edges::sorted_edges;
 use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
 use crate::bind::Slot;
 use crate::effects::{self, EffectFile, Pace};
+use crate::strings::Strings;
 use crate::tracks::{Track, TrackKinds};
 
 /// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.
@@ -22,6 +23,7 @@ pub struct Timeline {
     pub(crate) skippable: bool,
     pub(crate) next: Vec<(Handle<Timeline>, Option<Condition>)>,
     pub(crate) slots: Vec<Slot>,
+    pub(crate) strings: Option<Handle<Strings>>,
     pub(crate) tracks: Vec<CompiledTrack>,
     pub(crate) spans: Vec<Span>,
     pub(crate) points: Vec<Point>,
@@ -104,6 +106,11 @@ impl Timeline {
         let slots = fields.items("slots", |slot| read_slot(slot, loader));
         let mut schedule = Schedule { duration, ..Schedule::default() };
         schedule.slots.extend(slots.iter().map(|slot| slot.name.clone()));
+        let reference = fields.json("strings");
+        // A table that fails to load keeps its handle, so that mending the file is enough.
+        let strings = reference.and_then(|reference| loader.refer(reference));
+        let table = reference.filter(|_| strings.is_some()).and_then(|it| loader.load_now(it));
+        schedule.strings = table.map(|(_, table)| table);
         let mut tracks = fields.items("tracks", |track| {
             let track = CompiledTrack::read(track, &mut schedule, loader)
                 .inspect_err(|_| schedule.forget_track())?;
@@ -114,6 +121,8 @@ impl Timeline {
             let pace = Pace::read(fields, &mut schedule, loader);
             tracks.extend(pace.map(|pace| CompiledTrack::unwritten(pace, fields.whole().place())));
         }
+        // A voice is heard out before a choice or a jump at its line's end, and a label there passes it.
+        schedule.flow.sort_by_key(|item| item.hold().is_none_or(|hold| hold.line.is_none()));
         let mut timeline = Self {
             bursts: Vec::new(),
             handle: loader.handle(),
@@ -123,6 +132,7 @@ impl Timeline {
             skippable: fields.lenient("skippable").unwrap_or(true),
             next: read_next(fields, loader),
             slots,
+            strings,
             tracks,
             is_sampled: schedule
                 .spans

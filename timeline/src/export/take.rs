@@ -96,7 +96,9 @@ impl<'a> Take<'a> {
         let above = author.into_iter().flat_map(|author| world.lineage(author));
         let is_taken = |entity| self.waits.iter().any(|it| (it.director, it.due) == (entity, due));
         above.chain(world.entities()).find_map(|director| {
-            let status = world.director_status(director).filter(|status| !status.is_driven)?;
+            let status = world
+                .director_status(director)
+                .filter(|status| !status.is_driven && !status.is_waiting_for_voice)?;
             let hold = status.hold.filter(|hold| Some(&**hold) == entry.text("name"))?;
             (!is_taken(director)).then_some(Wait { director, hold, due })
         })

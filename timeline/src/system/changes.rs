@@ -14,6 +14,7 @@ use super::sequencer::{DirectorRecord, Sequencer, Told, Work};
 use super::survey::Reach;
 use super::waits::WaitOutcome;
 use crate::playback::{Id, Slots, Transport};
+use crate::strings::Language;
 
 /// On an entity whose `Director` has a player, so that new ones are found without a scan.
 pub(super) struct Adopted;
@@ -27,6 +28,7 @@ pub(super) struct Changes {
     scale: f64,
     variables: u64,
     reloads: u64,
+    language: Option<Arc<str>>,
     dropped: Dropped,
     pub scene: Vec<SceneChange>,
     /// Directors that have to be surveyed and bound again.
@@ -46,6 +48,7 @@ impl Changes {
             scale: world.clock().scale(),
             variables: world.variables().version(),
             reloads: world.assets().reloads(),
+            language: None,
             dropped: Dropped::default(),
             scene,
             stale,
@@ -114,6 +117,12 @@ impl Sequencer {
             let reloads = std::mem::replace(&mut self.changes.reloads, world.assets().reloads());
             if reloads != self.changes.reloads {
                 self.note_reloads(world, reloads);
+            }
+            if reloads != self.changes.reloads
+                || self.changes.language.as_ref() != Language::of(world)
+            {
+                self.changes.language = Language::of(world).cloned();
+                self.revoice(world);
             }
             let mut scene = std::mem::take(&mut self.changes.scene);
             world.take_scene_changes(&mut scene);

@@ -75,6 +75,7 @@ impl Sequencer {
         self.report_lost_targets(world, child);
         self.players.set_life(child, if is_live { Life::Live } else { Life::Ended });
         self.place_child(
+            world,
             child,
             if entry == Entry::Edge { Side::Across } else { self.players[id].side },
         );
@@ -195,9 +196,9 @@ impl Sequencer {
         wins
     }
 
-    fn place_child(&mut self, child: Id, side: Side) {
+    fn place_child(&mut self, world: &World, child: Id, side: Side) {
         self.players.place(child, if self.players[child].is_live() { side } else { Side::After });
-        self.stop_short_of_hold(child);
+        self.stop_short_of_hold(world, child);
     }
 
     /// Makes a child that exists agree with its parent's playhead.
@@ -215,12 +216,12 @@ impl Sequencer {
             (Stand::Ahead, _) => self.undo(world, child, Outcome::End),
             (Stand::Within, false) => self.revive_child(world, child, side),
             (Stand::Within, true) if moved => {
-                self.place_child(child, side);
+                self.place_child(world, child, side);
                 self.shed(world, child, Scope::MOVED);
             }
             (Stand::Past, _) if moved || is_live => {
                 self.conclude(world, child, Outcome::End);
-                self.place_child(child, Side::After);
+                self.place_child(world, child, Side::After);
                 self.set_life(world, child, Life::Ended);
                 self.shed(world, child, Scope::MOVED);
             }
@@ -233,7 +234,7 @@ impl Sequencer {
         self.set_life(world, child, Life::Live);
         self.runs[child].is_told = false;
         self.runs[child].spent.clear();
-        self.place_child(child, side);
+        self.place_child(world, child, side);
         self.shed(world, child, Scope::MOVED);
     }
 

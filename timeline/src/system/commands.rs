@@ -55,6 +55,7 @@ pub(super) enum Command {
     Seek(Position),
     Scrub(Position),
     Release { name: Option<String>, value: Option<Value> },
+    SelectOption(Option<usize>),
     Advance(Time),
     SetSpeed(f64),
     SetClock(DirectorClock),
@@ -90,6 +91,7 @@ impl Sequencer {
         self.catch_up(world, root);
         match command {
             Command::Wait(wait, marker) => return self.add_wait(world, root, wait, marker),
+            Command::SelectOption(index) => return self.directors[root].selected_option = index,
             Command::SetMuted { track, muted } => self.set_muted(world, root, &track, muted),
             Command::Bind { slot, to } => {
                 self.directors[root].bindings.set(&slot, to);

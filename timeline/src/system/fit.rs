@@ -41,7 +41,7 @@ impl Sequencer {
         self.note_displacement(root);
         self.players[root].relocate(time, side);
         label.into_iter().for_each(|label| self.players[root].pass_label(label));
-        self.stop_short_of_hold(root);
+        self.stop_short_of_hold(world, root);
         self.shed(world, root, Scope::MOVED);
         self.fill(world, root, Scope::MOVED);
         self.settle_on(world, root, side);
@@ -49,15 +49,21 @@ impl Sequencer {
 
     /// Brings a director that has passed all before `time` up to it. A child that ends there has
     /// lasting markers to deliver first, so its next step is given back until there is none.
-    pub(super) fn approach(&mut self, root: Id, time: Time, label: Option<u32>) -> Option<Due> {
+    pub(super) fn approach(
+        &mut self,
+        world: &World,
+        root: Id,
+        time: Time,
+        label: Option<u32>,
+    ) -> Option<Due> {
         self.players.move_on(root, time);
         label.into_iter().for_each(|label| self.players[root].pass_label(label));
-        if self.hold_waits(root) { None } else { self.players.next_closing(root, true) }
+        if self.hold_waits(world, root) { None } else { self.players.next_closing(root, true) }
     }
 
     /// Makes the spans those of one side of the present instant, or of just short of it if a hold waits.
     pub(super) fn settle_on(&mut self, world: &mut World, root: Id, side: Side) {
-        let is_short = self.hold_waits(root);
+        let is_short = self.hold_waits(world, root);
         self.players.transports[root].short = is_short;
         self.players.set_side(root, if is_short { Side::Before } else { side });
         self.refit(world, root, Scope::ALL);
@@ -141,7 +147,7 @@ impl Sequencer {
         if run.open[at].told == Told::NotYet && self.mode.policy != Policy::Deliver {
             run.open[at].told = Told::Yes;
             let span = &self.players[id].timeline.spans[index as usize];
-            if let Some(event) = span.begin_event.clone() {
+            if let Some(event) = self.span_event(world, id, span, true) {
                 self.journal(world, id, Some(span.track), event);
             }
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::moves::{Goal, Move, Overrun, Policy};
 use super::sequencer::{Sequencer, Work};
-use crate::compile::{Condition, FlowKind, Phase};
+use crate::compile::{Condition, FlowKind, Hold, Phase};
 use crate::playback::{Id, Side};
 
 impl Sequencer {
@@ -18,6 +18,8 @@ impl Sequencer {
         let timeline = self.players[id].timeline.clone();
         let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
         match &item.kind {
+            FlowKind::Hold(Hold { line: Some(span), .. })
+                if self.voice_end(world, id, *span).is_none() => {}
             FlowKind::Hold(hold)
                 if self.mode.policy == Policy::Play
                     || self.mode.policy == Policy::Skip && hold.stops_a_skip() =>
@@ -25,6 +27,7 @@ impl Sequencer {
                 self.players.move_on(root, self.players[root].time);
                 let transport = &mut self.players.transports[root];
                 (transport.hold, transport.short) = (Some((id, index)), true);
+                self.directors[root].selected_option = None;
                 hold.variable.iter().for_each(|name| world.set_variable(name, Value::Null));
                 self.journal(world, id, None, item.event("hold"));
                 self.retime(world, root);
@@ -119,33 +122,35 @@ impl Sequencer {
     }
 
     /// Whether a player has a hold ahead of it at its present instant.
-    pub(super) fn own_hold_waits(&self, id: Id) -> bool {
+    pub(super) fn own_hold_waits(&self, world: &World, id: Id) -> bool {
         let (player, run) = (&self.players[id], &self.runs[id]);
         let mut here = player
             .ahead()
             .iter()
             .take_while(|edge| edge.time == player.time && edge.phase == Phase::Flow);
+        let waits = |hold: &Hold| hold.line.is_none_or(|it| self.overrun(world, id, it).is_some());
         player.is_live()
             && here.any(|edge| {
-                edge.kind == crate::compile::EdgeKind::Hold && run.tracks[edge.track as usize].is_on
+                player.timeline.flow[edge.index as usize].hold().is_some_and(waits)
+                    && run.tracks[edge.track as usize].is_on
             })
     }
 
     /// The same, or for any child that is in mid-clip.
-    pub(super) fn hold_waits(&self, id: Id) -> bool {
+    pub(super) fn hold_waits(&self, world: &World, id: Id) -> bool {
         let player = &self.players[id];
         let is_mid_clip = |child: Id| {
             self.players[child].link.as_ref().is_some_and(|link| {
                 link.window.start < player.time && player.time < link.window.end
             })
         };
-        self.own_hold_waits(id)
-            || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(child))
+        self.own_hold_waits(world, id)
+            || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(world, child))
     }
 
     /// Keeps a player that has just been put somewhere short of its instant, if a hold waits there.
-    pub(super) fn stop_short_of_hold(&mut self, id: Id) {
-        if self.own_hold_waits(id) {
+    pub(super) fn stop_short_of_hold(&mut self, world: &World, id: Id) {
+        if self.own_hold_waits(world, id) {
             self.players[id].side = Side::Before;
         }
     }

@@ -122,6 +122,10 @@ impl Sequencer {
         let Some(following) = open.following.take() else { return };
         let span = &self.players[id].timeline.spans[open.span as usize];
         let (item, root) = ((id, span.track, span.item), self.players[id].root);
+        if self.players.transports[root].hold.is_some() {
+            // It may have been waiting for this span's voice.
+            self.follow_soon(root);
+        }
         self.players.transports[root].followers -= 1;
         let target = open.instance.or(open.target);
         self.call_track(world, item, target, *following, passage, |track, item, context| {
@@ -163,8 +167,18 @@ impl Sequencer {
         hook: Hook,
     ) {
         let (director, last_time) = (self.runs[id].entity, self.last_time(id));
-        let mut context =
-            TrackContext { world, director, target, key, age, last_time, passage, is_disabled };
+        let strings = self.strings_of(id).cloned();
+        let mut context = TrackContext {
+            world,
+            director,
+            target,
+            key,
+            age,
+            last_time,
+            passage,
+            is_disabled,
+            strings,
+        };
         hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
     }
 

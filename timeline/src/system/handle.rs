@@ -10,6 +10,7 @@ use super::waits::Wait;
 use crate::bind::Binding;
 use crate::compile::{Choice, Condition, Timeline};
 use crate::playback::{DirectorClock, Life, Looping};
+use crate::strings::look_up;
 
 /// What a director is doing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,8 +61,12 @@ pub struct Status {
     pub has_gone_round: bool,
     /// The name of the hold that it waits at.
     pub hold: Option<Arc<str>>,
-    /// That hold's options whose `if` holds.
+    /// Whether that hold is the end of a line, and so lets go by itself when the voice ends.
+    pub is_waiting_for_voice: bool,
+    /// That hold's options whose `if` holds, in the world's language.
     pub options: Vec<Choice>,
+    /// The index of the option that the game has [selected](DirectorHandle::select_option).
+    pub selected_option: Option<usize>,
     /// How long its own clock has to run until its next event, unless it stands still.
     pub(crate) until_next_event: Option<Time>,
 }
@@ -74,6 +79,15 @@ impl Sequencer {
         let hold =
             transport.hold.map(|(id, index)| &self.players[id].timeline.flow[index as usize]);
         let options = hold.and_then(|item| item.hold()).into_iter().flat_map(|hold| &hold.options);
+        let table = transport.hold.and_then(|(id, _)| self.strings_of(id));
+        let options: Vec<_> = options
+            .filter(|(_, condition)| Condition::allows(condition, world.variables()))
+            .map(|(choice, _)| match look_up(world, table, choice.id.as_deref()).text {
+                Some(text) => Choice { text: text.to_string(), ..choice.clone() },
+                None => choice.clone(),
+            })
+            .collect();
+        let until_release = self.release_instant(world, root).map(|end| end - world.clock().now());
         let state = match () {
             _ if self.players[shown].life == Life::Ended
                 && (shown != root || transport.started) =>
@@ -94,15 +108,16 @@ impl Sequencer {
             is_moving: self.agenda.has_due(root) || transport.moves > 0,
             has_gone_round: transport.laps.is_none()
                 && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
-            until_next_event: (transport.anchor.rate() != 0.0).then(|| {
-                (transport.arrival(transport.horizon).0 - transport.now(world.clock().now()))
-                    .max(Time::FLICK)
-            }),
+            until_next_event: (transport.anchor.rate() != 0.0)
+                .then(|| {
+                    (transport.arrival(transport.horizon).0 - transport.now(world.clock().now()))
+                        .max(Time::FLICK)
+                })
+                .or(until_release),
             hold: hold.map(|item| item.name.clone()),
-            options: options
-                .filter(|(_, condition)| Condition::allows(condition, world.variables()))
-                .map(|(choice, _)| choice.clone())
-                .collect(),
+            is_waiting_for_voice: self.awaited_line(root).is_some(),
+            selected_option: self.directors[root].selected_option.filter(|&it| it < options.len()),
+            options,
         })
     }
 }
@@ -173,6 +188,11 @@ impl DirectorHandle<'_> {
     /// Lets go of the hold of that name, or of any with `None`, and sets its variable to `value`.
     pub fn release(&mut self, name: Option<&str>, value: Option<Value>) -> &mut Self {
         self.give(Command::Release { name: name.map(str::to_owned), value })
+    }
+
+    /// Has one of [`Status::options`] shown as selected, or none. Each hold begins with none.
+    pub fn select_option(&mut self, index: Option<usize>) -> &mut Self {
+        self.give(Command::SelectOption(index))
     }
 
     /// Plays `dt` further, with all its events, if its clock is the manual one.

@@ -48,6 +48,7 @@ pub fn install(app: &mut App) {
     app.add_system(Stage::Timeline, |world| run(world, true));
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
+    crate::subtitles::install(app);
 }
 
 #[inline(always)]
@@ -66,6 +67,7 @@ pub(super) fn run(world: &mut World, is_step: bool) {
     sequencer.sinks.is_subscribed = subscribers(world).topics;
     if is_step {
         sequencer.changes.look_again();
+        sequencer.forget_released();
         sequencer.agenda.begin_step(world.clock().step_end());
     }
     while let Some(pending) = sequencer.work(world) {
@@ -159,8 +161,22 @@ pub(super) fn status(world: &World, entity: Entity) -> Option<Status> {
 pub(crate) fn next_event(world: &World) -> Option<cueline_engine::Time> {
     let sequencer = world.resource::<Host>()?.sequencer.as_ref()?;
     let due = sequencer.by_entity.values().filter(|&&root| sequencer.agenda.has_due(root));
-    let transports = due.map(|&root| &sequencer.players.transports[root]);
-    transports.map(|transport| transport.arrival(transport.horizon).0).min()
+    let instants = due.map(|&root| {
+        let transport = &sequencer.players.transports[root];
+        sequencer
+            .release_instant(world, root)
+            .unwrap_or_else(|| transport.arrival(transport.horizon).0)
+    });
+    instants.min()
+}
+
+pub(crate) fn subtitles(world: &World) -> Vec<crate::Subtitle> {
+    sequencer(world).map(|it| it.subtitles(world)).unwrap_or_default()
+}
+
+/// The directors that wait at a hold, oldest first.
+pub(crate) fn held_directors(world: &World) -> Vec<Entity> {
+    sequencer(world).into_iter().flat_map(Sequencer::held_directors).collect()
 }
 
 pub(super) fn subscribers(world: &mut World) -> &mut Subscribers {

@@ -44,7 +44,7 @@ impl Sequencer {
         self.runs[root].spent.clear();
         self.signal_start(world, root);
         self.wake(world, root);
-        self.stop_short_of_hold(root);
+        self.stop_short_of_hold(world, root);
         self.refit(world, root, Scope::MOVED);
     }
 

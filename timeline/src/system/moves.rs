@@ -213,7 +213,7 @@ impl Sequencer {
                 }
             }
             Goal::Time(time, label) => {
-                if let Some(closing) = self.approach(root, time, label) {
+                if let Some(closing) = self.approach(world, root, time, label) {
                     return self
                         .take_step(world, closing)
                         .unwrap_or_else(|Overrun| self.cut_short(world, current));
@@ -344,6 +344,7 @@ impl Sequencer {
         if transport.hold.is_some() || !transport.recent_holds.is_empty() {
             let (shown, clock) = (player.shown_time(player.time, true), world.clock());
             self.players.transports[root].follow_holds(clock.now(), clock.scale(), shown);
+            self.note_held(root);
         }
         if self.wanted_rate(world, root) != self.players.transports[root].anchor.rate() {
             self.catch_up(world, root);

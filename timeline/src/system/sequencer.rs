@@ -1,4 +1,4 @@
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use cueline_engine::assets::Handle;
@@ -51,6 +51,8 @@ pub(super) struct Sequencer {
     pub has_vacancy: bool,
     /// Directors, each with its order, whose open spans may have to be told of a change.
     pub unfollowed: Vec<(Id, u64)>,
+    /// Directors, each after its order, that have been held since the step began.
+    pub held: BTreeSet<(u64, Id)>,
     /// The entities of directors played from code that may be over.
     pub retiring: Vec<Entity>,
     /// Instances that a reload has set aside for the new timeline to take.
@@ -167,6 +169,8 @@ pub(super) struct DirectorRecord {
     #[serde(skip)]
     pub displaced: Option<Passage>,
     pub nested_budget: Budget,
+    /// Which option of its hold is shown as selected.
+    pub selected_option: Option<usize>,
     /// The warnings that it has given, each of which is given once.
     pub warned: FxHashSet<String>,
 }
@@ -190,6 +194,7 @@ impl DirectorRecord {
             is_stale: false,
             displaced: None,
             nested_budget,
+            selected_option: None,
             warned,
         }
     }
@@ -220,6 +225,7 @@ impl Sequencer {
             contested: Vec::new(),
             has_vacancy: false,
             unfollowed: Vec::new(),
+            held: BTreeSet::new(),
             retiring: Vec::new(),
             spares: Vec::new(),
             waits: 0,
@@ -248,6 +254,12 @@ impl Sequencer {
             }
             let (root, instant) = self.next_due(world)?;
             world.advance_to(instant);
+            let transport = &self.players.transports[root];
+            if transport.hold.is_some() {
+                // The voice that it waits for has ended.
+                self.unfollowed.push((root, transport.order));
+                continue;
+            }
             if let Some(pending) = self.pass_lone_marker(world, root, instant) {
                 return Some(pending);
             }
@@ -283,6 +295,7 @@ impl Sequencer {
                     let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {
                         self.update_followers(world, root);
+                        self.mind_voice_hold(world, root);
                     }
                 }
             }

@@ -81,7 +81,9 @@ impl Sequencer {
         let mut open = self.runs[id].open.remove(at);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
-        if let Some(event) = span.end_event.clone().filter(|_| open.told == Told::Yes) {
+        if open.told == Told::Yes
+            && let Some(event) = self.span_event(world, id, span, false)
+        {
             self.journal(world, id, Some(span.track), event);
         }
         open.keys.drain(..).for_each(|key| self.ledger.remove(world, key, (id, index)));

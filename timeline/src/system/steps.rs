@@ -201,7 +201,7 @@ impl Sequencer {
             }
         }
         if !self.players[id].timeline.spans.is_empty() {
-            self.stop_short_of_hold(id);
+            self.stop_short_of_hold(world, id);
             self.refit(world, id, Scope::MOVED);
         }
     }

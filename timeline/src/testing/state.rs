@@ -7,8 +7,8 @@ use cueline_engine::scene::Values;
 use cueline_engine::{Entity, Transform, World};
 use serde_json::{Map, Value as Json, json};
 
-use crate::Sequencing;
 use crate::effects::Effect;
+use crate::{Sequencing, Subtitles};
 
 /// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
 /// local transform, its values, its director and its model's nodes.
@@ -17,12 +17,17 @@ pub fn state(world: &World) -> Json {
     let options = statuses
         .flat_map(|status| status.options)
         .map(|option| json!({ "text": option.text, "value": option.value }));
+    let subtitles = world
+        .subtitles()
+        .into_iter()
+        .map(|line| json!({ "speaker": line.speaker, "text": line.text }));
     json!({
         "tick": world.clock().tick(),
         "at": world.clock().now().as_seconds(),
         "type": "@state",
         "variables": world.variables(),
         "entities": world.entities().map(|entity| describe(world, entity)).collect::<Json>(),
+        "subtitles": subtitles.collect::<Json>(),
         "options": options.collect::<Json>(),
         "voices": world.voices().map(describe_voice).collect::<Json>(),
     })

@@ -1,4 +1,4 @@
-mod voices;
+pub(super) mod voices;
 
 use std::sync::Arc;
 

@@ -51,5 +51,10 @@ fn read_hold(item: &mut Fields<'_>) -> Result<Hold, Diagnostic> {
         let value = option.get("value")?.unwrap_or_else(|| id.as_deref().unwrap_or(&text).into());
         Ok((Choice { id, text, value }, option.get("if")?))
     });
-    Ok(Hold { required: item.get_or("required", false)?, variable: item.get("variable")?, options })
+    Ok(Hold {
+        required: item.get_or("required", false)?,
+        variable: item.get("variable")?,
+        options,
+        line: None,
+    })
 }

@@ -16,6 +16,7 @@ impl Default for TrackKinds {
         kinds.add::<animation::Animation>("animation");
         kinds.add::<audio::Audio>("audio");
         kinds.add::<control::Control>("control");
+        kinds.add::<super::dialogue::Dialogue>("dialogue");
         kinds.add::<flow::FlowTrack>("flow");
         kinds.add::<property::PropertyTrack>("property");
         kinds.add::<signal::Signal>("signal");

@@ -1,10 +1,11 @@
-use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::assets::{Fields, Handle, Loader};
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Drives, Schedule};
+use crate::strings::Strings;
 
 /// A kind of track. Register one with [`add_track_kind`](crate::Sequencing::add_track_kind).
 ///
@@ -67,6 +68,8 @@ pub struct TrackContext<'a> {
     pub passage: Passage,
     /// Whether this is a nested timeline on a disabled entity, which should not be heard or seen.
     pub is_disabled: bool,
+    /// Its timeline's string table, else that of the nearest driver which has one.
+    pub(crate) strings: Option<Handle<Strings>>,
 }
 
 /// Names one passing of one item, for a track to keep its state under. Later ones are greater.

@@ -1,9 +1,11 @@
+use std::sync::Arc;
+
 use bytemuck::{Pod, Zeroable};
 use cosmic_text::{CacheKey, CacheKeyFlags};
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
 
 use super::OverlayPass;
-use crate::overlay::{Edge, HEIGHT, Mark, Spot, Text};
+use crate::overlay::{Column, Edge, HEIGHT, Mark, Spot, Text};
 use crate::properties::Color;
 use crate::render::Gpu;
 use crate::render::frame::Frame;
@@ -87,6 +89,7 @@ impl<'a> Painter<'a> {
                 Mark::Rectangle(corners, color) => self.rectangle(*corners, *color),
                 Mark::Line(ends, width, color) => self.line(*ends, *width, *color),
                 Mark::Text(text) => self.text(text),
+                Mark::Column(column) => self.column(column),
             };
         }
         self.quads
@@ -154,25 +157,59 @@ impl<'a> Painter<'a> {
 
     fn text(&mut self, text: &Text) -> Option<()> {
         let anchor = self.pixel(text.spot)?;
-        let distance = text.spot.world.and(text.distance);
-        let em = text.size * self.scale * distance.map_or(1.0, |it| it / self.depth(text.spot));
+        let block = self.measure(text, text.spot, false)?;
+        self.block(text, &block, anchor - text.spot.fraction * block.extent);
+        Some(())
+    }
+
+    fn column(&mut self, column: &Column) -> Option<()> {
+        let spot = column.spot();
+        let mut anchor = self.pixel(spot)?;
+        let rows = column.rows().iter();
+        let rows: Vec<_> = rows
+            .filter_map(|(gap, text)| {
+                Some((gap * self.scale, text, self.measure(text, spot, true)?))
+            })
+            .collect();
+        if let Some(letterbox) = self.world.screen().letterbox.filter(|_| spot.world.is_none()) {
+            let bar = (self.size.y - self.size.x / letterbox.aspect) / 2.0 * letterbox.amount;
+            anchor.y += bar.max(0.0).min(self.size.y / 2.0) * (1.0 - 2.0 * spot.fraction.y);
+        }
+        let height: f32 = rows.iter().map(|(gap, _, block)| gap + block.extent.y).sum();
+        let mut top = anchor.y - spot.fraction.y * height;
+        for (gap, text, block) in rows {
+            let left = anchor.x - spot.fraction.x * block.extent.x;
+            self.block(text, &block, Vec2::new(left, top + gap));
+            top += gap + block.extent.y;
+        }
+        Some(())
+    }
+
+    /// `None` if there is nothing to see.
+    fn measure(&mut self, text: &Text, spot: Spot, is_balanced: bool) -> Option<Block> {
+        let distance = spot.world.and(text.distance);
+        let em = text.size * self.scale * distance.map_or(1.0, |it| it / self.depth(spot));
         if !(em.is_finite() && em > 0.5 && text.opacity > 0.0) || text.content.is_empty() {
             return None;
         }
         let padding = if text.panel.is_some() { PADDING } else { Vec2::ZERO };
-        let width = self.room(text.spot) / text.size - 2.0 * padding.x;
+        let width = self.room(spot) / text.size - 2.0 * padding.x;
         let width = text.width.map_or(width, |own| width.min(own / text.size));
-        let layout = self.pass.layouts.get(&mut self.pass.fonts, self.world, text, width);
-
+        let OverlayPass { layouts, fonts, .. } = self.pass;
+        let layout = layouts.get(fonts, self.world, text, width, is_balanced);
         let extent = (layout.size + 2.0 * padding) * em;
-        let corner = anchor - text.spot.fraction * extent;
+        Some(Block { layout, em, padding, extent, is_scaled: distance.is_some() })
+    }
+
+    fn block(&mut self, text: &Text, block: &Block, corner: Vec2) {
+        let &Block { ref layout, em, padding, extent, is_scaled } = block;
         let faded = |color: Color| color.srgba() * Vec4::ONE.with_w(text.opacity.min(1.0));
         if let Some(color) = text.panel {
             let panel = Quad::between(corner, corner + extent, faded(color));
             self.quads.push(Quad { radius: 0.3 * em, ..panel });
         }
         // Text that changes size on every frame is stretched from a few sizes, to spare the atlas.
-        let is_stretched = distance.is_some() || em > LARGEST_EM;
+        let is_stretched = is_scaled || em > LARGEST_EM;
         let stepped = ((em.log2() * 4.0).ceil() / 4.0).exp2();
         let drawn_em = if is_stretched { stepped.min(LARGEST_EM) } else { em };
         let reach = (EDGE * drawn_em).clamp(0.75, WIDEST_EDGE);
@@ -185,13 +222,12 @@ impl<'a> Painter<'a> {
         match text.edge {
             Edge::Shadow => {
                 let origin = origin + (reach * em / drawn_em).round();
-                self.glyphs(&layout, Layer { origin, ..edge });
+                self.glyphs(layout, Layer { origin, ..edge });
             }
-            Edge::Outline => self.glyphs(&layout, Layer { outline: reach, ..edge }),
+            Edge::Outline => self.glyphs(layout, Layer { outline: reach, ..edge }),
             Edge::None => {}
         }
-        self.glyphs(&layout, fill);
-        Some(())
+        self.glyphs(layout, fill);
     }
 
     /// How wide text hung at `spot` can be and stay in the picture, in overlay units.
@@ -235,6 +271,16 @@ impl<'a> Painter<'a> {
             }
         }
     }
+}
+
+/// A text that has been laid out. `padding` is in ems, and the other lengths in pixels.
+struct Block {
+    layout: Arc<Layout>,
+    em: f32,
+    padding: Vec2,
+    extent: Vec2,
+    /// Whether its size goes by its distance.
+    is_scaled: bool,
 }
 
 /// One coat of a text: its letters, or their edge. Lengths are in pixels.

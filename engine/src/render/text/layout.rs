@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use cosmic_text::{Attrs, Buffer, Family, LayoutGlyph, Metrics, Shaping, Wrap};
+use cosmic_text::{Attrs, Buffer, Family, FontSystem, LayoutGlyph, Metrics, Shaping, Wrap};
 use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -30,6 +30,7 @@ struct Request {
     /// In whole units at [`EM`].
     width: u32,
     align: Align,
+    is_balanced: bool,
 }
 
 /// The layouts of the latest picture, kept for the next.
@@ -47,13 +48,14 @@ impl Layouts {
         self.current.clear();
     }
 
-    /// `text`, wrapped at `width` ems.
+    /// `text`, wrapped at `width` ems; if `is_balanced`, into lines of even length.
     pub fn get(
         &mut self,
         library: &mut FontLibrary,
         world: &World,
         text: &Text,
         width: f32,
+        is_balanced: bool,
     ) -> Arc<Layout> {
         let game = world.resource::<Fonts>().map(|fonts| fonts.0.clone()).unwrap_or_default();
         let request = Request {
@@ -61,6 +63,7 @@ impl Layouts {
             fonts: Choice { own: text.font.clone(), game },
             width: (width * EM).clamp(EM, 1e6).round() as u32,
             align: text.align,
+            is_balanced,
         };
         let kept = self.current.get(&request).cloned().or_else(|| self.previous.remove(&request));
         let layout = kept.unwrap_or_else(|| {
@@ -93,12 +96,16 @@ impl Request {
         let attributes = Attrs::new().family(Family::Name(FIRST_FAMILY));
         buffer.set_text(&self.printable(), &attributes, Shaping::Advanced, None);
         buffer.shape_until_scroll(library.set(font_set), false);
+        let width = match self.is_balanced {
+            true => balance(&mut buffer, library.set(font_set), self.width as f32),
+            false => self.width as f32,
+        };
 
         let widest = buffer.layout_runs().map(|line| line.line_w).fold(0.0, f32::max);
         let (mut glyphs, mut height, mut missing) = (Vec::new(), 0.0, None);
         for line in buffer.layout_runs() {
             // The buffer aligns within the wrap width, but the box is only as wide as the words.
-            let laid_at = if line.rtl { self.width as f32 - line.line_w } else { 0.0 };
+            let laid_at = if line.rtl { width - line.line_w } else { 0.0 };
             let share = match self.align {
                 Align::Center => 0.5,
                 Align::Start => f32::from(line.rtl),
@@ -123,4 +130,24 @@ impl Request {
     fn printable(&self) -> String {
         self.content.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
     }
+}
+
+/// Narrows a buffer as far as it can go with no more lines, and gives the width that it is left at.
+fn balance(buffer: &mut Buffer, fonts: &mut FontSystem, width: f32) -> f32 {
+    let lines = buffer.layout_runs().count();
+    if lines <= buffer.lines.len() {
+        return width;
+    }
+    let mut lines_at = |width: f32| {
+        buffer.set_size(Some(width), None);
+        buffer.shape_until_scroll(fonts, false);
+        buffer.layout_runs().count()
+    };
+    let (mut narrow, mut wide) = (width / 2.0, width);
+    while wide - narrow > EM / 4.0 {
+        let middle = narrow.midpoint(wide);
+        *(if lines_at(middle) > lines { &mut narrow } else { &mut wide }) = middle;
+    }
+    lines_at(wide);
+    wide
 }

@@ -1,10 +1,10 @@
-//! The time bar, the keys and a hold's options, over the picture.
+//! The time bar and the keys, over the picture.
 
 use cueline_engine::glam::{Vec2, Vec4};
-use cueline_engine::overlay::{Align, Edge, HEIGHT, Spot, Text};
+use cueline_engine::overlay::{Edge, HEIGHT, Spot, Text};
 use cueline_engine::properties::Color;
 use cueline_engine::{Entity, World};
-use cueline_timeline::{Sequencing, Status};
+use cueline_timeline::Sequencing;
 
 const KEYS: &str = "Space pause  ·  ← → second  ·  , . frame  ·  R restart  ·  S skip  ·  \
     Tab director  ·  F full screen  ·  H hide  ·  Esc quit";
@@ -43,14 +43,9 @@ pub fn draw(world: &mut World, director: Option<Entity>, is_paused: bool) {
     let state = if is_paused { "paused" } else { status.state.name() };
     let caption = format!("{path}   {time:.2} / {duration:.2} s   {state}");
     overlay.text(note(caption, on_bar(0.0).offset(0.0, -14.0)));
-    if status.hold.is_some() {
-        let menu = note(menu(&status), Spot::BOTTOM.offset(0.0, -160.0));
-        overlay.text(menu.with_size(24.0).with_align(Align::Left));
+    if status.hold.is_some() && !status.is_waiting_for_voice {
+        let hint =
+            if status.options.is_empty() { "Enter go on" } else { "1 to 9, or ↑ ↓ and Enter" };
+        overlay.text(note(hint, on_bar(1.0).offset(0.0, -14.0)));
     }
-}
-
-fn menu(status: &Status) -> String {
-    let lines: Vec<_> =
-        (1..).zip(&status.options).map(|(n, it)| format!("{n}   {}", it.text)).collect();
-    if lines.is_empty() { "Enter   go on".to_owned() } else { lines.join("\n") }
 }

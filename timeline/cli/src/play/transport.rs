@@ -75,9 +75,17 @@ impl Transport {
         } else if status.hold.is_some() {
             let number = OPTION_KEYS.iter().position(|&key| pressed(key));
             let chosen = number.and_then(|index| status.options.get(index));
+            let (count, selected) = (status.options.len(), status.selected_option.unwrap_or(0));
+            if count > 0 {
+                let step =
+                    usize::from(pressed(Key::Down)) + (count - 1) * usize::from(pressed(Key::Up));
+                director.select_option(Some((selected + step) % count));
+            }
             if chosen.is_some() || pressed(Key::Enter) {
-                director
-                    .release(None, chosen.or(status.options.first()).map(|it| it.value.clone()));
+                director.release(
+                    None,
+                    chosen.or(status.options.get(selected)).map(|it| it.value.clone()),
+                );
             }
         }
 

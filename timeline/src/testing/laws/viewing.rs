@@ -94,7 +94,9 @@ impl Viewing {
             }
             releases.retain(|&(_, due)| due > now);
             let directors = outermost(world);
-            for (entity, status) in directors.iter().filter(|(_, status)| status.hold.is_some()) {
+            for (entity, status) in
+                directors.iter().filter(|(_, it)| it.hold.is_some() && !it.is_waiting_for_voice)
+            {
                 if trial.laws.script.is_none() && releases.iter().all(|(other, _)| other != entity)
                 {
                     releases.push((*entity, now + HOLD));

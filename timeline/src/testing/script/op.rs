@@ -3,7 +3,7 @@ use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Time, World};
 
 use crate::testing::headless::no_director;
-use crate::{DirectorHandle, Position, Sequencing};
+use crate::{DirectorHandle, Position, Sequencing, Subtitles};
 
 /// One command of a script.
 #[derive(Clone, Debug)]
@@ -11,6 +11,7 @@ pub(super) enum Op {
     Dump,
     Save(String),
     SetTimeScale(f64),
+    SetLanguage(String),
     SetVariable(String, serde_json::Value),
     /// On the entity at a path.
     On(String, EntityOp),
@@ -51,7 +52,7 @@ fn read_move(command: &mut Fields<'_>, is_scrub: bool) -> Result<Op, Diagnostic>
     on(command, EntityOp::Move(is_scrub, to))
 }
 
-const OPS: [(&str, Read); 18] = [
+const OPS: [(&str, Read); 19] = [
     ("play", |command| on(command, EntityOp::Plain(|director| _ = director.play()))),
     ("pause", |command| on(command, EntityOp::Plain(|director| _ = director.pause()))),
     ("stop", |command| on(command, EntityOp::Plain(|director| _ = director.stop()))),
@@ -91,6 +92,7 @@ const OPS: [(&str, Read); 18] = [
     ("setVariable", |command| {
         Ok(Op::SetVariable(command.need("name")?, command.get("value")?.unwrap_or_default()))
     }),
+    ("setLanguage", |command| command.need("value").map(Op::SetLanguage)),
     ("save", |command| command.need("value").map(Op::Save)),
     ("dump", |_| Ok(Op::Dump)),
 ];
@@ -105,6 +107,10 @@ impl Op {
             Self::Dump => {}
             Self::Save(path) => world.snapshot()?.save(path)?,
             Self::SetTimeScale(scale) => world.set_time_scale(*scale),
+            Self::SetLanguage(language) => {
+                world.set_language(language);
+                world.check_language()?;
+            }
             Self::SetVariable(name, value) => world.set_variable(name, value.clone()),
             Self::On(path, op) => op.run(world, path)?,
         }

@@ -17,7 +17,7 @@ fn table<'a>(context: &'a mut TrackContext<'_>) -> &'a mut BTreeMap<ItemKey, Opt
     &mut context.world.resource_or_default::<SpanVoices>().0
 }
 
-pub(super) fn begin(playback: &Playback, context: &mut TrackContext<'_>) {
+pub(in crate::tracks) fn begin(playback: &Playback, context: &mut TrackContext<'_>) {
     let voice = (!context.is_disabled).then(|| context.world.play_sound(playback.clone()));
     if let Some(voice) = voice {
         context.world.drive_voice(voice, context.age);
@@ -26,7 +26,7 @@ pub(super) fn begin(playback: &Playback, context: &mut TrackContext<'_>) {
     table(context).insert(key, voice);
 }
 
-pub(super) fn follow(playback: &Playback, context: &mut TrackContext<'_>) {
+pub(in crate::tracks) fn follow(playback: &Playback, context: &mut TrackContext<'_>) {
     let key = context.key;
     match (context.passage, table(context).get(&key).copied()) {
         (Passage::Played, None) => {}
@@ -41,7 +41,7 @@ pub(super) fn follow(playback: &Playback, context: &mut TrackContext<'_>) {
     }
 }
 
-pub(super) fn end(context: &mut TrackContext<'_>) {
+pub(in crate::tracks) fn end(context: &mut TrackContext<'_>) {
     let key = context.key;
     let Some(voice) = table(context).remove(&key).flatten() else { return };
     match context.passage {

@@ -1,0 +1,133 @@
+//! String tables: what a line, an option or a title says in each language.
+
+mod language;
+
+use std::sync::Arc;
+
+use cueline_engine::assets::{Asset, Fields, Handle, Json, Loader, Place};
+use cueline_engine::audio::{Playback, Sound};
+use cueline_engine::{Diagnostic, Time, World};
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::language::{Language, check_language};
+use crate::Timeline;
+
+/// A `*.strings.json` file.
+pub(crate) struct Strings {
+    languages: Vec<Table>,
+}
+
+struct Table {
+    /// The language, as the file has it.
+    name: Arc<str>,
+    entries: FxHashMap<Box<str>, Wording>,
+}
+
+/// What is said, by whom, and how it sounds. Whatever is `None` is left to a fallback.
+#[derive(Clone, Default)]
+pub(crate) struct Wording {
+    pub text: Option<Arc<str>>,
+    pub speaker: Option<Arc<str>>,
+    pub voice: Option<Arc<Recording>>,
+}
+
+/// A voice whose sound has loaded.
+pub(crate) struct Recording {
+    pub playback: Playback,
+    pub length: Time,
+    pub place: Place,
+}
+
+impl Wording {
+    pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        let (text, speaker) = (fields.get("text")?, fields.get("speaker")?);
+        let voice = fields.json("voice").filter(|voice| voice.as_str() != Some(""));
+        let voice = voice.map(|voice| Recording::read(voice, loader)).transpose()?;
+        Ok(Self { text, speaker, voice: voice.flatten().map(Arc::new) })
+    }
+
+    pub fn or(self, fallback: &Self) -> Self {
+        Self {
+            text: self.text.or_else(|| fallback.text.clone()),
+            speaker: self.speaker.or_else(|| fallback.speaker.clone()),
+            voice: self.voice.or_else(|| fallback.voice.clone()),
+        }
+    }
+}
+
+impl Recording {
+    fn read(reference: Json<'_>, loader: &mut Loader<'_>) -> Result<Option<Self>, Diagnostic> {
+        let label = reference.read()?;
+        Ok(loader.load_now::<Sound>(reference).map(|(handle, sound)| {
+            let mut playback = Playback::new(handle);
+            (playback.label, playback.bus) = (label, "voice".into());
+            Self { playback, length: sound.length(), place: reference.place() }
+        }))
+    }
+}
+
+impl Strings {
+    /// Its languages, as the file has them.
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        self.languages.iter().map(|table| &*table.name)
+    }
+
+    /// What each language that has `id` says for it.
+    pub fn entries<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Wording> {
+        self.languages.iter().filter_map(move |table| table.entries.get(id))
+    }
+
+    fn entry(&self, language: &str, id: &str) -> Option<&Wording> {
+        let mut tables = self.languages.iter().filter(|it| language::is_same(&it.name, language));
+        tables.find_map(|table| table.entries.get(id))
+    }
+
+    fn read_language(table: Json<'_>, loader: &mut Loader<'_>) -> FxHashMap<Box<str>, Wording> {
+        let mut entries = FxHashMap::default();
+        let left_out = |fault: Diagnostic| table.report(fault.with_outcome("it is left out"));
+        for (id, entry) in table.entries().map_err(left_out).into_iter().flatten() {
+            let wording = match entry.as_str() {
+                Some(text) => Ok(Wording { text: Some(text.into()), ..Wording::default() }),
+                None => entry.object(|fields| Wording::read(fields, loader)),
+            };
+            if wording.map_err(left_out).is_ok_and(|it| entries.insert(id.into(), it).is_some()) {
+                table.report(
+                    entry.fault(format!("`{id}` is given twice; only the last one counts")),
+                );
+            }
+        }
+        entries
+    }
+}
+
+impl Asset for Strings {
+    const NOUN: &'static str = "string table";
+    const SUFFIX: &'static str = ".strings.json";
+    const RELOADS: bool = true;
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        loader.read_json(bytes, |fields, loader| {
+            let tables = fields.need::<Json<'_>>("languages")?.entries()?.map(|(name, table)| {
+                Table { name: name.into(), entries: Self::read_language(table, loader) }
+            });
+            Ok(Self { languages: tables.collect() })
+        })
+    }
+}
+
+/// What `table` has for `id` in the world's language, each field from the closest language with it.
+pub(crate) fn look_up(world: &World, table: Option<&Handle<Strings>>, id: Option<&str>) -> Wording {
+    let found = || {
+        let (language, id) = (Language::of(world)?, id?);
+        let table = world.assets().get(table?)?;
+        let entries = language::fallbacks(language).filter_map(|it| table.entry(it, id));
+        Some(entries.fold(Wording::default(), Wording::or))
+    };
+    found().unwrap_or_default()
+}
+
+/// The text that a timeline's own table has for `id` in the world's language.
+#[allow(dead_code, reason = "for tracks that show text of their own")]
+pub(crate) fn translate(world: &World, timeline: &Timeline, id: &str) -> Option<Arc<str>> {
+    look_up(world, timeline.strings.as_ref(), Some(id)).text
+}

@@ -1,0 +1,83 @@
+//! What is being said, in which language, and how the engine draws it.
+
+mod drawing;
+
+use std::sync::Arc;
+
+use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
+
+pub use self::drawing::SubtitleStyle;
+use crate::Sequencing;
+use crate::strings::{Language, Strings, check_language};
+
+/// A line that is being said, in the world's language.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Subtitle {
+    /// The line's id, if it has one.
+    pub id: Option<Arc<str>>,
+    /// Who says it, if anybody is named.
+    pub speaker: Option<Arc<str>>,
+    /// The words; empty for a line that has only a voice.
+    pub text: Arc<str>,
+    /// The entity that its timeline plays on.
+    pub director: Entity,
+    /// When it starts, on its own timeline.
+    pub start: Time,
+    /// When it ends, on its own timeline.
+    pub end: Time,
+}
+
+/// What dialogue tracks add to a [`World`].
+pub trait Subtitles: Sequencing {
+    /// The lines that are being said: by director, oldest first, then by start, then in track order.
+    fn subtitles(&self) -> Vec<Subtitle>;
+
+    /// The language that was set. With none, lines read as they are written.
+    fn language(&self) -> Option<&str>;
+
+    /// Switches text, speakers, options and voices to `language` at once, even in mid-line.
+    /// `fr-CA` falls back to `fr`, and that to what is written, as does an empty name.
+    fn set_language(&mut self, language: &str);
+
+    /// The languages of the string tables that are loaded, sorted.
+    fn languages(&self) -> Vec<String>;
+
+    /// Gives a warning that lists the languages, if none of them serves the one that was set.
+    fn check_language(&self) -> Result<(), Diagnostic>;
+}
+
+impl Subtitles for World {
+    fn subtitles(&self) -> Vec<Subtitle> {
+        crate::system::subtitles(self)
+    }
+
+    fn language(&self) -> Option<&str> {
+        Language::of(self).map(|language| &**language)
+    }
+
+    fn set_language(&mut self, language: &str) {
+        match language.trim() {
+            "" => _ = self.remove_resource::<Language>(),
+            language => self.insert_resource(Language(language.into())),
+        }
+        // The sequencer looks at the language only when the world has changed.
+        self.ecs_mut();
+        self.settle_directors();
+    }
+
+    fn languages(&self) -> Vec<String> {
+        Strings::loaded_languages(self)
+    }
+
+    fn check_language(&self) -> Result<(), Diagnostic> {
+        check_language(self)
+    }
+}
+
+pub(crate) fn install(app: &mut App) {
+    let world = app.world_mut();
+    world.assets_mut().add_kind::<Strings>();
+    world.save_resource::<Language>("@language");
+    app.add_system(Stage::Late, drawing::draw);
+}
