@@ -8,11 +8,14 @@ from pathlib import Path
 
 from kit.glb import Model
 from kit.synth import Sound
+from recipes import guardian, keeper
 from recipes import horizon, island, props, ruin, sounds, traveller
 
 ASSETS = Path(__file__).resolve().parent.parent
 RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "models/traveller.glb": traveller.traveller,
+    "models/keeper.glb": keeper.keeper,
+    "models/guardian.glb": guardian.guardian,
     "models/island.glb": island.island,
     "models/ruin.glb": ruin.ruin,
     "models/lighthouse.glb": ruin.lighthouse,

@@ -28,6 +28,8 @@ class Model:
     clips: dict[str, Clip] = field(default_factory=dict)
     roughness: float = 0.95
     unlit: bool = False
+    glow: Array | None = None
+    """Triangles of this colour give off light, which a scene's `emissiveStrength` scales."""
 
     def save(self, path: Path) -> None:
         path.write_bytes(_Writer(self, path.stem).contents())
@@ -84,6 +86,18 @@ class _Writer:
         return index
 
     def mesh(self, mesh: Mesh) -> Json:
+        names = {"extras": {"targetNames": list(mesh.morphs)}} if mesh.morphs else {}
+        if (glow := self.model.glow) is None:
+            return {"primitives": [self.primitive(mesh, 0)]} | names
+        dark = {"baseColorFactor": [0.03, 0.03, 0.03, 1], "metallicFactor": 0}
+        self.root["materials"].append(
+            {"name": "glow", "pbrMetallicRoughness": dark, "emissiveFactor": glow.round(5).tolist()}
+        )
+        lit = mesh.coloured(glow)
+        parts = [self.primitive(mesh.only(~lit), 0), self.primitive(mesh.only(lit), 1)]
+        return {"primitives": parts} | names
+
+    def primitive(self, mesh: Mesh, material: int) -> Json:
         colours = np.pad(mesh.colours.clip(0, 1), ((0, 0), (0, 1)), constant_values=1) * 65535
         attributes = {
             "POSITION": self.attribute(mesh.corners, 3),
@@ -100,11 +114,10 @@ class _Writer:
                 raise ValueError("bind every part of a rigged mesh, to four joints at most")
             attributes["JOINTS_0"] = self.attribute(strongest * (weights > 0), 4, "u1")
             attributes["WEIGHTS_0"] = self.attribute(weights, 4)
-        primitive: Json = {"attributes": attributes, "material": 0}
-        if not mesh.morphs:
-            return {"primitives": [primitive]}
-        primitive["targets"] = [{"POSITION": self.attribute(m, 3)} for m in mesh.morphs.values()]
-        return {"primitives": [primitive], "extras": {"targetNames": list(mesh.morphs)}}
+        primitive: Json = {"attributes": attributes, "material": material}
+        if moves := mesh.morphs.values():
+            primitive["targets"] = [{"POSITION": self.attribute(move, 3)} for move in moves]
+        return primitive
 
     def skin(self, rig: Rig) -> Json:
         nodes = self.root["nodes"]

@@ -58,6 +58,14 @@ class Mesh:
     def painted(self, colours: Array) -> Mesh:
         return replace(self, colours=np.broadcast_to(colours, self.colours.shape))
 
+    def coloured(self, colour: Array) -> Array:
+        """For each triangle, whether it has this colour."""
+        return (self.colours == colour).all(axis=1)
+
+    def dyed(self, old: Array, new: Array) -> Mesh:
+        """With one colour changed for another."""
+        return self.painted(np.where(self.coloured(old)[:, None], new, self.colours))
+
     def mottled(self, random: Random, amount: float = 0.1) -> Mesh:
         """Each triangle a little lighter or darker."""
         shades = random.uniform(1 - amount, 1 + amount, (len(self.colours), 1))

@@ -78,6 +78,8 @@ class Gait:
     stance: float
     """The share of the cycle for which a foot is down."""
     lift: float
+    foot: float = 1
+    """The length of a sole, as a multiple of a person's."""
 
     def feet(self, rig: Rig, t: float) -> Pose:
         """The left heel lands at time 0."""
@@ -87,7 +89,7 @@ class Gait:
             x, ankle, _ = rig.rest(f"foot{side}")
             sole, pitch = self._sole(phase)
             # The foot rolls about whichever end of it is on the ground.
-            pivot = np.array([0, 0, TOE if pitch > 0 else HEEL])
+            pivot = np.array([0, 0, TOE if pitch > 0 else HEEL]) * self.foot
             roll = pivot + rotation((pitch, 0, 0)) @ (np.array([0, ankle, 0]) - pivot)
             feet |= pose({f"foot{side}.at": sole + roll + (x, 0, 0), f"foot{side}": (pitch, 0, 0)})
         return feet

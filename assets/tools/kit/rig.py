@@ -12,6 +12,7 @@ Pose = dict[str, Array]
 - `JOINT`: angles, relative to its parent. `JOINT.move`: an offset from where it rests.
 - `handL.at`, `footR.at` and so on: where in the model's space the limb reaches to.
   The angles of that hand or foot are then in the model's space too.
+- `root`, `root.move`: root motion. It carries the model's space along, limbs and all.
 - `morph.NAME`: a weight.
 """
 
@@ -62,7 +63,8 @@ class Rig:
             if name in limbs:
                 aimed |= self._reach(limbs[name], at, pose)
             turn = basis.T @ aimed[name] if name in aimed else rotation(pose.get(name, (0, 0, 0)))
-            placed[name], local[name] = (at, basis @ turn), (offset, turn)
+            placed[name] = placed[None] if name == "root" else (at, basis @ turn)
+            local[name] = (offset, turn)
         return local
 
     def _reach(self, limb: Limb, root: Array, pose: Pose) -> dict[str, Array]:
@@ -87,6 +89,17 @@ class Rig:
         }
 
 
+LIMBS = tuple(
+    limb
+    for side, x in SIDES.items()
+    for limb in (
+        Limb(f"arm{side}", f"forearm{side}", f"hand{side}", (0.6 * x, -0.7, -0.6)),
+        Limb(f"thigh{side}", f"shin{side}", f"foot{side}", (0.1 * x, 0, 1)),
+    )
+)
+"""Those of anything with two arms and two legs."""
+
+
 def humanoid(extras: dict[str, Joint]) -> Rig:
     """A figure about 1.6 m tall with its arms down, and `extras` for its clothes and props."""
     joints = {
@@ -95,7 +108,6 @@ def humanoid(extras: dict[str, Joint]) -> Rig:
         "chest": Joint("spine", (0, 1.05, 0)),
         "head": Joint("chest", (0, 1.29, 0)),
     }
-    limbs = []
     for side, x in SIDES.items():
         joints |= {
             f"arm{side}": Joint("chest", (0.21 * x, 1.19, 0)),
@@ -105,8 +117,4 @@ def humanoid(extras: dict[str, Joint]) -> Rig:
             f"shin{side}": Joint(f"thigh{side}", (0.095 * x, 0.42, 0)),
             f"foot{side}": Joint(f"shin{side}", (0.095 * x, 0.08, 0)),
         }
-        limbs += [
-            Limb(f"arm{side}", f"forearm{side}", f"hand{side}", (0.6 * x, -0.7, -0.6)),
-            Limb(f"thigh{side}", f"shin{side}", f"foot{side}", (0.1 * x, 0, 1)),
-        ]
-    return Rig(joints | extras, tuple(limbs))
+    return Rig(joints | extras, LIMBS)

@@ -13,5 +13,7 @@ CLOUD_TOP, CLOUD_BELLY = rgb("#a87c9c"), rgb("#f7a583")
 
 SKIN, CHEEK, HAIR, INK = rgb("#e8b48c"), rgb("#e08f78"), rgb("#5c3324"), rgb("#241620")
 CLOAK, LINING, SCARF = rgb("#c2423a"), rgb("#6e2632"), rgb("#e8b445")
+OILSKIN, NAVY, SILVER = rgb("#d9a03a"), rgb("#2e3f66"), rgb("#dcdde4")
+GRANITE, RUNE, LAMPLIGHT = rgb("#7d8294"), rgb("#5ff0e0"), rgb("#ffcf7a")
 TUNIC, TROUSERS, FELT = rgb("#3f7f86"), rgb("#4a4560"), rgb("#4a5580")
 LEATHER, CANVAS, WHITE = rgb("#7d5134"), rgb("#cbb88f"), rgb("#f7f3ea")

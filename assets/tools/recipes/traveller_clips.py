@@ -1,7 +1,9 @@
 """How the traveller moves."""
 
+from collections.abc import Mapping
+
 from kit.maths import ramp
-from kit.motion import Clip, Gait, add, blink, keyed, pose, trailing, wave
+from kit.motion import Clip, Controls, Gait, add, blink, keyed, pose, trailing, wave
 from kit.rig import Pose, Rig
 
 WALK = Gait(speed=1, seconds=1, stance=0.58, lift=0.07)
@@ -20,6 +22,8 @@ STAND = pose(
         "handR": (-44, -8, 0),
     }
 )
+UPRIGHT = STAND | pose({"spine": (0, 0, 0), "chest": (0, 0, 0), "head": (0, 0, 0)})
+"""The key that ends a gesture."""
 
 
 def clips(rig: Rig) -> dict[str, Clip]:
@@ -30,7 +34,15 @@ def clips(rig: Rig) -> dict[str, Clip]:
         "talk": talk(),
         "kindle": kindle(),
         "raiseTorch": raise_torch(),
+        "pullLever": pull_lever(),
+        "recoil": recoil(),
+        "nod": nod(),
     }
+    return loosened(stiff)
+
+
+def loosened(stiff: dict[str, Clip]) -> dict[str, Clip]:
+    """With the head, hat and cloak following through."""
     lags = {"head": 0.06, "hatTip": 0.2, "cloak": 0.14, "hem": 0.26}
     return {name: trailing(clip, "chest", lags) for name, clip in stiff.items()}
 
@@ -43,6 +55,14 @@ def breeze(t: float) -> Pose:
             "hem": (5 + 4 * wave(t, 2, 0.2), 0, 3 * wave(t, 1)),
             "hatTip": (5 * wave(t, 2, 0.3), 0, 0),
         }
+    )
+
+
+def gesture(seconds: float, blinks: tuple[float, ...], keys: Mapping[float, Controls]) -> Clip:
+    """Plays once, from standing."""
+    body = keyed(STAND, keys)
+    return Clip(
+        seconds, lambda t: add(body(t) | breeze(t), {"morph.blink": blink(t, *blinks)}), loops=False
     )
 
 
@@ -225,3 +245,87 @@ def raise_torch() -> Clip:
     return Clip(
         6, lambda t: add(keys(t) | breeze(t), {"morph.blink": blink(t, 0.5, 2.2, 4.9)}), loops=False
     )
+
+
+def pull_lever() -> Clip:
+    """The left hand grips at 0.5 s, hauls with the body's weight, and lets go at 1.1 s."""
+    keys: dict[float, Controls] = {
+        0.22: {"handL.at": (0.3, 1, 0.16), "handL": (-110, 0, 0), "chest": (-4, 8, 0)},
+        0.5: {
+            "handL.at": (0.18, 1.05, 0.52),
+            "handL": (-90, 0, 0),
+            "handR.at": (-0.38, 0.92, 0.22),
+            "handR": (-44, -30, 0),
+            "hips.move": (0, -0.04, 0.06),
+            "spine": (8, -5, 0),
+            "chest": (5, -14, 0),
+            "head": (6, 18, 0),
+        },
+        0.62: {"hips.move": (0, -0.08, 0.04), "spine": (10, -5, 0)},
+        1.0: {
+            "handL.at": (0.2, 0.9, 0.16),
+            "handR.at": (-0.36, 0.9, 0.2),
+            "hips.move": (0, -0.11, -0.12),
+            "spine": (-6, 3, 0),
+            "chest": (-5, 12, 0),
+            "head": (14, -6, 0),
+            "morph.mouthOpen": 0.5,
+        },
+        1.1: {"hips.move": (0, -0.12, -0.13), "chest": (-8, 15, 0)},
+        1.5: UPRIGHT | pose({"morph.mouthOpen": 0}),
+    }
+    return gesture(1.5, (0.95,), keys)
+
+
+def recoil() -> Clip:
+    """Flinches, steps back behind a raised arm, and recovers."""
+    keys: dict[float, Controls] = {
+        0.1: {"hips.move": (0, -0.05, 0.01), "chest": (5, 0, 0)},
+        0.23: {
+            "footR.at": (-0.14, 0.16, -0.2),
+            "hips.move": (0, -0.04, -0.08),
+            "handL.at": (0.26, 1.12, 0.2),
+            "handL": (-120, -20, 0),
+            "chest": (-9, -6, 0),
+            "morph.mouthOpen": 1,
+        },
+        0.38: {
+            "footR.at": (-0.16, 0.08, -0.34),
+            "hips.move": (0, -0.12, -0.2),
+            "handL.at": (0.14, 1.24, 0.03),
+            "handL": (-160, -40, 0),
+            "handR.at": (-0.46, 0.88, -0.04),
+            "handR": (-50, -50, 0),
+            "spine": (-9, 0, 0),
+            "chest": (-10, -16, 0),
+            "head": (-6, 8, 0),
+        },
+        0.85: {
+            "hips.move": (0, -0.1, -0.16),
+            "handL.at": (0.2, 1.1, 0.12),
+            "spine": (-2, 0, 0),
+            "chest": (-3, -10, 0),
+            "head": (-16, 8, 0),
+            "morph.mouthOpen": 0.6,
+        },
+        1.12: {
+            "footR.at": (-0.14, 0.14, -0.18),
+            "hips.move": (0.03, -0.05, -0.05),
+            "handL.at": (0.26, 0.9, 0.2),
+            "handL": (-70, 0, 0),
+            "handR.at": (-0.38, 0.9, 0.16),
+        },
+        1.42: UPRIGHT | pose({"morph.mouthOpen": 0}),
+    }
+    return gesture(1.5, (0.12, 1.1), keys)
+
+
+def nod() -> Clip:
+    keys: dict[float, Controls] = {
+        0.2: {"head": (-7, 0, 0), "chest": (-2, 0, 0)},
+        0.48: {"head": (20, 0, 2), "chest": (5, 0, 0), "morph.smile": 0.8},
+        0.75: {"head": (-4, 0, 0), "chest": (0, 0, 0)},
+        0.93: {"head": (5, 0, 0)},
+        1.2: UPRIGHT | pose({"morph.smile": 0.3}),
+    }
+    return gesture(1.2, (0.48,), keys)
