@@ -17,6 +17,7 @@
 
 #[macro_use]
 mod object;
+mod cinema;
 mod condition;
 mod dialogue;
 mod items;
@@ -26,6 +27,7 @@ use cueline_engine::assets::Handle;
 use cueline_engine::{Diagnostic, World};
 use serde_json::Value;
 
+pub use self::cinema::{Rig, ScreenScene, Shot};
 pub use self::condition::If;
 pub use self::dialogue::Line;
 pub use self::items::{
@@ -34,8 +36,8 @@ pub use self::items::{
 };
 use self::object::Object;
 pub use self::tracks::{
-    ActivationTrack, AnimationTrack, AudioTrack, ControlTrack, CustomTrack, DialogueTrack,
-    FlowTrack, PropertyTrack, SignalTrack,
+    ActivationTrack, AnimationTrack, AudioTrack, CameraTrack, ControlTrack, CustomTrack,
+    DialogueTrack, FlowTrack, PropertyTrack, ScreenTrack, SignalTrack,
 };
 use crate::Timeline;
 

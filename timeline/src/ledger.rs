@@ -205,6 +205,20 @@ impl Ledger {
         self.dirty = dirty;
     }
 
+    /// What a channel's live writers would give at other times; `None` if it has none.
+    pub fn peek(
+        &self,
+        world: &World,
+        players: &Players,
+        key: Key,
+        time_of: &impl Fn(Id) -> Time,
+    ) -> Option<Value> {
+        let channel = self.channels.get(&key).filter(|channel| !channel.live().is_empty())?;
+        let mut value = Value::Unset;
+        channel.evaluate(world, players, time_of, &mut value);
+        Some(value)
+    }
+
     /// Writes one channel as of the present instant, if it changes with time.
     pub fn refresh(&mut self, world: &mut World, players: &Players, key: Key) {
         let now = world.clock().now();

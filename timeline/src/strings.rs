@@ -127,7 +127,6 @@ pub(crate) fn look_up(world: &World, table: Option<&Handle<Strings>>, id: Option
 }
 
 /// The text that a timeline's own table has for `id` in the world's language.
-#[allow(dead_code, reason = "for tracks that show text of their own")]
 pub(crate) fn translate(world: &World, timeline: &Timeline, id: &str) -> Option<Arc<str>> {
     look_up(world, timeline.strings.as_ref(), Some(id)).text
 }

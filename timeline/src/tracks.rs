@@ -6,12 +6,14 @@
 mod activation;
 mod animation;
 mod audio;
+pub(crate) mod camera;
 mod control;
 mod dialogue;
 mod drives;
 mod flow;
 mod kinds;
 mod property;
+pub(crate) mod screen;
 mod signal;
 mod track;
 
@@ -20,6 +22,7 @@ pub(crate) use dialogue::{Line, OpenLines};
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use drives::{Heading, Layer};
 pub(crate) use kinds::TrackKinds;
+use track::read_range;
 pub use track::{ItemKey, Passage, Track, TrackContext, item_event};
 
 /// Registers what the built-in kinds keep in a world.

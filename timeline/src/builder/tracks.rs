@@ -4,7 +4,8 @@ use cueline_engine::animation::Ease;
 use serde::Serialize;
 
 use super::{
-    AnimationClip, Cue, Hold, Jump, Marker, Object, ParticleClip, PrefabClip, SubdirectorClip,
+    AnimationClip, Cue, Hold, Jump, Marker, Object, ParticleClip, PrefabClip, ScreenScene, Shot,
+    SubdirectorClip,
 };
 
 fn of_type(name: &str) -> Object {
@@ -42,7 +43,7 @@ macro_rules! built_in {
         }
     )*};
 }
-built_in!(ActivationTrack AnimationTrack AudioTrack ControlTrack DialogueTrack FlowTrack PropertyTrack SignalTrack);
+built_in!(ActivationTrack AnimationTrack AudioTrack CameraTrack ControlTrack DialogueTrack FlowTrack PropertyTrack ScreenTrack SignalTrack);
 
 track! {
     /// Blocks of clips, played on the target's animator.
@@ -260,5 +261,47 @@ impl CustomTrack {
     /// Adds an item to the list under `key`.
     pub fn item(self, key: &str, item: serde_json::Value) -> Self {
         Self(self.0.push_value(key, item))
+    }
+}
+
+track! {
+    /// Shots.
+    CameraTrack {
+        /// Adds a shot.
+        shot: "shots" {Shot},
+    }
+}
+
+impl CameraTrack {
+    /// An empty track.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Default for CameraTrack {
+    fn default() -> Self {
+        Self(of_type("camera"))
+    }
+}
+
+track! {
+    /// Transitions, bars, title cards and the input lock.
+    ScreenTrack {
+        /// Adds a scene.
+        scene: "scenes" {ScreenScene},
+    }
+}
+
+impl ScreenTrack {
+    /// An empty track.
+    pub fn new() -> Self {
+        Self::default()
+    }
+}
+
+impl Default for ScreenTrack {
+    fn default() -> Self {
+        Self(of_type("screen"))
     }
 }

@@ -1,3 +1,4 @@
+use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place};
@@ -10,6 +11,8 @@ use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
 use crate::bind::Slot;
 use crate::effects::{self, EffectFile, Pace};
 use crate::strings::Strings;
+use crate::tracks::camera::CameraTrack;
+use crate::tracks::screen::ScreenTrack;
 use crate::tracks::{Track, TrackKinds};
 
 /// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.
@@ -36,6 +39,8 @@ pub struct Timeline {
     backward: OnceLock<Box<[Edge]>>,
     /// Whether it, or a child, may write something that changes between edges.
     pub(crate) is_sampled: bool,
+    /// Whether it has a camera track or a screen track.
+    pub(crate) is_presented: bool,
     pub(crate) place: Place,
 }
 
@@ -81,6 +86,11 @@ impl Timeline {
             fault.with_suggestion(name, self.labels.keys().map(|label| &**label))
         })?;
         Ok((self.clamp(self.flow[index as usize].time), index))
+    }
+
+    /// One of its tracks, if that is of this kind.
+    pub(crate) fn track<T: Track>(&self, index: u32) -> Option<&T> {
+        (&*self.tracks[index as usize].kind as &dyn Any).downcast_ref()
     }
 
     pub(crate) fn clamp(&self, time: Time) -> Time {
@@ -133,6 +143,10 @@ impl Timeline {
             next: read_next(fields, loader),
             slots,
             strings,
+            is_presented: tracks
+                .iter()
+                .map(|track| &*track.kind as &dyn Any)
+                .any(|kind| kind.is::<CameraTrack>() || kind.is::<ScreenTrack>()),
             tracks,
             is_sampled: schedule
                 .spans

@@ -258,6 +258,22 @@ impl Players {
         })
     }
 
+    /// A player's time when its outermost player's is `outer`; `None` if it is not playing then.
+    pub fn local_time(&self, id: Id, outer: Time) -> Option<Time> {
+        let duration = self[id].timeline.duration();
+        let Some(Link { parent, window, .. }) = self[id].link.as_deref() else {
+            return (Time::ZERO..=duration).contains(&outer).then_some(outer);
+        };
+        let time = self
+            .local_time(*parent, outer)
+            .filter(|time| (window.start..window.end).contains(time))?;
+        Some(if window.loops {
+            window.child_time(time).wrapped(duration)
+        } else {
+            window.child_time(time)
+        })
+    }
+
     /// A player's present time, when its outermost player's clock reads `now`.
     pub fn time_at(&self, id: Id, now: Time) -> Time {
         let player = &self[id];

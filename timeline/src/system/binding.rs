@@ -117,35 +117,44 @@ impl Sequencer {
         matches!(lost, Err(Lost::Entity(missing)) if self.directors[player.root].reach.spawns(missing.name()))
     }
 
+    /// Why a target leads nowhere, unless it leads somewhere or will once something is spawned.
+    pub(super) fn lost_target(
+        &self,
+        world: &mut World,
+        id: Id,
+        target: &str,
+    ) -> Option<Diagnostic> {
+        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (lost, slots) =
+            (run.cast.resolve(world, run.entity, target).err()?, &player.timeline.slots);
+        let director = world.path(run.entity);
+        match lost {
+            Lost::Entity(missing) if self.directors[player.root].reach.spawns(missing.name()) => {
+                None
+            }
+            Lost::Entity(missing) => Some(missing.explain(
+                world,
+                Diagnostic::warning(format!("no entity `{target}` under `{director}`")),
+            )),
+            Lost::Slot(name) => {
+                let fault =
+                    Diagnostic::warning(format!("the slot `{name}` of `{director}` is not filled"));
+                Some(match slots.iter().find(|slot| *slot.name == *name) {
+                    Some(slot) => fault.with_help(slot.help(self.own_bindings(id))),
+                    None => fault.with_suggestion(name, slots.iter().map(|slot| &*slot.name)),
+                })
+            }
+        }
+    }
+
     pub(super) fn report_lost_targets(&mut self, world: &mut World, id: Id) {
         let timeline = self.players[id].timeline.clone();
         for (index, track) in timeline.tracks.iter().enumerate() {
-            let (run, state) = (&self.runs[id], &self.runs[id].tracks[index]);
-            if state.target.is_some()
-                || !state.is_on
-                || state.is_reported
-                || self.is_spawned_later(world, id, index as u32)
-            {
+            let state = &self.runs[id].tracks[index];
+            if state.target.is_some() || !state.is_on || state.is_reported {
                 continue;
             }
-            let director = world.path(run.entity);
-            let fault = match run.cast.resolve(world, run.entity, &track.target) {
-                Ok(_) => continue,
-                Err(Lost::Entity(missing)) => missing.explain(
-                    world,
-                    Diagnostic::warning(format!("no entity `{}` under `{director}`", track.target)),
-                ),
-                Err(Lost::Slot(name)) => {
-                    let fault = Diagnostic::warning(format!(
-                        "the slot `{name}` of `{director}` is not filled"
-                    ));
-                    match timeline.slots.iter().find(|slot| *slot.name == *name) {
-                        Some(slot) => fault.with_help(slot.help(self.own_bindings(id))),
-                        None => fault
-                            .with_suggestion(name, timeline.slots.iter().map(|slot| &*slot.name)),
-                    }
-                }
-            };
+            let Some(fault) = self.lost_target(world, id, &track.target) else { continue };
             self.runs[id].tracks[index].is_reported = self.is_heard(id);
             self.warn(world, id, "lost-target", fault.at(track.place.clone()));
         }

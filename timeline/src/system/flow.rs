@@ -148,6 +148,25 @@ impl Sequencer {
             || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(world, child))
     }
 
+    /// Puts a looping child that is on a seam back at the end of the lap before, if a hold waits there.
+    pub(super) fn stop_short_of_wrap(&mut self, child: Id) {
+        let (player, run) = (&mut self.players[child], &self.runs[child]);
+        let (duration, timeline) = (player.timeline.duration(), player.timeline.clone());
+        let is_on_seam = player.is_live() && !player.backward && player.time == Time::ZERO;
+        let Some(link) = player
+            .link
+            .as_mut()
+            .filter(|link| is_on_seam && duration * link.lap > link.window.first)
+        else {
+            return;
+        };
+        let mut holds = timeline.flow.iter().filter(|item| item.hold().is_some());
+        if holds.any(|hold| hold.time == duration && run.tracks[hold.track as usize].is_on) {
+            link.lap -= 1;
+            player.relocate(duration, Side::Before);
+        }
+    }
+
     /// Keeps a player that has just been put somewhere short of its instant, if a hold waits there.
     pub(super) fn stop_short_of_hold(&mut self, world: &World, id: Id) {
         if self.own_hold_waits(world, id) {

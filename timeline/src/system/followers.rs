@@ -4,6 +4,7 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 
 use super::moves::Policy;
+use super::presenting::Shown;
 use super::sequencer::{Following, Open, Sequencer};
 use crate::playback::{DirectorClock, Id};
 use crate::tracks::{ItemKey, Passage, Track, TrackContext};
@@ -24,17 +25,11 @@ impl Sequencer {
     /// Notes that a director has been put somewhere, so that its spans lose any lead.
     pub(super) fn note_displacement(&mut self, root: Id) {
         let passage = Some(self.passage(Passage::Jumped));
+        if passage == Some(Passage::Sought) {
+            self.camera.forget(root);
+        }
         let displaced = &mut self.directors[root].displaced;
         *displaced = passage.max(*displaced);
-    }
-
-    /// No rate carries the spans of a director that is moved by hand, so the move that ends it must
-    /// still reach them.
-    pub(super) fn note_last_advance(&mut self, root: Id) {
-        if self.players.transports[root].clock == DirectorClock::Manual {
-            self.directors[root].displaced.get_or_insert(Passage::Sought);
-            self.follow_soon(root);
-        }
     }
 
     /// Has a director's open spans looked at before the present instant is over.
@@ -106,6 +101,8 @@ impl Sequencer {
             self.players.transports[root].followers += 1;
         }
         self.follow_soon(root);
+        self.note_presenter(id);
+        self.check_shot(world, Shown { player: id, track: item.1, item: item.2 });
         self.call_track(world, item, target, following, passage, |track, item, context| {
             track.begin(item, context)
         });

@@ -49,6 +49,8 @@ pub fn install(app: &mut App) {
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
     crate::subtitles::install(app);
+    app.add_system(Stage::Transforms, present);
+    app.add_system(Stage::Late, super::presenting::draw_title);
 }
 
 #[inline(always)]
@@ -87,6 +89,9 @@ pub(super) fn run(world: &mut World, is_step: bool) {
     }
     sequencer.sinks.has_run_game_code = false;
     sequencer.delivering = None;
+    if !is_step {
+        sequencer.present(world);
+    }
     let host = host(world);
     (host.sequencer, host.is_working) = (Some(sequencer), false);
     crate::effects::settle(world);
@@ -122,6 +127,12 @@ pub(crate) fn sample(world: &mut World) {
     let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
     counters.samples +=
         ledger.sample(world, players, gauges.read(players, world.clock().now())) as u64;
+    host(world).sequencer = Some(sequencer);
+}
+
+pub(crate) fn present(world: &mut World) {
+    let Some(mut sequencer) = host(world).sequencer.take() else { return };
+    sequencer.present(world);
     host(world).sequencer = Some(sequencer);
 }
 

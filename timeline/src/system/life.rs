@@ -113,7 +113,6 @@ impl Sequencer {
                 self.conclude(world, id, Outcome::End);
             }
             None => {
-                self.note_last_advance(id);
                 self.conclude(world, id, Outcome::End);
                 self.players.transports[id].chaining = has_next;
                 self.hand_over_instances(world, id);
@@ -245,6 +244,7 @@ impl Sequencer {
         }) {
             self.has_vacancy |= !self.contested.is_empty();
         }
+        self.presenters.retain(|&other| other != id);
         self.players.remove(id);
     }
 

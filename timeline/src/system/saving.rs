@@ -164,6 +164,12 @@ impl Sequencer {
             this.directors.insert(root, Box::new(record));
         }
         this.players = Players::restored(players, transports);
+        this.presenters = this
+            .players
+            .iter()
+            .filter(|(_, it)| it.timeline.is_presented)
+            .map(|(id, _)| id)
+            .collect();
         this.restore_ledger(world, saved.ledger);
         this.restore_components(world);
         this.report_changed_timelines(world);

@@ -17,6 +17,7 @@ use super::director::Settings;
 use super::moves::{Budget, Goal, Mode, Move};
 use super::reload::Spare;
 use super::sampling::Gauges;
+use super::shots::CameraMemory;
 use super::sinks::{Pending, Sinks};
 use super::survey::Reach;
 use super::waits::Wait;
@@ -62,6 +63,9 @@ pub(super) struct Sequencer {
     /// The director whose event the game's code is being told of, with its order.
     pub delivering: Option<(Id, u64)>,
     pub counters: Counters,
+    /// The players that may have a shot or a scene open.
+    pub presenters: Vec<Id>,
+    pub camera: CameraMemory,
     /// Hands out orders of creation and of starting, and the keys of items.
     pub serial: u64,
 }
@@ -231,6 +235,8 @@ impl Sequencer {
             waits: 0,
             delivering: None,
             counters: Counters::default(),
+            presenters: Vec::new(),
+            camera: CameraMemory::default(),
             serial: 0,
         }
     }

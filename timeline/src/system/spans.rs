@@ -3,6 +3,7 @@
 use cueline_engine::{Diagnostic, Entity, World};
 use smallvec::SmallVec;
 
+use super::presenting::Shown;
 use super::sequencer::{Open, Sequencer, Told};
 use crate::bind::Cast;
 use crate::compile::{CompiledTrack, Role, Span, Timeline};
@@ -78,9 +79,16 @@ impl Sequencer {
     /// Closes a span that is not a child's, if it is open, and gives back all that it held.
     pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
         let Ok(at) = self.runs[id].find_open(index) else { return };
-        let mut open = self.runs[id].open.remove(at);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
+        if timeline.is_presented {
+            self.leave_shot(
+                world,
+                Shown { player: id, track: span.track, item: span.item },
+                passage,
+            );
+        }
+        let mut open = self.runs[id].open.remove(at);
         if open.told == Told::Yes
             && let Some(event) = self.span_event(world, id, span, false)
         {

@@ -3,11 +3,13 @@ use cueline_engine::audio::VoiceStatus;
 use cueline_engine::glam::{Mat4, Vec4};
 use cueline_engine::particles::{Particle, Particles};
 use cueline_engine::properties::Value;
-use cueline_engine::scene::Values;
+use cueline_engine::scene::{Values, View};
+use cueline_engine::screen::Backdrop;
 use cueline_engine::{Entity, Transform, World};
 use serde_json::{Map, Value as Json, json};
 
 use crate::effects::Effect;
+use crate::system::Presented;
 use crate::{Sequencing, Subtitles};
 
 /// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
@@ -28,6 +30,9 @@ pub fn state(world: &World) -> Json {
         "variables": world.variables(),
         "entities": world.entities().map(|entity| describe(world, entity)).collect::<Json>(),
         "subtitles": subtitles.collect::<Json>(),
+        "camera": world.screen().shot.map(describe_view),
+        "inputLocked": world.screen().is_input_locked,
+        "screen": describe_screen(world),
         "options": options.collect::<Json>(),
         "voices": world.voices().map(describe_voice).collect::<Json>(),
     })
@@ -87,6 +92,31 @@ fn describe(world: &World, entity: Entity) -> Json {
             (0..skeleton.model().node_count()).map(|node| describe_node(&skeleton, node)).collect();
     }
     json
+}
+
+fn describe_view(view: View) -> Json {
+    let [position, forward] =
+        [view.position, view.forward()].map(|vector| Value::Vec3(vector).to_json());
+    json!({ "position": position, "forward": forward, "fov": view.fov })
+}
+
+fn describe_screen(world: &World) -> Json {
+    let (screen, title) =
+        (world.screen(), world.resource::<Presented>().and_then(|it| it.title.as_ref()));
+    let transition = screen.transition.map(|transition| {
+        let from = if let Backdrop::Color(color) = transition.from {
+            color.to_string()
+        } else {
+            "picture".to_owned()
+        };
+        let pattern = format!("{:?}", transition.pattern).to_lowercase();
+        json!({ "type": pattern, "from": from, "progress": transition.progress })
+    });
+    json!({
+        "transition": transition,
+        "letterbox": screen.letterbox.map(|bars| bars.amount),
+        "title": title.map(|title| &title.content),
+    })
 }
 
 fn describe_voice(voice: VoiceStatus<'_>) -> Json {

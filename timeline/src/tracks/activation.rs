@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::Diagnostic;
+use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Value;
-use cueline_engine::{Diagnostic, Time};
 
-use super::{Driver, Drives, Schedule, Track};
+use super::{Driver, Drives, Schedule, Track, read_range};
 
 const OUTSIDE: usize = 0;
 const INSIDE: usize = 1;
@@ -25,11 +25,7 @@ impl Track for Activation {
         }
         track.items("spans", |span| {
             span.allow(&["id"]);
-            let (start, end): (Time, Json<'_>) = (span.need("start")?, span.need("end")?);
-            if end.read::<Time>()? < start {
-                return Err(end.fault("the span ends before it starts"));
-            }
-            schedule.drive(start..end.read()?, INSIDE);
+            schedule.drive(read_range(span)?, INSIDE);
             Ok(())
         });
         Ok(Self { flags: [Arc::new(Value::Flag(false)), Arc::new(Value::Flag(true))] })

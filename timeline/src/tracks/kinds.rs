@@ -15,10 +15,12 @@ impl Default for TrackKinds {
         kinds.add::<activation::Activation>("activation");
         kinds.add::<animation::Animation>("animation");
         kinds.add::<audio::Audio>("audio");
+        kinds.add::<super::camera::CameraTrack>("camera");
         kinds.add::<control::Control>("control");
         kinds.add::<super::dialogue::Dialogue>("dialogue");
         kinds.add::<flow::FlowTrack>("flow");
         kinds.add::<property::PropertyTrack>("property");
+        kinds.add::<super::screen::ScreenTrack>("screen");
         kinds.add::<signal::Signal>("signal");
         kinds
     }

@@ -1,4 +1,7 @@
-use cueline_engine::assets::{Fields, Handle, Loader};
+use std::any::Any;
+use std::ops::Range;
+
+use cueline_engine::assets::{Fields, Handle, Json, Loader};
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
@@ -12,7 +15,7 @@ use crate::strings::Strings;
 /// A value of it is one track of one timeline, shared by every director that plays that, so it
 /// keeps no state of its own about any of them.
 #[expect(unused_variables, reason = "the names document the hooks")]
-pub trait Track: Send + Sync + 'static {
+pub trait Track: Any + Send + Sync {
     /// Reads a track's own fields and puts its items on the `schedule`. The fields that every
     /// track has are read already. On a fault the track is reported and left out.
     fn read(
@@ -104,4 +107,11 @@ pub enum Passage {
 /// Begins a journal event of type `kind` for an item, which carries the item's `id` if it has one.
 pub fn item_event(kind: &str, item: &mut Fields<'_>) -> Details {
     Details::event(kind).with("item", item.lenient::<&str>("id").filter(|id| !id.is_empty()))
+}
+
+/// Reads an item's `start` and `end`.
+pub(super) fn read_range(item: &mut Fields<'_>) -> Result<Range<Time>, Diagnostic> {
+    let (start, end): (Time, Json<'_>) = (item.need("start")?, item.need("end")?);
+    let range = start..end.read()?;
+    if range.end < start { Err(end.fault("the span ends before it starts")) } else { Ok(range) }
 }

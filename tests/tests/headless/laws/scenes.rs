@@ -166,6 +166,26 @@ fn flow_track() -> impl Strategy<Value = Value> {
     })
 }
 
+fn camera_track() -> impl Strategy<Value = Value> {
+    let camera = select(vec![
+        json!("Prop"),
+        json!("Inner/Prop"),
+        json!({ "position": [0, 2, 9], "lookAt": "$shared" }),
+        json!({ "dolly": { "points": [[0, 1, 5], [4, 1, 5], [4, 3, -9]] }, "lookAt": [0, 0, 0] }),
+    ]);
+    let shot = (time(3), time(2), camera, option::of(time(1)), option::weighted(0.2, time(1))).prop_map(|(start, length, camera, blend, out)| {
+        json!({ "start": start, "end": start + length, "camera": camera, "blend": blend, "blendOut": out })
+    });
+    vec(shot, 1..4).prop_map(|shots| json!({ "type": "camera", "shots": shots }))
+}
+
+fn screen_track() -> impl Strategy<Value = Value> {
+    let scene = (time(3), time(2)).prop_map(|(start, length)| {
+        json!({ "start": start, "end": start + length, "transition": { "type": "fade" }, "letterbox": true, "lockInput": true })
+    });
+    vec(scene, 1..3).prop_map(|scenes| json!({ "type": "screen", "scenes": scenes }))
+}
+
 fn condition() -> impl Strategy<Value = Value> {
     (0..2).prop_map(|value| json!({ "variable": "v", "equals": value }))
 }
@@ -178,6 +198,8 @@ fn timeline() -> impl Strategy<Value = Value> {
         animation_track(),
         root_motion_track(),
         prefab_track(),
+        camera_track(),
+        screen_track(),
         flow_track()
     ];
     let track = (kind, option::weighted(0.15, condition())).prop_map(|(mut track, condition)| {
@@ -246,7 +268,7 @@ pub fn scene() -> impl Strategy<Value = Scene> {
         };
         let innermost = level("Inner", 2, (1.0, (json!(false), None)), None);
         let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, (json!(false), None)), Some(innermost))));
-        let entities = json!([{ "name": "Shared" }, { "name": "Walker", "model": "walker.gltf" }, stage, level("Other", 3, other, None)]);
+        let entities = json!([{ "name": "Shared", "camera": { "main": true } }, { "name": "Walker", "model": "walker.gltf" }, stage, level("Other", 3, other, None)]);
         let mut files = vec![
             ("main.scene.json".to_owned(), json!({ "entities": entities })),
             ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),

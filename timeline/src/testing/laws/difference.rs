@@ -5,10 +5,14 @@ use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, World};
 use serde_json::{Map, Value};
 
+use crate::system::Presented;
 use crate::testing::state;
 
 /// Numbers that took different ways to one place may differ by this share, or this much below 1.
 const TOLERANCE: f64 = 1e-4;
+
+/// Stands for a view that the laws do not cover, and matches any other.
+const LAGGING: &str = "@lagging";
 
 /// All that can be seen of a world, with its entities by path.
 pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
@@ -28,6 +32,9 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
         entities.insert(key, fields);
     }
     (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
+    if world.resource::<Presented>().is_some_and(|presented| presented.is_lagging) {
+        seen["camera"] = LAGGING.into();
+    }
     Ok(without(seen, &["tick"]))
 }
 
@@ -50,6 +57,7 @@ pub(super) fn first(expected: &Value, found: &Value) -> Option<(String, Value, V
         (format!("{step}{joint}{rest}"), expected, found)
     };
     match (expected, found) {
+        _ if expected == LAGGING || found == LAGGING => None,
         (Value::Object(one), Value::Object(other)) => {
             let mut keys = one.keys().chain(other.keys().filter(|key| !one.contains_key(*key)));
             keys.find_map(|key| Some(within(key.clone(), first(&expected[key], &found[key])?)))

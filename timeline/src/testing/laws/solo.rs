@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::Trial;
 use super::difference::observe;
 use super::viewing::MAX_MOMENTS;
-use crate::system::{sample, written_by};
+use crate::system::{present, sample, written_by};
 use crate::testing::Headless;
 use crate::{DirectorClock, DirectorHandle, Sequencing, Status};
 
@@ -26,7 +26,6 @@ pub(super) struct Solo {
 /// An edge of one director, or a time half way between two.
 pub(super) struct Stop {
     pub time: Time,
-    pub is_edge: bool,
     pub snapshot: Snapshot,
     pub state: Value,
     /// How many lasting markers had been delivered.
@@ -97,6 +96,7 @@ impl Solo {
         world.show_own_clips();
         sample(world);
         world.pose_skeletons();
+        present(world);
         observe(world)
     }
 
@@ -117,13 +117,7 @@ impl Solo {
     fn stop(&mut self) -> Result<Stop, Diagnostic> {
         let (time, state) =
             (self.status().map_or(Time::ZERO, |status| status.time), self.observe()?);
-        Ok(Stop {
-            time,
-            is_edge: true,
-            snapshot: self.world().snapshot()?,
-            state,
-            lasting: self.lasting().len(),
-        })
+        Ok(Stop { time, snapshot: self.world().snapshot()?, state, lasting: self.lasting().len() })
     }
 
     /// Takes the director off its clock and lets it play, from where it stands.
@@ -170,7 +164,7 @@ impl Solo {
                 Some(status) if status.has_gone_round => Some(Err("it loops for ever")),
                 _ if watch.stops.len() >= MAX_MOMENTS => Some(Err("it has too many edges")),
                 _ => {
-                    watch.stops.push(Stop { is_edge, ..self.stop()? });
+                    watch.stops.push(self.stop()?);
                     None
                 }
             };

@@ -13,7 +13,7 @@ use super::{Law, Trial};
 use crate::{Director, DirectorState, Sequencing};
 
 /// What a director holds of the whole world, beside properties and instances.
-const HOLDINGS: [&str; 5] = ["voices", "options", "camera", "subtitles", "inputLocked"];
+const HOLDINGS: [&str; 6] = ["voices", "options", "camera", "screen", "subtitles", "inputLocked"];
 
 impl Trial<'_> {
     /// Each is tried from just before it starts; one that never does, from the end of the viewing.
@@ -122,8 +122,8 @@ impl Trial<'_> {
             state
         };
         for (index, to) in stops.iter().enumerate().skip(1) {
-            // Going backward, as ping-pong does, a span is already over on the instant of its start.
-            if to.is_edge && to.time <= stops[index - 1].time {
+            // The law is about playing forward, which every other lap of a ping-pong does not.
+            if to.time <= stops[index - 1].time {
                 continue;
             }
             for from in [0, stops.len() - 1, (index + 2) % stops.len()].map(|from| &stops[from]) {
