@@ -8,8 +8,19 @@ from pathlib import Path
 
 from kit.glb import Model
 from kit.synth import Sound
-from recipes import guardian, keeper
-from recipes import horizon, island, props, ruin, sounds, traveller
+from recipes import (
+    buildings,
+    guardian,
+    horizon,
+    island,
+    keeper,
+    lighthouse,
+    machines,
+    props,
+    ruin,
+    sounds,
+    traveller,
+)
 
 ASSETS = Path(__file__).resolve().parent.parent
 RECIPES: dict[str, Callable[[], Model | Sound]] = {
@@ -18,7 +29,19 @@ RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "models/guardian.glb": guardian.guardian,
     "models/island.glb": island.island,
     "models/ruin.glb": ruin.ruin,
-    "models/lighthouse.glb": ruin.lighthouse,
+    "models/lighthouse.glb": lighthouse.lighthouse,
+    "models/cottage.glb": buildings.cottage,
+    "models/panes.glb": buildings.panes,
+    "models/windmill.glb": buildings.windmill,
+    "models/sails.glb": buildings.sails,
+    "models/deck.glb": machines.deck,
+    "models/balance.glb": machines.balance,
+    "models/chains.glb": machines.chains,
+    "models/lever.glb": machines.lever,
+    "models/portcullis.glb": machines.portcullis,
+    "models/banner.glb": machines.banner,
+    "models/raft.glb": machines.raft,
+    "models/boat.glb": machines.boat,
     "models/sea.glb": horizon.sea,
     "models/skerries.glb": horizon.skerries,
     "models/clouds.glb": horizon.clouds,

@@ -19,19 +19,21 @@ SWELL_SECONDS = 6
 def sea() -> Model:
     """Two morph targets, a quarter of a wave apart, make waves that travel."""
     random = Random(3)
-    radii = [900, 500, *(15 * 1.085 ** np.arange(36, -1, -1))]
+    radii = [900, 500, *(54 * 1.14 ** np.arange(13, 0, -1)), *np.arange(54, 0, -2.2)]
     rings = []
     for index, radius in enumerate(radii):
-        points = ring(radius, 0, 56) @ rotation((0, index % 2 * 180 / 56, 0))
-        chop = min(0.05 + radius * 0.004, 0.35)
+        points = ring(radius, 0, 72) @ rotation((0, index % 2 * 180 / 72, 0))
+        chop = min(0.05 + radius * 0.002, 0.35)
         rings.append(
-            points + random.uniform(-1, 1, points.shape) * (radius / 45, chop, radius / 45)
+            points + random.uniform(-1, 1, points.shape) * (radius / 70, chop, radius / 70)
         )
     water = loft(rings, ink.DEEP_SEA, capped=False)
     water = water.placed((land.CENTRE[0], land.SEA_LEVEL, land.CENTRE[1]))
+    bed = land.height(water.corners[..., 0], water.corners[..., 2])
+    water = water.only(bed.min(axis=1) < land.SEA_LEVEL + 0.5)
     x, _, z = water.centres.T
-    out = land.offshore(x, z) + random.uniform(-0.6, 0.6, len(x))
-    colours = mix(mix(ink.DEEP_SEA, ink.SHALLOWS, ramp(out, 15, 4)), ink.FOAM, ramp(out, 5.2, 3.8))
+    out = abs(land.offshore(x, z) - 2) + 2 + random.uniform(-0.6, 0.6, len(x))
+    colours = mix(mix(ink.DEEP_SEA, ink.SHALLOWS, ramp(out, 15, 4)), ink.FOAM, ramp(out, 4.8, 3.2))
 
     def swell(phase: float) -> Callable[[Array], Array]:
         return lambda p: p + np.sin(p[..., :1] * 0.5 + p[..., 2:] * 0.3 + phase) * (0, 0.2, 0)
@@ -50,7 +52,7 @@ def sea() -> Model:
 def skerries() -> Model:
     random = Random(9)
     peaks = []
-    for heading, distance, size in [(150, 190, 13), (196, 240, 17), (262, 210, 12), (100, 230, 15)]:
+    for heading, distance, size in [(150, 190, 13), (196, 240, 17), (262, 210, 12), (40, 230, 15)]:
         for offset in (-5, 0, 4, 8):
             peak = lathe([(1.5, -0.2), (0.8, 0.5), (0.25, 1)], 6, ink.WET_ROCK).roughened(
                 random, 0.18
@@ -64,7 +66,7 @@ def clouds() -> Model:
     """Unlit, with the last of the sun painted on their undersides."""
     random = Random(21)
     puffs = []
-    for heading in range(70, 300, 19):
+    for heading in range(70, 420, 23):
         height, size = random.uniform(22, 75), random.uniform(12, 20)
         for along in (-1.3, 0, 1.1):
             scale = size * np.array([1.4, 0.2, 0.7]) / (1 + abs(along) * 0.35)

@@ -13,37 +13,36 @@ from . import land
 from . import palette as ink
 
 PINES = [
-    (-11, -13, 5.6), (-13, -10.5, 4.2), (-12.5, -17, 4), (-14.5, -13.5, 4.8), (-10.2, -9.6, 2.8),
-    (4, -13, 5.2), (6.4, -10.5, 3.8), (2.4, -16.5, 3.6), (7, -14.5, 4.4), (8.6, -6.5, 3),
-    (-14, 0.5, 3.6), (-16, -1.6, 2.7),
+    (-13.5, 7, 6), (-14.4, 15.5, 4.4), (-12.6, 18.2, 3.2), (-12, 3.8, 4.4), (-13, -2.5, 5.6),
+    (-11.4, -5.4, 4), (-10.5, -8.2, 3), (8.8, -3.6, 4), (7, -7.2, 3.2), (14.2, 9.6, 3),
+    (-12, -20.5, 4.8), (-12.6, -24.2, 5.8), (-10.6, -18.2, 3.2), (-12, -32, 5), (-12, -37.5, 6),
+    (-10, -41, 4.2), (-7.6, -44.5, 3.4), (5.2, -38.6, 3.6), (3.8, -42.4, 2.8), (4.8, -25.6, 2.8),
 ]  # fmt: skip
 """x, z and height."""
 SEA_STACKS = [
-    (19, -16, 5.5),
-    (22.5, -12, 2.6),
-    (17, 6, 2.2),
-    (-29, -14, 7),
-    (-33, -9, 3),
-    (-21, 11, 3),
-    (-20, -34, 5),
-]
+    (21, -14, 6.5), (24.5, -10, 2.6), (21.4, 35, 2.4), (-27, -14, 8), (-31, -9, 3), (-13, 31, 3.4),
+    (-20, -50, 6), (14, -48, 4), (-24, 14, 4.5),
+]  # fmt: skip
+WEST, EAST, NORTH, SOUTH = -21, 21, -55, 33
+"""The bounds of the turf."""
 
 
 def island() -> Model:
     random = Random(11)
     pines = [pine(random).placed(land.ground(x, z, -0.1), scale=size) for x, z, size in PINES]
-    return Model(join([turf(random), *cliffs(random), *pines, *undergrowth(random)]))
+    mesh = join([turf(random), *cliffs(random), *pines, *undergrowth(random)])
+    return Model(mesh.only(mesh.corners[..., 1].max(axis=1) > land.SEA_LEVEL - 0.5))
 
 
 def turf(random: Random) -> Mesh:
-    steps = np.arange(-22, 22.1, 1.0)
-    x, z = np.meshgrid(steps + land.CENTRE[0], land.CENTRE[1] - steps)
-    x, z = x + random.uniform(-0.3, 0.3, x.shape), z + random.uniform(-0.3, 0.3, z.shape)
+    x, z = np.meshgrid(np.arange(WEST, EAST, 1.15), np.arange(SOUTH, NORTH, -1.0))
+    # Rows stay straight where one walks, so that the slopes bend where the walkways do.
+    stray = 0.3 * ramp(land.from_use(x, z), 0, 1.5) + 0.3 * (z < 5) * (land.from_use(x, z) < 0)
+    x, z = x + random.uniform(-0.3, 0.3, x.shape), z + random.uniform(-1, 1, z.shape) * stray
     mesh = sheet(np.stack([x, land.height(x, z), z], axis=-1), ink.GRASS)
-    mesh = mesh.only(mesh.corners[..., 1].max(axis=1) > land.SEA_LEVEL - 0.5)
     x, _, z = mesh.centres.T
     colours = mix(ink.GRASS, ink.DRY_GRASS, ramp(noise(x, z, 5, 2), -0.4, 1))
-    colours = mix(colours, ink.EARTH, ramp(land.from_paths(x, z), 1.5, 0.7))
+    colours = mix(colours, ink.EARTH, ramp(land.from_trails(x, z), 1.5, 0.6))
     colours = mix(colours, rock_colours(mesh), ramp(mesh.normals[:, 1], 0.8, 0.7))
     return mesh.painted(colours).mottled(random, 0.08)
 
@@ -64,12 +63,28 @@ def crag(random: Random, x: float, z: float, radius: float, top: float) -> Mesh:
     return mesh.painted(mix(rock_colours(mesh), ink.MOSS, mossy)).mottled(random)
 
 
+def coast(random: Random, out: float, spacing: float) -> list[Array]:
+    """Points round the island, `out` metres offshore and at least `spacing` apart."""
+    points = random.uniform((WEST, NORTH), (EAST, SOUTH), (12000, 2))
+    kept: list[Array] = []
+    for point in points[abs(land.offshore(*points.T) - out) < 0.4]:
+        if all(np.linalg.norm(point - other) > spacing * 0.8 for other in kept):
+            kept.append(point)
+    return kept
+
+
 def cliffs(random: Random) -> Iterator[Mesh]:
-    for count, out, lowest, highest in [(44, 0.9, -1.3, 0.3), (30, 2.7, -4, -2)]:
-        for angle in (np.arange(count) + random.uniform(-0.3, 0.3, count)) * 2 * np.pi / count:
-            reach = land.shore(angle) + out + random.uniform(-0.4, 0.5)
-            x, z = land.CENTRE + reach * np.array([np.sin(angle), np.cos(angle)])
-            yield crag(random, x, z, random.uniform(1, 1.9), random.uniform(lowest, highest))
+    for spacing, out, lowest, highest in [(2.9, 1, 0.7, 1.02), (4.6, 2.9, 0.15, 0.5)]:
+        for x, z in coast(random, out, spacing):
+            if abs(z - land.chasm(x)) > 3.2 and land.from_use(x, z) > 1.6:
+                rise = (land.level(z) - land.SEA_LEVEL) * random.uniform(lowest, highest)
+                yield crag(random, x, z, random.uniform(1.1, 1.9), land.SEA_LEVEL + rise)
+    for x in np.arange(-13, 6, 1.9):
+        for side in (-1, 1):
+            z = land.chasm(x) + side * random.uniform(2.3, 2.7)
+            if land.offshore(x, z) < 1.5:
+                top = random.uniform(-0.7, 0.4) if land.from_use(x, z) > 1.4 else -0.7
+                yield crag(random, x, z, random.uniform(0.8, 1.1), top)
     for x, z, tall in SEA_STACKS:
         yield crag(random, x, z, 0.9 + tall / 6, land.SEA_LEVEL + tall)
         yield crag(random, x + 1.7, z + 1.3, 1, land.SEA_LEVEL + tall / 3)
@@ -94,24 +109,26 @@ def tuft(random: Random) -> Mesh:
 
 
 def scatter(random: Random, count: int, near: float, far: float) -> Iterator[Array]:
-    """Points on the turf, between `near` and `far` metres from a path."""
-    while count:
-        x, z = land.CENTRE + random.uniform(-land.RADIUS, land.RADIUS, 2)
-        if land.offshore(x, z) < -1 and near < land.from_paths(x, z) < far:
-            count -= 1
-            yield land.ground(x, z, -0.02)
+    """Points on the turf, between `near` and `far` metres outside the walkways."""
+    x, z = random.uniform((WEST, NORTH), (EAST, SOUTH), (count * 40, 2)).T
+    out = land.from_use(x, z)
+    firm = (land.offshore(x, z) < -0.6) & (abs(z - land.chasm(x)) > 3.2)
+    clear = (land.from_trails(x, z) > 1) & (np.hypot(x, z) > 5.8)
+    for i in np.flatnonzero(firm & clear & (near < out) & (out < far))[:count]:
+        yield land.ground(x[i], z[i], -0.02)
 
 
 def undergrowth(random: Random) -> Iterator[Mesh]:
-    for at in scatter(random, 26, 3.4, 20):
-        yield lump(random, ink.ROCK, 5).placed(
-            at, scale=random.uniform(0.3, 0.9) * np.array([1.2, 0.9, 1])
-        )
-    for at in scatter(random, 26, 2, 9):
+    """Bushes and boulders edge the walkways, to show where one cannot go."""
+    for at in scatter(random, 36, 1.2, 20):
+        size = random.uniform(0.3, 0.85) * np.array([1.2, 0.9, 1])
+        yield lump(random, ink.ROCK, 5).placed(at, scale=size)
+    for at in scatter(random, 66, 0.6, 1.9):
         colour = ink.HEATHER if random.rand() < 0.55 else ink.PINE * 1.4
         for offset in random.uniform(-0.35, 0.35, (2, 3)) * (1, 0, 1):
-            yield lump(random, colour, 5).placed(at + offset, scale=random.uniform(0.2, 0.4))
-    for at in scatter(random, 210, 0.9, 4.5):
+            bush = lump(random, colour, 5).placed(at + offset, scale=random.uniform(0.25, 0.5))
+            yield bush.only(bush.normals[:, 1] > -0.4)
+    for at in scatter(random, 300, -1.2, 2.5):
         yield tuft(random).placed(at)
         if random.rand() < 0.3:
-            yield ball(0.04, ink.BLOSSOM, 4, 2).placed(at + (0.03, 0.24, 0.08))
+            yield ball(0.05, ink.BLOSSOM, 4, 2).placed(at + (0.03, 0.24, 0.08))

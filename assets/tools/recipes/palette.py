@@ -8,6 +8,7 @@ EARTH, ROCK, WET_ROCK = rgb("#857060"), rgb("#7b7590"), rgb("#3c3c58")
 STONE, PAVING, SHADOW = rgb("#b0a5a3"), rgb("#948b92"), rgb("#1c1828")
 PLASTER, STRIPE, COPPER = rgb("#eadfce"), rgb("#b8504a"), rgb("#4c8f88")
 WOOD, IRON, BRASS, CHARCOAL = rgb("#6b4a38"), rgb("#45414f"), rgb("#c9973f"), rgb("#2b2224")
+DRIFTWOOD, LAMPLIGHT = rgb("#9a7c60"), rgb("#ffc66e")
 DEEP_SEA, SHALLOWS, FOAM = rgb("#1f6296"), rgb("#2fa3ad"), rgb("#d5e4e6")
 CLOUD_TOP, CLOUD_BELLY = rgb("#a87c9c"), rgb("#f7a583")
 
