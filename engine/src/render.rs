@@ -1,7 +1,8 @@
 //! Draws a [`World`](crate::World) with wgpu, offscreen or on a window's surface.
 //!
 //! A frame is the sun's shadow map, then the scene in HDR with multisampling, then bloom and tone
-//! mapping into the target, then the overlay. The renderer only reads the world.
+//! mapping into the target, then any transition and letterbox, then the overlay.
+//! The renderer only reads the world.
 
 mod batches;
 mod bindings;
@@ -23,6 +24,7 @@ mod shapes;
 mod sight;
 mod targets;
 mod text;
+mod transition;
 mod uploads;
 
 pub(crate) use gpu::Gpu;

@@ -9,7 +9,9 @@ use super::overlay::OverlayPass;
 use super::particles::ParticlePass;
 use super::sight::overview;
 use super::targets::Targets;
+use super::transition::{TransitionPass, bar_height};
 use crate::scene::View;
+use crate::screen::{Backdrop, Transition};
 use crate::visual::Environment;
 use crate::{Diagnostic, World};
 
@@ -33,6 +35,8 @@ pub struct Renderer {
     meshes: Meshes,
     particles: ParticlePass,
     film: Film,
+    /// Made when it is first needed.
+    transitions: Option<TransitionPass>,
     overlay: OverlayPass,
     stats: Stats,
 }
@@ -56,6 +60,7 @@ impl Renderer {
             meshes: Meshes::new(&gpu),
             particles: ParticlePass::default(),
             film: Film::new(&gpu, format),
+            transitions: None,
             overlay: OverlayPass::new(&gpu, format),
             stats: Stats::default(),
             format,
@@ -101,7 +106,17 @@ impl Renderer {
             overview(world, self.meshes.bounds(), size)
         });
         let frame = Frame::new(view, size);
-        self.draw_scene(world, &frame, &environment, target);
+        let screen = world.screen();
+        match screen.transition.filter(|transition| transition.progress < 1.0) {
+            Some(transition) => {
+                self.draw_transition(world, &frame, &environment, transition, target)
+            }
+            None => self.draw_scene(world, &frame, &environment, target),
+        }
+        if let Some(bar) = screen.letterbox.and_then(|letterbox| bar_height(letterbox, size)) {
+            let (gpu, pass) = self.transition_pass();
+            pass.draw_bars(gpu, bar, target, size);
+        }
         self.overlay.draw(&self.gpu, world, &frame, target);
         self.gpu.check()
     }
@@ -134,6 +149,38 @@ impl Renderer {
         }
         self.meshes.gather(&self.gpu, world);
         Ok(())
+    }
+
+    fn transition_pass(&mut self) -> (&Gpu, &mut TransitionPass) {
+        let make = || TransitionPass::new(&self.gpu, self.format);
+        (&self.gpu, self.transitions.get_or_insert_with(make))
+    }
+
+    fn draw_transition(
+        &mut self,
+        world: &World,
+        frame: &Frame,
+        environment: &Environment,
+        transition: Transition,
+        target: &wgpu::TextureView,
+    ) {
+        let (gpu, pass) = self.transition_pass();
+        let pictures = pass.pictures(gpu, frame.size);
+        let mut before = Stats::default();
+        if let Backdrop::View(view) = transition.from {
+            let frame = Frame::new(view, frame.size);
+            if transition.progress <= 0.0 {
+                return self.draw_scene(world, &frame, &world.environment(), target);
+            }
+            self.draw_scene(world, &frame, &world.environment(), &pictures.before);
+            before = self.stats;
+        }
+        self.draw_scene(world, frame, environment, &pictures.after);
+        self.stats.draw_calls += before.draw_calls;
+        self.stats.instances += before.instances;
+        self.stats.culled += before.culled;
+        let (gpu, pass) = self.transition_pass();
+        pass.mix(gpu, transition, &pictures, target);
     }
 
     fn draw_scene(

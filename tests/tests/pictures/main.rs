@@ -9,4 +9,5 @@ mod sprites;
 mod support;
 mod surfaces;
 mod text;
+mod transitions;
 mod views;
