@@ -1,18 +1,32 @@
-//! Runs a scene as fast as it can be worked out, and writes what it shows to files.
+//! Runs a scene as fast as it can be worked out, and writes pictures, sound, video or subtitles.
 //!
 //! An [`Export`] says which stretch to take. The scene is always stepped from its start, a frame
-//! at a time, so a part has the same frames as the whole. No file is ever left half written.
-//! Pictures need the `render` feature.
+//! at a time, so a part has the same frames, samples and subtitles as the whole. No file is ever
+//! left half written. Pictures and video need the `render` feature.
 
+mod cues;
 #[cfg(feature = "render")]
+mod ffmpeg;
 mod files;
+mod kind;
 #[cfg(feature = "render")]
 mod pictures;
+mod sound;
+mod subtitles;
 mod take;
+#[cfg(feature = "render")]
+mod video;
 
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use cueline_engine::audio::Recorder;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{App, Diagnostic, Time, seconds};
 
+pub use self::kind::Kind;
 use self::take::Take;
 use crate::testing::{Output, Script};
 
@@ -28,6 +42,8 @@ pub struct Export {
     rate: FrameRate,
     size: Option<[u32; 2]>,
     script: Option<Script>,
+    is_still: bool,
+    stop: Arc<AtomicBool>,
 }
 
 /// What an export tells its caller on the way.
@@ -50,7 +66,20 @@ impl Export {
     /// its first option.
     pub fn until(until: Time) -> Self {
         let until = until.clamp(Time::ZERO, Time::LIMIT);
-        Self { from: Time::ZERO, until, rate: FrameRate::THIRTY, size: None, script: None }
+        Self {
+            from: Time::ZERO,
+            until,
+            rate: FrameRate::THIRTY,
+            size: None,
+            script: None,
+            is_still: false,
+            stop: Arc::default(),
+        }
+    }
+
+    /// The one frame at `instant`, for a `.png`.
+    pub fn at(instant: Time) -> Self {
+        Self { is_still: true, ..Self::until(instant) }
     }
 
     /// Leaves out what comes before `from`.
@@ -76,6 +105,90 @@ impl Export {
     pub fn with_script(self, script: Script) -> Self {
         Self { script: Some(script), ..self }
     }
+
+    /// Once `flag` is set, as by a signal or another thread, the export stops with an error and
+    /// removes its unfinished files.
+    #[must_use]
+    pub fn with_stop_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
+    /// Steps `app`, which must not have been stepped yet, and writes the [`Kind`] of file that the
+    /// suffix of `path` names. The app's journal and diagnostics are drained into `progress`.
+    ///
+    /// Video needs the `ffmpeg` program, on the `PATH` or named by `CUELINE_FFMPEG`.
+    pub fn write(
+        &self,
+        app: &mut App,
+        path: impl AsRef<Path>,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        let (path, progress) = (path.as_ref(), &mut progress);
+        let kind = Kind::of(path)?;
+        let outcome = match kind {
+            _ if self.is_still && kind != Kind::Png => {
+                Err(Diagnostic::error(format!("`{}` cannot hold one frame", path.display()))
+                    .with_help("give a name that ends in `.png`"))
+            }
+            Kind::Wav => self.write_wav(app, path, progress),
+            Kind::Srt | Kind::Vtt => self.write_subtitles(app, path, kind, progress),
+            #[cfg(feature = "render")]
+            _ => self.write_pictures(app, path, kind, progress),
+            #[cfg(not(feature = "render"))]
+            _ => Err(Diagnostic::error("pictures need the `render` feature of `cueline-timeline`")),
+        };
+        // Ctrl-C reaches ffmpeg too, whose failure is then beside the point.
+        outcome.map_err(|fault| self.go_on().err().unwrap_or(fault))
+    }
+
+    /// The numbers of the frames that start within the stretch.
+    fn frames(&self) -> Result<Range<u64>, Diagnostic> {
+        if self.from > self.until {
+            let (from, until) = (self.from.as_seconds(), self.until.as_seconds());
+            let message =
+                format!("nothing to write: the start, {from} s, is after the end, {until:.3} s");
+            return Err(Diagnostic::error(message));
+        }
+        let first_from = |instant: Time| {
+            let mut frame = ((instant.as_seconds() * self.rate.fps()) as u64).saturating_sub(1);
+            while self.rate.frame_start(frame) < instant {
+                frame += 1;
+            }
+            frame
+        };
+        Ok(first_from(self.from)..first_from(self.until))
+    }
+
+    fn begin<'a>(
+        &self,
+        app: &'a mut App,
+        with_sound: bool,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<Take<'a>, Diagnostic> {
+        if app.world().clock().now() > Time::ZERO {
+            return Err(Diagnostic::error("an export needs an app that has not been stepped yet"));
+        }
+        let recorder = with_sound.then(|| Recorder::new(app.world()));
+        let show = &mut |output| progress(Progress::Output(output));
+        Ok(Take::begin(app, self.script.clone(), recorder, show))
+    }
+
+    fn note_frame(
+        &self,
+        done: u64,
+        total: u64,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        progress(Progress::Frame { done, total });
+        self.go_on()
+    }
+
+    fn go_on(&self) -> Result<(), Diagnostic> {
+        if self.stop.load(Ordering::Relaxed) {
+            return Err(Diagnostic::error("the export was interrupted"));
+        }
+        Ok(())
+    }
 }
 
 /// Steps `app` as an [`Export`] with this `script` would, and gives the instant, on a frame of
@@ -87,7 +200,7 @@ pub fn time_to_rest(
     script: Option<Script>,
     rate: FrameRate,
 ) -> Result<Time, Diagnostic> {
-    let mut take = Take::begin(app, script, &mut drop);
+    let mut take = Take::begin(app, script, None, &mut drop);
     let frames = (0..).map(|frame| rate.frame_start(frame));
     let mut instants = frames.take_while(|&instant| instant <= seconds(PATIENCE));
     let end = instants.find(|&instant| {

@@ -10,10 +10,10 @@ use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::files::Draft;
-use super::{Export, Progress, Take};
+use super::{Export, Kind, Progress};
 use crate::testing::Output;
 
-const FRAME_SIZE: [u32; 2] = [1280, 720];
+pub(super) const FRAME_SIZE: [u32; 2] = [1280, 720];
 const CELL_SIZE: [u32; 2] = [480, 270];
 const CELLS: u64 = 12;
 const COLUMNS: u32 = 4;
@@ -22,8 +22,27 @@ const GAP: u32 = 4;
 /// The most pixels that a sheet's cell may have, which keeps the sheet under half a gigabyte.
 const LARGEST_CELL: u64 = 3840 * 2160;
 
-/// Each of these takes an `app` that has not been stepped yet, and drains its journal and
-/// diagnostics into `progress`.
+impl Export {
+    pub(super) fn write_pictures(
+        &self,
+        app: &mut App,
+        path: &Path,
+        kind: Kind,
+        progress: &mut dyn FnMut(Progress),
+    ) -> Result<(), Diagnostic> {
+        if matches!(kind, Kind::Mp4 | Kind::Webm) {
+            return self.write_video(app, path, kind, progress);
+        }
+        let renderer = &mut Renderer::offscreen()?;
+        match kind {
+            Kind::Png if self.is_still => self.write_frame(app, renderer, path, progress),
+            Kind::Png => self.write_sheet(app, renderer, path, progress),
+            _ => self.write_frames(app, renderer, path, progress),
+        }
+    }
+}
+
+/// As [`write`](Export::write), with a renderer that you keep.
 impl Export {
     /// Writes a PNG of the stretch's last instant, which need not be on a frame.
     pub fn write_frame(
@@ -94,24 +113,6 @@ impl Export {
         })
     }
 
-    /// The numbers of the frames that start within the stretch.
-    fn frames(&self) -> Result<Range<u64>, Diagnostic> {
-        if self.from > self.until {
-            let (from, until) = (self.from.as_seconds(), self.until.as_seconds());
-            let message =
-                format!("nothing to write: the start, {from} s, is after the end, {until:.3} s");
-            return Err(Diagnostic::error(message));
-        }
-        let first_from = |instant: Time| {
-            let mut frame = ((instant.as_seconds() * self.rate.fps()) as u64).saturating_sub(1);
-            while self.rate.frame_start(frame) < instant {
-                frame += 1;
-            }
-            frame
-        };
-        Ok(first_from(self.from)..first_from(self.until))
-    }
-
     /// Steps through every frame, and stops to `draw` at `total` instants, which must rise.
     fn shoot(
         &self,
@@ -122,11 +123,7 @@ impl Export {
         progress: &mut dyn FnMut(Progress),
         mut draw: impl FnMut(&mut Renderer, &mut World, u64) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        if app.world().clock().now() > Time::ZERO {
-            return Err(Diagnostic::error("an export needs an app that has not been stepped yet"));
-        }
-        let mut take =
-            Take::begin(app, self.script.clone(), &mut |it| progress(Progress::Output(it)));
+        let mut take = self.begin(app, false, progress)?;
         let (mut frame, mut done) = (0, 0);
         while done < total {
             let (next, wanted) = (self.rate.frame_start(frame), instant(done));
@@ -139,7 +136,7 @@ impl Export {
             for warning in renderer.take_warnings() {
                 progress(Progress::Output(Output::Diagnostic(warning)));
             }
-            progress(Progress::Frame { done, total });
+            self.note_frame(done, total, progress)?;
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use cueline_engine::audio::Recorder;
 use cueline_engine::journal::Entry;
 use cueline_engine::{App, Entity, Time, World};
 
@@ -14,6 +15,7 @@ pub(super) struct Take<'a> {
     app: &'a mut App,
     trace: Trace,
     rest: Rest,
+    recorder: Option<Recorder>,
     releases_holds: bool,
     /// In the order they were reached, which is the order they are due.
     waits: Vec<Wait>,
@@ -27,20 +29,34 @@ struct Wait {
 
 impl<'a> Take<'a> {
     /// Brings `app` to the state of its first frame.
-    pub fn begin(app: &'a mut App, script: Option<Script>, show: &mut dyn FnMut(Output)) -> Self {
+    pub fn begin(
+        app: &'a mut App,
+        script: Option<Script>,
+        recorder: Option<Recorder>,
+        show: &mut dyn FnMut(Output),
+    ) -> Self {
         app.world_mut().journal_mut().set_capacity(usize::MAX);
         let releases_holds = script.is_none();
         let trace = Trace::new(script.unwrap_or_default());
         let mut take =
-            Self { app, trace, rest: Rest::default(), releases_holds, waits: Vec::new() };
+            Self { app, trace, rest: Rest::default(), recorder, releases_holds, waits: Vec::new() };
         // Directors start only once time moves, so the first frame is the least step after 0.
         take.step(Time::FLICK, show);
         take
     }
 
-    #[cfg(feature = "render")]
     pub fn world(&mut self) -> &mut World {
         self.app.world_mut()
+    }
+
+    /// The instant of the script's next command.
+    pub fn next_command(&self) -> Option<Time> {
+        self.trace.next_instant()
+    }
+
+    /// The sound since the last call, if there is a recorder.
+    pub fn take_samples(&mut self) -> Vec<[f32; 2]> {
+        self.recorder.as_mut().map(Recorder::take_samples).unwrap_or_default()
     }
 
     pub fn is_at_rest(&self) -> bool {
@@ -81,6 +97,10 @@ impl<'a> Take<'a> {
             }
             show(output);
         });
+        if let Some(recorder) = &mut self.recorder {
+            recorder.update(self.app.world());
+            recorder.take_diagnostics().into_iter().map(Output::Diagnostic).for_each(show);
+        }
         for entry in holds {
             if let Some(wait) = self.wait_for(&entry) {
                 self.waits.retain(|earlier| earlier.director != wait.director);

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod actions;
+mod export;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
 #[cfg(feature = "window")]
