@@ -132,6 +132,7 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../docs/audio.md")]
 #[doc = include_str!("../../docs/control.md")]
 #[doc = include_str!("../../docs/export.md")]
+#[doc = include_str!("../../docs/dialogue.md")]
 #[doc = include_str!("../../docs/flow.md")]
 #[doc = include_str!("../../docs/builder.md")]
 #[doc = include_str!("../../docs/rendering.md")]

@@ -15,7 +15,7 @@ use serde_json::json;
 const RATE: f64 = Recorder::SAMPLE_RATE as f64;
 
 /// A WAV of 32-bit floats, with the channels interleaved.
-fn wav(rate: u32, channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
+pub fn wav(rate: u32, channels: u16, samples: impl IntoIterator<Item = f32>) -> Vec<u8> {
     let data: Vec<u8> = samples.into_iter().flat_map(f32::to_le_bytes).collect();
     let (size, block) = (data.len() as u32, channels * 4);
     let header: [&[u8]; 12] = [

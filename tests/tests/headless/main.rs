@@ -13,6 +13,7 @@ mod conflicts;
 mod control;
 mod corpus;
 mod crossfade;
+mod dialogue;
 mod director;
 mod document;
 mod effects;

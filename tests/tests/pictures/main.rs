@@ -6,6 +6,7 @@ mod models;
 mod particles;
 mod ribbon;
 mod sprites;
+mod subtitles;
 mod support;
 mod surfaces;
 mod text;

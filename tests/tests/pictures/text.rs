@@ -40,7 +40,7 @@ fn ink(picture: &RgbaImage) -> [u32; 4] {
 }
 
 /// False, and says so, if the machine has no font for `words`.
-fn has_font_for(renderer: &mut Renderer, words: &str) -> bool {
+pub fn has_font_for(renderer: &mut Renderer, words: &str) -> bool {
     renderer.take_warnings();
     draw(renderer, Text::new(words), SIZE);
     let Some(fault) = renderer.take_warnings().pop() else { return true };

@@ -12,6 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
+use crate::dialogue::speech;
 use crate::root_motion::walker::walker;
 
 pub struct Scene {
@@ -23,6 +24,8 @@ impl Scene {
     pub fn game(&self) -> Result<Headless, Diagnostic> {
         let mut game = Headless::new();
         self.files.iter().for_each(|(path, json)| game.add_file(path, json.to_string()));
+        game.add_file("short.wav", speech(500));
+        game.add_file("long.wav", speech(1700));
         game.spawn_scene("main.scene.json").map(|()| game)
     }
 
@@ -130,6 +133,16 @@ fn prefab_track() -> impl Strategy<Value = Value> {
     vec(clip, 1..3).prop_map(|clips| json!({ "type": "control", "clips": clips }))
 }
 
+fn dialogue_track() -> impl Strategy<Value = Value> {
+    let voice = option::of(select(&["short.wav", "long.wav"][..]));
+    let line = (time(3), time(1), select(&["a", "b"][..]), voice, select(&["cut", "hold"][..]))
+        .prop_map(|(start, length, id, voice, overrun)| {
+            json!({ "start": start, "end": start + length, "id": id, "text": format!("{id} at {start}"),
+                    "voice": voice, "overrun": overrun })
+        });
+    vec(line, 1..4).prop_map(|lines| json!({ "type": "dialogue", "lines": lines }))
+}
+
 fn child_track() -> impl Strategy<Value = Value> {
     let clip = (
         time(2),
@@ -200,6 +213,7 @@ fn timeline() -> impl Strategy<Value = Value> {
         prefab_track(),
         camera_track(),
         screen_track(),
+        dialogue_track(),
         flow_track()
     ];
     let track = (kind, option::weighted(0.15, condition())).prop_map(|(mut track, condition)| {
@@ -210,7 +224,8 @@ fn timeline() -> impl Strategy<Value = Value> {
     (time(3), vec(track, 1..4), signal_track(), option::weighted(0.85, child_track()), next)
         .prop_map(|(duration, mut tracks, signals, child, next)| {
             tracks.extend(child.into_iter().chain([signals]));
-            json!({ "duration": duration + 0.5, "tracks": tracks, "next": next })
+            json!({ "duration": duration + 0.5, "tracks": tracks, "next": next,
+                    "strings": "talk.strings.json" })
         })
 }
 
@@ -226,6 +241,7 @@ fn command() -> impl Strategy<Value = Value> {
         2 => (speed(), any::<bool>()).prop_flat_map(move |(speed, back)| on("setSpeed", if back { -speed } else { speed }.into())),
         1 => any::<bool>().prop_flat_map(move |active| on("setActive", active.into())),
         1 => select(&[0.0, 0.5, 1.0, 2.0][..]).prop_map(|scale| json!({ "op": "setTimeScale", "value": scale })),
+        1 => select(&["fr", ""][..]).prop_map(|language| json!({ "op": "setLanguage", "value": language })),
         1 => (0..2).prop_map(|value| json!({ "op": "setVariable", "name": "v", "value": value })),
     ];
     (time(7), op).prop_map(|(at, mut command)| {
@@ -275,6 +291,7 @@ pub fn scene() -> impl Strategy<Value = Scene> {
             ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
             ("blast.prefab.json".to_owned(), json!({ "root": { "name": "Blast", "effect": "blast.effect.json" } })),
             ("blast.effect.json".to_owned(), blast()),
+            ("talk.strings.json".to_owned(), json!({ "languages": { "fr": { "a": { "text": "à", "voice": "long.wav" } } } })),
             ("rise.anim.json".to_owned(), clip("y")),
             ("slide.anim.json".to_owned(), clip("x")),
         ];

@@ -3,6 +3,7 @@
 
 mod actions;
 mod export;
+mod languages;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
 #[cfg(feature = "window")]
