@@ -44,7 +44,7 @@ impl Default for SubtitleStyle {
             width: 800.0,
             color: Color::WHITE,
             accent: Color::from_hex(0xffcf7d),
-            panel: Some(Color::from_srgba(Vec4::new(0.0, 0.0, 0.0, 0.72))),
+            panel: Some(Color::from_srgba(Vec4::new(0.0, 0.0, 0.0, 0.9))),
             font: None,
         }
     }

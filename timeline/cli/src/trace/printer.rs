@@ -90,6 +90,12 @@ fn describe(entry: &Entry) -> String {
     let mut words = vec![summary(entry)];
     match entry.kind() {
         "@sequence" => words.extend(entry.text("timeline").map(|name| format!("\"{name}\""))),
+        "@line" => {
+            words.extend(
+                entry.text("speaker").filter(|it| !it.is_empty()).map(|it| format!("{it}:")),
+            );
+            words.extend(entry.text("text").map(|text| format!("\"{text}\"")));
+        }
         _ => words.extend(
             ["prefab", "message"].iter().filter_map(|key| entry.text(key)).map(str::to_owned),
         ),
