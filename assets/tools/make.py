@@ -10,16 +10,19 @@ from kit.glb import Model
 from kit.synth import Sound
 from recipes import (
     buildings,
+    foley,
     guardian,
     horizon,
     island,
     keeper,
     lighthouse,
     machines,
+    music,
     props,
     ruin,
     sounds,
     traveller,
+    voices,
 )
 
 ASSETS = Path(__file__).resolve().parent.parent
@@ -51,24 +54,47 @@ RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "sounds/ignite.ogg": sounds.ignite,
     "sounds/shore.ogg": sounds.shore,
     "sounds/theme.ogg": sounds.theme,
+    "sounds/wander.ogg": music.wander,
+    "sounds/guardian.ogg": music.guardian,
+    "sounds/chase.ogg": music.chase,
+    "sounds/finale.ogg": music.finale,
+    "sounds/step.ogg": foley.step,
+    "sounds/lever.ogg": foley.lever,
+    "sounds/chain.ogg": foley.chain,
+    "sounds/stomp.ogg": foley.stomp,
+    "sounds/rumble.ogg": foley.rumble,
+    "sounds/roar.ogg": foley.roar,
+    "sounds/gate.ogg": foley.gate,
+    "sounds/chime.ogg": foley.chime,
+    "sounds/fail.ogg": foley.fail,
+    "sounds/lantern.ogg": foley.lantern,
+    **voices.RECIPES,
 }
 
 
+def called(name: str) -> list[str]:
+    """The files that `gate`, `sounds/gate` or `sounds` stands for."""
+    return [f for f in RECIPES if name in (Path(f).stem, f.split(".")[0], f.split("/")[0])]
+
+
 def main() -> None:
-    files = {Path(file).stem: file for file in RECIPES}
+    known = ", ".join(file.split(".")[0] for file in RECIPES)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(files))
-    names = parser.parse_args().names or list(files)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"either half or all of: {known}")
+    names = parser.parse_args().names
     for name in names:
-        if name not in files:
-            parser.error(f"no recipe is called `{name}`: choose from {', '.join(files)}")
-        if files[name].endswith(".ogg") and not shutil.which("ffmpeg"):
-            parser.error(f"`{name}` is a sound: install ffmpeg to encode it")
-    for name in names:
-        path = ASSETS / files[name]
+        if not called(name):
+            parser.error(f"no recipe is called `{name}`: choose from {known}")
+    # Voices need a speech model and differ with each take, so they are remade only by name.
+    usual = [f for f in RECIPES if f not in voices.RECIPES or not (ASSETS / f).exists()]
+    files = [file for name in names for file in called(name)] or usual
+    if any(file.endswith(".ogg") for file in files) and not shutil.which("ffmpeg"):
+        parser.error("install ffmpeg to encode the sounds")
+    for file in files:
+        path = ASSETS / file
         path.parent.mkdir(exist_ok=True)
-        RECIPES[files[name]]().save(path)
-        print(f"{path.stat().st_size / 1000:6.0f} kB  {files[name]}")
+        RECIPES[file]().save(path)
+        print(f"{path.stat().st_size / 1000:6.0f} kB  {file}")
 
 
 if __name__ == "__main__":

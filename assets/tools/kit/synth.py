@@ -58,6 +58,29 @@ def flute(note: str, seconds: float) -> Array:
     return tone * ramp(t, 0, 0.09) * ramp(t, seconds, seconds - 0.25)
 
 
+def horn(note: str, seconds: float) -> Array:
+    """Brass, which is brighter the louder it is."""
+    t, pitch = clock(seconds), hertz(note)
+    breath = ramp(t, 0, 0.07) * ramp(t, seconds, seconds - 0.25) * (0.8 + 0.2 * np.exp(-3 * t))
+    partials = [np.sin(2 * np.pi * pitch * n * t + n * n) * breath**n / n for n in range(1, 11)]
+    return np.sum(partials, axis=0)
+
+
+def bell(note: str, seconds: float) -> Array:
+    t, pitch = clock(seconds), hertz(note)
+    partials = [np.sin(2 * np.pi * pitch * n * t) * np.exp(-2 * n * t) / n**2 for n in (1, 2, 2.76)]
+    return np.sum(partials, axis=0) * ramp(t, 0, 0.003) * ramp(t, seconds, seconds - 0.3)
+
+
+def drum(random: Random, pitch: float, seconds: float = 1) -> Array:
+    """A skin whose note falls to `pitch` hertz."""
+    t = clock(seconds)
+    phase = 2 * np.pi * pitch * (t + 0.04 * (1 - np.exp(-25 * t)))
+    tone = np.sin(phase) + 0.4 * np.sin(2.3 * phase) * np.exp(-8 * t)
+    slap = 0.3 * hiss(random, seconds, 2 * pitch, 14 * pitch) * np.exp(-40 * t)
+    return (tone + slap) * ramp(t, 0, 0.003) * np.exp(-7 * t / seconds)
+
+
 class Tape:
     """A stereo mix of a fixed length."""
 
@@ -81,6 +104,12 @@ class Tape:
         mixed = self.samples + wet * np.fft.irfft(spectrum, size, axis=0)[:count]
         return mixed * ramp(np.arange(count), count, count - RATE / 2)[:, None]
 
+    def looping(self, random: Random, seconds: float, wet: float, length: float) -> Array:
+        """As `echoing`, but what rings on after `length` seconds is heard at the start."""
+        loop, tail = np.split(self.echoing(random, seconds, wet), [round(length * RATE)])
+        loop[: len(tail)] += tail
+        return loop
+
 
 @dataclass(frozen=True)
 class Sound:
@@ -90,7 +119,7 @@ class Sound:
     def save(self, path: Path) -> None:
         """Encodes Ogg Vorbis. `bitexact` keeps random serial numbers out of the file."""
         samples = self.samples * self.peak / np.abs(self.samples).max()
-        source = f"-f f32le -ar {RATE} -ac 2 -i -"
+        source = f"-f f32le -ar {RATE} -ac {samples.ndim} -i -"
         encoding = "-c:a libvorbis -q:a 3 -fflags +bitexact -flags:a +bitexact"
         command = [*f"ffmpeg -v error -y {source} {encoding}".split(), str(path)]
         subprocess.run(command, input=samples.astype("<f4").tobytes(), check=True)
