@@ -32,6 +32,7 @@ RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "models/guardian.glb": guardian.guardian,
     "models/island.glb": island.island,
     "models/ruin.glb": ruin.ruin,
+    "models/lamps.glb": ruin.lamps,
     "models/lighthouse.glb": lighthouse.lighthouse,
     "models/cottage.glb": buildings.cottage,
     "models/panes.glb": buildings.panes,

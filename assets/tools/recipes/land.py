@@ -6,6 +6,7 @@ The scene file says where things stand and where one may walk, and the ground is
 import json
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -68,7 +69,7 @@ def _from_line(x: Any, z: Any, start: Sequence[float], end: Sequence[float]) -> 
 
 def from_trails(x: Any, z: Any) -> Any:
     """Metres from the middle of a paved way."""
-    legs = [leg for trail in TRAILS for leg in zip(trail, trail[1:])]
+    legs = [leg for trail in TRAILS for leg in pairwise(trail)]
     return reduce(np.minimum, (_from_line(x, z, *leg) for leg in legs))
 
 

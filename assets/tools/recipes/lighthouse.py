@@ -42,7 +42,10 @@ def tower(random: Random) -> Iterator[Mesh]:
             out = random.uniform(0.99, 1.015)
             yield stone.only(stone.normals[:, 1] > -0.9).placed(scale=(out, 1, out))
     yield box((1.35, 2.1, 0.5), ink.STONE, 0.12).placed((0, 1.3, 1.95))
-    yield box((0.9, 1.7, 0.1), ink.WOOD * 0.5).placed((0, 1.2, 2.19))
+    for x, shade in [(-0.3, 0.9), (0, 0.7), (0.3, 1)]:
+        yield box((0.29, 1.7, 0.1), ink.TUNIC * shade).placed((x, 1.2, 2.19))
+    for height in (0.7, 1.85):
+        yield box((0.92, 0.07, 0.04), ink.IRON).placed((0, height, 2.25))
     for height in (4.3, 7.4):
         yield box((0.62, 0.9, 0.3), ink.STONE, 0.06).placed((0, height, radius(height) - 0.08))
         yield box((0.34, 0.6, 0.1), ink.SHADOW).placed((0, height, radius(height) + 0.04))

@@ -103,6 +103,6 @@ def boat() -> Model:
     hull = loft([outline * size + (0, y, 0) for size, y in strakes], ink.TUNIC)
     hull = hull.painted(mix(ink.TUNIC, ink.DRIFTWOOD, hull.normals[:, 1] > 0.1))
     clew, belly, tack, head = (0.5, 1.25, -1.6), (0.5, 2.1, -0.2), (0, 1.15, 0.6), (0, 4, 0.6)
-    sail = triangles([(clew, tack, belly), (tack, head, belly), (head, clew, belly)], ink.PLASTER)
+    sail = triangles([(clew, tack, belly), (tack, head, belly), (head, clew, belly)], ink.CANVAS)
     spars = [beam((0, 0.3, 0.65), (0, 4.2, 0.65), 0.06), beam(tack, clew, 0.045)]
-    return Model(join([hull, sail.lined(ink.PLASTER), *spars]).mottled(random, 0.08))
+    return Model(join([hull, sail.lined(ink.CANVAS), *spars]).mottled(random, 0.08))

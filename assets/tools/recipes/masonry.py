@@ -1,6 +1,7 @@
 """Worn stone: blocks, paving, walls, columns and arches."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -35,7 +36,7 @@ def flagstone(random: Random, outline: Array, depth: float = 0.1) -> Mesh:
 
 def circle(random: Random, radii: Sequence[float], lost: float) -> Iterator[Mesh]:
     """Rings of paving between `radii`. Of the outermost, the share `lost` is missing."""
-    for inner, outer in zip(radii, radii[1:]):
+    for inner, outer in pairwise(radii):
         count = round(outer * 5.5) + 1
         inside, outside = ring(inner, 0, count), ring(outer, 0, count)
         for i in range(count):

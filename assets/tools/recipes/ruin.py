@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -15,13 +16,42 @@ from . import palette as ink
 from .masonry import DRUM, arch, block, circle, column, flagstone, wall, weathered
 from .timber import beam, planks
 
+LAMPS = [(1.3, 25.6), (4.6, 19.4), (-0.9, -9.95), (-4.4, -41.4), (0.4, -41.4)]
+"""The x and z of lamp posts, which mark the landing, the lever and the lighthouse's door."""
+LAMP_HEIGHT = 1.75
+
 
 def ruin() -> Model:
     random = Random(5)
     parts = [*trails(random), *jetty(random), *fences(random), *court(random), *yard(random)]
+    parts += [lamp_post().placed(land.ground(x, z)) for x, z in LAMPS]
+    parts += garden(random)
     parts.append(join(abutments(random)).placed(land.place("Bridge")))
     parts.append(join(gatehouse(random)).placed(land.place("Gate")))
     return Model(join(parts))
+
+
+def lamp_post() -> Mesh:
+    cap = lathe([(0.24, 0.16), (0, 0.36)], 4, ink.IRON)
+    tray = lathe([(0.06, -0.26), (0.15, -0.16)], 4, ink.IRON)
+    post = beam((0, -0.4, 0), (0, LAMP_HEIGHT - 0.2, 0), 0.07)
+    return join([post, join([cap, tray]).placed((0, LAMP_HEIGHT, 0))])
+
+
+def lamps() -> Model:
+    """The glass of the lamp posts, which glows and needs no light."""
+    glass = lathe([(0.12, -0.16), (0.17, 0.16)], 4, ink.LAMPLIGHT)
+    return Model(join(glass.placed(land.ground(x, z, LAMP_HEIGHT)) for x, z in LAMPS), unlit=True)
+
+
+def garden(random: Random) -> Iterator[Mesh]:
+    """Rows of cabbages and pumpkins, beside the cottage."""
+    for row in range(3):
+        for i in range(4):
+            at = land.ground(-7.2 - 0.85 * row + 0.35 * i, 16 + 0.45 * row + 0.65 * i)
+            yield lathe([(0.48, -0.1), (0.3, 0.08)], 5, ink.WOOD).placed(at)
+            crop = ball(random.uniform(0.16, 0.26), ink.SCARF if row == 1 else ink.MOSS * 1.6, 6, 3)
+            yield crop.mottled(random).placed(at + (0, 0.2, 0), scale=(1, 0.8, 1))
 
 
 def trails(random: Random) -> Iterator[Mesh]:
@@ -69,7 +99,7 @@ def fences(random: Random) -> Iterator[Mesh]:
             yield beam(
                 foot - (0, 0.5, 0), foot + random.uniform(-0.06, 0.06, 3) + (0, 0.9, 0), 0.08
             )
-        for a, b in zip(feet, feet[1:]):
+        for a, b in pairwise(feet):
             for up in (0.35, 0.7):
                 yield beam(a + (0, up, 0), b + (0, up + random.uniform(-0.06, 0.06), 0), 0.045)
 
@@ -147,6 +177,9 @@ def yard(random: Random) -> Iterator[Mesh]:
     middle = land.place("Challenge")
     yield join([flagstone(random, ring(1.1, 0, 8)), *circle(random, [1, 2], 0)]).placed(middle)
     yield sun_disc().placed(middle + (0, 0.01, 0), scale=0.8)
+    for up, out in [(0.36, 3.7), (0.18, 4.1)]:
+        yield block(random, (2.2, 0.4, 0.8), land.place("Lighthouse") + (0, up - 0.2, out))
+    yield sun_disc().placed(land.place("Lighthouse") + (0, 2, 3.19), (90, 0, 0), 0.42)
     yield join(circle(random, [4.6, 5.4], 0.25)).placed(middle)
     for heading in (58, 80, 102, 124, 212, 234, 256, 278, 300):
         at = middle + rotation((0, heading, 0)) @ (0, 0, 6.9)
