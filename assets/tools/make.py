@@ -34,6 +34,7 @@ RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "models/ruin.glb": ruin.ruin,
     "models/lamps.glb": ruin.lamps,
     "models/lighthouse.glb": lighthouse.lighthouse,
+    "models/beam.glb": lighthouse.beam,
     "models/cottage.glb": buildings.cottage,
     "models/panes.glb": buildings.panes,
     "models/windmill.glb": buildings.windmill,

@@ -33,7 +33,9 @@ def sea() -> Model:
     water = water.only(bed.min(axis=1) < land.SEA_LEVEL + 0.5)
     x, _, z = water.centres.T
     out = abs(land.offshore(x, z) - 2) + 2 + random.uniform(-0.6, 0.6, len(x))
-    colours = mix(mix(ink.DEEP_SEA, ink.SHALLOWS, ramp(out, 15, 4)), ink.FOAM, 0.7 * ramp(out, 4.8, 2.6))
+    colours = mix(
+        mix(ink.DEEP_SEA, ink.SHALLOWS, ramp(out, 15, 4)), ink.FOAM, 0.7 * ramp(out, 4.8, 2.6)
+    )
 
     def swell(phase: float) -> Callable[[Array], Array]:
         return lambda p: p + np.sin(p[..., :1] * 0.5 + p[..., 2:] * 0.3 + phase) * (0, 0.2, 0)

@@ -18,6 +18,17 @@ def lighthouse() -> Model:
     return Model(join([*tower(random), *lantern_room(random)]))
 
 
+def beam() -> Model:
+    """Two shafts of light along Z, to draw additively. Shells within shells soften the edge."""
+    length = 48
+    shells = []
+    for width in (0.025, 0.05, 0.075, 0.1):
+        profile = [(0.25 + width * y, y) for y in np.linspace(0.3, length, 17)]
+        shell = lathe(profile, 8, ink.LAMPLIGHT, capped=False)
+        shells.append(shell.painted(ink.LAMPLIGHT * (1 - shell.centres[:, 1:2] / length) ** 2.5))
+    return Model(join(join(shells).placed(turn=(pitch, 0, 0)) for pitch in (-90, 90)), unlit=True)
+
+
 def tower(random: Random) -> Iterator[Mesh]:
     def radius(height: float) -> float:
         return 2.15 - 0.085 * height

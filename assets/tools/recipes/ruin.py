@@ -16,7 +16,7 @@ from . import palette as ink
 from .masonry import DRUM, arch, block, circle, column, flagstone, wall, weathered
 from .timber import beam, planks
 
-LAMPS = [(1.3, 25.6), (4.6, 19.4), (-0.9, -9.95), (-4.4, -41.4), (0.4, -41.4)]
+LAMPS = [(1.3, 25.6), (4.6, 19.4), (-0.9, -9.95), (-4.9, -41.9), (0.9, -41.9)]
 """The x and z of lamp posts, which mark the landing, the lever and the lighthouse's door."""
 LAMP_HEIGHT = 1.75
 
@@ -72,7 +72,7 @@ def trails(random: Random) -> Iterator[Mesh]:
 
 
 def jetty(random: Random) -> Iterator[Mesh]:
-    yield planks(random, 2.7, 9.6).placed((3, -3, 27.8))
+    yield planks(random, 2.7, 10.6).placed((3, -3, 26.8))
     for side in (-1, 1):
         x = 3 + 1.4 * side
         yield beam((x - 0.3 * side, -3.2, 27.8), (x - 0.3 * side, -3.2, 37.4), 0.14)
@@ -146,7 +146,7 @@ def abutments(random: Random) -> Iterator[Mesh]:
             yield block(random, (3.2, 0.92, 1.7), (0, -0.7 - 0.95 * course, 3.05 * side))
         x = 1.75 * side
         yield block(random, (0.7, 0.9, 0.9), (x, 0.1, -2.9))
-        yield beam((x, 0, -2.9), (x, 4.5, -2.9), 0.2)
+        yield beam((x, 0, -2.9), (x, 4.5, -2.9), 0.15)
         yield beam((x, 0, -4.3), (x, 2, -2.9), 0.11)
     yield beam((-2, 4.3, -2.9), (2, 4.3, -2.9), 0.14)
     yield block(random, (0.6, 0.3, 0.5), (2.11, 0, 3.95))
