@@ -41,6 +41,7 @@ pub mod tracks;
 pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
 pub use playback::{DirectorClock, Looping};
+pub use strings::Strings;
 pub use subtitles::{Subtitle, SubtitleStyle, Subtitles};
 pub use system::{
     Counters, Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing,

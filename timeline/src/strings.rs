@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 pub(crate) use self::language::{Language, check_language};
 use crate::Timeline;
 
-/// A `*.strings.json` file.
-pub(crate) struct Strings {
+/// A `*.strings.json` file. Read it with [`Subtitles::translate`](crate::Subtitles::translate).
+pub struct Strings {
     languages: Vec<Table>,
 }
 
@@ -68,12 +68,12 @@ impl Recording {
 
 impl Strings {
     /// Its languages, as the file has them.
-    pub fn languages(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn languages(&self) -> impl Iterator<Item = &str> {
         self.languages.iter().map(|table| &*table.name)
     }
 
     /// What each language that has `id` says for it.
-    pub fn entries<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Wording> {
+    pub(crate) fn entries<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Wording> {
         self.languages.iter().filter_map(move |table| table.entries.get(id))
     }
 

@@ -4,11 +4,12 @@ mod drawing;
 
 use std::sync::Arc;
 
+use cueline_engine::assets::Handle;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
 
 pub use self::drawing::SubtitleStyle;
 use crate::Sequencing;
-use crate::strings::{Language, Strings, check_language};
+use crate::strings::{Language, Strings, check_language, look_up};
 
 /// A line that is being said, in the world's language.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -40,6 +41,9 @@ pub trait Subtitles: Sequencing {
     /// `fr-CA` falls back to `fr`, and that to what is written, as does an empty name.
     fn set_language(&mut self, language: &str);
 
+    /// The text that `table` has for `id` in the world's language, for a game's own menus and hints.
+    fn translate(&self, table: &Handle<Strings>, id: &str) -> Option<Arc<str>>;
+
     /// The languages of the string tables that are loaded, sorted.
     fn languages(&self) -> Vec<String>;
 
@@ -64,6 +68,10 @@ impl Subtitles for World {
         // The sequencer looks at the language only when the world has changed.
         self.ecs_mut();
         self.settle_directors();
+    }
+
+    fn translate(&self, table: &Handle<Strings>, id: &str) -> Option<Arc<str>> {
+        look_up(self, Some(table), Some(id)).text
     }
 
     fn languages(&self) -> Vec<String> {

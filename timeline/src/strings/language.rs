@@ -42,7 +42,7 @@ pub(crate) fn check_language(world: &World) -> Result<(), Diagnostic> {
 
 impl Strings {
     /// The languages of every loaded table, sorted.
-    pub fn loaded_languages(world: &World) -> Vec<String> {
+    pub(crate) fn loaded_languages(world: &World) -> Vec<String> {
         let tables: Vec<_> = world.assets().all::<Self>().collect();
         let mut all: Vec<_> =
             tables.iter().flat_map(|it| it.languages()).map(String::from).collect();
