@@ -1,50 +1,113 @@
 //! The Last Lantern: how a game uses Cueline.
 //!
-//! The cutscene itself is data: start at `assets/scenes/lantern.scene.json`. This file is all that
-//! the game adds to it. It knows nothing of windows, so the tests play the very same game.
+//! The cutscenes are data: start at `assets/scenes/island.scene.json`. This crate is only the game
+//! around them. Read [`story`] first, which has a file for each beat.
+//!
+//! Nothing here knows of windows, so the tests and the exporter play the very same game.
 
-use cueline_engine::input::Key;
-use cueline_engine::{App, Diagnostic, Entity, Stage, World};
-use cueline_timeline::{DirectorState, Sequencing};
+pub mod autoplay;
+mod camera;
+mod choice;
+mod cutscene;
+pub mod files;
+mod gauge;
+mod ground;
+mod hero;
+mod hud;
+mod saves;
+mod settings;
+mod sound;
+pub mod story;
 
-const SCENE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes/lantern.scene.json");
+use std::path::PathBuf;
+use std::sync::Arc;
 
-/// The path of the entity whose director plays the cutscene.
-pub const OPENING: &str = "Opening";
+use cueline_engine::journal::Details;
+use cueline_engine::{App, Diagnostic, Stage, World};
+use cueline_timeline::Sequencing;
+
+pub use self::choice::is_choosing;
+use self::files::Files;
+pub use self::settings::is_paused;
+
+/// How a game begins. The default is the opening, in English, with nowhere to save.
+#[derive(Clone, Default)]
+pub struct Setup {
+    /// Where the assets come from.
+    pub files: Files,
+    /// The [beat](story::BEATS) to start at.
+    pub chapter: Option<String>,
+    /// The language of subtitles and hints.
+    pub language: Option<String>,
+    /// Where a quick save goes.
+    pub save_file: Option<PathBuf>,
+}
 
 /// The game at its first instant. Step it in a window, an export or a test.
-pub fn load() -> Result<App, Diagnostic> {
-    let mut app = App::new();
-    // The sequencer comes first, because it teaches the scene loader what a `director` is.
-    cueline_timeline::install(&mut app);
-    // This loads all that the scene refers to, so nothing waits on a file during play.
-    app.world_mut().spawn_scene(SCENE)?;
+pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
+    let mut app = stage(&setup.files)?;
+    let world = app.world_mut();
+    let folder = setup.files.folder();
+    hud::load(world, folder)?;
+    sound::load(world, folder)?;
+    saves::keep_in(world, setup.save_file.clone());
+    if let Some(language) = &setup.language {
+        settings::choose_language(world, language)?;
+    }
+    story::begin(world, setup.chapter.as_deref())?;
+    camera::stand_behind_hero(world)?;
 
-    let opening = app.world().find(OPENING)?;
-    app.add_system(Stage::Game, move |world| obey_keys(world, opening));
+    // `Game` systems run before the timelines move, so what they command shows in the same step.
+    add(&mut app, Stage::Game, saves::obey_keys);
+    add(&mut app, Stage::Game, settings::obey_keys);
+    add(&mut app, Stage::Game, cutscene::obey_skip_key);
+    add(&mut app, Stage::Game, choice::obey_keys);
+    add(&mut app, Stage::Game, hero::walk);
+    add(&mut app, Stage::Game, story::advance);
+    // After the timelines have moved the hero, and before their shots blend with the game's view.
+    add(&mut app, Stage::Animation, camera::follow);
+    add(&mut app, Stage::Late, sound::wander);
+    add(&mut app, Stage::Late, sound::duck);
+    add(&mut app, Stage::Late, hud::draw);
+    add(&mut app, Stage::Late, gauge::draw);
+    add(&mut app, Stage::Late, choice::draw);
     Ok(app)
 }
 
-/// Whether the cutscene has ended, watched or skipped.
-pub fn is_over(world: &World) -> bool {
-    let status = world.find(OPENING).ok().and_then(|opening| world.director_status(opening));
-    status.is_none_or(|status| status.state == DirectorState::Finished)
+/// The island with its cutscenes, and no game to play them.
+pub fn stage(files: &Files) -> Result<App, Diagnostic> {
+    let mut app = App::new();
+    // Whatever a file may mention is registered before that file is loaded.
+    cueline_timeline::install(&mut app);
+    let world = app.world_mut();
+    gauge::register(world);
+    ground::register(world);
+
+    // A snapshot holds the engine's state and the sequencer's. The game's own has to be opted in.
+    world.save_resource::<camera::Orbit>("orbit");
+    world.save_resource::<cutscene::Latest>("cutscene");
+    world.save_resource::<hero::Stride>("stride");
+    world.save_resource::<settings::Pace>("pace");
+    world.save_resource::<sound::Music>("music");
+    world.save_resource::<story::lantern::Chase>("chase");
+
+    files.supply(world);
+    // This loads all that the scene refers to, so nothing waits on a file during play.
+    world.spawn_scene(files.folder().join("scenes/island.scene.json"))?;
+    world.settle_directors();
+    Ok(app)
 }
 
-fn obey_keys(world: &mut World, opening: Entity) {
-    let [pause, skip, replay] =
-        [Key::Space, Key::Enter, Key::R].map(|key| world.input().was_pressed(key));
-    if pause {
-        // Pausing the director would leave the sea and the gulls moving. This stops them all.
-        let is_paused = world.clock().scale() == 0.0;
-        world.set_time_scale(if is_paused { 1.0 } else { 0.0 });
-    }
-    let Some(mut director) = world.director(opening) else { return };
-    if skip {
-        // A skip still does what lasts: the brazier ends up lit, with no sound.
-        director.skip();
-    }
-    if replay {
-        director.restart();
-    }
+/// Adds a system that may fail, as when an edit has renamed an entity. Each fault is told once.
+fn add(app: &mut App, stage: Stage, system: fn(&mut World) -> Result<(), Diagnostic>) {
+    app.add_system(stage, move |world| {
+        if let Err(fault) = system(world) {
+            world.diagnostics_mut().report(fault);
+        }
+    });
+}
+
+/// Writes an event of the game's own in the journal, among those of the timelines.
+fn record(world: &mut World, what: &str) {
+    world.record(Arc::new(Details::event("game").with("phase", what)), None);
 }

@@ -1,0 +1,44 @@
+//! Starting a cutscene, and skipping it.
+
+use cueline_engine::input::Key;
+use cueline_engine::{Diagnostic, Entity, World};
+use cueline_timeline::{DirectorHandle, DirectorState, Sequencing};
+use serde::{Deserialize, Serialize};
+
+use crate::is_paused;
+
+/// The cutscene that was last played. Entities keep their ids through a snapshot.
+#[derive(Serialize, Deserialize)]
+pub struct Latest(Entity);
+
+/// The director at `path`, to command.
+pub fn director<'a>(world: &'a mut World, path: &str) -> Result<DirectorHandle<'a>, Diagnostic> {
+    let entity = world.find(path)?;
+    world.director(entity).ok_or_else(|| Diagnostic::error(format!("`{path}` has no director")))
+}
+
+/// Plays the director at `path` as a cutscene: the story waits for it, and Enter skips it.
+pub fn play<'a>(world: &'a mut World, path: &str) -> Result<DirectorHandle<'a>, Diagnostic> {
+    world.insert_resource(Latest(world.find(path)?));
+    let mut director = director(world, path)?;
+    director.play();
+    Ok(director)
+}
+
+/// The cutscene that is playing, or waiting at a hold.
+pub fn running(world: &World) -> Option<Entity> {
+    let &Latest(entity) = world.resource()?;
+    let state = world.director_status(entity)?.state;
+    matches!(state, DirectorState::Playing | DirectorState::Held).then_some(entity)
+}
+
+pub fn obey_skip_key(world: &mut World) -> Result<(), Diagnostic> {
+    if world.input().was_pressed(Key::Enter)
+        && !is_paused(world)
+        && let Some(mut director) = running(world).and_then(|entity| world.director(entity))
+    {
+        // This is all that skipping takes. Tracks end as they would have, and lasting markers fire.
+        director.skip();
+    }
+    Ok(())
+}

@@ -1,0 +1,60 @@
+//! Quick save and quick load, at any instant.
+//!
+//! A snapshot has every playhead, hold, voice and spawned prefab, so the middle of a cutscene is no
+//! special case. What the game adds to it is listed in `stage`, in `lib.rs`.
+
+use std::path::{Path, PathBuf};
+
+use cueline_engine::input::Key;
+use cueline_engine::snapshot::Snapshot;
+use cueline_engine::{Diagnostic, World};
+
+use crate::{hud, record};
+
+struct SaveFile(Option<PathBuf>);
+
+pub fn keep_in(world: &mut World, file: Option<PathBuf>) {
+    world.insert_resource(SaveFile(file));
+}
+
+pub fn obey_keys(world: &mut World) -> Result<(), Diagnostic> {
+    let (outcome, failure) = match [Key::F5, Key::F9].map(|key| world.input().was_pressed(key)) {
+        [true, _] => (file(world).and_then(|file| save(world, &file)), "The game was not saved"),
+        [_, true] => (file(world).and_then(|file| load(world, &file)), "The save was not loaded"),
+        _ => return Ok(()),
+    };
+    if let Err(fault) = outcome {
+        hud::tell(world, failure, Some(fault.message()));
+    }
+    Ok(())
+}
+
+fn file(world: &World) -> Result<PathBuf, Diagnostic> {
+    let file = world.resource::<SaveFile>().and_then(|file| file.0.clone());
+    file.ok_or_else(|| Diagnostic::error("there is no home folder; name a file with `--save`"))
+}
+
+fn save(world: &mut World, file: &Path) -> Result<(), Diagnostic> {
+    if let Some(folder) = file.parent() {
+        std::fs::create_dir_all(folder).map_err(|why| {
+            Diagnostic::error(format!("cannot make `{}`: {why}", folder.display()))
+        })?;
+    }
+    // The file is written whole or not at all, so a failure keeps the save before it.
+    world.snapshot()?.save(file)?;
+    hud::tell(world, "Saved", None);
+    record(world, "saved");
+    Ok(())
+}
+
+fn load(world: &mut World, file: &Path) -> Result<(), Diagnostic> {
+    if !file.exists() {
+        hud::tell(world, "There is no save yet. F5 makes one", None);
+        return Ok(());
+    }
+    // A damaged file is refused, and the world is left as it was.
+    world.restore(&Snapshot::open(file)?)?;
+    hud::tell(world, "Loaded", None);
+    record(world, "loaded");
+    Ok(())
+}

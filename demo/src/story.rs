@@ -1,0 +1,82 @@
+//! The story, as a list of beats.
+//!
+//! No counter says which beat is on. Cutscenes set variables with lasting markers, and the present
+//! beat is the first whose variable is not set. So watching, skipping and loading cannot disagree.
+
+mod braziers;
+mod bridge;
+mod explore;
+mod guardian;
+mod keeper;
+pub(crate) mod lantern;
+mod opening;
+
+use cueline_engine::{Diagnostic, World};
+
+use crate::{cutscene, hero, hud};
+
+/// One part of the story.
+pub struct Beat {
+    /// What `--chapter` calls it.
+    pub name: &'static str,
+    /// The entity at which the hero stands when the game starts with this beat.
+    start: &'static str,
+    is_done: fn(&World) -> bool,
+    /// Runs on each step of the beat, except during a cutscene.
+    play: fn(&mut World) -> Result<(), Diagnostic>,
+    /// Leaves the world as playing the beat would.
+    skip: fn(&mut World) -> Result<(), Diagnostic>,
+}
+
+/// The beats, in order.
+pub static BEATS: [Beat; 7] = [
+    opening::BEAT,
+    explore::BEAT,
+    keeper::BEAT,
+    braziers::BEAT,
+    bridge::BEAT,
+    guardian::BEAT,
+    lantern::BEAT,
+];
+
+/// The first beat that is not done.
+pub fn present_beat(world: &World) -> Option<&'static Beat> {
+    BEATS.iter().find(|beat| !(beat.is_done)(world))
+}
+
+/// Whether the last cutscene has ended, watched or skipped.
+pub fn is_over(world: &World) -> bool {
+    present_beat(world).is_none() && cutscene::running(world).is_none()
+}
+
+/// Starts the story, with the beats before `chapter` skipped.
+pub(crate) fn begin(world: &mut World, chapter: Option<&str>) -> Result<(), Diagnostic> {
+    let name = chapter.unwrap_or(BEATS[0].name);
+    let Some(index) = BEATS.iter().position(|beat| beat.name == name) else {
+        let names = BEATS.each_ref().map(|beat| beat.name).join(", ");
+        let fault = Diagnostic::error(format!("there is no chapter `{name}`"));
+        return Err(fault.with_help(format!("the chapters are {names}")));
+    };
+    for earlier in &BEATS[..index] {
+        (earlier.skip)(world)?;
+    }
+    hero::place_at(world, BEATS[index].start)
+}
+
+pub(crate) fn advance(world: &mut World) -> Result<(), Diagnostic> {
+    hud::clear_hints(world);
+    if cutscene::running(world).is_some() {
+        return Ok(());
+    }
+    bridge::offer_to_raise(world)?;
+    match present_beat(world) {
+        Some(beat) => (beat.play)(world)?,
+        None => hud::set_goal(world, "The lantern burns again. Thank you for playing", None),
+    }
+    Ok(())
+}
+
+/// Whether a variable is true.
+pub(crate) fn is_set(world: &World, variable: &str) -> bool {
+    world.variables().get(variable).is_some_and(|value| value == true)
+}

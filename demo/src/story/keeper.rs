@@ -1,0 +1,31 @@
+//! The keeper: dialogue, and a choice that changes the ending.
+//!
+//! `keeper.timeline.json` has the lines, the voices and a hold with two options. `choice.rs` answers
+//! the hold, which stores the answer in the variable `vow`. No code reads that: the timeline
+//! branches on it, and so does the lighthouse's `next`.
+
+use cueline_engine::{Diagnostic, World};
+
+use super::{Beat, is_set};
+use crate::{cutscene, hud};
+
+pub const BEAT: Beat = Beat { name: "keeper", start: "Cottage/Mark", is_done, play, skip };
+
+fn is_done(world: &World) -> bool {
+    is_set(world, "metKeeper")
+}
+
+fn play(world: &mut World) -> Result<(), Diagnostic> {
+    let mark = world.find("Cottage/Mark")?;
+    hud::set_goal(world, "Speak to the keeper", Some(mark));
+    if hud::offer(world, "Speak", mark)? {
+        cutscene::play(world, "Cottage")?;
+    }
+    Ok(())
+}
+
+fn skip(world: &mut World) -> Result<(), Diagnostic> {
+    // A skip stops at a choice, since only the player can make it.
+    cutscene::play(world, "Cottage")?.skip().release(None, Some("stay".into())).skip();
+    Ok(())
+}
