@@ -29,6 +29,7 @@ mod compile;
 pub mod document;
 pub mod effects;
 pub mod export;
+pub mod inspect;
 mod ledger;
 pub mod manifest;
 mod playback;

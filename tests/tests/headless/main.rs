@@ -22,6 +22,7 @@ mod export;
 mod flow;
 mod from_code;
 mod gameplay_animation;
+mod inspect;
 mod kit;
 mod laws;
 mod layers;

@@ -45,6 +45,8 @@ pub struct Timeline {
 }
 
 pub(crate) struct CompiledTrack {
+    /// Its `type`, in lower case.
+    pub type_name: Arc<str>,
     pub id: Option<Arc<str>>,
     pub name: Option<Arc<str>>,
     pub target: Arc<str>,
@@ -206,6 +208,7 @@ impl CompiledTrack {
     fn unwritten(kind: impl Track, place: Place) -> Self {
         let (id, name, muted, condition, restores) = Default::default();
         Self {
+            type_name: "".into(),
             id,
             name,
             target: "".into(),
@@ -227,9 +230,11 @@ impl CompiledTrack {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let read = loader.world().resource_or_default::<TrackKinds>().find(track.need("type")?)?;
+        let written: Json<'_> = track.need("type")?;
+        let read = loader.world().resource_or_default::<TrackKinds>().find(written)?;
         let target = track.json("target");
         Ok(Self {
+            type_name: written.read::<&str>()?.trim().to_ascii_lowercase().into(),
             id: track.lenient("id"),
             name: track.lenient("name"),
             target: target.map_or(Ok("".into()), Json::read)?,

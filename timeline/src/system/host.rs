@@ -197,7 +197,7 @@ pub(super) fn subscribers(world: &mut World) -> &mut Subscribers {
     subscribers
 }
 
-fn sequencer(world: &World) -> Option<&Sequencer> {
+pub(super) fn sequencer(world: &World) -> Option<&Sequencer> {
     world.resource::<Host>()?.sequencer.as_deref()
 }
 

@@ -1,10 +1,12 @@
+use std::ops::Range;
 use std::sync::Arc;
 
-use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Value;
+use cueline_engine::{Diagnostic, Time};
 
 use super::{Driver, Drives, Schedule, Track, read_range};
+use crate::inspect::Item;
 
 const OUTSIDE: usize = 0;
 const INSIDE: usize = 1;
@@ -12,6 +14,7 @@ const INSIDE: usize = 1;
 /// Owns its target's active flag: on inside any span, and off or as authored outside.
 pub(super) struct Activation {
     flags: [Arc<dyn Driver>; 2],
+    spans: Vec<Range<Time>>,
 }
 
 impl Track for Activation {
@@ -23,12 +26,15 @@ impl Track for Activation {
         if track.word("outside", &[("inactive", true), ("authored", false)])? {
             schedule.drive_throughout(OUTSIDE);
         }
-        track.items("spans", |span| {
+        let spans = track.items("spans", |span| {
             span.allow(&["id"]);
-            schedule.drive(read_range(span)?, INSIDE);
-            Ok(())
+            read_range(span).inspect(|range| schedule.drive(range.clone(), INSIDE))
         });
-        Ok(Self { flags: [Arc::new(Value::Flag(false)), Arc::new(Value::Flag(true))] })
+        Ok(Self { flags: [Arc::new(Value::Flag(false)), Arc::new(Value::Flag(true))], spans })
+    }
+
+    fn items(&self) -> Option<Vec<Item>> {
+        Some(self.spans.iter().map(|span| Item::stretch(span.start, span.end, "active")).collect())
     }
 
     fn drive(&self, item: usize, drives: &mut Drives<'_>) {

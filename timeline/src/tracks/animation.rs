@@ -4,12 +4,13 @@ mod layering;
 mod mix;
 mod root_motion;
 
+use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cueline_engine::Diagnostic;
 use cueline_engine::animation::{Animator, ClipSet, Model, Skeleton};
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Value;
+use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
 use self::block::Block;
@@ -18,6 +19,7 @@ use self::layering::Layering;
 use self::mix::Mix;
 use self::root_motion::{Carrier, Origin};
 use super::{Driver, Drives, Layer, Schedule, Track};
+use crate::inspect::{Item, Weight};
 
 /// Blocks of clips for its target's animator, crossfaded.
 pub(super) struct Animation {
@@ -37,7 +39,8 @@ struct Plan {
     pose: Option<Arc<PoseDriver>>,
     carrier: Option<Carrier>,
     faults: Vec<Diagnostic>,
-    _clips: Arc<ClipSet>,
+    mix: Arc<Mix>,
+    clips: Arc<ClipSet>,
 }
 
 impl Track for Animation {
@@ -63,6 +66,10 @@ impl Track for Animation {
             driven: Arc::new(Value::Flag(true)),
             plans: Mutex::default(),
         })
+    }
+
+    fn items(&self) -> Option<Vec<Item>> {
+        Some(self.blocks.iter().map(Block::item).collect())
     }
 
     fn drive(&self, _: usize, drives: &mut Drives<'_>) {
@@ -123,8 +130,30 @@ impl Animation {
             faults.truncate(100);
             let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
             let pose = PoseDriver::new(&mix, &clips, blend);
-            Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, _clips: clips })
+            Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, mix, clips })
         });
         plan.clone()
     }
+}
+
+/// What `track` shows at `time`, if it is an animation track that has driven these clips.
+pub(crate) fn clip_weights(
+    track: &dyn Track,
+    clips: &Arc<ClipSet>,
+    time: Time,
+) -> Option<Vec<Weight>> {
+    let plans = &(track as &dyn Any).downcast_ref::<Animation>()?.plans;
+    let plans = plans.lock().unwrap_or_else(PoisonError::into_inner);
+    let Plan { mix, clips, .. } = &**plans.get(&Arc::as_ptr(clips).addr())?;
+    // Each share is blended over those before it, so it takes its part of what later ones leave.
+    let (mut weights, mut left) = (Vec::new(), mix.weight);
+    for share in mix.shares(time).iter().rev() {
+        let weight = left * share.weight;
+        left -= weight;
+        if let Some((clip, _)) = share.clip.filter(|_| weight != 0.0) {
+            weights.push(Weight { clip: clips.clips()[clip].name().into(), weight });
+        }
+    }
+    weights.reverse();
+    Some(weights)
 }

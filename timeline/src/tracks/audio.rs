@@ -8,10 +8,12 @@ use cueline_engine::{Diagnostic, Time};
 
 pub(super) use self::voices::SpanVoices;
 use super::{Schedule, Track, TrackContext, item_event};
+use crate::inspect::Item;
 
 /// Cues. Each is a point, for the journal, and a span in which it has a voice.
 pub(super) struct Audio {
     cues: Vec<Playback>,
+    items: Vec<Item>,
 }
 
 impl Track for Audio {
@@ -21,7 +23,7 @@ impl Track for Audio {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut cues = Vec::new();
-        track.items("cues", |cue| {
+        let items = track.items("cues", |cue| {
             let (start, clip): (Time, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
             let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
             let voice = read_voice(cue, clip, loader)?;
@@ -29,7 +31,7 @@ impl Track for Audio {
             let Some((playback, length)) = voice else {
                 // Spans keep their numbers without it, so a snapshot still fits.
                 schedule.span(-Time::FOREVER, Some(-Time::FOREVER), 0);
-                return Ok(());
+                return Ok(Item::instant(start, clip.read::<&str>()?));
             };
             // A span with no end would outlive its timeline, which a loop must not.
             let end = start + length.unwrap_or(Time::FOREVER).min(Time::LIMIT * 2);
@@ -40,10 +42,16 @@ impl Track for Audio {
             if playback.is_free {
                 span.free();
             }
+            let item =
+                Item::stretch(start, length.map_or(Time::FOREVER, |_| end), &*playback.label);
             cues.push(playback);
-            Ok(())
+            Ok(item)
         });
-        Ok(Self { cues })
+        Ok(Self { cues, items })
+    }
+
+    fn items(&self) -> Option<Vec<Item>> {
+        Some(self.items.clone())
     }
 
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {

@@ -11,15 +11,19 @@ use rustc_hash::FxHashMap;
 
 use self::driver::{Envelope, PropertyDriver};
 use super::{Driver, Drives, Schedule, Track, TrackContext};
+use crate::inspect::Item;
 
 /// Keys for one property of its target.
 pub(super) struct PropertyTrack {
     property: Property,
+    /// The property, as written.
+    name: Arc<str>,
     envelope: Envelope,
     priority: i32,
     origin: Option<(Arc<str>, Place)>,
     /// Kept only where the target decides the kind, as for `values.<name>`.
     written: Vec<WrittenKey>,
+    key_times: Vec<Time>,
     by_kind: Mutex<FxHashMap<Kind, Compiled>>,
     rate: Option<rate::Rate>,
 }
@@ -73,8 +77,10 @@ impl Track for PropertyTrack {
         let mut this = Self {
             priority: track.get_or("priority", 0)?,
             property,
+            name: name.read()?,
             envelope,
             origin,
+            key_times: written.iter().map(|key| key.time).collect(),
             written,
             by_kind: Mutex::default(),
             rate: None,
@@ -97,6 +103,14 @@ impl Track for PropertyTrack {
         schedule
             .drive(start..if envelope.end >= duration { Time::FOREVER } else { envelope.end }, 0);
         Ok(this)
+    }
+
+    fn items(&self) -> Option<Vec<Item>> {
+        let Envelope { start, end, .. } = self.envelope;
+        let (whole, unnamed) =
+            (Item::stretch(start, end, self.name.clone()), Arc::<str>::default());
+        let keys = self.key_times.iter().map(|&time| Item::instant(time, unnamed.clone()));
+        Some(std::iter::once(whole).chain(keys).collect())
     }
 
     fn follows_target(&self) -> bool {

@@ -8,6 +8,7 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Drives, Schedule};
+use crate::inspect::Item;
 use crate::strings::Strings;
 
 /// A kind of track. Register one with [`add_track_kind`](crate::Sequencing::add_track_kind).
@@ -49,6 +50,12 @@ pub trait Track: Any + Send + Sync {
 
     /// The playhead has reached an item of [`Schedule::point`].
     fn fire(&self, item: usize, context: &mut TrackContext<'_>) {}
+
+    /// What tools draw on its [lane](crate::inspect::Lane). With `None`, the default, they draw
+    /// what it put on the schedule, named by its journal events.
+    fn items(&self) -> Option<Vec<Item>> {
+        None
+    }
 }
 
 /// What a [`Track`] is given when one of its items begins, ends or fires.

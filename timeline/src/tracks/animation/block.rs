@@ -5,6 +5,8 @@ use cueline_engine::animation::{ClipSet, Ease};
 use cueline_engine::assets::{Fields, Json, Length, Place, Speed};
 use cueline_engine::{Diagnostic, Time};
 
+use crate::inspect::Item;
+
 /// A clip on an animation track, as its file says.
 pub(super) struct Block {
     pub start: Time,
@@ -67,6 +69,10 @@ impl Block {
             root_motion: block.json("rootMotion").filter(|_| travels).map(|json| json.place()),
             place: clip.place(),
         })
+    }
+
+    pub fn item(&self) -> Item {
+        Item::stretch(self.start, self.end, self.clip.clone())
     }
 
     pub fn bind(&self, clips: &ClipSet) -> Result<BoundBlock, Diagnostic> {
