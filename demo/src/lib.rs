@@ -14,6 +14,7 @@ mod gauge;
 mod ground;
 mod hero;
 mod hud;
+pub mod overlay;
 mod saves;
 mod settings;
 mod sound;
@@ -68,6 +69,8 @@ pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
     add(&mut app, Stage::Animation, camera::follow);
     add(&mut app, Stage::Late, sound::wander);
     add(&mut app, Stage::Late, sound::duck);
+    // Before the hints, so that they are drawn over it.
+    overlay::install(&mut app);
     add(&mut app, Stage::Late, hud::draw);
     add(&mut app, Stage::Late, gauge::draw);
     add(&mut app, Stage::Late, choice::draw);
