@@ -36,6 +36,7 @@ mod screen;
 mod snapshots;
 mod sprites;
 mod text;
+mod tutorial;
 mod unruly_actions;
 mod verify;
 mod visual;

@@ -9,6 +9,7 @@ mod play;
 #[cfg(feature = "window")]
 mod render;
 mod trace;
+mod tutorial;
 mod verify;
 
 use std::process::Command;
