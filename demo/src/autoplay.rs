@@ -138,6 +138,10 @@ fn route(world: &World, from: Vec3, goal: Entity) -> VecDeque<Vec3> {
     let nearest = |to: Vec3| {
         (0..points.len()).min_by(|&a, &b| points[a].distance(to).total_cmp(&points[b].distance(to)))
     };
-    let stretch = nearest(from).zip(nearest(hero::position(world, goal)));
-    stretch.and_then(|(first, last)| points.get(first..last)).unwrap_or_default().to_vec().into()
+    let to = hero::position(world, goal);
+    let stretch = nearest(from).zip(nearest(to)).and_then(|(first, last)| points.get(first..last));
+    match stretch.unwrap_or_default() {
+        [behind] if from.distance(to) < behind.distance(to) => VecDeque::new(),
+        ahead => ahead.iter().copied().collect(),
+    }
 }

@@ -57,8 +57,8 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
         let (input, turn) = (world.input(), world.input().motion() * MOUSE_TURN);
         orbit.yaw -= turn.x + input.axis(Key::Left, Key::Right) * KEY_TURN * dt;
         orbit.pitch = (orbit.pitch + turn.y).clamp(0.0, 1.1);
-    } else if world.screen().shot.is_some() && !crate::is_paused(world) {
-        // While a shot hides it, it drifts to where the player will want it afterwards.
+    } else if !crate::is_paused(world) {
+        // In a cutscene it drifts behind the hero, where the player will want it afterwards.
         orbit.yaw += turn_toward(orbit.yaw, hero_facing(world)?) * share(1.5);
         orbit.pitch += (USUAL_PITCH - orbit.pitch) * share(1.5);
     }

@@ -14,7 +14,7 @@ use crate::{cutscene, hud, is_paused};
 pub const DIGITS: [Key; 4] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4];
 
 /// In overlay units: how far down the middle of the first option is, and the height of each.
-const TOP: f32 = 430.0;
+const TOP: f32 = 400.0;
 const ROW: f32 = 44.0;
 
 /// Where the pointer was on the step before. One that lies still must not fight the arrow keys.

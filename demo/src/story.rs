@@ -60,6 +60,11 @@ pub(crate) fn begin(world: &mut World, chapter: Option<&str>) -> Result<(), Diag
     for earlier in &BEATS[..index] {
         (earlier.skip)(world)?;
     }
+    if index > 0 {
+        // A skipped shot would still blend out, across the island. A restored snapshot cuts.
+        let here = world.snapshot()?;
+        world.restore(&here)?;
+    }
     hero::place_at(world, BEATS[index].start)
 }
 

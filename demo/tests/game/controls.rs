@@ -124,7 +124,7 @@ fn an_option_is_taken_by_its_digit_by_the_arrows_or_by_the_mouse() {
         [Key::Down, Key::Down, Key::Enter].into_iter().for_each(|key| tap(game, key));
     };
     let by_mouse = |game: &mut Headless| {
-        game.world_mut().input_mut().point_at(Some(Vec2::new(0.5, 0.66)));
+        game.world_mut().input_mut().point_at(Some(Vec2::new(0.5, 0.62)));
         tap(game, Button::Left);
     };
     for answer in [by_digit, by_arrows, by_mouse] {
