@@ -20,16 +20,22 @@
 mod actions;
 mod bus;
 mod decode;
+mod ducking;
+mod feed;
 mod mixer;
+mod pacing;
 mod playback;
 mod recorder;
 mod score;
 mod sound;
+mod space;
 mod speaker;
 mod state;
+mod stream;
 mod voice;
 
 pub(crate) use bus::volume_property;
+pub use ducking::Ducking;
 pub use playback::Playback;
 pub use recorder::Recorder;
 pub use sound::Sound;

@@ -1,6 +1,7 @@
 //! Integer time: instants, frame rates, anchored playheads and the world's clock.
 
 mod anchor;
+mod audio_clock;
 mod clock;
 mod flicks;
 mod frame_rate;

@@ -9,9 +9,10 @@ use kira::Frame;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::formats::{FormatReader, SeekMode, SeekTo, TrackType};
 use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
+use symphonia::core::units::Timestamp;
 
 use crate::Diagnostic;
 
@@ -124,27 +125,113 @@ pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
 
 /// Exactly as many frames as `outline` says, with silence for what cannot be decoded.
 pub(super) fn decode(bytes: &Arc<[u8]>, outline: &Outline) -> Decoded {
-    let (mut frames, mut damage) = (Vec::with_capacity(outline.frames), None);
-    let mut interleaved = Vec::<f32>::new();
-    let outcome = Stream::open(bytes).and_then(|mut stream| {
-        while frames.len() < outline.frames
-            && let Some(packet) = stream.next_packet()?
-        {
-            match stream.decoder.decode(&packet) {
-                Ok(buffer) => {
-                    buffer.copy_to_vec_interleaved(&mut interleaved);
-                    frames.extend(interleaved.chunks_exact(buffer.num_planes().max(1)).map(stereo));
-                }
-                Err(error) => {
-                    damage.get_or_insert_with(|| explain(&error));
-                    frames.resize(frames.len() + packet.dur.get() as usize, Frame::ZERO);
-                }
+    let mut reader = Reader::new(bytes);
+    Decoded { frames: reader.read(0, outline.frames), damage: reader.damage }
+}
+
+/// Decodes any stretch of a sound, to the same samples however it gets there.
+pub(super) struct Reader {
+    bytes: Arc<[u8]>,
+    /// `None` before the first read, and after the last packet.
+    stream: Option<Stream>,
+    has_ended: bool,
+    /// The latest packet's samples, and the index of the first.
+    packet: Vec<Frame>,
+    at: usize,
+    /// The timestamp of sample 0. Formats differ in how they count an encoder's delay, so it is
+    /// learnt from the first packets.
+    origin: i64,
+    interleaved: Vec<f32>,
+    pub damage: Option<String>,
+}
+
+impl Reader {
+    /// How many samples a decoder needs after a seek before it can be trusted.
+    const RUN_UP: usize = 1 << 14;
+
+    pub fn new(bytes: &Arc<[u8]>) -> Self {
+        let (stream, has_ended, packet, at, origin, interleaved, damage) = Default::default();
+        Self { bytes: bytes.clone(), stream, has_ended, packet, at, origin, interleaved, damage }
+    }
+
+    /// Exactly `count` samples from `start` on, with silence for what cannot be decoded.
+    pub fn read(&mut self, start: usize, count: usize) -> Vec<Frame> {
+        if start < self.at || self.stream.is_none() && !self.has_ended {
+            self.rewind();
+        }
+        if start > self.end() + 2 * Self::RUN_UP && !self.has_ended && self.seek(start).is_none() {
+            self.rewind();
+        }
+        let mut frames = Vec::with_capacity(count);
+        loop {
+            let ready = self.packet.get(start + frames.len() - self.at..).unwrap_or_default();
+            frames.extend(ready.iter().take(count - frames.len()));
+            if frames.len() == count || self.advance(true).is_none() {
+                break;
             }
         }
-        Ok(())
-    });
-    frames.resize(outline.frames, Frame::ZERO);
-    Decoded { frames, damage: damage.or(outcome.err().as_ref().map(explain)) }
+        frames.resize(count, Frame::ZERO);
+        frames
+    }
+
+    fn end(&self) -> usize {
+        self.at + self.packet.len()
+    }
+
+    fn rewind(&mut self) {
+        self.stream = Stream::open(&self.bytes).map_err(|error| self.note(&error)).ok();
+        (self.at, self.has_ended) = (0, self.stream.is_none());
+        self.packet.clear();
+    }
+
+    /// Goes to the packet that holds the sample `start`, or to one before it.
+    fn seek(&mut self, start: usize) -> Option<()> {
+        while self.end() < Self::RUN_UP {
+            self.origin = self.advance(true)? - self.at as i64;
+        }
+        let stream = self.stream.as_mut()?;
+        let ts = Timestamp::new(self.origin + (start - Self::RUN_UP) as i64);
+        stream
+            .reader
+            .seek(SeekMode::Accurate, SeekTo::Timestamp { ts, track_id: stream.track })
+            .ok()?;
+        stream.decoder.reset();
+        loop {
+            self.at = usize::try_from(self.advance(false)? - self.origin).ok()?;
+            if self.end() >= start - Self::RUN_UP / 4 {
+                return (self.at <= start).then_some(());
+            }
+        }
+    }
+
+    /// Decodes the next packet, and gives its timestamp. One in a run-up may fail with no harm done.
+    fn advance(&mut self, is_heard: bool) -> Option<i64> {
+        let next = self.stream.as_mut()?.next_packet();
+        let Ok(Some(packet)) = next.map_err(|error| self.note(&error)) else {
+            (self.stream, self.has_ended) = (None, true);
+            return None;
+        };
+        self.at = self.end();
+        self.packet.clear();
+        match self.stream.as_mut()?.decoder.decode(&packet) {
+            Ok(buffer) => {
+                buffer.copy_to_vec_interleaved(&mut self.interleaved);
+                let channels = buffer.num_planes().max(1);
+                self.packet.extend(self.interleaved.chunks_exact(channels).map(stereo));
+            }
+            Err(error) => {
+                if is_heard {
+                    self.note(&error);
+                }
+                self.packet.resize(packet.dur.get() as usize, Frame::ZERO);
+            }
+        }
+        Some(packet.pts.get())
+    }
+
+    fn note(&mut self, error: &Error) {
+        self.damage.get_or_insert_with(|| explain(error));
+    }
 }
 
 /// Folds channels in the usual order (front pair, centre, bass, further pairs) down to two.
@@ -179,5 +266,21 @@ fn explain(error: &Error) -> String {
             cause.split_once(": ").map_or(*cause, |(_, cause)| cause).into()
         }
         other => other.to_string(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_seek_lands_just_short_of_its_sample_without_decoding_the_way_there() {
+        let bytes = Arc::from(std::fs::read("../assets/sounds/theme.ogg").unwrap());
+        let whole = decode(&bytes, &outline(&bytes).unwrap()).frames;
+        let (mut reader, start) = (Reader::new(&bytes), whole.len() * 2 / 3);
+        reader.rewind();
+        assert_eq!(reader.seek(start), Some(()));
+        assert!((start - Reader::RUN_UP..=start).contains(&reader.at));
+        assert!(reader.read(start, 5000) == whole[start..start + 5000]);
     }
 }

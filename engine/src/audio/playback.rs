@@ -1,5 +1,6 @@
 use std::sync::Arc;
 
+use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::Sound;
@@ -36,6 +37,12 @@ pub struct Playback {
     /// Whether a [`Speaker`](super::Speaker) lets it drift from the world's clock, rather than
     /// pull it back into step: false by default.
     pub is_free: bool,
+    /// The entity that it is heard from, by a listener at [`World::view`](crate::World::view).
+    /// With none, the default, it is not placed in space.
+    pub source: Option<Entity>,
+    /// The metres within which a `source` is at full volume: 5 by default. At twice that distance
+    /// it has half the amplitude.
+    pub near: f32,
 }
 
 /// The most that a voice or a bus may amplify by.
@@ -61,6 +68,8 @@ impl Playback {
             fade_in: Time::ZERO,
             fade_out: Time::ZERO,
             is_free: false,
+            source: None,
+            near: 5.0,
         }
     }
 
@@ -80,6 +89,7 @@ impl Playback {
             bus: super::bus::usual_spelling(&self.bus).into(),
             volume: sane_volume(self.volume),
             pitch: pitch.clamp(1.0 / MAX_SPEED, MAX_SPEED),
+            near: if self.near.is_nan() { 0.0 } else { self.near.clamp(0.0, f32::MAX) },
             clip_in: self.clip_in.max(Time::ZERO),
             ..self
         }

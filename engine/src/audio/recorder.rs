@@ -3,14 +3,16 @@ use std::convert::Infallible;
 use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings};
 
+use super::feed::Feed;
 use super::mixer::Grid;
-use super::score::{Feed, Pace, Score};
+use super::score::{Pace, Score};
 use crate::{App, Diagnostic, Stage, Time, World};
 
 /// The offline back end: it mixes a world's sound into 48 kHz stereo, for a test or an export.
 ///
 /// Everything starts, changes and ends on the sample nearest its instant, and the samples are the
-/// same at any step size.
+/// same at any step size. Only a voice that moves in space depends on the steps: its place is read
+/// at the end of each.
 pub struct Recorder {
     manager: AudioManager<Offline>,
     feed: Feed,
@@ -24,7 +26,7 @@ impl Recorder {
 
     /// A recorder whose first sample is at the world's present instant.
     pub fn new(world: &World) -> Self {
-        let (manager, feed) = Offline::start(Pace::Offline);
+        let (manager, feed) = Offline::start(Pace::Offline, Self::SAMPLE_RATE);
         Self { manager, feed, heard_until: world.clock().now(), samples: Vec::new() }
     }
 
@@ -78,8 +80,9 @@ impl Recorder {
 pub(super) struct Offline(Option<Renderer>);
 
 impl Offline {
-    pub fn start(pace: Pace) -> (AudioManager<Self>, Feed) {
-        let Ok(mut manager) = AudioManager::new(AudioManagerSettings::default());
+    pub fn start(pace: Pace, sample_rate: u32) -> (AudioManager<Self>, Feed) {
+        let settings = AudioManagerSettings { backend_settings: sample_rate, ..Default::default() };
+        let Ok(mut manager) = AudioManager::new(settings);
         let feed = Feed::start(&mut manager, pace);
         (manager, feed)
     }
@@ -93,11 +96,12 @@ impl Offline {
 }
 
 impl Backend for Offline {
-    type Settings = ();
+    /// The sample rate.
+    type Settings = u32;
     type Error = Infallible;
 
-    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
-        Ok((Self(None), Recorder::SAMPLE_RATE))
+    fn setup(sample_rate: u32, _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), sample_rate))
     }
 
     fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {

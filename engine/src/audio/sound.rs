@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use kira::Frame;
 
-use super::decode::{self, Decoded, Outline};
+use super::decode::{self, Decoded, Outline, Reader};
 use crate::assets::{Asset, Loader, Place};
 use crate::{Diagnostic, Time};
 
-/// A WAV, Ogg Vorbis, MP3 or FLAC file. Loading measures it; it is decoded when first heard.
+/// A WAV, Ogg Vorbis, MP3 or FLAC file. Loading measures it; it is decoded when first heard, or
+/// streamed if it is long and heard in real time.
 pub struct Sound {
     path: PathBuf,
     bytes: Arc<[u8]>,
@@ -27,7 +28,7 @@ impl Sound {
         self.outline.rate
     }
 
-    /// Decodes it now, so that its first playing need not. That takes 8 bytes a sample.
+    /// Decodes it now, so that playing it need not. That takes 8 bytes a sample.
     pub fn decode(&self) {
         self.decoded.get_or_init(|| decode::decode(&self.bytes, &self.outline));
     }
@@ -37,10 +38,18 @@ impl Sound {
         Some(&self.decoded.get()?.frames)
     }
 
-    /// Damage that only decoding has shown.
-    pub(super) fn late_fault(&self) -> Option<Diagnostic> {
-        let cause =
-            self.decoded.get()?.damage.as_ref().filter(|_| self.outline.damage.is_none())?;
+    pub(super) fn frame_count(&self) -> usize {
+        self.outline.frames
+    }
+
+    pub(super) fn reader(&self) -> Reader {
+        Reader::new(&self.bytes)
+    }
+
+    /// Damage that only decoding has shown, of the whole or `in_stream`.
+    pub(super) fn late_fault(&self, in_stream: Option<String>) -> Option<Diagnostic> {
+        let cause = in_stream.or_else(|| self.decoded.get()?.damage.clone());
+        let cause = cause.filter(|_| self.outline.damage.is_none())?;
         let fault = Diagnostic::warning(format!("a part of this sound is damaged ({cause})"));
         Some(fault.with_outcome("that part is silent").at(Place::file(&self.path)))
     }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::{SmallVec, smallvec};
 
 use super::bus::Bus;
+use super::ducking::Duck;
 use super::voice::{Stop, Voice};
 use super::{Playback, Sound, VoiceId, VoiceStatus};
 use crate::assets::Handle;
@@ -22,6 +23,8 @@ pub(super) const MEMORY: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
 pub(crate) struct Audio {
     pub(super) voices: BTreeMap<VoiceId, Voice>,
     pub(super) buses: BTreeMap<Arc<str>, Bus>,
+    #[serde(default)]
+    pub(super) ducks: Vec<Duck>,
     started: u64,
 }
 
@@ -41,6 +44,7 @@ pub(crate) fn sounds_in_use(world: &World) -> Vec<Handle<Sound>> {
 pub(crate) fn forget_the_past(world: &mut World) {
     let horizon = world.clock.now() - MEMORY;
     let Some(audio) = world.resource_mut::<Audio>() else { return };
+    audio.ducks.retain_mut(|duck| duck.settle(audio.voices.values(), horizon));
     audio.voices.retain(|_, voice| {
         while voice.ages.get(1).is_some_and(|next| next.instant() <= horizon) {
             voice.ages.remove(0);
@@ -66,6 +70,7 @@ impl World {
             stops: SmallVec::new(),
             is_driven: false,
             name: None,
+            shifted: Time::ZERO,
         };
         let audio = self.resource_or_default::<Audio>();
         audio.started += 1;
@@ -97,8 +102,12 @@ impl World {
     /// A rate of 0 pauses it, 2 plays it twice as fast and an octave higher, and below 0 it is
     /// silent. It is kept, even past its end, until it is stopped or [released](Self::release_voice).
     pub fn drive_voice(&mut self, id: VoiceId, age: Anchor) {
-        let now = self.clock.now();
+        let (now, is_correcting) = (self.clock.now(), self.clock.is_correcting_audio());
         if let Some(voice) = self.voice_mut(id).filter(|voice| voice.stops.is_empty()) {
+            if is_correcting {
+                // The world is coming to where the device already is, so nothing should be heard.
+                voice.shift(age.time_at(now) - voice.age().time_at(now));
+            }
             voice
                 .set_age(age.with_rate(now, if age.rate().is_finite() { age.rate() } else { 0.0 }));
             voice.is_driven = true;

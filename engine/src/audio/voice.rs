@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -50,6 +51,9 @@ pub(super) struct Voice {
     pub is_driven: bool,
     /// What `audio.play` called it, perhaps nothing. `None` if something else started it.
     pub name: Option<Arc<str>>,
+    /// How far the `audio` clock has moved its age, in all.
+    #[serde(default)]
+    pub shifted: Time,
 }
 
 impl Voice {
@@ -61,6 +65,24 @@ impl Voice {
     pub fn set_age(&mut self, age: Anchor) {
         self.ages.retain(|earlier| earlier.instant() < age.instant());
         self.ages.push(age);
+    }
+
+    /// Moves its age, past and present, as if it had always been `by` further on.
+    pub fn shift(&mut self, by: Time) {
+        self.ages.iter_mut().for_each(|age| *age = age.shifted(by));
+        self.shifted = self.shifted + by;
+    }
+
+    /// The stretches in which it sounds, in order, as things stand.
+    pub fn sounding(&self) -> impl Iterator<Item = Range<Time>> {
+        let changes = self.ages.iter().skip(1).map(Anchor::instant).chain([Time::FOREVER]);
+        let moving = self.ages.iter().zip(changes).filter(|(age, _)| age.rate() > 0.0);
+        let spans = moving.map(|(age, change)| {
+            let is_endless = self.length == Time::FOREVER;
+            let end = if is_endless { change } else { age.instant_of(self.length).min(change) };
+            age.instant_of(Time::ZERO).max(age.instant())..end.min(self.stopped_by())
+        });
+        spans.filter(|span| !span.is_empty())
     }
 
     /// The instant by which its stops have silenced it.

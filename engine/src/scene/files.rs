@@ -6,11 +6,13 @@ use serde_json::Value;
 use super::origin::OriginFile;
 use super::template::Template;
 use crate::assets::{Asset, Handle, Json, Loader};
+use crate::audio::Ducking;
 use crate::{Diagnostic, World};
 
 /// A `*.scene.json` file: variables, and trees of entities.
 pub struct Scene {
     variables: Vec<(String, Value)>,
+    ducking: Vec<Ducking>,
     pub(super) entities: Vec<Template>,
 }
 
@@ -37,7 +39,8 @@ impl Asset for Scene {
             }
             let mut entities = fields.items("entities", |entity| Template::read(entity, loader));
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
-            Ok(Self { variables, entities })
+            let ducking = fields.items("ducking", Ducking::read);
+            Ok(Self { variables, ducking, entities })
         })
     }
 }
@@ -117,6 +120,7 @@ impl World {
         for (name, value) in &scene.variables {
             self.set_variable(name, value.clone());
         }
+        scene.ducking.iter().for_each(|rule| self.set_ducking(rule.clone()));
         for entity in &scene.entities {
             entity.spawn(self, &entity.name, None);
         }

@@ -1,5 +1,6 @@
 use serde::{Deserialize, Serialize};
 
+use super::audio_clock::AudioClock;
 use super::{Anchor, MAX_SPEED, Time};
 use crate::World;
 
@@ -10,8 +11,10 @@ pub struct Clock {
     tick: u64,
     now: Time,
     step_start: Time,
-    step_end: Time,
+    pub(super) step_end: Time,
     game: Anchor,
+    #[serde(default)]
+    pub(super) audio: AudioClock,
 }
 
 impl Default for Clock {
@@ -23,6 +26,7 @@ impl Default for Clock {
             step_start: zero,
             step_end: zero,
             game: Anchor::new(zero, zero, 1.0),
+            audio: AudioClock::default(),
         }
     }
 }

@@ -80,7 +80,11 @@ impl<'a> Running<'a> {
         let longest =
             if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
         // Even the first frame moves a little, since nothing starts in a step of no length.
-        self.app.step_simulation(seconds(passed).max(Time::FLICK).min(longest));
+        let step = seconds(passed).max(Time::FLICK).min(longest);
+        if let Some(speaker) = &mut self.speaker {
+            speaker.keep_time(self.app.world_mut(), step);
+        }
+        self.app.step_simulation(step);
         (self.each_frame)(self.app.world_mut(), &mut self.controls);
         if self.controls.should_quit {
             return event_loop.exit();

@@ -2,7 +2,10 @@
 
 mod actions;
 mod buses;
+mod ducking;
 mod files;
+mod real_time;
+mod space;
 mod transport;
 
 use cueline_engine::audio::{Playback, Recorder, STOP_FADE, Sound};

@@ -181,6 +181,8 @@ track! {
     AudioTrack {
         /// Adds a cue.
         cue: "cues" {Cue},
+        /// The metres within which the track's target is heard at full volume: 5 by default.
+        near: "near" number,
     }
 }
 

@@ -1,5 +1,5 @@
 use cueline_engine::Time;
-use cueline_engine::time::Anchor;
+use cueline_engine::time::{Anchor, Clock};
 use serde::{Deserialize, Serialize};
 
 use super::Id;
@@ -27,6 +27,9 @@ pub enum DirectorClock {
     Game,
     /// The world's time, whatever its time scale.
     Unscaled,
+    /// The sound device's time, so that the picture catches up with the sound after a long frame.
+    /// Where there is no device it is the same as [`Unscaled`](Self::Unscaled).
+    Audio,
     /// Only [`advance`](crate::DirectorHandle::advance).
     Manual,
 }
@@ -94,7 +97,16 @@ impl Transport {
         self.anchor.time_at(self.now(now)).clamp(last.min(self.horizon), last.max(self.horizon))
     }
 
-    /// How fast the playhead should be moving, under the world's time `scale`.
+    /// How fast its own clock runs.
+    pub fn scale(&self, clock: &Clock) -> f64 {
+        match self.clock {
+            DirectorClock::Game => clock.scale(),
+            DirectorClock::Audio => clock.audio_rate(),
+            DirectorClock::Unscaled | DirectorClock::Manual => 1.0,
+        }
+    }
+
+    /// How fast the playhead should be moving, under its clock's [`scale`](Self::scale).
     pub fn wanted_rate(&self, scale: f64) -> f64 {
         if self.hold.is_some() { 0.0 } else { self.unheld_rate(scale) }
     }
@@ -105,7 +117,7 @@ impl Transport {
             return 0.0;
         }
         let speed = if self.flipped { -self.speed } else { self.speed };
-        if self.clock == DirectorClock::Game { speed * scale } else { speed }
+        speed * scale
     }
 
     /// Which way it would go, if it could.

@@ -25,7 +25,8 @@ pub(super) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
 pub(super) struct Changes {
     /// `None` asks for a look whatever the world says.
     revision: Option<u64>,
-    scale: f64,
+    /// The time scale, and the rate of the `audio` clock.
+    scales: (f64, f64),
     variables: u64,
     reloads: u64,
     language: Option<Arc<str>>,
@@ -45,7 +46,7 @@ impl Changes {
         let (stale, watching_all, watching_variables) = Default::default();
         Self {
             revision: None,
-            scale: world.clock().scale(),
+            scales: (world.clock().scale(), world.clock().audio_rate()),
             variables: world.variables().version(),
             reloads: world.assets().reloads(),
             language: None,
@@ -101,9 +102,8 @@ impl Sequencer {
             super::host::take_commands(world, &mut self.inbox);
             self.remove_dropped(world);
             self.adopt(world);
-            if std::mem::replace(&mut self.changes.scale, world.clock().scale())
-                != world.clock().scale()
-            {
+            let scales = (world.clock().scale(), world.clock().audio_rate());
+            if std::mem::replace(&mut self.changes.scales, scales) != scales {
                 let roots: Vec<_> = self.players.transports.iter().map(|(root, _)| root).collect();
                 roots.into_iter().for_each(|root| self.retime(world, root));
             }

@@ -147,11 +147,10 @@ impl Director {
                 .filter(|&laps| laps > 0)
                 .ok_or_else(|| json.expected("a whole number of laps, from 1 up"))
         };
-        // With no sound device to follow, the `audio` clock is the unscaled one.
         let clocks = [
             ("game", DirectorClock::Game),
             ("unscaled", DirectorClock::Unscaled),
-            ("audio", DirectorClock::Unscaled),
+            ("audio", DirectorClock::Audio),
             ("manual", DirectorClock::Manual),
         ];
         let settings = json.object(|fields| {

@@ -48,7 +48,9 @@ impl Sequencer {
             let transport = &self.players.transports[id];
             let rate = match (player.is_live(), transport.clock) {
                 (true, DirectorClock::Manual) => 0.0,
-                (true, _) => transport.unheld_rate(scale),
+                (true, DirectorClock::Game) => transport.unheld_rate(scale),
+                // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.
+                (true, _) => transport.unheld_rate(1.0),
                 (false, _) if crate::effects::is_frozen(world, self.runs[id].entity) => 0.0,
                 (false, DirectorClock::Game | DirectorClock::Manual) => scale,
                 (false, _) => 1.0,
@@ -182,6 +184,7 @@ impl Sequencer {
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
     pub(super) fn update_followers(&mut self, world: &mut World, root: Id) {
         let is_manual = self.players.transports[root].clock == DirectorClock::Manual;
+        let is_audio = self.players.transports[root].clock == DirectorClock::Audio;
         let displaced = match self.directors[root].displaced.take() {
             // A skip that stopped at a hold has only been a seek.
             Some(Passage::Skipped) if self.players[root].is_live() => Some(Passage::Sought),
@@ -202,7 +205,13 @@ impl Sequencer {
                 // On the manual clock, the advance that ended a timeline has left this behind.
                 let lags = is_manual && !span.rings_out && !span.is_free && age < time - span.start;
                 let passage = if lags { passage.max(Passage::Sought) } else { passage };
-                let wanted = if passage == Passage::Played { age } else { time - span.start };
+                let gain = if is_audio {
+                    world.clock().audio_gain_since(following.age.instant())
+                } else {
+                    Time::ZERO
+                };
+                let played = age + gain.scaled(following.age.rate());
+                let wanted = if passage == Passage::Played { played } else { time - span.start };
                 let is_same = (wanted, rate, is_disabled)
                     == (age, following.age.rate(), following.is_disabled);
                 if is_same && passage != Passage::Skipped {

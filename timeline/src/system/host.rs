@@ -45,7 +45,10 @@ pub fn install(app: &mut App) {
     world.save_resource::<Outcomes>("@waits");
     crate::tracks::install(world);
     world.save_part("@sequencer", SequencerPart);
-    app.add_system(Stage::Timeline, |world| run(world, true));
+    app.add_system(Stage::Timeline, |world| {
+        world.correct_audio_clock(|world| run(world, true));
+        run(world, true);
+    });
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
     crate::subtitles::install(app);

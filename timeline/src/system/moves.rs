@@ -343,7 +343,8 @@ impl Sequencer {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
         if transport.hold.is_some() || !transport.recent_holds.is_empty() {
             let (shown, clock) = (player.shown_time(player.time, true), world.clock());
-            self.players.transports[root].follow_holds(clock.now(), clock.scale(), shown);
+            let scale = transport.scale(clock);
+            self.players.transports[root].follow_holds(clock.now(), scale, shown);
             self.note_held(root);
         }
         if self.wanted_rate(world, root) != self.players.transports[root].anchor.rate() {
@@ -372,7 +373,8 @@ impl Sequencer {
         if self.is_finished(root) {
             0.0
         } else {
-            self.players.transports[root].wanted_rate(world.clock().scale())
+            let transport = &self.players.transports[root];
+            transport.wanted_rate(transport.scale(world.clock()))
         }
     }
 

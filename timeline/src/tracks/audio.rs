@@ -14,6 +14,16 @@ use crate::inspect::Item;
 pub(super) struct Audio {
     cues: Vec<Playback>,
     items: Vec<Item>,
+    /// Whether the track names a target, which its cues are then heard from.
+    is_placed: bool,
+}
+
+impl Audio {
+    fn playback(&self, item: usize, context: &TrackContext<'_>) -> Playback {
+        let mut playback = self.cues[item].clone();
+        playback.source = context.target.filter(|_| self.is_placed);
+        playback
+    }
 }
 
 impl Track for Audio {
@@ -22,13 +32,15 @@ impl Track for Audio {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
+        let is_placed = track.get::<&str>("target")?.is_some_and(|target| !target.is_empty());
+        let near = checked(track, "near", "a distance above 0", |near: &f32| *near > 0.0)?;
         let mut cues = Vec::new();
         let items = track.items("cues", |cue| {
             let (start, clip): (Time, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
             let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
             let voice = read_voice(cue, clip, loader)?;
             schedule.point(start, 0).journal(event);
-            let Some((playback, length)) = voice else {
+            let Some((mut playback, length)) = voice else {
                 // Spans keep their numbers without it, so a snapshot still fits.
                 schedule.span(-Time::FOREVER, Some(-Time::FOREVER), 0);
                 return Ok(Item::instant(start, clip.read::<&str>()?));
@@ -44,10 +56,11 @@ impl Track for Audio {
             }
             let item =
                 Item::stretch(start, length.map_or(Time::FOREVER, |_| end), &*playback.label);
+            playback.near = near.unwrap_or(playback.near);
             cues.push(playback);
             Ok(item)
         });
-        Ok(Self { cues, items })
+        Ok(Self { cues, items, is_placed })
     }
 
     fn items(&self) -> Option<Vec<Item>> {
@@ -55,11 +68,11 @@ impl Track for Audio {
     }
 
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
-        voices::begin(&self.cues[item], context);
+        voices::begin(&self.playback(item, context), context);
     }
 
     fn follow(&self, item: usize, context: &mut TrackContext<'_>) {
-        voices::follow(&self.cues[item], context);
+        voices::follow(&self.playback(item, context), context);
     }
 
     fn end(&self, _: usize, context: &mut TrackContext<'_>) {

@@ -1,30 +1,77 @@
 //! The samples of one voice.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use kira::{Frame, interpolate_frame};
+use smallvec::SmallVec;
 
+use super::seam::Seam;
 use super::{Grid, TOLERANCE};
 use crate::Time;
+use crate::audio::ducking::Turn;
 use crate::audio::score::Pace;
+use crate::audio::stream::Stream;
 use crate::audio::voice::Voice;
-use crate::audio::{Sound, VoiceId};
+use crate::audio::{Ducking, Sound, VoiceId};
 use crate::time::Anchor;
+
+/// What all the parts of a score are mixed through.
+pub(super) struct Desk<'a> {
+    pub grid: Grid,
+    pub pace: Pace,
+    /// The samples of the step that the score was read after.
+    pub step: Range<i64>,
+    pub buses: &'a [Vec<(Time, f32)>],
+    pub ducks: &'a [(Ducking, Vec<Turn>)],
+}
 
 /// A voice as the mixer has it.
 pub(in crate::audio) struct Part {
     pub id: VoiceId,
     pub sound: Arc<Sound>,
-    voice: Voice,
+    /// Where its samples come from, if the sound has not been decoded whole.
+    pub stream: Option<Arc<Stream>>,
+    pub voice: Voice,
+    /// If it is placed in space, the gain of each channel at the start and the end of the step.
+    pub ears: Option<[Frame; 2]>,
+    /// Which of the score's ducks lower it.
+    pub ducks: SmallVec<[usize; 2]>,
     bus: usize,
     /// The flicks by which its age is ahead of the world's. Always 0 offline.
     lead: f64,
+    /// In real time, the gains that have been reached on the way to `ears`.
+    glide: Option<Frame>,
     seam: Seam,
 }
 
 impl Part {
     pub fn new(id: VoiceId, voice: Voice, sound: Arc<Sound>, bus: usize) -> Self {
-        Self { id, sound, voice, bus, lead: 0.0, seam: Seam::default() }
+        let (stream, ears, ducks, lead, glide, seam) = Default::default();
+        Self { id, sound, stream, voice, ears, ducks, bus, lead, glide, seam }
+    }
+
+    /// Has it move from the gains that the step before left. It keeps them if it has lost its place.
+    pub fn place_from(&mut self, earlier: Option<Frame>) {
+        if let Some(earlier) = earlier {
+            self.ears = Some([earlier, self.ears.map_or(earlier, |[_, last]| last)]);
+        }
+    }
+
+    /// The earliest sample of the file that a score from `from` on may play, if it plays any.
+    pub fn first_needed(&self, from: Time) -> Option<usize> {
+        let from = from - TOLERANCE;
+        let start = self.voice.sounding().find(|span| span.end > from)?.start.max(from);
+        let age = self.voice.ages.iter().rfind(|age| age.instant() <= start)?.time_at(start);
+        Some(self.position(age.flicks() as f64) as usize)
+    }
+
+    /// The place in the file at an age in flicks, in samples, and counting on through a loop.
+    #[inline]
+    fn position(&self, age: f64) -> f64 {
+        let playback = &*self.voice.playback;
+        let offset = playback.clip_in.flicks() as f64 + age * playback.pitch;
+        offset * f64::from(self.sound.sample_rate()) / Time::SECOND.flicks() as f64
     }
 
     /// Goes on from where `earlier` had got to, though the cursor moves from `before` to `after`.
@@ -33,29 +80,41 @@ impl Part {
         if !Arc::ptr_eq(&self.voice.playback, &earlier.voice.playback) {
             return;
         }
-        (self.lead, self.seam) = (earlier.lead, earlier.seam);
+        (self.seam, self.glide) = (earlier.seam, earlier.glide);
+        // What the `audio` clock has caught up with is no longer a lead.
+        self.lead = earlier.lead - (self.voice.shifted - earlier.voice.shifted).flicks() as f64;
         let (Some(left), _) = in_force(&earlier.voice.ages, Anchor::instant, grid, before) else {
             return;
         };
         // What changes at `after` itself is news, which the lead must not hide.
         let (found, _) = in_force(&earlier.voice.ages, Anchor::instant, grid, after);
         self.lead += age_at(left, grid, before) - age_at(found.unwrap_or(left), grid, after);
-        let tolerance = TOLERANCE.flicks() as f64 * left.rate().max(1.0);
-        if self.lead.abs() > tolerance && !self.voice.playback.is_free {
-            (self.lead, self.seam.is_torn) = (0.0, true);
+    }
+
+    /// Puts it where the world has it, if it is too far off while the cursor is `lag` samples late.
+    pub(super) fn pull_into_step(&mut self, grid: Grid, lag: i64, most_behind: Time) {
+        // One that is fading out has nothing left to keep in step with.
+        if self.voice.playback.is_free || self.voice.stopped_by() < Time::FOREVER {
+            return;
+        }
+        let rate = self.voice.age().rate().max(0.0);
+        let level = lag as f64 * grid.flicks_per_frame * rate;
+        let [least, most] = [-most_behind, TOLERANCE].map(|it| it.flicks() as f64 * rate.max(1.0));
+        if !(least..=most).contains(&(self.lead - level)) {
+            (self.lead, self.seam.is_torn) = (level, true);
         }
     }
 
     /// Adds its sound to `out`, which begins at the sample `first`.
-    pub(super) fn add_to(
-        &mut self,
-        mut out: &mut [Frame],
-        grid: Grid,
-        mut first: i64,
-        buses: &[Vec<(Time, f32)>],
-        pace: Pace,
-    ) {
-        let Some(frames) = self.sound.frames() else { return };
+    pub(super) fn add_to(&mut self, mut out: &mut [Frame], mut first: i64, desk: &Desk<'_>) {
+        let Desk { grid, pace, buses, .. } = *desk;
+        let (sound, stream) = (self.sound.clone(), self.stream.clone());
+        let (whole, chunks) = (sound.frames(), stream.as_deref().map(Stream::chunks));
+        let frames = |index: usize| match whole {
+            Some(whole) => whole.get(index).copied(),
+            None => chunks.as_ref()?.frame(index),
+        };
+        let (seam_decay, glide_decay) = (grid.decay(0.001), grid.decay(0.02));
         let silent_from = grid.frame_of(self.voice.stopped_by());
         while !out.is_empty() {
             let (age, mut next) = in_force(&self.voice.ages, Anchor::instant, grid, first);
@@ -67,16 +126,22 @@ impl Part {
             }
             let count = next.saturating_sub(first).min(out.len() as i64);
             let (run, rest) = out.split_at_mut(count as usize);
-            let age = age.filter(|age| age.rate() > 0.0 && first < silent_from);
+            let age = age.copied().filter(|age| age.rate() > 0.0 && first < silent_from);
+            if let Some((stream, age)) = stream.as_ref().zip(age) {
+                stream.set_heard(self.position(age_at(&age, grid, first) + self.lead) as usize);
+            }
             if age.is_some() || pace == Pace::RealTime {
                 for (frame, out) in (first..).zip(run) {
                     let sample = age.filter(|_| frame < silent_from).and_then(|age| {
-                        let sample = self.sample(frames, age_at(age, grid, frame) + self.lead)?;
-                        Some(sample * (gain * self.gain_of_stops(grid, frame)))
+                        let sample = self.sample(&frames, age_at(&age, grid, frame) + self.lead)?;
+                        let gain = gain
+                            * self.gain_of_stops(grid, frame)
+                            * self.gain_of_ducks(desk, frame);
+                        Some(self.placed(sample, desk, frame, glide_decay) * gain)
                     });
                     *out += match pace {
                         Pace::Offline => sample.unwrap_or_default(),
-                        Pace::RealTime => self.seam.smooth(sample),
+                        Pace::RealTime => self.seam.smooth(sample, seam_decay),
                     };
                 }
             }
@@ -84,20 +149,20 @@ impl Part {
         }
     }
 
-    /// Its sound at an age in flicks, with its own fades; `None` outside its length.
+    /// Its sound at an age in flicks, with its own fades; `None` outside its length, or where a
+    /// stream is not ready.
     #[inline]
-    fn sample(&self, frames: &[Frame], age: f64) -> Option<Frame> {
+    fn sample(&self, frames: &impl Fn(usize) -> Option<Frame>, age: f64) -> Option<Frame> {
         let (playback, length) = (&*self.voice.playback, self.voice.length.flicks() as f64);
-        if !(0.0..length).contains(&age) || frames.is_empty() {
+        if !(0.0..length).contains(&age) || self.sound.frame_count() == 0 {
             return None;
         }
-        let offset = playback.clip_in.flicks() as f64 + age * playback.pitch;
-        let position = offset * f64::from(self.sound.sample_rate()) / Time::SECOND.flicks() as f64;
-        let (whole, last) = (position as i64, frames.len() as i64 - 1);
+        let position = self.position(age);
+        let (whole, last) = (position as i64, self.sound.frame_count() as i64 - 1);
         let [before, at, after, beyond] = [-1, 0, 1, 2].map(|step| {
             let index = whole.saturating_add(step);
             let wraps = playback.looping && index > last;
-            frames[if wraps { index % (last + 1) } else { index.clamp(0, last) } as usize]
+            frames(if wraps { index % (last + 1) } else { index.clamp(0, last) } as usize)
         });
         let fraction = (position - whole as f64).min(1.0) as f32;
         let fade = |part: f64, fade: Time| match fade.flicks() as f64 {
@@ -105,7 +170,36 @@ impl Part {
             _ => 1.0,
         };
         let gain = fade(age, playback.fade_in) * fade(length - age, playback.fade_out);
-        Some(interpolate_frame(before, at, after, beyond, fraction) * gain as f32)
+        Some(interpolate_frame(before?, at?, after?, beyond?, fraction) * gain as f32)
+    }
+
+    /// A sample as it is heard from its place. The gains move a little on every sample, since a
+    /// jump on every step would be heard as a buzz.
+    #[inline]
+    fn placed(&mut self, sample: Frame, desk: &Desk<'_>, frame: i64, decay: f32) -> Frame {
+        let Some([from, to]) = self.ears else { return sample };
+        let Range { start, end } = desk.step;
+        let ears = match desk.pace {
+            Pace::Offline => {
+                from + (to - from) * ((frame - start) as f32 / (end - start).max(1) as f32)
+            }
+            // A device is never quite within the step, so it chases the latest place instead.
+            Pace::RealTime => *self.glide.insert(to + (self.glide.unwrap_or(to) - to) * decay),
+        };
+        ears * ((sample.left + sample.right) * 0.5)
+    }
+
+    /// The lowest gain that any duck gives it.
+    #[inline]
+    fn gain_of_ducks(&self, desk: &Desk<'_>, frame: i64) -> f32 {
+        let Desk { grid, ducks, .. } = *desk;
+        let gains = self.ducks.iter().filter_map(|&index| {
+            let (rule, turns) = &ducks[index];
+            let turn = in_force(turns, |turn| turn.instant, grid, frame).0?;
+            let elapsed = (frame - grid.frame_of(turn.instant)) as f64 * grid.flicks_per_frame;
+            Some(1.0 - rule.depth * turn.amount_after(elapsed, rule) as f32)
+        });
+        gains.fold(1.0, f32::min)
     }
 
     #[inline]
@@ -137,26 +231,4 @@ fn in_force<T>(
 fn age_at(age: &Anchor, grid: Grid, frame: i64) -> f64 {
     let elapsed = (frame - grid.frame_of(age.instant())) as f64 * grid.flicks_per_frame;
     age.time_at(age.instant()).flicks() as f64 + elapsed * age.rate()
-}
-
-/// Spreads the step that a cut makes in the wave over a few milliseconds, so that it does not click.
-#[derive(Clone, Copy, Default)]
-struct Seam {
-    last: Option<Frame>,
-    offset: Frame,
-    is_torn: bool,
-}
-
-impl Seam {
-    #[inline]
-    fn smooth(&mut self, sample: Option<Frame>) -> Frame {
-        let level = sample.unwrap_or_default();
-        if std::mem::take(&mut self.is_torn) || sample.is_some() != self.last.is_some() {
-            self.offset += self.last.unwrap_or_default() - level;
-        }
-        let is_audible = self.offset.left.abs() + self.offset.right.abs() > 1e-6;
-        self.offset = if is_audible { self.offset * 0.98 } else { Frame::ZERO };
-        self.last = sample;
-        level + self.offset
-    }
 }

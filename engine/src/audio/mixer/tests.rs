@@ -2,8 +2,9 @@
 
 use kira::AudioManager;
 
+use crate::audio::feed::Feed;
 use crate::audio::recorder::Offline;
-use crate::audio::score::{Feed, Pace, Score};
+use crate::audio::score::{Pace, Score};
 use crate::audio::state::Audio;
 use crate::audio::{Playback, Sound, VoiceId};
 use crate::time::Anchor;
@@ -24,7 +25,7 @@ impl Rig {
         let mut app = App::new();
         let bytes: Vec<_> = header.iter().copied().chain(ramp).collect();
         app.world_mut().assets_mut().add_file("ramp.wav", bytes);
-        let (device, feed) = Offline::start(Pace::RealTime);
+        let (device, feed) = Offline::start(Pace::RealTime, 48_000);
         Self { app, device, feed, heard: Vec::new() }
     }
 

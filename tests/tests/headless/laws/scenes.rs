@@ -12,6 +12,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::{Value, json};
 
+use crate::audio::wav;
 use crate::dialogue::speech;
 use crate::root_motion::walker::walker;
 
@@ -26,6 +27,7 @@ impl Scene {
         self.files.iter().for_each(|(path, json)| game.add_file(path, json.to_string()));
         game.add_file("short.wav", speech(500));
         game.add_file("long.wav", speech(1700));
+        game.add_file("tone.wav", wav(1000, 1, [0.5; 1500]));
         game.spawn_scene("main.scene.json").map(|()| game)
     }
 
@@ -125,6 +127,18 @@ fn root_motion_track() -> impl Strategy<Value = Value> {
     )
 }
 
+fn audio_track() -> impl Strategy<Value = Value> {
+    let bus = select(&["sfx", "music", "voice"][..]);
+    let cue = (time(3), option::of(time(2)), bus, speed(), any::<bool>()).prop_map(
+        |(t, duration, bus, pitch, looping)| {
+            json!({ "t": t, "clip": "tone.wav", "duration": duration, "bus": bus, "pitch": pitch,
+                    "loop": looping })
+        },
+    );
+    (option::of(prop_target()), vec(cue, 1..3))
+        .prop_map(|(target, cues)| json!({ "type": "audio", "target": target, "cues": cues }))
+}
+
 fn prefab_track() -> impl Strategy<Value = Value> {
     let prefab = select(&["spark.prefab.json", "spark.prefab.json", "blast.prefab.json"][..]);
     let clip = (time(3), option::weighted(0.8, time(2)), prefab).prop_map(|(start, duration, prefab)| {
@@ -210,6 +224,7 @@ fn timeline() -> impl Strategy<Value = Value> {
         activation_track(),
         animation_track(),
         root_motion_track(),
+        audio_track(),
         prefab_track(),
         camera_track(),
         screen_track(),
@@ -286,7 +301,7 @@ pub fn scene() -> impl Strategy<Value = Scene> {
         let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, (json!(false), None)), Some(innermost))));
         let entities = json!([{ "name": "Shared", "camera": { "main": true } }, { "name": "Walker", "model": "walker.gltf" }, stage, level("Other", 3, other, None)]);
         let mut files = vec![
-            ("main.scene.json".to_owned(), json!({ "entities": entities })),
+            ("main.scene.json".to_owned(), json!({ "entities": entities, "ducking": [{}] })),
             ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),
             ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
             ("blast.prefab.json".to_owned(), json!({ "root": { "name": "Blast", "effect": "blast.effect.json" } })),

@@ -1,0 +1,160 @@
+//! One bus lowering another while it sounds.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::bus::usual_spelling;
+use super::state::Audio;
+use super::voice::Voice;
+use crate::assets::{Fields, Json, Length};
+use crate::{Diagnostic, Time, World, seconds};
+
+/// A rule that lowers one bus while anything sounds on another. See [`World::set_ducking`].
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ducking {
+    /// The bus that is lowered: `music` by default.
+    pub bus: Arc<str>,
+    /// The bus whose voices lower it, and are never lowered themselves: `voice` by default.
+    pub by: Arc<str>,
+    /// The share of the amplitude that is taken away, from 0 to 1: 0.6 by default.
+    pub depth: f32,
+    /// How long the whole way down takes, linearly in amplitude: 0.1 s by default.
+    pub attack: Time,
+    /// How long the whole way back takes: 0.5 s by default.
+    pub release: Time,
+}
+
+impl Default for Ducking {
+    fn default() -> Self {
+        Self::new(0.6, seconds(0.1), seconds(0.5))
+    }
+}
+
+impl Ducking {
+    /// A rule by which `voice` lowers `music`.
+    pub fn new(depth: f32, attack: Time, release: Time) -> Self {
+        Self { bus: "music".into(), by: "voice".into(), depth, attack, release }
+    }
+
+    /// Reads one item of a scene's `ducking`.
+    pub(crate) fn read(fields: &mut Fields<'_>) -> Result<Self, Diagnostic> {
+        let usual = Self::default();
+        let depth = |json: Json<'_>| match json.read()? {
+            depth @ 0.0..=1.0 => Ok::<f32, _>(depth),
+            _ => Err(json.expected("a depth from 0 to 1")),
+        };
+        let rule = Self {
+            bus: fields.get_or("bus", usual.bus)?,
+            by: fields.get_or("by", usual.by)?,
+            depth: fields.json("depth").map_or(Ok(usual.depth), depth)?,
+            attack: fields.get_or("attack", Length(usual.attack))?.0,
+            release: fields.get_or("release", Length(usual.release))?.0,
+        };
+        if usual_spelling(&rule.bus) == usual_spelling(&rule.by) {
+            return Err(fields.whole().fault(format!("the bus `{}` cannot duck itself", rule.bus)));
+        }
+        Ok(rule)
+    }
+}
+
+/// An instant at which ducking set off down or back up, and how far down it was, from 0 to 1.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Turn {
+    pub instant: Time,
+    amount: f64,
+    is_down: bool,
+}
+
+impl Turn {
+    /// How far down it is after `elapsed` flicks.
+    pub fn amount_after(&self, elapsed: f64, rule: &Ducking) -> f64 {
+        let (sign, length) = if self.is_down { (1.0, rule.attack) } else { (-1.0, rule.release) };
+        let moved = if length > Time::ZERO { elapsed / length.flicks() as f64 } else { 1.0 };
+        (self.amount + sign * moved).clamp(0.0, 1.0)
+    }
+}
+
+/// A rule at work. Its turns follow from the voices' own times, so no step size can change them.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Duck {
+    pub rule: Ducking,
+    /// The last turn that was made by the instant `settled`.
+    turn: Turn,
+    settled: Time,
+    /// When another rule took its place. It lets go from then on, so the change does not click.
+    replaced: Option<Time>,
+}
+
+impl Duck {
+    /// Its turns, as far ahead as `voices` tell.
+    pub fn turns<'a>(&self, voices: impl Iterator<Item = &'a Voice>) -> Vec<Turn> {
+        let until = self.replaced.unwrap_or(Time::FOREVER);
+        let mut spans: Vec<_> = voices
+            .filter(|voice| voice.playback.bus == self.rule.by && voice.playback.volume > 0.0)
+            .flat_map(Voice::sounding)
+            .map(|span| span.start.max(self.settled)..span.end.min(until))
+            .filter(|span| !span.is_empty())
+            .collect();
+        spans.sort_unstable_by_key(|span| span.start);
+
+        let (mut turns, mut last) = (vec![self.turn], self.turn);
+        let mut head = |instant: Time, is_down| {
+            if last.is_down != is_down {
+                let amount =
+                    last.amount_after((instant - last.instant).flicks() as f64, &self.rule);
+                last = Turn { instant, amount, is_down };
+                turns.push(last);
+            }
+        };
+        let mut quiet_from = self.settled;
+        for span in spans {
+            if span.start > quiet_from {
+                head(quiet_from, false);
+            }
+            head(span.start, true);
+            quiet_from = quiet_from.max(span.end);
+        }
+        head(quiet_from, false);
+        turns
+    }
+
+    /// Takes in what `voices` did before `horizon`, and says whether it still has any effect.
+    pub fn settle<'a>(&mut self, voices: impl Iterator<Item = &'a Voice>, horizon: Time) -> bool {
+        if horizon > self.settled {
+            let made = self.turns(voices).into_iter().rfind(|turn| turn.instant < horizon);
+            (self.turn, self.settled) = (made.unwrap_or(self.turn), horizon);
+        }
+        self.replaced.is_none_or(|replaced| replaced + self.rule.release >= horizon)
+    }
+}
+
+impl World {
+    /// Has one bus lower another from this instant on, in place of any rule for the same two buses.
+    /// A depth of 0 turns that off. There is no ducking until this or a scene asks for it.
+    pub fn set_ducking(&mut self, rule: Ducking) {
+        let now = self.clock.now();
+        let rule = Ducking {
+            bus: usual_spelling(&rule.bus).into(),
+            by: usual_spelling(&rule.by).into(),
+            depth: if rule.depth.is_nan() { 0.0 } else { rule.depth.clamp(0.0, 1.0) },
+            attack: rule.attack.clamp(Time::ZERO, Time::LIMIT),
+            release: rule.release.clamp(Time::ZERO, Time::LIMIT),
+        };
+        let ducks = &mut self.resource_or_default::<Audio>().ducks;
+        let earlier = ducks.iter_mut().find(|duck| {
+            duck.replaced.is_none() && (&duck.rule.bus, &duck.rule.by) == (&rule.bus, &rule.by)
+        });
+        match earlier {
+            Some(earlier) if earlier.rule == rule => return,
+            Some(earlier) => earlier.replaced = Some(now),
+            None => {}
+        }
+        if rule.depth > 0.0 {
+            let turn = Turn { instant: now, amount: 0.0, is_down: false };
+            ducks.push(Duck { rule, turn, settled: now, replaced: None });
+        }
+    }
+}
