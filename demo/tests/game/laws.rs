@@ -2,6 +2,7 @@
 
 use cueline_demo::files::Files;
 use cueline_engine::{Diagnostic, seconds};
+use cueline_timeline::Director;
 use cueline_timeline::testing::{Headless, Law, Laws};
 
 /// The island with one cutscene playing, and without what that does not touch, to save time.
@@ -13,6 +14,8 @@ fn stage(cutscene: &str, props: &[&str]) -> Result<Headless, Diagnostic> {
     for entity in world.children(None).to_vec() {
         if !kept.contains(&world.name(entity)) {
             world.despawn(entity);
+        } else if props.contains(&world.name(entity)) {
+            world.ecs_mut().remove_one::<Director>(entity).ok();
         }
     }
     game.director(cutscene)?.play();
@@ -20,9 +23,9 @@ fn stage(cutscene: &str, props: &[&str]) -> Result<Headless, Diagnostic> {
 }
 
 #[track_caller]
-fn assert_lawful(cutscene: &str, props: &[&str]) {
+fn assert_lawful(cutscene: &str) {
     // Laws 2, 3 and 5 are tried over the whole cutscene, however short the world's run is.
-    let verdict = Laws::of(|| stage(cutscene, props)).until(seconds(2.0)).check().unwrap();
+    let verdict = Laws::of(|| stage(cutscene, &[])).until(seconds(2.0)).check().unwrap();
     verdict.assert_kept();
     for law in Law::ALL {
         let is_moot = law == Law::SkipIsWatching && cutscene == "Challenge";
@@ -32,32 +35,32 @@ fn assert_lawful(cutscene: &str, props: &[&str]) {
 
 #[test]
 fn the_opening_keeps_them() {
-    assert_lawful("Opening", &[]);
+    assert_lawful("Opening");
 }
 
 #[test]
 fn the_keeper_keeps_them_with_either_answer() {
-    assert_lawful("Cottage", &[]);
+    assert_lawful("Cottage");
 }
 
 #[test]
 fn a_brazier_keeps_them() {
-    assert_lawful("Braziers/East", &[]);
+    assert_lawful("Braziers/East");
 }
 
 #[test]
 fn the_bridge_keeps_them() {
-    assert_lawful("Bridge", &[]);
+    assert_lawful("Bridge");
 }
 
 #[test]
 fn the_guardian_keeps_them() {
-    assert_lawful("Gate", &[]);
+    assert_lawful("Gate");
 }
 
 #[test]
 fn the_challenge_keeps_them() {
-    assert_lawful("Challenge", &[]);
+    assert_lawful("Challenge");
 }
 
 #[test]

@@ -1,9 +1,11 @@
 //! The game, tested as it is played: through its keys, and by its journal.
+#![cfg(test)]
 
 mod binary;
 mod controls;
 mod files;
 mod laws;
+mod overlay;
 mod playthrough;
 mod saves;
 #[cfg(all(feature = "window", target_os = "linux"))]

@@ -1,5 +1,4 @@
 //! The overlay for learners, read back from what it draws.
-#![cfg(test)]
 
 use cueline_engine::input::Key;
 use cueline_engine::overlay::Mark;
