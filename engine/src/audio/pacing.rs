@@ -36,7 +36,7 @@ impl Pacing {
         self.expected = self.expected.map(|expected| expected + step);
         if std::mem::replace(&mut self.last_run, run) == run {
             // A device that has stalled or been unplugged must not stop the picture.
-            self.waited = self.waited + step;
+            self.waited += step;
             self.expected = self.expected.filter(|_| self.waited <= TOLERANCE + buffer);
             return Time::ZERO;
         }

@@ -70,7 +70,7 @@ impl Voice {
     /// Moves its age, past and present, as if it had always been `by` further on.
     pub fn shift(&mut self, by: Time) {
         self.ages.iter_mut().for_each(|age| *age = age.shifted(by));
-        self.shifted = self.shifted + by;
+        self.shifted += by;
     }
 
     /// The stretches in which it sounds, in order, as things stand.
