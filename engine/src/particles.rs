@@ -26,6 +26,7 @@ mod emitter;
 mod gather;
 mod motion;
 mod over_life;
+mod placing;
 pub(crate) mod rate;
 pub(crate) mod read;
 mod run;

@@ -9,6 +9,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::{Level, Simd, dispatch};
+
 use super::settings::{MAX_BURST, MAX_RATE};
 use super::{Burst, Emitter, RateCurve, Run};
 use crate::time::Clock;
@@ -23,15 +25,22 @@ const MAX_LAPS: i64 = 1024;
 /// 2³² divided by the golden ratio, whose multiples spread evenly.
 pub(super) const GOLDEN: u32 = 0x9e37_79b9;
 
-/// A particle that was born within the longest lifetime. It may have died since.
-#[derive(Clone, Copy)]
-pub(super) struct Birth {
-    /// Picks its random numbers.
-    pub id: u32,
+/// How many births are worked on at once.
+pub(super) const RUN: usize = 64;
+
+/// Particles that were born within the longest lifetime. They may have died since.
+pub(super) struct Brood {
+    /// Each picks its particle's random numbers.
+    pub ids: [u32; RUN],
     /// In seconds.
-    pub age: f32,
-    /// Multiplies its alpha.
-    pub weight: f32,
+    pub ages: [f32; RUN],
+    /// Each multiplies its particle's alpha. A slot that gave no birth has none above 0.
+    pub weights: [f32; RUN],
+    pub len: usize,
+}
+
+impl Brood {
+    pub const EMPTY: Self = Self { ids: [0; RUN], ages: [0.0; RUN], weights: [0.0; RUN], len: 0 };
 }
 
 /// An emitter at one instant.
@@ -105,21 +114,21 @@ impl<'a> Births<'a> {
     }
 
     /// Gives `take` an even `share` of them.
-    #[inline(always)]
-    pub fn each(&self, share: f64, mut take: impl FnMut(Birth)) {
+    pub fn each(&self, share: f64, take: &mut impl FnMut(&Brood)) {
         let seed = scramble(self.run.seed.unwrap_or(self.emitter.settings.seed));
-        self.stream(seed, share as f32, &mut take);
+        self.stream(seed, share as f32, take);
         for (salt, burst) in self.live_bursts() {
             let first = scramble(seed ^ scramble(fold(burst.time.flicks()) ^ scramble(salt)));
-            let age = (self.age - burst.time).as_seconds() as f32;
-            for index in 0..(f64::from(burst.count.min(MAX_BURST)) * share) as u32 {
-                take(Birth { id: first.wrapping_add(index), age, weight: 1.0 });
+            let ages = [(self.age - burst.time).as_seconds() as f32; RUN];
+            let count = (f64::from(burst.count.min(MAX_BURST)) * share) as usize;
+            for start in (0..count).step_by(RUN) {
+                let ids = std::array::from_fn(|index| first.wrapping_add((start + index) as u32));
+                take(&Brood { ids, ages, weights: [1.0; RUN], len: RUN.min(count - start) });
             }
         }
     }
 
-    #[inline(always)]
-    fn stream(&self, seed: u32, share: f32, take: &mut impl FnMut(Birth)) {
+    fn stream(&self, seed: u32, share: f32, take: &mut impl FnMut(&Brood)) {
         let (rate, window) = (self.rate * share, self.window());
         if rate == 0.0 {
             return;
@@ -137,24 +146,23 @@ impl<'a> Births<'a> {
         let fading = (self.rate - self.emitter.steady_rate).abs().min(FADING * self.rate) * share;
         let fading = if self.curve.is_some() { 0.0 } else { fading };
         let sharpness = 1.0 / fading.max(f32::MIN_POSITIVE);
-        for slot in slots.rev() {
-            let rank = (slot as u32).reverse_bits().unbounded_shr(32 - halvings);
-            // A fraction that differs each second, so that a rate of 2.5 has a third birth in half.
-            let fraction = ((slot >> halvings) as u32).wrapping_mul(GOLDEN) >> 8;
-            let age = part + ((whole << halvings) - slot) as f64 * spacing;
-            let rate = self.curve.map_or(rate, |(curve, now)| {
-                let born = now - seconds(age);
-                let born = self.emitter.period.map_or(born, |lap| born.wrapped(lap));
-                curve.at(born, self.emitter.steady_rate) * share
-            });
-            let room = rate - rank as f32 - fraction as f32 / (1 << 24) as f32;
-            if room > 0.0 {
-                take(Birth {
-                    id: fold(slot << (FINEST - halvings)) ^ seed,
-                    age: age as f32,
-                    weight: (room * sharpness).min(1.0),
-                });
+        let (mut brood, mut rates) = (Brood::EMPTY, [rate; RUN]);
+        for last in slots.clone().rev().step_by(RUN) {
+            let age = |back: usize| {
+                part + (((whole << halvings) - last) as f64 + f64::from(back as i32)) * spacing
+            };
+            if let Some((curve, now)) = self.curve {
+                for (back, rate) in rates.iter_mut().enumerate() {
+                    let born = now - seconds(age(back));
+                    let born = self.emitter.period.map_or(born, |lap| born.wrapped(lap));
+                    *rate = curve.at(born, self.emitter.steady_rate) * share;
+                }
             }
+            let lattice = Lattice { halvings, seed, sharpness, last };
+            dispatch!(Level::new(), simd => lattice.judge(simd, &rates, &mut brood));
+            brood.ages.iter_mut().enumerate().for_each(|(back, out)| *out = age(back) as f32);
+            brood.len = (last - slots.start + 1).min(RUN as i64) as usize;
+            take(&brood);
         }
     }
 
@@ -185,6 +193,31 @@ impl<'a> Births<'a> {
     fn live_bursts(&self) -> impl Iterator<Item = (u32, Burst)> {
         self.bursts()
             .filter(|(_, burst)| (Time::ZERO..self.lifetime).contains(&(self.age - burst.time)))
+    }
+}
+
+/// A run of slots, from `last` backward.
+struct Lattice {
+    halvings: u32,
+    seed: u32,
+    sharpness: f32,
+    last: i64,
+}
+
+impl Lattice {
+    /// It has no branch, so that the compiler works on several slots at once.
+    #[inline(always)]
+    fn judge<S: Simd>(&self, _: S, rates: &[f32; RUN], brood: &mut Brood) {
+        let Self { halvings, seed, sharpness, last } = *self;
+        for (back, rate) in rates.iter().enumerate() {
+            let slot = last - back as i64;
+            let rank = ((slot as u32).reverse_bits() >> 1 >> (31 - halvings)) as i32;
+            // A fraction that differs each second, so that a rate of 2.5 has a third birth in half.
+            let fraction = (((slot as u64 >> halvings) as u32).wrapping_mul(GOLDEN) >> 8) as i32;
+            let weight = (rate - rank as f32 - fraction as f32 / (1 << 24) as f32) * sharpness;
+            brood.ids[back] = fold(slot << (FINEST - halvings)) ^ seed;
+            brood.weights[back] = if weight < 1.0 { weight } else { 1.0 };
+        }
     }
 }
 

@@ -76,7 +76,8 @@ impl<'a> Motion<'a> {
         let (origin, away) = self.birthplace(simd, &mut dice);
         let pace = one - pace * vary.speed;
         for axis in 0..3 {
-            let [ahead, beside, above] = self.cone.map(|vector| vector[axis]);
+            let (ahead, beside, above) =
+                (self.cone[0][axis], self.cone[1][axis], self.cone[2][axis]);
             let thrown = along * ahead + left * beside + up * above;
             let velocity = (thrown + away[axis] * settings.outward) * pace;
             out.position[axis] = (origin[axis] + velocity * reach).to_array();

@@ -1,8 +1,11 @@
 use std::collections::VecDeque;
 
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
+use super::motion::Row;
 use crate::Time;
 
 /// How many places are kept for one lifetime, however short the steps are.
@@ -57,9 +60,34 @@ pub(super) struct Retrace<'a> {
 }
 
 impl Retrace<'_> {
+    /// The columns of [`place`](Self::place) for eight times.
+    #[inline(always)]
+    pub fn places<S: Simd>(&mut self, simd: S, agos: &Row, out: &mut [Row; 12]) {
+        let ((near, from), (far, to)) = (&self.later, &self.earlier);
+        if !agos.iter().fold(true, |all, ago| all & (near <= ago) & (ago < far)) {
+            return self.places_apart(agos, out);
+        }
+        let share = (f32x8::load_array_ref(simd, agos) - *near) / (far - near);
+        let (from, change) = (from.to_cols_array(), difference(from, to).to_cols_array());
+        for at in 0..12 {
+            out[at] = (share * change[at] + from[at]).to_array();
+        }
+    }
+
+    #[inline(never)]
+    fn places_apart(&mut self, agos: &Row, out: &mut [Row; 12]) {
+        let mut place = (f32::NAN, [0.0; 12]);
+        for (lane, &ago) in agos.iter().enumerate() {
+            if ago != place.0 {
+                place = (ago, self.place(ago).to_cols_array());
+            }
+            out.iter_mut().zip(place.1).for_each(|(row, number)| row[lane] = number);
+        }
+    }
+
     /// Where the emitter was `ago` seconds back. Before the trail it stood at the trail's start.
     #[inline]
-    pub fn place(&mut self, ago: f32) -> Affine3A {
+    fn place(&mut self, ago: f32) -> Affine3A {
         if ago < self.later.0 {
             self.unread = self.trail.0.partition_point(|(then, _)| *then < self.age);
             (self.later, self.earlier) = ((0.0, self.place), (0.0, self.place));
@@ -75,11 +103,17 @@ impl Retrace<'_> {
             return to;
         }
         let share = (ago - near) / (far - near);
+        let change = difference(&from, &to);
         Affine3A {
-            matrix3: from.matrix3 + (to.matrix3 - from.matrix3) * share,
-            translation: from.translation.lerp(to.translation, share),
+            matrix3: from.matrix3 + change.matrix3 * share,
+            translation: from.translation + change.translation * share,
         }
     }
+}
+
+#[inline(always)]
+fn difference(from: &Affine3A, to: &Affine3A) -> Affine3A {
+    Affine3A { matrix3: to.matrix3 - from.matrix3, translation: to.translation - from.translation }
 }
 
 #[cfg(test)]

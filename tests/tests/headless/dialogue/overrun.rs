@@ -58,7 +58,8 @@ fn a_voice_that_fits_makes_no_hold() {
 
 #[test]
 fn the_release_follows_whatever_happens_to_the_voice() {
-    let changes: [(fn(&mut Headless), f64); 10] = [
+    type Change = fn(&mut Headless);
+    let changes: [(Change, f64); 10] = [
         (|game| _ = game.stage().set_speed(2.0), 3.5),
         (|game| game.world_mut().set_time_scale(0.5), 5.0),
         (
