@@ -1,4 +1,4 @@
-//! From a particle's id and age to its place, size and colour, eight at a time.
+//! From a particle's id and age to its place, size and colour, sixteen at a time.
 //!
 //! Nothing here fuses a multiply with an add or calls the system's maths library, so every
 //! instruction set gives the same bits.
@@ -6,18 +6,18 @@
 use std::f32::consts::{PI, TAU};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x8, u32x8};
+use fearless_simd::{f32x16, u32x16};
 use glam::{Vec3, Vec4};
 
 use super::births::GOLDEN;
 use super::{EmitterSettings, EmitterShape};
 
-pub(super) const WIDTH: usize = 8;
+pub(super) const WIDTH: usize = 16;
 
 /// One number for each particle of a block.
 pub(super) type Row = [f32; WIDTH];
 
-/// Eight particles, as seen from the place where the emitter was at each one's birth.
+/// Sixteen particles, as seen from the place where the emitter was at each one's birth.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Block {
     /// Without gravity, which acts along the world's axes.
@@ -39,23 +39,27 @@ pub(super) struct Motion<'a> {
     settings: &'a EmitterSettings,
     /// The velocity, and two vectors as long that lie across it.
     cone: [Vec3; 3],
+    tint: Vec4,
+    lifetime: f32,
 }
 
 impl<'a> Motion<'a> {
     pub fn new(settings: &'a EmitterSettings) -> Self {
         let (along, speed) = (settings.velocity.normalize_or(Vec3::Y), settings.velocity.length());
         let (one, other) = along.any_orthonormal_pair();
-        Self { settings, cone: [settings.velocity, one * speed, other * speed] }
+        let cone = [settings.velocity, one * speed, other * speed];
+        let tint = settings.color.srgba() * Vec3::ONE.extend(settings.opacity);
+        Self { settings, cone, tint, lifetime: settings.longest_life() }
     }
 
     #[inline(always)]
     pub fn solve<S: Simd>(&self, simd: S, ids: &[u32; WIDTH], ages: &Row, out: &mut Block) {
         let (settings, vary) = (self.settings, self.settings.vary);
-        let (one, age) = (f32x8::splat(simd, 1.0), f32x8::load_array_ref(simd, ages));
-        let mut dice = Dice::new(u32x8::load_array_ref(simd, ids));
+        let (one, age) = (f32x16::splat(simd, 1.0), f32x16::load_array_ref(simd, ages));
+        let mut dice = Dice::new(u32x16::load_array_ref(simd, ids));
         let ([life, pace], [bulk, variant]) = (dice.roll(), dice.roll());
 
-        let progress = age / ((one - life * vary.lifetime) * settings.longest_life());
+        let progress = age / ((one - life * vary.lifetime) * self.lifetime);
         out.progress = progress.to_array();
         out.variant = variant.to_array();
         out.size = (self.size(simd, progress) * (one - bulk * vary.size)).to_array();
@@ -69,7 +73,7 @@ impl<'a> Motion<'a> {
         (out.fallen, out.falling) = (fallen.to_array(), reach.to_array());
 
         let [tilt, around] = dice.roll();
-        let widest = sine(f32x8::splat(simd, settings.spread / 720.0));
+        let widest = sine(f32x16::splat(simd, settings.spread / 720.0));
         let along = one - tilt * widest * widest * 2.0;
         let across = (one - along * along).max(0.0).sqrt();
         let (left, up) = (across * sine(around + 0.25), across * sine(around));
@@ -87,8 +91,8 @@ impl<'a> Motion<'a> {
 
     /// A point of the shape, and the direction from its middle to there.
     #[inline(always)]
-    fn birthplace<S: Simd>(&self, simd: S, dice: &mut Dice<S>) -> ([f32x8<S>; 3], [f32x8<S>; 3]) {
-        let (zero, one) = (f32x8::splat(simd, 0.0), f32x8::splat(simd, 1.0));
+    fn birthplace<S: Simd>(&self, simd: S, dice: &mut Dice<S>) -> ([f32x16<S>; 3], [f32x16<S>; 3]) {
+        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
         let ([a, b], [c, d]) = (dice.roll(), dice.roll());
         let (distance, height) = match self.settings.shape {
             EmitterShape::Box(size) => {
@@ -108,9 +112,9 @@ impl<'a> Motion<'a> {
     }
 
     #[inline(always)]
-    fn size<S: Simd>(&self, simd: S, progress: f32x8<S>) -> f32x8<S> {
+    fn size<S: Simd>(&self, simd: S, progress: f32x16<S>) -> f32x16<S> {
         let keys = self.settings.size_over_life.keys();
-        let mut size = f32x8::splat(simd, keys.first().map_or(1.0, |key| key.1));
+        let mut size = f32x16::splat(simd, keys.first().map_or(1.0, |key| key.1));
         for [from, to] in keys.array_windows() {
             size += ramp(progress, from.0, to.0) * (to.1 - from.1);
         }
@@ -118,11 +122,10 @@ impl<'a> Motion<'a> {
     }
 
     #[inline(always)]
-    fn color<S: Simd>(&self, simd: S, progress: f32x8<S>, out: &mut [Row; 4]) {
+    fn color<S: Simd>(&self, simd: S, progress: f32x16<S>, out: &mut [Row; 4]) {
         let keys = self.settings.color_over_life.keys();
-        let tint = self.settings.color.srgba() * Vec3::ONE.extend(self.settings.opacity);
-        let first = keys.first().map_or(Vec4::ONE, |key| key.1.srgba());
-        let mut color = [f32x8::splat(simd, 0.0); 4];
+        let first = if let Some((_, color)) = keys.first() { color.srgba() } else { Vec4::ONE };
+        let mut color = [f32x16::splat(simd, 0.0); 4];
         for [from, to] in keys.array_windows() {
             let (share, change) = (ramp(progress, from.0, to.0), to.1.srgba() - from.1.srgba());
             for channel in 0..4 {
@@ -130,32 +133,33 @@ impl<'a> Motion<'a> {
             }
         }
         for channel in 0..4 {
-            out[channel] = ((color[channel] + first[channel]).max(0.0) * tint[channel]).to_array();
+            out[channel] =
+                ((color[channel] + first[channel]).max(0.0) * self.tint[channel]).to_array();
         }
     }
 }
 
-/// A stream of random numbers for each of eight particles.
-struct Dice<S: Simd>(u32x8<S>);
+/// A stream of random numbers for each of sixteen particles.
+struct Dice<S: Simd>(u32x16<S>);
 
 impl<S: Simd> Dice<S> {
     #[inline(always)]
-    fn new(ids: u32x8<S>) -> Self {
+    fn new(ids: u32x16<S>) -> Self {
         Self(Self::scramble(ids))
     }
 
     /// Two numbers from 0 up to 1.
     #[inline(always)]
-    fn roll(&mut self) -> [f32x8<S>; 2] {
+    fn roll(&mut self) -> [f32x16<S>; 2] {
         self.0 += GOLDEN;
         let bits = Self::scramble(self.0);
-        let high: f32x8<S> = (bits >> 16).cast_signed().to_float();
-        let low: f32x8<S> = (bits & 0xffff).cast_signed().to_float();
+        let high: f32x16<S> = (bits >> 16).cast_signed().to_float();
+        let low: f32x16<S> = (bits & 0xffff).cast_signed().to_float();
         [high * (1.0 / 65536.0), low * (1.0 / 65536.0)]
     }
 
     #[inline(always)]
-    fn scramble(bits: u32x8<S>) -> u32x8<S> {
+    fn scramble(bits: u32x16<S>) -> u32x16<S> {
         let bits = (bits ^ (bits >> 16)) * 0x7feb_352d;
         let bits = (bits ^ (bits >> 15)) * 0x846c_a68b;
         bits ^ (bits >> 16)
@@ -164,13 +168,13 @@ impl<S: Simd> Dice<S> {
 
 /// 0 up to `from`, rising to 1 at `to`.
 #[inline(always)]
-fn ramp<S: Simd>(progress: f32x8<S>, from: f32, to: f32) -> f32x8<S> {
+fn ramp<S: Simd>(progress: f32x16<S>, from: f32, to: f32) -> f32x16<S> {
     ((progress - from) * (1.0 / (to - from).max(1e-6))).max(0.0).min(1.0)
 }
 
 /// The sine of an angle in whole turns, to within 0.00001.
 #[inline(always)]
-fn sine<S: Simd>(turns: f32x8<S>) -> f32x8<S> {
+fn sine<S: Simd>(turns: f32x16<S>) -> f32x16<S> {
     let near = turns - turns.round_ties_even();
     let x = (near.abs() * TAU).min(-(near.abs() * TAU) + PI).copysign(near);
     let xx = x * x;
@@ -180,8 +184,8 @@ fn sine<S: Simd>(turns: f32x8<S>) -> f32x8<S> {
 /// After `age` seconds under `drag`: the share of its speed that a particle keeps, how far each
 /// unit of that speed has taken it, and how far each unit of gravity has.
 #[inline(always)]
-fn slowing<S: Simd>(simd: S, age: f32x8<S>, drag: f32) -> [f32x8<S>; 3] {
-    let one = f32x8::splat(simd, 1.0);
+fn slowing<S: Simd>(simd: S, age: f32x16<S>, drag: f32) -> [f32x16<S>; 3] {
+    let one = f32x16::splat(simd, 1.0);
     if drag == 0.0 {
         return [one, age, age * age * 0.5];
     }

@@ -1,8 +1,8 @@
-//! From an emitter's births to its particles in the world, eight at a time.
+//! From an emitter's births to its particles in the world, sixteen at a time.
 
 use bytemuck::Zeroable;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 
 use super::births::{Births, Brood, RUN};
@@ -40,7 +40,7 @@ pub(super) fn write(
 
 struct Placer<'a> {
     motion: Motion<'a>,
-    /// The emitter's matrix at each of eight births, column by column.
+    /// The emitter's matrix at each of sixteen births, column by column.
     places: [Row; 12],
     trail: Option<Retrace<'a>>,
     /// The entity's scale as one number, for sizes and gravity.
@@ -98,7 +98,7 @@ impl Placer<'_> {
     }
 
     #[inline(always)]
-    fn turned<S: Simd>(&self, simd: S, [x, y, z]: &[Row; 3], axis: usize) -> f32x8<S> {
+    fn turned<S: Simd>(&self, simd: S, [x, y, z]: &[Row; 3], axis: usize) -> f32x16<S> {
         let places = &self.places;
         load(simd, &places[axis]) * load(simd, x)
             + load(simd, &places[3 + axis]) * load(simd, y)
@@ -112,13 +112,13 @@ impl Placer<'_> {
         let out: &mut [[f32; NUMBERS]] =
             bytemuck::cast_slice_mut(&mut self.out[self.len..][..=WIDTH]);
         let mut kept = 0;
-        for half in [0, 4] {
+        for group in (0..WIDTH).step_by(4) {
             let mut slots = [0; 4];
             for lane in 0..4 {
-                (slots[lane], kept) = (kept, kept + usize::from(lives[half + lane]));
+                (slots[lane], kept) = (kept, kept + usize::from(lives[group + lane]));
             }
             for first in [0, 4, 8, NUMBERS - 4] {
-                let row = |at: usize| Vec4::from_slice(&rows[first + at][half..]);
+                let row = |at: usize| Vec4::from_slice(&rows[first + at][group..]);
                 let turned = Mat4::from_cols(row(0), row(1), row(2), row(3)).transpose();
                 for (lane, slot) in slots.into_iter().enumerate() {
                     turned.col(lane).write_to_slice(&mut out[slot][first..]);
@@ -130,6 +130,6 @@ impl Placer<'_> {
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
-    f32x8::load_array_ref(simd, row)
+fn load<S: Simd>(simd: S, row: &Row) -> f32x16<S> {
+    f32x16::load_array_ref(simd, row)
 }

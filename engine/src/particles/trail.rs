@@ -1,6 +1,6 @@
 use std::collections::VecDeque;
 
-use fearless_simd::f32x8;
+use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
@@ -60,14 +60,14 @@ pub(super) struct Retrace<'a> {
 }
 
 impl Retrace<'_> {
-    /// The columns of [`place`](Self::place) for eight times.
+    /// The columns of [`place`](Self::place) for sixteen times.
     #[inline(always)]
     pub fn places<S: Simd>(&mut self, simd: S, agos: &Row, out: &mut [Row; 12]) {
         let ((near, from), (far, to)) = (&self.later, &self.earlier);
         if !agos.iter().fold(true, |all, ago| all & (near <= ago) & (ago < far)) {
             return self.places_apart(agos, out);
         }
-        let share = (f32x8::load_array_ref(simd, agos) - *near) / (far - near);
+        let share = (f32x16::load_array_ref(simd, agos) - *near) / (far - near);
         let (from, change) = (from.to_cols_array(), difference(from, to).to_cols_array());
         for at in 0..12 {
             out[at] = (share * change[at] + from[at]).to_array();

@@ -35,6 +35,7 @@ mod root_motion;
 mod screen;
 mod snapshots;
 mod sprites;
+mod stored;
 mod text;
 mod tutorial;
 mod unruly_actions;

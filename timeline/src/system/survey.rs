@@ -153,6 +153,10 @@ impl Sequencer {
         reach.leaves_subtree |= timeline.tracks.iter().any(|track| track.target.contains(".."));
         reach.reads_variables |= timeline.tracks.iter().any(|track| track.condition.is_some());
         survey.path.push(here);
+        // A joint gets an entity when first named. Naming it now keeps that apart from the playhead.
+        for track in timeline.tracks.iter().filter(|_| survey.checks) {
+            cast.resolve(world, entity, &track.target).ok();
+        }
         for span in
             timeline.spans.iter().filter(|span| !is_muted(record, timeline, span.track as usize))
         {

@@ -26,6 +26,8 @@ pub(super) struct Solo {
 /// An edge of one director, or a time half way between two.
 pub(super) struct Stop {
     pub time: Time,
+    /// Whether a jump has brought it to the far side of a hold, where no scrub lands.
+    pub is_past_hold: bool,
     pub snapshot: Snapshot,
     pub state: Value,
     /// How many lasting markers had been delivered.
@@ -117,7 +119,13 @@ impl Solo {
     fn stop(&mut self) -> Result<Stop, Diagnostic> {
         let (time, state) =
             (self.status().map_or(Time::ZERO, |status| status.time), self.observe()?);
-        Ok(Stop { time, snapshot: self.world().snapshot()?, state, lasting: self.lasting().len() })
+        Ok(Stop {
+            time,
+            is_past_hold: false,
+            snapshot: self.world().snapshot()?,
+            state,
+            lasting: self.lasting().len(),
+        })
     }
 
     /// Takes the director off its clock and lets it play, from where it stands.
@@ -164,7 +172,14 @@ impl Solo {
                 Some(status) if status.has_gone_round => Some(Err("it loops for ever")),
                 _ if watch.stops.len() >= MAX_MOMENTS => Some(Err("it has too many edges")),
                 _ => {
-                    watch.stops.push(self.stop()?);
+                    let mut stop = self.stop()?;
+                    stop.is_past_hold =
+                        entries.iter().any(|entry| entry.text("phase") == Some("jump"))
+                            && timeline
+                                .flow
+                                .iter()
+                                .any(|it| it.hold().is_some() && it.time == stop.time);
+                    watch.stops.push(stop);
                     None
                 }
             };

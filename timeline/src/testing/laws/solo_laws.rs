@@ -123,7 +123,7 @@ impl Trial<'_> {
         };
         for (index, to) in stops.iter().enumerate().skip(1) {
             // The law is about playing forward, which every other lap of a ping-pong does not.
-            if to.time <= stops[index - 1].time {
+            if to.time <= stops[index - 1].time || to.is_past_hold {
                 continue;
             }
             for from in [0, stops.len() - 1, (index + 2) % stops.len()].map(|from| &stops[from]) {
