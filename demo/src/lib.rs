@@ -68,7 +68,6 @@ pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
     // After the timelines have moved the hero, and before their shots blend with the game's view.
     add(&mut app, Stage::Animation, camera::follow);
     add(&mut app, Stage::Late, sound::wander);
-    add(&mut app, Stage::Late, sound::duck);
     // Before the hints, so that they are drawn over it.
     overlay::install(&mut app);
     add(&mut app, Stage::Late, hud::draw);

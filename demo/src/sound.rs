@@ -1,4 +1,6 @@
-//! The sound that belongs to no timeline: footsteps, the music between cutscenes, and ducking.
+//! The sound that belongs to no timeline: footsteps, and the music between cutscenes.
+//!
+//! Speech lowers the music with no code, by the `ducking` rule at the top of the scene.
 
 use std::path::Path;
 
@@ -8,11 +10,6 @@ use cueline_engine::{Diagnostic, World, seconds};
 use serde::{Deserialize, Serialize};
 
 use crate::cutscene;
-
-/// The music bus's volume while somebody speaks, and how much it may fall and rise in a second.
-const DUCKED: f32 = 0.35;
-const FALL: f32 = 4.0;
-const RISE: f32 = 0.4;
 
 #[derive(Clone, Copy)]
 pub enum Effect {
@@ -76,14 +73,5 @@ pub fn wander(world: &mut World) -> Result<(), Diagnostic> {
         let voice = world.play_sound(music);
         world.insert_resource(Music(Some(voice)));
     }
-    Ok(())
-}
-
-/// Dialogue tracks play on the `voice` bus, so this serves every line of every cutscene.
-pub fn duck(world: &mut World) -> Result<(), Diagnostic> {
-    let is_speech = world.voices().any(|voice| &*voice.playback.bus == "voice");
-    let dt = world.clock().unscaled_delta().as_seconds() as f32;
-    let volume = world.bus_volume("music") + dt * if is_speech { -FALL } else { RISE };
-    world.set_bus_volume("music", volume.clamp(DUCKED, 1.0));
     Ok(())
 }

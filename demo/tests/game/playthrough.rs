@@ -1,6 +1,7 @@
 use cueline_demo::Setup;
 use cueline_demo::autoplay::Autoplay;
 use cueline_demo::story::{self, BEATS};
+use cueline_engine::audio::{Ducking, Recorder};
 use cueline_engine::input::Key;
 use cueline_engine::seconds;
 use cueline_timeline::testing::Headless;
@@ -21,13 +22,7 @@ const CUTSCENES: [&str; 9] = [
 
 fn finished(player: Autoplay) -> Headless {
     let mut game = autoplayed(&Setup::default(), player);
-    play_until(&mut game, |world| {
-        let mut speech = world.voices().filter(|voice| &*voice.playback.bus == "voice");
-        let is_drowned =
-            speech.any(|it| it.position > seconds(0.3)) && world.bus_volume("music") > 0.5;
-        assert!(!is_drowned, "the music is not ducked at {}", world.clock().now());
-        story::is_over(world)
-    });
+    play_until(&mut game, story::is_over);
     assert!(game.world().diagnostics().is_empty(), "{:#?}", game.world().diagnostics());
     assert_eq!(game.journal().warnings(), [""; 0]);
     game
@@ -153,4 +148,22 @@ fn the_chase_is_lost_when_the_gauge_runs_out_and_can_be_tried_again() {
     Autoplay { option: 0, skips: true }.install(game.app_mut());
     play_until(&mut game, story::is_over);
     assert_eq!(game_events(&game).last().unwrap(), "game chase won");
+}
+
+#[test]
+fn the_keepers_voice_ducks_the_music() {
+    let [ducked, plain] = [true, false].map(|has_rule| {
+        let mut game = game_at("keeper");
+        let world = game.world_mut();
+        ["voice", "sfx"].into_iter().for_each(|bus| world.set_bus_volume(bus, 0.0));
+        if !has_rule {
+            world.set_ducking(Ducking::new(0.0, seconds(0.1), seconds(0.1)));
+        }
+        Recorder::attach(game.app_mut());
+        tap(&mut game, Key::E);
+        game.run_for(seconds(4.0));
+        let mix = game.world().resource::<Recorder>().unwrap().samples();
+        mix.iter().rev().take(24_000).map(|[left, _]| left.abs()).sum::<f32>()
+    });
+    assert!(ducked > 0.0 && ducked < 0.5 * plain, "{ducked} against {plain}");
 }
