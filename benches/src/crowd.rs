@@ -8,19 +8,22 @@ use cueline_engine::glam::Affine3A;
 use cueline_engine::{Diagnostic, Transform};
 use serde_json::json;
 
-pub use self::bare::Bare;
-use crate::inputs::{TICKS_PER_SECOND, key};
+pub(crate) use self::bare::Bare;
+use crate::inputs::{Key, TICKS_PER_SECOND, key, numbers};
 use crate::stage::Stage;
 
 const CHAINS: usize = 9;
+/// The joints of a character: a root and nine chains of seven.
 pub const JOINTS: usize = 1 + CHAINS * 7;
-const CLIPS: [&str; 2] = ["walk", "run"];
-const PERIOD: u32 = 2 * TICKS_PER_SECOND;
+/// The names of the two clips.
+pub const CLIPS: [&str; 2] = ["walk", "run"];
+/// The length of each clip, in ticks.
+pub const PERIOD: u32 = 2 * TICKS_PER_SECOND;
 const KEY_SPACING: u32 = TICKS_PER_SECOND / 30;
 const KEYS: usize = (PERIOD / KEY_SPACING) as usize + 1;
 
 /// Joints are numbered by depth: the root, the first of each chain, the second of each, and so on.
-fn parent(joint: usize) -> Option<usize> {
+pub fn parent(joint: usize) -> Option<usize> {
     (joint > 0).then(|| joint.saturating_sub(CHAINS))
 }
 
@@ -28,11 +31,16 @@ fn joint_key(clip: usize, joint: usize, index: usize) -> Transform {
     key(clip * JOINTS + joint, index)
 }
 
+/// The keys of one joint in one clip.
+pub fn keys(clip: usize, joint: usize) -> impl Iterator<Item = Key> {
+    (0..KEYS).map(move |index| (index as u32 * KEY_SPACING, numbers(joint_key(clip, joint, index))))
+}
+
 fn results(matrices: impl Iterator<Item = Affine3A>) -> Vec<f64> {
     matrices.flat_map(|matrix| matrix.to_cols_array()).map(f64::from).collect()
 }
 
-pub fn stage(size: usize) -> Result<Stage, Diagnostic> {
+pub(crate) fn stage(size: usize) -> Result<Stage, Diagnostic> {
     let mut stage = Stage::new(|world, characters| {
         let skeletons = characters.iter().filter_map(|&entity| world.get::<Skeleton>(entity));
         results(skeletons.flat_map(|skeleton| (0..JOINTS).map(move |at| skeleton.node_matrix(at))))

@@ -1,12 +1,17 @@
-//! The clock, the phases and the keys that both sides of a workload are given.
+//! The clock, the phases and the keys that all sides of a workload are given.
 
 use cueline_engine::Transform;
 use cueline_engine::glam::{Quat, Vec3};
 
 /// Bare loops count whole ticks, each a whole number of flicks, so neither side ever drifts.
 pub const TICKS_PER_SECOND: u32 = 144_000;
+/// A 60th of a second, in ticks.
 pub const STEP: u32 = TICKS_PER_SECOND / 60;
 
+/// A time in ticks, then position, rotation and scale, as plain numbers that suit any library.
+pub type Key = (u32, [f32; 10]);
+
+/// Ticks as seconds.
 pub fn in_seconds(ticks: u32) -> f64 {
     f64::from(ticks) / f64::from(TICKS_PER_SECOND)
 }
@@ -19,7 +24,7 @@ pub fn phase(instance: usize, period: u32) -> u32 {
 }
 
 /// A key of a smooth motion in which every number changes. Each `seed` gives another motion.
-pub fn key(seed: usize, index: usize) -> Transform {
+pub(crate) fn key(seed: usize, index: usize) -> Transform {
     let wave = |lane: f32| (index as f32 * (0.15 + 0.01 * lane) + seed as f32 * 1.7 + lane).sin();
     let waves = |first: f32| Vec3::new(wave(first), wave(first + 1.0), wave(first + 2.0));
     Transform {
@@ -30,6 +35,6 @@ pub fn key(seed: usize, index: usize) -> Transform {
 }
 
 /// Position, rotation and scale, one after another.
-pub fn numbers(Transform { position: p, rotation: r, scale: s }: Transform) -> [f32; 10] {
+pub(crate) fn numbers(Transform { position: p, rotation: r, scale: s }: Transform) -> [f32; 10] {
     [p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z]
 }

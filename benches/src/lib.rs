@@ -1,15 +1,27 @@
-//! The workloads that Cueline is measured on, each beside a bare loop that computes the same result.
+//! The scenes that Cueline is measured on, and the timing that its programs share. Each [`Workload`]
+//! stands beside a bare loop that computes the same result.
 //!
 //! Cueline's side uses the public API alone and times the whole of `App::step_simulation`, with the
 //! journal on. A bare loop has no entities, binding, speed or journal: it is the floor.
 
-mod crowd;
-mod events;
-mod inputs;
-mod props;
+pub mod checks;
+pub mod crowd;
+pub mod cutscene;
+pub mod events;
+pub mod idle;
+pub mod inputs;
+pub mod large_file;
+pub mod long_timeline;
+pub mod nesting;
+pub mod props;
+pub mod report;
 mod stage;
+pub mod timing;
 
 use cueline_engine::Diagnostic;
+
+pub use self::checks::agree;
+pub use self::stage::{Stage, new_app, step_length};
 
 /// One way of running a workload.
 pub trait Simulation {
@@ -23,12 +35,6 @@ pub trait Simulation {
     fn checksum(&self) -> f64 {
         self.results().iter().zip((1..=7).cycle()).map(|(x, weight)| x * f64::from(weight)).sum()
     }
-}
-
-/// Whether two simulations have the same results, each within what a plain nlerp costs a bare loop.
-pub fn agree(one: &dyn Simulation, other: &dyn Simulation) -> bool {
-    let (one, other) = (one.results(), other.results());
-    one.len() == other.len() && one.iter().zip(&other).all(|(a, b)| (a - b).abs() <= 1e-3)
 }
 
 /// A scene in steady state, with every instance at its own phase.
@@ -68,13 +74,22 @@ impl Workload {
         if self == Self::Crowd { size * crowd::JOINTS } else { size }
     }
 
+    /// Enough steps that no round is lucky in how few events it holds, and few enough to run unbroken.
+    pub fn steps_per_round(self) -> u32 {
+        match self {
+            Self::Props => 8,
+            Self::Events => 40,
+            Self::Crowd => 2,
+        }
+    }
+
     /// `size` instances, played by Cueline. Any diagnostic in setting them up is an error.
-    pub fn cueline(self, size: usize) -> Result<Box<dyn Simulation>, Diagnostic> {
-        Ok(Box::new(match self {
-            Self::Props => props::stage(size)?,
-            Self::Events => events::stage(size)?,
-            Self::Crowd => crowd::stage(size)?,
-        }))
+    pub fn cueline(self, size: usize) -> Result<Stage, Diagnostic> {
+        match self {
+            Self::Props => props::stage(size),
+            Self::Events => events::stage(size),
+            Self::Crowd => crowd::stage(size),
+        }
     }
 
     /// `size` instances, played by the bare loop.
@@ -100,10 +115,10 @@ mod tests {
             for step in 0..steps {
                 cueline.step();
                 bare.step();
-                assert!(agree(&*cueline, &*bare), "{workload:?} at step {step}");
+                assert!(agree(&cueline, &*bare), "{workload:?} at step {step}");
             }
             (0..5).for_each(|_| bare.step());
-            assert!(!agree(&*cueline, &*bare), "{workload:?} stands still");
+            assert!(!agree(&cueline, &*bare), "{workload:?} stands still");
         }
     }
 }

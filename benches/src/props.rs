@@ -4,41 +4,52 @@ use std::ops::Range;
 
 use cueline_engine::glam::{Quat, Vec3A, Vec4};
 use cueline_engine::{Diagnostic, Transform};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::Simulation;
-use crate::inputs::{STEP, TICKS_PER_SECOND, in_seconds, key, numbers, phase};
+use crate::inputs::{Key, STEP, TICKS_PER_SECOND, in_seconds, key, numbers, phase};
 use crate::stage::Stage;
 
-const PERIOD: u32 = 10 * TICKS_PER_SECOND;
+/// The length of the loop, in ticks.
+pub const PERIOD: u32 = 10 * TICKS_PER_SECOND;
 const KEYS: usize = 32;
 
 fn key_time(index: usize) -> u32 {
     PERIOD * index as u32 / (KEYS as u32 - 1)
 }
 
+/// The keys that the three tracks share.
+pub fn keys() -> impl Iterator<Item = Key> {
+    (0..KEYS).map(|index| (key_time(index), numbers(key(0, index))))
+}
+
 fn results(transforms: impl Iterator<Item = Transform>) -> Vec<f64> {
     transforms.flat_map(numbers).map(f64::from).collect()
 }
 
-pub fn stage(size: usize) -> Result<Stage, Diagnostic> {
+/// The position, rotation and scale tracks.
+pub fn tracks() -> [Value; 3] {
     let track = |property: &str, part: Range<usize>| {
-        let written = |index| {
-            let value = &numbers(key(0, index))[part.clone()];
-            json!({ "t": in_seconds(key_time(index)), "value": value })
-        };
-        let keys: Vec<_> = (0..KEYS).map(written).collect();
+        let written =
+            |(time, value): Key| json!({ "t": in_seconds(time), "value": value[part.clone()] });
+        let keys: Vec<_> = keys().map(written).collect();
         json!({ "type": "property", "property": property, "keys": keys })
     };
-    let tracks = json!([
+    [
         track("transform.position", 0..3),
         track("transform.rotation", 3..7),
         track("transform.scale", 7..10),
-    ]);
-    let stage = Stage::new(|world, props| {
+    ]
+}
+
+pub(crate) fn empty_stage() -> Stage {
+    Stage::new(|world, props| {
         results(props.iter().filter_map(|&prop| world.get::<Transform>(prop).map(|found| *found)))
-    });
-    stage.fill(size, &json!({ "name": "Prop" }), &tracks, PERIOD)
+    })
+}
+
+pub(crate) fn stage(size: usize) -> Result<Stage, Diagnostic> {
+    empty_stage().fill(size, &json!({ "name": "Prop" }), &json!(tracks()), PERIOD)
 }
 
 /// From one key to the next: each part's first value, and how much it changes.
@@ -57,7 +68,7 @@ struct Prop {
 }
 
 /// One cached cursor for all three tracks, and a plain nlerp.
-pub struct Bare {
+pub(crate) struct Bare {
     stretches: Vec<Stretch>,
     props: Vec<Prop>,
     transforms: Vec<Transform>,

@@ -2,15 +2,33 @@
 
 use cueline_engine::scene::Prefab;
 use cueline_engine::{App, Diagnostic, Entity, Time, World, seconds};
-use cueline_timeline::{Director, Looping, Sequencing};
+use cueline_timeline::{Director, DirectorHandle, Looping, Sequencing};
 use serde_json::{Value, json};
 
 use crate::Simulation;
+use crate::checks::no_diagnostics;
 use crate::inputs::{STEP, in_seconds, phase};
 
 /// Reads a workload's results from the world, given its instances.
 type Reader = fn(&World, &[Entity]) -> Vec<f64>;
 
+/// An app with the sequencer installed.
+pub fn new_app() -> App {
+    let mut app = App::new();
+    cueline_timeline::install(&mut app);
+    app
+}
+
+/// The step that every workload takes: a 60th of a second.
+pub fn step_length() -> Time {
+    seconds(in_seconds(STEP))
+}
+
+pub fn director(world: &mut World, entity: Entity) -> Result<DirectorHandle<'_>, Diagnostic> {
+    world.director(entity).ok_or_else(|| Diagnostic::error("a director is missing"))
+}
+
+/// A workload as Cueline plays it.
 pub struct Stage {
     app: App,
     step: Time,
@@ -19,22 +37,26 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(read: Reader) -> Self {
-        let mut app = App::new();
-        cueline_timeline::install(&mut app);
-        Self { app, step: seconds(in_seconds(STEP)), instances: Vec::new(), read }
+    pub(crate) fn new(read: Reader) -> Self {
+        Self { app: new_app(), step: step_length(), instances: Vec::new(), read }
     }
 
+    /// The entities that have the directors.
+    pub(crate) fn instances(&self) -> &[Entity] {
+        &self.instances
+    }
+
+    /// The world, to command between steps.
     pub fn world_mut(&mut self) -> &mut World {
         self.app.world_mut()
     }
 
-    pub fn add_file(&mut self, path: &str, json: &Value) {
+    pub(crate) fn add_file(&mut self, path: &str, json: &Value) {
         self.world_mut().assets_mut().add_file(path, json.to_string().into_bytes());
     }
 
     /// Spawns `size` copies of `entity`, each with a director that loops `tracks` every `period` ticks.
-    pub fn fill(
+    pub(crate) fn fill(
         mut self,
         size: usize,
         entity: &Value,
@@ -59,9 +81,8 @@ impl Stage {
             self.instances.push(instance);
         }
         world.settle_directors();
-        // A track that was left out would only look fast.
-        let fault = world.diagnostics().iter().next().cloned();
-        fault.map_or(Ok(self), Err)
+        no_diagnostics(world)?;
+        Ok(self)
     }
 }
 
