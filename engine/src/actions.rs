@@ -88,7 +88,7 @@ pub struct Action {
     /// Taken out while it runs, since it may change the registry.
     handler: Option<Handler>,
     params: Params,
-    lasting: LastingRule,
+    lasting: Option<LastingRule>,
     needs_target: bool,
 }
 
@@ -99,7 +99,7 @@ impl Action {
             name: name.into(),
             handler: Some(Box::new(run)),
             params: Params::Any,
-            lasting: |_, _| false,
+            lasting: None,
             needs_target: false,
         }
     }
@@ -157,7 +157,7 @@ impl Action {
     /// Marks it as lasting where `rule` holds of its params, and of whether it is aimed at its caller.
     #[must_use]
     pub fn lasting_if(self, rule: fn(&Value, bool) -> bool) -> Self {
-        Self { lasting: rule, ..self }
+        Self { lasting: Some(rule), ..self }
     }
 
     /// Makes it do nothing when its target cannot be found, in place of acting on the caller.
@@ -168,7 +168,12 @@ impl Action {
 
     /// Whether a call with these params changes the game, and so must survive a skip.
     pub fn is_lasting(&self, params: &Value, aimed_at_caller: bool) -> bool {
-        (self.lasting)(params, aimed_at_caller)
+        self.lasting.is_some_and(|rule| rule(params, aimed_at_caller))
+    }
+
+    /// Whether any call of it can be lasting.
+    pub fn may_be_lasting(&self) -> bool {
+        self.lasting.is_some()
     }
 
     /// Says what is wrong with these params, if anything.
@@ -218,7 +223,7 @@ fn parse<P: DeserializeOwned>(params: &Value, mentions: Option<&Mentions>) -> Re
 }
 
 /// An action's name as a number, so that a step compares no strings. It holds for one world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ActionId(u32);
 
 #[derive(Default)]

@@ -18,12 +18,17 @@ pub enum Stage {
     Late,
 }
 
-type System = Box<dyn FnMut(&mut World) + Send>;
+struct System {
+    stage: Stage,
+    /// For profilers: the path of its function.
+    name: &'static str,
+    run: Box<dyn FnMut(&mut World) + Send>,
+}
 
 /// A [`World`] and the systems that step it.
 pub struct App {
     world: World,
-    systems: Vec<(Stage, System)>,
+    systems: Vec<System>,
 }
 
 impl Default for App {
@@ -57,10 +62,11 @@ impl App {
         &mut self.world
     }
 
-    /// Adds a system after those already in its stage.
+    /// Adds a system after those already in its stage. It runs in a `tracing` span called `system`.
     pub fn add_system(&mut self, stage: Stage, system: impl FnMut(&mut World) + Send + 'static) {
-        let at = self.systems.partition_point(|(other, _)| *other <= stage);
-        self.systems.insert(at, (stage, Box::new(system)));
+        let at = self.systems.partition_point(|other| other.stage <= stage);
+        let name = std::any::type_name_of_val(&system);
+        self.systems.insert(at, System { stage, name, run: Box::new(system) });
     }
 
     /// Runs every system once, over exactly `dt` of unscaled time. A negative `dt` counts as zero.
@@ -76,6 +82,7 @@ impl App {
     }
 
     fn run(&mut self, dt: Time, new_tick: bool) {
+        let _step = tracing::debug_span!("step").entered();
         self.world.reload_changed_files();
         self.world.clock.begin_step(dt, new_tick);
         if new_tick {
@@ -87,11 +94,12 @@ impl App {
         if let Some(overlay) = self.world.resource_mut::<Overlay>() {
             overlay.clear();
         }
-        for (stage, system) in &mut self.systems {
+        for System { stage, name, run } in &mut self.systems {
             if *stage > Stage::Timeline {
                 self.world.advance_to(Time::FOREVER);
             }
-            system(&mut self.world);
+            let _system = tracing::debug_span!("system", name = *name, ?stage).entered();
+            run(&mut self.world);
         }
     }
 }

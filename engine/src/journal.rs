@@ -2,11 +2,15 @@
 //!
 //! Writing an entry copies a few numbers and shares its text; JSON is made only for a reader.
 
+mod signature;
+
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
+pub use self::signature::Signature;
+use self::signature::Signatures;
 use crate::{Time, World};
 
 /// Named JSON values, made once and shared by every entry that shows them.
@@ -44,7 +48,7 @@ impl Details {
 /// Who made an entry, and where their playhead stood.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Author {
-    details: Arc<Details>,
+    details: Signature,
     playhead: Time,
     cause: Option<&'static str>,
     reverse: bool,
@@ -55,7 +59,7 @@ impl Author {
     /// moved it, if any, and `reverse` says that it was going backward.
     #[inline]
     pub fn new(
-        details: Arc<Details>,
+        details: Signature,
         playhead: Time,
         cause: Option<&'static str>,
         reverse: bool,
@@ -142,11 +146,17 @@ pub struct Journal {
     entries: VecDeque<Entry>,
     capacity: usize,
     dropped: u64,
+    signatures: Signatures,
 }
 
 impl Default for Journal {
     fn default() -> Self {
-        Self { entries: VecDeque::new(), capacity: 4096, dropped: 0 }
+        Self {
+            entries: VecDeque::new(),
+            capacity: 4096,
+            dropped: 0,
+            signatures: Signatures::default(),
+        }
     }
 }
 
@@ -169,14 +179,9 @@ impl Journal {
         self.entries.drain(..)
     }
 
-    /// Brings into the cache what the next `count` entries will push out. It changes nothing.
-    #[doc(hidden)]
-    pub fn expect_entries(&self, count: usize) {
-        let leaving = (self.entries.len() + count).saturating_sub(self.capacity);
-        let authors = self.entries.iter().take(leaving).filter_map(|entry| entry.author.as_ref());
-        std::hint::black_box(
-            authors.map(|author| Arc::strong_count(&author.details)).sum::<usize>(),
-        );
+    /// Makes `details` the name of an [`Author`]. Keep it for all of that author's entries.
+    pub fn signature(&mut self, details: Details) -> Signature {
+        self.signatures.add(details)
     }
 
     /// How many entries were pushed out of the ring unread.

@@ -43,23 +43,33 @@ impl Stretch {
         self.from + self.change * weight
     }
 
+    /// How far a rotation has turned from midway.
     #[inline(always)]
-    fn turned(&self, weight: f32) -> Quat {
-        let x = (weight + weight - 1.0) * self.half_angle;
-        let xx = x * x;
-        // Only an ease that overshoots can leave the range in which these series are exact to an `f32`.
-        let (sine, cosine) = match xx < 0.7 {
-            true => (
-                x + x
-                    * xx
-                    * (-1.0 / 6.0
-                        + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)))),
-                1.0 + xx * (-0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0)))),
-            ),
-            false => x.sin_cos(),
-        };
+    fn angle(&self, weight: f32) -> f32 {
+        (weight + weight - 1.0) * self.half_angle
+    }
+
+    #[inline(always)]
+    fn turned_by(&self, sine: f32, cosine: f32) -> Quat {
         Quat::from_vec4(self.from * cosine + self.change * sine)
     }
+
+    #[inline(always)]
+    fn turned(&self, weight: f32) -> Quat {
+        let x = self.angle(weight);
+        // Only an ease that overshoots can leave the range of the series.
+        let (sine, cosine) = if x * x < 0.7 { sine_and_cosine(x) } else { x.sin_cos() };
+        self.turned_by(sine, cosine)
+    }
+}
+
+/// Exact to an `f32` for up to an eighth of a turn either way.
+#[inline(always)]
+fn sine_and_cosine(x: f32) -> (f32, f32) {
+    let xx = x * x;
+    let odd = -1.0 / 6.0 + xx * (1.0 / 120.0 + xx * (-1.0 / 5040.0 + xx * (1.0 / 362_880.0)));
+    let even = -0.5 + xx * (1.0 / 24.0 + xx * (-1.0 / 720.0 + xx * (1.0 / 40_320.0)));
+    (x + x * xx * odd, 1.0 + xx * even)
 }
 
 /// A value that changes over time, through keys of one kind.
@@ -175,16 +185,18 @@ impl Curve {
 
     #[inline(always)]
     fn locate(&self, cursor: &mut u32, time: Time) -> (&Stretch, f32) {
+        let (stretch, weight) = self.locate_evenly(cursor, time);
+        (stretch, if self.is_linear { weight } else { self.ease(*cursor, weight) })
+    }
+
+    /// The stretch that holds `time`, and how far through it that is, before any ease.
+    #[inline(always)]
+    fn locate_evenly(&self, cursor: &mut u32, time: Time) -> (&Stretch, f32) {
         let stretch = match self.stretches.get(*cursor as usize) {
             Some(stretch) if stretch.start <= time && time < stretch.end => stretch,
             _ => self.seek(cursor, time),
         };
-        let mut weight =
-            time.flicks().wrapping_sub(stretch.start.flicks()) as f32 * stretch.per_flick;
-        if !self.is_linear {
-            weight = self.ease(*cursor, weight);
-        }
-        (stretch, weight)
+        (stretch, time.flicks().wrapping_sub(stretch.start.flicks()) as f32 * stretch.per_flick)
     }
 
     #[inline(always)]

@@ -1,24 +1,16 @@
-//! Local transforms in blocks of eight joints, and the vector kernels that work on them.
-//!
-//! No kernel fuses a multiply with an add, so every instruction set gives the same bits.
+//! Local transforms in blocks of sixteen joints: blending them, and making matrices of them.
 
 use std::ops::Range;
 
-use fearless_simd::f32x8;
-use fearless_simd::prelude::*;
-use glam::{Affine3A, Mat3A, Vec3A};
+use fearless_simd::Simd;
+use glam::{Affine3A, Mat3A};
 
 use super::JointMask;
 use super::model::Node;
-use super::rotation::Pace;
+use super::rows::{Row, Strip, WIDTH};
 use crate::Transform;
 
-pub(super) const WIDTH: usize = 8;
-
-/// One number for each joint of a block.
-pub(super) type Row = [f32; WIDTH];
-
-/// The translation, rotation and scale of eight joints.
+/// The translation, rotation and scale of sixteen joints.
 pub(super) type Block = [Row; 10];
 
 /// One of the three parts of a joint's transform.
@@ -69,15 +61,23 @@ impl Joints {
 
     pub fn copy_from(&mut self, other: &Self) {
         self.blocks.clone_from(&other.blocks);
-        self.morphs.clone_from(&other.morphs);
+        self.copy_morphs_from(other);
+    }
+
+    /// As [`copy_from`](Self::copy_from), for a caller that is about to write every block.
+    #[inline]
+    pub fn copy_morphs_from(&mut self, other: &Self) {
+        self.blocks.resize(other.blocks.len(), Block::default());
+        if !(self.morphs.is_empty() && other.morphs.is_empty()) {
+            self.morphs.clone_from(&other.morphs);
+        }
     }
 
     /// Moves toward `other` by `weight`.
     #[inline(always)]
     pub fn blend<S: Simd>(&mut self, simd: S, other: &Self, weight: f32) {
         for (block, other) in self.blocks.iter_mut().zip(&other.blocks) {
-            let from = *block;
-            blend_block(simd, &from, other, weight, block);
+            blend_block(simd, other, weight, block);
         }
         self.morphs
             .iter_mut()
@@ -97,19 +97,19 @@ impl Joints {
         nodes: &[Node],
     ) {
         for (index, (block, to)) in self.blocks.iter_mut().zip(&layer.blocks).enumerate() {
-            let bits = mask.map_or(u8::MAX, |mask| mask.block(index));
+            let bits = mask.map_or(u16::MAX, |mask| mask.block(index));
             if bits == 0 {
                 continue;
             }
             let mut moved = *block;
             match first {
                 Some(first) => add_change(simd, &first.blocks[index], to, weight, &mut moved),
-                None => blend_block(simd, block, to, weight, &mut moved),
+                None => blend_block(simd, to, weight, &mut moved),
             }
-            let lanes: Row = std::array::from_fn(|lane| f32::from(bits >> lane & 1));
-            let within = load(simd, &lanes).simd_gt(f32x8::splat(simd, 0.0));
-            for (row, moved) in block.iter_mut().zip(&moved) {
-                *row = within.select(load(simd, moved), load(simd, row)).to_array();
+            for strip in 0..Strip::<S>::COUNT {
+                for (row, moved) in block.iter_mut().zip(&moved) {
+                    Strip::new(simd, strip).take_lanes(bits, moved, row);
+                }
             }
         }
         if self.morphs.is_empty() {
@@ -130,130 +130,57 @@ impl Joints {
         parents: &[Option<u32>],
         matrices: &mut [Affine3A],
     ) {
+        let mut axes = [Row::default(); 9];
         for (index, (block, parents)) in self.blocks.iter().zip(parents.chunks(WIDTH)).enumerate() {
-            let axes = scaled_axes(simd, block);
-            for (lane, parent) in parents.iter().enumerate() {
-                let column = |rows: &[Row]| Vec3A::new(rows[0][lane], rows[1][lane], rows[2][lane]);
-                let local = Affine3A {
-                    matrix3: Mat3A::from_cols(
-                        column(&axes[0..3]),
-                        column(&axes[3..6]),
-                        column(&axes[6..9]),
-                    ),
-                    translation: column(&block[0..3]),
+            for strip in 0..Strip::<S>::COUNT {
+                let strip = Strip::new(simd, strip);
+                strip.store_all(strip.scaled_axes(&block[3..7], &block[7..10]), &mut axes);
+            }
+            for (lane, parent) in parents.iter().enumerate().take(WIDTH) {
+                let above = parent.map_or(&Affine3A::IDENTITY, |it| &matrices[it as usize]);
+                let Affine3A { matrix3: Mat3A { x_axis, y_axis, z_axis }, translation } = *above;
+                // Each number is broadcast straight from its row, so no local matrix is gathered.
+                let turned = |rows: &[Row]| {
+                    x_axis * rows[0][lane] + y_axis * rows[1][lane] + z_axis * rows[2][lane]
                 };
-                matrices[index * WIDTH + lane] =
-                    parent.map_or(local, |parent| matrices[parent as usize] * local);
+                matrices[index * WIDTH + lane] = Affine3A {
+                    matrix3: Mat3A::from_cols(
+                        turned(&axes[0..3]),
+                        turned(&axes[3..6]),
+                        turned(&axes[6..9]),
+                    ),
+                    translation: turned(&block[0..3]) + translation,
+                };
             }
         }
     }
 }
 
 #[inline(always)]
-fn load<S: Simd>(simd: S, row: &Row) -> f32x8<S> {
-    f32x8::load_array_ref(simd, row)
-}
-
-#[inline(always)]
-fn blend_block<S: Simd>(simd: S, from: &Block, to: &Block, weight: f32, out: &mut Block) {
-    mix::<S, 3>(simd, &from[0..3], &to[0..3], weight, &mut out[0..3]);
-    turn(simd, &from[3..7], &to[3..7], weight, &mut out[3..7]);
-    mix::<S, 3>(simd, &from[7..10], &to[7..10], weight, &mut out[7..10]);
+fn blend_block<S: Simd>(simd: S, to: &Block, weight: f32, block: &mut Block) {
+    for strip in 0..Strip::<S>::COUNT {
+        let strip = Strip::new(simd, strip);
+        let (from, toward) = (strip.load_rotations(&block[3..7]), strip.load_rotations(&to[3..7]));
+        strip.store_all(strip.turn(from, toward, weight), &mut block[3..7]);
+        strip.store_all(strip.mix(&block[0..3], &to[0..3], weight), &mut block[0..3]);
+        strip.store_all(strip.mix(&block[7..10], &to[7..10], weight), &mut block[7..10]);
+    }
 }
 
 /// Adds `weight` of the change from `first` to `now`. The turn is made in each joint's own space.
 #[inline(always)]
 fn add_change<S: Simd>(simd: S, first: &Block, now: &Block, weight: f32, sum: &mut Block) {
-    const NO_TURN: [Row; 4] = [[0.0; WIDTH], [0.0; WIDTH], [0.0; WIDTH], [1.0; WIDTH]];
-    for row in Part::Translation.rows().chain(Part::Scale.rows()) {
-        let change = load(simd, &now[row]) - load(simd, &first[row]);
-        sum[row] = (load(simd, &sum[row]) + change * weight).to_array();
+    for strip in 0..Strip::<S>::COUNT {
+        let strip = Strip::new(simd, strip);
+        for row in Part::Translation.rows().chain(Part::Scale.rows()) {
+            let change = strip.load(&now[row]) - strip.load(&first[row]);
+            strip.store(strip.load(&sum[row]) + change * weight, &mut sum[row]);
+        }
+        // Negating w alone gives the inverse, since a quaternion and its negation are one rotation.
+        let [x, y, z, w] = strip.load_rotations(&first[3..7]);
+        let change = strip.compose([x, y, z, -w], strip.load_rotations(&now[3..7]));
+        let zero = strip.splat(0.0);
+        let share = strip.turn([zero, zero, zero, strip.splat(1.0)], change, weight);
+        strip.store_all(strip.compose(strip.load_rotations(&sum[3..7]), share), &mut sum[3..7]);
     }
-    // Negating w alone gives the inverse, since a quaternion and its negation are one rotation.
-    let inverse = [first[3], first[4], first[5], first[6].map(|w| -w)];
-    let mut share = NO_TURN;
-    turn(simd, &NO_TURN, &compose(simd, &inverse, &now[3..7]), weight, &mut share);
-    let turned = compose(simd, &sum[3..7], &share);
-    sum[3..7].copy_from_slice(&turned);
-}
-
-/// The products of four rows of quaternions.
-#[inline(always)]
-fn compose<S: Simd>(simd: S, a: &[Row], b: &[Row]) -> [Row; 4] {
-    let (ax, ay, az, aw) =
-        (load(simd, &a[0]), load(simd, &a[1]), load(simd, &a[2]), load(simd, &a[3]));
-    let (bx, by, bz, bw) =
-        (load(simd, &b[0]), load(simd, &b[1]), load(simd, &b[2]), load(simd, &b[3]));
-    [
-        (aw * bx + ax * bw + ay * bz - az * by).to_array(),
-        (aw * by - ax * bz + ay * bw + az * bx).to_array(),
-        (aw * bz + ax * by - ay * bx + az * bw).to_array(),
-        (aw * bw - ax * bx - ay * by - az * bz).to_array(),
-    ]
-}
-
-/// Linear interpolation of `N` rows.
-#[inline(always)]
-pub(super) fn mix<S: Simd, const N: usize>(
-    simd: S,
-    from: &[Row],
-    to: &[Row],
-    weight: f32,
-    out: &mut [Row],
-) {
-    for row in 0..N {
-        let from = load(simd, &from[row]);
-        out[row] = (from + (load(simd, &to[row]) - from) * weight).to_array();
-    }
-}
-
-/// Spherical interpolation of four rows of quaternions, along the shorter arcs.
-#[inline(always)]
-pub(super) fn turn<S: Simd>(simd: S, from: &[Row], to: &[Row], weight: f32, out: &mut [Row]) {
-    let splat = |number: f32| f32x8::splat(simd, number);
-    let (ax, ay, az, aw) =
-        (load(simd, &from[0]), load(simd, &from[1]), load(simd, &from[2]), load(simd, &from[3]));
-    let (bx, by, bz, bw) =
-        (load(simd, &to[0]), load(simd, &to[1]), load(simd, &to[2]), load(simd, &to[3]));
-    let cosine = ax * bx + ay * by + az * bz + aw * bw;
-    let along = Pace::new(cosine.abs(), splat).along_chord(splat(weight), splat);
-    let (keep, take) = (splat(1.0) - along, along * splat(1.0).copysign(cosine));
-    let (x, y, z, w) = (
-        ax * keep + bx * take,
-        ay * keep + by * take,
-        az * keep + bz * take,
-        aw * keep + bw * take,
-    );
-    let shrink = splat(1.0) / (x * x + y * y + z * z + w * w).sqrt();
-    out[0] = (x * shrink).to_array();
-    out[1] = (y * shrink).to_array();
-    out[2] = (z * shrink).to_array();
-    out[3] = (w * shrink).to_array();
-}
-
-/// The three columns of each joint's rotation and scale, a row for each number.
-#[inline(always)]
-fn scaled_axes<S: Simd>(simd: S, block: &Block) -> [Row; 9] {
-    let (x, y, z, w) = (
-        load(simd, &block[3]),
-        load(simd, &block[4]),
-        load(simd, &block[5]),
-        load(simd, &block[6]),
-    );
-    let (sx, sy, sz) = (load(simd, &block[7]), load(simd, &block[8]), load(simd, &block[9]));
-    let one = f32x8::splat(simd, 1.0);
-    let (x2, y2, z2) = (x + x, y + y, z + z);
-    let (xx, yy, zz, xy, xz, yz) = (x * x2, y * y2, z * z2, x * y2, x * z2, y * z2);
-    let (wx, wy, wz) = (w * x2, w * y2, w * z2);
-    [
-        ((one - (yy + zz)) * sx).to_array(),
-        ((xy + wz) * sx).to_array(),
-        ((xz - wy) * sx).to_array(),
-        ((xy - wz) * sy).to_array(),
-        ((one - (xx + zz)) * sy).to_array(),
-        ((yz + wx) * sy).to_array(),
-        ((xz + wy) * sz).to_array(),
-        ((yz - wx) * sz).to_array(),
-        ((one - (xx + yy)) * sz).to_array(),
-    ]
 }

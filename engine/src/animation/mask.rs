@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::Model;
-use super::joints::WIDTH;
+use super::rows::WIDTH;
 
 /// The joints of one [`Model`] that a layer of a [`Pose`](super::Pose) may move.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,13 +20,13 @@ impl JointMask {
             within[joint] |= parent.is_some_and(|parent| within[parent as usize]);
         }
         let bits = |lanes: &[bool]| lanes.iter().rfold(0, |bits, &on| bits << 1 | u8::from(on));
-        Self(within.chunks(WIDTH).map(bits).collect())
+        Self(within.chunks(u8::BITS as usize).map(bits).collect())
     }
 
     /// A bit for each joint of a block, the first lowest.
     #[inline]
-    pub(super) fn block(&self, block: usize) -> u8 {
-        self.0.get(block).copied().unwrap_or(0)
+    pub(super) fn block(&self, block: usize) -> u16 {
+        u16::from_le_bytes([0, 1].map(|half| self.0.get(2 * block + half).copied().unwrap_or(0)))
     }
 
     pub(super) fn has(&self, joint: usize) -> bool {

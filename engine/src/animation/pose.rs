@@ -62,9 +62,14 @@ impl Clone for Pose {
         Self { samples: self.samples.clone(), blends: self.blends.clone() }
     }
 
+    #[inline]
     fn clone_from(&mut self, other: &Self) {
-        self.samples.clone_from(&other.samples);
-        self.blends.clone_from(&other.blends);
+        // A loop, since a call to copy a sample or two costs more than the copy.
+        self.samples.clear();
+        other.samples.iter().for_each(|sample| self.samples.push(*sample));
+        if !(self.blends.is_empty() && other.blends.is_empty()) {
+            self.blends.clone_from(&other.blends);
+        }
     }
 }
 
@@ -78,6 +83,7 @@ impl Pose {
     }
 
     /// As [`push_layer`](Self::push_layer), for a layer that may be masked or additive.
+    #[inline]
     pub fn push_blended(
         &mut self,
         weight: f32,

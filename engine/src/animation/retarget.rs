@@ -5,8 +5,9 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Model;
-use super::joints::{Part, WIDTH};
+use super::joints::Part;
 use super::model::Node;
+use super::rows::WIDTH;
 use super::skeletal_clip::{Channel, Interpolation, SkeletalClip, Target};
 use crate::assets::Handle;
 use crate::{Diagnostic, World};

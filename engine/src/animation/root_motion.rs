@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
-use super::joints::{Joints, Part, WIDTH};
+use super::joints::{Joints, Part};
+use super::rows::WIDTH;
 use super::skeletal_clip::{Channel, Interpolation, Target};
 use super::{Clip, JointMask, Model};
 use crate::{Time, Transform};

@@ -59,7 +59,7 @@ fn along_arc(from: Vec4, chord: Vec4, pace: Pace<f32>, weight: f32) -> Vec4 {
 ///
 /// With `u = 2w − 1` and `φ` half the angle between the quaternions, the exact place on the chord
 /// is `(1 + tan(uφ) / tan(φ)) / 2`. This is a minimax fit of it by a polynomial in `u` and the
-/// cosine of that angle. It is generic so that one joint and eight share it.
+/// cosine of that angle. It is generic so that one joint and sixteen share it.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Pace<F>([F; 3]);
 

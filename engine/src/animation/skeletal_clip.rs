@@ -4,7 +4,8 @@ use std::sync::Arc;
 use fearless_simd::Simd;
 use glam::Quat;
 
-use super::joints::{Joints, Part, Row, WIDTH, mix, turn};
+use super::joints::{Joints, Part};
+use super::rows::{Row, Strip, WIDTH};
 use super::{Model, RootMotion, slerp, unit};
 use crate::{Time, seconds};
 
@@ -35,7 +36,14 @@ pub(super) struct Channel {
 /// The keys on either side of `time`, and how far it is from one to the other.
 #[inline]
 fn bracket(times: &[f32], time: f32) -> (usize, usize, f32) {
-    match times.partition_point(|&key| key <= time) {
+    // Most clips are baked at an even rate, and then a guess spares the search.
+    let last = times.len().saturating_sub(1);
+    let guess = times.last().map_or(0, |end| (time / end * last as f32) as u32 as usize);
+    let next = match times.get(guess..) {
+        Some(&[before, after, ..]) if before <= time && time < after => guess + 1,
+        _ => times.partition_point(|&key| key <= time),
+    };
+    match next {
         0 => (0, 0, 0.0),
         next if next == times.len() => (next - 1, next - 1, 0.0),
         next => (next - 1, next, (time - times[next - 1]) / (times[next] - times[next - 1])),
@@ -83,7 +91,7 @@ impl Channel {
     }
 }
 
-/// One part of eight joints, with keys at shared times.
+/// One part of sixteen joints, with keys at shared times.
 #[derive(Debug)]
 struct WideChannel {
     block: usize,
@@ -95,7 +103,7 @@ struct WideChannel {
 
 /// An animation of a model's joints and morph weights.
 ///
-/// Linear channels, which are nearly all in real files, are merged eight joints at a time over the
+/// Linear channels, which are nearly all in real files, are merged sixteen joints at a time over the
 /// union of their key times. That loses nothing, and the rest are sampled one by one.
 #[derive(Debug)]
 pub(super) struct SkeletalClip {
@@ -154,7 +162,10 @@ impl SkeletalClip {
     /// Writes its pose at `time`. What it does not move is at rest.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: Time, rest: &Joints, out: &mut Joints) {
-        out.copy_from(rest);
+        match self.wide.len() == rest.blocks.len() * 3 {
+            true => out.copy_morphs_from(rest),
+            false => out.copy_from(rest),
+        }
         let time = time.as_seconds() as f32;
         let mut searched: Option<(&Arc<[f32]>, _)> = None;
         for channel in &self.wide {
@@ -164,17 +175,16 @@ impl SkeletalClip {
             };
             let out = &mut out.blocks[channel.block][channel.part.rows()];
             let rows = &channel.rows;
-            match channel.part {
-                Part::Rotation => {
-                    turn(simd, &rows[before * 4..][..4], &rows[after * 4..][..4], weight, out)
+            for strip in 0..Strip::<S>::COUNT {
+                let strip = Strip::new(simd, strip);
+                if channel.part == Part::Rotation {
+                    let from = strip.load_rotations(&rows[before * 4..][..4]);
+                    let to = strip.load_rotations(&rows[after * 4..][..4]);
+                    strip.store_all(strip.turn(from, to, weight), out);
+                } else {
+                    let (from, to) = (&rows[before * 3..][..3], &rows[after * 3..][..3]);
+                    strip.store_all(strip.mix(from, to, weight), out);
                 }
-                _ => mix::<S, 3>(
-                    simd,
-                    &rows[before * 3..][..3],
-                    &rows[after * 3..][..3],
-                    weight,
-                    out,
-                ),
             }
         }
         for channel in &self.narrow {

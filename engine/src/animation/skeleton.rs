@@ -6,7 +6,7 @@ use hecs::Entity;
 
 use super::joints::Joints;
 use super::morphs::SetMorphs;
-use super::{Animator, ClipSet, Model, Pose, PoseSample};
+use super::{ClipSet, Model, Pose, PoseSample};
 use crate::properties::{Storage, Value};
 use crate::{Time, World};
 
@@ -24,7 +24,7 @@ pub struct Skeleton {
 
 /// Working space for posing, kept so that a step allocates nothing.
 #[derive(Default)]
-struct Scratch {
+pub(super) struct Scratch {
     result: Joints,
     layer: Joints,
     first: Joints,
@@ -42,7 +42,7 @@ impl Skeleton {
             morphs: Vec::new(),
             set_morphs: SetMorphs::new(),
         };
-        skeleton.refresh(&ClipSet::default(), &mut Scratch::default());
+        skeleton.refresh(Level::new(), &ClipSet::default(), &mut Scratch::default());
         skeleton
     }
 
@@ -83,9 +83,14 @@ impl Skeleton {
         self.stale = true;
     }
 
-    fn refresh(&mut self, clips: &ClipSet, scratch: &mut Scratch) {
+    /// How many joints a [`refresh`](Self::refresh) would work out.
+    pub(super) fn stale_joints(&self) -> usize {
+        if self.stale { self.matrices.len() } else { 0 }
+    }
+
+    pub(super) fn refresh(&mut self, level: Level, clips: &ClipSet, scratch: &mut Scratch) {
         if std::mem::take(&mut self.stale) {
-            dispatch!(Level::new(), simd => self.solve(simd, clips, scratch));
+            dispatch!(level, simd => self.solve(simd, clips, scratch));
         }
     }
 
@@ -135,35 +140,13 @@ impl Skeleton {
             }
         }
         result.to_model_space(simd, &model.parents, &mut self.matrices);
+        if result.morphs.is_empty() {
+            return;
+        }
         self.morphs.clone_from(&result.morphs);
         for (name, &weight) in &self.set_morphs {
             model.morph_targets.write(name, weight, &mut self.morphs);
         }
-    }
-}
-
-impl World {
-    /// Works out the matrices of every skeleton whose pose changed, and moves the entities that
-    /// follow their nodes. Each step does this; call it to see a change made between steps.
-    pub fn pose_skeletons(&mut self) {
-        let mut scratch = std::mem::take(self.resource_or_default::<Scratch>());
-        for (skeleton, animator) in self.ecs.query_mut::<(&mut Skeleton, &Animator)>() {
-            skeleton.refresh(animator.clips(), &mut scratch);
-        }
-        *self.resource_or_default() = scratch;
-        super::socket::follow_all(self);
-    }
-
-    /// As [`pose_skeletons`](Self::pose_skeletons), for one entity.
-    pub fn pose_skeleton(&mut self, entity: Entity) {
-        let mut scratch = std::mem::take(self.resource_or_default::<Scratch>());
-        if let Ok((skeleton, animator)) =
-            self.ecs.query_one_mut::<(&mut Skeleton, &Animator)>(entity)
-        {
-            skeleton.refresh(animator.clips(), &mut scratch);
-        }
-        *self.resource_or_default() = scratch;
-        super::socket::follow(self, entity);
     }
 }
 

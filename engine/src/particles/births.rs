@@ -29,6 +29,7 @@ pub(super) const GOLDEN: u32 = 0x9e37_79b9;
 pub(super) const RUN: usize = 64;
 
 /// Particles that were born within the longest lifetime. They may have died since.
+#[repr(C, align(64))]
 pub(super) struct Brood {
     /// Each picks its particle's random numbers.
     pub ids: [u32; RUN],
@@ -159,8 +160,12 @@ impl<'a> Births<'a> {
                 }
             }
             let lattice = Lattice { halvings, seed, sharpness, last };
-            dispatch!(Level::new(), simd => lattice.judge(simd, &rates, &mut brood));
-            brood.ages.iter_mut().enumerate().for_each(|(back, out)| *out = age(back) as f32);
+            dispatch!(Level::new(), simd => {
+                lattice.judge(simd, &rates, &mut brood);
+                for (back, out) in brood.ages.iter_mut().enumerate() {
+                    *out = age(back) as f32;
+                }
+            });
             brood.len = (last - slots.start + 1).min(RUN as i64) as usize;
             take(&brood);
         }

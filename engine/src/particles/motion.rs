@@ -19,6 +19,7 @@ pub(super) type Row = [f32; WIDTH];
 
 /// Sixteen particles, as seen from the place where the emitter was at each one's birth.
 #[derive(Clone, Copy, Default)]
+#[repr(align(64))]
 pub(super) struct Block {
     /// Without gravity, which acts along the world's axes.
     pub position: [Row; 3],

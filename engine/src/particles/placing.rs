@@ -38,10 +38,12 @@ pub(super) fn write(
     placer.len
 }
 
+// Each row of `places` fills one cache line.
+#[repr(C, align(64))]
 struct Placer<'a> {
-    motion: Motion<'a>,
     /// The emitter's matrix at each of sixteen births, column by column.
     places: [Row; 12],
+    motion: Motion<'a>,
     trail: Option<Retrace<'a>>,
     /// The entity's scale as one number, for sizes and gravity.
     scale: f32,

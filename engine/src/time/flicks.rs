@@ -67,7 +67,11 @@ impl Time {
     /// This time wrapped into `[0, period)`; zero if the period is empty.
     #[inline]
     pub fn wrapped(self, period: Self) -> Self {
-        if period.0 > 0 { Self(self.0.rem_euclid(period.0)) } else { Self::ZERO }
+        match period.0 {
+            ..=0 => Self::ZERO,
+            period if (0..period).contains(&self.0) => self,
+            period => Self(self.0.rem_euclid(period)),
+        }
     }
 
     // Not `f64::round`, which is a library call on plain x86-64.

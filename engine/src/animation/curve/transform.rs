@@ -1,8 +1,11 @@
 use std::sync::Arc;
 
-use super::Curve;
+use super::{Curve, sine_and_cosine};
 use crate::properties::{Follower, Kind, with_view};
 use crate::{Time, Transform, World};
+
+/// How many entities are taken through each pass at a time.
+const RUN: usize = 64;
 
 /// Curves for the position, rotation and scale of a [`Transform`], written in one pass.
 #[derive(Clone, Debug)]
@@ -46,19 +49,32 @@ impl TransformCurves {
         let stretches = |curve: Option<&'_ Curve>| curve.map_or(0, |curve| curve.stretches.len());
         let [position, rotation, scale] = [position, rotation, scale]
             .map(|curve| &curve.unwrap_or(leader).stretches[..stretches(curve)]);
+        let (mut weights, mut angles) = ([0.0; RUN], [0.0; RUN]);
+        let (mut sines, mut cosines) = ([0.0; RUN], [0.0; RUN]);
         with_view::<Transform>(&mut world.ecs, |mut view| {
-            for follower in followers {
-                let Some(transform) = view.get_mut(follower.entity) else { continue };
-                let cursor = &mut follower.cursors[0];
-                let (_, weight) = leader.locate(cursor, times[follower.time as usize]);
-                if let Some(stretch) = position.get(*cursor as usize) {
-                    transform.position = stretch.straight(weight).truncate();
+            // In three short passes, since in one each entity would wait for its own series.
+            for run in followers.chunks_mut(RUN) {
+                for ((follower, weight), angle) in run.iter_mut().zip(&mut weights).zip(&mut angles)
+                {
+                    let cursor = &mut follower.cursors[0];
+                    *weight = leader.locate_evenly(cursor, times[follower.time as usize]).1;
+                    *angle = rotation.get(*cursor as usize).map_or(0.0, |it| it.angle(*weight));
                 }
-                if let Some(stretch) = rotation.get(*cursor as usize) {
-                    transform.rotation = stretch.turned(weight);
+                for at in 0..run.len().next_multiple_of(8).min(RUN) {
+                    (sines[at], cosines[at]) = sine_and_cosine(angles[at]);
                 }
-                if let Some(stretch) = scale.get(*cursor as usize) {
-                    transform.scale = stretch.straight(weight).truncate();
+                for (follower, at) in run.iter().zip(0..RUN) {
+                    let Some(transform) = view.get_mut(follower.entity) else { continue };
+                    let cursor = follower.cursors[0] as usize;
+                    if let Some(stretch) = position.get(cursor) {
+                        transform.position = stretch.straight(weights[at]).truncate();
+                    }
+                    if let Some(stretch) = rotation.get(cursor) {
+                        transform.rotation = stretch.turned_by(sines[at], cosines[at]);
+                    }
+                    if let Some(stretch) = scale.get(cursor) {
+                        transform.scale = stretch.straight(weights[at]).truncate();
+                    }
                 }
             }
         });
