@@ -12,7 +12,7 @@ use crate::{found, rounded, try_scene};
 
 /// The actors' names. They are children of `Stage`.
 pub const TWINS: [&str; 2] = ["Keyed", "Rigged"];
-/// The limbs' paths. In the model, `Hand` is in another block of eight joints than its parent.
+/// The limbs' paths. In the model, `Hand` is in another block of sixteen joints than its parent.
 const LIMBS: [&str; 3] = ["Leg", "Arm", "Arm/Hand"];
 /// Each clip lasts two seconds, and takes each limb's x from one number to another.
 const SLIDES: [(&str, f32, f32); 4] =
@@ -62,7 +62,7 @@ fn model() -> Value {
         json!({ "name": "Arm", "mesh": 0, "children": [2] }),
         json!({ "name": "Hand" }),
     ];
-    nodes.resize(10, json!({}));
+    nodes.resize(18, json!({}));
     let bytes: Vec<u8> = numbers.into_iter().flat_map(f32::to_le_bytes).collect();
     let uri = format!("data:application/octet-stream;base64,{}", BASE64_STANDARD.encode(&bytes));
     let positions = json!({ "POSITION": corners });

@@ -6,6 +6,7 @@ use cueline_engine::assets::{FromJson, Json, closest};
 use cueline_engine::scene::MissingEntity;
 use cueline_engine::{Diagnostic, Entity, World};
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 /// A part that a timeline needs some entity to play.
 pub(crate) struct Slot {
@@ -25,13 +26,17 @@ pub(crate) enum Binding {
 
 /// Who is to fill which slot, as a director or a clip says.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Bindings(Vec<(Arc<str>, Binding)>);
+pub(crate) struct Bindings(ThinVec<(Arc<str>, Binding)>);
 
 impl Bindings {
     pub fn set(&mut self, slot: &str, binding: Option<Binding>) {
         let slot = slot.trim_start_matches('$');
         self.0.retain(|(other, _)| **other != *slot);
         self.0.extend(binding.map(|binding| (slot.into(), binding)));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// Whether one may lead outside the director's own subtree.
@@ -64,7 +69,7 @@ pub(crate) enum Lost<'a> {
 
 /// The entities that fill a playing timeline's slots.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub(crate) struct Cast(Vec<(Arc<str>, Entity)>);
+pub(crate) struct Cast(ThinVec<(Arc<str>, Entity)>);
 
 impl Cast {
     fn get(&self, slot: &str) -> Option<Entity> {

@@ -4,6 +4,8 @@ mod condition;
 mod edges;
 mod items;
 mod schedule;
+mod span_index;
+mod stops;
 mod timeline;
 
 pub(crate) use condition::Condition;

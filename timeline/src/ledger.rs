@@ -13,12 +13,14 @@ mod transforms;
 
 use cueline_engine::properties::{Lanes, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
-use rustc_hash::FxHashMap;
+use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
+use tracing::debug_span;
 
 use self::channel::{Channel, Writer};
 use self::heading::Ended;
 pub(crate) use self::saved::SavedChannel;
-use self::seats::Seats;
+use self::seats::{Seats, Single};
 use crate::playback::{Id, Players};
 use crate::tracks::Claim;
 
@@ -29,7 +31,8 @@ pub(crate) type Key = (Entity, PropertyId);
 pub(crate) type Owner = (Id, u32);
 
 pub(crate) struct Ledger {
-    channels: FxHashMap<Key, Channel>,
+    /// Dense, so that a step goes through those of a crowd in the order that they lie in memory.
+    channels: IndexMap<Key, Channel, FxBuildHasher>,
     /// Channels whose writers changed since they were last written.
     dirty: Vec<Key>,
     seats: Seats,
@@ -42,7 +45,7 @@ impl Ledger {
     pub fn new(world: &mut World) -> Self {
         let transform = ["transform.position", "transform.rotation", "transform.scale"];
         Self {
-            channels: FxHashMap::default(),
+            channels: IndexMap::default(),
             dirty: Vec::new(),
             seats: Seats::default(),
             active: world.active_property().id(),
@@ -173,7 +176,10 @@ impl Ledger {
         let time_of = |id| players.sample_time(id, now);
         let mut dirty = std::mem::take(&mut self.dirty);
         // Those that read where other entities are go last.
-        dirty.sort_by_key(|key| self.channels.get(key).is_some_and(Channel::reads_others));
+        let reads_others = |key: &Key| self.channels.get(key).is_some_and(Channel::reads_others);
+        if !dirty.is_sorted_by_key(reads_others) {
+            dirty.sort_by_key(reads_others);
+        }
         dirty.retain(|&key| {
             self.refresh_origins(world, players, key, &time_of);
             self.refresh_headings(world, players, key, Ended::Too, &time_of);
@@ -198,7 +204,7 @@ impl Ledger {
                     let part = self.transform.iter().position(|&part| part == key.1);
                     channel.seat = self.seats.take(key, channel, part)
                 }
-                None => drop(self.channels.remove(&key)),
+                None => drop(self.channels.swap_remove(&key)),
             }
             false
         });
@@ -232,17 +238,27 @@ impl Ledger {
 
     /// Writes every channel that changes with time, and says how many. `times` is by player.
     pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time]) -> usize {
-        let batched = self.seats.sample_batches(world, times);
+        let batched = debug_span!("curves").in_scope(|| self.seats.sample_batches(world, times));
+        let _drivers = debug_span!("drivers").entered();
         let time_of = |id: Id| times[id.0 as usize];
-        for index in 0..self.seats.singles().len() {
-            let (key, reads_others) = self.seats.singles()[index];
+        for index in 0..self.seats.singles.len() {
+            let Single { key, reads_others, last_seen } = self.seats.singles[index];
             if reads_others {
                 self.refresh_origins(world, players, key, &time_of);
                 self.refresh_headings(world, players, key, Ended::Not, &time_of);
             }
-            self.write_moving(world, players, key, &time_of);
+            let found = match self.channels.get_index(last_seen as usize) {
+                Some((there, channel)) if *there == key => Some(channel),
+                _ => self.channels.get_full(&key).map(|(at, _, channel)| {
+                    self.seats.singles[index].last_seen = at as u32;
+                    channel
+                }),
+            };
+            if let Some(channel) = found {
+                channel.write_moving(world, players, &time_of, &mut self.scratch);
+            }
         }
-        batched + self.seats.singles().len()
+        batched + self.seats.singles.len()
     }
 
     #[inline]
@@ -276,14 +292,8 @@ impl Ledger {
         key: Key,
         time_of: &impl Fn(Id) -> Time,
     ) -> bool {
-        let Some(channel) =
-            self.channels.get(&key).filter(|channel| channel.seat.is_taken() && !channel.is_dirty)
-        else {
-            return false;
-        };
-        channel.evaluate(world, players, time_of, &mut self.scratch);
-        channel.write(world, &self.scratch);
-        true
+        let channel = self.channels.get(&key);
+        channel.is_some_and(|it| it.write_moving(world, players, time_of, &mut self.scratch))
     }
 
     /// Brings up to date the transforms that a channel's drivers read.

@@ -14,7 +14,7 @@ mod window;
 
 pub(crate) use next::{Due, Step};
 pub(crate) use overtime::{Overtime, Overtimes};
-pub(crate) use player::{Life, Link, Player, Side};
+pub(crate) use player::{Life, Link, Passed, Player, Side};
 pub(crate) use transport::Transport;
 pub use transport::{DirectorClock, Looping};
 pub(crate) use tree::{Id, Players, Slots, Stand};

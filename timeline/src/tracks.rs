@@ -21,7 +21,7 @@ pub use crate::compile::{Point, Schedule, Span};
 pub(crate) use animation::clip_weights;
 pub(crate) use dialogue::{Line, OpenLines};
 pub use drives::{Claim, Driver, Drives, Sampling};
-pub(crate) use drives::{Heading, Layer};
+pub(crate) use drives::{Claims, Heading, Layer};
 pub(crate) use kinds::TrackKinds;
 use track::read_range;
 pub use track::{ItemKey, Passage, Track, TrackContext, item_event};

@@ -32,6 +32,7 @@ mod property;
 mod reload;
 mod reverse;
 mod root_motion;
+mod scale;
 mod screen;
 mod snapshots;
 mod sprites;

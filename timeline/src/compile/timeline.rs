@@ -4,9 +4,11 @@ use std::sync::{Arc, OnceLock};
 use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place};
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Entity, Time};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edges::sorted_edges;
+use super::span_index::SpanIndex;
+use super::stops::Stops;
 use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
 use crate::bind::Slot;
 use crate::effects::{self, EffectFile, Pace};
@@ -29,6 +31,9 @@ pub struct Timeline {
     pub(crate) strings: Option<Handle<Strings>>,
     pub(crate) tracks: Vec<CompiledTrack>,
     pub(crate) spans: Vec<Span>,
+    pub(crate) span_index: SpanIndex,
+    /// One span for each thing that its spans can do, whenever they do it.
+    pub(crate) distinct_spans: Box<[u32]>,
     pub(crate) points: Vec<Point>,
     pub(crate) flow: Vec<Flow>,
     /// An effect's `emitter.burst` markers, as target, time and count.
@@ -37,6 +42,7 @@ pub struct Timeline {
     labels: FxHashMap<Arc<str>, u32>,
     forward: Box<[Edge]>,
     backward: OnceLock<Box<[Edge]>>,
+    stops: OnceLock<Stops>,
     /// Whether it, or a child, may write something that changes between edges.
     pub(crate) is_sampled: bool,
     /// Whether it has a camera track or a screen track.
@@ -108,6 +114,10 @@ impl Timeline {
         }
     }
 
+    pub(crate) fn stops(&self) -> &Stops {
+        self.stops.get_or_init(|| Stops::new(&self.forward, &self.points))
+    }
+
     fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Self {
         let file_name = loader.path().file_name().unwrap_or_default().to_string_lossy();
         let name = fields
@@ -154,12 +164,15 @@ impl Timeline {
                 .spans
                 .iter()
                 .any(|span| matches!(span.role, Role::Drive | Role::Child(_))),
+            span_index: SpanIndex::new(&schedule.spans),
+            distinct_spans: distinct(&schedule.spans),
             spans: schedule.spans,
             points: schedule.points,
             flow: schedule.flow,
             labels: FxHashMap::default(),
             forward: Box::default(),
             backward: OnceLock::new(),
+            stops: OnceLock::new(),
             place: fields.whole().place(),
         };
         timeline.index_labels(fields.whole());
@@ -245,6 +258,23 @@ impl CompiledTrack {
             place: target.unwrap_or(track.whole()).place(),
         })
     }
+}
+
+fn distinct(spans: &[Span]) -> Box<[u32]> {
+    let mut seen = FxHashSet::default();
+    let firsts = (0..).zip(spans).filter(|&(index, span)| {
+        let deed = match &span.role {
+            Role::Effect => return false,
+            Role::Drive => (0, span.item, None, None),
+            Role::Spawn(it) => (1, 0, it.prefab.as_ref().map(Handle::path), it.name.as_deref()),
+            Role::Child(it) => {
+                let own = if it.bindings.is_empty() { 0 } else { index + 1 };
+                (2, own, it.timeline.as_ref().map(Handle::path), None)
+            }
+        };
+        seen.insert((span.track, deed))
+    });
+    firsts.map(|(index, _)| index).collect()
 }
 
 fn read_next(

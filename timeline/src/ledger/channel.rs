@@ -216,6 +216,23 @@ impl Channel {
         });
     }
 
+    /// Writes its value at these times into `value` and the world, if it changes with time.
+    #[inline]
+    pub fn write_moving(
+        &self,
+        world: &mut World,
+        players: &Players,
+        time_of: &impl Fn(Id) -> Time,
+        value: &mut Value,
+    ) -> bool {
+        let is_moving = self.seat.is_taken() && !self.is_dirty;
+        if is_moving {
+            self.evaluate(world, players, time_of, value);
+            self.write(world, value);
+        }
+        is_moving
+    }
+
     pub fn write(&self, world: &mut World, value: &Value) {
         if self.held == Lanes::ALL {
             self.property.set(world, self.entity, value);

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::channel::{Channel, Remains, Writer};
 use super::{Key, Ledger, Owner};
 use crate::playback::Players;
-use crate::tracks::Claim;
+use crate::tracks::{Claim, Claims};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedChannel {
@@ -49,7 +49,7 @@ impl Ledger {
         world: &mut World,
         players: &Players,
         saved: Vec<SavedChannel>,
-        mut claims: FxHashMap<Owner, Vec<Claim>>,
+        mut claims: FxHashMap<Owner, Claims>,
     ) -> Vec<(Owner, Key)> {
         let mut owned = Vec::new();
         for SavedChannel { entity, property, baseline, remains, held, writers } in saved {

@@ -40,20 +40,25 @@ struct Batch {
     keys: Vec<Key>,
 }
 
+/// A channel whose drivers have to be asked.
+#[derive(Clone, Copy)]
+pub(super) struct Single {
+    pub key: Key,
+    /// Whether it reads an origin or a heading.
+    pub reads_others: bool,
+    /// Where it last was among the channels, which spares a search.
+    pub last_seen: u32,
+}
+
 #[derive(Default)]
 pub(super) struct Seats {
     pub globals: Vec<Key>,
-    /// Each with whether it reads an origin or a heading.
-    singles: Vec<(Key, bool)>,
+    pub singles: Vec<Single>,
     batches: FxHashMap<BatchKey, Batch>,
     transforms: Transforms,
 }
 
 impl Seats {
-    pub fn singles(&self) -> &[(Key, bool)] {
-        &self.singles
-    }
-
     /// `part` says which part of a transform the channel is, if any.
     pub fn take(&mut self, key: Key, channel: &Channel, part: Option<usize>) -> Seat {
         let Some(top) = channel
@@ -68,7 +73,7 @@ impl Seats {
             return Seat::Global(self.globals.len() as u32 - 1);
         }
         let Some(curve) = top.claim.driver.curve().filter(|_| top.claim.property.is_whole()) else {
-            self.singles.push((key, channel.reads_others()));
+            self.singles.push(Single { key, reads_others: channel.reads_others(), last_seen: 0 });
             return Seat::Single(self.singles.len() as u32 - 1);
         };
         if let Some(part) = part {
@@ -97,7 +102,7 @@ impl Seats {
             }
             Seat::Single(index) => {
                 self.singles.swap_remove(index as usize);
-                self.singles.get(index as usize).map(|(key, _)| *key)
+                self.singles.get(index as usize).map(|single| single.key)
             }
             Seat::Global(index) => {
                 self.globals.swap_remove(index as usize);

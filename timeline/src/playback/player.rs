@@ -1,8 +1,11 @@
 use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use cueline_engine::Time;
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::{Id, Window};
 use crate::compile::{Direction, Edge, Phase, Role, Span, Timeline};
@@ -50,20 +53,59 @@ pub(crate) struct Link {
     pub parent_time: Time,
 }
 
+/// The index of a point, kept so that an `Option` of it takes no more room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(from = "u32", into = "u32")]
+pub(crate) struct Passed(NonZeroU32);
+
+impl From<u32> for Passed {
+    #[inline]
+    fn from(point: u32) -> Self {
+        Self(NonZeroU32::MIN.saturating_add(point))
+    }
+}
+
+impl From<Passed> for u32 {
+    fn from(passed: Passed) -> Self {
+        passed.0.get() - 1
+    }
+}
+
+/// Players by span. Most players have none, and then keep no map.
+#[derive(Default)]
+#[expect(clippy::box_collection, reason = "a pointer is a third the size of an empty map")]
+pub(crate) struct Children(Option<Box<BTreeMap<u32, Id>>>);
+
+impl Children {
+    pub fn to_mut(&mut self) -> &mut BTreeMap<u32, Id> {
+        self.0.get_or_insert_default()
+    }
+}
+
+impl Deref for Children {
+    type Target = BTreeMap<u32, Id>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        static NONE: BTreeMap<u32, Id> = BTreeMap::new();
+        self.0.as_deref().unwrap_or(&NONE)
+    }
+}
+
 /// One timeline's place among its edges.
-// What every event reads comes first, within one cache line.
-#[repr(C, align(64))]
+// It fills one cache line.
+#[repr(align(64))]
 pub(crate) struct Player {
     pub timeline: Arc<Timeline>,
     /// As of its last event or command. An outermost player's transport knows the present time.
     pub time: Time,
     /// Its live children, by rising span.
-    pub live: Vec<Id>,
+    pub live: ThinVec<Id>,
     /// The index of the next edge, in the list for its direction.
     pub cursor: u32,
     /// The last point passed at this instant, and the same as it stood before a turn.
-    pub passed: Option<u32>,
-    pub passed_before_turn: Option<u32>,
+    pub passed: Option<Passed>,
+    pub passed_before_turn: Option<Passed>,
     pub side: Side,
     pub life: Life,
     pub backward: bool,
@@ -72,12 +114,12 @@ pub(crate) struct Player {
     pub root: Id,
     pub link: Option<Box<Link>>,
     /// Its children, live or ended, by span.
-    pub children: BTreeMap<u32, Id>,
+    pub children: Children,
 }
 
 impl Player {
     pub fn new(timeline: Arc<Timeline>, root: Id, time: Time) -> Self {
-        let (link, live, children) = (None, Vec::new(), BTreeMap::new());
+        let (link, live, children) = Default::default();
         let (side, life, passed, passed_before_turn) = (Side::Before, Life::Idle, None, None);
         Self {
             time: timeline.clamp(time),
@@ -155,7 +197,8 @@ impl Player {
     /// Whether a point that fires both ways has just fired here, going the other way.
     pub fn is_echo(&self, point: u32) -> bool {
         self.passed_before_turn.is_some_and(|last| {
-            point <= last && self.timeline.points[point as usize].direction == Direction::Both
+            Passed::from(point) <= last
+                && self.timeline.points[point as usize].direction == Direction::Both
         })
     }
 

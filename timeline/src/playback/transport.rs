@@ -1,6 +1,7 @@
 use cueline_engine::Time;
 use cueline_engine::time::{Anchor, Clock};
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::Id;
 use super::overtime::RecentHold;
@@ -55,11 +56,13 @@ pub(crate) struct Transport {
     /// Whether it shows the state from just short of its instant, as at a hold.
     pub short: bool,
     pub playing: bool,
-    pub speed: f64,
     /// How many moves are under way. While any is, the playhead is exactly on its last event.
     pub moves: u32,
+    pub speed: f64,
     /// Grows when a command overrules the seek or skip under way.
     pub generation: u32,
+    /// How many spans are open within it whose tracks follow its time.
+    pub followers: u32,
     pub enabled: bool,
     /// Whether another timeline drives this director, so that its own clock is off.
     pub driven: bool,
@@ -75,10 +78,8 @@ pub(crate) struct Transport {
     pub manual_now: Time,
     /// Directors started later go over those started earlier.
     pub start_order: u64,
-    /// How many spans are open within it whose tracks follow its time.
-    pub followers: u32,
     /// The holds whose time looping animation still shows, oldest first.
-    pub recent_holds: Vec<RecentHold>,
+    pub recent_holds: ThinVec<RecentHold>,
 }
 
 impl Transport {

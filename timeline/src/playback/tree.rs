@@ -145,7 +145,7 @@ impl Players {
             id,
             Player { link: Some(Box::new(link)), ..Player::new(timeline, root, Time::ZERO) },
         );
-        self[parent].children.insert(span, id);
+        self[parent].children.to_mut().insert(span, id);
         self.transports[root].nested += 1;
         id
     }
@@ -167,7 +167,7 @@ impl Players {
         for (id, life) in lives {
             if let Some((parent, span)) = all[id].link.as_ref().map(|link| (link.parent, link.span))
             {
-                all[parent].children.insert(span, id);
+                all[parent].children.to_mut().insert(span, id);
             }
             all.set_life(id, life);
         }
@@ -179,7 +179,7 @@ impl Players {
     pub fn remove(&mut self, id: Id) {
         self.set_life(id, Life::Idle);
         if let Some(Player { link: Some(link), root, .. }) = self.players.remove(id) {
-            self[link.parent].children.remove(&link.span);
+            self[link.parent].children.to_mut().remove(&link.span);
             self.transports[root].nested -= 1;
         }
         self.transports.remove(id);

@@ -2,6 +2,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use cueline_engine::Time;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, i32x16};
 
 use crate::playback::Id;
 
@@ -10,8 +12,10 @@ type Moment = i64;
 
 const NEVER: Moment = Moment::MAX;
 /// How many directors are tested at once, and how many are brought into the cache at once.
-const CHUNK: usize = 32;
+const CHUNK: usize = 64;
 const RUN: usize = 32;
+/// So many of a chunk are listed whether or not they are due, since a branch would be guessed wrong.
+const USUAL_HITS: usize = 4;
 
 /// A moment to the nearest few milliseconds below, in a type that any processor compares in bulk.
 fn rough(moment: Moment) -> i32 {
@@ -27,6 +31,8 @@ pub(super) struct Agenda {
     /// By id, each with its order of creation.
     due: Vec<(Moment, u64)>,
     roughly_due: Vec<[i32; CHUNK]>,
+    /// Room for a scan to list every id, and a few more.
+    found: Vec<u32>,
     /// The last moment of the step under way.
     step_end: Option<Moment>,
     /// Those that were due when the step began, latest first.
@@ -84,6 +90,7 @@ impl Agenda {
     fn grow(&mut self, index: usize) {
         self.roughly_due.resize(index / CHUNK + 1, [rough(NEVER); CHUNK]);
         self.due.resize(self.roughly_due.len() * CHUNK, (NEVER, 0));
+        self.found.resize(self.due.len() + USUAL_HITS, 0);
     }
 
     pub fn is_in_step(&self) -> bool {
@@ -95,30 +102,40 @@ impl Agenda {
     }
 
     pub fn begin_step(&mut self, end: Time) {
-        const BITS: [u32; CHUNK] = {
-            let (mut bits, mut lane) = ([0; CHUNK], 0);
-            while lane < CHUNK {
-                (bits[lane], lane) = (1 << lane, lane + 1);
-            }
-            bits
-        };
         let end = end.min(Time::FOREVER - Time::FLICK).flicks() * 2;
         (self.step_end, self.warm_from) = (Some(end), usize::MAX);
-        for (first, chunk) in (0..).step_by(CHUNK).zip(&self.roughly_due) {
-            let lanes = chunk.iter().zip(BITS);
-            let mut hits =
-                lanes.fold(0, |hits, (&due, bit)| hits | if due <= rough(end) { bit } else { 0 });
-            while hits != 0 {
-                self.sorted.push(Place::new(0, 0, Id(first + hits.trailing_zeros())));
-                hits &= hits - 1;
-            }
-        }
-        for place in &mut self.sorted {
-            let (moment, order) = self.due[place.root().0 as usize];
-            *place = Place::new(moment, order, place.root());
-        }
+        let count = dispatch!(Level::new(), simd => self.scan(simd, rough(end)));
+        self.sorted.extend(self.found[..count].iter().map(|&root| {
+            let (moment, order) = self.due[root as usize];
+            Place::new(moment, order, Id(root))
+        }));
         self.sorted.retain(|place| place.moment() <= end);
         self.sorted.sort_unstable();
+    }
+
+    /// Lists in `found` those that are roughly due by `end`, and counts them.
+    #[inline(always)]
+    fn scan<S: Simd>(&mut self, simd: S, end: i32) -> usize {
+        let mut count = 0;
+        for (first, chunk) in (0..).step_by(CHUNK).zip(&self.roughly_due) {
+            let mut hits = 0;
+            for (part, due) in chunk.as_chunks().0.iter().enumerate() {
+                hits |= i32x16::load_array_ref(simd, due).simd_le(end).to_bitmask() << (16 * part);
+            }
+            let mut listed = count;
+            count += hits.count_ones() as usize;
+            loop {
+                for id in &mut self.found[listed..][..USUAL_HITS] {
+                    *id = first + hits.trailing_zeros();
+                    hits &= hits.wrapping_sub(1);
+                }
+                listed += USUAL_HITS;
+                if hits == 0 {
+                    break;
+                }
+            }
+        }
+        count
     }
 
     /// Whether the last run of [`upcoming`](Self::upcoming) is used up, with more to come.
@@ -127,13 +144,9 @@ impl Agenda {
         (1..=self.warm_from).contains(&self.sorted.len())
     }
 
-    pub fn run_length(&self) -> usize {
-        self.sorted.len().min(RUN)
-    }
-
     /// The next run of directors that are about to be due.
     pub fn upcoming(&mut self) -> impl Iterator<Item = Id> + Clone {
-        self.warm_from = self.sorted.len() - self.run_length();
+        self.warm_from = self.sorted.len().saturating_sub(RUN);
         self.sorted[self.warm_from..].iter().map(|place| place.root())
     }
 

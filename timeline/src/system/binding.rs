@@ -1,8 +1,6 @@
 //! Finding a player's cast and targets, at its start and whenever the scene changes under it.
 
-use std::sync::Arc;
-
-use cueline_engine::journal::Details;
+use cueline_engine::journal::{Details, Signature};
 use cueline_engine::{Diagnostic, Entity, World};
 
 use super::fit::Scope;
@@ -24,20 +22,51 @@ pub(super) fn is_muted(
     own.next_back().map_or(track.muted, |(.., muted)| *muted)
 }
 
-pub(super) fn author(world: &World, entity: Entity, timeline: &Timeline) -> Details {
-    Details::new().with("director", world.path(entity)).with("timeline", timeline.name())
+impl Run {
+    /// Names its entries after its entity's present path. One that is gone keeps its last.
+    pub fn sign(&mut self, world: &mut World, timeline: &Timeline) {
+        let path = world.path(self.entity);
+        let author = Details::new().with("director", path).with("timeline", timeline.name());
+        if self
+            .author
+            .as_deref()
+            .is_none_or(|old| *old != author && world.ecs().contains(self.entity))
+        {
+            self.author = Some(world.journal_mut().signature(author));
+        }
+    }
+
+    /// Its author, with the path of a track's target. Tracks that have one target share it.
+    pub fn track_author(&mut self, world: &mut World, track: usize) -> Option<Signature> {
+        if self.tracks[track].author.is_none() {
+            let (own, target) = (self.author.as_deref()?, self.tracks[track].target);
+            let mut alike =
+                self.tracks.iter().take(track).rev().take(8).filter(|it| it.target == target);
+            self.tracks[track].author = alike.find_map(|it| it.author.clone()).or_else(|| {
+                let target = target.filter(|&target| world.ecs().contains(target));
+                let path = target.map(|it| world.path(it).into()).or(own.get("director").cloned());
+                Some(world.journal_mut().signature(own.clone().with("target", path)))
+            });
+        }
+        self.tracks[track].author.clone()
+    }
 }
 
 impl Sequencer {
-    pub(super) fn add_run(&mut self, world: &World, id: Id, entity: Entity, director: Option<Id>) {
-        let author = Arc::new(author(world, entity, &self.players[id].timeline));
+    pub(super) fn add_run(
+        &mut self,
+        world: &mut World,
+        id: Id,
+        entity: Entity,
+        director: Option<Id>,
+    ) {
         let (tracks, open, spent) = Default::default();
         self.runs.insert(
             id,
             Run {
                 entity,
                 director,
-                author,
+                author: None,
                 tracks,
                 open,
                 budget: Default::default(),
@@ -46,6 +75,7 @@ impl Sequencer {
                 spent,
             },
         );
+        self.runs[id].sign(world, &self.players[id].timeline);
     }
 
     /// The bindings of the director whose timeline a player plays, if it is a director's.
@@ -78,12 +108,8 @@ impl Sequencer {
         });
         let own = self.own_bindings(id);
         let cast = Cast::assemble(world, run.entity, &player.timeline.slots, own, driver);
-        let author = author(world, run.entity, &player.timeline);
-        let run = &mut self.runs[id];
-        run.cast = cast;
-        if *run.author != author && world.ecs().contains(run.entity) {
-            run.author = Arc::new(author);
-        }
+        self.runs[id].cast = cast;
+        self.runs[id].sign(world, &player.timeline);
     }
 
     fn should_be_on(&self, world: &World, id: Id, track: usize) -> bool {

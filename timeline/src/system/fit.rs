@@ -97,21 +97,18 @@ impl Sequencer {
     /// an earlier one spawns. The journal hears of it from [`announce`](Self::announce).
     pub(super) fn fill(&mut self, world: &mut World, id: Id, scope: Scope) {
         let (player, run) = (&self.players[id], &self.runs[id]);
-        let mut wanted = SmallVec::<[(Time, u32, bool); 16]>::new();
-        for (index, span) in (0..).zip(&player.timeline.spans) {
-            if span.start > player.time
-                || !scope.includes(span.track)
-                || !run.tracks[span.track as usize].is_on
-            {
-                continue;
-            }
+        let mut wanted = SmallVec::<[(u32, bool); 32]>::new();
+        player.timeline.span_index.around(player.time, &mut |index| {
+            let span = &player.timeline.spans[index as usize];
             let is_child = matches!(span.role, Role::Child(_));
-            if is_child || player.covers(span, false) && run.find_open(index).is_err() {
-                wanted.push((span.start, index, is_child));
+            if scope.includes(span.track)
+                && run.tracks[span.track as usize].is_on
+                && (is_child || player.covers(span, false) && run.find_open(index).is_err())
+            {
+                wanted.push((index, is_child));
             }
-        }
-        wanted.sort_unstable();
-        for (_, index, is_child) in wanted {
+        });
+        for (index, is_child) in wanted {
             match self.child_at(id, index) {
                 Some(child) => self.fill(world, child, Scope::ALL),
                 None if is_child => self.open_child(world, id, index, Entry::Fit),

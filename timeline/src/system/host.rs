@@ -3,6 +3,7 @@
 use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, World};
 use serde_json::Value;
+use tracing::debug_span;
 
 use super::commands::Command;
 use super::counters::Counters;
@@ -45,15 +46,17 @@ pub fn install(app: &mut App) {
     world.save_resource::<Outcomes>("@waits");
     crate::tracks::install(world);
     world.save_part("@sequencer", SequencerPart);
-    app.add_system(Stage::Timeline, |world| {
-        world.correct_audio_clock(|world| run(world, true));
-        run(world, true);
-    });
+    app.add_system(Stage::Timeline, play);
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
     crate::subtitles::install(app);
     app.add_system(Stage::Transforms, present);
     app.add_system(Stage::Late, super::presenting::draw_title);
+}
+
+fn play(world: &mut World) {
+    world.correct_audio_clock(|world| run(world, true));
+    run(world, true);
 }
 
 #[inline(always)]
@@ -77,9 +80,10 @@ pub(super) fn run(world: &mut World, is_step: bool) {
     }
     while let Some(pending) = sequencer.work(world) {
         sequencer.delivering = Some(pending.root);
-        host(world).sequencer = Some(sequencer);
+        let Some(host) = world.resource_mut::<Host>() else { return };
+        host.sequencer = Some(sequencer);
         let outcome = deliver(world, &pending);
-        let Some(returned) = host(world).take_sequencer() else { return };
+        let Some(returned) = world.resource_mut().and_then(Host::take_sequencer) else { return };
         sequencer = returned;
         sequencer.sinks.has_run_game_code = true;
         if let Err(why) = outcome {
@@ -128,8 +132,8 @@ pub(crate) fn sample(world: &mut World) {
     crate::effects::settle(world);
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
     let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
-    counters.samples +=
-        ledger.sample(world, players, gauges.read(players, world.clock().now())) as u64;
+    let times = debug_span!("playheads").in_scope(|| gauges.read(players, world.clock().now()));
+    counters.samples += ledger.sample(world, players, times) as u64;
     host(world).sequencer = Some(sequencer);
 }
 

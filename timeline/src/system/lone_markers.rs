@@ -57,7 +57,7 @@ impl Sequencer {
         transport.horizon = rest.first().map_or(player.timeline.duration(), |next| next.time);
         (transport.setting_off, transport.short) = (false, false);
         (player.time, player.passed, player.passed_before_turn) =
-            (edge.time, Some(edge.index), None);
+            (edge.time, Some(edge.index.into()), None);
         (player.side, player.cursor) = (Side::After, player.cursor + 1);
         let arrival = transport.anchor.instant_of(transport.horizon).max(instant);
         self.agenda.set(root, transport.order, Some((arrival, false)));

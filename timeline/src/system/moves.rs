@@ -1,10 +1,12 @@
 //! The one routine that moves a playhead: step by step to a goal, under a policy.
 
+use cueline_engine::actions::Action;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::sequencer::{Sequencer, Work};
+use crate::compile::{Edge, EdgeKind};
 use crate::playback::{DirectorClock, Due, Id, Life, Side};
 
 /// How many wraps, jumps, starts and seeks one player may make in a step.
@@ -108,6 +110,9 @@ impl Sequencer {
             return;
         }
         self.mode = mode;
+        if mode.policy != Policy::Play && generation == self.players.transports[root].generation {
+            self.pass_passing_points(world, root, goal);
+        }
         let transport = &self.players.transports[root];
         let (next, is_due) = match goal {
             Goal::Instant(until) => {
@@ -150,6 +155,29 @@ impl Sequencer {
                 .unwrap_or_else(|Overrun| self.cut_short(world, current)),
             None => self.reach_goal(world, current, next),
         }
+    }
+
+    /// Leaves behind all but the last of a run of points that are not lasting, so that a seek costs
+    /// what it delivers and not what it passes.
+    fn pass_passing_points(&mut self, world: &World, root: Id, goal: Goal) {
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let is_point = |edge: &Edge| edge.kind == EdgeKind::Fire;
+        let is_plain = player.is_live()
+            && player.live.is_empty()
+            && !(player.backward || transport.heads_backward())
+            && transport.hold.is_none();
+        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(is_point))) {
+            return;
+        }
+        let in_reach = match goal {
+            Goal::Instant(_) => return,
+            Goal::Time(time, _) => player.ahead().partition_point(|edge| edge.time < time),
+            Goal::End => player.ahead().len(),
+        };
+        let may_last = |action| world.action(action).is_some_and(Action::may_be_lasting);
+        let stop = player.timeline.stops().next(player.cursor, may_last).unwrap_or(u32::MAX);
+        let passed = (stop - player.cursor).min(in_reach as u32).saturating_sub(1);
+        self.players[root].cursor += passed;
     }
 
     #[inline]

@@ -15,12 +15,12 @@ use serde_json::{Value, json};
 
 use super::changes::Adopted;
 use super::director::Director;
+use super::host;
 use super::sequencer::{DirectorRecord, Run, Sequencer};
 use super::spans::claims_on;
-use super::{binding, host};
 use crate::compile::{Role, Timeline};
 use crate::ledger::SavedChannel;
-use crate::playback::{Id, Life, Link, Player, Players, Side, Slots, Transport};
+use crate::playback::{Id, Life, Link, Passed, Player, Players, Side, Slots, Transport};
 
 #[derive(Default, Deserialize)]
 struct Saved {
@@ -52,8 +52,8 @@ struct SavedPlayer {
     side: Side,
     life: Life,
     backward: bool,
-    passed: Option<u32>,
-    passed_before_turn: Option<u32>,
+    passed: Option<Passed>,
+    passed_before_turn: Option<Passed>,
     link: Option<Box<Link>>,
 }
 
@@ -153,7 +153,7 @@ impl Sequencer {
         let (mut players, mut transports) = (Vec::new(), Slots::default());
         for (player, mut run) in saved.players {
             let timeline = timelines[player.timeline].clone();
-            run.author = Arc::new(binding::author(world, run.entity, &timeline));
+            run.sign(world, &timeline);
             this.runs.insert(player.id, run);
             players.push((player.id, player.into_player(timeline)));
         }

@@ -2,12 +2,13 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use cueline_engine::assets::Handle;
-use cueline_engine::journal::Details;
+use cueline_engine::journal::Signature;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
+use thin_vec::ThinVec;
 
 use super::agenda::Agenda;
 use super::changes::Changes;
@@ -83,18 +84,19 @@ pub(super) enum Work {
 pub(super) struct Run {
     pub entity: Entity,
     pub tracks: SmallVec<[TrackState; 1]>,
-    /// By rising span. A child's span is here only while it has no child to show for it.
-    pub open: Vec<Open>,
+    pub budget: Budget,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
+    /// By rising span. A child's span is here only while it has no child to show for it.
+    pub open: Vec<Open>,
+    /// `None` only while a snapshot is read.
     #[serde(skip)]
-    pub author: Arc<Details>,
-    pub budget: Budget,
+    pub author: Option<Signature>,
     /// Whether its start has been journaled.
     pub is_told: bool,
     pub cast: Cast,
     /// The `once` points that have fired since it started.
-    pub spent: Vec<u32>,
+    pub spent: ThinVec<u32>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -103,7 +105,7 @@ pub(super) struct TrackState {
     pub target: Option<Entity>,
     /// Its run's author with the target's path, made when first needed.
     #[serde(skip)]
-    pub author: Option<Arc<Details>>,
+    pub author: Option<Signature>,
     pub is_on: bool,
     pub is_reported: bool,
 }
@@ -152,14 +154,14 @@ pub(super) struct DirectorRecord {
     /// Whether it was played from code, and so goes when it is over.
     pub is_passing: bool,
     /// Each with the marker that it waits for, unless that is the end.
-    pub waits: Vec<(Wait, Option<Arc<str>>)>,
+    pub waits: ThinVec<(Wait, Option<Arc<str>>)>,
     /// The count of reloads as of which its timelines are known to be the latest.
     #[serde(skip)]
     pub reloads: Option<u64>,
     pub bindings: Bindings,
     pub refuses_conflicts: bool,
     /// The `id` or `name` of tracks muted or unmuted during play, latest last.
-    pub muted: Vec<(Handle<Timeline>, String, bool)>,
+    pub muted: ThinVec<(Handle<Timeline>, String, bool)>,
     pub reach: Reach,
     /// How many other directors count it among those they drive.
     pub drivers: u32,
@@ -176,7 +178,7 @@ pub(super) struct DirectorRecord {
     /// Which option of its hold is shown as selected.
     pub selected_option: Option<usize>,
     /// The warnings that it has given, each of which is given once.
-    pub warned: FxHashSet<String>,
+    pub warned: ThinVec<String>,
 }
 
 impl DirectorRecord {
@@ -201,6 +203,15 @@ impl DirectorRecord {
             selected_option: None,
             warned,
         }
+    }
+
+    /// Notes a warning. False if it has given that one before, or too many.
+    pub fn note_warning(&mut self, message: &str) -> bool {
+        const MAX_WARNINGS: usize = 1000;
+        let is_new =
+            self.warned.len() < MAX_WARNINGS && !self.warned.iter().any(|it| it == message);
+        self.warned.extend(is_new.then(|| message.to_owned()));
+        is_new
     }
 }
 
@@ -256,7 +267,7 @@ impl Sequencer {
             }
             self.mode = Mode::default();
             if self.agenda.needs_warming() {
-                self.warm_caches(world);
+                self.warm_caches();
             }
             let (root, instant) = self.next_due(world)?;
             world.advance_to(instant);
@@ -311,7 +322,7 @@ impl Sequencer {
     /// Reads what the next directors will need. In a crowd all of it is out of the cache, and in
     /// these short loops the misses overlap, where one event after another would wait for each.
     #[inline(never)]
-    fn warm_caches(&mut self, world: &World) {
+    fn warm_caches(&mut self) {
         let roots = self.agenda.upcoming();
         let mut sum = roots
             .clone()
@@ -322,10 +333,7 @@ impl Sequencer {
             .filter(|&root| self.players.transports.get(root).is_some_and(|it| it.started))
             .count();
         let runs = roots.filter_map(|root| self.runs.get(root));
-        sum ^= runs.clone().map(|run| run.tracks.len()).sum::<usize>();
-        let authors = runs.filter_map(|run| run.tracks.first()?.author.as_ref());
-        std::hint::black_box(sum ^ authors.map(Arc::strong_count).sum::<usize>());
-        world.journal().expect_entries(self.agenda.run_length());
+        std::hint::black_box(sum ^ runs.map(|run| run.tracks.len()).sum::<usize>());
     }
 
     /// Takes the next director off the agenda, and keeps the buses' volumes moving until then.

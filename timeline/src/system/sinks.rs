@@ -121,25 +121,16 @@ impl Sequencer {
     #[inline]
     fn record(&mut self, world: &mut World, id: Id, track: Option<u32>, event: Arc<Details>) {
         let (player, run) = (&self.players[id], &mut self.runs[id]);
-        let author = match track.map(|track| &mut run.tracks[track as usize]) {
-            None => &run.author,
-            Some(track) => track.author.get_or_insert_with(|| {
-                let target = track
-                    .target
-                    .filter(|&target| world.ecs().contains(target))
-                    .map(|target| world.path(target).into());
-                Arc::new(
-                    Details::clone(&run.author)
-                        .with("target", target.or(run.author.get("director").cloned())),
-                )
-            }),
+        let author = match track {
+            None => run.author.clone(),
+            Some(track) => run.track_author(world, track as usize),
         };
         // A child that runs backward within a forward parent is the clip's doing, not a rewind.
         self.counters.events += 1;
         let reverse = self.players[player.root].backward;
         world.record(
             event,
-            Some(Author::new(author.clone(), player.time, self.mode.cause, reverse)),
+            author.map(|author| Author::new(author, player.time, self.mode.cause, reverse)),
         );
     }
 
@@ -235,9 +226,7 @@ impl Sequencer {
     pub(super) fn refuse(&mut self, world: &mut World, id: Id, why: Diagnostic) {
         let root = self.players[id].root;
         // A child's clip is tried again whenever the scene changes, but refused aloud only once.
-        if id == root
-            || self.is_heard(id) && self.directors[root].warned.insert(why.message().to_owned())
-        {
+        if id == root || self.is_heard(id) && self.directors[root].note_warning(why.message()) {
             self.record(world, id, None, self.sinks.refused.clone());
         }
         world.diagnostics_mut().report(why.at(self.players[id].timeline.place.clone()));
@@ -251,15 +240,13 @@ impl Sequencer {
         code: &'static str,
         fault: Diagnostic,
     ) {
-        const MAX_WARNINGS: usize = 1000;
         let fault = if fault.place().is_some() {
             fault
         } else {
             fault.at(self.players[id].timeline.place.clone())
         };
         let is_heard = self.is_heard(id);
-        let warned = &mut self.directors[self.players[id].root].warned;
-        if is_heard && warned.len() < MAX_WARNINGS && warned.insert(fault.message().to_owned()) {
+        if is_heard && self.directors[self.players[id].root].note_warning(fault.message()) {
             self.journal_warning(world, id, code, &fault);
         } else {
             world.diagnostics_mut().report(fault);

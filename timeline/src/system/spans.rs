@@ -9,7 +9,7 @@ use crate::bind::Cast;
 use crate::compile::{CompiledTrack, Role, Span, Timeline};
 use crate::ledger::is_reserved;
 use crate::playback::{Id, Life, Looping};
-use crate::tracks::{Claim, Drives, Passage};
+use crate::tracks::{Claims, Drives, Passage};
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
 pub(super) fn claims_of(
@@ -18,7 +18,7 @@ pub(super) fn claims_of(
     span: &Span,
     director: Entity,
     cast: &Cast,
-) -> (Vec<Claim>, Vec<Diagnostic>) {
+) -> (Claims, Vec<Diagnostic>) {
     let track = &timeline.tracks[span.track as usize];
     let target = cast.resolve(world, director, &track.target).ok();
     target.map(|target| claims_on(world, track, span, director, cast, target)).unwrap_or_default()
@@ -32,14 +32,14 @@ pub(super) fn claims_on(
     director: Entity,
     cast: &Cast,
     target: Entity,
-) -> (Vec<Claim>, Vec<Diagnostic>) {
+) -> (Claims, Vec<Diagnostic>) {
     let mut drives = Drives {
         world,
         director,
         cast,
         target,
         restores: track.restores,
-        claims: Vec::new(),
+        claims: Claims::new(),
         faults: Vec::new(),
     };
     track.kind.drive(span.item as usize, &mut drives);

@@ -37,7 +37,7 @@ impl Sequencer {
         player.cursor += 1;
         match edge.kind {
             EdgeKind::Fire => {
-                player.passed = Some(edge.index);
+                player.passed = Some(edge.index.into());
                 if is_on && !player.is_echo(edge.index) {
                     self.fire(world, id, edge.index);
                 }

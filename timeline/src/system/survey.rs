@@ -5,6 +5,7 @@ use std::sync::Arc;
 use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use super::binding::is_muted;
 use super::children::MAX_DEPTH;
@@ -23,9 +24,9 @@ const MAX_VISITS: usize = 10_000;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Reach {
     /// The directors that it drives, however indirectly, each with its order of creation.
-    driven: Vec<(Id, u64)>,
+    driven: ThinVec<(Id, u64)>,
     /// The names of the instances that it spawns.
-    spawned: FxHashSet<Arc<str>>,
+    spawned: ThinVec<Arc<str>>,
     /// Whether a target may lie outside its subtree.
     pub leaves_subtree: bool,
     /// Whether a track has an `if`.
@@ -35,7 +36,7 @@ pub(super) struct Reach {
 
 impl Reach {
     pub fn spawns(&self, name: &str) -> bool {
-        self.spawned.contains(name)
+        self.spawned.iter().any(|spawned| **spawned == *name)
     }
 
     fn drives(&self, director: (Id, u64)) -> bool {
@@ -83,6 +84,8 @@ impl Sequencer {
         }
         survey.reach.driven.sort_unstable();
         survey.reach.driven.dedup();
+        survey.reach.spawned.sort_unstable();
+        survey.reach.spawned.dedup();
         self.set_reach(world, root, survey.reach);
     }
 
@@ -157,9 +160,8 @@ impl Sequencer {
         for track in timeline.tracks.iter().filter(|_| survey.checks) {
             cast.resolve(world, entity, &track.target).ok();
         }
-        for span in
-            timeline.spans.iter().filter(|span| !is_muted(record, timeline, span.track as usize))
-        {
+        let spans = timeline.distinct_spans.iter().map(|&index| &timeline.spans[index as usize]);
+        for span in spans.filter(|span| !is_muted(record, timeline, span.track as usize)) {
             if let Some(claims) = &mut survey.claims {
                 let condition = &timeline.tracks[span.track as usize].condition;
                 if !Condition::allows(condition, world.variables()) {

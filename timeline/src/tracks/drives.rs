@@ -54,6 +54,12 @@ pub struct Sampling<'a> {
 }
 
 impl Sampling<'_> {
+    /// Whether [`overtime`](Self::overtime) may give anything.
+    #[inline]
+    pub(crate) fn has_overtime(&self) -> bool {
+        self.player.is_some_and(|(all, id)| !all.transports[all[id].root].recent_holds.is_empty())
+    }
+
     /// The holds that looping animation has run through, and has not yet come back from.
     #[inline]
     pub(crate) fn overtime(&self) -> Overtimes {
@@ -124,6 +130,9 @@ impl Claim {
     }
 }
 
+/// What one span writes. Few write more, so opening one does not allocate.
+pub(crate) type Claims = smallvec::SmallVec<[Claim; 4]>;
+
 /// Where [`Track::drive`](super::Track::drive) says what it writes.
 pub struct Drives<'a> {
     pub(crate) world: &'a mut World,
@@ -131,7 +140,7 @@ pub struct Drives<'a> {
     pub(crate) cast: &'a Cast,
     pub(crate) target: Entity,
     pub(crate) restores: bool,
-    pub(crate) claims: Vec<Claim>,
+    pub(crate) claims: Claims,
     pub(crate) faults: Vec<Diagnostic>,
 }
 
@@ -169,7 +178,8 @@ impl Drives<'_> {
         // All the writers of a global property must meet in one place.
         let entity = if property.is_global() { Entity::DANGLING } else { entity };
         let (lanes, restores) = (property.lanes(), self.restores);
-        self.claims.push_mut(Claim {
+        let at = self.claims.len();
+        self.claims.push(Claim {
             entity,
             property: property.clone(),
             lanes,
@@ -178,7 +188,8 @@ impl Drives<'_> {
             restores,
             origin: None,
             heading: Heading::Unused,
-        })
+        });
+        &mut self.claims[at]
     }
 
     /// Reports, once, why something cannot be written.

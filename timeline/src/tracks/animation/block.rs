@@ -119,6 +119,7 @@ impl BoundBlock {
     }
 
     /// The time within its clip at this time of the timeline.
+    #[inline]
     pub fn clip_time(&self, time: Time) -> Time {
         let unbounded = self.clip_in + (time - self.start).scaled(self.speed);
         match self.wraps_to {

@@ -150,6 +150,11 @@ impl PoseDriver {
 impl Driver for PoseDriver {
     fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
         let Value::Pose(pose) = beneath else { return };
+        if let Some(block) = self.mix.alone(at).filter(|block| self.is_skeletal[block.clip]) {
+            let sample = PoseSample::new(block.clip, block.clip_time(at.time), 1.0);
+            let sample = sample.in_place(block.root_motion.is_some());
+            return pose.push_blended(self.mix.weight as f32, &self.blend, [sample]);
+        }
         let mut shares = self.mix.shares_for(at);
         if shares[0].clip.is_some_and(|(clip, _)| !self.is_skeletal[clip]) {
             shares[0].clip = self.mix.left_under(&shares[0], &self.leavings);

@@ -121,10 +121,23 @@ impl Mix {
     /// What shows at `time`, lowest first. The first has a weight of 1.
     pub fn shares(&self, time: Time) -> Shares {
         let mut shares = Shares::new();
-        let showing =
-            self.showings.partition_point(|showing| showing.from <= time).saturating_sub(1);
-        self.gather(showing, time, false, MAX_DEPTH, &mut shares);
+        self.gather(self.showing_at(time), time, false, MAX_DEPTH, &mut shares);
         shares
+    }
+
+    #[inline]
+    fn showing_at(&self, time: Time) -> usize {
+        self.showings.partition_point(|showing| showing.from <= time).saturating_sub(1)
+    }
+
+    /// The block that shows, if it is in no fade and no hold: the one share that there would be.
+    #[inline]
+    pub fn alone(&self, at: &Sampling<'_>) -> Option<&BoundBlock> {
+        let showing = &self.showings[self.showing_at(at.time)];
+        let block = &self.blocks[showing.block?];
+        let is_whole =
+            at.time - showing.from >= showing.fade && block.end - at.time >= block.ease_out;
+        (is_whole && !at.has_overtime()).then_some(block)
     }
 
     /// As [`shares`](Self::shares), with the looping blocks that a hold has kept going.

@@ -1,0 +1,106 @@
+//! Steady play allocates nothing. In a program of its own, since counting replaces the allocator.
+#![cfg(test)]
+
+use cueline_engine::actions::Action;
+use cueline_engine::particles::{Emitter, EmitterSettings, Particles};
+use cueline_engine::{App, Stage, Transform, seconds};
+use cueline_tests::scene_in;
+use cueline_timeline::testing::Headless;
+use serde_json::{Value, json};
+
+#[test]
+fn stepping_a_hundred_thousand_particles_allocates_nothing_whether_or_not_their_emitter_moves() {
+    for pace in [0.0, 1.0] {
+        let mut settings = EmitterSettings::default();
+        (settings.rate, settings.lifetime, settings.prewarm) = (50_000.0, 2.0, true);
+        settings.vary.lifetime = 0.0;
+        let (mut app, mut particles) = (App::new(), Particles::default());
+        let emitter = Emitter::new(settings, app.world().clock());
+        let fountain = app.world_mut().spawn("Fountain", None, (emitter,));
+        app.add_system(Stage::Game, move |world| {
+            let x = (world.clock().game_time().as_seconds() * pace).sin() as f32;
+            world.get_mut::<Transform>(fountain).unwrap().position.x = x;
+        });
+        // The trail of a moving emitter grows for one lifetime.
+        (0..150).for_each(|_| app.step_simulation(seconds(1.0 / 60.0)));
+        let mut count_allocations = || {
+            let counted = allocation_counter::measure(|| {
+                for _ in 0..3 {
+                    app.step_simulation(seconds(1.0 / 60.0));
+                    particles.gather(app.world());
+                }
+            });
+            assert!(particles.all().len().abs_diff(100_000) < 100);
+            counted.count_total
+        };
+        assert!(count_allocations() > 0, "the first steps have to grow the array");
+        assert_eq!(count_allocations(), 0, "at a pace of {pace}");
+    }
+}
+
+/// The allocations in two laps of eight directors that loop `tracks`, once two laps have passed.
+fn allocations(tracks: Value) -> u64 {
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/traveller.glb");
+    let director = |index: u32| {
+        json!({ "name": format!("Stage{index}"),
+            "director": { "timeline": "main.timeline.json", "loop": true, "time": f64::from(index) / 9.0 },
+            "children": [{ "name": "Prop" }, { "name": "Hero", "model": model },
+                { "name": "Eye", "camera": {} }, { "name": "Other", "camera": {} }] })
+    };
+    let timeline = json!({ "duration": 1, "tracks": tracks }).to_string();
+    let mut game = Headless::new();
+    game.world_mut().add_action(Action::new("count", |call| {
+        *call.world.resource_or_default::<u64>() += 1;
+    }));
+    let entities = (0..8).map(director).collect::<Value>().to_string();
+    let mut game = scene_in(game, &entities, &[("main.timeline.json", &timeline)]);
+    game.world_mut().journal_mut().set_capacity(8);
+    let app = game.app_mut();
+    let mut two_laps = || {
+        let step = |_| app.step_simulation(seconds(1.0 / 60.0));
+        allocation_counter::measure(|| (0..120).for_each(step)).count_total
+    };
+    assert!(two_laps() > 0, "starting has to allocate");
+    let count = two_laps();
+    assert!(game.world().diagnostics().is_empty(), "{:#?}", game.world().diagnostics());
+    count
+}
+
+#[test]
+fn property_tracks_allocate_nothing() {
+    let track = |property: &str, from: Value, to: Value, additive: bool| {
+        json!({ "type": "property", "target": "Prop", "property": property, "additive": additive,
+            "keys": [{ "t": 0, "value": from, "ease": "sineInOut" }, { "t": 1, "value": to }] })
+    };
+    let tracks = json!([
+        track("transform.position", json!([0, 0, 0]), json!([1, 2, 3]), false),
+        track("transform.position.y", json!(0), json!(1), true),
+        track("transform.rotation", json!([0, 0, 0]), json!([0, 90, 0]), false),
+        track("values.glow", json!(0), json!(1), false),
+    ]);
+    assert_eq!(allocations(tracks), 0);
+}
+
+#[test]
+fn markers_allocate_nothing() {
+    let markers = json!([{ "t": 0.25, "action": "count" }, { "t": 0.5, "action": "count" },
+        { "t": 0.5, "action": "count", "params": { "by": "two" } }]);
+    assert_eq!(allocations(json!([{ "type": "signal", "markers": markers }])), 0);
+}
+
+#[test]
+fn crossfaded_and_layered_clips_allocate_nothing() {
+    let clips =
+        json!([{ "start": 0, "duration": 0.6, "clip": "walk" }, { "start": 0.4, "clip": "idle" }]);
+    let tracks = json!([
+        { "type": "animation", "target": "Hero", "clips": clips },
+        { "type": "animation", "target": "Hero", "clips": clips, "weight": 0.5 },
+    ]);
+    assert_eq!(allocations(tracks), 0);
+}
+
+#[test]
+fn activation_spans_allocate_nothing() {
+    let spans = json!([{ "start": 0.2, "end": 0.4 }, { "start": 0.6, "end": 0.8 }]);
+    assert_eq!(allocations(json!([{ "type": "activation", "target": "Prop", "spans": spans }])), 0);
+}

@@ -1,0 +1,118 @@
+//! The short cuts that long timelines and large crowds take, held to the results of the long way.
+
+use std::sync::{Arc, Mutex};
+
+use cueline_engine::actions::Action;
+use cueline_engine::animation::Skeleton;
+use cueline_engine::seconds;
+use cueline_tests::{STAGE, scene, scene_in, stage};
+use cueline_timeline::testing::Headless;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use serde_json::{Value, json};
+use tracing::span::{Attributes, Id, Record};
+use tracing::{Event, Metadata, Subscriber};
+
+#[test]
+fn a_crowd_has_the_same_journal_and_the_same_bits_at_any_thread_count() {
+    let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/traveller.glb");
+    let timeline = r#"{ "duration": 1, "tracks": [
+        { "type": "animation", "clips": [{ "start": 0, "clip": "walk" }] },
+        { "type": "animation", "clips": [{ "start": 0, "clip": "idle" }], "weight": 0.3 },
+        { "type": "signal", "markers": [{ "t": 0.5, "action": "step" }] }] }"#;
+    let run = || {
+        let hero = |index: u32| {
+            json!({ "name": format!("Hero{index}"), "model": model, "director":
+                { "timeline": "main.timeline.json", "loop": true, "time": f64::from(index) / 1500.0 } })
+        };
+        let entities = (0..1500).map(hero).collect::<Value>().to_string();
+        let mut game = scene(&entities, &[("main.timeline.json", timeline)]);
+        game.run_for(seconds(0.1));
+        let mut bits = Vec::new();
+        for skeleton in &mut game.world().ecs().query::<&Skeleton>() {
+            let matrices = (0..skeleton.model().node_count()).map(|it| skeleton.node_matrix(it));
+            bits.extend(matrices.flat_map(|it| it.to_cols_array()).map(f32::to_bits));
+        }
+        assert!(bits.len() / 12 > 16_384, "too few joints to be shared out");
+        (game.journal().lines(), bits)
+    };
+    let on = |threads| {
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(run)
+    };
+    let alone = on(1);
+    assert!(on(2) == alone && on(5) == alone);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 200, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn a_seek_delivers_the_lasting_markers_that_it_passes_and_leaves_the_later_ones_ahead(
+        markers in prop::collection::vec((0..20u8, 0..12u8), 0..40),
+        goal in 1..20u8,
+    ) {
+        let mut game = Headless::new();
+        game.world_mut().add_action(Action::new("keep", |_| {}).lasting());
+        game.world_mut().add_action(Action::new("pass", |_| {}));
+        let mut markers = markers;
+        markers.sort_by_key(|&(time, _)| time);
+        // Its action, what it says of itself, and whether that makes it lasting.
+        let kind = |kind: u8| match kind {
+            0 => ("keep", None, true),
+            1 => ("pass", Some(true), true),
+            2 => ("keep", Some(false), false),
+            3 => ("unknown", None, false),
+            _ => ("pass", None, false),
+        };
+        let written = markers.iter().map(|&(time, it)| match kind(it) {
+            (action, Some(lasting), _) => json!({ "t": time, "action": action, "lasting": lasting }),
+            (action, ..) => json!({ "t": time, "action": action }),
+        });
+        let tracks = json!([{ "type": "signal", "markers": written.collect::<Value>() }]);
+        let timeline = json!({ "duration": 20, "tracks": tracks }).to_string();
+        let mut game = scene_in(game, STAGE, &[("main.timeline.json", &timeline)]);
+        game.director("Stage").unwrap().seek(seconds(goal.into()));
+        game.app_mut().step_simulation(seconds(30.0));
+        let fired = markers.iter().filter(|&&(time, it)| time >= goal || kind(it).2);
+        let wanted: Vec<_> = fired.map(|&(_, it)| kind(it).0).collect();
+        prop_assert_eq!(game.journal().markers(), wanted);
+    }
+}
+
+#[derive(Clone, Default)]
+struct SpanNames(Arc<Mutex<Vec<String>>>);
+
+impl Subscriber for SpanNames {
+    fn new_span(&self, span: &Attributes<'_>) -> Id {
+        self.0.lock().unwrap().push(format!("{} {}", span.metadata().name(), span.values()));
+        Id::from_u64(1)
+    }
+
+    fn enabled(&self, _: &Metadata<'_>) -> bool {
+        true
+    }
+
+    fn record(&self, _: &Id, _: &Record<'_>) {}
+    fn record_follows_from(&self, _: &Id, _: &Id) {}
+    fn event(&self, _: &Event<'_>) {}
+    fn enter(&self, _: &Id) {}
+    fn exit(&self, _: &Id) {}
+}
+
+#[test]
+fn each_system_runs_in_a_span_that_names_it() {
+    let (mut game, names) = (stage("{}"), SpanNames::default());
+    // With one subscriber alone, another test's thread could mark the spans as unwanted.
+    let _second = tracing::Dispatch::new(SpanNames::default());
+    tracing::subscriber::with_default(names.clone(), || {
+        tracing::callsite::rebuild_interest_cache();
+        game.app_mut().step_simulation(seconds(0.1));
+    });
+    let names = names.0.lock().unwrap();
+    assert!(names[0].starts_with("step"), "{names:#?}");
+    for part in ["host::play", "host::sample", "pose_skeletons", "playheads", "curves", "drivers"] {
+        assert!(names.iter().any(|name| name.contains(part)), "no {part} in {names:#?}");
+    }
+}
