@@ -149,6 +149,14 @@ impl Ledger {
         }
     }
 
+    /// Has a channel listed anew, since a playhead that writes it has stopped or set off.
+    pub fn reseat(&mut self, key: Key) {
+        let top = self.channels.get(&key).and_then(|channel| channel.live().last());
+        if top.is_some_and(|top| top.curve().is_some()) {
+            self.mark_dirty(key);
+        }
+    }
+
     fn mark_dirty(&mut self, key: Key) {
         if self
             .channels
@@ -202,7 +210,7 @@ impl Ledger {
             match self.channels.get_mut(&key).filter(|channel| !channel.writers().is_empty()) {
                 Some(channel) => {
                     let part = self.transform.iter().position(|&part| part == key.1);
-                    channel.seat = self.seats.take(key, channel, part)
+                    channel.seat = self.seats.take((world, players), key, channel, part)
                 }
                 None => drop(self.channels.swap_remove(&key)),
             }
@@ -236,11 +244,16 @@ impl Ledger {
         }
     }
 
-    /// Writes every channel that changes with time, and says how many. `times` is by player.
+    /// Writes every channel that changes with time, and says how many. `times` is by player, for
+    /// those that move.
     pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time]) -> usize {
         let batched = debug_span!("curves").in_scope(|| self.seats.sample_batches(world, times));
         let _drivers = debug_span!("drivers").entered();
-        let time_of = |id: Id| times[id.0 as usize];
+        let now = world.clock().now();
+        let time_of = |id: Id| match players.stands_still(id) {
+            true => players.sample_time(id, now),
+            false => times[id.0 as usize],
+        };
         for index in 0..self.seats.singles.len() {
             let Single { key, reads_others, last_seen } = self.seats.singles[index];
             if reads_others {

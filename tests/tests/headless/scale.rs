@@ -4,8 +4,9 @@ use std::sync::{Arc, Mutex};
 
 use cueline_engine::actions::Action;
 use cueline_engine::animation::Skeleton;
-use cueline_engine::seconds;
-use cueline_tests::{STAGE, scene, scene_in, stage};
+use cueline_engine::{Transform, seconds};
+use cueline_tests::{Probe, STAGE, scene, scene_in, stage};
+use cueline_timeline::Sequencing;
 use cueline_timeline::testing::Headless;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -79,6 +80,46 @@ proptest! {
         let wanted: Vec<_> = fired.map(|&(_, it)| kind(it).0).collect();
         prop_assert_eq!(game.journal().markers(), wanted);
     }
+}
+
+const SLIDE: &str = r#"{ "duration": 4, "tracks": [
+    { "type": "property", "target": "Prop", "property": "transform.position",
+      "keys": [{ "t": 0, "value": [0, 0, 0] }, { "t": 4, "value": [4, 0, 0] }] },
+    { "type": "property", "target": "Prop", "property": "transform.scale",
+      "keys": [{ "t": 0, "value": [1, 1, 1], "ease": "step" }, { "t": 3, "value": [2, 2, 2] }] },
+    { "type": "flow", "items": [{ "t": 3, "hold": "wait" }] }] }"#;
+
+#[test]
+fn a_standing_director_is_not_sampled_and_takes_up_its_tracks_again() {
+    let mut game = stage(SLIDE);
+    let prop = |game: &Headless| game.transform("Stage/Prop").unwrap();
+    game.at(1.0).director("Stage").unwrap().pause();
+    let samples = game.world().sequencer_counters().samples;
+    assert_eq!(prop(game.at(2.0)).position.x, 1.0);
+    assert_eq!(game.world().sequencer_counters().samples, samples);
+
+    game.director("Stage").unwrap().scrub(seconds(2.0));
+    assert_eq!(prop(&game).position.x, 2.0);
+    game.director("Stage").unwrap().play();
+    assert_eq!(prop(game.at(2.5)).position.x, 2.5);
+
+    assert_eq!(prop(game.at(5.0)).scale.x, 1.0, "the hold is just short of the key");
+    game.director("Stage").unwrap().pause().release(None, None);
+    assert_eq!(prop(game.at(6.0)).scale.x, 2.0);
+}
+
+#[test]
+fn what_the_game_writes_under_a_paused_director_stays_through_a_snapshot() {
+    let mut game = stage(SLIDE);
+    game.at(1.0).director("Stage").unwrap().pause();
+    let prop = game.world().find("Stage/Prop").unwrap();
+    game.world_mut().get_mut::<Transform>(prop).unwrap().position.x = 9.0;
+    let snapshot = game.at(1.5).world_mut().snapshot().unwrap();
+    assert_eq!(game.at(2.0).transform("Stage/Prop").unwrap().position.x, 9.0);
+    game.world_mut().restore(&snapshot).unwrap();
+    assert_eq!(game.at(2.0).transform("Stage/Prop").unwrap().position.x, 9.0);
+    game.director("Stage").unwrap().play();
+    assert_eq!(game.at(3.0).transform("Stage/Prop").unwrap().position.x, 2.0);
 }
 
 #[derive(Clone, Default)]

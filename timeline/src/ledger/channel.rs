@@ -1,3 +1,6 @@
+use std::sync::Arc;
+
+use cueline_engine::animation::Curve;
 use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Entity, Time, World};
 use serde::{Deserialize, Serialize};
@@ -11,6 +14,13 @@ use crate::tracks::{Claim, Sampling};
 pub(super) struct Writer {
     pub owner: Owner,
     pub claim: Claim,
+}
+
+impl Writer {
+    /// The curve that is its whole value, whatever lies beneath.
+    pub fn curve(&self) -> Option<&Arc<Curve>> {
+        self.claim.driver.curve().filter(|_| self.claim.property.is_whole())
+    }
 }
 
 /// What a channel keeps while it has ended writers.

@@ -70,7 +70,7 @@ impl Ledger {
             let key = (entity, channel.property.id());
             owned.extend(channel.writers.iter().map(|writer| (writer.owner, key)));
             let part = self.transform.iter().position(|&part| part == key.1);
-            channel.seat = self.seats.take(key, &channel, part);
+            channel.seat = self.seats.take((world, players), key, &channel, part);
             self.channels.insert(key, channel);
         }
         owned

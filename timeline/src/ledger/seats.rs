@@ -1,14 +1,14 @@
 use std::sync::Arc;
 
-use cueline_engine::animation::Curve;
+use cueline_engine::animation::{Animator, Curve};
 use cueline_engine::properties::{Follower, Property, PropertyId};
-use cueline_engine::{Time, World};
+use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 
 use super::Key;
 use super::channel::Channel;
 use super::transforms::Transforms;
-use crate::playback::Id;
+use crate::playback::{Id, Players};
 
 /// The address of a curve, which its batch keeps alive, and the property that it is written to.
 type BatchKey = (usize, PropertyId);
@@ -24,6 +24,8 @@ pub(super) enum Seat {
     Batch(BatchKey, u32),
     /// One of the three parts of a transform, and the player that it follows.
     Transform(u8, Id),
+    /// A curve whose playhead stands still. It is on no list, so a step spends nothing on it.
+    Standing,
 }
 
 impl Seat {
@@ -60,7 +62,13 @@ pub(super) struct Seats {
 
 impl Seats {
     /// `part` says which part of a transform the channel is, if any.
-    pub fn take(&mut self, key: Key, channel: &Channel, part: Option<usize>) -> Seat {
+    pub fn take(
+        &mut self,
+        (world, players): (&World, &Players),
+        key: Key,
+        channel: &Channel,
+        part: Option<usize>,
+    ) -> Seat {
         let Some(top) = channel
             .live()
             .last()
@@ -72,7 +80,11 @@ impl Seats {
             self.globals.push(key);
             return Seat::Global(self.globals.len() as u32 - 1);
         }
-        let Some(curve) = top.claim.driver.curve().filter(|_| top.claim.property.is_whole()) else {
+        let stands = players.stands_still(top.owner.0);
+        if stands && top.curve().is_some() && !has_own_clip(world, key.0) {
+            return Seat::Standing;
+        }
+        let Some(curve) = top.curve().filter(|_| !stands) else {
             self.singles.push(Single { key, reads_others: channel.reads_others(), last_seen: 0 });
             return Seat::Single(self.singles.len() as u32 - 1);
         };
@@ -95,7 +107,7 @@ impl Seats {
     /// Frees a seat. If another channel is moved into it, gives that channel and the seat.
     pub fn leave(&mut self, key: Key, seat: Seat) -> Option<(Key, Seat)> {
         let moved = match seat {
-            Seat::None => None,
+            Seat::None | Seat::Standing => None,
             Seat::Transform(part, player) => {
                 self.transforms.set((key.0, player), part.into(), None);
                 None
@@ -130,4 +142,10 @@ impl Seats {
         }
         count
     }
+}
+
+/// Whether an animator may write to `entity` on every step, and so has to be written over.
+fn has_own_clip(world: &World, entity: Entity) -> bool {
+    let plays = |above| world.get::<Animator>(above).is_some_and(|it| it.playing().is_some());
+    world.lineage(entity).any(plays)
 }

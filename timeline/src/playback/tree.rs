@@ -289,6 +289,12 @@ impl Players {
         self[id].shown_time(self.time_at(id, now), self.transports[self[id].root].short)
     }
 
+    /// Whether a player's outermost director is paused, held, disabled or frozen.
+    #[inline]
+    pub fn stands_still(&self, id: Id) -> bool {
+        self.transports[self[id].root].anchor.rate() == 0.0
+    }
+
     /// Moves a player and its live children on to `time`, meeting nothing on the way.
     pub fn move_on(&mut self, id: Id, time: Time) {
         self[id].move_on(time);

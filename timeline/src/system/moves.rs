@@ -385,6 +385,9 @@ impl Sequencer {
                 || transport.setting_off && !has_moved;
             self.set_off_anew(world, root);
             self.players.transports[root].setting_off = waits;
+        } else if self.players.stands_still(root) {
+            // No step will show what a release or a reload has changed.
+            self.reseat_tracks(root);
         }
         self.put_on_agenda(world, root, self.next(root));
     }
@@ -392,6 +395,9 @@ impl Sequencer {
     /// Anchors a director where it has been put, with what lies there waiting for it to set off.
     pub fn set_off_anew(&mut self, world: &World, root: Id) {
         let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
+        if self.players.stands_still(root) != (rate == 0.0) {
+            self.reseat_tracks(root);
+        }
         let transport = &mut self.players.transports[root];
         transport.anchor = Anchor::new(transport.now(world.clock().now()), time, rate);
         (transport.horizon, transport.setting_off) = (time, true);

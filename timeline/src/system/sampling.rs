@@ -25,7 +25,7 @@ struct Gauge {
     reading: Reading,
 }
 
-/// The directors that write something which changes between their events.
+/// The moving directors that write something which changes between their events.
 #[derive(Default)]
 pub(super) struct Gauges {
     gauges: Vec<Gauge>,
@@ -40,7 +40,8 @@ impl Gauges {
     #[inline]
     pub fn update(&mut self, players: &Players, root: Id) {
         let player = &players[root];
-        let is_sampled = player.timeline.is_sampled && player.is_live();
+        let is_sampled =
+            player.timeline.is_sampled && player.is_live() && !players.stands_still(root);
         if !is_sampled && self.gauges.is_empty() {
             return;
         }

@@ -197,6 +197,16 @@ impl Sequencer {
         }
     }
 
+    /// Has a player's curves, and its live children's, put on or taken off the lists that steps write.
+    pub(super) fn reseat_tracks(&mut self, id: Id) {
+        for &key in self.runs[id].open.iter().flat_map(|open| &open.keys) {
+            self.ledger.reseat(key);
+        }
+        for index in 0..self.players[id].live.len() {
+            self.reseat_tracks(self.players[id].live[index]);
+        }
+    }
+
     /// Makes the world show where a command has left a director.
     pub(super) fn show(&mut self, world: &mut World, root: Id) {
         self.flush_early(world, root);
