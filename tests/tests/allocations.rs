@@ -68,15 +68,15 @@ fn allocations(tracks: Value) -> u64 {
 
 #[test]
 fn property_tracks_allocate_nothing() {
-    let track = |property: &str, from: Value, to: Value, additive: bool| {
-        json!({ "type": "property", "target": "Prop", "property": property, "additive": additive,
+    let track = |property: &str, from: Value, to: Value, blend: &str| {
+        json!({ "type": "property", "target": "Prop", "property": property, "blend": blend,
             "keys": [{ "t": 0, "value": from, "ease": "sineInOut" }, { "t": 1, "value": to }] })
     };
     let tracks = json!([
-        track("transform.position", json!([0, 0, 0]), json!([1, 2, 3]), false),
-        track("transform.position.y", json!(0), json!(1), true),
-        track("transform.rotation", json!([0, 0, 0]), json!([0, 90, 0]), false),
-        track("values.glow", json!(0), json!(1), false),
+        track("transform.position", json!([0, 0, 0]), json!([1, 2, 3]), "absolute"),
+        track("transform.position.y", json!(0), json!(1), "additive"),
+        track("transform.rotation", json!([0, 0, 0]), json!([0, 90, 0]), "absolute"),
+        track("values.glow", json!(0), json!(1), "absolute"),
     ]);
     assert_eq!(allocations(tracks), 0);
 }

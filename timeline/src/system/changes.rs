@@ -199,7 +199,7 @@ impl Sequencer {
                     self.announce(world, root);
                 }
             }
-            self.retime(world, root);
+            self.retime_changed(world, root);
         }
     }
 

@@ -129,7 +129,7 @@ impl Sequencer {
                 self.set_off_anew(world, root);
             }
         }
-        self.retime(world, root);
+        self.retime_changed(world, root);
     }
 
     fn set_speed(&mut self, root: Id, speed: f64) {

@@ -366,6 +366,14 @@ impl Sequencer {
         self.players.move_on(root, time);
     }
 
+    /// As [`retime`](Self::retime), after a change that no step would show if it stands still.
+    pub fn retime_changed(&mut self, world: &World, root: Id) {
+        self.retime(world, root);
+        if self.players.stands_still(root) {
+            self.reseat_tracks(root);
+        }
+    }
+
     /// Re-anchors a director if its rate should change, and puts its next event on the agenda.
     pub fn retime(&mut self, world: &World, root: Id) {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
@@ -385,9 +393,6 @@ impl Sequencer {
                 || transport.setting_off && !has_moved;
             self.set_off_anew(world, root);
             self.players.transports[root].setting_off = waits;
-        } else if self.players.stands_still(root) {
-            // No step will show what a release or a reload has changed.
-            self.reseat_tracks(root);
         }
         self.put_on_agenda(world, root, self.next(root));
     }
