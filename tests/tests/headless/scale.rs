@@ -80,6 +80,31 @@ proptest! {
         let wanted: Vec<_> = fired.map(|&(_, it)| kind(it).0).collect();
         prop_assert_eq!(game.journal().markers(), wanted);
     }
+
+    #[test]
+    fn a_lasting_marker_sees_its_own_instant_however_many_spans_a_seek_passes(
+        is_on in prop::collection::vec(any::<bool>(), 20),
+        looks in prop::collection::btree_set(0..20usize, 0..4),
+        goal in 1..20usize,
+    ) {
+        let mut game = Headless::new();
+        let look = Action::new("look", |call| {
+            let is_active = call.world.is_active(call.target);
+            call.world.resource_or_default::<Vec<bool>>().push(is_active);
+        });
+        game.world_mut().add_action(look.lasting());
+        let spans = (0..20).filter(|&at| is_on[at]).map(|at| json!({ "start": at, "end": at + 1 }));
+        let markers = looks.iter().map(|at| json!({ "t": at, "action": "look" }));
+        let timeline = json!({ "duration": 20, "tracks": [
+            { "type": "activation", "target": "Prop", "spans": spans.collect::<Value>() },
+            { "type": "signal", "target": "Prop", "markers": markers.collect::<Value>() }] });
+        let mut game = scene_in(game, STAGE, &[("main.timeline.json", &timeline.to_string())]);
+        game.director("Stage").unwrap().seek(seconds(goal as f64));
+        let wanted: Vec<_> = looks.range(..goal).map(|&at| is_on[at]).collect();
+        prop_assert_eq!(&*game.world_mut().resource_or_default::<Vec<bool>>(), &wanted);
+        let prop = game.world().find("Stage/Prop").unwrap();
+        prop_assert_eq!(game.world().is_active(prop), is_on[goal]);
+    }
 }
 
 const SLIDE: &str = r#"{ "duration": 4, "tracks": [

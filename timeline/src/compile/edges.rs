@@ -43,6 +43,13 @@ pub(crate) struct Edge {
     pub index: u32,
 }
 
+impl Edge {
+    /// Whether a track begins or ceases to write here, which the journal never hears of.
+    pub fn is_of_drive(&self) -> bool {
+        matches!(self.phase, Phase::Show | Phase::Hide)
+    }
+}
+
 /// The edges within `[0, duration]`, in the order that a playhead going one way meets them.
 pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
     let mut edges = Vec::new();

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Edge, EdgeKind, Point};
 
-/// Rising indices of forward edges. A point that is not lasting is in no list.
+/// Rising indices of forward edges. A point that is not lasting is in no list, nor is a drive.
 #[derive(Default)]
 pub(crate) struct Stops {
     always: Vec<u32>,
@@ -16,7 +16,7 @@ pub(crate) struct Stops {
 impl Stops {
     pub fn new(edges: &[Edge], points: &[Point]) -> Self {
         let mut stops = Self::default();
-        for (at, edge) in (0..).zip(edges) {
+        for (at, edge) in (0..).zip(edges).filter(|(_, edge)| !edge.is_of_drive()) {
             let point = (edge.kind == EdgeKind::Fire).then(|| &points[edge.index as usize]);
             match point.map(|point| (point.lasting, point.action)) {
                 None | Some((Some(true), _)) => stops.always.push(at),

@@ -5,6 +5,7 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
 use serde::{Deserialize, Serialize};
 
+use super::fit::Scope;
 use super::sequencer::{Sequencer, Work};
 use crate::compile::{Edge, EdgeKind};
 use crate::playback::{DirectorClock, Due, Id, Life, Side};
@@ -111,7 +112,7 @@ impl Sequencer {
         }
         self.mode = mode;
         if mode.policy != Policy::Play && generation == self.players.transports[root].generation {
-            self.pass_passing_points(world, root, goal);
+            self.pass_silent_edges(world, root, goal);
         }
         let transport = &self.players.transports[root];
         let (next, is_due) = match goal {
@@ -157,16 +158,16 @@ impl Sequencer {
         }
     }
 
-    /// Leaves behind all but the last of a run of points that are not lasting, so that a seek costs
+    /// Leaves behind all but the last of a run of edges that deliver nothing, so that a seek costs
     /// what it delivers and not what it passes.
-    fn pass_passing_points(&mut self, world: &World, root: Id, goal: Goal) {
+    fn pass_silent_edges(&mut self, world: &mut World, root: Id, goal: Goal) {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
-        let is_point = |edge: &Edge| edge.kind == EdgeKind::Fire;
+        let may_pass = |edge: &Edge| edge.kind == EdgeKind::Fire || edge.is_of_drive();
         let is_plain = player.is_live()
             && player.live.is_empty()
             && !(player.backward || transport.heads_backward())
             && transport.hold.is_none();
-        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(is_point))) {
+        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass))) {
             return;
         }
         let in_reach = match goal {
@@ -177,7 +178,13 @@ impl Sequencer {
         let may_last = |action| world.action(action).is_some_and(Action::may_be_lasting);
         let stop = player.timeline.stops().next(player.cursor, may_last).unwrap_or(u32::MAX);
         let passed = (stop - player.cursor).min(in_reach as u32).saturating_sub(1);
-        self.players[root].cursor += passed;
+        let last = player.ahead()[passed as usize].time;
+        if player.timeline.spans.is_empty() {
+            self.players[root].cursor += passed;
+        } else if passed > 1 && last > player.time {
+            self.players[root].relocate(last, Side::Before);
+            self.refit(world, root, Scope::ALL);
+        }
     }
 
     #[inline]
