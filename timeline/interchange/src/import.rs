@@ -1,0 +1,138 @@
+//! A foreign file, converted in memory.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use cueline_engine::Diagnostic;
+use cueline_engine::assets::{Assets, Json, Source, parse_json, read_file};
+use serde_json::Value;
+
+use crate::Format;
+use crate::names::Names;
+
+const SOUND_SUFFIXES: [&str; 4] = ["ogg", "wav", "mp3", "flac"];
+
+/// A scene and its assets, made from another system's file, with a list of what was lost on the way.
+pub struct Import {
+    format: Format,
+    source: PathBuf,
+    files: BTreeMap<String, Vec<u8>>,
+    names: Names,
+    /// The files that were read besides the source, and their names here.
+    pub(crate) carried: BTreeMap<PathBuf, String>,
+    losses: Vec<Diagnostic>,
+}
+
+impl Import {
+    /// The name of the scene among the [`files`](Self::files).
+    pub const SCENE: &str = "main.scene.json";
+
+    /// Converts the file at `path`, whose format is told from its content. Nothing is written.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
+        let path = path.as_ref();
+        let (format, source) = Format::detect(Source::decode(path, &read_file(path)?)?)?;
+        let (files, names, carried, losses) = Default::default();
+        let mut import = Self { format, source: path.to_owned(), files, names, carried, losses };
+        import.reserve("main", ".scene.json");
+        let mut found = Vec::new();
+        parse_json(&source, &mut found, |root| (format.convert)(root, &mut import))?;
+        import.losses.splice(0..0, found);
+        Ok(import)
+    }
+
+    /// What the file was taken for.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
+    /// The name and the content of each file. They all belong in one folder.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
+    }
+
+    /// What could not be carried over, or only roughly: warnings that point into the foreign files.
+    pub fn losses(&self) -> &[Diagnostic] {
+        &self.losses
+    }
+
+    /// Supplies the files from memory, as if they lay in `folder`, and gives the scene's path.
+    pub fn mount(&self, assets: &mut Assets, folder: impl AsRef<Path>) -> PathBuf {
+        let folder = folder.as_ref();
+        for (name, bytes) in &self.files {
+            assets.add_file(folder.join(name), bytes.clone());
+        }
+        folder.join(Self::SCENE)
+    }
+
+    /// The file being imported.
+    pub(crate) fn source(&self) -> &Path {
+        &self.source
+    }
+
+    /// The name of the file being imported, up to its first dot.
+    pub(crate) fn stem(&self) -> String {
+        let name = self.source.file_name().unwrap_or_default().to_string_lossy();
+        name.split('.').next().unwrap_or_default().to_owned()
+    }
+
+    /// A safe and unused file name, for a file that others refer to before it is [`put`](Self::put).
+    pub(crate) fn reserve(&mut self, stem: &str, suffix: &str) -> String {
+        self.names.file(stem, suffix)
+    }
+
+    /// Sets the content of [`SCENE`](Self::SCENE), or of a name that was reserved.
+    pub(crate) fn put(&mut self, name: &str, content: &Value) {
+        self.put_bytes(name, format!("{content:#}\n").into_bytes());
+    }
+
+    pub(crate) fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {
+        self.files.insert(name.to_owned(), bytes);
+    }
+
+    /// Adds a JSON file, and gives the reference to it.
+    pub(crate) fn add(&mut self, stem: &str, suffix: &str, content: &Value) -> String {
+        let name = self.reserve(stem, suffix);
+        self.put(&name, content);
+        name
+    }
+
+    /// Notes a loss that lies in another file. One in the source goes to [`Json::report`].
+    pub(crate) fn lose(&mut self, loss: Diagnostic) {
+        self.losses.push(loss);
+    }
+
+    /// Copies the file at `path`, once, and gives the reference to the copy.
+    pub(crate) fn carry(&mut self, path: &Path) -> Result<String, Diagnostic> {
+        if let Some(name) = self.carried.get(path) {
+            return Ok(name.clone());
+        }
+        let bytes = read_file(path)?;
+        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+        let suffix = path.extension().unwrap_or_default().to_string_lossy();
+        let name = self.reserve(&stem, &format!(".{suffix}"));
+        self.put_bytes(&name, bytes);
+        self.carried.insert(path.to_owned(), name.clone());
+        Ok(name)
+    }
+
+    /// The reference to the sound that the source calls `written`: a path from its folder, with or
+    /// without the suffix. A sound that is not there is reported `at` that place, and keeps its name.
+    pub(crate) fn sound(&mut self, written: &str, at: Json<'_>) -> String {
+        let path = self.source.with_file_name("").join(written.replace('\\', "/"));
+        let is_sound = |path: &PathBuf| {
+            let suffix = path.extension().unwrap_or_default();
+            SOUND_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) && path.is_file()
+        };
+        let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
+        let outcome = match std::iter::once(path).chain(completed).find(is_sound) {
+            Some(path) => self.carry(&path).map_err(|fault| at.fault(fault.message())),
+            None => Err(at
+                .fault(format!("there is no sound file for `{written}`"))
+                .with_help("put it beside the file and import again, or map it in `assets.json`")),
+        };
+        outcome.unwrap_or_else(|fault| {
+            at.report(fault.with_outcome("it plays as silence"));
+            written.to_owned()
+        })
+    }
+}

@@ -1,0 +1,20 @@
+//! Brings other systems' cutscenes into Cueline, and takes edits back out.
+//!
+//! ```no_run
+//! use cueline_interchange::{Existing, Import};
+//!
+//! let import = Import::read("intro.cutscene.json")?;
+//! import.losses().iter().for_each(|loss| eprintln!("{loss}"));
+//! import.write("intro", Existing::Refuse)?;
+//! # Ok::<(), cueline_engine::Diagnostic>(())
+//! ```
+
+mod format;
+mod import;
+mod names;
+mod stage;
+mod write;
+
+pub use format::Format;
+pub use import::Import;
+pub use write::Existing;
