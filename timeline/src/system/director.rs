@@ -132,6 +132,11 @@ impl Director {
         self.with(|settings| settings.bindings.set(slot, Some(Binding::Entity(entity))))
     }
 
+    /// The timeline that it begins with.
+    pub fn timeline(&self) -> &Handle<Timeline> {
+        &self.settings.timeline
+    }
+
     pub(super) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
         let looping = |json: Json<'_>| match json.read::<bool>() {
             Ok(loops) => Ok(if loops { Looping::Wrap } else { Looping::Once }),
@@ -205,7 +210,8 @@ impl OnSequence {
             let id = world.action_id(&name);
             if let Some(Err(why)) = world.action(id).map(|it| it.check(&serde_json::Value::Null)) {
                 let fault = written.fault(format!("the action `{name}` needs params: {why}"));
-                written.report(fault.with_help("`onSequence` gives none; call it from a marker"));
+                let help = "`onSequence` gives none; call it from a marker";
+                written.report(fault.with_code("wrong-params").with_help(help));
             }
             Ok(name)
         };
