@@ -13,10 +13,17 @@
 //! # Ok::<(), cueline_timeline::Diagnostic>(())
 //! ```
 
+mod arranging;
+mod container;
+mod difference;
 mod edit;
 mod history;
+mod items;
+mod layout;
+mod retiming;
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
@@ -24,8 +31,11 @@ use cueline_engine::assets::{
 };
 use serde_json::Value;
 
+pub use self::arranging::shifted;
 use self::edit::Edit;
+pub use self::edit::escape;
 use self::history::History;
+pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, track_kinds, write_time};
 
 /// The text of a timeline, or of any other JSON asset, with undoable edits and a guarded save.
 ///
@@ -34,6 +44,9 @@ use self::history::History;
 pub struct Document {
     path: PathBuf,
     text: String,
+    /// What `text` says, worked out when asked for.
+    value: OnceLock<Value>,
+    revision: u64,
     encoding: Encoding,
     /// What the file held when it was opened or last saved; `None` if there was no file.
     on_disk: Option<Vec<u8>>,
@@ -58,10 +71,17 @@ impl Document {
         Ok(Self {
             path: path.as_ref().to_owned(),
             text: text.to_owned(),
+            value: OnceLock::new(),
+            revision: 0,
             encoding: Encoding::Utf8,
             on_disk: None,
             history: History::default(),
         })
+    }
+
+    /// As [`from_text`](Self::from_text), laid out with a field or an item to a line.
+    pub fn from_value(path: impl AsRef<Path>, value: &Value) -> Result<Self, Diagnostic> {
+        Self::from_text(path, &layout::whole_file(value))
     }
 
     /// Where it is saved.
@@ -74,38 +94,121 @@ impl Document {
         &self.text
     }
 
-    /// The value at `pointer`, if there is one.
-    pub fn get(&self, pointer: &str) -> Option<Value> {
-        let source = Source::new(&self.path, self.text.clone(), self.encoding);
-        parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value()))
-            .ok()?
-            .pointer_mut(pointer)
-            .map(Value::take)
+    /// All that it says, as plain JSON.
+    pub fn value(&self) -> &Value {
+        self.value.get_or_init(|| {
+            let source = Source::new(&self.path, self.text.clone(), self.encoding);
+            parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value())).unwrap_or_default()
+        })
     }
 
-    /// Replaces the value at `pointer`, or adds it as the last field of an object.
+    /// The value at `pointer`, if there is one.
+    pub fn get(&self, pointer: &str) -> Option<Value> {
+        self.value().pointer(pointer).cloned()
+    }
+
+    /// A count that grows whenever its text changes, by an undo too.
+    pub fn revision(&self) -> u64 {
+        self.revision
+    }
+
+    /// Replaces the value at `pointer`, or adds it as the last field of an object. The parts of it
+    /// that do not change keep their text.
     pub fn set(&mut self, pointer: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
-        self.edit(pointer, Edit::Set(value.into()))
+        let mut edits = Vec::new();
+        match self.value().pointer(pointer) {
+            Some(old) => difference::note(pointer, old, &value.into(), &mut edits),
+            None => edits.push((pointer.to_owned(), Edit::Set(value.into()))),
+        }
+        self.apply(edits)
+    }
+
+    /// As [`set`](Self::set), and makes any objects that are missing on the way to `pointer`.
+    pub fn put(&mut self, pointer: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
+        let is_missing = |parent| self.value().pointer(parent).is_none_or(Value::is_null);
+        match pointer.rsplit_once('/').filter(|&(parent, _)| is_missing(parent)) {
+            Some((parent, key)) => {
+                let field = (key.replace("~1", "/").replace("~0", "~"), value.into());
+                self.put(parent, Value::from_iter([field]))
+            }
+            None => self.set(pointer, value),
+        }
     }
 
     /// Puts a value into a list, before the element at `pointer`; or last, if that ends in `/-`.
     pub fn insert(&mut self, pointer: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
-        self.edit(pointer, Edit::Insert(value.into()))
+        self.apply(vec![(pointer.to_owned(), Edit::Insert(value.into()))])
+    }
+
+    /// Adds a value to the end of the list at `pointer`, which is made if need be, and gives its place.
+    pub fn push(&mut self, pointer: &str, value: impl Into<Value>) -> Result<usize, Diagnostic> {
+        match self.value().pointer(pointer).filter(|list| !list.is_null()) {
+            Some(list) => {
+                let index = list.as_array().map_or(0, Vec::len);
+                self.insert(&format!("{pointer}/-"), value).map(|()| index)
+            }
+            None => self.put(pointer, vec![value.into()]).map(|()| 0),
+        }
     }
 
     /// Removes the field or the element at `pointer`.
     pub fn remove(&mut self, pointer: &str) -> Result<(), Diagnostic> {
-        self.edit(pointer, Edit::Remove)
+        self.apply(vec![(pointer.to_owned(), Edit::Remove)])
     }
 
-    /// Takes back the last edit. False if there is none.
+    /// Makes all that `edits` does one undo step. If it fails, none of it is done.
+    pub fn group<T>(
+        &mut self,
+        edits: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let (before, history) = (self.text.clone(), std::mem::take(&mut self.history));
+        let outcome = edits(self);
+        let after = std::mem::replace(&mut self.text, before);
+        self.history = history;
+        match &outcome {
+            Ok(_) => self.history.change(&mut self.text, &after),
+            Err(_) => self.note_change(),
+        }
+        outcome
+    }
+
+    /// Makes the last two undo steps one, as for a drag that edits on every move of the pointer.
+    pub fn join_last_steps(&mut self) {
+        self.history.join_last(&mut self.text);
+    }
+
+    /// How many steps can be undone.
+    pub fn undo_steps(&self) -> usize {
+        self.history.undo_steps()
+    }
+
+    /// Takes back the last step. False if there is none.
     pub fn undo(&mut self) -> bool {
-        self.history.undo(&mut self.text)
+        self.history.undo(&mut self.text).then(|| self.note_change()).is_some()
     }
 
-    /// Makes again the last edit that was taken back. False if there is none.
+    /// Makes again the last step that was taken back. False if there is none.
     pub fn redo(&mut self) -> bool {
-        self.history.redo(&mut self.text)
+        self.history.redo(&mut self.text).then(|| self.note_change()).is_some()
+    }
+
+    /// Whether something else has changed or made its file since it was opened or saved.
+    pub fn has_changed_on_disk(&self) -> bool {
+        read_file(&self.path).is_ok_and(|bytes| Some(bytes) != self.on_disk)
+    }
+
+    /// Takes its text from the file again, as a step that can be undone.
+    pub fn reload(&mut self) -> Result<(), Diagnostic> {
+        let fresh = Self::open(&self.path)?;
+        self.history.change(&mut self.text, &fresh.text);
+        (self.on_disk, self.encoding) = (fresh.on_disk, fresh.encoding);
+        self.note_change();
+        Ok(())
+    }
+
+    /// Lets the next save replace the file as it now is, though it has changed.
+    pub fn overrule_disk(&mut self) {
+        self.on_disk = read_file(&self.path).ok();
     }
 
     /// Whether saving would change the file.
@@ -132,14 +235,25 @@ impl Document {
         Ok(())
     }
 
-    fn edit(&mut self, pointer: &str, edit: Edit) -> Result<(), Diagnostic> {
-        let refuse = |why| {
-            Diagnostic::error(format!("cannot edit `{pointer}`: {why}")).at(Place::file(&self.path))
-        };
-        let edited = edit.apply(&self.text, pointer).map_err(refuse)?;
+    fn apply(&mut self, edits: Vec<(String, Edit)>) -> Result<(), Diagnostic> {
+        if edits.is_empty() {
+            return Ok(());
+        }
+        let edited = edit::apply(&self.text, edits)
+            .map_err(|(pointer, why)| self.fault(format!("cannot edit `{pointer}`: {why}")))?;
         check(&self.path, &edited)?;
         self.history.change(&mut self.text, &edited);
+        self.note_change();
         Ok(())
+    }
+
+    fn note_change(&mut self) {
+        self.value.take();
+        self.revision += 1;
+    }
+
+    fn fault(&self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(message).at(Place::file(&self.path))
     }
 }
 

@@ -3,6 +3,7 @@
 
 mod actions;
 mod activation;
+mod arranging;
 mod audio;
 mod bad_input;
 mod builder;

@@ -1,100 +1,135 @@
+//! Turns edits at JSON Pointers into changes of just the characters concerned.
+
+use std::collections::BTreeMap;
+
 use cueline_engine::assets::parse_options;
-use jsonc_parser::cst::{
-    CstContainerNode, CstInputValue, CstLeafNode, CstNode, CstObject, CstObjectProp, CstRootNode,
-};
+use jsonc_parser::CollectOptions;
+use jsonc_parser::ast::Value as Ast;
+use jsonc_parser::common::Ranged;
 use serde_json::Value;
+
+use super::container::{Change, Container};
+use super::layout::Layout;
 
 pub(super) enum Edit {
     Set(Value),
     Insert(Value),
+    /// Inserts a copy of the text at another pointer, with the comments in it.
+    Copy(String),
     Remove,
 }
 
-impl Edit {
-    /// `text` with this edit made at `pointer`, or why it cannot be.
-    ///
-    /// The syntax tree is many times the size of the text, so it lives only for the edit.
-    pub fn apply(self, text: &str, pointer: &str) -> Result<String, String> {
-        let root =
-            CstRootNode::parse(text, &parse_options()).map_err(|broken| broken.to_string())?;
+/// An edit that cannot be made: its pointer, and why.
+pub(super) type Refusal = (String, String);
+
+/// `text` with all of `edits` made at once: each pointer is read against `text` as it is.
+pub(super) fn apply(text: &str, edits: Vec<(String, Edit)>) -> Result<String, Refusal> {
+    let root = parse(text).map_err(|why| (String::new(), why))?;
+    let mut batch = Batch { text, root: &root, containers: BTreeMap::new(), changes: Vec::new() };
+    for (pointer, edit) in edits {
+        batch.add(&pointer, edit).map_err(|why| (pointer, why))?;
+    }
+    let Batch { containers, mut changes, .. } = batch;
+    containers.into_values().for_each(|container| container.write_changes(&mut changes));
+    changes.sort_by_key(|change| (change.range.start, change.range.end));
+
+    let (mut edited, mut done) = (String::with_capacity(text.len()), 0);
+    for Change { range, text: new } in changes {
+        let Some(kept) = text.get(done..range.start) else {
+            return Err((String::new(), "two of the edits overlap".to_owned()));
+        };
+        edited.extend([kept, &new]);
+        done = range.end;
+    }
+    Ok(edited + &text[done..])
+}
+
+/// A field's name, as a part of a pointer.
+pub fn escape(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}
+
+fn parse(text: &str) -> Result<Ast<'_>, String> {
+    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &parse_options());
+    parsed.map_err(|broken| broken.to_string())?.value.ok_or_else(|| "it is empty".to_owned())
+}
+
+struct Batch<'a> {
+    text: &'a str,
+    root: &'a Ast<'a>,
+    /// Those that gain or lose something, by where they start.
+    containers: BTreeMap<usize, Container<'a>>,
+    changes: Vec<Change>,
+}
+
+impl<'a> Batch<'a> {
+    fn add(&mut self, pointer: &str, edit: Edit) -> Result<(), String> {
+        let (parent, key) = self.parent_of(pointer)?;
+        let found = child(parent, &key);
+        match (edit, parent, found) {
+            (Edit::Set(value), _, Some(old)) => {
+                let text = Layout::at(self.text, old.start()).write(&value);
+                self.changes.push(Change { range: old.start()..old.end(), text });
+            }
+            (Edit::Set(value), Ast::Object(_), None) => {
+                self.container(parent).append_field(&key, &value);
+            }
+            (Edit::Remove, Ast::Object(object), Some(_)) => {
+                let fields = object.properties.iter().enumerate();
+                for (index, _) in fields.filter(|(_, field)| field.name.as_str() == key) {
+                    self.container(parent).remove(index);
+                }
+            }
+            (Edit::Remove, _, Some(_)) => self.container(parent).remove(slot(parent, &key)?),
+            (Edit::Insert(value), ..) => {
+                let index = slot(parent, &key)?;
+                self.container(parent).insert_value(index, &value);
+            }
+            (Edit::Copy(from), ..) => {
+                let (index, (holder, name)) = (slot(parent, &key)?, self.parent_of(&from)?);
+                let source = child(holder, &name).ok_or_else(|| missing(&name))?;
+                let text = self.text[source.start()..source.end()].to_owned();
+                self.container(parent).insert_text(index, text);
+            }
+            (_, Ast::Object(_) | Ast::Array(_), _) => return Err(missing(&key)),
+            _ => return Err("it is in neither an object nor a list".to_owned()),
+        }
+        Ok(())
+    }
+
+    fn container(&mut self, node: &Ast<'_>) -> &mut Container<'a> {
+        self.containers.entry(node.start()).or_insert_with(|| Container::new(self.text, node))
+    }
+
+    /// What holds the value at `pointer`, and that value's key.
+    fn parent_of(&self, pointer: &str) -> Result<(&'a Ast<'a>, String), String> {
         let keys = pointer.strip_prefix('/').ok_or("a pointer begins with `/`")?.split('/');
         let mut keys: Vec<_> = keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
         let last = keys.pop().unwrap_or_default();
-        let missing = |key: &str| format!("there is no `{key}`");
-        let parent = keys.iter().try_fold(root.value().ok_or("it is empty")?, |node, key| {
-            child(&node, key).ok_or_else(|| missing(key))
-        })?;
-        match (self, parent.as_object(), parent.as_array()) {
-            (Self::Set(value), Some(object), _) => match fields(&object, &last).pop() {
-                Some(field) => field.set_value(input(value)),
-                None => drop(object.append(&last, input(value))),
-            },
-            (Self::Remove, Some(object), _) => {
-                Some(fields(&object, &last))
-                    .filter(|named| !named.is_empty())
-                    .ok_or_else(|| missing(&last))?
-                    .into_iter()
-                    .for_each(CstObjectProp::remove);
-            }
-            (Self::Insert(value), _, Some(list)) if last == "-" => drop(list.append(input(value))),
-            (Self::Insert(value), _, Some(list)) => {
-                let index = last
-                    .parse()
-                    .ok()
-                    .filter(|&index| index <= list.elements().len())
-                    .ok_or_else(|| missing(&last))?;
-                list.insert(index, input(value));
-            }
-            (Self::Set(value), _, Some(_)) => {
-                replace(child(&parent, &last).ok_or_else(|| missing(&last))?, input(value))
-            }
-            (Self::Remove, _, Some(_)) => {
-                child(&parent, &last).ok_or_else(|| missing(&last))?.remove()
-            }
-            (Self::Insert(_), ..) => return Err("it is not in a list".to_owned()),
-            _ => return Err("it is in neither an object nor a list".to_owned()),
-        }
-        Ok(root.to_string())
+        let descend = |node, key: &String| child(node, key).ok_or_else(|| missing(key));
+        Ok((keys.iter().try_fold(self.root, descend)?, last))
     }
 }
 
-/// The fields of that name. If there are several, the last is the one that counts.
-fn fields(object: &CstObject, key: &str) -> Vec<CstObjectProp> {
-    object
-        .properties()
-        .into_iter()
-        .filter(|field| field.decoded_name().as_deref() == Some(key))
-        .collect()
+fn missing(key: &str) -> String {
+    format!("there is no `{key}`")
 }
 
-fn child(node: &CstNode, key: &str) -> Option<CstNode> {
-    match node.as_object() {
-        Some(object) => fields(&object, key).pop()?.value(),
-        None => node.as_array()?.elements().into_iter().nth(key.parse().ok()?),
-    }
+/// The place in a list that `key` names, which may be its end.
+fn slot(list: &Ast<'_>, key: &str) -> Result<usize, String> {
+    let length = list.as_array().ok_or("it is not in a list")?.elements.len();
+    let index = if key == "-" { Some(length) } else { key.parse().ok() };
+    index.filter(|&index| index <= length).ok_or_else(|| missing(key))
 }
 
-fn replace(node: CstNode, value: CstInputValue) {
+/// Of several fields with one name, the last is the one that counts.
+fn child<'a>(node: &'a Ast<'a>, key: &str) -> Option<&'a Ast<'a>> {
     match node {
-        CstNode::Container(CstContainerNode::Object(node)) => node.replace_with(value),
-        CstNode::Container(CstContainerNode::Array(node)) => node.replace_with(value),
-        CstNode::Leaf(CstLeafNode::StringLit(node)) => node.replace_with(value),
-        CstNode::Leaf(CstLeafNode::NumberLit(node)) => node.replace_with(value),
-        CstNode::Leaf(CstLeafNode::BooleanLit(node)) => node.replace_with(value),
-        CstNode::Leaf(CstLeafNode::NullKeyword(node)) => node.replace_with(value),
+        Ast::Object(object) => {
+            let field = object.properties.iter().rfind(|field| field.name.as_str() == key);
+            field.map(|field| &field.value)
+        }
+        Ast::Array(list) => list.elements.get(key.parse::<usize>().ok()?),
         _ => None,
-    };
-}
-
-fn input(value: Value) -> CstInputValue {
-    match value {
-        Value::Null => CstInputValue::Null,
-        Value::Bool(flag) => CstInputValue::Bool(flag),
-        Value::Number(number) => CstInputValue::Number(number.to_string()),
-        Value::String(text) => CstInputValue::String(text),
-        Value::Array(list) => CstInputValue::Array(list.into_iter().map(input).collect()),
-        Value::Object(fields) => CstInputValue::Object(
-            fields.into_iter().map(|(key, value)| (key, input(value))).collect(),
-        ),
     }
 }

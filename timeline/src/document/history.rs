@@ -52,6 +52,20 @@ impl History {
         }
     }
 
+    pub fn undo_steps(&self) -> usize {
+        self.undo.len()
+    }
+
+    pub fn join_last(&mut self, text: &mut String) {
+        if self.undo.len() >= 2 {
+            let latest = text.clone();
+            self.undo(text);
+            self.undo(text);
+            self.redo.clear();
+            self.change(text, &latest);
+        }
+    }
+
     pub fn undo(&mut self, text: &mut String) -> bool {
         self.undo.pop().map(|splice| self.redo.push(splice.apply(text))).is_some()
     }

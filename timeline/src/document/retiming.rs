@@ -1,0 +1,160 @@
+//! Edits of a timeline's whole time axis. Each is one undo step.
+
+use cueline_engine::time::FrameRate;
+use cueline_engine::{Diagnostic, Time};
+use serde_json::Value;
+
+use super::arranging::{change_instants, change_times, plays_at_a_speed, set_time};
+use super::edit::Edit;
+use super::{Document, ItemAt, Timing, difference, read_number, write_time};
+
+/// Fields that are a length of the timeline's time, or hold one as their `duration`.
+const FADES: [&str; 8] =
+    ["easeIn", "easeOut", "fadeIn", "fadeOut", "blend", "blendOut", "transition", "transitionOut"];
+
+impl Document {
+    /// The timeline's `frameRate`, or the default.
+    pub fn frame_rate(&self) -> FrameRate {
+        let written = read_number(&self.timeline()["frameRate"]);
+        written.and_then(FrameRate::from_fps).unwrap_or(FrameRate::THIRTY)
+    }
+
+    /// The start of the frame that is nearest to `time`.
+    pub fn nearest_frame(&self, time: Time) -> Time {
+        let rate = self.frame_rate();
+        let frame = (time.as_seconds() * rate.fps()).round();
+        let start = rate.frame_start(frame.abs() as u64);
+        if frame < 0.0 { -start } else { start }
+    }
+
+    /// Inserts `length` of time at `at` on every track, or with a negative one removes as much from
+    /// `at` on. What spans that place grows or shrinks, and what lies wholly in removed time goes.
+    pub fn ripple(&mut self, at: Time, length: Time) -> Result<(), Diagnostic> {
+        let (cut_end, duration) = (at - length.min(Time::ZERO), self.duration());
+        let start_of = |time: Time| if time < at { time } else { (time + length).max(at) };
+        let end_of = |time: Time| if time <= at { time } else { start_of(time) };
+        let mut edits = Vec::new();
+        for (track, written) in self.tracks().enumerate() {
+            for (index, item) in written.items().iter().enumerate() {
+                let (here, Some(Timing { start, end })) =
+                    (ItemAt { track, index }, Timing::of(item))
+                else {
+                    continue;
+                };
+                let is_cut = (at..cut_end).contains(&start);
+                let is_endless = end.is_none() && !item["start"].is_null();
+                if is_cut && !is_endless && end.is_none_or(|end| end <= cut_end) {
+                    edits.push((self.item_pointer(here)?, Edit::Remove));
+                    continue;
+                }
+                let mut new =
+                    if is_cut { self.trimmed(here, Some(cut_end), None)? } else { item.clone() };
+                change_instants(&mut new, start_of);
+                set_end(&mut new, end.map(|end| end_of(end).max(start_of(start))));
+                self.note_changes(here, &new, &mut edits)?;
+            }
+            self.change_track(track, &mut edits, |track| {
+                change_times(track, &["start"], start_of);
+                change_times(track, &["end"], end_of);
+            });
+        }
+        self.apply_with_duration(edits, if at <= duration { start_of(duration) } else { duration })
+    }
+
+    /// Stretches or squeezes everything to fit a new `duration`. Clips change speed to match, and
+    /// sounds keep theirs. What was on a frame goes to the nearest frame, and it is refused if two
+    /// keys of a track would then share one.
+    pub fn retime(&mut self, duration: Time) -> Result<(), Diagnostic> {
+        if duration.min(self.duration()) <= Time::ZERO {
+            return Err(self.fault("it can only be retimed from and to a duration above 0"));
+        }
+        let factor = duration.as_seconds() / self.duration().as_seconds();
+        let change = |time: Time| match time {
+            _ if time == self.duration() => duration,
+            _ if time == self.nearest_frame(time) => self.nearest_frame(time.scaled(factor)),
+            _ => time.scaled(factor),
+        };
+        let mut edits = Vec::new();
+        for (track, written) in self.tracks().enumerate() {
+            let kind = written.kind();
+            if kind == "property" {
+                self.refuse_merging(track, written.items(), change)?;
+            }
+            for (index, item) in written.items().iter().enumerate() {
+                let Some(timing) = Timing::of(item) else { continue };
+                let mut new = item.clone();
+                change_instants(&mut new, change);
+                set_end(&mut new, timing.end.map(change));
+                scale_fades(&mut new, factor);
+                if plays_at_a_speed(&kind, item) && factor != 1.0 {
+                    let speed = read_number(&item["speed"]).unwrap_or(1.0) / factor;
+                    new["speed"] = ((speed * 1e9).round() / 1e9).into();
+                }
+                self.note_changes(ItemAt { track, index }, &new, &mut edits)?;
+            }
+            self.change_track(track, &mut edits, |track| {
+                change_times(track, &["start", "end"], change);
+                scale_fades(track, factor);
+            });
+        }
+        self.apply_with_duration(edits, duration)
+    }
+
+    fn refuse_merging(
+        &self,
+        track: usize,
+        keys: &[Value],
+        change: impl Fn(Time) -> Time,
+    ) -> Result<(), Diagnostic> {
+        let mut times: Vec<_> = keys.iter().filter_map(Timing::of).map(|it| it.start).collect();
+        times.sort();
+        times.dedup();
+        let Some(pair) = times.windows(2).find(|pair| change(pair[0]) >= change(pair[1])) else {
+            return Ok(());
+        };
+        let (one, other) = (write_time(pair[0]), write_time(pair[1]));
+        let message = format!("the keys at {one} s and {other} s of track {track} would merge");
+        Err(self.fault(message).with_help("give a longer duration, or raise the `frameRate`"))
+    }
+
+    fn change_track(
+        &self,
+        track: usize,
+        edits: &mut Vec<(String, Edit)>,
+        change: impl FnOnce(&mut Value),
+    ) {
+        let old = &self.timeline()["tracks"][track];
+        let mut new = old.clone();
+        change(&mut new);
+        difference::note(&self.track_pointer(track), old, &new, edits);
+    }
+
+    fn apply_with_duration(
+        &mut self,
+        edits: Vec<(String, Edit)>,
+        duration: Time,
+    ) -> Result<(), Diagnostic> {
+        let pointer = format!("{}/duration", self.timeline_pointer());
+        let written = (duration != self.duration()).then(|| write_time(duration));
+        self.group(|this| {
+            this.apply(edits)?;
+            written.map_or(Ok(()), |duration| this.put(&pointer, duration))
+        })
+    }
+}
+
+fn set_end(item: &mut Value, end: Option<Time>) {
+    match end.zip(Timing::of(item)) {
+        Some((end, _)) if !item["end"].is_null() => set_time(item, "end", end),
+        Some((end, timing)) => set_time(item, "duration", end - timing.start),
+        None => {}
+    }
+}
+
+fn scale_fades(object: &mut Value, factor: f64) {
+    let scale = |length: Time| length.scaled(factor);
+    change_times(object, &FADES, scale);
+    for field in FADES {
+        object.get_mut(field).into_iter().for_each(|it| change_times(it, &["duration"], scale));
+    }
+}
