@@ -204,8 +204,8 @@ impl Loader<'_> {
         let (action, mentions) = (self.world().action(action)?, Mentions::default());
         if let Err(why) = action.check_noting(params, &mentions) {
             let name = &action.name;
-            written
-                .report(written.fault(format!("the params do not fit the action `{name}`: {why}")));
+            let fault = written.fault(format!("the params do not fit the action `{name}`: {why}"));
+            written.report(fault.with_code("wrong-params"));
         }
         let mut linked = LinkedParams::new((params, written), &mentions, self)?;
         linked.report_faults(written);

@@ -39,6 +39,14 @@ impl Bindings {
         self.0.is_empty()
     }
 
+    /// Each slot that is bound by a path, with that path.
+    pub fn paths(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.0.iter().filter_map(|(slot, binding)| match binding {
+            Binding::Path(path) => Some((&**slot, &**path)),
+            Binding::Entity(_) => None,
+        })
+    }
+
     /// Whether one may lead outside the director's own subtree.
     pub fn reach_outside(&self) -> bool {
         let stays_inside = |path: &str| {
@@ -65,6 +73,35 @@ impl FromJson<'_> for Bindings {
 pub(crate) enum Lost<'a> {
     Slot(&'a str),
     Entity(MissingEntity<'a>),
+}
+
+impl Lost<'_> {
+    /// The warning for a `target` of a timeline with these `slots`, whose director has `own` bindings.
+    pub fn explain(
+        self,
+        world: &World,
+        director: Entity,
+        target: &str,
+        slots: &[Slot],
+        own: Option<&Bindings>,
+    ) -> Diagnostic {
+        let director = world.path(director);
+        let fault = match self {
+            Self::Entity(missing) => missing.explain(
+                world,
+                Diagnostic::warning(format!("no entity `{target}` under `{director}`")),
+            ),
+            Self::Slot(name) => {
+                let fault =
+                    Diagnostic::warning(format!("the slot `{name}` of `{director}` is not filled"));
+                match slots.iter().find(|slot| *slot.name == *name) {
+                    Some(slot) => fault.with_help(slot.help(own)),
+                    None => fault.with_suggestion(name, slots.iter().map(|slot| &*slot.name)),
+                }
+            }
+        };
+        fault.with_code("lost-target")
+    }
 }
 
 /// The entities that fill a playing timeline's slots.
@@ -101,12 +138,17 @@ impl Cast {
     fn follow(&self, world: &mut World, director: Entity, binding: &Binding) -> Option<Entity> {
         match binding {
             Binding::Entity(entity) => Some(*entity).filter(|&entity| world.ecs().contains(entity)),
-            Binding::Path(path) => match path.split('/').next() {
-                Some(first) if first.starts_with('$') || first == "." || first == ".." => {
-                    self.resolve(world, director, path).ok()
-                }
-                _ => world.resolve(None, path).ok(),
-            },
+            Binding::Path(path) => self.follow_path(world, director, path),
+        }
+    }
+
+    /// The entity that the path of a binding means.
+    pub fn follow_path(&self, world: &mut World, director: Entity, path: &str) -> Option<Entity> {
+        match path.split('/').next() {
+            Some(first) if first.starts_with('$') || first == "." || first == ".." => {
+                self.resolve(world, director, path).ok()
+            }
+            _ => world.resolve(None, path).ok(),
         }
     }
 

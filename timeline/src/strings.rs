@@ -77,6 +77,12 @@ impl Strings {
         self.languages.iter().filter_map(move |table| table.entries.get(id))
     }
 
+    /// Its languages that have nothing for `id`, nor fall back to one that has.
+    pub(crate) fn languages_without<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
+        let lacks = move |it: &&str| language::fallbacks(it).all(|it| self.entry(it, id).is_none());
+        self.languages().filter(lacks)
+    }
+
     fn entry(&self, language: &str, id: &str) -> Option<&Wording> {
         let mut tables = self.languages.iter().filter(|it| language::is_same(&it.name, language));
         tables.find_map(|table| table.entries.get(id))

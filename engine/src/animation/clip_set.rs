@@ -100,6 +100,7 @@ impl ClipSet {
                 count => format!("it has {listed} and {} more", count - 8),
             };
             Diagnostic::warning(format!("the animator has no clip `{name}`"))
+                .with_code("missing-clip")
                 .with_help(help)
                 .with_suggestion(name, names())
         })

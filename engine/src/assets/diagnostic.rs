@@ -23,6 +23,7 @@ pub struct Diagnostic(Box<Parts>);
 #[derive(Clone)]
 struct Parts {
     severity: Severity,
+    code: Option<&'static str>,
     message: String,
     place: Option<Place>,
     help: Option<String>,
@@ -38,6 +39,7 @@ impl Diagnostic {
     pub fn warning(message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             severity: Severity::Warning,
+            code: None,
             message: message.into(),
             place: None,
             help: None,
@@ -48,6 +50,13 @@ impl Diagnostic {
     #[must_use]
     pub fn at(mut self, place: Place) -> Self {
         self.0.place = Some(place);
+        self
+    }
+
+    /// Names its kind for tools, unless it has a code already: what is nearest the cause knows best.
+    #[must_use]
+    pub fn with_code(mut self, code: &'static str) -> Self {
+        self.0.code.get_or_insert(code);
         self
     }
 
@@ -88,6 +97,11 @@ impl Diagnostic {
     /// Whether it spoils the whole input.
     pub fn is_error(&self) -> bool {
         self.0.severity == Severity::Error
+    }
+
+    /// Its kind, such as `"unknown-field"`, if it has been given one. Unlike a message, it is stable.
+    pub fn code(&self) -> Option<&'static str> {
+        self.0.code
     }
 
     /// The cause, in one line.
@@ -171,7 +185,8 @@ impl Diagnostics {
     pub fn take(&mut self) -> Vec<Diagnostic> {
         let omitted = std::mem::take(&mut self.omitted);
         if omitted > 0 {
-            self.kept.push(Diagnostic::warning(format!("{omitted} more faults are not shown")));
+            let note = Diagnostic::warning(format!("{omitted} more faults are not shown"));
+            self.kept.push(note.with_code("too-many"));
         }
         std::mem::take(&mut self.kept)
     }

@@ -144,6 +144,7 @@ impl<'a> Fields<'a> {
 
     fn unknown_field(&self, field: &ObjectProp<'_>) -> Diagnostic {
         Diagnostic::warning(format!("unknown field `{}`", field.name.as_str()))
+            .with_code("unknown-field")
             .at(self.place_of(field))
     }
 

@@ -3,14 +3,16 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
-use super::{Diagnostic, Place};
+use super::{Diagnostic, PACK_MARK, Place};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Reads a whole file, refusing one over 256 MiB, and pipes and devices, which may never end.
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let refuse = |why: &str| {
-        Diagnostic::error(format!("cannot read `{}`: {why}", path.display())).at(Place::file(path))
+        Diagnostic::error(format!("cannot read `{}`: {why}", path.display()))
+            .with_code("unreadable-file")
+            .at(Place::file(path))
     };
     let failed = |error: std::io::Error| match error.kind() {
         ErrorKind::NotFound => refuse("there is no such file"),
@@ -59,8 +61,12 @@ impl Files {
         const MAX_ENTRIES: usize = 200_000;
         let worth_entering = |entry: &walkdir::DirEntry| {
             let name = entry.file_name().to_string_lossy();
+            let is_pack = || entry.file_type().is_dir() && entry.path().join(PACK_MARK).exists();
             entry.depth() == 0
-                || !(name.starts_with('.') || name == "target" || name == "node_modules")
+                || !(name.starts_with('.')
+                    || name == "target"
+                    || name == "node_modules"
+                    || is_pack())
         };
         let walk = walkdir::WalkDir::new(folder.join("."))
             .max_depth(depth.saturating_add(1))

@@ -45,15 +45,15 @@ pub fn parse_json<T>(
             kind => format!("broken JSON: {}", lower_first(&kind.to_string())),
         };
         let offset = broken.range().start;
-        let fault = Diagnostic::error(message).at(source.place(offset));
+        let fault = Diagnostic::error(message).with_code("broken-json").at(source.place(offset));
         match source.text().get(offset..).and_then(mend_for) {
             Some(mend) => fault.with_help(mend),
             None => fault,
         }
     })?;
-    let root = parsed
-        .value
-        .ok_or_else(|| Diagnostic::error("the file holds no JSON").at(source.place(0)))?;
+    let root = parsed.value.ok_or_else(|| {
+        Diagnostic::error("the file holds no JSON").with_code("broken-json").at(source.place(0))
+    })?;
     let file = File { source, faults: RefCell::default() };
     let outcome = read(Json { ast: &root, file: &file });
     let (errors, mut found): (Vec<_>, Vec<_>) =
@@ -118,7 +118,7 @@ impl<'a> Json<'a> {
                 format!("`{shown}{}`", if shown.len() < text.len() { "…" } else { "" })
             }
         };
-        self.fault(format!("expected {wanted}, found {found}"))
+        self.fault(format!("expected {wanted}, found {found}")).with_code("wrong-type")
     }
 
     /// Notes a fault and lets reading go on. An error still fails the file in the end.

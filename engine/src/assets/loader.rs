@@ -8,7 +8,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::files::join;
 use super::ids::Ids;
 use super::store::{Key, Kind, Record};
-use super::{Asset, Diagnostic, Fields, Handle, Json, Place, Severity, Source, parse_json};
+use super::{
+    Asset, Diagnostic, Fields, Handle, Json, Place, Reference, Route, Severity, Source, parse_json,
+};
 use crate::World;
 
 /// The version of the file formats that this release reads and writes.
@@ -281,7 +283,26 @@ impl Loader<'_> {
 
     /// Reads a part of this asset that lies in a file of its own, such as a model's buffer.
     pub fn read_beside(&self, relative_path: &str) -> Result<Vec<u8>, Diagnostic> {
-        Ok(self.world.assets.files.read(&join(self.folder(), relative_path))?.into_owned())
+        let bytes = self.world.assets.files.read(&join(self.folder(), relative_path))?;
+        self.note_beside("part", &[relative_path]);
+        Ok(bytes.into_owned())
+    }
+
+    /// Notes that a part of this asset is in the first of `spellings` that names a file, whether or
+    /// not this build reads it.
+    pub(crate) fn note_beside(&self, noun: &str, spellings: &[&str]) {
+        let assets = &self.world.assets;
+        assets.log.note(|| {
+            let found = spellings.iter().find(|it| assets.files.exists(&join(self.folder(), it)));
+            let written = found.or(spellings.first()).copied().unwrap_or_default();
+            Reference {
+                place: Place::file(&self.path),
+                written: written.to_owned(),
+                noun: noun.to_owned(),
+                path: join(self.folder(), written),
+                route: Route::Path,
+            }
+        });
     }
 
     /// Has the asset that `reference` names loaded with this one. If there is none, that is
@@ -359,10 +380,21 @@ impl Loader<'_> {
             let outcome = self.search(reference, written, suffix);
             self.batch.resolved.insert(key.clone(), outcome);
         }
+        self.world.assets.log.note(|| {
+            let beside = join(self.folder(), written);
+            let path = self.batch.resolved[&key].as_ref().unwrap_or(&beside).clone();
+            let route = match &self.batch.ids {
+                Some(ids) if path != beside && ids.is_mapped(written) => Route::Map,
+                Some(_) if path != beside => Route::Id,
+                _ => Route::Path,
+            };
+            let (written, noun) = (written.to_owned(), noun.to_owned());
+            Reference { place: reference.place(), written, noun, path, route }
+        });
         self.batch.resolved[&key].as_deref().map_err(|help| {
             let fault = reference.fault(format!("cannot find the {noun} `{written}`"));
             let usual = "a reference is a path from this file, or the `id` of an asset in the project folder";
-            fault.with_help(help.as_deref().unwrap_or(usual))
+            fault.with_code("missing-asset").with_help(help.as_deref().unwrap_or(usual))
         })
     }
 
@@ -383,9 +415,10 @@ impl Loader<'_> {
         let found = ids.find(written, suffix);
         if let [first, second, ..] = found[..] {
             let (first, second) = (first.display(), second.display());
-            reference.report(reference.fault(format!(
+            let fault = reference.fault(format!(
                 "`{first}` and `{second}` both have the id `{written}`; the first is used"
-            )));
+            ));
+            reference.report(fault.with_code("ambiguous-id"));
         }
         if let Some(path) = found.first() {
             return Ok(path.to_path_buf());
@@ -418,6 +451,7 @@ pub fn check_version(json: Json<'_>) -> Result<(), Diagnostic> {
             "version {version} is newer than this release reads, which is version {FORMAT_VERSION}"
         );
         return Err(Diagnostic::error(message)
+            .with_code("newer-version")
             .at(json.place())
             .with_help("open it with a newer Cueline"));
     }

@@ -85,6 +85,7 @@ impl Source {
             return Ok(source);
         }
         Err(Diagnostic::error("the text is neither UTF-8 nor UTF-16 from here on")
+            .with_code("broken-json")
             .at(source.place(source.text.len()))
             .with_help("save the file as UTF-8"))
     }
@@ -152,7 +153,8 @@ impl Place {
         &self.source.text
     }
 
-    pub(super) fn offset(&self) -> Option<usize> {
+    /// How many bytes into the [text](Self::text) it is, unless this is a whole file.
+    pub fn offset(&self) -> Option<usize> {
         self.offset
     }
 }

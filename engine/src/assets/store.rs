@@ -6,6 +6,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, tidy};
+use super::reference::ReferenceLog;
 use super::{Diagnostic, Handle, Loader};
 use crate::World;
 
@@ -69,6 +70,7 @@ pub struct Assets {
     pub(super) reloads: u64,
     /// Grows whenever a file is first asked for.
     pub(super) additions: u64,
+    pub(super) log: ReferenceLog,
 }
 
 impl Assets {
@@ -80,6 +82,12 @@ impl Assets {
     /// Every asset of one kind that is loaded, in no fixed order.
     pub fn all<T: Asset>(&self) -> impl Iterator<Item = Arc<T>> {
         self.records.values().filter_map(|record| record.asset.clone()?.downcast().ok())
+    }
+
+    /// The file of every asset that has been asked for, usable or not, in no fixed order. One that
+    /// holds several assets is given for each.
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.records.keys().map(|(_, path)| &**path)
     }
 
     /// The folder in which ids are looked up: the one that was set, else that of the latest scene.

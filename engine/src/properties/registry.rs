@@ -176,6 +176,7 @@ impl World {
         let alike = known.iter().find(|other| other.eq_ignore_ascii_case(name));
         alike.and_then(|name| properties.find(name)).ok_or_else(|| {
             Diagnostic::warning(format!("unknown property `{name}`"))
+                .with_code("unknown-property")
                 .with_suggestion(name, known.iter().map(String::as_str))
         })
     }

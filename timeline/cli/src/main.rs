@@ -1,9 +1,17 @@
 //! The `cueline` command.
 
 mod arguments;
+mod check;
+mod completions;
+mod deps;
+mod fmt;
+mod new;
+mod pack;
+mod import;
 mod play;
 mod render;
 mod report;
+mod schema;
 mod trace;
 mod verify;
 
@@ -29,14 +37,30 @@ enum Command {
     Play(play::Options),
     Render(render::Options),
     Verify(verify::Options),
+    Import(import::Options),
+    Check(check::Options),
+    Schema(schema::Options),
+    New(new::Options),
+    Fmt(fmt::Options),
+    Deps(deps::Options),
+    Pack(pack::Options),
+    Completions(completions::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Trace(options) => trace::run(&options),
         Command::Verify(options) => verify::run(&options),
+        Command::Check(options) => check::run(&options),
+        Command::Schema(options) => schema::run(&options),
+        Command::Import(options) => import::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Render(options) => render::run(&options),
+        Command::New(options) => new::run(&options),
+        Command::Fmt(options) => fmt::run(&options),
+        Command::Deps(options) => deps::run(&options),
+        Command::Pack(options) => pack::run(&options),
+        Command::Completions(options) => completions::run(&options),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -91,7 +91,8 @@ impl Timeline {
         let index = *self.labels.get(name).ok_or_else(|| {
             let fault =
                 Diagnostic::warning(format!("the timeline `{}` has no label `{name}`", self.name));
-            fault.with_suggestion(name, self.labels.keys().map(|label| &**label))
+            let labels = self.labels.keys().map(|label| &**label);
+            fault.with_code("no-such-label").with_suggestion(name, labels)
         })?;
         Ok((self.clamp(self.flow[index as usize].time), index))
     }

@@ -192,7 +192,8 @@ fn find(reference: Json<'_>, loader: &mut Loader<'_>) -> Result<Option<Found>, D
                 && !loader.can_find::<EffectFile>(reference)
             {
                 let fault = reference.fault(format!("cannot find the effect `{name}`"));
-                return Err(fault.with_help(format!("did you mean the preset `{meant}`?")));
+                let help = format!("did you mean the preset `{meant}`?");
+                return Err(fault.with_code("missing-asset").with_help(help));
             }
             loader.load_now::<EffectFile>(reference)
         }

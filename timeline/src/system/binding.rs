@@ -153,23 +153,11 @@ impl Sequencer {
         let (player, run) = (&self.players[id], &self.runs[id]);
         let (lost, slots) =
             (run.cast.resolve(world, run.entity, target).err()?, &player.timeline.slots);
-        let director = world.path(run.entity);
         match lost {
             Lost::Entity(missing) if self.directors[player.root].reach.spawns(missing.name()) => {
                 None
             }
-            Lost::Entity(missing) => Some(missing.explain(
-                world,
-                Diagnostic::warning(format!("no entity `{target}` under `{director}`")),
-            )),
-            Lost::Slot(name) => {
-                let fault =
-                    Diagnostic::warning(format!("the slot `{name}` of `{director}` is not filled"));
-                Some(match slots.iter().find(|slot| *slot.name == *name) {
-                    Some(slot) => fault.with_help(slot.help(self.own_bindings(id))),
-                    None => fault.with_suggestion(name, slots.iter().map(|slot| &*slot.name)),
-                })
-            }
+            _ => Some(lost.explain(world, run.entity, target, slots, self.own_bindings(id))),
         }
     }
 

@@ -12,7 +12,7 @@ use crate::playback::{Id, Life, Side, Stand, Window};
 use crate::tracks::Passage;
 
 /// How deep directors, and prefabs, may nest.
-pub(super) const MAX_DEPTH: usize = 64;
+pub(crate) const MAX_DEPTH: usize = 64;
 /// Timelines that each play several others can double at each level.
 const MAX_NESTED_PLAYERS: u32 = 100_000;
 

@@ -7,6 +7,7 @@ use cueline_engine::{Diagnostic, Entity, Time};
 use serde::{Deserialize, Serialize};
 
 use super::changes::Dropped;
+use super::setup::{DirectorPlace, WrittenPlaces};
 use crate::bind::{Binding, Bindings};
 use crate::compile::Timeline;
 use crate::playback::{DirectorClock, Id, Looping};
@@ -177,8 +178,12 @@ impl Director {
                     .require(fields.need("timeline").map_err(|fault| loader.as_required(fault))?)?,
             })
         })?;
+        let place = loader.world().resource::<WrittenPlaces>().map(|_| DirectorPlace(json.place()));
         Ok(Blueprint::new(move |entity, _| {
             entity.add(Self { settings: settings.clone(), adoption: None });
+            if let Some(place) = &place {
+                entity.add(place.clone());
+            }
         }))
     }
 }
@@ -207,6 +212,9 @@ impl OnSequence {
     pub(super) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
         let mut action = |written: Json<'_>| {
             let (name, world): (Arc<str>, _) = (written.read()?, loader.world());
+            if let Some(places) = world.resource_mut::<WrittenPlaces>() {
+                places.hooks.push((name.clone(), written.place()));
+            }
             let id = world.action_id(&name);
             if let Some(Err(why)) = world.action(id).map(|it| it.check(&serde_json::Value::Null)) {
                 let fault = written.fault(format!("the action `{name}` needs params: {why}"));

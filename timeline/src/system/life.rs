@@ -68,7 +68,8 @@ impl Sequencer {
             world.path(self.runs[id].entity),
             slot.name
         ));
-        self.refuse(world, id, fault.with_help(slot.help(self.own_bindings(id))));
+        let help = slot.help(self.own_bindings(id));
+        self.refuse(world, id, fault.with_code("unbound-slot").with_help(help));
         true
     }
 

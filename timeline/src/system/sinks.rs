@@ -240,6 +240,7 @@ impl Sequencer {
         code: &'static str,
         fault: Diagnostic,
     ) {
+        let fault = fault.with_code(code);
         let fault = if fault.place().is_some() {
             fault
         } else {

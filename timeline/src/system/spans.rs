@@ -12,7 +12,7 @@ use crate::playback::{Id, Life, Looping};
 use crate::tracks::{Claims, Drives, Passage};
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
-pub(super) fn claims_of(
+pub(crate) fn claims_of(
     world: &mut World,
     timeline: &Timeline,
     span: &Span,
@@ -45,6 +45,7 @@ pub(super) fn claims_on(
     track.kind.drive(span.item as usize, &mut drives);
     drives.drop_unfit_claims();
     let placed = |fault: Diagnostic| {
+        let fault = fault.with_code("unfit-track");
         if fault.place().is_some() { fault } else { fault.at(track.place.clone()) }
     };
     (drives.claims, drives.faults.into_iter().map(placed).collect())

@@ -56,6 +56,7 @@ impl TrackKinds {
             let known: Vec<_> = self.names().collect();
             let fault = written.fault(format!("unknown track type `{name}`"));
             fault
+                .with_code("unknown-track")
                 .with_help(format!("the types are `{}`", known.join("`, `")))
                 .with_suggestion(name, known)
         })

@@ -147,6 +147,7 @@ impl Track for PropertyTrack {
                 None => {
                     return drives.report(
                         Diagnostic::warning(format!("cannot find the origin `{name}`"))
+                            .with_code("lost-target")
                             .at(place.clone()),
                     );
                 }
@@ -188,7 +189,8 @@ impl PropertyTrack {
                         self.property.field_name(),
                         kind.describe()
                     );
-                    faults.push(Diagnostic::warning(message).at(key.place.clone()));
+                    let fault = Diagnostic::warning(message).with_code("wrong-type");
+                    faults.push(fault.at(key.place.clone()));
                 }
                 None => {}
             }

@@ -54,6 +54,7 @@ fn undeclared_slot(target: &str, slots: &[Arc<str>]) -> Option<Diagnostic> {
     let declared = || slots.iter().map(|slot| &**slot);
     (!slots.is_empty() && declared().all(|slot| slot != name)).then(|| {
         Diagnostic::warning(format!("the timeline declares no slot `{name}`"))
+            .with_code("lost-target")
             .with_suggestion(name, declared())
     })
 }

@@ -59,7 +59,8 @@ impl Line {
             voice.playback.label,
             length.as_seconds(),
             slot.as_seconds()
-        ));
+        ))
+        .with_code("long-voice");
         let help = "lengthen the line, or give it `\"overrun\": \"hold\"`";
         Some(fault.at(voice.place.clone()).with_outcome("the voice is cut").with_help(help))
     }

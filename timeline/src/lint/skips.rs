@@ -1,0 +1,160 @@
+//! Lasting markers that a skip cannot reach.
+
+use cueline_engine::assets::Place;
+use cueline_engine::{Entity, World};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::flow::Course;
+use super::markers::action_of;
+use super::tree::{Playing, Tree};
+use super::{Context, fault};
+use crate::compile::{Direction, Point};
+
+/// What becomes of a marker on a skip, from worst to best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fate {
+    CutOff,
+    JumpedOver,
+    Delivered,
+}
+
+pub(super) fn check(context: &mut Context<'_>) {
+    let stage = context.stage;
+    stage.trees.iter().for_each(|tree| check_reach(context, tree));
+    check_own_clocks(context);
+}
+
+/// Those that forward play of the timeline by itself would fire.
+fn lasting_markers<'a>(world: &World, tree: &Tree, playing: &'a Playing) -> Vec<&'a Point> {
+    let is_lasting = |point: &&Point| {
+        let Some((_, target)) = playing.track(point.track) else { return false };
+        let is_own = target.is_some_and(|it| it == playing.entity || it == tree.director);
+        let action = point.action.and_then(|action| world.action(action));
+        point.direction != Direction::Reverse
+            && playing.timeline.clamp(point.time) == point.time
+            && point
+                .lasting
+                .unwrap_or(action.is_some_and(|it| it.is_lasting(point.params(), is_own)))
+    };
+    playing.timeline.points.iter().filter(is_lasting).collect()
+}
+
+fn check_reach(context: &mut Context<'_>, tree: &Tree) {
+    let mut courses = FxHashMap::default();
+    // A child may be split among clips, so a marker is judged by the best of them.
+    let mut fates = IndexMap::<_, _, FxBuildHasher>::default();
+    for (index, playing) in tree.playings.iter().enumerate() {
+        let top = &tree.playings[playing.top].timeline;
+        for marker in lasting_markers(context.world, tree, playing) {
+            let (course, reach) = &*courses.entry(playing.top).or_insert_with(|| {
+                let course = Course::new(top);
+                let reach = course.reach(false);
+                (course, reach)
+            });
+            let showings = tree.outermost(index, marker.time..marker.time).into_iter();
+            let fate = showings.map(|at| {
+                let is_met = !top.skippable || !at.is_empty() || course.delivers(reach, at.start);
+                if is_met { Fate::Delivered } else { Fate::JumpedOver }
+            });
+            let fate = fate.max().unwrap_or(Fate::CutOff);
+            let key = (playing.entity, std::ptr::from_ref(marker));
+            let best = fates.entry(key).or_insert((fate, playing, marker));
+            best.0 = fate.max(best.0);
+        }
+    }
+    for (fate, playing, marker) in fates.into_values() {
+        let (why, help) = match (fate, playing.clips.first()) {
+            (Fate::JumpedOver, _) => (
+                "a jump always passes over it",
+                "give the jump `\"deliver\": true`, or move the marker".to_owned(),
+            ),
+            (Fate::CutOff, Some(clip)) => (
+                "that part of its timeline is cut off",
+                format!(
+                    "move the marker, or lengthen the clip at {} and what holds it",
+                    clip.place
+                ),
+            ),
+            _ => continue,
+        };
+        let (action, time) = (action_of(marker), marker.time.as_seconds());
+        let message =
+            format!("a skip cannot reach the lasting marker `{action}` at {time} s: {why}");
+        let place = context.places.marker(&playing.timeline, marker);
+        context.faults.push(fault("unreachable-marker", message, &place).with_help(help));
+    }
+}
+
+/// How a timeline sets going a director that it does not drive.
+struct Start {
+    verb: &'static str,
+    /// The outermost director that does it, unless that is by spawning.
+    by: Option<Entity>,
+    place: Place,
+}
+
+/// A skip moves only the playheads that it drives, so it leaves such a director's markers ahead.
+fn check_own_clocks(context: &mut Context<'_>) {
+    let stage = context.stage;
+    let at_stake = stage.trees.iter().filter(|tree| !tree.is_bare).filter_map(|tree| {
+        let first =
+            |playing| Some((playing, *lasting_markers(context.world, tree, playing).first()?));
+        Some((tree, tree.playings.iter().find_map(first)?))
+    });
+    let at_stake: Vec<_> = at_stake.collect();
+    if at_stake.is_empty() {
+        return;
+    }
+    let [played, enabled] = starts(context);
+    for (tree, (playing, marker)) in at_stake {
+        let above = context.world.lineage(tree.director).filter(|_| tree.setup.is_playing);
+        let starts =
+            played.get(&tree.director).into_iter().chain(above.filter_map(|it| enabled.get(&it)));
+        for start in starts.flatten().filter(|start| start.by != Some(tree.director)) {
+            let message = format!(
+                "`{}` is {} here but runs by its own clock, so a skip cannot reach its lasting marker `{}`",
+                context.world.path(tree.director),
+                start.verb,
+                action_of(marker)
+            );
+            let place = context.places.marker(&playing.timeline, marker);
+            let help = format!("drive it with a sub-director clip; the marker is at {place}");
+            context.faults.push(fault("own-clock", message, &start.place).with_help(help));
+        }
+    }
+}
+
+/// By entity: what plays its director, and what brings it to life with all below it.
+fn starts(context: &mut Context<'_>) -> [FxHashMap<Entity, Vec<Start>>; 2] {
+    let (stage, [mut played, mut enabled]) =
+        (context.stage, <[FxHashMap<_, Vec<_>>; 2]>::default());
+    for (&entity, instance) in stage.instances.iter().filter(|(_, it)| it.is_skippable) {
+        let start = Start { verb: "spawned", by: None, place: instance.place.clone() };
+        enabled.entry(entity).or_default().push(start);
+    }
+    for tree in &stage.trees {
+        let by = Some(tree.director);
+        for playing in tree.playings.iter().filter(|it| tree.playings[it.top].timeline.skippable) {
+            let timeline = &*playing.timeline;
+            for index in 0..timeline.tracks.len() as u32 {
+                let Some((track, Some(target))) = playing.track(index) else { continue };
+                if &*track.type_name == "activation" {
+                    let start = Start { verb: "enabled", by, place: track.place.clone() };
+                    enabled.entry(target).or_default().push(start);
+                }
+            }
+            for marker in &timeline.points {
+                let Some((_, Some(target))) = playing.track(marker.track) else { continue };
+                let (starts, verb) = match action_of(marker) {
+                    "director.play" | "director.restart" => (&mut played, "played"),
+                    "setActive" if marker.params()["value"] == true => (&mut enabled, "enabled"),
+                    _ => continue,
+                };
+                let place = context.places.marker(timeline, marker);
+                starts.entry(target).or_default().push(Start { verb, by, place });
+            }
+        }
+    }
+    [played, enabled]
+}

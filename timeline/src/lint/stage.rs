@@ -1,0 +1,151 @@
+//! The scene with all that its timelines would ever spawn, so that one binding shows every target.
+
+use std::sync::Arc;
+
+use cueline_engine::assets::{Handle, Place};
+use cueline_engine::scene::Prefab;
+use cueline_engine::{Diagnostic, Entity, World};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::fault;
+use super::tree::Tree;
+use crate::bind::Bindings;
+use crate::compile::{Role, Timeline};
+use crate::system::{MAX_DEPTH, Setup};
+
+/// Prefabs that spawn prefabs can double at each level.
+const MAX_ENTITIES: u32 = 250_000;
+
+#[derive(Default)]
+pub(super) struct Stage {
+    /// One for each director that runs by its own clock, and for each timeline that none reaches.
+    pub trees: Vec<Tree>,
+    /// Every timeline that is loaded, by path.
+    pub timelines: Vec<Arc<Timeline>>,
+    pub instances: IndexMap<Entity, Instance, FxBuildHasher>,
+    /// The clips that cannot spawn.
+    pub faults: Vec<Diagnostic>,
+    /// The parent, name and prefab of each instance.
+    spawned: FxHashSet<(Entity, Arc<str>, Handle<Prefab>)>,
+    /// The empty entities on which timelines that nothing plays are bound.
+    bare: Vec<(Entity, Handle<Timeline>)>,
+}
+
+/// What has been spawned for the clips that put one prefab in one place.
+pub(super) struct Instance {
+    prefab: Handle<Prefab>,
+    /// Of the first such clip.
+    pub place: Place,
+    pub is_skippable: bool,
+}
+
+impl Stage {
+    pub fn set(world: &mut World) -> Self {
+        let mut stage = Self { timelines: world.assets().all().collect(), ..Self::default() };
+        stage.timelines.sort_by(|one, other| one.handle.path().cmp(other.handle.path()));
+        stage.fill(world);
+        let playings = stage.trees.iter().flat_map(|tree| &tree.playings);
+        let played: FxHashSet<_> = playings.map(|it| Arc::as_ptr(&it.timeline)).collect();
+        for timeline in stage.timelines.iter().filter(|it| !played.contains(&Arc::as_ptr(*it))) {
+            let entity = world.spawn(&format!("({})", timeline.name()), None, ());
+            stage.bare.push((entity, timeline.handle.clone()));
+        }
+        if !stage.bare.is_empty() {
+            stage.fill(world);
+        }
+        stage
+    }
+
+    /// Despawns all that was added.
+    pub fn strike(self, world: &mut World) {
+        for entity in self.instances.into_keys().chain(self.bare.into_iter().map(|it| it.0)) {
+            if world.ecs().contains(entity) {
+                world.despawn(entity);
+            }
+        }
+    }
+
+    /// Whether `entity` is a part of something that a timeline spawns.
+    pub fn is_spawned(&self, world: &World, entity: Entity) -> bool {
+        world.lineage(entity).any(|above| self.instances.contains_key(&above))
+    }
+
+    /// Each instance may bring directors, and targets under which more can be spawned.
+    fn fill(&mut self, world: &mut World) {
+        for round in 0.. {
+            crate::effects::notice(world);
+            let trees = self.grow(world);
+            let before = self.instances.len();
+            if round < MAX_DEPTH {
+                trees.iter().for_each(|tree| self.spawn(world, tree));
+            }
+            if self.instances.len() == before {
+                self.trees = outermost(trees);
+                return;
+            }
+        }
+    }
+
+    fn grow(&self, world: &mut World) -> Vec<Tree> {
+        let mut directors: Vec<_> =
+            world.entities().filter_map(|it| Some((it, Setup::of(world, it)?, false))).collect();
+        directors.extend(self.bare.iter().map(|(entity, timeline)| {
+            let (timeline, bindings) = (timeline.clone(), Bindings::default());
+            (*entity, Setup { timeline, bindings, is_playing: false, place: None }, true)
+        }));
+        let grow = |(entity, setup, is_bare)| Tree::grow(world, entity, setup, is_bare);
+        directors.into_iter().filter_map(grow).collect()
+    }
+
+    fn spawn(&mut self, world: &mut World, tree: &Tree) {
+        for playing in &tree.playings {
+            let timeline = &playing.timeline;
+            for span in timeline.distinct_spans.iter().map(|&it| &timeline.spans[it as usize]) {
+                let (Role::Spawn(spawn), Some((track, Some(parent)))) =
+                    (&span.role, playing.track(span.track))
+                else {
+                    continue;
+                };
+                let Some(handle) = &spawn.prefab else { continue };
+                let Some(prefab) = world.assets().get(handle) else { continue };
+                let name = spawn.name.clone().unwrap_or_else(|| prefab.name().into());
+                let is_alike = |it| self.instances.get(&it).is_some_and(|it| it.prefab == *handle);
+                if world.lineage(playing.entity).any(is_alike) {
+                    // An `if` may be what ends the recursion.
+                    if track.condition.is_none() && playing.conditions.is_empty() {
+                        let message = format!("the prefab `{name}` spawns itself, in a cycle");
+                        let fault = fault("cycle", message, &spawn.place);
+                        self.faults
+                            .push(fault.with_help("remove the clip, or give its track an `if`"));
+                    }
+                } else if world.ecs().len() > MAX_ENTITIES {
+                    let message = format!("prefabs bring the scene past {MAX_ENTITIES} entities");
+                    let fault = fault("too-many", message, &spawn.place);
+                    self.faults.push(fault.with_outcome("what this one holds is not checked"));
+                } else if self.spawned.insert((parent, name.clone(), handle.clone())) {
+                    let instance = Instance {
+                        prefab: handle.clone(),
+                        place: spawn.place.clone(),
+                        is_skippable: tree.playings[playing.top].timeline.skippable,
+                    };
+                    self.instances.insert(prefab.spawn(world, &name, Some(parent)), instance);
+                }
+            }
+        }
+    }
+}
+
+/// Leaves out the directors that others drive. Of those that drive each other, the first stays.
+fn outermost(trees: Vec<Tree>) -> Vec<Tree> {
+    let order: FxHashMap<_, _> =
+        trees.iter().enumerate().map(|(at, it)| (it.director, at)).collect();
+    let mut drives = FxHashSet::default();
+    for (driver, tree) in trees.iter().enumerate() {
+        drives.extend(tree.driven().filter_map(|it| Some((driver, *order.get(&it)?))));
+    }
+    let prevails =
+        |&&(driver, child): &&(usize, usize)| driver < child || !drives.contains(&(child, driver));
+    let driven: FxHashSet<_> = drives.iter().filter(prevails).map(|(_, child)| *child).collect();
+    trees.into_iter().enumerate().filter(|(at, _)| !driven.contains(at)).map(|it| it.1).collect()
+}
