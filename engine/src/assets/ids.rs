@@ -58,6 +58,10 @@ impl Ids {
         if fitting.is_empty() { all().collect() } else { fitting }
     }
 
+    pub fn is_mapped(&self, id: &str) -> bool {
+        self.mapped.contains_key(id)
+    }
+
     pub fn known(&self) -> impl Iterator<Item = &str> {
         self.mapped.keys().chain(self.carried.keys()).map(String::as_str)
     }

@@ -42,6 +42,7 @@ pub(super) fn open(
         return Err(Diagnostic::error(format!("it needs `{needed}`, which is not supported"))
             .with_help("export it without compression"));
     }
+    note_parts(&root, loader);
     let mut total = 0;
     let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
         let bytes = match &buffer.uri {
@@ -58,6 +59,17 @@ pub(super) fn open(
     });
     let buffers = buffers.collect::<Result<_, _>>()?;
     Ok((root, buffers, target_names))
+}
+
+/// Images count even if nothing draws them, since the file is not whole without them.
+fn note_parts(root: &Root, loader: &Loader<'_>) {
+    let buffers = root.buffers.iter().map(|buffer| ("buffer", &buffer.uri));
+    for (noun, uri) in buffers.chain(root.images.iter().map(|image| ("image", &image.uri))) {
+        if let Some(uri) = uri.as_deref().filter(|uri| !uri.starts_with("data:")) {
+            let decoded = percent_encoding::percent_decode_str(uri).decode_utf8_lossy();
+            loader.note_beside(noun, &[&decoded, uri]);
+        }
+    }
 }
 
 /// The format has no place for these, and exporters agree on one among the `extras`.
