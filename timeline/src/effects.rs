@@ -24,7 +24,7 @@ mod upkeep;
 use cueline_engine::World;
 
 pub use component::{Effect, EffectState};
-pub use file::{EffectFile, preset_names};
+pub use file::{EffectFile, preset_names, preset_source};
 pub(crate) use file::{lift_bursts, read_timeline};
 pub use handle::{EffectBudget, EffectHandle, Effects};
 pub(crate) use layers::{is_layer, is_led, share_time};

@@ -13,7 +13,8 @@ use crate::report::{self, Failure};
 /// Plays a scene in a window, with sound, and prints its journal. Saved changes to its timelines, clips
 /// and prefabs show at once.
 #[derive(Args)]
-#[command(after_help = "The keys are listed in the window.")]
+#[command(after_help = "The keys are listed in the window.\n\n\
+    Example:\n  cueline play ruin.scene.json --size 1920x1080")]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
     #[command(flatten)]

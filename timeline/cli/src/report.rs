@@ -1,9 +1,13 @@
-//! Faults, on standard error.
+//! What commands say: faults on standard error, and results on standard output.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
+use clap::builder::styling::{AnsiColor, Style};
 use cueline_engine::Diagnostic;
+use cueline_engine::assets::Printable;
 
 /// Why a command could not finish.
 pub enum Failure {
@@ -11,6 +15,8 @@ pub enum Failure {
     Output(io::Error),
     /// A check has found faults, and has printed them.
     Faults,
+    /// Some input could not be used, and why has been printed.
+    Unusable,
 }
 
 impl From<Diagnostic> for Failure {
@@ -37,14 +43,56 @@ impl Failure {
                 print(&Diagnostic::error(format!("cannot write the output: {error}")))
             }
             Self::Input(fault) => print(&fault),
+            Self::Unusable => {}
         }
         ExitCode::from(2)
     }
 }
 
-pub fn print(fault: &Diagnostic) {
+/// Prints a diagnostic or a finding: in colour on a terminal, unless `NO_COLOR` is set.
+pub fn print(fault: &impl Display) {
     // There is nowhere left to say that standard error is closed.
-    writeln!(io::stderr().lock(), "{fault}").ok();
+    writeln!(anstream::stderr().lock(), "{}", painted(fault)).ok();
+}
+
+/// A fault with its labels in colour. Write it through `anstream`, which takes colour out again
+/// where it is not wanted.
+pub fn painted(fault: &impl Display) -> String {
+    const LABELS: [(&str, AnsiColor); 4] = [
+        ("error", AnsiColor::Red),
+        ("warning", AnsiColor::Yellow),
+        ("  -->", AnsiColor::Blue),
+        ("  help:", AnsiColor::Cyan),
+    ];
+    let paint = |line: &str| {
+        let Some((start, color)) = LABELS.iter().find(|(start, _)| line.starts_with(start)) else {
+            return line.to_owned();
+        };
+        let end = line[start.len()..].find(' ').map_or(line.len(), |at| start.len() + at);
+        let style = Style::new().bold().fg_color(Some((*color).into()));
+        format!("{style}{}{style:#}{}", &line[..end], &line[end..])
+    };
+    fault.to_string().lines().map(paint).collect::<Vec<_>>().join("\n")
+}
+
+/// Prints the result of finished work. A closed pipe is no error, so that the exit status still
+/// gives the verdict.
+pub fn say(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    let mut out = io::stdout().lock();
+    match lines.into_iter().try_for_each(|line| writeln!(out, "{line}")) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome,
+    }
+}
+
+/// A path that cannot steer a terminal.
+pub fn shown(path: &Path) -> String {
+    Printable(&path.to_string_lossy()).to_string()
+}
+
+/// "1 file", "2 files".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 #[cfg(not(feature = "window"))]

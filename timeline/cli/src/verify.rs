@@ -14,7 +14,8 @@ use crate::report::Failure;
 /// Tries the five laws on a scene: any step size, scrub is play, skip is watching, save anywhere,
 /// and nothing is left behind.
 #[derive(Args)]
-#[command(after_help = "The exit status is 1 if a law does not hold.")]
+#[command(after_help = "The exit status is 1 if a law does not hold.\n\n\
+    Example:\n  cueline verify ruin.scene.json --until 20")]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,

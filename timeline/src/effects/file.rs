@@ -24,6 +24,11 @@ pub fn preset_names() -> impl Iterator<Item = &'static str> {
     PRESETS.iter().map(|(name, _)| *name)
 }
 
+/// The text of a preset, as a `*.effect.json` file to start from.
+pub fn preset_source(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|(other, _)| *other == name).map(|(_, text)| *text)
+}
+
 /// Loads the preset of that name, if there is one. Its file is only in memory.
 pub(super) fn load_preset(
     world: &mut World,

@@ -2,12 +2,18 @@
 #![cfg(test)]
 
 mod actions;
+mod deps;
 mod export;
+mod fmt;
 mod languages;
+mod new;
+mod pack;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
 #[cfg(feature = "window")]
 mod render;
+mod schema;
+mod tools;
 mod trace;
 mod tutorial;
 mod verify;
