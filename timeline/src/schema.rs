@@ -141,6 +141,12 @@ impl FileKind {
         };
         tidy::apply(&mut schema);
         schema.insert("title".into(), format!("Cueline {}", self.name()).into());
-        schema.to_value()
+        // A person who opens the file should first see what it is.
+        let first = ["$schema", "title", "description"];
+        let mut entries = Vec::from_iter(std::mem::take(schema.ensure_object()));
+        entries.sort_by_key(|(key, _)| {
+            (key == "$defs", first.iter().position(|it| it == key).unwrap_or(first.len()))
+        });
+        entries.into_iter().collect()
     }
 }

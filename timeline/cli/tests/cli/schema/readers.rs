@@ -246,6 +246,23 @@ fn schemas_and_readers_agree_on_every_field_word_and_limit() {
 }
 
 #[test]
+fn a_schema_that_has_drifted_is_caught() {
+    let mut root = FileKind::Timeline.schema();
+    let cue = &mut root["$defs"]["Cue"]["properties"];
+    cue.as_object_mut().unwrap().remove("fadeIn");
+    cue["reverb"] = json!({ "type": "number" });
+    cue["sync"]["enum"] = json!(["free"]);
+    cue["volume"]["maximum"] = json!(2);
+    let (mut visited, mut found) = (Words::new(), Vec::new());
+    let (kind, candidates) = (FileKind::Timeline, &words_in_source());
+    let mut walk =
+        Walk { kind, root: &root, candidates, visited: &mut visited, differences: &mut found };
+    walk.visit(&root, &[], &|file| file, "");
+    let places: Words = found.iter().map(|it| it.split(' ').next().unwrap().to_owned()).collect();
+    assert_eq!(Vec::from_iter(places), ["Cue.fadeIn", "Cue.reverb", "Cue.sync", "Cue.volume"]);
+}
+
+#[test]
 fn the_params_of_built_in_actions_are_those_of_their_types() {
     let (schema, game) = (FileKind::Timeline.schema(), Headless::new());
     let defs = schema["$defs"].as_object().unwrap();
