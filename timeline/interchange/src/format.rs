@@ -11,7 +11,13 @@ use crate::Import;
 
 /// Every format, in the order in which a file is tried. Those with the surest signs come first.
 const FORMATS: &[Format] = &[
+    crate::modoki::PREFAB,
+    crate::modoki::SCENE,
+    crate::modoki::PARTICLES,
+    crate::zylem::FORMAT,
     // Last: Cueline's own timelines and clips look like these.
+    crate::modoki::CLIP,
+    crate::modoki::TIMELINE,
 ];
 
 type Convert = fn(Json<'_>, &mut Import) -> Result<(), Diagnostic>;

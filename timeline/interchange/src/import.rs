@@ -16,6 +16,8 @@ const SOUND_SUFFIXES: [&str; 4] = ["ogg", "wav", "mp3", "flac"];
 pub struct Import {
     format: Format,
     source: PathBuf,
+    /// Where the user says that its assets are.
+    pub(crate) assets: Option<PathBuf>,
     files: BTreeMap<String, Vec<u8>>,
     names: Names,
     /// The files that were read besides the source, and their names here.
@@ -28,11 +30,26 @@ impl Import {
     pub const SCENE: &str = "main.scene.json";
 
     /// Converts the file at `path`, whose format is told from its content. Nothing is written.
+    ///
+    /// The files that it names are looked for in and below its folder, and in an `assets` folder
+    /// that it lies under.
     pub fn read(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        let path = path.as_ref();
+        Self::convert(path.as_ref(), None)
+    }
+
+    /// As [`read`](Self::read), for a file whose assets are under `folder`.
+    pub fn read_with_assets(
+        path: impl AsRef<Path>,
+        folder: impl AsRef<Path>,
+    ) -> Result<Self, Diagnostic> {
+        Self::convert(path.as_ref(), Some(folder.as_ref().to_owned()))
+    }
+
+    fn convert(path: &Path, assets: Option<PathBuf>) -> Result<Self, Diagnostic> {
         let (format, source) = Format::detect(Source::decode(path, &read_file(path)?)?)?;
         let (files, names, carried, losses) = Default::default();
-        let mut import = Self { format, source: path.to_owned(), files, names, carried, losses };
+        let mut import =
+            Self { format, source: path.to_owned(), assets, files, names, carried, losses };
         import.reserve("main", ".scene.json");
         let mut found = Vec::new();
         parse_json(&source, &mut found, |root| (format.convert)(root, &mut import))?;
@@ -118,13 +135,31 @@ impl Import {
     /// The reference to the sound that the source calls `written`: a path from its folder, with or
     /// without the suffix. A sound that is not there is reported `at` that place, and keeps its name.
     pub(crate) fn sound(&mut self, written: &str, at: Json<'_>) -> String {
-        let path = self.source.with_file_name("").join(written.replace('\\', "/"));
+        let folders = [at.place().path().with_file_name("")].into_iter().chain(self.assets.clone());
+        let paths = folders.map(|folder| folder.join(written.replace('\\', "/")));
+        self.first_sound(paths, written, at)
+    }
+
+    /// As [`sound`](Self::sound), for one whose file has been looked up.
+    pub(crate) fn sound_at(&mut self, path: PathBuf, written: &str, at: Json<'_>) -> String {
+        self.first_sound([path].into_iter(), written, at)
+    }
+
+    fn first_sound(
+        &mut self,
+        paths: impl Iterator<Item = PathBuf>,
+        written: &str,
+        at: Json<'_>,
+    ) -> String {
         let is_sound = |path: &PathBuf| {
             let suffix = path.extension().unwrap_or_default();
             SOUND_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) && path.is_file()
         };
-        let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
-        let outcome = match std::iter::once(path).chain(completed).find(is_sound) {
+        let mut spellings = paths.flat_map(|path| {
+            let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
+            [path].into_iter().chain(completed)
+        });
+        let outcome = match spellings.find(is_sound) {
             Some(path) => self.carry(&path).map_err(|fault| at.fault(fault.message())),
             None => Err(at
                 .fault(format!("there is no sound file for `{written}`"))

@@ -11,9 +11,11 @@
 
 mod format;
 mod import;
+mod modoki;
 mod names;
 mod stage;
 mod write;
+mod zylem;
 
 pub use format::Format;
 pub use import::Import;

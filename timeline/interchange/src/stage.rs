@@ -86,6 +86,23 @@ pub(crate) fn give_shape(entity: &mut Value, index: usize) {
     entity["material"] = json!({ "color": COLORS[index % COLORS.len()] });
 }
 
+/// Gives a stand-in's animator a clip called `name`. It is a flash, so that it moves nothing.
+pub(crate) fn give_clip(entity: &mut Value, name: &str, import: &mut Import) {
+    const FILE: &str = "stand-in.placeholder.anim.json";
+    let keys = json!([{ "t": 0, "v": 0xffffff }, { "t": 0.5, "v": 0 }]);
+    let track = json!({ "trait": "material", "field": "emissive", "type": "color", "keys": keys });
+    import.put(FILE, &json!({ "duration": 0.5, "tracks": [track] }));
+    if entity.get("shape").is_none() {
+        give_shape(entity, 0);
+    }
+    let clip = json!({ "name": name, "clip": FILE, "loop": false });
+    match &mut entity["animator"]["clips"] {
+        Value::Array(clips) if clips.contains(&clip) => {}
+        Value::Array(clips) => clips.push(clip),
+        none => *none = json!([clip]),
+    }
+}
+
 /// A plane at the foot of a box that stands at the origin, with lines four metres apart.
 fn floor(name: &str) -> Value {
     let line = |name: String, position: [i32; 3], size: [f64; 3]| {
