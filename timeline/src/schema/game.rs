@@ -57,10 +57,18 @@ fn add_components(defs: &mut Defs, world: &World, game: Option<&Value>) {
     if let Some(entity) = defs.get("Entity").filter(|_| game.is_none()) {
         let slips = json!({ "pattern": slips_for(&keys(&entity["properties"])) });
         defs.insert("MisspeltComponent".into(), slips);
-        let custom = json!({ "description": "A component that the game adds.", "type": "object" });
+        let custom = json!({
+            "description": "A component that the game adds.",
+            "type": "object",
+            "errorMessage": "An entity has no such field. If it is a component of your game, \
+                make the schemas with `--assets`.",
+        });
         defs.insert("CustomComponent".into(), custom);
         for name in ["Entity", "ChildEntity"] {
-            defs[name]["propertyNames"] = json!({ "not": reference("MisspeltComponent") });
+            defs[name]["propertyNames"] = json!({
+                "not": reference("MisspeltComponent"),
+                "errorMessage": "This looks like a slip for a built-in field.",
+            });
         }
     }
     if let Some(slot) = defs.get_mut("Slot") {
@@ -75,6 +83,10 @@ fn add_components(defs: &mut Defs, world: &World, game: Option<&Value>) {
 fn add_track_kinds(defs: &mut Defs, game: Option<&Value>) {
     let Some(mut custom) = defs.shift_remove("CustomTrack") else { return };
     let mut choices = defs["Track"]["anyOf"].as_array().cloned().unwrap_or_default();
+    // VS Code would otherwise say that an unknown `type` must be that of the first choice.
+    for (_, track) in defs.iter_mut().filter(|(name, _)| choices.contains(&reference(name))) {
+        track["properties"]["type"]["errorMessage"] = "There is no such kind of track.".into();
+    }
     if game.is_none() {
         let kinds = crate::tracks::TrackKinds::default();
         let built_in: Vec<_> = kinds.names().map(str::to_owned).collect();
