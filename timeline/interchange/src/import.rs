@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Assets, Json, Source, parse_json, read_file};
+use cueline_timeline::document::Document;
 use serde_json::Value;
 
 use crate::Format;
@@ -99,7 +100,10 @@ impl Import {
 
     /// Sets the content of [`SCENE`](Self::SCENE), or of a name that was reserved.
     pub(crate) fn put(&mut self, name: &str, content: &Value) {
-        self.put_bytes(name, format!("{content:#}\n").into_bytes());
+        // What is too deep for a document is written all the same, for loading to refuse.
+        let text = Document::from_value(name, content)
+            .map_or_else(|_| content.to_string(), |document| document.text().to_owned());
+        self.put_bytes(name, text.into_bytes());
     }
 
     pub(crate) fn put_bytes(&mut self, name: &str, bytes: Vec<u8>) {

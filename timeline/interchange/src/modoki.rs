@@ -9,7 +9,7 @@ mod stand_ins;
 mod traits;
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::Json;
+use cueline_engine::assets::{FromJson, Json};
 use serde_json::{Value, json};
 
 use self::project::{Kind, Project};
@@ -125,6 +125,6 @@ fn heading(root: Json<'_>, keys: &[&str]) -> Value {
 }
 
 /// The value of a field, unless it is absent or of another type.
-fn value<'a, T: cueline_engine::assets::FromJson<'a>>(json: Json<'a>, key: &str) -> Option<T> {
+fn value<'a, T: FromJson<'a>>(json: Json<'a>, key: &str) -> Option<T> {
     field(json, key)?.read().ok()
 }

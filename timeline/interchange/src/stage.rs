@@ -61,6 +61,14 @@ impl Stage {
         self.has_floor = true;
     }
 
+    /// Adds the view that shows while no shot does.
+    pub fn add_camera(&mut self) {
+        let transform = json!({ "position": [0, 5, 12], "rotation": [-20, 0, 0] });
+        let name = self.names.entity("Game camera");
+        self.children
+            .push(json!({ "name": name, "camera": { "main": true }, "transform": transform }));
+    }
+
     /// Adds `timeline` and the scene that plays it.
     pub fn finish(self, timeline: &Value, import: &mut Import) {
         let reference = import.add(&import.stem(), ".timeline.json", timeline);
@@ -103,7 +111,8 @@ pub(crate) fn give_clip(entity: &mut Value, name: &str, import: &mut Import) {
     }
 }
 
-/// A plane at the foot of a box that stands at the origin, with lines four metres apart.
+/// A plane at the foot of a box that stands at the origin, with lines four metres apart, and
+/// four cones by which to tell one direction from another.
 fn floor(name: &str) -> Value {
     let line = |name: String, position: [i32; 3], size: [f64; 3]| {
         json!({ "name": name, "transform": { "position": position }, "shape": { "size": size },
@@ -115,7 +124,11 @@ fn floor(name: &str) -> Value {
             line(format!("z {at}"), [0, 0, at], [40.0, 0.02, 0.08]),
         ]
     });
+    let cones = [(4, 4), (-4, 4), (-4, -4), (4, -4)].into_iter().zip(&COLORS[1..]).map(|((x, z), color)| {
+        json!({ "name": format!("Cone {x} {z}"), "transform": { "position": [x, 0.4, z] },
+                "shape": { "type": "cone", "size": [0.5, 0.8, 0.5] }, "material": { "color": color } })
+    });
     json!({ "name": name, "transform": { "position": [0, -0.5, 0] },
             "shape": { "type": "plane", "size": 400 }, "material": { "color": "#69727c" },
-            "children": lines.collect::<Vec<_>>() })
+            "children": lines.chain(cones).collect::<Vec<_>>() })
 }

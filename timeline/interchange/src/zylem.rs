@@ -82,6 +82,7 @@ fn read_cutscene(
     let shots = shots::convert(&shots, &cameras)?;
     if !shots.is_empty() {
         stage.add_floor();
+        stage.add_camera();
         tracks.insert(0, json!({ "type": "camera", "name": "Cameras", "shots": shots }));
     }
     if !scenes.is_empty() {

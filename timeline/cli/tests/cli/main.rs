@@ -2,9 +2,11 @@
 #![cfg(test)]
 
 mod actions;
+mod check;
 mod deps;
 mod export;
 mod fmt;
+mod import;
 mod languages;
 mod new;
 mod pack;

@@ -1,6 +1,6 @@
 //! The files that a Modoki file reaches. They name each other by the `id` inside.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
@@ -102,7 +102,7 @@ impl<'a> Project<'a> {
         name
     }
 
-    /// Converts a Modoki prefab. Anything else opens as it is, so it is copied to the byte.
+    /// Converts a Modoki prefab. Anything else opens as it is, so it is copied.
     fn bring(&mut self, path: &Path, name: &str, kind: Kind) -> Result<(), Diagnostic> {
         self.parse(path, |root, project| {
             if kind == Kind::Prefab && is_prefab(root) {
@@ -110,10 +110,11 @@ impl<'a> Project<'a> {
                 project.import.put(name, &prefab);
                 return Ok(());
             }
-            if kind == Kind::Timeline {
-                project.follow_timeline(root);
-            }
-            project.import.put_bytes(name, read_file(path)?);
+            let moved =
+                if kind == Kind::Timeline { project.follow_timeline(root) } else { Vec::new() };
+            let bytes =
+                if moved.is_empty() { read_file(path)? } else { repoint(root, moved).into_bytes() };
+            project.import.put_bytes(name, bytes);
             Ok(())
         })
     }
@@ -129,8 +130,9 @@ impl<'a> Project<'a> {
         outcome
     }
 
-    /// A prefab or a timeline that cannot be found is left for loading to report.
-    fn follow_timeline(&mut self, root: Json<'_>) {
+    /// Gives the paths in it that must change, and their files' new names. A prefab or a timeline
+    /// that cannot be found is left for loading to report.
+    fn follow_timeline<'j>(&mut self, root: Json<'j>) -> Vec<(Json<'j>, String)> {
         let choices = elements(root, "next").filter_map(|choice| field(choice, "timeline"));
         let mut references: Vec<_> =
             choices.chain(field(root, "next")).map(|it| (it, Some(Kind::Timeline))).collect();
@@ -149,6 +151,7 @@ impl<'a> Project<'a> {
                 cues.filter_map(|cue| field(cue, "clip")).chain(voices).map(|it| (it, None)),
             );
         }
+        let mut moved = Vec::new();
         for (at, kind) in references {
             let Some(written) = at.as_str().filter(|written| !written.is_empty()) else { continue };
             let name = match (self.find(written, at), kind) {
@@ -157,14 +160,21 @@ impl<'a> Project<'a> {
                 (Some(path), None) => self.import.sound_at(path, written, at),
                 (None, None) => self.import.sound(written, at),
             };
-            if name != written {
+            if name == written {
+                continue;
+            }
+            // A path is tried before an alias, and might still lead to the foreign file.
+            if beside(written, at).is_file() {
+                moved.push((at, name));
+            } else {
                 self.aliases.insert(written.to_owned(), name.into());
             }
         }
+        moved
     }
 
     fn find(&mut self, written: &str, at: Json<'_>) -> Option<PathBuf> {
-        let beside = at.place().path().with_file_name("").join(written.replace('\\', "/"));
+        let beside = beside(written, at);
         if beside.is_file() {
             return Some(beside);
         }
@@ -178,7 +188,7 @@ impl<'a> Project<'a> {
     fn scan(&mut self) -> BTreeMap<String, PathBuf> {
         let own = self.import.source().with_file_name("");
         let wider = self.import.assets.clone().or_else(|| asset_root(&own));
-        let (mut ids, mut seen) = (BTreeMap::new(), std::collections::BTreeSet::new());
+        let (mut ids, mut seen) = (BTreeMap::new(), BTreeSet::new());
         for path in [own].into_iter().chain(wider).flat_map(|folder| json_files(&folder)) {
             if !seen.insert(path.canonicalize().ok()) {
                 continue;
@@ -211,6 +221,27 @@ impl<'a> Project<'a> {
         }
         ids
     }
+}
+
+fn beside(written: &str, at: Json<'_>) -> PathBuf {
+    at.place().path().with_file_name("").join(written.replace('\\', "/"))
+}
+
+/// The text of the file, with each of the `moved` strings replaced.
+fn repoint(root: Json<'_>, mut moved: Vec<(Json<'_>, String)>) -> String {
+    moved.sort_by_key(|(at, _)| at.place().offset());
+    let (place, mut copied, mut changed) = (root.place(), 0, String::new());
+    for (at, name) in moved {
+        let Some(start) = at.place().offset() else { continue };
+        let mut old =
+            serde_json::Deserializer::from_str(&place.text()[start..]).into_iter::<String>();
+        if let Some(Ok(_)) = old.next() {
+            changed += &place.text()[copied..start];
+            changed += &Value::from(name).to_string();
+            copied = start + old.byte_offset();
+        }
+    }
+    changed + &place.text()[copied..]
 }
 
 /// The top of the project's assets, where `folder` is one of those that they are sorted into.

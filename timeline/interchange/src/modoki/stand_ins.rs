@@ -71,7 +71,9 @@ fn cast_shot(camera: Json<'_>, stage: &mut Stage) {
     }
     for tether in ["follow", "lookAt"].into_iter().filter_map(|key| field(camera, key)) {
         let target = tether.as_str().or_else(|| value(tether, "target"));
-        target.and_then(|target| reach(stage, target)).map(|entity| show(entity, 0));
+        if let Some(entity) = target.and_then(|target| reach(stage, target)) {
+            show(entity, 0);
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
 
 use super::dolly::Dolly;
+use super::shots::INSTANT;
 use super::{Easing, Point};
 use crate::stage::Stage;
 
@@ -125,9 +126,7 @@ impl<'a> Camera<'a> {
         match &self.mount {
             Mount::Fixed(point) => stand_at(*point, &mut positions),
             Mount::Dolly(dolly, _)
-                if is_keyed
-                    || !dolly.is_path()
-                    || shot.end - part.start <= super::shots::INSTANT =>
+                if is_keyed || !dolly.is_path() || shot.end - part.start <= INSTANT =>
             {
                 stand_at(dolly.last(), &mut positions);
             }

@@ -1,0 +1,128 @@
+//! `cueline import`, and foreign files given to the other commands.
+
+mod modoki;
+mod zylem;
+mod zylem_camera;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use cueline_interchange::{Format, Import};
+use cueline_timeline::testing::Headless;
+
+use crate::Project;
+
+const CUTSCENE: &str = r#"{ "name": "Hello", "duration": 2, "scenes": [], "cameras": [], "dollies": [],
+    "tracks": [{ "kind": "event", "items": [{ "time": 1, "event": { "type": "emit", "name": "greet" } }] }] }"#;
+
+impl Project {
+    fn at(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn imported(&self, file: &str) -> (Headless, String) {
+        let run = self.run(&format!("import {file} --out out"));
+        assert_eq!(run.status, Some(0), "{}", run.stderr);
+        (Headless::load(self.at("out/main.scene.json")).unwrap(), run.stderr)
+    }
+}
+
+/// The JSON files in a folder of other people's samples: none, with a note, if it is absent.
+fn samples(system: &str) -> Vec<PathBuf> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    let folder = std::env::var_os("CUELINE_CORPUS").map_or_else(beside, PathBuf::from).join(system);
+    if !folder.is_dir() {
+        let note = format!("skipped: there is no `{}`; set CUELINE_CORPUS\n", folder.display());
+        std::io::stderr().write_all(note.as_bytes()).ok();
+    }
+    let paths = walkdir::WalkDir::new(folder).into_iter().flatten().map(|it| it.into_path());
+    paths.filter(|path| path.extension().is_some_and(|suffix| suffix == "json")).collect()
+}
+
+#[test]
+fn every_modoki_and_zylem_sample_plays_or_is_refused_with_its_cause() {
+    for path in samples("modoki").into_iter().chain(samples("zylem")) {
+        let name = path.to_string_lossy();
+        if name.contains("/expected/") || name.ends_with(".schema.json") {
+            let fault = Import::read(&path).err().unwrap();
+            assert!(fault.message().contains("not a file that can be imported"), "{fault}");
+            continue;
+        }
+        let (import, mut game) = (Import::read(&path).unwrap(), Headless::new());
+        let scene = import.mount(game.world_mut().assets_mut(), "imported");
+        game.spawn_scene(scene).unwrap();
+        game.set_step(cueline_engine::seconds(0.25));
+        game.run_for(cueline_engine::seconds(95.0));
+        assert!(game.world().diagnostics().is_empty(), "{name}: {:?}", game.world().diagnostics());
+        let journal = format!("{:?}", game.world_mut().journal_mut().drain().collect::<Vec<_>>());
+        assert!(
+            journal.contains("@sequence") && !journal.contains("@warning"),
+            "{name}: {journal}"
+        );
+    }
+}
+
+#[test]
+fn the_format_is_told_from_the_content() {
+    let project = Project::new()
+        .with("a.txt", CUTSCENE)
+        .with("b.cutscene.json", r#"{ "entities": [{ "name": "A", "traits": {} }] }"#)
+        .with("ours.scene.json", r#"{ "entities": [{ "name": "A" }] }"#)
+        .with("ours.timeline.json", r#"{ "tracks": [{ "type": "flow", "items": [] }] }"#);
+    let foreign = |name| Format::of_foreign(project.at(name)).map(|format| format.name());
+    assert_eq!(foreign("a.txt"), Some("Zylem cutscene"));
+    assert_eq!(foreign("b.cutscene.json"), Some("Modoki scene"));
+    assert_eq!(["ours.scene.json", "ours.timeline.json", "absent"].map(foreign), [None; 3]);
+}
+
+#[test]
+fn an_unusable_file_is_refused_at_its_place_and_nothing_is_written() {
+    let too_long = r#"{ "duration": 1e12, "tracks": [] }"#;
+    for (content, cause) in
+        [("{\n \"a\": }", "in.json:2:"), ("[3]", "Zylem cutscene"), (too_long, "10 years")]
+    {
+        let project = Project::new().with("in.json", content);
+        let run = project.run("import in.json --out out");
+        assert!(run.status == Some(2) && run.stderr.contains(cause), "{}", run.stderr);
+        assert!(!project.at("out").exists());
+    }
+}
+
+#[test]
+fn nothing_is_overwritten_without_force() {
+    let project = Project::new().with("in.json", CUTSCENE).with("main.scene.json", "mine");
+    let run = project.run("import in.json --out .");
+    assert!(run.status == Some(2) && run.stderr.contains("--force"), "{}", run.stderr);
+    assert_eq!(std::fs::read_to_string(project.at("main.scene.json")).unwrap(), "mine");
+    assert!(!project.at("in.timeline.json").exists());
+
+    assert_eq!(project.run("import in.json --out . --force").status, Some(0));
+    assert!(project.run("trace main.scene.json").stdout.contains("marker greet"));
+}
+
+#[test]
+fn not_even_force_overwrites_the_file_being_imported() {
+    let scene = r#"{ "entities": [{ "name": "A", "traits": {} }] }"#;
+    let project = Project::new().with("main.scene.json", scene);
+    let run = project.run("import main.scene.json --out . --force");
+    assert!(run.status == Some(2) && run.stderr.contains("being imported"), "{}", run.stderr);
+    assert_eq!(std::fs::read_to_string(project.at("main.scene.json")).unwrap(), scene);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_in_the_folder_is_not_written_through() {
+    let project = Project::new().with("in.json", CUTSCENE).with("elsewhere", "mine");
+    std::fs::create_dir(project.at("out")).unwrap();
+    std::os::unix::fs::symlink("../elsewhere", project.at("out/main.scene.json")).unwrap();
+    assert_eq!(project.run("import in.json --out out --force").status, Some(2));
+    assert_eq!(std::fs::read_to_string(project.at("elsewhere")).unwrap(), "mine");
+}
+
+#[test]
+fn a_foreign_file_is_traced_and_verified_without_a_file_being_written() {
+    let project = Project::new().with("in.json", CUTSCENE);
+    assert!(project.run("trace in.json").stdout.contains("marker greet"));
+    assert_eq!(project.run("verify in.json").status, Some(0));
+    assert_eq!(std::fs::read_dir(&project.0).unwrap().count(), 1);
+}
