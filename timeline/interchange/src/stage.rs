@@ -103,7 +103,19 @@ pub(crate) fn give_clip(entity: &mut Value, name: &str, import: &mut Import) {
     if entity.get("shape").is_none() {
         give_shape(entity, 0);
     }
-    let clip = json!({ "name": name, "clip": FILE, "loop": false });
+    list_clip(entity, name, FILE);
+}
+
+/// As [`give_clip`], for a clip that a marker starts. It is empty, since a skip passes that marker
+/// over and must still end as play does.
+pub(crate) fn give_empty_clip(entity: &mut Value, name: &str, import: &mut Import) {
+    const FILE: &str = "empty.placeholder.anim.json";
+    import.put(FILE, &json!({ "tracks": [] }));
+    list_clip(entity, name, FILE);
+}
+
+fn list_clip(entity: &mut Value, name: &str, file: &str) {
+    let clip = json!({ "name": name, "clip": file, "loop": false });
     match &mut entity["animator"]["clips"] {
         Value::Array(clips) if clips.contains(&clip) => {}
         Value::Array(clips) => clips.push(clip),

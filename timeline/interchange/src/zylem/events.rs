@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::copy_text;
 use crate::Import;
-use crate::stage::{Stage, give_clip};
+use crate::stage::{Stage, give_empty_clip};
 
 #[derive(Clone, Copy)]
 enum Event {
@@ -71,7 +71,7 @@ fn read_event(
         Event::PlayAnimation => {
             let (entity, clip): (&str, &str) = (event.need("entity")?, event.need("key")?);
             target = stage.stand_in(entity);
-            give_clip(stage.entity(entity), clip, import);
+            give_empty_clip(stage.entity(entity), clip, import);
             ("engine.playClip", json!({ "clip": clip }))
         }
         Event::PlaySong => {

@@ -56,6 +56,9 @@ fn events_sounds_and_scenes_are_carried_over_and_the_rest_is_listed() {
     assert_eq!(game.journal().markers(), actions);
     assert!(!project.run("trace out/main.scene.json").stdout.contains("warning"));
 
+    let verdict = project.run("verify out/main.scene.json");
+    assert_eq!(verdict.status, Some(0), "{}", verdict.stdout);
+
     let written = std::fs::read(project.at("out/a.timeline.json")).unwrap();
     let timeline: Value = serde_json::from_slice(&written).unwrap();
     let (tracks, scenes) = (&timeline["tracks"], &timeline["tracks"][0]["scenes"]);
