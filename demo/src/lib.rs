@@ -23,6 +23,7 @@ pub mod story;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use cueline_engine::actions::Action;
 use cueline_engine::journal::Details;
 use cueline_engine::{App, Diagnostic, Stage, World};
 use cueline_timeline::Sequencing;
@@ -84,6 +85,11 @@ pub fn stage(files: &Files) -> Result<App, Diagnostic> {
     let world = app.world_mut();
     gauge::register(world);
     ground::register(world);
+    // These markers run no code: the game waits for `timeUp`, and the rest are the sample scene's,
+    // which shares `actions.json`. Listing them lets `cueline check` tell them from misspellings.
+    for marker in ["timeUp", "greet", "rumble", "spark"] {
+        world.add_action(Action::new(marker, |_| {}));
+    }
 
     // A snapshot holds the engine's state and the sequencer's. The game's own has to be opted in.
     world.save_resource::<camera::Orbit>("orbit");
