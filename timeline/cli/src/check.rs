@@ -4,12 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::styling::{AnsiColor, Style};
 use cueline_engine::Diagnostic;
 use cueline_interchange::Format;
 use cueline_timeline::lint::{Lint, Report};
 
-use crate::report::Failure;
+use crate::report::{Failure, count, painted};
 
 const AFTER_HELP: &str = "\
 The exit status is 1 if anything is found, and 2 if a path cannot be checked at all.
@@ -56,7 +55,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     // A reader that has seen enough must not turn a failed check into a pass.
     printed.or_else(|it| if it.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(it) })?;
     if report.has_unusable_path() {
-        return Err(Diagnostic::error("not every path could be checked").into());
+        return Err(Failure::Unusable);
     }
     if report.is_clean() { Ok(()) } else { Err(Failure::Faults) }
 }
@@ -64,18 +63,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 /// Writes the findings and a count of them to standard output, in colour if that is a terminal.
 pub fn print(report: &Report) -> io::Result<()> {
     let mut out = anstream::stdout().lock();
-    for finding in report.findings() {
-        let color =
-            if finding.diagnostic().is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
-        let (style, text) = (Style::new().bold().fg_color(Some(color.into())), finding.to_string());
-        let (label, rest) = text.split_at(text.find(':').unwrap_or(0));
-        writeln!(out, "{style}{label}{style:#}{rest}\n")?;
-    }
-    let count = |count: usize, noun: &str| match count {
-        0 => format!("no {noun}s"),
-        1 => format!("1 {noun}"),
-        _ => format!("{count} {noun}s"),
-    };
+    report.findings().iter().try_for_each(|finding| writeln!(out, "{}\n", painted(finding)))?;
     let (files, faults) = (count(report.files(), "file"), count(report.findings().len(), "fault"));
     writeln!(out, "checked {files}: {faults}")
 }
