@@ -4,7 +4,9 @@ mod arguments;
 mod check;
 mod completions;
 mod deps;
+mod export;
 mod fmt;
+mod mcp;
 mod new;
 mod pack;
 mod import;
@@ -38,12 +40,14 @@ enum Command {
     Render(render::Options),
     Verify(verify::Options),
     Import(import::Options),
+    Export(export::Options),
     Check(check::Options),
     Schema(schema::Options),
     New(new::Options),
     Fmt(fmt::Options),
     Deps(deps::Options),
     Pack(pack::Options),
+    Mcp(mcp::Options),
     Completions(completions::Options),
 }
 
@@ -54,12 +58,14 @@ fn main() -> ExitCode {
         Command::Check(options) => check::run(&options),
         Command::Schema(options) => schema::run(&options),
         Command::Import(options) => import::run(&options),
+        Command::Export(options) => export::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Render(options) => render::run(&options),
         Command::New(options) => new::run(&options),
         Command::Fmt(options) => fmt::run(&options),
         Command::Deps(options) => deps::run(&options),
         Command::Pack(options) => pack::run(&options),
+        Command::Mcp(options) => mcp::run(&options),
         Command::Completions(options) => completions::run(&options),
     };
     outcome.map_or_else(Failure::report, |()| ExitCode::SUCCESS)

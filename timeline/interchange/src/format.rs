@@ -11,10 +11,15 @@ use crate::Import;
 
 /// Every format, in the order in which a file is tried. Those with the surest signs come first.
 const FORMATS: &[Format] = &[
+    crate::otio::FORMAT,
+    crate::epok::EFFECT,
+    crate::epok::TIMELINE,
     crate::modoki::PREFAB,
     crate::modoki::SCENE,
     crate::modoki::PARTICLES,
     crate::zylem::FORMAT,
+    crate::scenegod::FORMAT,
+    crate::playcanvas::FORMAT,
     // Last: Cueline's own timelines and clips look like these.
     crate::modoki::CLIP,
     crate::modoki::TIMELINE,

@@ -9,14 +9,20 @@
 //! # Ok::<(), cueline_engine::Diagnostic>(())
 //! ```
 
+mod epok;
 mod format;
 mod import;
+mod marks;
 mod modoki;
 mod names;
+mod otio;
+mod playcanvas;
+mod scenegod;
 mod stage;
 mod write;
 mod zylem;
 
 pub use format::Format;
 pub use import::Import;
+pub use otio::OtioExport;
 pub use write::Existing;

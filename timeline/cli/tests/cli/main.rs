@@ -4,11 +4,16 @@
 mod actions;
 mod check;
 mod deps;
+mod epok;
 mod export;
 mod fmt;
+mod foreign;
 mod import;
 mod languages;
+#[cfg(unix)]
+mod mcp;
 mod new;
+mod otio;
 mod pack;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
@@ -58,7 +63,6 @@ impl Project {
 }
 
 /// Says that a test is skipped, or fails it if `CUELINE_NO_SKIP` is set.
-#[cfg(feature = "window")]
 fn skip(why: &str) {
     assert!(std::env::var_os("CUELINE_NO_SKIP").is_none(), "{why}");
     // `eprintln!` would be captured, and shown only for a test that fails.

@@ -1,0 +1,249 @@
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use cueline_timeline::testing::Headless;
+use cueline_timeline::{Timeline, inspect};
+use serde_json::{Value, json};
+
+use crate::foreign::{Imported, assert_near, corpus, entries, refusal};
+use crate::{Project, skip};
+
+/// At one frame a second.
+fn time(value: i32) -> Value {
+    json!({ "OTIO_SCHEMA": "RationalTime.1", "rate": 1, "value": value })
+}
+
+fn range(start: i32, length: i32) -> Value {
+    json!({ "OTIO_SCHEMA": "TimeRange.1", "start_time": time(start), "duration": time(length) })
+}
+
+fn clip(name: &str, start: i32, length: i32) -> Value {
+    json!({ "OTIO_SCHEMA": "Clip.1", "name": name, "source_range": range(start, length), "media_reference":
+            { "OTIO_SCHEMA": "ExternalReference.1", "target_url": format!("file:///far%20away/{name}") } })
+}
+
+fn gap(length: i32) -> Value {
+    json!({ "OTIO_SCHEMA": "Gap.1", "source_range": range(0, length) })
+}
+
+fn track(kind: &str, children: &[Value]) -> Value {
+    json!({ "OTIO_SCHEMA": "Track.1", "kind": kind, "children": children })
+}
+
+fn edit(tracks: &[Value]) -> String {
+    json!({ "OTIO_SCHEMA": "Timeline.1", "tracks": { "OTIO_SCHEMA": "Stack.1", "children": tracks } }).to_string()
+}
+
+/// What Python's `opentimelineio` finds in each file, if it is installed.
+fn read_in_python(paths: &[PathBuf]) -> Option<Vec<Value>> {
+    let python = std::env::var_os("CUELINE_PYTHON").unwrap_or("python3".into());
+    let probe = Command::new(&python).args(["-c", "import opentimelineio"]).output();
+    if !probe.is_ok_and(|probe| probe.status.success()) {
+        skip("Python has no `opentimelineio`; install it, or set CUELINE_PYTHON");
+        return None;
+    }
+    let script = ["-c", include_str!("otio_times.py")];
+    let output = Command::new(python).args(script).args(paths).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    Some(serde_json::from_slice(&output.stdout).unwrap())
+}
+
+/// The paths of the file that was imported, and of its export.
+fn export_again(imported: &Imported) -> [PathBuf; 2] {
+    let run = imported.project.run("export out/main.scene.json --out back.otio");
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    let path = |name| imported.project.0.path().join(name);
+    std::fs::copy(path("in.json"), path("in.otio")).unwrap();
+    [path("in.otio"), path("back.otio")]
+}
+
+fn shots(imported: &Imported) -> Vec<String> {
+    entries(&imported.trace(&json!([]), "--fps 1"), "@shot", "camera")
+}
+
+#[test]
+fn a_transition_is_a_blend_round_its_cut_and_returns() {
+    let dissolve = json!({ "OTIO_SCHEMA": "Transition.1", "in_offset": time(1), "out_offset": time(3), "transition_type": "SMPTE_Dissolve" });
+    let imported = Imported::new(edit(&[track(
+        "Video",
+        &[gap(1), clip("a", 10, 4), dissolve, clip("b", 20, 5)],
+    )]));
+    assert_eq!(shots(&imported), ["1 a", "4 b"]);
+    // The cameras stand ten metres apart.
+    assert_near(&imported.states(&[6.0])[0]["camera"]["position"], &json!([5, 0, 0]));
+    let paths = export_again(&imported);
+    let back = &imported.file("back.otio")["tracks"]["children"][0]["children"][2];
+    assert_near(&json!([back["in_offset"], back["out_offset"]]), &json!([time(1), time(3)]));
+    read_in_python(&paths).inspect(|found| assert_near(&found[1], &found[0]));
+}
+
+#[test]
+fn the_upper_track_shows_and_both_return_whole() {
+    let lower = track("Video", &[clip("a", 0, 2), clip("b", 0, 3)]);
+    let imported = Imported::new(edit(&[lower, track("Video", &[gap(1), clip("over", 7, 2)])]));
+    let states = imported.states(&[0.5, 1.5, 2.5, 3.5]);
+    assert_near(
+        &states.iter().map(|it| it["camera"]["position"][0].clone()).collect(),
+        &json!([0, 20, 20, 10]),
+    );
+    read_in_python(&export_again(&imported)).inspect(|found| assert_near(&found[1], &found[0]));
+}
+
+#[test]
+fn a_nested_stack_is_a_trimmed_and_retimed_sub_director() {
+    let mut marked = clip("late", 50, 8);
+    marked["markers"] =
+        json!([{ "OTIO_SCHEMA": "Marker.2", "name": "boom", "marked_range": range(52, 0) }]);
+    let stack = json!({ "OTIO_SCHEMA": "Stack.1", "name": "../inner", "source_range": range(2, 4),
+        "effects": [{ "OTIO_SCHEMA": "LinearTimeWarp.1", "time_scalar": 2 }],
+        "children": [track("Video", &[clip("early", 0, 4), marked])] });
+    let imported = Imported::new(edit(&[track("Video", &[clip("first", 0, 1), stack])]));
+    assert_eq!(shots(&imported), ["0 first", "1 early", "2 late"]);
+    assert_eq!(entries(&imported.trace(&json!([]), "--fps 1"), "@marker", "action"), ["3 boom"]);
+}
+
+#[test]
+fn a_sound_beside_the_edit_is_carried_and_cued() {
+    let chime =
+        std::fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/sounds/theme.ogg"))
+            .unwrap();
+    let file = edit(&[track("Audio", &[gap(2), clip("tune.ogg", 1, 3)])]);
+    let imported = Imported::within(Project::new().with("tune.ogg", chime), file);
+    let states = imported.states(&[2.5, 5.5]);
+    assert_near(
+        &states[0]["voices"],
+        &json!([{ "clip": "tune.ogg", "position": 1.5, "paused": false }]),
+    );
+    assert_eq!(states[1]["voices"], json!([]));
+}
+
+#[test]
+fn bare_infinities_pass_in_metadata_but_not_as_times() {
+    let file = edit(&[track("Video", &[clip("Inf \\\" NaN", 0, 77)])]);
+    let odd = file.replacen('{', r#"{ "metadata": { "far": Inf, "odd": [NaN, -Infinity] },"#, 1);
+    assert!(shots(&Imported::new(odd))[0].ends_with("\" NaN"));
+    assert!(refusal(file.replace("77", "NaN")).contains("expected a number"));
+    assert!(refusal(file.replace("77", "-1")).contains("negative"));
+    assert!(refusal(file.replace("\"rate\":1", "\"rate\":0")).contains("`rate` must be above 0"));
+    assert!(
+        refusal(edit(&[track("Video", &[json!({ "OTIO_SCHEMA": "Clip.2" })])]))
+            .contains("has no length")
+    );
+}
+
+#[test]
+fn export_keeps_an_existing_file_and_survives_a_cycle() {
+    let timeline = r#"{ "tracks": [{ "type": "control", "clips": [{ "start": 1, "subdirector": true, "timeline": "a.timeline.json" }] }] }"#;
+    let project = Project::new().with("a.timeline.json", timeline).with("cut.otio", "mine");
+    let content = || std::fs::read_to_string(project.0.path().join("cut.otio")).unwrap();
+    let run = project.run("export a.timeline.json --out cut.otio");
+    assert!(
+        run.status == Some(2) && run.stderr.contains("--force") && content() == "mine",
+        "{}",
+        run.stderr
+    );
+    let run = project.run("export a.timeline.json --out cut.otio --force");
+    assert!(
+        run.status == Some(0) && run.stderr.contains("cycle") && content().contains("Timeline.1"),
+        "{}",
+        run.stderr
+    );
+    assert_eq!(project.run("export a.timeline.json --out cut.edl").status, Some(2));
+}
+
+#[test]
+fn export_follows_the_directors_of_a_scene_and_comes_back() {
+    let project = Project::new()
+        .with("a.timeline.json", r#"{ "duration": 9, "tracks": [
+            { "type": "control", "target": "Inner", "clips": [{ "start": 2, "subdirector": true }] },
+            { "type": "signal", "markers": [{ "t": 1.01, "action": "setVariable", "params": { "name": "seen", "value": 1 } }] },
+            { "type": "flow", "items": [{ "t": 3, "label": "quiet" }] }] }"#)
+        .with("b.timeline.json", r#"{ "duration": 3, "tracks": [{ "type": "camera", "shots": [{ "start": 1, "end": 3, "camera": "Eye" }] }] }"#)
+        .with("a.scene.json", r#"{ "entities": [{ "name": "Other", "director": { "timeline": "b.timeline.json" } },
+            { "name": "Outer", "director": { "timeline": "a.timeline.json" }, "children": [
+                { "name": "Inner", "director": { "timeline": "b.timeline.json" }, "children": [{ "name": "Eye" }] }] }] }"#);
+    assert!(
+        project
+            .run("export a.scene.json --out first.otio")
+            .stderr
+            .contains("chooses another: `Outer`")
+    );
+    assert_eq!(project.run("export a.scene.json --director Outer --out cut.otio").status, Some(0));
+    let imported = Imported::new(std::fs::read(project.0.path().join("cut.otio")).unwrap());
+    assert_eq!(shots(&imported), ["3 Eye"]);
+    assert_eq!(
+        entries(&imported.trace(&json!([]), "--fps 1"), "@marker", "action"),
+        ["1.01 setVariable"]
+    );
+    assert_near(&imported.states(&[2.0])[0]["variables"], &json!({ "seen": 1 }));
+}
+
+#[test]
+fn every_sample_plays_to_its_end_and_returns_with_the_same_times() {
+    for path in corpus("otio", ".otio") {
+        let imported = Imported::new(std::fs::read(&path).unwrap());
+        let journal = imported.trace(&json!([]), "--fps 1");
+        assert!(journal.iter().any(|line| line["type"] == "@shot"), "{path:?}");
+        let Some(mut found) = read_in_python(&export_again(&imported)) else { continue };
+        assert_near(&journal.last().unwrap()["at"], &found[0]["duration"]);
+        let timecode = imported.losses.contains("taken for a start timecode");
+        for edit in &mut found {
+            let origin = edit["clips"][0]["start"].as_f64().filter(|_| timecode).unwrap_or(0.0);
+            for clip in edit["clips"].as_array_mut().unwrap() {
+                clip["start"] = (clip["start"].as_f64().unwrap() - origin).into();
+                // A cue counts from the start of its file, and finds that by name.
+                if clip["audio"] == true {
+                    (clip["in"], clip["url"]) = (Value::Null, Value::Null);
+                }
+            }
+        }
+        for key in ["duration", "clips"] {
+            assert_near(&found[1][key], &found[0][key]);
+        }
+    }
+}
+
+#[test]
+fn python_reads_the_demo_timelines_with_the_times_that_they_play_at() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/timelines");
+    let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
+    let files: Vec<_> = files.filter(|path| path.is_file()).collect();
+    let project = Project::new();
+    let edits: Vec<_> =
+        (0..files.len()).map(|index| project.0.path().join(format!("{index}.otio"))).collect();
+    for (file, edit) in files.iter().zip(&edits) {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cueline"));
+        let output = command.arg("export").arg(file).arg("--out").arg(edit).output().unwrap();
+        assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    }
+    let Some(found) = read_in_python(&edits) else { return };
+    let (mut game, mut compared) = (Headless::new(), 0);
+    for (file, edit) in files.iter().zip(found) {
+        let handle = game.world_mut().load::<Timeline>(file).unwrap();
+        let timeline = game.world().assets().get(&handle).unwrap();
+        assert_near(&edit["duration"], &timeline.duration().as_seconds().into());
+        let is_near = |found: &Value, wanted: f64| (found.as_f64().unwrap() - wanted).abs() < 1e-6;
+        for lane in inspect::lanes(&timeline) {
+            for item in &lane.items {
+                let start = item.start.as_seconds();
+                let end = item.end.unwrap_or(item.start).min(timeline.duration()).as_seconds();
+                let is_there = match &*lane.kind {
+                    "camera" | "audio" => edit["clips"].as_array().unwrap().iter().any(|clip| {
+                        clip["audio"] == (&*lane.kind == "audio")
+                            && is_near(&clip["start"], start)
+                            && is_near(&clip["length"], end - start)
+                    }),
+                    "signal" => edit["markers"]
+                        .as_array()
+                        .unwrap()
+                        .iter()
+                        .any(|it| it[0] == *item.label && is_near(&it[1], start)),
+                    _ => continue,
+                };
+                assert!(is_there, "{item:?} of {file:?} is not in {edit}");
+                compared += 1;
+            }
+        }
+    }
+    assert!(compared > 50, "{compared}");
+}

@@ -1,0 +1,61 @@
+//! OpenTimelineIO, in and out.
+
+mod cut;
+mod export;
+mod item;
+mod lanes;
+mod sheet;
+mod shots;
+mod timelines;
+mod url;
+
+use cueline_engine::assets::Json;
+
+pub use self::export::OtioExport;
+use crate::format::{Format, field};
+
+pub(crate) const FORMAT: Format =
+    Format::new("OpenTimelineIO edit", recognises, timelines::convert)
+        .with_repair(blank_non_finite);
+
+/// The key, in an object's `metadata`, of what only Cueline reads.
+const OWN_METADATA: &str = "cueline";
+
+// A stand-in camera keeps what the editor will want back among its `values`.
+const MEDIA_VALUE: &str = "media";
+const CLIP_NAME_VALUE: &str = "clipName";
+
+/// The name of the value that says where in its media the shot with this id starts.
+fn media_in_value(shot: &str) -> String {
+    format!("mediaIn.{shot}")
+}
+
+/// Joins a shot's id to the number of a later part of it.
+const PART_SIGN: char = '+';
+
+fn recognises(root: Json<'_>) -> bool {
+    field(root, "OTIO_SCHEMA").is_some()
+}
+
+/// Its writer leaves `Inf` and `NaN` bare. They become empty texts of the same width, so places
+/// stay true, and one that stands for a time is still refused.
+fn blank_non_finite(text: &str) -> Option<String> {
+    const WORDS: [&str; 6] = ["-Infinity", "Infinity", "-Inf", "Inf", "-NaN", "NaN"];
+    if !text.contains("OTIO_SCHEMA") {
+        return None;
+    }
+    let (mut repaired, mut rest) = (String::with_capacity(text.len()), text);
+    let (mut is_quoted, mut is_escaped) = (false, false);
+    while let Some(next) = rest.chars().next() {
+        if !is_quoted && let Some(word) = WORDS.iter().find(|&word| rest.starts_with(word)) {
+            repaired.push_str(&format!("{:1$}", "\"\"", word.len()));
+            rest = &rest[word.len()..];
+            continue;
+        }
+        is_quoted ^= next == '"' && !is_escaped;
+        is_escaped = next == '\\' && !is_escaped;
+        repaired.push(next);
+        rest = &rest[next.len_utf8()..];
+    }
+    Some(repaired)
+}
