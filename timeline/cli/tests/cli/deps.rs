@@ -73,3 +73,13 @@ fn a_refused_scene_still_shows_all_that_it_reaches() {
     assert!(run.status == Some(1) && run.stderr.contains("bad.timeline.json:1:"), "{}", run.stderr);
     assert_eq!(project.run("deps bad.timeline.json").status, Some(2));
 }
+
+#[test]
+fn a_foreign_file_is_to_be_imported_first() {
+    let cut = r#"{ "OTIO_SCHEMA": "Timeline.1", "tracks": { "OTIO_SCHEMA": "Stack.1", "children": [] } }"#;
+    let project = Project::new().with("cut.otio", cut);
+    for arguments in ["deps cut.otio", "pack cut.otio --out dist"] {
+        let run = project.run(arguments);
+        assert!(run.status == Some(2) && run.stderr.contains("cueline import"), "{}", run.stderr);
+    }
+}
