@@ -20,7 +20,7 @@ pub struct SceneFiles {
     pub scene: PathBuf,
     /// The folder in which to look up asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
-    assets: Option<PathBuf>,
+    pub assets: Option<PathBuf>,
     /// The language of lines, voices and options, such as fr or pt-BR [default: as written]
     #[arg(long, value_name = "LANGUAGE")]
     lang: Option<String>,

@@ -108,12 +108,9 @@ fn an_emitter_gives_off_particles_only_from_play_to_stop() {
         for (until, count) in [(0.9, 0), (3.9, count)] {
             let lines = imported.trace(&json!([]), &format!("--until {until} --particles"));
             let layers = lines.last().unwrap()["entities"].as_array().unwrap();
- let lists = layers.iter().filter_map(|layer| layer["particles"].as_array());
+            let lists = layers.iter().filter_map(|layer| layer["particles"].as_array());
             let found: usize = lists.map(Vec::len).sum();
-            assert!(
-                found.abs_diff(count) <= 1,
-                "{found} particles at {until} s, not {count}: {lines:?}"
-            );
+            assert!(found.abs_diff(count) <= 1, "{found} particles at {until} s, not {count}");
         }
     }
 }

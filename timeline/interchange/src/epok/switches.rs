@@ -5,11 +5,9 @@ use cueline_engine::particles::MAX_BURST;
 use serde_json::{Value, json};
 
 use super::asset::{Asset, Track};
-use super::layer::{Layer, Member};
+use super::curve::Kind;
+use super::layer::{Emission, Layer, Member};
 use super::ticks_to_seconds;
-
-/// Above any priority of Epok's, which are 16 bits wide.
-const TOP_PRIORITY: i32 = 1 << 15;
 
 /// The value of a layer's flag at 0, and each change of it. Tracks overrule `play` and `stop`.
 fn changes(asset: &Asset<'_>, slot: usize, flag: Member, mut is_on: bool) -> Vec<(f64, bool)> {
@@ -87,27 +85,67 @@ pub(super) fn emission_tracks(
             has_any.then(|| json!({ "type": "signal", "target": target, "markers": markers })),
         );
     };
-    let track = |keys: Value| json!({ "type": "property", "target": target, "property": "emitter.rate", "keys": keys });
-    let is_rate =
-        |track: &Track<'_>| track.slot == slot && Member::of(track.property) == Some(Member::Rate);
-    let key = |&(time, is_on): &(f64, bool)| json!({ "t": time, "value": if is_on { rate } else { 0.0 }, "ease": "step" });
-    let mut tracks = Vec::new();
-    if changes != [(0.0, emission.plays_on_start)] {
-        let mut beneath = track(changes.iter().map(key).collect());
-        if asset.tracks.iter().any(is_rate) {
-            beneath["priority"] = (-TOP_PRIORITY - 1).into();
+    let keys = match rate_tracks(asset, slot).next() {
+        None if changes == [(0.0, emission.plays_on_start)] => return Vec::new(),
+        None => {
+            let value = |is_on| if is_on { rate } else { 0.0 };
+            let key = |&(time, is_on): &(f64, bool)| json!({ "t": time, "value": value(is_on), "ease": "step" });
+            changes.iter().map(key).collect()
         }
-        tracks.push(beneath);
+        Some(_) if always_plays(asset, slot, emission) => return Vec::new(),
+        Some(_) => gated_rate(asset, slot, rate, &changes),
+    };
+    vec![json!({ "type": "property", "target": target, "property": "emitter.rate", "keys": keys })]
+}
+
+/// Whether its `rate` tracks can be kept as they are.
+pub(super) fn always_plays(asset: &Asset<'_>, slot: usize, emission: &Emission) -> bool {
+    emission.plays_on_start && changes(asset, slot, Member::Playing, true) == [(0.0, true)]
+}
+
+fn rate_tracks<'t, 'a>(asset: &'t Asset<'a>, slot: usize) -> impl Iterator<Item = &'t Track<'a>> {
+    asset.tracks.iter().filter(move |track| {
+        track.slot == slot
+            && Member::of(track.property) == Some(Member::Rate)
+            && track.curve.kind == Kind::Number
+    })
+}
+
+/// The keyed rate while the emitter plays, and 0 otherwise, as one list of keys. Particles outlive a
+/// stop only if a single track accounts for the rate.
+fn gated_rate(asset: &Asset<'_>, slot: usize, own: f64, playing: &[(f64, bool)]) -> Vec<Value> {
+    /// The straight pieces that stand for a curve between two keys.
+    const PIECES: u32 = 8;
+    let rate_at = |time: f64| {
+        let stacked = rate_tracks(asset, slot).fold(own, |beneath, track| {
+            match track.curve.first_lane_at(time, asset.duration) {
+                Some(value) if track.is_additive => beneath + value,
+                value => value.unwrap_or(beneath),
+            }
+        });
+        let is_playing = playing[playing.partition_point(|change| change.0 <= time) - 1].1;
+        if is_playing { stacked } else { 0.0 }
+    };
+    let mut times: Vec<_> = playing.iter().map(|change| change.0).chain([asset.duration]).collect();
+    for section in rate_tracks(asset, slot).flat_map(|track| &track.curve.sections) {
+        times.extend(
+            section.lanes[0].keys.iter().map(|key| key.0).chain([section.start, section.end]),
+        );
     }
-    if asset.tracks.iter().any(is_rate) {
-        tracks.extend(stretches(&changes, false, asset.duration).map(|(start, end)| {
-            let mut silence = track(json!([{ "t": start, "value": 0 }]));
-            (silence["start"], silence["end"]) = (start.into(), end.into());
-            silence["priority"] = TOP_PRIORITY.into();
-            silence
-        }));
+    times.retain(|time| (0.0..=asset.duration).contains(time));
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    let mut keys = Vec::new();
+    for (&from, &to) in times.iter().zip(&times[1..]) {
+        // Stopping a tick short keeps a step sharp.
+        let last = (to - ticks_to_seconds(1)).max(from);
+        let pieces = if rate_at(from) == rate_at(last) { 1 } else { PIECES };
+        let steps =
+            (0..=pieces).map(|piece| from + (last - from) * f64::from(piece) / f64::from(pieces));
+        keys.extend(steps.map(|time| json!({ "t": time, "value": rate_at(time) })));
     }
-    tracks
+    keys.dedup();
+    keys
 }
 
 pub(super) fn burst(time: f64, count: u64) -> Value {

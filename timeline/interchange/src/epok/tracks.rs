@@ -6,7 +6,7 @@ use serde_json::{Map, Value, json};
 
 use super::asset::{Argument, Asset, EventTrack, Track};
 use super::layer::{Layer, Member};
-use super::switches::{activation_track, burst, emission_tracks};
+use super::switches::{activation_track, always_plays, burst, emission_tracks};
 use crate::marks::Marks;
 use crate::names::Names;
 
@@ -110,7 +110,13 @@ fn member_tracks(
         (Member::Size, None) => "sprite.scale".to_owned(),
         (Member::Size, Some(_)) => "emitter.size".to_owned(),
         (Member::Velocity, Some(_)) => "emitter.velocity".to_owned(),
-        (Member::Rate, Some(emission)) if emission.rate.is_some() => "emitter.rate".to_owned(),
+        (Member::Rate, Some(emission)) if emission.rate.is_some() => {
+            // Otherwise `emission_tracks` works these keys into its own.
+            if !stack.first().is_some_and(|track| always_plays(asset, track.slot, emission)) {
+                return Vec::new();
+            }
+            "emitter.rate".to_owned()
+        }
         // These switch the layer, which has tracks of its own.
         (Member::Enabled, _) | (Member::Playing, Some(_)) => return Vec::new(),
         _ => {

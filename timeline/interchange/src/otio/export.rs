@@ -73,6 +73,8 @@ struct Exporter<'w> {
     /// The timelines being written, the outermost first.
     open: Vec<(PathBuf, Option<Entity>)>,
     items: usize,
+    /// The shots so far that have no name of their own.
+    unnamed: usize,
     losses: Diagnostics,
 }
 
@@ -89,6 +91,7 @@ impl Exporter<'_> {
             writer: Writer(cut.rate),
             open,
             items: 0,
+            unnamed: 0,
             losses: Diagnostics::default(),
         };
         let mut edit = object("Timeline.1", &cut.name, &Map::new());
@@ -248,18 +251,20 @@ impl Exporter<'_> {
 
     /// The clip, and where in its media it starts. An import leaves both on the camera.
     fn shot(
-        &self,
+        &mut self,
         id: Option<&str>,
         camera: Option<&str>,
         entity: Option<Entity>,
     ) -> (Value, Time) {
+        self.unnamed += usize::from(camera.or(id).is_none());
+        let fallback = format!("Shot {}", self.unnamed);
         let values = camera.and_then(|camera| self.world.get::<Values>(self.find(entity, camera)?));
         let value = |name: &str| {
             values.as_ref().and_then(|it| it.get(name)).map_or(Value::Null, |it| it.to_json())
         };
         let (name, url) = (value(CLIP_NAME_VALUE), value(MEDIA_VALUE));
         let media_in = id.and_then(|id| value(&media_in_value(id)).as_f64()).unwrap_or(0.0);
-        let name = name.as_str().or(camera).or(id).unwrap_or("Shot");
+        let name = name.as_str().or(camera).or(id).unwrap_or(&fallback);
         (self.clip(name, url.as_str(), None, &Map::new()), seconds(media_in))
     }
 

@@ -1,6 +1,7 @@
 //! A timeline being made, and how the times of an edit fall on it.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use cueline_engine::Time;
 use cueline_engine::assets::Json;
@@ -15,6 +16,8 @@ pub(super) struct Sheet {
     tracks: Vec<Value>,
     marks: Marks,
     pub shot_starts: BTreeSet<Time>,
+    /// Where the nested compositions of video tracks lie.
+    nests: Vec<Range<Time>>,
 }
 
 /// How a composition's own time lies on a sheet.
@@ -105,6 +108,21 @@ impl Sheet {
             } else if own_field(json, "label").is_none() && !view.is_muted {
                 self.marks.signal(time, marker.name, own_field(json, "params").map(Json::to_value));
             }
+        }
+    }
+
+    /// Takes account of a picture that lies over all those added before.
+    pub fn cover(&mut self, item: &Item<'_>, span: Range<Time>) {
+        let is_nest = item.kind != Kind::Clip;
+        // A nested timeline's shots go over its parent's, and over those of one that began earlier.
+        let shows_through = |nest: &Range<Time>| {
+            nest.start < span.end && span.start < nest.end && (!is_nest || span.start < nest.start)
+        };
+        if self.nests.iter().any(shows_through) {
+            item.report("lies over a nested composition", "the nested shots show instead");
+        }
+        if is_nest && !item.children.is_empty() {
+            self.nests.push(span);
         }
     }
 

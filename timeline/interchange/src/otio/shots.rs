@@ -57,6 +57,14 @@ impl<'a> Cameras<'a> {
             blend_out: Time::ZERO,
         }
     }
+
+    /// Adds the view for where there is no clip, which would otherwise be the first clip's.
+    pub fn finish(mut self, stage: &mut Stage) {
+        let gap = stage.entity(&self.names.entity("Gap"));
+        gap["transform"] = json!({ "position": [-10, 0, 0] });
+        gap["camera"] = json!({ "main": true });
+        gap["environment"] = json!({ "sky": "#000000", "horizon": "#000000", "ground": "#000000" });
+    }
 }
 
 /// The cameras stand in a row, each before a slate of its own.
@@ -64,6 +72,7 @@ fn set_up(camera: &mut Value, clip: &str, url: Option<&str>, index: usize) {
     let mut slate = json!({ "name": "Slate", "transform": { "position": [0, 0, -3] },
                             "text": { "content": clip, "anchor": "world", "size": 64 } });
     give_shape(&mut slate, index);
+    slate["material"]["unlit"] = true.into();
     slate["shape"]["size"] = json!([4, 2.25, 0.1]);
     camera["transform"] = json!({ "position": [10 * index, 0, 0] });
     (camera["camera"], camera["children"]) = (json!({}), json!([slate]));

@@ -13,6 +13,7 @@ use super::shots::{self, Cameras, Shot};
 use super::{OWN_METADATA, url};
 use crate::Import;
 use crate::format::{elements, field};
+use crate::names::Names;
 use crate::stage::Stage;
 
 pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnostic> {
@@ -32,8 +33,12 @@ pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnos
         json.report(fault.with_outcome("it is left out"));
     }
     let rate = top.rate().and_then(FrameRate::from_fps).unwrap_or(FrameRate::THIRTY);
+    let name = field(edit, "name").and_then(Json::as_str).filter(|name| !name.is_empty());
+    let name = name.map_or_else(|| import.stem(), str::to_owned);
+    let mut names = Names::default();
+    names.entity(&name);
     let mut converter =
-        Converter { import, stage: Stage::new(), cameras: Cameras::default(), rate };
+        Converter { import, stage: Stage::new(), cameras: Cameras::default(), names, rate };
     let mut sheet = Sheet::default();
     let view = View {
         shift: Time::ZERO,
@@ -47,8 +52,7 @@ pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnos
     } else {
         converter.add_layer(&top, view, &mut sheet);
     }
-    let name = field(edit, "name").and_then(Json::as_str).filter(|name| !name.is_empty());
-    let name = name.map_or_else(|| converter.import.stem(), str::to_owned);
+    converter.cameras.finish(&mut converter.stage);
     converter.stage.finish(&sheet.finish(&name, top.used.length, rate), converter.import);
     Ok(())
 }
@@ -90,6 +94,8 @@ struct Converter<'a, 'i> {
     import: &'i mut Import,
     stage: Stage,
     cameras: Cameras<'a>,
+    /// Of timelines. They share one director, and the journal tells them apart by name.
+    names: Names,
     rate: FrameRate,
 }
 
@@ -156,6 +162,9 @@ impl<'a> Converter<'a, '_> {
                 }
                 _ => {}
             }
+            if let Some(placed) = placed.filter(|_| !view.is_audio && !view.is_muted) {
+                sheet.cover(item, placed.start..placed.end);
+            }
             let is_clip = item.kind == Kind::Clip && placed.is_some();
             if let Some(transition) = transition.take() {
                 join(transition, [follows_clip, is_clip], &mut shots, &mut cues);
@@ -206,7 +215,7 @@ impl<'a> Converter<'a, '_> {
         let view = View { shift: lead, end: duration, timecode: None, is_audio, is_muted: false };
         let mut sheet = Sheet::default();
         self.add_contents(item, view, &mut sheet);
-        let name = if item.name.is_empty() { "Nested" } else { item.name };
+        let name = &self.names.entity(if item.name.is_empty() { "Nested" } else { item.name });
         let timeline =
             self.import.add(name, ".timeline.json", &sheet.finish(name, duration, self.rate));
         let mut clip = json!({ "start": placed.start.as_seconds(), "duration": (placed.end - placed.start).as_seconds(),
