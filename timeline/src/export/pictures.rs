@@ -50,18 +50,24 @@ impl Export {
         app: &mut App,
         renderer: &mut Renderer,
         path: impl AsRef<Path>,
-        mut progress: impl FnMut(Progress),
+        progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
         Draft::new(path.as_ref())?;
-        let size = self.size.unwrap_or(FRAME_SIZE);
-        self.shoot(
-            app,
-            renderer,
-            1,
-            |_| self.until,
-            &mut progress,
-            |renderer, world, _| save(&renderer.capture(world, size)?, path.as_ref()),
-        )
+        save(&self.capture(app, renderer, progress)?, path.as_ref())
+    }
+
+    /// The picture that [`write_frame`](Self::write_frame) would write.
+    pub fn capture(
+        &self,
+        app: &mut App,
+        renderer: &mut Renderer,
+        mut progress: impl FnMut(Progress),
+    ) -> Result<RgbaImage, Diagnostic> {
+        let (size, mut picture) = (self.size.unwrap_or(FRAME_SIZE), RgbaImage::default());
+        let draw = |renderer: &mut Renderer, world: &mut World, _| {
+            renderer.capture(world, size).map(|drawn| picture = drawn)
+        };
+        self.shoot(app, renderer, 1, |_| self.until, &mut progress, draw).map(|()| picture)
     }
 
     /// Writes a PNG of up to twelve frames, spread evenly from the first to the stretch's end,

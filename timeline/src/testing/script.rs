@@ -64,6 +64,11 @@ impl Script {
         self.commands.insert(index, Scripted { at, op, place: Place::file(Path::new("script")) });
     }
 
+    /// Whether it has a `save`, which writes wherever its path says.
+    pub fn writes_files(&self) -> bool {
+        self.commands.iter().any(|command| matches!(command.op, Op::Save(_)))
+    }
+
     /// What was wrong with it.
     pub fn warnings(&self) -> &[Diagnostic] {
         &self.warnings

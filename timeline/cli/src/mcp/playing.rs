@@ -1,0 +1,105 @@
+//! The tools that play a scene.
+
+use std::path::PathBuf;
+
+use cueline_engine::time::FrameRate;
+use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::testing::{Headless, Output, Rest, Script, Trace, state};
+use serde_json::{Map, Value, json};
+
+use crate::arguments::SceneFiles;
+
+/// The most seconds that are played, so that the agent is not kept waiting.
+const LONGEST: f64 = 3600.0;
+/// The most lines of a trace, so that the answer stays readable.
+const MOST_LINES: usize = 1000;
+
+/// A scene that is ready to play.
+pub struct Run {
+    game: Headless,
+    script: Option<Script>,
+    warnings: Vec<String>,
+}
+
+impl Run {
+    pub fn load(
+        scene: PathBuf,
+        commands: Option<Vec<Map<String, Value>>>,
+    ) -> Result<Self, Diagnostic> {
+        let script = commands.map(|it| Script::parse(&json!(it).to_string())).transpose()?;
+        if script.as_ref().is_some_and(Script::writes_files) {
+            return Err(Diagnostic::error("a script may not `save` here"));
+        }
+        let mut warnings: Vec<_> =
+            script.iter().flat_map(Script::warnings).map(Diagnostic::to_string).collect();
+        let game = SceneFiles::of(scene).load_with(|fault| warnings.push(fault.to_string()))?;
+        Ok(Self { game, script, warnings })
+    }
+
+    /// The journal with any dumps, the state at the end, and the warnings.
+    pub fn trace(mut self, until: Option<f64>) -> Result<Value, Diagnostic> {
+        let end = span(until.unwrap_or(LONGEST))?;
+        let (mut trace, mut rest) = (Trace::new(self.script.unwrap_or_default()), Rest::default());
+        let (mut lines, mut left_out) = (Vec::new(), 0u64);
+        for frame in 0.. {
+            let next = FrameRate::SIXTY.frame_start(frame).min(end);
+            let step = next - self.game.world().clock().now();
+            trace.step(self.game.app_mut(), step, |output| {
+                if let Output::Entry(entry) = &output {
+                    rest.note(entry);
+                }
+                match output {
+                    Output::Diagnostic(fault) if self.warnings.len() < MOST_LINES => {
+                        self.warnings.push(fault.to_string())
+                    }
+                    _ if lines.len() == MOST_LINES => left_out += 1,
+                    Output::Entry(entry) => lines.push(entry.to_json().into()),
+                    Output::State(state) => lines.push(state),
+                    _ => left_out += 1,
+                }
+            });
+            if next == end
+                || until.is_none() && trace.is_done() && rest.is_reached(self.game.world())
+            {
+                break;
+            }
+        }
+        let state = state(self.game.world());
+        Ok(
+            json!({ "journal": lines, "leftOut": left_out, "state": state, "warnings": self.warnings }),
+        )
+    }
+
+    /// A PNG, and the warnings.
+    #[cfg(feature = "window")]
+    pub fn frame(mut self, at: f64, size: [u32; 2]) -> Result<(Vec<u8>, Vec<String>), Diagnostic> {
+        use cueline_engine::render::Renderer;
+        use cueline_engine::render::image::ImageFormat;
+        use cueline_timeline::export::{Export, Progress};
+
+        let export = Export::at(span(at)?).with_size(size);
+        let export = self.script.into_iter().fold(export, Export::with_script);
+        let picture =
+            export.capture(self.game.app_mut(), &mut Renderer::offscreen()?, |progress| {
+                if let Progress::Output(Output::Diagnostic(fault)) = progress {
+                    self.warnings.push(fault.to_string());
+                }
+            })?;
+        let mut png = std::io::Cursor::new(Vec::new());
+        let encoded = picture.write_to(&mut png, ImageFormat::Png);
+        encoded.map_err(|why| Diagnostic::error(format!("cannot encode the frame: {why}")))?;
+        Ok((png.into_inner(), self.warnings))
+    }
+
+    #[cfg(not(feature = "window"))]
+    pub fn frame(self, _: f64, _: [u32; 2]) -> Result<(Vec<u8>, Vec<String>), Diagnostic> {
+        Err(crate::report::no_graphics("mcp render_frame"))
+    }
+}
+
+fn span(length: f64) -> Result<Time, Diagnostic> {
+    match (0.0..=LONGEST).contains(&length) {
+        true => Ok(seconds(length)),
+        false => Err(Diagnostic::error(format!("expected from 0 to {LONGEST} s, found {length}"))),
+    }
+}

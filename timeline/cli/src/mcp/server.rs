@@ -1,0 +1,218 @@
+//! The tools. A fault is a tool's result, so that the agent can read it and try again.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use cueline_engine::Diagnostic;
+use cueline_timeline::document::{Document, ItemAt, Timing};
+use cueline_timeline::schema::FileKind;
+use rmcp::handler::server::wrapper::Parameters;
+use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
+use rmcp::{ServerHandler, tool, tool_handler, tool_router};
+use serde_json::{Value, json};
+
+use super::params::{self, time};
+use super::playing::Run;
+use super::project::Project;
+use crate::arguments::parse_size;
+
+const INSTRUCTIONS: &str = "Edits Cueline cutscenes. A *.scene.json has entities; one with a \
+    `director` plays a *.timeline.json, whose tracks name that entity's children as `target`. \
+    Times are in seconds. Each edit is saved at once, keeps the file's comments and layout, and can \
+    be undone. Call `schema` for a file's fields, and `check` after editing.";
+
+#[derive(Clone)]
+pub struct Server(Arc<Mutex<Project>>);
+
+impl Server {
+    pub fn new(project: Project) -> Self {
+        Self(Arc::new(Mutex::new(project)))
+    }
+
+    fn answer(
+        &self,
+        work: impl FnOnce(&mut Project) -> Result<Value, Diagnostic>,
+    ) -> CallToolResult {
+        let mut project = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let outcome = work(&mut project);
+        let text = |text: String| vec![ContentBlock::text(project.shorten(&text))];
+        match outcome {
+            Ok(Value::String(plain)) => CallToolResult::success(vec![ContentBlock::text(plain)]),
+            Ok(value) => CallToolResult::success(text(value.to_string())),
+            Err(fault) => CallToolResult::error(text(fault.to_string())),
+        }
+    }
+
+    fn edit(
+        &self,
+        path: &str,
+        edits: impl FnOnce(&mut Document) -> Result<Value, Diagnostic>,
+    ) -> CallToolResult {
+        self.answer(|project| project.edit(path, edits))
+    }
+}
+
+/// Where an item is now, and what it says.
+fn describe(document: &Document, at: ItemAt) -> Result<Value, Diagnostic> {
+    let (pointer, value) = (document.item_pointer(at)?, document.item(at)?);
+    Ok(json!({ "track": at.track, "item": at.index, "pointer": pointer, "value": value }))
+}
+
+fn empty_file(path: &str) -> Value {
+    match FileKind::of(path) {
+        Some(FileKind::Timeline) => json!({ "duration": 5, "tracks": [] }),
+        Some(FileKind::Scene) => json!({ "entities": [] }),
+        Some(FileKind::Prefab) => json!({ "root": { "name": "Root" } }),
+        Some(FileKind::Effect) => json!({ "layers": [] }),
+        _ => json!({}),
+    }
+}
+
+#[tool_router]
+impl Server {
+    /// Lists the project's files.
+    #[tool(annotations(read_only_hint = true))]
+    fn list_files(&self) -> CallToolResult {
+        self.answer(|project| Ok(project.files().into()))
+    }
+
+    /// Gives the JSON Schema for a file's kind, which its name tells. The file need not exist.
+    #[tool(annotations(read_only_hint = true))]
+    fn schema(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
+        let unknown = || Diagnostic::error(format!("`{}` is no kind of Cueline file", it.path));
+        self.answer(|_| FileKind::of(&it.path).map(FileKind::schema).ok_or_else(unknown))
+    }
+
+    /// Creates a timeline, scene, prefab or effect. It never overwrites.
+    #[tool]
+    fn create(&self, Parameters(it): Parameters<params::Create>) -> CallToolResult {
+        let content = it.content.map_or_else(|| empty_file(&it.path), Value::Object);
+        self.answer(|project| project.create(&it.path, &content).map(|()| "created".into()))
+    }
+
+    /// Reads a JSON file as it is on disk now, or one value in it.
+    #[tool(annotations(read_only_hint = true))]
+    fn read(&self, Parameters(it): Parameters<params::Read>) -> CallToolResult {
+        self.answer(|project| {
+            let document = project.read(&it.path)?;
+            let Some(pointer) = it.pointer else { return Ok(document.text().into()) };
+            let missing = || Diagnostic::error(format!("`{}` has no `{pointer}`", it.path));
+            Ok(document.get(&pointer).ok_or_else(missing)?.to_string().into())
+        })
+    }
+
+    /// Sets any field or element of a JSON file, or adds to a list.
+    #[tool]
+    fn set(&self, Parameters(it): Parameters<params::Set>) -> CallToolResult {
+        self.edit(&it.path, |document| match it.pointer.strip_suffix("/-") {
+            Some(list) => {
+                Ok(json!({ "pointer": format!("{list}/{}", document.push(list, it.value)?) }))
+            }
+            None => document.put(&it.pointer, it.value).map(|()| json!({ "pointer": it.pointer })),
+        })
+    }
+
+    /// Adds a track after the others. Its `type` is animation, property, camera, audio, signal,
+    /// control, activation, dialogue, screen or flow. It may come with its items.
+    #[tool]
+    fn add_track(&self, Parameters(it): Parameters<params::AddTrack>) -> CallToolResult {
+        self.edit(&it.path, |document| {
+            let track = document.add_track(it.track.into())?;
+            Ok(json!({ "track": track, "pointer": document.track_pointer(track) }))
+        })
+    }
+
+    /// Adds a clip, key, marker, cue, shot, span or line to a track, in order of time. Later items'
+    /// indices go up by one.
+    #[tool]
+    fn add_item(&self, Parameters(it): Parameters<params::AddItem>) -> CallToolResult {
+        self.edit(&it.path, |document| {
+            let at = document.add_item(it.track, it.item.into())?;
+            describe(document, at)
+        })
+    }
+
+    /// Moves an item to another time. It keeps its length and its index.
+    #[tool]
+    fn move_item(&self, Parameters(it): Parameters<params::Move>) -> CallToolResult {
+        self.edit(&it.path, |document| {
+            let (at, to) = (ItemAt { track: it.track, index: it.item }, time(it.to)?);
+            let from = Timing::of(document.item(at)?).map_or(to, |timing| timing.start);
+            document.move_items(&[at], to - from)?;
+            describe(document, at)
+        })
+    }
+
+    /// Gives a clip, cue, shot, span or line a new start or end. What it plays stays in its place.
+    #[tool]
+    fn trim_item(&self, Parameters(it): Parameters<params::Trim>) -> CallToolResult {
+        self.edit(&it.path, |document| {
+            let at = ItemAt { track: it.track, index: it.item };
+            document.trim_item(
+                at,
+                it.start.map(time).transpose()?,
+                it.end.map(time).transpose()?,
+            )?;
+            describe(document, at)
+        })
+    }
+
+    /// Removes a track, an item or any field.
+    #[tool]
+    fn remove(&self, Parameters(it): Parameters<params::Remove>) -> CallToolResult {
+        self.edit(&it.path, |document| document.remove(&it.pointer).map(|()| "removed".into()))
+    }
+
+    /// Takes back the last edit of a file, or its creation.
+    #[tool]
+    fn undo(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
+        self.answer(|project| project.undo(&it.path).map(|()| "undone".into()))
+    }
+
+    /// Makes again the last edit of a file that was undone.
+    #[tool]
+    fn redo(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
+        self.answer(|project| project.redo(&it.path).map(|()| "redone".into()))
+    }
+
+    /// Finds faults without playing: each with its file, line, pointer and likely mend.
+    #[tool(annotations(read_only_hint = true))]
+    fn check(&self, Parameters(it): Parameters<params::Check>) -> CallToolResult {
+        self.answer(|project| {
+            let path = project.resolve(it.path.as_deref().unwrap_or_default())?;
+            Ok(crate::check::lint(None).check([path]).to_json())
+        })
+    }
+
+    /// Plays a scene with no window, and gives its journal and its state at the end.
+    #[tool(annotations(read_only_hint = true))]
+    fn trace(&self, Parameters(it): Parameters<params::Trace>) -> CallToolResult {
+        self.answer(|project| Run::load(project.resolve(&it.path)?, it.script)?.trace(it.until))
+    }
+
+    /// Plays a scene up to an instant, and gives the picture that the player would see.
+    #[tool(annotations(read_only_hint = true))]
+    fn render_frame(&self, Parameters(it): Parameters<params::Frame>) -> CallToolResult {
+        let mut picture = None;
+        let mut result = self.answer(|project| {
+            let size = parse_size(it.size.as_deref().unwrap_or("640x360"));
+            let size = size.map_err(Diagnostic::error)?;
+            let run = Run::load(project.resolve(&it.path)?, it.script)?;
+            let (png, warnings) = run.frame(it.at, size)?;
+            picture = Some(ContentBlock::image(STANDARD.encode(png), "image/png"));
+            Ok(json!({ "warnings": warnings }))
+        });
+        result.content.splice(..0, picture);
+        result
+    }
+}
+
+#[tool_handler]
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("cueline", env!("CARGO_PKG_VERSION")))
+            .with_instructions(INSTRUCTIONS)
+    }
+}
