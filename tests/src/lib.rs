@@ -142,4 +142,7 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
 #[doc = include_str!("../../docs/code.md")]
 #[doc = include_str!("../../docs/laws.md")]
 #[doc = include_str!("../../docs/snapshots.md")]
+#[doc = include_str!("../../docs/check.md")]
+#[doc = include_str!("../../docs/mcp.md")]
+#[doc = include_str!("../../docs/schemas.md")]
 struct Manual;

@@ -21,6 +21,7 @@ mod history;
 mod items;
 mod layout;
 mod retiming;
+mod tidy;
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -36,6 +37,7 @@ use self::edit::Edit;
 pub use self::edit::escape;
 use self::history::History;
 pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, track_kinds, write_time};
+pub use self::tidy::tidy;
 
 /// The text of a timeline, or of any other JSON asset, with undoable edits and a guarded save.
 ///
@@ -79,9 +81,9 @@ impl Document {
         })
     }
 
-    /// As [`from_text`](Self::from_text), laid out with a field or an item to a line.
+    /// As [`from_text`](Self::from_text), laid out by [`tidy`].
     pub fn from_value(path: impl AsRef<Path>, value: &Value) -> Result<Self, Diagnostic> {
-        Self::from_text(path, &layout::whole_file(value))
+        Self::from_text(path, &tidy(&value.to_string()))
     }
 
     /// Where it is saved.

@@ -1,17 +1,14 @@
 //! `cueline fmt`.
 
-mod layout;
-mod tree;
-
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use clap::Args;
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Place, Source, check_version, parse_json, read_file, write_file};
+use cueline_timeline::document::tidy;
 use serde_json::Value;
 
-pub use self::layout::lay_out;
 use crate::deps::folder::{files_under, has_suffix};
 use crate::report::{self, Failure, count, shown};
 
@@ -86,7 +83,7 @@ fn format_file(path: &Path, should_save: bool) -> Result<bool, Diagnostic> {
     let old = read_file(path)?;
     let source = Source::decode(path, &old)?;
     let meaning = meaning_of(&source)?;
-    let laid_out = Source::new(path, lay_out(source.text()), source.encoding());
+    let laid_out = Source::new(path, tidy(source.text()), source.encoding());
     let new = source.encoding().encode(laid_out.text());
     if new == old {
         return Ok(false);

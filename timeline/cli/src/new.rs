@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 use cueline_engine::Diagnostic;
+use cueline_timeline::document::tidy;
 use cueline_timeline::effects::{preset_names, preset_source};
 use serde_json::Value;
 
 use crate::deps::folder::{flattened, folder_of};
-use crate::fmt::lay_out;
 use crate::report::{self, Failure, shown};
 
 // Each `%word%` in these is a blank to fill.
@@ -94,7 +94,7 @@ fn project(folder: &Path) -> Files {
         (folder.join("main.scene.json"), fill(GATE_SCENE, &scene)),
         (folder.join(timeline), fill(GATE_TIMELINE, &intro)),
         (folder.join(effect), preset_text(None)),
-        (folder.join(strings), lay_out(GATE_STRINGS)),
+        (folder.join(strings), tidy(GATE_STRINGS)),
     ]
 }
 
@@ -118,7 +118,7 @@ fn effect(name: &Name<'_>, preset: Option<&str>) -> Files {
 }
 
 fn preset_text(name: Option<&str>) -> String {
-    lay_out(name.and_then(preset_source).or(preset_source("fire")).unwrap_or_default())
+    tidy(name.and_then(preset_source).or(preset_source("fire")).unwrap_or_default())
 }
 
 /// A path without its suffix.
@@ -165,7 +165,7 @@ fn fill(template: &str, blanks: &[(&str, String)]) -> String {
         let blank = blanks.iter().find(|(word, _)| *word == piece);
         text.push_str(blank.map_or(piece, |(_, filling)| filling));
     }
-    lay_out(&text)
+    tidy(&text)
 }
 
 fn is_taken(path: &Path) -> bool {

@@ -49,7 +49,7 @@ pub fn escape(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 
-fn parse(text: &str) -> Result<Ast<'_>, String> {
+pub(super) fn parse(text: &str) -> Result<Ast<'_>, String> {
     let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &parse_options());
     parsed.map_err(|broken| broken.to_string())?.value.ok_or_else(|| "it is empty".to_owned())
 }

@@ -49,13 +49,6 @@ impl Layout {
     }
 }
 
-pub(super) fn whole_file(value: &Value) -> String {
-    let (outer, inner) = (Layout::at("", 0), Layout::at("", 0).deeper());
-    let Some(fields) = value.as_object() else { return outer.write(value) + "\n" };
-    let lines = fields.iter().map(|(key, value)| inner.newline.clone() + &inner.field(key, value));
-    format!("{{{}\n}}\n", lines.collect::<Vec<_>>().join(","))
-}
-
 fn line_start(text: &str, offset: usize) -> usize {
     text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }

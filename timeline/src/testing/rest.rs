@@ -11,23 +11,23 @@ use crate::{Director, Sequencing};
 pub struct Rest {
     /// Each start and jump seen, as director, timeline, playhead and label.
     seen: HashSet<[String; 4]>,
-    /// Paths of directors that have started the same timeline, or taken the same jump, twice.
-    repeating: HashSet<String>,
+    /// Each director's path with a timeline that has started, or taken the same jump, twice there.
+    /// A clip may play a timeline twice on its director's entity, and that is no loop.
+    repeating: HashSet<[String; 2]>,
+    /// Paths of directors that have turned more often than a step allows.
+    stuck: HashSet<String>,
 }
 
 impl Rest {
     /// Takes account of an entry. Give it each one of the journal, in order.
     pub fn note(&mut self, entry: &Entry) {
         let text = |key| entry.text(key).unwrap_or_default().to_owned();
-        let is_stuck = entry.text("code") == Some("turn-limit");
+        self.stuck.extend((entry.text("code") == Some("turn-limit")).then(|| text("director")));
         let is_turn = matches!(entry.text("phase"), Some("start" | "jump"))
             || entry.text("action").is_some_and(|action| action.starts_with("director."));
         let at = || format!("{:?} {}", entry.playhead(), text("action"));
-        if is_stuck
-            || is_turn
-                && !self.seen.insert([text("director"), text("timeline"), at(), text("name")])
-        {
-            self.repeating.insert(text("director"));
+        if is_turn && !self.seen.insert([text("director"), text("timeline"), at(), text("name")]) {
+            self.repeating.insert([text("director"), text("timeline")]);
         }
     }
 
@@ -48,7 +48,10 @@ impl Rest {
                 world.director_status(entity).is_none_or(|status| {
                     !(status.is_moving || will_move(entity))
                         || status.has_gone_round
-                        || self.repeating.contains(&world.path(entity))
+                        || self.stuck.contains(&world.path(entity))
+                        || self
+                            .repeating
+                            .contains(&[world.path(entity), status.timeline.name().into()])
                 })
             })
     }

@@ -109,3 +109,23 @@ fn input_that_cannot_be_used_exits_with_2_and_names_its_cause() {
         assert!(run.stderr.contains(cause), "{arguments}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_shot_that_is_played_twice_is_not_taken_for_a_loop() {
+    let shot = |start| {
+        format!(r#"{{ "start": {start}, "subdirector": true, "timeline": "b.timeline.json" }}"#)
+    };
+    let clips = [shot(0), shot(1)].join(",");
+    let run = Project::new()
+        .with(
+            "a.scene.json",
+            r#"{ "entities": [{ "name": "A", "director": { "timeline": "a.timeline.json" } }] }"#,
+        )
+        .with(
+            "a.timeline.json",
+            format!(r#"{{ "tracks": [{{ "type": "control", "clips": [{clips}] }}] }}"#),
+        )
+        .with("b.timeline.json", r#"{ "duration": 1 }"#)
+        .run("trace a.scene.json");
+    assert!(run.stdout.lines().last().unwrap().contains("5.000  end"), "{}", run.stdout);
+}

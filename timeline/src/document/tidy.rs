@@ -1,12 +1,18 @@
-//! Where lines break.
+//! The one layout of a whole file: where lines break.
 
-use super::tree::{self, Comment, Group, Member, Node};
+mod tree;
+
+use self::tree::{Comment, Group, Member, Node};
 
 const WIDTH: usize = 120;
 const STEP: usize = 2;
 
-/// Lays out text that is known to be valid JSON. Only space and trailing commas change.
-pub fn lay_out(text: &str) -> String {
+/// Lays out a JSON file as `cueline fmt` does. Only space and trailing commas change, and nothing
+/// at all in text that is not JSON.
+pub fn tidy(text: &str) -> String {
+    if super::edit::parse(text).is_err() {
+        return text.to_owned();
+    }
     let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut page = Page { text: String::new(), line_break, indent: 0, column: 0 };
     page.member_a_line(&tree::read(text), 0, Setting::File);
