@@ -38,7 +38,7 @@ impl Ids {
     }
 
     fn read_map(&mut self, root: Json<'_>, folder: &Path) -> Result<(), Diagnostic> {
-        for (id, path) in root.entries()? {
+        for (id, path) in root.entries()?.filter(|(key, _)| *key != "$schema") {
             match path.as_str() {
                 Some(path) => drop(self.mapped.insert(id.to_owned(), join(folder, path))),
                 None if id == "version" => super::loader::check_version(path)?,

@@ -55,12 +55,23 @@ pub struct Source {
     text: String,
     encoding: Encoding,
     line_starts: OnceLock<Vec<usize>>,
+    /// How many characters begin before each [`BLOCK`] of bytes. Only a long line needs them.
+    block_starts: OnceLock<Vec<usize>>,
+}
+
+/// The most bytes that are counted one by one, so that many places on one long line stay cheap.
+const BLOCK: usize = 256;
+
+/// How many characters begin in some bytes of UTF-8, which may be cut anywhere.
+fn characters(bytes: &[u8]) -> usize {
+    bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80).count()
 }
 
 impl Source {
     /// Text that stands for the file at `path`.
     pub fn new(path: &Path, text: String, encoding: Encoding) -> Arc<Self> {
-        Arc::new(Self { path: path.into(), text, encoding, line_starts: OnceLock::new() })
+        let (line_starts, block_starts) = Default::default();
+        Arc::new(Self { path: path.into(), text, encoding, line_starts, block_starts })
     }
 
     /// Decodes UTF-8 or UTF-16, with or without a byte order mark.
@@ -121,7 +132,23 @@ impl Source {
                 .collect()
         });
         let line = starts.partition_point(|&start| start <= offset);
-        (line, self.text[starts[line - 1]..offset].chars().count() + 1)
+        (line, self.characters_between(starts[line - 1], offset) + 1)
+    }
+
+    fn characters_between(&self, start: usize, end: usize) -> usize {
+        let bytes = self.text.as_bytes();
+        if end - start <= BLOCK {
+            return characters(&bytes[start..end]);
+        }
+        let blocks = self.block_starts.get_or_init(|| {
+            let totals = bytes.chunks(BLOCK).scan(0, |total, block| {
+                *total += characters(block);
+                Some(*total)
+            });
+            std::iter::once(0).chain(totals).collect()
+        });
+        let before = |at: usize| blocks[at / BLOCK] + characters(&bytes[at - at % BLOCK..at]);
+        before(end) - before(start)
     }
 }
 
@@ -196,6 +223,18 @@ mod tests {
         for encoding in encodings {
             let source = Source::decode(Path::new("a"), &encoding.encode("[\"é旅𝄞\"]")).unwrap();
             assert_eq!((source.text(), source.encoding()), ("[\"é旅𝄞\"]", encoding));
+        }
+    }
+
+    #[test]
+    fn columns_count_characters_on_lines_of_any_length() {
+        let mut text = [0, 3, 25, 26, 200, 1, 77].map(|times| "aé旅𝄞".repeat(times)).join("\n");
+        text += &" ".repeat(BLOCK - text.len() % BLOCK);
+        let source = Source::new(Path::new("a"), text.clone(), Encoding::Utf8);
+        let (mut line, mut column) = (1, 1);
+        for (offset, c) in text.char_indices().chain([(text.len(), ' ')]) {
+            assert_eq!(source.place(offset).line_and_column(), Some((line, column)));
+            (line, column) = if c == '\n' { (line + 1, 1) } else { (line, column + 1) };
         }
     }
 

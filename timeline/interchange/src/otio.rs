@@ -1,6 +1,7 @@
 //! OpenTimelineIO, in and out.
 
 mod cut;
+mod details;
 mod export;
 mod item;
 mod lanes;

@@ -151,6 +151,59 @@ fn export_keeps_an_existing_file_and_survives_a_cycle() {
     assert_eq!(project.run("export a.timeline.json --out cut.edl").status, Some(2));
 }
 
+/// The names in each of an export's warnings about what is left out, with the file that it is of.
+fn left_out(project: &Project) -> Vec<String> {
+    let run = project.run("export a.timeline.json --out cut.otio");
+    assert_eq!(run.status, Some(0), "{}", run.stderr);
+    let start = "warning: an edit has no place for these, so they are left out: ";
+    run.stderr.split(start).skip(1).map(|it| it.trim().replace("\n  -->", " in")).collect()
+}
+
+#[test]
+fn export_lists_the_rigs_animation_and_holds_that_it_leaves_out() {
+    let project = Project::new()
+        .with("a.timeline.json", r#"{ "tracks": [
+            { "type": "camera", "shots": [{ "start": 0, "end": 2, "camera": { "position": [0, 1, 5] } }] },
+            { "type": "animation", "target": "Hero", "clips": [{ "start": 0, "duration": 1, "clip": "walk" }] },
+            { "type": "flow", "items": [{ "t": 1, "hold": "wait" }] },
+            { "type": "control", "clips": [{ "start": 2, "subdirector": true, "timeline": "b.timeline.json" }] }] }"#)
+        .with("b.timeline.json", r#"{ "tracks": [{ "type": "camera", "shots": [
+            { "start": 0, "end": 2, "camera": "Eye", "shake": { "angle": 1 }, "blendOut": { "duration": 1, "ease": "sineIn" } }] }] }"#);
+    let wanted = [
+        "animation tracks, camera rigs, holds and jumps in a.timeline.json",
+        "camera shake, the eases of blends in b.timeline.json",
+    ];
+    assert_eq!(left_out(&project), wanted);
+}
+
+#[test]
+fn export_lists_the_details_that_items_lose() {
+    let project = Project::new()
+        .with("a.wav", crate::tools::sound())
+        .with("a.strings.json", r#"{ "languages": {} }"#)
+        .with("b.timeline.json", "{}")
+        .with("a.timeline.json", r#"{ "next": "b.timeline.json", "skippable": false,
+            "slots": [{ "name": "hero" }], "strings": "a.strings.json", "tracks": [
+            { "type": "audio", "target": "Bell", "if": { "variable": "loud" }, "cues": [{ "t": 0, "duration": 1, "clip": "a.wav", "sync": "free" }] },
+            { "type": "dialogue", "lines": [{ "start": 0, "end": 1, "text": "Hi", "overrun": "hold" }] },
+            { "type": "control", "clips": [{ "start": 0, "subdirector": true, "timeline": "b.timeline.json", "bindings": { "hero": "Ann" } }] },
+            { "type": "signal", "markers": [{ "t": 1, "action": "ring", "once": true, "lasting": true, "direction": "both" }] }] }"#);
+    let wanted = "`next`, `skippable`, slots, the `bindings` of clips, the `direction` of markers, \
+        the `lasting` of markers, the `once` of markers, the `overrun` of lines, the `sync` of cues, \
+        the conditions of tracks, the positions of sounds, translations in a.timeline.json";
+    assert_eq!(left_out(&project), [wanted]);
+}
+
+#[test]
+fn export_lists_nothing_when_all_is_carried() {
+    let project = Project::new().with("a.timeline.json", r#"{ "skippable": true, "tracks": [
+        { "type": "camera", "shots": [{ "start": 0, "end": 2, "camera": "Eye", "blend": { "duration": 1, "ease": "linear" } }] },
+        { "type": "signal", "markers": [{ "t": 1, "action": "ring", "once": false, "direction": "forward" }] },
+        { "type": "flow", "items": [{ "t": 2, "label": "quiet" }] }] }"#);
+    let run = project.run("export a.timeline.json --out cut.otio");
+    assert_eq!((run.status, run.stderr.as_str()), (Some(0), ""));
+}
+
 #[test]
 fn export_follows_the_directors_of_a_scene_and_comes_back() {
     let project = Project::new()

@@ -171,6 +171,20 @@ fn assets_json_may_name_its_schema() {
 }
 
 #[test]
+fn the_schema_of_assets_json_is_no_id() {
+    let project = Project::new()
+        .with("assets.json", r#"{ "$schema": "a.timeline.json" }"#)
+        .with("a.timeline.json", "{}")
+        .with("a.scene.json", r#"{ "entities": [{ "director": { "timeline": "$schema" } }] }"#);
+    let run = project.run("deps a.scene.json");
+    assert!(run.status == Some(1) && run.stdout.contains("missing timeline `$schema`"));
+    assert!(!run.stdout.contains("a.timeline.json"), "{}", run.stdout);
+    assert_eq!(project.run("trace a.scene.json").status, Some(2));
+    assert_ne!(project.run("pack a.scene.json --out dist").status, Some(0));
+    assert!(!project.0.path().join("dist").exists());
+}
+
+#[test]
 fn a_games_additions_are_completed_and_others_refused() {
     let project = Project::new().with(
         "actions.json",

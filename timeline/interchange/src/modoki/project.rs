@@ -199,7 +199,8 @@ impl<'a> Project<'a> {
                         value(root, "id").map(|id: String| (id, path.clone())),
                     ));
                 }
-                let entries = root.entries().into_iter().flatten();
+                let entries =
+                    root.entries().into_iter().flatten().filter(|(key, _)| *key != "$schema");
                 let place = |file: Json<'_>| Some(path.with_file_name("").join(file.as_str()?));
                 Ok(entries.filter_map(|(id, file)| Some((id.to_owned(), place(file)?))).collect())
             });

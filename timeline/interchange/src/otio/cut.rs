@@ -10,7 +10,7 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
 use serde_json::{Map, Value};
 
-use super::PART_SIGN;
+use super::{PART_SIGN, details};
 use crate::format::field;
 
 pub(super) struct Cut {
@@ -134,7 +134,7 @@ impl Cut {
         };
         let mut omitted = BTreeSet::new();
         items(file, "tracks", |track| cut.read_track(track, loader, &mut omitted));
-        omitted.extend(file.json("next").map(|_| "`next`".to_owned()));
+        omitted.extend(details::of_timeline(file.whole()).map(str::to_owned));
         if !omitted.is_empty() {
             let listed = Vec::from_iter(omitted).join(", ");
             let fault = Diagnostic::warning(format!(
@@ -217,9 +217,7 @@ impl Cut {
                 return Ok(());
             }
         };
-        if track.json("if").is_some() {
-            omit("the conditions of tracks");
-        }
+        details::of_track(&kind, track.whole()).into_iter().for_each(&mut omit);
         if is_enabled {
             self.marks.append(&mut marks);
         } else if !marks.is_empty() {
