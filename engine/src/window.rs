@@ -17,11 +17,14 @@ mod controls;
 mod events;
 mod running;
 mod screen;
+mod takeover;
 
+pub use winit;
 use winit::event_loop::EventLoop;
 
 pub use self::controls::Controls;
 use self::running::Running;
+pub use self::takeover::Takeover;
 use crate::render::Gpu;
 use crate::time::FrameRate;
 use crate::{App, Diagnostic, Time, World};
@@ -37,6 +40,7 @@ struct Settings {
     title: String,
     size: [u32; 2],
     longest_step: Time,
+    takeover: Option<Box<dyn Takeover>>,
 }
 
 impl Window {
@@ -55,7 +59,8 @@ impl Window {
         );
         Gpu::adapter(&instance, None)?;
         let longest_step = FrameRate::THIRTY.frame_start(1);
-        let settings = Settings { title: title.to_owned(), size: [1280, 720], longest_step };
+        let settings =
+            Settings { title: title.to_owned(), size: [1280, 720], longest_step, takeover: None };
         Ok(Self { event_loop, instance, settings })
     }
 
@@ -74,12 +79,18 @@ impl Window {
         self
     }
 
+    /// Lets a tool, such as the editor, have the window whenever it is open.
+    #[must_use]
+    pub fn with_takeover(mut self, tool: impl Takeover + 'static) -> Self {
+        self.settings.takeover = Some(Box::new(tool));
+        self
+    }
+
     /// Opens the window, and runs until it is closed or told to [`quit`](Controls::quit).
     ///
     /// A frame steps `app` by the time that has passed, calls `each_frame`, plays sound and draws.
-    /// Frames go on
-    /// while the window is minimised. What is amiss with sound or drawing is added to the world's
-    /// diagnostics; an error is returned only when drawing keeps failing.
+    /// Frames go on while the window is minimised. What is amiss with sound or drawing is added to
+    /// the world's diagnostics; an error is returned only when drawing keeps failing.
     pub fn run(
         self,
         app: &mut App,

@@ -19,6 +19,7 @@ mod file;
 mod handle;
 mod layers;
 mod pace;
+mod preview;
 mod upkeep;
 
 use cueline_engine::World;
@@ -29,6 +30,7 @@ pub(crate) use file::{lift_bursts, read_timeline};
 pub use handle::{EffectBudget, EffectHandle, Effects};
 pub(crate) use layers::{is_layer, is_led, share_time};
 pub(crate) use pace::Pace;
+pub use preview::add_preview_scene;
 pub(crate) use upkeep::{are_at_rest, is_frozen, notice, settle};
 
 pub(crate) fn install(world: &mut World) {

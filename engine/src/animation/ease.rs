@@ -49,6 +49,15 @@ const NAMED: [(&str, Ease); 15] = [
 ];
 
 impl Ease {
+    /// The ease that a file writes as `json`.
+    pub fn parse(json: &serde_json::Value) -> Option<Self> {
+        let named = NAMED.iter().find(|(name, _)| json == name).map(|&(_, ease)| ease);
+        let points: Option<[f32; 4]> = serde::Deserialize::deserialize(json).ok();
+        let is_bezier =
+            |&[x1, _, x2, _]: &[f32; 4]| [x1, x2].iter().all(|x| (0.0..=1.0).contains(x));
+        named.or(points.filter(is_bezier).map(Self::Bezier))
+    }
+
     /// How a file writes it.
     pub fn to_json(self) -> serde_json::Value {
         match self {

@@ -33,6 +33,18 @@ impl Sound {
         self.decoded.get_or_init(|| decode::decode(&self.bytes, &self.outline));
     }
 
+    /// The loudest sample in each of `count` equal stretches, for drawing a waveform. It reads the
+    /// whole sound, and keeps none of it.
+    pub fn peaks(&self, count: usize) -> Vec<f32> {
+        let (mut reader, frames) = (self.reader(), self.frame_count() as u64);
+        let edge = |stretch: usize| (frames * stretch as u64 / count as u64) as usize;
+        let peak = |stretch: usize| {
+            let samples = reader.read(edge(stretch), edge(stretch + 1) - edge(stretch));
+            samples.iter().map(|it| it.left.abs().max(it.right.abs())).fold(0.0, f32::max)
+        };
+        (0..count).map(peak).collect()
+    }
+
     /// Its samples, once it has been decoded.
     pub(super) fn frames(&self) -> Option<&[Frame]> {
         Some(&self.decoded.get()?.frames)

@@ -15,7 +15,8 @@ macro_rules! keys {
 
         #[cfg(feature = "window")]
         impl Key {
-            pub(crate) fn from_code(code: winit::keyboard::KeyCode) -> Option<Self> {
+            /// The key that winit calls `code`.
+            pub fn from_code(code: winit::keyboard::KeyCode) -> Option<Self> {
                 match code {
                     $(keys!(@code $key $($code)?) => Some(Self::$key),)*
                     _ => None,

@@ -77,15 +77,14 @@ impl<'a> Running<'a> {
         let is_due = self.next_frame().is_none_or(|due| due <= now) && !event_loop.exiting();
         let Some(window) = self.window.clone().filter(|_| is_due) else { return };
         let passed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
-        let longest =
-            if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
-        // Even the first frame moves a little, since nothing starts in a step of no length.
-        let step = seconds(passed).max(Time::FLICK).min(longest);
-        if let Some(speaker) = &mut self.speaker {
-            speaker.keep_time(self.app.world_mut(), step);
+        match self.settings.takeover.as_mut().filter(|tool| tool.is_open()) {
+            Some(tool) => {
+                self.app.world_mut().input_mut().release_all();
+                self.controls.capture_pointer(false);
+                tool.update(&window, seconds(passed), &mut self.controls);
+            }
+            None => self.step_game(seconds(passed)),
         }
-        self.app.step_simulation(step);
-        (self.each_frame)(self.app.world_mut(), &mut self.controls);
         if self.controls.should_quit {
             return event_loop.exit();
         }
@@ -106,11 +105,36 @@ impl<'a> Running<'a> {
         }
     }
 
+    fn step_game(&mut self, passed: Time) {
+        let longest =
+            if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
+        // Even the first frame moves a little, since nothing starts in a step of no length.
+        let step = passed.max(Time::FLICK).min(longest);
+        if let Some(speaker) = &mut self.speaker {
+            speaker.keep_time(self.app.world_mut(), step);
+        }
+        self.app.step_simulation(step);
+        (self.each_frame)(self.app.world_mut(), &mut self.controls);
+    }
+
+    fn is_taken_over(&self) -> bool {
+        self.settings.takeover.as_ref().is_some_and(|tool| tool.is_open())
+    }
+
     /// A screen that fails is dropped, which mends a lost surface and a lost device alike.
     fn draw(&mut self, window: Arc<Window>) -> Result<(), Diagnostic> {
         let mut screen =
             self.screen.take().map_or_else(|| Screen::open(&self.instance, window), Ok)?;
-        screen.show(self.app.world_mut(), self.controls.size)?;
+        let tool = self.settings.takeover.as_mut().filter(|tool| tool.is_open());
+        let world = self.app.world_mut();
+        screen.show(self.controls.size, |renderer, target, size| {
+            match tool {
+                Some(tool) => tool.draw(renderer, target, size)?,
+                None => renderer.draw(world, target, size)?,
+            }
+            renderer.take_warnings().into_iter().for_each(|it| world.diagnostics_mut().report(it));
+            Ok(())
+        })?;
         self.screen = Some(screen);
         Ok(())
     }
@@ -150,8 +174,13 @@ impl ApplicationHandler for Running<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        events::feed(self.app.world_mut().input_mut(), &event, self.controls.size);
+        let tool = self.settings.takeover.as_mut().zip(self.window.as_ref());
+        let is_kept = tool.is_some_and(|(tool, window)| tool.on_event(window, &event));
+        if !is_kept {
+            events::feed(self.app.world_mut().input_mut(), &event, self.controls.size);
+        }
         match event {
+            WindowEvent::CloseRequested if is_kept => {}
             WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Resized(size) => self.controls.size = size.into(),
             WindowEvent::Focused(has_focus) => self.controls.has_focus = has_focus,
@@ -163,8 +192,8 @@ impl ApplicationHandler for Running<'_> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, self.controls.has_focus)
-        {
+        let is_for_game = self.controls.has_focus && !self.is_taken_over();
+        if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, is_for_game) {
             self.app.world_mut().input_mut().move_mouse(Vec2::new(x as f32, y as f32));
         }
     }
@@ -177,6 +206,6 @@ impl ApplicationHandler for Running<'_> {
 
     // A surface has to go while its display is still open.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        (self.screen, self.window) = (None, None);
+        (self.settings.takeover, self.screen, self.window) = (None, None, None);
     }
 }

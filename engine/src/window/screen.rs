@@ -2,8 +2,8 @@ use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Acquired;
 
+use crate::Diagnostic;
 use crate::render::{Gpu, Renderer};
-use crate::{Diagnostic, World};
 
 /// A window's surface, and the renderer that draws on it.
 pub(super) struct Screen {
@@ -37,8 +37,13 @@ impl Screen {
         Ok(Self { surface, renderer, configuration, is_configured: false })
     }
 
-    /// Shows `world`, unless the surface wants this frame skipped. After an error, open a new one.
-    pub fn show(&mut self, world: &mut World, size: [u32; 2]) -> Result<(), Diagnostic> {
+    /// Shows what `draw` draws, unless the surface wants this frame skipped. After an error, open a
+    /// new one.
+    pub fn show(
+        &mut self,
+        size: [u32; 2],
+        draw: impl FnOnce(&mut Renderer, &wgpu::TextureView, [u32; 2]) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
         let limit = self.renderer.device().limits().max_texture_dimension_2d;
         let size = size.map(|side| side.min(limit));
         if !self.is_configured || size != [self.configuration.width, self.configuration.height] {
@@ -58,11 +63,8 @@ impl Screen {
         let target = picture
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
-        self.renderer.draw(world, &target, size)?;
+        draw(&mut self.renderer, &target, size)?;
         self.renderer.queue().present(picture);
-        for warning in self.renderer.take_warnings() {
-            world.diagnostics_mut().report(warning);
-        }
         Ok(())
     }
 }
