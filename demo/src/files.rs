@@ -45,6 +45,11 @@ impl Files {
         }
     }
 
+    /// The game's one scene.
+    pub fn scene(&self) -> PathBuf {
+        self.folder().join("scenes/island.scene.json")
+    }
+
     /// A file supplied from memory is found as if it were on disk, so no other code can tell.
     pub(crate) fn supply(&self, world: &mut World) {
         if let Self::Carried = self {

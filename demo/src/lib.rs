@@ -79,8 +79,19 @@ pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
 
 /// The island with its cutscenes, and no game to play them.
 pub fn stage(files: &Files) -> Result<App, Diagnostic> {
+    let mut app = empty_app();
+    let world = app.world_mut();
+    files.supply(world);
+    // This loads all that the scene refers to, so nothing waits on a file during play.
+    world.spawn_scene(files.scene())?;
+    world.settle_directors();
+    Ok(app)
+}
+
+/// An app that knows all that the game's files may mention, and has loaded none of them. The editor
+/// makes its own worlds from this.
+pub fn empty_app() -> App {
     let mut app = App::new();
-    // Whatever a file may mention is registered before that file is loaded.
     cueline_timeline::install(&mut app);
     let world = app.world_mut();
     gauge::register(world);
@@ -98,12 +109,7 @@ pub fn stage(files: &Files) -> Result<App, Diagnostic> {
     world.save_resource::<settings::Pace>("pace");
     world.save_resource::<sound::Music>("music");
     world.save_resource::<story::lantern::Chase>("chase");
-
-    files.supply(world);
-    // This loads all that the scene refers to, so nothing waits on a file during play.
-    world.spawn_scene(files.folder().join("scenes/island.scene.json"))?;
-    world.settle_directors();
-    Ok(app)
+    app
 }
 
 /// Adds a system that may fail, as when an edit has renamed an entity. Each fault is told once.

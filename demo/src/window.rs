@@ -2,6 +2,7 @@
 
 use cueline_demo::files::Files;
 use cueline_demo::{is_choosing, is_paused, story};
+use cueline_editor::{EditorWindow, Workbench};
 use cueline_engine::input::Key;
 use cueline_engine::window::Window;
 use cueline_engine::{Diagnostic, seconds};
@@ -21,7 +22,7 @@ pub fn play(window: Window, options: &Options) -> Result<(), Diagnostic> {
     }
 
     // A slow machine should drop frames, or the picture would fall behind the music.
-    let window = window.with_longest_step(seconds(0.2));
+    let window = window.with_longest_step(seconds(0.2)).with_takeover(editor(setup.files));
     let mut report = Report::default();
     options.size.into_iter().fold(window, Window::with_size).run(&mut app, |world, controls| {
         report.print_news(world);
@@ -34,5 +35,18 @@ pub fn play(window: Window, options: &Options) -> Result<(), Diagnostic> {
         if is_over || world.input().was_pressed(Key::Escape) {
             controls.quit();
         }
+    })
+}
+
+/// The editor, on F2. It previews with the game's own actions and tracks, and the game takes up
+/// what it saves like any other change on disk.
+fn editor(files: Files) -> EditorWindow {
+    EditorWindow::on_key(Key::F2, move || {
+        let Files::Folder(folder) = &files else {
+            let fault = Diagnostic::error("the assets are built in, so they cannot be edited");
+            return Err(fault.with_help("run the demo from its checkout, without `--carried`"));
+        };
+        let setup = cueline_editor::Setup::new().with_app(cueline_demo::empty_app);
+        Workbench::open(files.scene(), setup.with_project_folder(folder))
     })
 }

@@ -6,7 +6,7 @@ use clap::Args;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
 use cueline_interchange::{Format, Import};
-use cueline_timeline::effects::{Effects, preset_names};
+use cueline_timeline::effects::{add_preview_scene, preset_names};
 use cueline_timeline::testing::{Headless, Script};
 use cueline_timeline::{Subtitles, manifest};
 
@@ -83,7 +83,6 @@ impl SceneFiles {
         game.spawn_scene(scene)
     }
 
-    /// An effect is put in a dark scene of its own, on an entity called `Preview`.
     fn spawn(&self, game: &mut Headless) -> Result<(), Diagnostic> {
         let name = self.scene.file_name().unwrap_or_default().to_string_lossy();
         let is_preset =
@@ -91,17 +90,8 @@ impl SceneFiles {
         if !is_preset && !name.ends_with(".effect.json") {
             return game.spawn_scene(&self.scene);
         }
-        game.world_mut().load_effect(&self.scene)?;
-        let scene = serde_json::json!({ "entities": [
-            { "name": "Camera", "camera": { "main": true, "fov": 40 },
-              "transform": { "position": [0, 2.1, 4.6], "rotation": [-15, 0, 0] } },
-            { "name": "Night",
-              "environment": { "sky": "#0c1428", "horizon": "#232a40", "ground": "#15151a" } },
-            { "name": "Preview", "effect": name },
-        ] });
-        let path = self.scene.with_file_name(format!("{name}.scene.json"));
-        game.add_file(&path, scene.to_string());
-        game.spawn_scene(path)
+        let scene = add_preview_scene(game.world_mut(), &self.scene)?;
+        game.spawn_scene(scene)
     }
 }
 
@@ -112,7 +102,7 @@ pub fn read_foreign(file: &Path, assets: Option<&Path>) -> Result<Import, Diagno
     Import::read_with_assets(file, folder)
 }
 
-fn check_assets(folder: &Path) -> Result<(), Diagnostic> {
+pub fn check_assets(folder: &Path) -> Result<(), Diagnostic> {
     let message = || format!("`--assets`: there is no folder `{}`", folder.display());
     if folder.is_dir() { Ok(()) } else { Err(Diagnostic::error(message())) }
 }

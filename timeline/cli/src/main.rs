@@ -4,6 +4,7 @@ mod arguments;
 mod check;
 mod completions;
 mod deps;
+mod edit;
 mod export;
 mod fmt;
 mod import;
@@ -37,6 +38,7 @@ struct Cli {
 enum Command {
     Trace(trace::Options),
     Play(play::Options),
+    Edit(edit::Options),
     Render(render::Options),
     Verify(verify::Options),
     Import(import::Options),
@@ -60,6 +62,7 @@ fn main() -> ExitCode {
         Command::Import(options) => import::run(&options),
         Command::Export(options) => export::run(&options),
         Command::Play(options) => play::run(&options),
+        Command::Edit(options) => edit::run(&options),
         Command::Render(options) => render::run(&options),
         Command::New(options) => new::run(&options),
         Command::Fmt(options) => fmt::run(&options),

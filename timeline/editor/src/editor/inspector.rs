@@ -1,0 +1,159 @@
+//! The fields of what is selected. They are read from the file's schema, so that none is missed and
+//! a game's own actions and tracks have theirs.
+
+mod change;
+mod form;
+mod leaves;
+mod names;
+mod shape;
+mod typing;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use cueline_engine::Entity;
+use cueline_timeline::document::Document;
+use cueline_timeline::schema::FileKind;
+use egui::{RichText, ScrollArea, Ui};
+use serde_json::Value;
+
+use self::change::Change;
+use self::form::Form;
+use self::names::Names;
+use self::shape::Shape;
+use self::typing::Typing;
+use super::desk::Desk;
+use super::problems;
+use crate::Workbench;
+use crate::library::stem;
+use crate::workbench::Subject;
+
+#[derive(Default)]
+pub struct Inspector {
+    schemas: HashMap<PathBuf, Value>,
+    typing: Typing,
+    /// How many undo steps there were before the drag that is going on.
+    steps_before_drag: Option<usize>,
+}
+
+struct Page<'a> {
+    title: String,
+    file: &'a Document,
+    pointer: String,
+    /// Fields that other parts of the panel show.
+    hidden: Vec<&'a str>,
+    /// The entity whose clips are offered.
+    entity: Option<Entity>,
+}
+
+impl Inspector {
+    pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        let area = ScrollArea::vertical().auto_shrink(false);
+        let changes = area.show(ui, |ui| self.page(ui, &desk.bench)).inner;
+        for change in self.typing.end_frame() {
+            self.apply(change, desk);
+        }
+        for change in changes {
+            let before = *self.steps_before_drag.get_or_insert(desk.bench.files.undo_steps());
+            self.apply(change, desk);
+            if desk.bench.files.undo_steps() > before + 1 {
+                desk.bench.files.join_last_steps();
+            }
+        }
+        if !ui.input(|input| input.pointer.any_down()) {
+            self.steps_before_drag = None;
+        }
+    }
+
+    /// Writes what has been typed and not yet entered.
+    pub fn finish_typing(&mut self, desk: &mut Desk) {
+        if let Some(change) = self.typing.finish() {
+            self.apply(change, desk);
+        }
+    }
+
+    fn apply(&self, change: Change, desk: &mut Desk) {
+        if let Some(schema) = self.schemas.get(&change.file) {
+            desk.attempt(|bench| change.apply(schema, bench));
+        }
+    }
+
+    fn page(&mut self, ui: &mut Ui, bench: &Workbench) -> Vec<Change> {
+        let Some(Page { title, file, pointer, hidden, entity }) = Page::of(bench) else {
+            ui.strong(format!("{} items", bench.selection.items.len()));
+            ui.weak("Select one to see its fields.");
+            return Vec::new();
+        };
+        ui.label(RichText::new(title).strong().size(15.0));
+        ui.separator();
+        let is_shown = |place: &str| {
+            let field = problems::below(place, &pointer).map(|rest| rest.split('/').nth(1));
+            field.is_some_and(|field| field.is_none_or(|it| !hidden.contains(&it)))
+        };
+        for (_, finding) in
+            problems::in_file(bench, file.path()).filter(|it| is_shown(it.0)).take(20)
+        {
+            ui.label(problems::colored(ui, finding.diagnostic()));
+        }
+        let read =
+            || FileKind::of(file.path()).unwrap_or(FileKind::Timeline).schema_for(bench.world());
+        let schema = self.schemas.entry(file.path().into()).or_insert_with(read);
+        let shape = Shape::at(schema, file.value(), &pointer);
+        let names = Names { bench, file, entity };
+        let mut form = Form { names, typing: &mut self.typing, changes: Vec::new() };
+        ui.push_id((file.path(), &pointer), |ui| form.record(ui, &shape, &pointer, &hidden));
+        form.changes
+    }
+}
+
+impl<'a> Page<'a> {
+    /// `None` when several items are selected.
+    fn of(bench: &'a Workbench) -> Option<Self> {
+        let (scene, selection) = (bench.scene(), &bench.selection);
+        let page = |title, file, pointer, hidden: &[&'a str], entity| {
+            Some(Self {
+                title,
+                file,
+                pointer,
+                hidden: [hidden, &["$schema", "version"]].concat(),
+                entity,
+            })
+        };
+        match (selection.subject, bench.timeline()) {
+            (Subject::Entity, _) => {
+                let node = bench.selected_node()?;
+                page(node.path.clone(), scene, node.pointer.clone(), &["children"], node.entity)
+            }
+            (Subject::Timeline, Some(file)) => {
+                let title = format!("Timeline {}", stem(file.path()));
+                page(title, file, file.timeline_pointer().into(), &["tracks"], None)
+            }
+            (Subject::Track | Subject::Items, Some(file)) => {
+                let index = selection.track?;
+                let (track, target) = (file.track(index).ok()?, bench.target_of_track(index));
+                let title = |noun| format!("{} {noun}", form::spaced(&track.kind()));
+                match bench.selected_items()[..] {
+                    [] => page(
+                        title("track"),
+                        file,
+                        file.track_pointer(index),
+                        &[track.list_name()],
+                        target,
+                    ),
+                    [at] => {
+                        let noun = track.list_name().trim_end_matches('s');
+                        page(title(noun), file, file.item_pointer(at).ok()?, &[], target)
+                    }
+                    _ => None,
+                }
+            }
+            _ => page(
+                stem(scene.path()),
+                scene,
+                String::new(),
+                &["entities", "layers", "timeline"],
+                None,
+            ),
+        }
+    }
+}

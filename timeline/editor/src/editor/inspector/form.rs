@@ -1,0 +1,223 @@
+//! Records, lists and maps, as rows of fields.
+
+use cueline_timeline::document::escape;
+use egui::collapsing_header::CollapsingState;
+use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
+use serde_json::Value;
+
+use super::change::{Change, ChangeKind};
+use super::names::Names;
+use super::shape::Shape;
+use super::typing::{Purpose, Typing};
+use crate::editor::look;
+
+const LABEL_WIDTH: f32 = 84.0;
+/// The groups that show even while they are not in the file.
+const ALWAYS_SHOWN: [&str; 4] = ["transform", "params", "bindings", "slots"];
+const MOST_ELEMENTS_OPEN: usize = 8;
+
+pub struct Form<'a> {
+    pub names: Names<'a>,
+    pub typing: &'a mut Typing,
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone)]
+pub struct Field<'a> {
+    pub label: String,
+    pub pointer: String,
+    pub shape: Shape<'a>,
+    pub is_required: bool,
+}
+
+impl<'a> Form<'a> {
+    pub fn value(&self, pointer: &str) -> Option<&'a Value> {
+        self.names.file.value().pointer(pointer)
+    }
+
+    pub fn change(&mut self, pointer: &str, kind: ChangeKind) {
+        self.changes.push(Change {
+            file: self.names.file.path().into(),
+            pointer: pointer.into(),
+            kind,
+        });
+    }
+
+    pub fn record(&mut self, ui: &mut Ui, shape: &Shape<'_>, pointer: &str, hidden: &[&str]) {
+        let value = self.value(pointer).unwrap_or(&Value::Null);
+        if shape.name == "ControlClip" || shape.name == "FlowItem" {
+            row(ui, RichText::new("Kind"), "", |ui| self.variant_menu(ui, shape, pointer, true));
+        }
+        let shape = shape.settle(value);
+        let known = shape.fields();
+        let others = value.as_object().into_iter().flatten().map(|it| it.0.as_str());
+        let mut names: Vec<_> =
+            known.iter().copied().chain(others.filter(|it| !known.contains(it))).collect();
+        names.retain(|name| !hidden.contains(name) && shape.child(name).get("const").is_null());
+        // An id is seldom what a record is opened for.
+        names.sort_by_key(|&name| name == "id");
+        let mut absent = Vec::new();
+        for name in names {
+            let field = Field {
+                label: if known.contains(&name) { spaced(name) } else { name.into() },
+                pointer: format!("{pointer}/{}", escape(name)),
+                shape: shape.child(name),
+                is_required: shape.requires(name),
+            };
+            let plain = field.shape.settle(field.shape.get("default"));
+            let is_group =
+                matches!(plain.kind(), "object" | "array") && plain.get("default").is_null();
+            if is_group && value.get(name).is_none() && !ALWAYS_SHOWN.contains(&name) {
+                absent.push(field);
+            } else {
+                self.field(ui, field);
+            }
+        }
+        if !absent.is_empty() {
+            ui.menu_button("Add…", |ui| {
+                for Field { label, pointer, shape, .. } in absent {
+                    if ui.button(label).on_hover_text(description(&shape)).clicked() {
+                        self.change(&pointer, ChangeKind::Set(shape.blank()));
+                    }
+                }
+            });
+        }
+        if known.is_empty() || shape.get("additionalProperties") != false {
+            let field = Field {
+                label: "New entry".into(),
+                pointer: pointer.into(),
+                shape: shape.child(""),
+                is_required: false,
+            };
+            let offered = || self.names.keys(pointer);
+            let purpose = Purpose::NewEntry(field.shape.blank());
+            self.typing.text(ui, self.names.file, &field, purpose, ("", "Add by name…"), offered);
+        }
+    }
+
+    fn field(&mut self, ui: &mut Ui, field: Field<'_>) {
+        let written = self.value(&field.pointer);
+        let value = written.unwrap_or(field.shape.get("default"));
+        let shape = field.shape.settle(value);
+        let is_odd = !value.is_null() && !shape.takes(value);
+        let is_group =
+            !is_odd && matches!(shape.kind(), "object" | "array") && shape.lanes().is_none();
+        let label = RichText::new(&field.label).color(if written.is_some() {
+            look::TEXT
+        } else {
+            look::FAINT
+        });
+        let buttons = |form: &mut Self, ui: &mut Ui| {
+            let clear = ui.add_visible(
+                written.is_some() && !field.is_required,
+                Button::new("×").frame(false),
+            );
+            if clear
+                .accessible_name(format!("Clear {}", field.label))
+                .on_hover_text("Unset")
+                .clicked()
+            {
+                form.change(&field.pointer, ChangeKind::Unset);
+            }
+            form.variant_menu(ui, &field.shape, &field.pointer, false);
+        };
+        ui.push_id(&field.pointer, |ui| {
+            if !is_group {
+                return row(ui, label, description(&shape), |ui| {
+                    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                        buttons(self, ui);
+                        let field = Field { shape: shape.clone(), ..field.clone() };
+                        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                            self.leaf(ui, &field, is_odd)
+                        });
+                    });
+                });
+            }
+            let count = value.as_array().map_or(0, Vec::len);
+            let state = CollapsingState::load_with_default_open(
+                ui.ctx(),
+                ui.scope_id(),
+                count <= MOST_ELEMENTS_OPEN,
+            );
+            let header = state.show_header(ui, |ui| {
+                ui.label(label).on_hover_text(description(&shape));
+                ui.with_layout(Layout::right_to_left(Align::Center), |ui| buttons(self, ui));
+            });
+            header.body(|ui| match shape.kind() {
+                "object" => self.record(ui, &shape, &field.pointer, &[]),
+                _ => self.list(ui, &field, &shape, value),
+            });
+        });
+    }
+
+    fn list(&mut self, ui: &mut Ui, field: &Field<'_>, shape: &Shape<'_>, value: &Value) {
+        let (elements, shape) = (value.as_array().map_or(&[][..], Vec::as_slice), shape.child("0"));
+        for index in 0..elements.len() {
+            let (label, pointer) = ((index + 1).to_string(), format!("{}/{index}", field.pointer));
+            self.field(ui, Field { label, pointer, shape: shape.clone(), is_required: false });
+        }
+        if ui.button("+").accessible_name(format!("Add to {}", field.label)).clicked() {
+            self.change(&field.pointer, ChangeKind::Append(shape.blank()));
+        }
+    }
+
+    fn variant_menu(&mut self, ui: &mut Ui, shape: &Shape<'_>, pointer: &str, shows_name: bool) {
+        let (variants, value) =
+            (shape.variants(), self.value(pointer).unwrap_or(shape.get("default")));
+        if variants.len() < 2 {
+            return;
+        }
+        let current = form_name(&shape.settle(value));
+        let menu = ui.menu_button(if shows_name { current.as_str() } else { "⏷" }, |ui| {
+            for variant in variants {
+                let name = form_name(&variant);
+                if ui.selectable_label(name == current, &name).clicked() && name != current {
+                    self.change(pointer, ChangeKind::Set(variant.converted(value)));
+                }
+            }
+        });
+        menu.response.on_hover_text("Write it in another form");
+    }
+}
+
+fn row(ui: &mut Ui, label: RichText, hint: &str, rest: impl FnOnce(&mut Ui)) {
+    ui.horizontal(|ui| {
+        let size = vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_size(size);
+            let label = ui.add(Label::new(label).truncate().selectable(false));
+            if !hint.is_empty() {
+                label.on_hover_text(hint);
+            }
+        });
+        rest(ui);
+    });
+}
+
+fn description<'a>(shape: &Shape<'a>) -> &'a str {
+    shape.get("description").as_str().unwrap_or_default()
+}
+
+fn form_name(shape: &Shape<'_>) -> String {
+    match (shape.kind(), shape.lanes()) {
+        (_, Some(lanes)) => format!("{lanes} numbers"),
+        ("object", _) => spaced(shape.name),
+        ("array", _) => "List".into(),
+        ("boolean", _) => "On or off".into(),
+        ("string", _) => spaced(shape.get("x-names").as_str().unwrap_or("text")),
+        _ => "Number".into(),
+    }
+}
+
+/// `easeIn` as "Ease in".
+pub fn spaced(name: &str) -> String {
+    let mut words = String::new();
+    for letter in if name == "t" { "time" } else { name }.chars() {
+        match (words.is_empty(), letter.is_uppercase()) {
+            (true, _) => words.extend(letter.to_uppercase()),
+            (false, true) => words.extend(std::iter::once(' ').chain(letter.to_lowercase())),
+            (false, false) => words.push(letter),
+        }
+    }
+    words
+}

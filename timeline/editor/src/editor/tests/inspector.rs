@@ -1,0 +1,103 @@
+use super::*;
+
+#[test]
+fn a_number_is_typed_dragged_and_cleared() {
+    let mut user = User::new();
+    user.click(user.at(0, 2.0));
+    user.in_one_step(|user| user.enter("Ease in", "0.25"));
+    assert_eq!(user.sees("/tracks/0/clips/0/easeIn"), 0.25);
+    let field = user.place("Ease in");
+    user.in_one_step(|user| user.drag(field, field + vec2(50.0, 0.0)));
+    assert!(user.sees("/tracks/0/clips/0/easeIn").as_f64().unwrap() > 0.5);
+    user.in_one_step(|user| user.enter("Ease in", ""));
+    user.choose("Clear Duration");
+    assert_eq!(user.sees("/tracks/0/clips/0"), json!({ "id": "idle", "start": 1, "clip": "Idle" }));
+}
+
+#[test]
+fn passing_through_every_field_changes_nothing() {
+    let mut user = User::new();
+    user.click(user.at(0, 2.0));
+    let before = user.text();
+    user.choose("Start");
+    (0..30).for_each(|_| user.press(Key::Tab));
+    assert_eq!(user.text(), before);
+}
+
+#[test]
+fn pickers_offer_clips_targets_properties_sounds_and_prefabs() {
+    let mut user = User::new();
+    let pick = |user: &mut User, field, name, pointer| {
+        user.choose(field);
+        user.in_one_step(|user| user.choose(name));
+        assert_eq!(user.sees(pointer), name);
+    };
+    user.click(user.at(0, 2.0));
+    pick(&mut user, "Clip", "Walk", "/tracks/0/clips/0/clip");
+    user.choose("Track 3");
+    pick(&mut user, "Target", "Hero", "/tracks/2/target");
+    pick(&mut user, "Property", "camera.fov", "/tracks/2/property");
+    let mut user = User::with(json!([
+        { "type": "audio", "cues": [{ "t": 1, "clip": "chime.ogg" }] },
+        { "type": "control", "clips": [{ "start": 1, "prefab": "gone.prefab.json" }] },
+    ]));
+    user.click(user.at(0, 1.0));
+    pick(&mut user, "Clip", "lever.ogg", "/tracks/0/cues/0/clip");
+    user.click(user.at(1, 2.0));
+    pick(&mut user, "Prefab", "spark.prefab.json", "/tracks/1/clips/0/prefab");
+}
+
+#[test]
+fn an_action_is_completed_and_brings_its_params() {
+    let mut user = User::new();
+    user.click(user.at(1, 4.0));
+    user.in_one_step(|user| {
+        user.type_in("Action", "playcl");
+        user.press(Key::ArrowDown);
+        user.press(Key::Enter);
+    });
+    user.enter("Fade", "0.5");
+    let marker =
+        json!({ "t": 4, "action": "engine.playClip", "params": { "clip": "", "fade": 0.5 } });
+    assert_eq!(user.sees("/tracks/1/markers/0"), marker);
+}
+
+#[test]
+fn what_is_typed_goes_to_its_own_item_when_another_is_clicked() {
+    let mut user = User::new();
+    user.click(user.at(0, 2.0));
+    user.type_in("Id", "a \"first\" one");
+    user.click(user.at(0, 6.0));
+    assert_eq!(user.column("/tracks/0/clips", "id"), json!(["a \"first\" one", "walk"]));
+    user.type_in("Id", "dropped");
+    user.press(Key::Escape);
+    assert_eq!(user.sees("/tracks/0/clips/1/id"), "walk");
+}
+
+#[test]
+fn a_timelines_duration_and_slots_and_a_directors_bindings_are_edited() {
+    let mut user = User::new();
+    user.choose("Timeline show");
+    user.enter("Duration", "12");
+    user.choose("Add to Slots");
+    user.enter("Name", "actor");
+    assert_eq!(
+        [user.sees("/duration"), user.sees("/slots")],
+        [json!(12), json!([{ "name": "actor" }])]
+    );
+    user.choose("Show");
+    let entry = user.ui.get_all_by_label("New entry").next().unwrap().rect().center();
+    user.click(entry);
+    user.choose("actor");
+    user.enter("actor", "Show/Hero");
+    assert_eq!(user.scene("/entities/1/director/bindings"), json!({ "actor": "Show/Hero" }));
+}
+
+#[test]
+fn a_field_that_is_added_takes_the_place_of_one_that_it_rules_out() {
+    let shots = json!([{ "start": 0, "end": 5, "camera": { "position": [0, 1, 5] } }]);
+    let mut user = User::with(json!([{ "type": "camera", "shots": shots }]));
+    user.click(user.at(0, 2.0));
+    user.in_one_step(|user| user.enter("Follow", "Hero"));
+    assert_eq!(user.sees("/tracks/0/shots/0/camera"), json!({ "follow": "Hero" }));
+}

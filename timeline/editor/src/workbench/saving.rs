@@ -1,0 +1,130 @@
+//! Saving, and files that something else changes meanwhile.
+
+use std::path::{Path, PathBuf};
+
+use cueline_engine::assets::{Place, read_file, write_file};
+use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::document::Document;
+
+use super::Workbench;
+use super::blank::free_name;
+
+const AUTOSAVE_PAUSE: f64 = 2.0;
+const WATCH_PERIOD: Time = Time::SECOND;
+
+#[derive(Default)]
+pub struct Saving {
+    is_manual: bool,
+    /// How long ago the last edit was, until a save has been tried.
+    since_edit: Option<Time>,
+    since_watch: Time,
+    conflict: Option<PathBuf>,
+    /// The fault of the last reload, so that a file which stays broken is reported once.
+    told: Option<String>,
+}
+
+impl Saving {
+    pub fn note_edit(&mut self) {
+        self.since_edit = Some(Time::ZERO);
+    }
+}
+
+impl Workbench {
+    /// Writes each file that has changed. It writes none if one of them would not load, or has a
+    /// [`conflict`](Self::conflict).
+    pub fn save(&mut self) -> Result<(), Diagnostic> {
+        self.saving.since_edit = None;
+        let modified = || self.files.all().filter(|it| it.is_modified());
+        let is_ours =
+            |path: &Path| path == self.scene().path() || modified().any(|it| it.path() == path);
+        if let Some((_, fault)) = self.stage.refusals.iter().find(|(path, _)| is_ours(path)) {
+            return Err(fault.clone().with_outcome("nothing is saved until that is mended"));
+        }
+        self.saving.conflict =
+            modified().find(|it| it.has_changed_on_disk()).map(|it| it.path().into());
+        if let Some(path) = &self.saving.conflict {
+            let message = format!("cannot save `{}`: it has changed on disk", path.display());
+            return Err(Diagnostic::error(message).at(Place::file(path)));
+        }
+        // The scene goes last, so that it never refers to a timeline that is not there.
+        let paths: Vec<PathBuf> = modified().rev().map(|it| it.path().into()).collect();
+        paths.iter().try_for_each(|path| self.files.open(path)?.save())
+    }
+
+    /// Whether an edit has yet to be saved.
+    pub fn has_unsaved_work(&self) -> bool {
+        self.files.revision() > 0 && self.files.all().any(Document::is_modified)
+    }
+
+    /// Whether it saves by itself, two seconds after the last edit. It does by default.
+    pub fn is_autosaving(&self) -> bool {
+        !self.saving.is_manual
+    }
+
+    /// Turns the autosave on or off.
+    pub fn set_autosaving(&mut self, autosaving: bool) {
+        self.saving.is_manual = !autosaving;
+    }
+
+    /// A file that has changed both here and on disk. Settle it with
+    /// [`reload_theirs`](Self::reload_theirs) or [`keep_mine`](Self::keep_mine).
+    pub fn conflict(&self) -> Option<&Path> {
+        self.saving.conflict.as_deref()
+    }
+
+    /// Takes the conflicting file from the disk. An undo brings the edits back.
+    pub fn reload_theirs(&mut self) -> Result<(), Diagnostic> {
+        if let Some(path) = self.saving.conflict.clone() {
+            self.reload(&path)?;
+        }
+        self.saving.conflict = None;
+        Ok(())
+    }
+
+    /// Keeps the edits, to be saved. What is on disk is first copied beside it, as `NAME.theirs`.
+    pub fn keep_mine(&mut self) -> Result<(), Diagnostic> {
+        let Some(path) = self.saving.conflict.clone() else { return Ok(()) };
+        let copy = |suffix: &str| path.with_added_extension(suffix);
+        let copy = copy(&free_name("theirs", "", |suffix| copy(suffix).exists()));
+        let taken = |_: &Path| Err(Diagnostic::error(format!("`{}` exists", copy.display())));
+        write_file(&copy, &read_file(&path)?, taken)?;
+        self.files.open(&path)?.overrule_disk();
+        self.saving.conflict = None;
+        self.saving.note_edit();
+        Ok(())
+    }
+
+    pub(super) fn tend_files(&mut self, dt: Time) -> Result<(), Diagnostic> {
+        self.saving.since_watch += dt;
+        self.saving.since_edit = self.saving.since_edit.map(|since| since + dt);
+        if self.saving.since_watch >= WATCH_PERIOD {
+            self.saving.since_watch = Time::ZERO;
+            self.library.forget();
+            let fault = self.watch_disk().err();
+            let told =
+                std::mem::replace(&mut self.saving.told, fault.as_ref().map(Diagnostic::to_string));
+            fault.filter(|_| told != self.saving.told).map_or(Ok(()), Err)?;
+        }
+        let is_due = self.saving.since_edit.is_some_and(|since| since >= seconds(AUTOSAVE_PAUSE));
+        if is_due && self.is_autosaving() && self.conflict().is_none() {
+            self.save()
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A file with no edits here simply follows the disk.
+    fn watch_disk(&mut self) -> Result<(), Diagnostic> {
+        let changed = self.files.all().filter(|it| it.has_changed_on_disk());
+        let changed: Vec<(PathBuf, _)> =
+            changed.map(|it| (it.path().into(), it.is_modified())).collect();
+        self.saving.conflict = changed.iter().find(|it| it.1).map(|it| it.0.clone());
+        changed.iter().filter(|it| !it.1).try_for_each(|(path, _)| self.reload(path))
+    }
+
+    fn reload(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        self.change(|files| files.open(path)?.reload())?;
+        self.select_items([]);
+        Ok(())
+    }
+}
