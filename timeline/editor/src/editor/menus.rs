@@ -4,6 +4,7 @@ use egui::{MenuBar, RichText, Ui};
 
 use super::commands::Command::{self, *};
 use super::desk::Desk;
+use super::look;
 
 const MENUS: [(&str, &[Command]); 4] = [
     ("Edit", &[Undo, Redo, Cut, Copy, Paste, Duplicate, Remove, SelectAll]),
@@ -28,8 +29,8 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         let bench = &desk.bench;
         ui.label(match (bench.has_unsaved_work(), bench.scene().is_modified()) {
             (true, _) => RichText::new("Unsaved changes").color(ui.visuals().warn_fg_color),
-            (false, true) => RichText::new("New, and not on disk yet").weak(),
-            (false, false) => RichText::new("Saved").weak(),
+            (false, true) => RichText::new("New, and not on disk yet").color(look::FAINT),
+            (false, false) => RichText::new("Saved").color(look::FAINT),
         });
     });
 }

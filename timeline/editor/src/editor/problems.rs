@@ -51,7 +51,7 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
         let findings = desk.bench.checker.findings().clone();
         let title = match findings.len() {
-            0 => RichText::new("No problems").weak(),
+            0 => RichText::new("No problems"),
             1 => RichText::new("⚠ 1 problem").color(ui.visuals().warn_fg_color),
             many => RichText::new(format!("⚠ {many} problems")).color(ui.visuals().warn_fg_color),
         };

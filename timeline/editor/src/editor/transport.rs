@@ -52,7 +52,9 @@ fn playhead(ui: &mut Ui, desk: &mut Desk) {
         bench.scrub(seconds(time));
     }
     let fps = bench.timeline().map_or(0.0, |it| it.frame_rate().fps());
-    ui.label(RichText::new(format!("frame {:<4}", (time * fps).round())).monospace().weak());
+    ui.label(
+        RichText::new(format!("frame {:<4}", (time * fps).round())).monospace().color(look::FAINT),
+    );
 }
 
 fn breadcrumbs(ui: &mut Ui, desk: &mut Desk) {

@@ -113,13 +113,14 @@ impl Viewport {
     }
 
     pub fn look_at_selected(&mut self, bench: &Workbench) {
-        let Some(entity) = bench.selected_node().and_then(|node| node.entity) else { return };
-        let [foot, head] = extent(bench, entity);
-        self.free(bench).look_at(foot.midpoint(head));
+        if let Some(point) = middle_of_selected(bench) {
+            self.free(bench).look_at(point);
+        }
     }
 
     fn orbit_from_here(&self, bench: &Workbench) -> Orbit {
-        let shot = || bench.world().view().map(Orbit::from_view);
+        let shot =
+            || bench.world().view().map(|view| Orbit::from_view(view, middle_of_selected(bench)));
         self.orbit.filter(|_| self.is_free).or_else(shot).unwrap_or_default()
     }
 
@@ -176,6 +177,11 @@ fn extent(bench: &Workbench, entity: Entity) -> [Vec3; 2] {
     let height = if bench.world().get::<Animator>(entity).is_some() { 1.6 } else { 0.0 };
     let space = bench.world().world_transform(entity);
     [Vec3::ZERO, Vec3::Y * height].map(|point| space.transform_point3(point))
+}
+
+fn middle_of_selected(bench: &Workbench) -> Option<Vec3> {
+    let [foot, head] = extent(bench, bench.selected_node()?.entity?);
+    Some(foot.midpoint(head))
 }
 
 fn outline_of(node: &Node, bench: &Workbench, lens: Lens) -> Option<[Pos2; 2]> {

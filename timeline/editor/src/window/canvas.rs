@@ -8,8 +8,6 @@ use egui_wgpu::{RendererOptions, ScreenDescriptor, wgpu};
 
 use crate::{Editor, Picture};
 
-const PICTURE_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
-
 #[derive(Default)]
 pub struct Canvas {
     meshes: Vec<ClippedPrimitive>,
@@ -21,6 +19,8 @@ pub struct Canvas {
 
 struct Gpu {
     device: wgpu::Device,
+    /// The window's, which is the one that the renderer draws in.
+    format: wgpu::TextureFormat,
     painter: egui_wgpu::Renderer,
     picture: Option<(Picture, wgpu::Texture, TextureId)>,
 }
@@ -49,7 +49,7 @@ impl Canvas {
         let gpu = self.gpu.get_or_insert_with(|| {
             let format = target.texture().format().add_srgb_suffix();
             let painter = egui_wgpu::Renderer::new(&device, format, RendererOptions::default());
-            Gpu { device: device.clone(), painter, picture: None }
+            Gpu { device: device.clone(), format, painter, picture: None }
         });
         if was_lost {
             self.textures.set.clear();
@@ -128,14 +128,14 @@ impl Gpu {
         id: Option<TextureId>,
     ) -> (wgpu::Texture, TextureId) {
         // egui wants the bytes as they are, and the renderer wants them encoded as it writes.
-        let raw = PICTURE_FORMAT.remove_srgb_suffix();
+        let raw = self.format.remove_srgb_suffix();
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some("viewport"),
             size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
             mip_level_count: 1,
             sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
-            format: PICTURE_FORMAT,
+            format: self.format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[raw],
         });

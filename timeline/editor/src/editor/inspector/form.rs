@@ -13,7 +13,9 @@ use crate::editor::look;
 
 const LABEL_WIDTH: f32 = 84.0;
 /// The groups that show even while they are not in the file.
-const ALWAYS_SHOWN: [&str; 4] = ["transform", "params", "bindings", "slots"];
+const ALWAYS_SHOWN: [&str; 3] = ["params", "bindings", "slots"];
+/// Any other field of an entity is a component, which shows once it is added.
+const OF_EVERY_ENTITY: [&str; 4] = ["name", "active", "transform", "id"];
 const MOST_ELEMENTS_OPEN: usize = 8;
 
 pub struct Form<'a> {
@@ -56,7 +58,7 @@ impl<'a> Form<'a> {
         names.retain(|name| !hidden.contains(name) && shape.child(name).get("const").is_null());
         // An id is seldom what a record is opened for.
         names.sort_by_key(|&name| name == "id");
-        let mut absent = Vec::new();
+        let (mut absent, is_entity) = (Vec::new(), shape.name.ends_with("Entity"));
         for name in names {
             let field = Field {
                 label: if known.contains(&name) { spaced(name) } else { name.into() },
@@ -67,14 +69,18 @@ impl<'a> Form<'a> {
             let plain = field.shape.settle(field.shape.get("default"));
             let is_group =
                 matches!(plain.kind(), "object" | "array") && plain.get("default").is_null();
-            if is_group && value.get(name).is_none() && !ALWAYS_SHOWN.contains(&name) {
+            let waits = match is_entity {
+                true => !OF_EVERY_ENTITY.contains(&name),
+                false => is_group && !ALWAYS_SHOWN.contains(&name),
+            };
+            if waits && value.get(name).is_none() {
                 absent.push(field);
             } else {
                 self.field(ui, field);
             }
         }
         if !absent.is_empty() {
-            ui.menu_button("Add…", |ui| {
+            ui.menu_button(if is_entity { "Add component" } else { "Add field" }, |ui| {
                 for Field { label, pointer, shape, .. } in absent {
                     if ui.button(label).on_hover_text(description(&shape)).clicked() {
                         self.change(&pointer, ChangeKind::Set(shape.blank()));
@@ -82,7 +88,7 @@ impl<'a> Form<'a> {
                 }
             });
         }
-        if known.is_empty() || shape.get("additionalProperties") != false {
+        if known.is_empty() || !is_entity && shape.get("additionalProperties") != false {
             let field = Field {
                 label: "New entry".into(),
                 pointer: pointer.into(),

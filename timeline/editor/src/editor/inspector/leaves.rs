@@ -79,7 +79,7 @@ fn number(
     };
     let format = |number: f64, _| match value.is_null() && number == old {
         true => String::new(),
-        false => ((number * 1e6).round() / 1e6).to_string(),
+        false => shown(number).to_string(),
     };
     let drag = DragValue::new(&mut new)
         .speed(if is_whole { 0.2 } else { (old.abs() * 0.005).clamp(0.01, 1.0) })
@@ -91,7 +91,8 @@ fn number(
         .suffix(if shape.get("x-unit") == "seconds" && !value.is_null() { " s" } else { "" });
     ui.add_sized([width, ui.spacing().interact_size.y], drag).accessible_name(label);
     // Passing through a field enters the digits that it shows, which may be fewer than it has.
-    let is_same = (new - old).abs() < 1e-6 && (!value.is_null() || typed.get().is_none());
+    let is_same = (new == old || typed.get().is_some() && new == shown(old))
+        && (!value.is_null() || typed.get().is_none());
     match typed.get() {
         Some(true) => Some(ChangeKind::Unset),
         _ if is_same => None,
@@ -99,6 +100,11 @@ fn number(
         Some(false) if new.fract() != 0.0 => Some(ChangeKind::Set(new.into())),
         _ => Some(ChangeKind::Set(rounded(new))),
     }
+}
+
+/// To a thousandth, unless it is too small to show so.
+fn shown(number: f64) -> f64 {
+    if number.abs() < 0.01 { number } else { (number * 1e3).round() / 1e3 }
 }
 
 fn vector(ui: &mut Ui, field: &Field<'_>, value: &Value) -> Option<ChangeKind> {

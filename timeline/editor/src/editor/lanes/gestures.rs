@@ -10,7 +10,7 @@ use egui::{CursorIcon, Key, PointerButton, Pos2, Rect, Response, StrokeKind, Ui,
 use super::drag::Drag;
 use super::rows::{Bar, Rows};
 use super::sheet::{Part, Sheet};
-use super::snapping::on_grid;
+use super::snapping::snap;
 use super::{curves, paint};
 use crate::Workbench;
 use crate::editor::commands::Command;
@@ -120,7 +120,8 @@ impl Gestures {
             return ui.ctx().set_cursor_icon(CursorIcon::Grab);
         }
         let (hit, track) = (sheet.hit(at, bench), sheet.lane_at(at.y).map(|lane| lane.track));
-        let time = on_grid(ui, bench, sheet.axis.time(at.x)).max(Time::ZERO);
+        let pointed = sheet.axis.time(at.x);
+        let time = snap(ui, sheet, bench, &[Time::ZERO], pointed, |_| false).0.max(Time::ZERO);
         if let Some((bar, part)) = hit {
             if matches!(part, Part::Start | Part::End) {
                 ui.ctx().set_cursor_icon(CursorIcon::ResizeHorizontal);

@@ -126,32 +126,22 @@ pub fn title(track: &Value) -> String {
 
 fn label(item: &Value) -> String {
     let text = |field: &str| item[field].as_str().filter(|it| !it.is_empty());
-    let file = || ["clip", "prefab", "timeline"].into_iter().find_map(text);
-    let is_path = |name: &str| {
-        name.contains('/')
-            || name.rsplit_once('.').is_some_and(|it| it.1.starts_with(char::is_alphabetic))
-    };
-    let words = ["title", "name", "action", "camera", "label"].into_iter().find_map(text);
-    let flags = ["subdirector", "particle", "letterbox"].into_iter().find(|&it| item[it] == true);
     let line = text("text").map(|line| match text("speaker") {
         Some(speaker) => format!("{speaker}: {line}"),
         None => line.into(),
     });
+    let name = || ["title", "name", "action", "camera", "label"].into_iter().find_map(text);
+    let file = || ["clip", "prefab", "timeline"].into_iter().find_map(text).map(without_suffix);
     let flow = || ["hold", "jump"].into_iter().find_map(|it| Some(format!("{it} {}", text(it)?)));
-    let rig =
-        || ["dolly", "follow", "position"].into_iter().find(|&it| !item["camera"][it].is_null());
-    let label = line
-        .or_else(|| words.map(Into::into))
-        .or_else(|| file().map(|name| if is_path(name) { stem(name) } else { name.into() }))
-        .or_else(flow)
-        .or_else(|| {
-            rig().map(|it| if it == "position" { "shot".into() } else { format!("{it} shot") })
-        })
-        .or_else(|| flags.map(Into::into));
-    label
-        .unwrap_or_default()
-        .chars()
-        .take(120)
-        .map(|it| if it == '\n' { ' ' } else { it })
-        .collect()
+    let job = || ["subdirector", "particle", "letterbox"].into_iter().find(|&it| item[it] == true);
+    let shot = || item["camera"].is_object().then(|| text("id").unwrap_or("shot"));
+    let label = line.or_else(|| name().map(Into::into)).or_else(file).or_else(flow);
+    let label = label.or_else(|| shot().or_else(job).map(Into::into)).unwrap_or_default();
+    label.replace('\n', " ").chars().take(120).collect()
+}
+
+/// A clip called `Walk.001` is no file.
+fn without_suffix(name: &str) -> String {
+    let is_file = name.rsplit_once('.').is_some_and(|it| it.1.starts_with(char::is_alphabetic));
+    if is_file { stem(name) } else { name.into() }
 }

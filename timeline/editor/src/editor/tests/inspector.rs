@@ -17,6 +17,7 @@ fn a_number_is_typed_dragged_and_cleared() {
 #[test]
 fn passing_through_every_field_changes_nothing() {
     let mut user = User::new();
+    user.bench().edit(|it| it.set("/tracks/0/clips/0/start", 1.033333333)).unwrap();
     user.click(user.at(0, 2.0));
     let before = user.text();
     user.choose("Start");
@@ -100,4 +101,16 @@ fn a_field_that_is_added_takes_the_place_of_one_that_it_rules_out() {
     user.click(user.at(0, 2.0));
     user.in_one_step(|user| user.enter("Follow", "Hero"));
     assert_eq!(user.sees("/tracks/0/shots/0/camera"), json!({ "follow": "Hero" }));
+}
+
+#[test]
+fn a_component_is_added_and_removed() {
+    let mut user = User::new();
+    user.choose("Camera");
+    user.choose("Add component");
+    user.choose("Light");
+    user.enter("Intensity", "3");
+    assert_eq!(user.scene("/entities/0/light"), json!({ "intensity": 3 }));
+    user.choose("Clear Light");
+    assert_eq!(user.scene("/entities/0/light"), Value::Null);
 }

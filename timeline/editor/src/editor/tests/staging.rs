@@ -81,6 +81,16 @@ fn a_shot_is_made_from_the_view_and_ends_the_one_before() {
 }
 
 #[test]
+fn an_orbit_keeps_the_selected_entity_in_the_middle() {
+    let mut user = User::new();
+    user.click(on_screen(&user, [0.0, 1.0, 0.0]));
+    let corner = user.place("Viewport") - vec2(200.0, 150.0);
+    user.drag(corner, corner + vec2(250.0, 0.0));
+    assert!(user.ui.state().picture().unwrap().view().unwrap().position.x.abs() > 5.0);
+    assert!((on_screen(&user, [0.0, 1.0, 0.0]).x - user.place("Viewport").x).abs() < 1.0);
+}
+
+#[test]
 fn an_effect_previews_round_and_round_and_takes_presets() {
     let mut user = User::opening(tempfile::tempdir().unwrap(), "impact.effect.json");
     let (mut laps, mut last) = (0, user.bench().playhead());

@@ -23,11 +23,13 @@ impl Default for Orbit {
 }
 
 impl Orbit {
-    /// It turns about where `view` meets the ground, if that is near.
-    pub fn from_view(view: View) -> Self {
+    /// It turns about the depth of a `subject` that is ahead, or else where `view` meets near ground.
+    pub fn from_view(view: View, subject: Option<Vec3>) -> Self {
         let (yaw, pitch, _) = view.rotation.to_euler(EulerRot::YXZ);
         let to_ground = Some(view.position.y / -view.forward().y);
-        let distance = to_ground.filter(|it| (1.0..15.0).contains(it)).unwrap_or(USUAL_DISTANCE);
+        let to_ground = to_ground.filter(|it| (1.0..15.0).contains(it));
+        let to_subject = subject.map(|point| (point - view.position).dot(view.forward()));
+        let distance = to_subject.filter(|&it| it > 1.0).or(to_ground).unwrap_or(USUAL_DISTANCE);
         Self {
             focus: view.position + view.forward() * distance,
             distance,
