@@ -62,9 +62,8 @@ impl Waveforms {
             std::thread::spawn(move || {
                 let peaks =
                     sound.peaks((length * PEAKS_PER_SECOND).clamp(1.0, MOST_PEAKS) as usize);
-                // The square root keeps the quiet parts in sight.
                 let loudest = peaks.iter().copied().fold(1e-3, f32::max);
-                result.get_or_init(|| peaks.iter().map(|peak| (peak / loudest).sqrt()).collect());
+                result.get_or_init(|| peaks.iter().map(|peak| peak / loudest).collect());
                 ctx.request_repaint();
             });
             peaks
@@ -82,7 +81,7 @@ impl Waveforms {
             let half = heard.copied().fold(0.0, f32::max) * rect.height() / 2.0;
             let column =
                 Rect::from_x_y_ranges(x..=x + 1.0, rect.center().y - half..=rect.center().y + half);
-            mesh.add_colored_rect(column, Color32::from_white_alpha(55));
+            mesh.add_colored_rect(column, Color32::from_white_alpha(70));
         }
         painter.add(mesh);
         Some(())
