@@ -5,18 +5,18 @@ use std::path::{Path, PathBuf};
 use cueline_engine::World;
 use include_dir::{Dir, DirEntry, include_dir};
 
-const CHECKOUT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets");
+const CHECKOUT: &str = env!("DEMO_ASSETS");
 
 /// Every folder of `assets/` that the game reads.
 static CARRIED: &[(&str, Dir<'_>)] = &[
-    ("effects", include_dir!("$CARGO_MANIFEST_DIR/../assets/effects")),
-    ("models", include_dir!("$CARGO_MANIFEST_DIR/../assets/models")),
-    ("prefabs", include_dir!("$CARGO_MANIFEST_DIR/../assets/prefabs")),
-    ("scenes", include_dir!("$CARGO_MANIFEST_DIR/../assets/scenes")),
-    ("sounds", include_dir!("$CARGO_MANIFEST_DIR/../assets/sounds")),
-    ("strings", include_dir!("$CARGO_MANIFEST_DIR/../assets/strings")),
-    ("timelines", include_dir!("$CARGO_MANIFEST_DIR/../assets/timelines")),
-    ("voices", include_dir!("$CARGO_MANIFEST_DIR/../assets/voices")),
+    ("effects", include_dir!("$DEMO_ASSETS/effects")),
+    ("models", include_dir!("$DEMO_ASSETS/models")),
+    ("prefabs", include_dir!("$DEMO_ASSETS/prefabs")),
+    ("scenes", include_dir!("$DEMO_ASSETS/scenes")),
+    ("sounds", include_dir!("$DEMO_ASSETS/sounds")),
+    ("strings", include_dir!("$DEMO_ASSETS/strings")),
+    ("timelines", include_dir!("$DEMO_ASSETS/timelines")),
+    ("voices", include_dir!("$DEMO_ASSETS/voices")),
 ];
 
 /// A source of assets.
