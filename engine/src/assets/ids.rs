@@ -41,7 +41,7 @@ impl Ids {
         for (id, path) in root.entries()?.filter(|(key, _)| *key != "$schema") {
             match path.as_str() {
                 Some(path) => drop(self.mapped.insert(id.to_owned(), join(folder, path))),
-                None if id == "version" => super::loader::check_version(path)?,
+                None if id == "version" => super::check_version(path)?,
                 None => root.report(path.expected("a path")),
             }
         }

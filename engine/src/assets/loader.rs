@@ -8,13 +8,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use super::files::join;
 use super::ids::Ids;
 use super::store::{Key, Kind, Record};
-use super::{
-    Asset, Diagnostic, Fields, Handle, Json, Place, Reference, Route, Severity, Source, parse_json,
-};
+use super::{Asset, Diagnostic, Fields, Handle, Json, Place, Reference, Route, Severity, Source};
 use crate::World;
-
-/// The version of the file formats that this release reads and writes.
-const FORMAT_VERSION: u32 = 1;
 
 /// One call of [`World::load`]. Files wait in a queue, so references may run deep or in circles.
 pub(super) struct Batch {
@@ -264,19 +259,16 @@ impl Loader<'_> {
     }
 
     /// Reads `bytes` as a JSON asset: an object that may have a `version`, an `id` and a `name`.
+    /// One of an older version is upgraded first.
     pub fn read_json<T>(
         &mut self,
         bytes: &[u8],
         read: impl FnOnce(&mut Fields<'_>, &mut Self) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let mut warnings = Vec::new();
-        let outcome = parse_json(&Source::decode(&self.path, bytes)?, &mut warnings, |root| {
-            root.object(|fields| {
-                fields.json("version").map(check_version).transpose()?;
-                fields.allow(&["$schema", "id", "name"]);
-                read(fields, self)
-            })
-        });
+        let source = Source::decode(&self.path, bytes)?;
+        let outcome =
+            super::version::FILES.read(source, &mut warnings, |fields| read(fields, self));
         self.batch.warnings.append(&mut warnings);
         outcome
     }
@@ -441,22 +433,4 @@ impl Loader<'_> {
             ))
         }))
     }
-}
-
-/// Refuses a file's `version` if it is newer than this release reads.
-pub fn check_version(json: Json<'_>) -> Result<(), Diagnostic> {
-    let version: f64 = json.read()?;
-    if version > f64::from(FORMAT_VERSION) {
-        let message = format!(
-            "version {version} is newer than this release reads, which is version {FORMAT_VERSION}"
-        );
-        return Err(Diagnostic::error(message)
-            .with_code("newer-version")
-            .at(json.place())
-            .with_help("open it with a newer Cueline"));
-    }
-    if version != f64::from(FORMAT_VERSION) {
-        json.report(json.expected("version 1").with_outcome("it is read as version 1"));
-    }
-    Ok(())
 }

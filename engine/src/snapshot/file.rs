@@ -8,13 +8,16 @@ use serde_json::Value;
 
 use super::Snapshot;
 use crate::Diagnostic;
-use crate::assets::{Json, Place, Source, parse_json, read_file, write_file};
+use crate::assets::{Json, Place, Source, Versions, parse_json, read_file, write_file};
 
-const VERSION: u64 = 1;
+/// Each step rewrites the saved state.
+type History = Versions<fn(&mut Value)>;
+
+const VERSIONS: History = Versions(&[]);
 
 #[derive(Serialize)]
 struct Stored<'a> {
-    version: u64,
+    version: usize,
     checksum: String,
     snapshot: &'a Value,
 }
@@ -32,30 +35,31 @@ impl Snapshot {
         let source = Source::decode(path, &read_file(path)?)?;
         let stored = parse_json(&source, &mut Vec::new(), |root: Json<'_>| Ok(root.to_value()))
             .map_err(|fault| fault.with_outcome("the snapshot is damaged or cut short"))?;
-        let snapshot = Self::from_stored(stored)
+        let snapshot = Self::from_stored(stored, &VERSIONS)
             .map_err(|why| Diagnostic::error(why).at(Place::file(path)))?;
         Ok(Self { path: Some(path.into()), ..snapshot })
     }
 
-    fn from_stored(mut stored: Value) -> Result<Self, String> {
+    fn from_stored(mut stored: Value, versions: &History) -> Result<Self, String> {
         let state = stored.get_mut("snapshot").map(Value::take).filter(Value::is_object);
-        let state = state.ok_or("this is not a snapshot")?;
-        match stored["version"].as_f64() {
-            Some(version) if version > VERSION as f64 => Err(format!(
-                "this snapshot's version {version} is newer than this release reads, which is version {VERSION}"
-            )),
-            _ if stored["checksum"] != checksum(&state) => {
-                Err("this snapshot is damaged: its checksum does not match".to_owned())
-            }
-            _ => Ok(Self { state: Arc::new(state), path: None }),
+        let mut state = state.ok_or("this is not a snapshot")?;
+        let steps = versions.steps_from(stored["version"].as_f64().unwrap_or(1.0));
+        let steps = steps.map_err(|newer| format!("this snapshot's {newer}"))?;
+        if stored["checksum"] != checksum(&state) {
+            return Err("this snapshot is damaged: its checksum does not match".to_owned());
         }
+        steps.iter().for_each(|step| step(&mut state));
+        Ok(Self { state: Arc::new(state), path: None })
     }
 }
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored =
-            Stored { version: VERSION, checksum: checksum(&self.state), snapshot: &self.state };
+        let stored = Stored {
+            version: VERSIONS.current(),
+            checksum: checksum(&self.state),
+            snapshot: &self.state,
+        };
         if serializer.is_human_readable() {
             return stored.serialize(serializer);
         }
@@ -72,7 +76,7 @@ impl<'de> Deserialize<'de> for Snapshot {
                 String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)?
             }
         };
-        Self::from_stored(stored).map_err(serde::de::Error::custom)
+        Self::from_stored(stored, &VERSIONS).map_err(serde::de::Error::custom)
     }
 }
 
@@ -106,4 +110,28 @@ fn checksum(state: &Value) -> String {
         }
     }
     format!("{:016x}", hash(state))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn an_older_snapshot_takes_each_later_step_and_a_newer_one_is_refused() {
+        const THREE: History = Versions(&[
+            |state| state["two"] = true.into(),
+            |state| state["three"] = state["two"].clone(),
+        ]);
+        let open = |version: u32| {
+            let stored =
+                json!({ "version": version, "checksum": checksum(&json!({})), "snapshot": {} });
+            Snapshot::from_stored(stored, &THREE).map(|snapshot| snapshot.state.to_string())
+        };
+        assert_eq!(open(1).unwrap(), r#"{"two":true,"three":true}"#);
+        assert_eq!(open(2).unwrap(), r#"{"three":null}"#);
+        assert_eq!(open(3).unwrap(), "{}");
+        assert!(open(4).unwrap_err().contains("version 4 is newer"));
+    }
 }
