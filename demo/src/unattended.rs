@@ -71,7 +71,7 @@ fn export(options: &Options, end: Time) -> Export {
 fn show(progress: Progress) {
     match progress {
         Progress::Output(Output::Diagnostic(warning)) => eprintln!("{warning}"),
-        Progress::Frame { done, total } if io::stderr().is_terminal() => {
+        Progress::Frame { done, total, .. } if io::stderr().is_terminal() => {
             eprint!("frame {done} of {total}{}", if done == total { "\n" } else { "\r" });
         }
         _ => {}

@@ -28,7 +28,7 @@ use std::sync::OnceLock;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
-    Encoding, Place, Source, check_version, parse_json, read_file, write_file,
+    Encoding, Place, Source, check_version, parse_json, read_file, upgrade, write_file,
 };
 use serde_json::Value;
 
@@ -57,6 +57,7 @@ pub struct Document {
 
 impl Document {
     /// Opens a file. Broken JSON, and a version newer than this release's, are refused.
+    /// An older one is upgraded, so that a save writes the current version.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
         let bytes = read_file(path.as_ref())?;
         let source = Source::decode(path.as_ref(), &bytes)?;
@@ -70,9 +71,10 @@ impl Document {
     /// A document that has yet to be saved at `path`.
     pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self, Diagnostic> {
         check(path.as_ref(), text)?;
+        let source = upgrade(Source::new(path.as_ref(), text.to_owned(), Encoding::Utf8))?;
         Ok(Self {
             path: path.as_ref().to_owned(),
-            text: text.to_owned(),
+            text: source.text().to_owned(),
             value: OnceLock::new(),
             revision: 0,
             encoding: Encoding::Utf8,
@@ -175,11 +177,17 @@ impl Document {
     }
 
     /// Makes the last two undo steps one, as for a drag that edits on every move of the pointer.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn join_last_steps(&mut self) {
         self.history.join_last(&mut self.text);
     }
 
     /// How many steps can be undone.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn undo_steps(&self) -> usize {
         self.history.undo_steps()
     }
@@ -209,6 +217,9 @@ impl Document {
     }
 
     /// Lets the next save replace the file as it now is, though it has changed.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn overrule_disk(&mut self) {
         self.on_disk = read_file(&self.path).ok();
     }

@@ -28,7 +28,7 @@ use cueline_engine::{App, Diagnostic, Time, seconds};
 
 pub use self::kind::Kind;
 use self::take::Take;
-use crate::testing::{Output, Script};
+use crate::unattended::{Output, Script};
 
 /// How long [`time_to_rest`] waits, in seconds.
 const PATIENCE: f64 = 3600.0;
@@ -53,6 +53,7 @@ pub enum Progress {
     /// A journal entry, a warning or a `dump`, as a trace would give it.
     Output(Output),
     /// Another frame has been stepped, and written if it was wanted.
+    #[non_exhaustive]
     Frame {
         /// How many have been written.
         done: u64,
@@ -192,7 +193,8 @@ impl Export {
 }
 
 /// Steps `app` as an [`Export`] with this `script` would, and gives the instant, on a frame of
-/// `rate`, by which it has come to [rest](crate::testing::Rest). Export from a fresh app afterwards.
+/// `rate`, by which it has come to rest: each director has finished, cannot move, or has gone round
+/// once. Export from a fresh app afterwards.
 ///
 /// Fails if it is still going after an hour of its own time.
 pub fn time_to_rest(

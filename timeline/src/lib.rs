@@ -22,6 +22,18 @@
 //! assert_eq!(game.journal().markers(), ["roar", "openGate"]);
 //! # Ok::<(), cueline_timeline::Diagnostic>(())
 //! ```
+//!
+//! | To | See |
+//! |---|---|
+//! | Play and command directors | [`Sequencing`], [`DirectorHandle`] |
+//! | Make timelines in code, or edit their files | [`builder`], [`document`] |
+//! | Add a kind of track | [`tracks`] |
+//! | Show dialogue, or spawn effects | [`Subtitles`], [`effects`] |
+//! | Test, check or export a cutscene | [`testing`], [`lint`], [`export`] |
+//! | Write a tool | [`inspect`], [`schema`], [`manifest`] |
+//!
+//! What these pages show is stable. The items that are hidden from them serve Cueline's own command
+//! and editor, and may change in any release.
 
 mod bind;
 pub mod builder;
@@ -40,6 +52,7 @@ mod subtitles;
 mod system;
 pub mod testing;
 pub mod tracks;
+mod unattended;
 
 pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};

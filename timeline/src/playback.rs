@@ -5,9 +5,11 @@
 //! [`Players::next`] answers "what happens next?" from the cursors alone, so play can stop between
 //! any two events and go on later, with no other state to keep.
 
+mod children;
 mod next;
 mod overtime;
 mod player;
+mod slots;
 mod transport;
 mod tree;
 mod window;
@@ -15,7 +17,8 @@ mod window;
 pub(crate) use next::{Due, Step};
 pub(crate) use overtime::{Overtime, Overtimes};
 pub(crate) use player::{Life, Link, Passed, Player, Side};
+pub(crate) use slots::{Id, Slots};
 pub(crate) use transport::Transport;
 pub use transport::{DirectorClock, Looping};
-pub(crate) use tree::{Id, Players, Slots, Stand};
+pub(crate) use tree::{Players, Stand};
 pub(crate) use window::Window;

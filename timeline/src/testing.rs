@@ -4,14 +4,12 @@ mod golden;
 mod headless;
 mod journal;
 mod laws;
-mod rest;
-mod script;
-mod state;
 
 pub use golden::{Golden, Mismatch};
 pub use headless::Headless;
 pub use journal::{JournalView, summary};
 pub use laws::{Breach, Law, Laws, Verdict};
-pub use rest::Rest;
-pub use script::{Output, Script, Trace};
-pub use state::{state, state_with_particles};
+
+pub use crate::unattended::{Output, Script, state, state_with_particles};
+#[doc(hidden)]
+pub use crate::unattended::{Rest, Trace};

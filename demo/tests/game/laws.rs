@@ -27,7 +27,7 @@ fn assert_lawful(cutscene: &str) {
     // Laws 2, 3 and 5 are tried over the whole cutscene, however short the world's run is.
     let verdict = Laws::of(|| stage(cutscene, &[])).until(seconds(2.0)).check().unwrap();
     verdict.assert_kept();
-    for law in Law::ALL {
+    for &law in Law::ALL {
         let is_moot = law == Law::SkipIsWatching && cutscene == "Challenge";
         assert!(is_moot || verdict.trials(law) > 0, "{law} was not tried");
     }

@@ -1,8 +1,8 @@
 //! Playing backward, and ping-pong.
 
 use cueline_engine::seconds;
-use cueline_tests::Probe;
 use cueline_tests::recipes::*;
+use cueline_tests::{Probe, scene};
 use cueline_timeline::testing::Headless;
 
 const BACKWARD: &str = r#""time": 4, "speed": -1"#;
@@ -124,4 +124,33 @@ fn a_marker_at_the_turn_of_ping_pong_fires_once() {
     let markers = signal(r#"{ "t": 1, "action": "turn", "direction": "both" }"#);
     let mut game = play(r#""loop": "pingpong""#, &timeline(1.0, &[&markers]), "");
     assert_eq!(story(game.at(3.5), 0.5), "1 marker turn, 3 marker turn");
+}
+
+#[test]
+fn of_two_overlapping_clips_of_one_child_the_same_one_has_it_both_ways() {
+    let kid = timeline(2.0, &[SLIDE]);
+    let clips = [(1.0, 9.0), (2.0, 9.0), (1.5, 1.0), (1.0, 1.0), (3.5, 9.0), (2.0, 1.0)].map(
+        |(start, length)| {
+            format!(r#"{{ "start": {start}, "duration": {length}, "subdirector": true }}"#)
+        },
+    );
+    for (one, other) in clips.iter().flat_map(|one| clips.iter().map(move |other| (one, other))) {
+        let track =
+            format!(r#"{{ "type": "control", "target": "Kid", "clips": [{one}, {other}] }}"#);
+        let main = timeline(6.0, &[&track]);
+        let entities = r#"[{ "name": "Stage",
+            "director": { "timeline": "main.timeline.json", "loop": "pingpong" },
+            "children": [{ "name": "Kid", "director": { "timeline": "kid.timeline.json" } }] }]"#;
+        let mut game =
+            scene(entities, &[("main.timeline.json", &main), ("kid.timeline.json", &kid)]);
+        let instants = || (0..12).map(|half| 0.25 + 0.5 * f64::from(half));
+        let there: Vec<_> = instants().map(|at| game.at(at).x("Stage/Kid")).collect();
+        let snapshot = game.world_mut().snapshot().unwrap();
+        for _ in 0..2 {
+            let mut back: Vec<_> = instants().map(|at| game.at(6.0 + at).x("Stage/Kid")).collect();
+            back.reverse();
+            assert_eq!(back, there, "{one}, {other}");
+            game.world_mut().restore(&snapshot).unwrap();
+        }
+    }
 }

@@ -1,9 +1,8 @@
 //! `cueline render`.
 
-use std::io::{self, Write};
+mod interrupt;
+
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use clap::Args;
 use cueline_engine::time::FrameRate;
@@ -12,40 +11,47 @@ use cueline_timeline::Sequencing;
 use cueline_timeline::export::{Export, Kind, Progress, time_to_rest};
 use cueline_timeline::testing::{Output, Script};
 use indicatif::{ProgressBar, ProgressStyle};
-use signal_hook::consts::{SIGINT, SIGTERM};
-use signal_hook::flag;
 
-use crate::arguments::{SceneFiles, load_script, parse_rate, parse_time};
-use crate::report::{self, Failure};
+use self::interrupt::Interrupt;
+use crate::arguments::{load_script, parse_rate, parse_size, parse_time};
+use crate::report::{self, Failure, count, shown};
+use crate::scene::SceneFiles;
 
 /// Writes pictures, sound, video or subtitles, with no window.
 #[derive(Args)]
-#[command(after_help = "Examples:\n  \
+#[command(after_help = "What --out writes:\n  \
+    *.png          a contact sheet, or with --at one frame\n  \
+    *.mp4, *.webm  video, through ffmpeg\n  \
+    *.wav          the mixed sound\n  \
+    *.srt, *.vtt   subtitles\n  \
+    a folder       every frame\n\n\
+    Without --script, each hold is released after a second.\n\n\
+    Examples:\n  \
     cueline render ruin.scene.json --out sheet.png\n  \
     cueline render ruin.scene.json --out still.png --at 2.5 --size 1920x1080\n  \
     cueline render ruin.scene.json --out ruin.mp4 --from 1 --until 3 --fps 24")]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,
-    /// A *.png (a contact sheet, or with --at one frame), *.wav, *.mp4, *.webm, *.srt or *.vtt; or a folder, for every frame
+    /// What to write, by its suffix: see below
     #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
     out: PathBuf,
     /// Start at so many seconds [default: 0]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     from: Option<Time>,
-    /// Stop at so many seconds [default: when every director has finished, cannot move or has looped once]
+    /// Stop at so many seconds [default: when nothing new is left to show]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     until: Option<Time>,
     /// Write the one frame at so many seconds
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true, conflicts_with_all = ["from", "until"])]
     at: Option<Time>,
-    /// Frames a second [default: the frameRate of the first director's timeline]
+    /// Frames a second [default: the first timeline's frameRate]
     #[arg(long, value_name = "N", value_parser = parse_rate, allow_negative_numbers = true)]
     fps: Option<FrameRate>,
-    /// The size of a frame, in pixels [default: 1280x720, or 480x270 on a contact sheet]
-    #[arg(long, value_name = "WxH", value_parser = crate::arguments::parse_size)]
+    /// The size of a frame [default: 1280x720, or 480x270 on a contact sheet]
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<[u32; 2]>,
-    /// A JSON list of commands to give on the way [default: release each hold after a second]
+    /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
 }
@@ -54,21 +60,16 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let (kind, out) = (options.kind()?, &options.out);
     let script = load_script(options.script.as_deref())?;
     let mut game = options.files.load()?;
-    let interrupted = Arc::<AtomicBool>::default();
     let (export, length) = options.plan(script, game.world())?;
-    let export = export.with_stop_flag(interrupted.clone());
-    for signal in [SIGINT, SIGTERM] {
-        // The first lets the export clear up, and a second ends the process at once.
-        flag::register_conditional_default(signal, interrupted.clone())?;
-        flag::register(signal, interrupted.clone())?;
-    }
+    let interrupt = Interrupt::catch()?;
+    let export = export.with_stop_flag(interrupt.flag());
 
     // It draws itself on standard error, and only if that is a terminal.
     let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
     let bar =
         ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let outcome = export.write(game.app_mut(), out, |progress| match progress {
-        Progress::Frame { done, total } => {
+        Progress::Frame { done, total, .. } => {
             bar.set_length(total);
             bar.set_position(done);
         }
@@ -77,20 +78,18 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     });
     bar.finish_and_clear();
     if let Err(fault) = &outcome
-        && interrupted.load(Ordering::Relaxed)
+        && interrupt.has_come()
     {
         report::print(fault);
-        // A shell's loop stops only for a command that dies of the signal.
-        signal_hook::low_level::emulate_default_handler(SIGINT)?;
+        interrupt.obey()?;
     }
     outcome?;
     let what = match (kind, bar.position()) {
         (Kind::Wav, _) => format!("{:.3} s of sound", length.as_seconds()),
         (Kind::Srt | Kind::Vtt, _) => format!("the subtitles of {:.3} s", length.as_seconds()),
-        (_, 1) => "1 frame".to_owned(),
-        (_, count) => format!("{count} frames"),
+        (_, frames) => count(frames as usize, "frame"),
     };
-    Ok(writeln!(io::stdout(), "wrote {what} to {}", out.display())?)
+    Ok(report::say([format!("wrote {what} to {}", shown(out))])?)
 }
 
 impl Options {

@@ -1,6 +1,5 @@
 //! `cueline verify`.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use clap::Args;
@@ -8,21 +7,25 @@ use cueline_engine::Time;
 use cueline_engine::assets::Printable;
 use cueline_timeline::testing::{Law, Laws};
 
-use crate::arguments::{SceneFiles, load_script, parse_time};
-use crate::report::Failure;
+use crate::arguments::{load_script, parse_time};
+use crate::report::{self, Failure, count};
+use crate::scene::SceneFiles;
 
-/// Tries the five laws on a scene: any step size, scrub is play, skip is watching, save anywhere,
-/// and nothing is left behind.
+/// Tries whether play, scrub, skip, save and stop all agree in a scene.
 #[derive(Args)]
-#[command(after_help = "The exit status is 1 if a law does not hold.\n\n\
-    Example:\n  cueline verify ruin.scene.json --until 20")]
+#[command(
+    after_help = "The five laws are: any step size, scrub is play, skip is watching, save anywhere, and nothing is\n\
+    left behind. The exit status is 1 if one does not hold. Without --script, each hold is released\n\
+    after a second, with each option in turn.\n\n\
+    Example:\n  cueline verify ruin.scene.json --until 20"
+)]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,
-    /// A JSON list of commands to give on the way [default: release each hold after a second, with each option in turn]
+    /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// Stop after so many seconds [default: when every director has finished, cannot move or has looped once]
+    /// Stop at so many seconds [default: when nothing new is left to show]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     until: Option<Time>,
 }
@@ -37,15 +40,14 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(until) = options.until {
         laws = laws.until(until);
     }
-    let (verdict, mut out) = (laws.check()?, io::stdout().lock());
-    for law in Law::ALL {
-        match (verdict.breaches().iter().find(|breach| breach.law == law), verdict.trials(law)) {
-            (Some(breach), _) => writeln!(out, "{breach}")?,
-            (None, 0) => writeln!(out, "{law} has nothing to be tried on")?,
-            (None, 1) => writeln!(out, "{law} holds in 1 trial")?,
-            (None, trials) => writeln!(out, "{law} holds in {trials} trials")?,
-        }
-    }
-    verdict.notes().try_for_each(|note| writeln!(out, "note: {}", Printable(note)))?;
+    let verdict = laws.check()?;
+    let line = |law| match (verdict.breaches().iter().find(|it| it.law == law), verdict.trials(law))
+    {
+        (Some(breach), _) => breach.to_string(),
+        (None, 0) => format!("{law} has nothing to be tried on"),
+        (None, trials) => format!("{law} holds in {}", count(trials, "trial")),
+    };
+    let notes = verdict.notes().map(|note| format!("note: {}", Printable(note)));
+    report::say(Law::ALL.into_iter().map(line).chain(notes))?;
     if verdict.breaches().is_empty() { Ok(()) } else { Err(Failure::Faults) }
 }

@@ -1,3 +1,5 @@
+//! Conditions on the world's variables.
+
 use serde::Serialize;
 
 use super::Object;

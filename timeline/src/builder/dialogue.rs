@@ -1,3 +1,5 @@
+//! Lines of dialogue.
+
 use std::ops::Range;
 
 use super::Object;

@@ -1,3 +1,5 @@
+//! The JSON object behind every builder, and the macros that declare their methods.
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 

@@ -1,3 +1,5 @@
+//! A builder for each kind of track.
+
 use std::ops::Range;
 
 use cueline_engine::animation::Ease;

@@ -1,3 +1,5 @@
+//! Reading and answering an `if`.
+
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{FromJson, Json};
 use cueline_engine::scene::Variables;

@@ -1,3 +1,5 @@
+//! Everything that a playhead meets, in the order that it does.
+
 use cueline_engine::Time;
 
 use super::{Direction, Role, Span, Timeline};

@@ -1,3 +1,5 @@
+//! Spans, points and flow items: what tracks put on the time axis.
+
 use std::sync::Arc;
 
 use cueline_engine::actions::ActionId;

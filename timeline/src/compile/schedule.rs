@@ -1,3 +1,5 @@
+//! Collects the items of a timeline while its tracks are read.
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Reading a timeline's file into its compiled form.
+
 use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
@@ -200,6 +202,15 @@ impl Timeline {
                 file.report(fault.at(jump.place.clone()).with_outcome("the jump is ignored"));
             }
         }
+    }
+}
+
+impl std::fmt::Debug for Timeline {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Timeline")
+            .field("name", &self.name)
+            .field("duration", &self.duration)
+            .finish_non_exhaustive()
     }
 }
 

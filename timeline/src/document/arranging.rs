@@ -169,6 +169,9 @@ impl Document {
 }
 
 /// A copy of an item, later by `by`.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub fn shifted(item: &Value, by: Time) -> Value {
     let mut item = item.clone();
     change_instants(&mut item, |time| time + by);

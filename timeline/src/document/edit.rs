@@ -45,6 +45,9 @@ pub(super) fn apply(text: &str, edits: Vec<(String, Edit)>) -> Result<String, Re
 }
 
 /// A field's name, as a part of a pointer.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub fn escape(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }

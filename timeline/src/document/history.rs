@@ -1,3 +1,5 @@
+//! Undo and redo.
+
 /// Replaces `length` bytes at `start` with `text`.
 #[derive(Debug)]
 struct Splice {

@@ -20,11 +20,15 @@ const LISTS: [(&str, &str); 10] = [
 ];
 
 /// The `type` of each built-in kind of track.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub fn track_kinds() -> impl Iterator<Item = &'static str> {
     LISTS.iter().map(|&(kind, _)| kind)
 }
 
 /// An item, by its track's place in the file and its own place in that track, each from 0.
+/// It will never gain a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct ItemAt {
     /// Its track.
@@ -49,6 +53,9 @@ impl<'a> WrittenTrack<'a> {
     }
 
     /// The field that lists its items. For a game's own kind, that is its first list of objects.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn list_name(self) -> &'a str {
         let kind = self.kind();
         let known = LISTS.iter().find(|(name, _)| *name == kind).map(|&(_, list)| list);
@@ -88,6 +95,9 @@ pub(super) fn start_field(item: &Value) -> &'static str {
 }
 
 /// A number, which may be in quotes.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub fn read_number(value: &Value) -> Option<f64> {
     let quoted = || value.as_str()?.trim().parse().ok();
     value.as_f64().or_else(quoted).filter(|number| number.is_finite())
@@ -98,6 +108,9 @@ pub(super) fn read_time(value: &Value) -> Option<Time> {
 }
 
 /// The shortest number of seconds that reads back as exactly `time`.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub fn write_time(time: Time) -> Value {
     let exact = time.as_seconds();
     let rounded = |digits: usize| format!("{exact:.digits$}").parse().ok();
@@ -109,6 +122,9 @@ pub fn write_time(time: Time) -> Value {
 
 impl Document {
     /// The pointer of the timeline: the root, or `/timeline` in an effect.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn timeline_pointer(&self) -> &'static str {
         if self.value()["layers"].is_array() { "/timeline" } else { "" }
     }

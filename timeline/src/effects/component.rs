@@ -1,3 +1,5 @@
+//! The component that plays an effect, and how a scene's file gives one.
+
 use cueline_engine::assets::{Handle, Json, Loader};
 use cueline_engine::particles::{Emitter, EmitterSettings};
 use cueline_engine::properties::{Property, Value};

@@ -1,3 +1,5 @@
+//! Loading, spawning and commanding effects from code.
+
 use std::path::Path;
 
 use cueline_engine::assets::Handle;
@@ -199,5 +201,11 @@ impl EffectHandle<'_> {
             give(&mut director);
         }
         self
+    }
+}
+
+impl std::fmt::Debug for EffectHandle<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("EffectHandle").field("entity", &self.entity).finish_non_exhaustive()
     }
 }

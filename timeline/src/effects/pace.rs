@@ -1,3 +1,5 @@
+//! Ties an effect's age to its director's playhead.
+
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time};

@@ -1,3 +1,5 @@
+//! Telling from a path what to write.
+
 use std::path::Path;
 
 use cueline_engine::Diagnostic;

@@ -1,3 +1,5 @@
+//! Single frames, folders of frames and contact sheets.
+
 use std::io;
 use std::ops::Range;
 use std::path::Path;
@@ -9,9 +11,9 @@ use cueline_engine::render::Renderer;
 use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
 use cueline_engine::{App, Diagnostic, Time, World};
 
-use super::files::Draft;
+use super::files::{begin_file, write_whole};
 use super::{Export, Kind, Progress};
-use crate::testing::Output;
+use crate::unattended::Output;
 
 pub(super) const FRAME_SIZE: [u32; 2] = [1280, 720];
 const CELL_SIZE: [u32; 2] = [480, 270];
@@ -44,19 +46,21 @@ impl Export {
 
 /// As [`write`](Export::write), with a renderer that you keep.
 impl Export {
-    /// Writes a PNG of the stretch's last instant, which need not be on a frame.
-    pub fn write_frame(
+    fn write_frame(
         &self,
         app: &mut App,
         renderer: &mut Renderer,
         path: impl AsRef<Path>,
         progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        Draft::new(path.as_ref())?;
+        begin_file(path.as_ref())?;
         save(&self.capture(app, renderer, progress)?, path.as_ref())
     }
 
-    /// The picture that [`write_frame`](Self::write_frame) would write.
+    /// The picture of the stretch's last instant, which need not be on a frame.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn capture(
         &self,
         app: &mut App,
@@ -85,7 +89,7 @@ impl Export {
             let message = format!("frames of {width}x{height} are too large for a contact sheet");
             return Err(Diagnostic::error(message).with_help("the limit is 3840x2160 a frame"));
         }
-        Draft::new(path.as_ref())?;
+        begin_file(path.as_ref())?;
         let cells = (end - start + 1).min(CELLS);
         let instant = |cell| {
             let frame = start + (end - start) * cell / (cells - 1).max(1);
@@ -102,7 +106,7 @@ impl Export {
 
     /// Writes each frame that starts within the stretch, its end left out, as `frame-00000.png`
     /// and so on. Frames are numbered from the world's start. Other files in `folder` stay.
-    pub fn write_frames(
+    fn write_frames(
         &self,
         app: &mut App,
         renderer: &mut Renderer,
@@ -111,7 +115,7 @@ impl Export {
     ) -> Result<(), Diagnostic> {
         let Range { start, end } = self.frames()?;
         let path = |index| folder.as_ref().join(format!("frame-{:05}.png", start + index));
-        Draft::new(&path(0))?;
+        begin_file(&path(0))?;
         let (size, count) = (self.size.unwrap_or(FRAME_SIZE), (end - start).max(1));
         let instant = |index| self.rate.frame_start(start + index);
         self.shoot(app, renderer, count, instant, &mut progress, |renderer, world, index| {
@@ -169,6 +173,5 @@ fn tile(pictures: &[RgbaImage], [width, height]: [u32; 2]) -> RgbaImage {
 }
 
 fn save(picture: &RgbaImage, path: &Path) -> Result<(), Diagnostic> {
-    Draft::new(path)?
-        .finish(|file| picture.write_to(file, ImageFormat::Png).map_err(io::Error::other))
+    write_whole(path, |file| picture.write_to(file, ImageFormat::Png).map_err(io::Error::other))
 }

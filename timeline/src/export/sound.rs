@@ -1,3 +1,5 @@
+//! The mixed sound, as a WAV file.
+
 use std::fs::File;
 use std::io::{self, BufWriter};
 use std::ops::Range;
@@ -6,7 +8,7 @@ use std::path::Path;
 use cueline_engine::audio::Recorder;
 use cueline_engine::{App, Diagnostic, Time};
 
-use super::files::{Draft, cannot_write};
+use super::files::{begin_file, cannot_write};
 use super::{Export, Progress, Take};
 
 /// A WAV file counts its bytes in 32 bits.
@@ -19,7 +21,7 @@ impl Export {
         path: &Path,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        let draft = Draft::new(path)?;
+        let draft = begin_file(path)?;
         let frames = self.frames()?;
         let mut wav = Wav::new(draft.file(), path, self.from..self.until)?;
         let mut take = self.begin(app, true, progress)?;
@@ -34,7 +36,7 @@ impl Export {
             )?;
         }
         wav.finish()?;
-        draft.publish()
+        draft.publish().map_err(|error| cannot_write(path, &error))
     }
 }
 

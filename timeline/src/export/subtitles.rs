@@ -1,3 +1,5 @@
+//! Gathers the lines of a run, for a subtitle file.
+
 use std::io::Write;
 use std::path::Path;
 
@@ -5,10 +7,10 @@ use cueline_engine::journal::Entry;
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::cues::{self, Cue};
-use super::files::Draft;
+use super::files::{begin_file, write_whole};
 use super::{Export, Kind, Progress};
 use crate::Subtitles;
-use crate::testing::Output;
+use crate::unattended::Output;
 
 impl Export {
     pub(super) fn write_subtitles(
@@ -18,7 +20,8 @@ impl Export {
         kind: Kind,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        let draft = Draft::new(path)?;
+        // A path that cannot be written fails now, and not after the run.
+        begin_file(path)?;
         let frames = self.frames()?;
         let mut transcript = Transcript::default();
         let mut take = self.begin(app, false, &mut |it| progress(transcript.note(it)))?;
@@ -43,7 +46,7 @@ impl Export {
             speaker: &line.speaker,
             text: &line.text,
         });
-        draft.finish(|file| file.write_all(cues::print(kind, cues).as_bytes()))
+        write_whole(path, |file| file.write_all(cues::print(kind, cues).as_bytes()))
     }
 }
 

@@ -1,14 +1,16 @@
+//! Frames and sound, encoded by ffmpeg.
+
 use std::path::Path;
 
 use cueline_engine::render::Renderer;
 use cueline_engine::{App, Diagnostic};
 
 use super::ffmpeg::{Ffmpeg, MP4, WEBM};
-use super::files::{Draft, cannot_write};
+use super::files::{begin_file, cannot_write};
 use super::pictures::FRAME_SIZE;
 use super::sound::Wav;
 use super::{Export, Kind, Progress};
-use crate::testing::Output;
+use crate::unattended::Output;
 
 impl Export {
     /// Encodes the frames as they are drawn, and adds the sound once it is all mixed.
@@ -26,9 +28,10 @@ impl Export {
         let size = self.video_size(kind, progress);
         let mut renderer = Renderer::offscreen()?;
 
-        let draft = Draft::new(path)?;
-        let (silent, sound) = (draft.scratch()?, draft.scratch()?);
-        let mut wav = Wav::new(sound.as_file(), path, instant(0)..instant(total))?;
+        let draft = begin_file(path)?;
+        // Never published, so they are removed however this ends.
+        let (silent, sound) = (begin_file(path)?, begin_file(path)?);
+        let mut wav = Wav::new(sound.file(), path, instant(0)..instant(total))?;
         let mut take = self.begin(app, true, progress)?;
         let mut encoder = ffmpeg.encode(size, self.rate, silent.path())?;
         // One step past the last frame, for the sound that plays while it shows.
@@ -49,7 +52,7 @@ impl Export {
         if draft.file().metadata().map_err(|error| cannot_write(path, &error))?.len() == 0 {
             return Err(cannot_write(path, &std::io::Error::other("ffmpeg wrote nothing")));
         }
-        draft.publish()
+        draft.publish().map_err(|error| cannot_write(path, &error))
     }
 
     /// The H.264 that every player knows has colour in blocks of two by two pixels.

@@ -1,3 +1,5 @@
+//! One field of one entity, with its baseline and its writers.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;

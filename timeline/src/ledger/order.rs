@@ -1,3 +1,5 @@
+//! Which writer goes over which.
+
 use std::cmp::Ordering;
 
 use super::channel::Writer;

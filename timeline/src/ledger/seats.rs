@@ -1,3 +1,5 @@
+//! The lists of channels that each step writes.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::{Animator, Curve};

@@ -1,3 +1,5 @@
+//! Sampling the transforms that copy curves, in batches.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::{Curve, TransformCurves};

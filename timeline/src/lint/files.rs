@@ -66,6 +66,9 @@ impl Lint {
 
     /// Has `tell` name the format of a file that must be imported first. Such a file gets one
     /// finding that says so, in place of a fault for each of its fields.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     #[must_use]
     pub fn with_foreign_formats(self, tell: impl Fn(&Path) -> Option<String> + 'static) -> Self {
         Self { foreign_format: Some(Box::new(tell)), ..self }

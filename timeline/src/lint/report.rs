@@ -1,3 +1,5 @@
+//! Findings, and the report that lists them.
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -113,6 +115,9 @@ impl Report {
 
     /// Whether a path that was given could not be checked at all: it is missing, foreign, or holds
     /// nothing of Cueline's. A finding says which.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn has_unusable_path(&self) -> bool {
         self.has_unusable_path
     }

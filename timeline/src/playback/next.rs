@@ -1,3 +1,5 @@
+//! Finding the next thing to happen in a tree of players.
+
 use cueline_engine::Time;
 
 use super::{Id, Life, Players, Side};
@@ -11,6 +13,8 @@ pub(crate) enum Step {
     Limit,
     /// Going backward, it comes to where this child ended.
     Revive(Id),
+    /// Going backward, it comes to the end of this span, whose child another clip has.
+    Reclaim(u32),
 }
 
 /// The next thing to happen within a player, which may be some child's doing.
@@ -57,7 +61,7 @@ impl Players {
                 order: (Phase::Limit, 0, 0),
             },
         };
-        if player.children.is_empty() { own } else { self.next_among_children(id, own) }
+        if player.children.is_bare() { own } else { self.next_among_children(id, own) }
     }
 
     fn next_among_children(&self, id: Id, own: Due) -> Due {
@@ -80,12 +84,19 @@ impl Players {
                 order,
             })
         });
+        let ousted = player.children.ousted().iter().take_while(|_| player.backward);
+        let reclaims = ousted.map(|(&span, &end)| {
+            let (time, track) = (end.min(player.time), player.timeline.spans[span as usize].track);
+            let order = (Phase::Begin, track, span);
+            Due { player: id, time, step: Step::Reclaim(span), at: time, order }
+        });
         // On a tie the child goes first: its last events come before the edge that closes its clip.
         let is_first = |one: &Due, other: &Due| {
             player.is_sooner(one.at, other.at) || one.at == other.at && one.order <= other.order
         };
         from_live
             .chain(revivals)
+            .chain(reclaims)
             .fold(own, |first, due| if is_first(&due, &first) { due } else { first })
     }
 
@@ -144,7 +155,7 @@ impl Players {
         let phase = match due.step {
             Step::Edge(edge) => edge.phase,
             Step::Limit => Phase::Limit,
-            Step::Revive(_) => Phase::Begin,
+            Step::Revive(_) | Step::Reclaim(_) => Phase::Begin,
         };
         let (mut id, mut seen) = (due.player, Due { at: due.time, order: (phase, 0, 0), ..*due });
         loop {

@@ -1,12 +1,14 @@
-use std::collections::BTreeMap;
+//! One timeline's playhead.
+
 use std::num::NonZeroU32;
-use std::ops::Deref;
+
 use std::sync::Arc;
 
 use cueline_engine::Time;
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
+use super::children::Children;
 use super::{Id, Window};
 use crate::compile::{Direction, Edge, Phase, Role, Span, Timeline};
 
@@ -71,27 +73,6 @@ impl From<Passed> for u32 {
     }
 }
 
-/// Players by span. Most players have none, and then keep no map.
-#[derive(Default)]
-#[expect(clippy::box_collection, reason = "a pointer is a third the size of an empty map")]
-pub(crate) struct Children(Option<Box<BTreeMap<u32, Id>>>);
-
-impl Children {
-    pub fn to_mut(&mut self) -> &mut BTreeMap<u32, Id> {
-        self.0.get_or_insert_default()
-    }
-}
-
-impl Deref for Children {
-    type Target = BTreeMap<u32, Id>;
-
-    #[inline]
-    fn deref(&self) -> &Self::Target {
-        static NONE: BTreeMap<u32, Id> = BTreeMap::new();
-        self.0.as_deref().unwrap_or(&NONE)
-    }
-}
-
 /// One timeline's place among its edges.
 // It fills one cache line.
 #[repr(align(64))]
@@ -146,6 +127,12 @@ impl Player {
     #[inline]
     pub fn parent(&self) -> Option<Id> {
         self.link.as_ref().map(|link| link.parent)
+    }
+
+    /// Its parent, and the span of that one's clip which plays it.
+    #[inline]
+    pub fn clip(&self) -> Option<(Id, u32)> {
+        self.link.as_ref().map(|link| (link.parent, link.span))
     }
 
     /// Whether it meets `one` before `other`.

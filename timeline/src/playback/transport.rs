@@ -1,3 +1,5 @@
+//! An outermost player's clock, speed and looping.
+
 use cueline_engine::Time;
 use cueline_engine::time::{Anchor, Clock};
 use serde::{Deserialize, Serialize};

@@ -1,65 +1,16 @@
+//! The trees of players, and time from one level to another.
+
 use std::cmp::Ordering;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 use cueline_engine::Time;
-use serde::{Deserialize, Serialize};
+
 use smallvec::SmallVec;
 
 use super::player::Link;
-use super::{Life, Player, Side, Transport, Window};
+use super::{Id, Life, Player, Side, Slots, Transport, Window};
 use crate::compile::Timeline;
-
-/// Names a player, and whatever else is kept for it. It is reused once that player is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Id(pub u32);
-
-/// Something kept for some of the players. Indexing by one that has nothing is a bug, and panics.
-pub(crate) struct Slots<T>(Vec<Option<T>>);
-
-impl<T> Default for Slots<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Slots<T> {
-    #[inline]
-    pub fn get(&self, id: Id) -> Option<&T> {
-        self.0.get(id.0 as usize)?.as_ref()
-    }
-
-    pub fn insert(&mut self, id: Id, value: T) {
-        self.0.resize_with(self.0.len().max(id.0 as usize + 1), || None);
-        self.0[id.0 as usize] = Some(value);
-    }
-
-    pub fn remove(&mut self, id: Id) -> Option<T> {
-        self.0.get_mut(id.0 as usize)?.take()
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = (Id, &T)> {
-        (0..).zip(&self.0).filter_map(|(index, slot)| Some((Id(index), slot.as_ref()?)))
-    }
-}
-
-impl<T> Index<Id> for Slots<T> {
-    type Output = T;
-
-    #[inline]
-    #[track_caller]
-    fn index(&self, id: Id) -> &T {
-        self.0[id.0 as usize].as_ref().expect("the player exists")
-    }
-}
-
-impl<T> IndexMut<Id> for Slots<T> {
-    #[inline]
-    #[track_caller]
-    fn index_mut(&mut self, id: Id) -> &mut T {
-        self.0[id.0 as usize].as_mut().expect("the player exists")
-    }
-}
 
 /// Where a parent stands to one of its child clips.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,8 +116,7 @@ impl Players {
             all.players.insert(id, Player { life: Life::Idle, ..player });
         }
         for (id, life) in lives {
-            if let Some((parent, span)) = all[id].link.as_ref().map(|link| (link.parent, link.span))
-            {
+            if let Some((parent, span)) = all[id].clip() {
                 all[parent].children.to_mut().insert(span, id);
             }
             all.set_life(id, life);
@@ -193,8 +143,7 @@ impl Players {
             self.peak_live_roots = self.peak_live_roots.max(self.live_roots);
         }
         (self[id].life, self[id].is_closing) = (life, false);
-        let Some((parent, span)) = self[id].link.as_ref().map(|link| (link.parent, link.span))
-        else {
+        let Some((parent, span)) = self[id].clip() else {
             return;
         };
         let found = self[parent].live.binary_search_by_key(&Some(span), |&other| {

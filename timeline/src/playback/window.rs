@@ -1,3 +1,5 @@
+//! The map between a parent's time and its child's.
+
 use cueline_engine::Time;
 use serde::{Deserialize, Serialize};
 

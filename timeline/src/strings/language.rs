@@ -1,3 +1,5 @@
+//! The world's language, and those that it falls back to.
+
 use std::sync::Arc;
 
 use cueline_engine::{Diagnostic, World};

@@ -1,3 +1,5 @@
+//! Putting lines and options on the overlay.
+
 use cueline_engine::World;
 use cueline_engine::glam::Vec4;
 use cueline_engine::overlay::{Column, Edge, Font, Spot, Text};

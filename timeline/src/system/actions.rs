@@ -36,7 +36,6 @@ fn give(call: &mut Call<'_>, command: Command) {
 }
 
 pub(super) fn install(world: &mut World) {
-    world.assets_mut().add_kind::<crate::Timeline>();
     let plain = [
         ("play", Command::Play),
         ("pause", Command::Pause),

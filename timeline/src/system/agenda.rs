@@ -1,3 +1,5 @@
+//! The queue of directors that have something due.
+
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 

@@ -5,7 +5,8 @@ use cueline_engine::{Diagnostic, Entity, World};
 
 use super::fit::Scope;
 use super::life::Outcome;
-use super::sequencer::{DirectorRecord, Run, Sequencer, Told, TrackState};
+use super::records::{DirectorRecord, Run, Told, TrackState};
+use super::sequencer::Sequencer;
 use crate::bind::{Bindings, Cast, Driving, Lost};
 use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;

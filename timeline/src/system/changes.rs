@@ -1,26 +1,17 @@
 //! Noticing what the game, an action or a track has changed, at the instant that it did.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
-use cueline_engine::hecs::Without;
 use cueline_engine::scene::SceneChange;
 use cueline_engine::{Entity, World};
 use rustc_hash::FxHashSet;
 
-use super::director::{Adoption, Director};
-use super::life::Outcome;
-use super::moves::Mode;
-use super::sequencer::{DirectorRecord, Sequencer, Told, Work};
+use super::adoption::Dropped;
+use super::records::DirectorRecord;
+use super::sequencer::{Sequencer, Work};
 use super::survey::Reach;
-use super::waits::WaitOutcome;
-use crate::playback::{Id, Slots, Transport};
+use crate::playback::{Id, Slots};
 use crate::strings::Language;
-
-/// On an entity whose `Director` has a player, so that new ones are found without a scan.
-pub(super) struct Adopted;
-
-/// The directors whose components have been dropped, each with its order of creation.
-pub(super) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
 
 pub(super) struct Changes {
     /// `None` asks for a look whatever the world says.
@@ -30,10 +21,10 @@ pub(super) struct Changes {
     variables: u64,
     reloads: u64,
     language: Option<Arc<str>>,
-    dropped: Dropped,
+    pub dropped: Dropped,
     pub scene: Vec<SceneChange>,
     /// Directors that have to be surveyed and bound again.
-    stale: Vec<Id>,
+    pub stale: Vec<Id>,
     /// Directors that any change to the tree may affect, and those that any variable may.
     watching_all: FxHashSet<Id>,
     watching_variables: FxHashSet<Id>,
@@ -163,7 +154,7 @@ impl Sequencer {
         }
     }
 
-    fn note_change_anywhere(&mut self) {
+    pub(super) fn note_change_anywhere(&mut self) {
         for root in self.changes.watching_all.clone() {
             self.changes.mark_stale(&mut self.directors, root);
         }
@@ -217,114 +208,5 @@ impl Sequencer {
                 self.retime(world, root);
             }
         }
-    }
-
-    /// Gives a player to each `Director` that has none. It is scheduled once it has been surveyed.
-    pub(super) fn adopt(&mut self, world: &mut World) {
-        for director in crate::effects::notice(world) {
-            if let Some(&root) = self.by_entity.get(&director) {
-                self.follow_soon(root);
-            }
-        }
-        let mut found: Vec<_> = world
-            .ecs()
-            .query::<Without<(Entity, &Director), &Adopted>>()
-            .iter()
-            .map(|(entity, _)| entity)
-            .collect();
-        if found.is_empty() {
-            return;
-        }
-        found.sort_unstable_by_key(|&entity| (world.spawn_order(entity), entity));
-        for entity in found {
-            let Some(settings) =
-                world.get::<Director>(entity).map(|director| director.settings.clone())
-            else {
-                continue;
-            };
-            let Some(timeline) = world.assets().get(&settings.timeline) else {
-                // Its timeline failed to load, which has been reported.
-                world.ecs_mut().remove_one::<Director>(entity).ok();
-                if settings.is_passing {
-                    world.despawn(entity);
-                }
-                continue;
-            };
-            self.serial += 1;
-            let transport = Transport {
-                order: self.serial,
-                speed: settings.speed,
-                playing: settings.playing,
-                enabled: world.is_enabled(entity),
-                clock: settings.clock,
-                looping: settings.looping,
-                laps: settings.laps,
-                ..Transport::default()
-            };
-            let root = self.players.add_root(timeline, settings.time, transport);
-            let owner = world.parent(entity).filter(|_| settings.is_passing);
-            self.add_run(world, root, owner.unwrap_or(entity), Some(root));
-            self.directors.insert(root, Box::new(DirectorRecord::new(entity, settings)));
-            self.tie_to_component(world, root);
-            world.lineage(entity).for_each(|above| self.note_change_at(above));
-        }
-        self.note_change_anywhere();
-    }
-
-    /// Has a director's component tell of its own end.
-    pub(super) fn tie_to_component(&mut self, world: &mut World, root: Id) {
-        let (carrier, order) = (self.directors[root].carrier, self.players.transports[root].order);
-        self.by_entity.insert(carrier, root);
-        world.insert(carrier, Adopted);
-        if let Some(director) = world.get_mut::<Director>(carrier) {
-            director.adoption = Some(Adoption::new(self.changes.dropped.clone(), order, root));
-        }
-    }
-
-    fn remove_dropped(&mut self, world: &mut World) {
-        let mut dropped = std::mem::take(
-            &mut *self.changes.dropped.lock().unwrap_or_else(PoisonError::into_inner),
-        );
-        dropped.sort_unstable();
-        let outer = self.mode;
-        self.mode = Mode { cause: outer.cause.or(Some("despawn")), ..outer };
-        // Drivers go first, so that a child is cancelled as a part of its parent.
-        dropped.retain(|&(order, root)| self.exists(root, order));
-        for &(_, root) in &dropped {
-            if self.players[root].is_live() {
-                self.cancel(world, root);
-            }
-        }
-        dropped.into_iter().for_each(|(_, root)| self.remove_director(world, root));
-        self.mode = outer;
-    }
-
-    fn remove_director(&mut self, world: &mut World, root: Id) {
-        if let Some(child) = self.directors[root].driven_by {
-            let (driver, link) = (
-                self.players[child].root,
-                self.players[child].link.as_ref().map(|link| (link.parent, link.span)),
-            );
-            self.catch_up(world, driver);
-            if self.players[driver].is_live() {
-                self.undo(world, child, Outcome::Cancel);
-                link.into_iter().for_each(|(parent, span)| self.note_open(parent, span, Told::Yes));
-                self.changes.mark_stale(&mut self.directors, driver);
-            } else {
-                // A finished timeline has stopped writing, so what this child left is not undone.
-                self.runs[child].director = None;
-            }
-        }
-        self.end_play(world, root, WaitOutcome::Cancelled);
-        self.reset(world, root);
-        self.set_reach(world, root, Reach::default());
-        let entity = self.directors[root].carrier;
-        self.by_entity.remove(&entity);
-        world.ecs_mut().remove_one::<Adopted>(entity).ok();
-        self.changes.stale.retain(|&other| other != root);
-        self.agenda.set(root, 0, None);
-        self.gauges.update(&self.players, root);
-        self.directors.remove(root);
-        self.remove_player(root);
     }
 }

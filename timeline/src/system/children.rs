@@ -6,7 +6,8 @@ use cueline_engine::{Diagnostic, Entity, World};
 
 use super::fit::Scope;
 use super::life::Outcome;
-use super::sequencer::{Sequencer, Told};
+use super::records::Told;
+use super::sequencer::Sequencer;
 use crate::compile::{Nest, Role, Timeline};
 use crate::playback::{Id, Life, Side, Stand, Window};
 use crate::tracks::Passage;
@@ -19,7 +20,7 @@ const MAX_NESTED_PLAYERS: u32 = 100_000;
 /// How a playhead comes to a child's clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Entry {
-    /// By meeting its start, so that even a child of no length plays.
+    /// By meeting its start, or in reverse its end, so that even a child of no length plays.
     Edge,
     /// By being put somewhere, which may be before it, in it or after it.
     Fit,
@@ -35,6 +36,7 @@ struct Casting {
 impl Sequencer {
     /// Gives a clip its child. One that can have none for now is noted as open, to be tried again.
     pub(super) fn open_child(&mut self, world: &mut World, id: Id, index: u32, entry: Entry) {
+        self.players[id].children.forget_ousted(index);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         let Role::Child(nest) = &span.role else { return };
@@ -62,6 +64,9 @@ impl Sequencer {
         if director.is_some_and(|director| {
             !self.take_director(world, director, (id, index), &window, is_live)
         }) {
+            if !is_live {
+                self.players[id].children.note_ousted(index, window.end);
+            }
             return;
         }
         let child = self.players.add_child(id, index, window, timeline);
@@ -153,9 +158,7 @@ impl Sequencer {
         is_live: bool,
     ) -> bool {
         let Some(holder) = self.directors[director].driven_by else { return true };
-        let Some((parent, span)) =
-            self.players[holder].link.as_ref().map(|link| (link.parent, link.span))
-        else {
+        let Some((parent, span)) = self.players[holder].clip() else {
             return true;
         };
         let (root, holder_root, is_holder_live) =
@@ -185,8 +188,14 @@ impl Sequencer {
                 self.players.move_on(root, self.players[root].time);
             }
             let had_vacancy = self.has_vacancy || !self.players[holder].children.is_empty();
+            let ended = self.players[holder]
+                .link
+                .as_ref()
+                .filter(|_| !is_holder_live)
+                .map(|link| link.window.end);
             self.undo(world, holder, Outcome::End);
             self.note_open(parent, span, Told::Yes);
+            ended.into_iter().for_each(|end| self.players[parent].children.note_ousted(span, end));
             self.has_vacancy = had_vacancy;
             if holder_root != root {
                 self.retime(world, holder_root);

@@ -6,9 +6,9 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
 use serde_json::Value;
 
-use super::handle::Status;
 use super::moves::{Goal, Mode, Policy};
 use super::sequencer::Sequencer;
+use super::status::Status;
 use super::waits::{Wait, WaitOutcome};
 use crate::bind::Binding;
 use crate::compile::Phase;

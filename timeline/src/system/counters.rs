@@ -1,3 +1,5 @@
+//! Running totals, for profiling.
+
 use super::sequencer::Sequencer;
 
 /// What the sequencer has done since it was installed. Restoring a snapshot does not set these back.

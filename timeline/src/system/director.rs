@@ -1,4 +1,6 @@
-use std::sync::{Arc, PoisonError};
+//! The `Director` and `OnSequence` components.
+
+use std::sync::Arc;
 
 use cueline_engine::assets::{Handle, Json, Loader, Speed};
 use cueline_engine::scene::Blueprint;
@@ -6,11 +8,11 @@ use cueline_engine::time::MAX_SPEED;
 use cueline_engine::{Diagnostic, Entity, Time};
 use serde::{Deserialize, Serialize};
 
-use super::changes::Dropped;
+use super::adoption::Adoption;
 use super::setup::{DirectorPlace, WrittenPlaces};
 use crate::bind::{Binding, Bindings};
 use crate::compile::Timeline;
-use crate::playback::{DirectorClock, Id, Looping};
+use crate::playback::{DirectorClock, Looping};
 
 /// A component that plays a timeline against its entity's subtree.
 ///
@@ -36,25 +38,6 @@ pub(super) struct Settings {
     pub bindings: Bindings,
     /// Whether it was played from code.
     pub is_passing: bool,
-}
-
-/// Tells the sequencer when the component is dropped.
-#[derive(Debug)]
-pub(super) struct Adoption {
-    dropped: Dropped,
-    director: (u64, Id),
-}
-
-impl Adoption {
-    pub fn new(dropped: Dropped, order: u64, root: Id) -> Self {
-        Self { dropped, director: (order, root) }
-    }
-}
-
-impl Drop for Adoption {
-    fn drop(&mut self) {
-        self.dropped.lock().unwrap_or_else(PoisonError::into_inner).push(self.director);
-    }
 }
 
 pub(super) fn bounded_speed(speed: f64) -> f64 {

@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use super::children::Entry;
 use super::moves::Policy;
-use super::sequencer::{Sequencer, Told};
+use super::records::Told;
+use super::sequencer::Sequencer;
 use crate::compile::Role;
 use crate::playback::{Due, Id, Side};
 use crate::tracks::Passage;

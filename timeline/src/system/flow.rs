@@ -3,8 +3,9 @@
 use cueline_engine::{Diagnostic, Time, World};
 use serde_json::Value;
 
-use super::moves::{Goal, Move, Overrun, Policy};
+use super::moves::{Goal, Move, Policy};
 use super::sequencer::{Sequencer, Work};
+use super::turns::Overrun;
 use crate::compile::{Condition, FlowKind, Hold, Phase};
 use crate::playback::{Id, Side};
 

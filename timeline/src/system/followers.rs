@@ -5,8 +5,9 @@ use cueline_engine::{Entity, Time, World};
 
 use super::moves::Policy;
 use super::presenting::Shown;
-use super::sequencer::{Following, Open, Sequencer};
-use crate::playback::{DirectorClock, Id};
+use super::records::{Following, Open};
+use super::sequencer::Sequencer;
+use crate::playback::Id;
 use crate::tracks::{ItemKey, Passage, Track, TrackContext};
 
 type Hook = fn(&dyn Track, usize, &mut TrackContext<'_>);
@@ -41,31 +42,6 @@ impl Sequencer {
         }
     }
 
-    /// A player's time and its rate, as if neither a hold nor its end had stopped it.
-    fn pace(&self, world: &World, id: Id) -> (Time, f64) {
-        let (player, scale) = (&self.players[id], world.clock().scale());
-        let Some(link) = &player.link else {
-            let transport = &self.players.transports[id];
-            let rate = match (player.is_live(), transport.clock) {
-                (true, DirectorClock::Manual) => 0.0,
-                (true, DirectorClock::Game) => transport.unheld_rate(scale),
-                // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.
-                (true, _) => transport.unheld_rate(1.0),
-                (false, _) if crate::effects::is_frozen(world, self.runs[id].entity) => 0.0,
-                (false, DirectorClock::Game | DirectorClock::Manual) => scale,
-                (false, _) => 1.0,
-            };
-            return (self.players.time_at(id, world.clock().now()), rate);
-        };
-        let ((time, rate), speed) = (self.pace(world, link.parent), link.window.speed);
-        match player.is_live() {
-            true => (player.time_under(time), rate * speed),
-            false => {
-                (player.time + (time - link.parent_time).scaled(speed.abs()), rate * speed.abs())
-            }
-        }
-    }
-
     /// How an item that starts at `start` stands, if it has no lead.
     pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> Following {
         let (time, rate) = self.pace(world, id);
@@ -75,16 +51,6 @@ impl Sequencer {
             age: Anchor::new(world.clock().now(), time - start, rate),
             is_disabled: self.is_disabled_child(world, id),
         }
-    }
-
-    /// The latest time of a player's present lap that the timelines above it let it reach.
-    fn last_time(&self, id: Id) -> Time {
-        let player = &self.players[id];
-        let cut = player.link.as_ref().map(|link| {
-            let last = link.window.child_time(self.last_time(link.parent));
-            last.max(link.window.first) - player.lap_start()
-        });
-        cut.unwrap_or(Time::FOREVER).min(player.timeline.duration())
     }
 
     /// Tells the track of an open span that it has begun, and from now on how its time runs.
@@ -103,8 +69,7 @@ impl Sequencer {
             self.players.transports[root].followers += 1;
         }
         self.follow_soon(root);
-        self.note_presenter(id);
-        self.check_shot(world, Shown { player: id, track: item.1, item: item.2 });
+        self.begin_presenting(world, Shown { player: id, track: item.1, item: item.2 });
         self.call_track(world, item, target, following, passage, |track, item, context| {
             track.begin(item, context)
         });
@@ -183,15 +148,7 @@ impl Sequencer {
 
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
     pub(super) fn update_followers(&mut self, world: &mut World, root: Id) {
-        let is_manual = self.players.transports[root].clock == DirectorClock::Manual;
-        let is_audio = self.players.transports[root].clock == DirectorClock::Audio;
-        let displaced = match self.directors[root].displaced.take() {
-            // A skip that stopped at a hold has only been a seek.
-            Some(Passage::Skipped) if self.players[root].is_live() => Some(Passage::Sought),
-            None if is_manual && self.players[root].is_live() => Some(Passage::Sought),
-            other => other,
-        };
-        let now = world.clock().now();
+        let (course, now) = (self.take_course(root), world.clock().now());
         for id in self.players.family(root) {
             let ((time, rate), is_disabled) =
                 (self.pace(world, id), self.is_disabled_child(world, id));
@@ -199,33 +156,34 @@ impl Sequencer {
                 let open = &mut self.runs[id].open[at];
                 let span = &self.players[id].timeline.spans[open.span as usize];
                 let Some(following) = open.following.as_deref_mut() else { continue };
-                let age = following.age.time_at(now);
-                let stays = span.is_free && displaced == Some(Passage::Jumped) && age > Time::ZERO;
-                let passage = displaced.filter(|_| !stays).unwrap_or(Passage::Played);
-                // On the manual clock, the advance that ended a timeline has left this behind.
-                let lags = is_manual && !span.rings_out && !span.is_free && age < time - span.start;
-                let passage = if lags { passage.max(Passage::Sought) } else { passage };
-                let gain = if is_audio {
-                    world.clock().audio_gain_since(following.age.instant())
-                } else {
-                    Time::ZERO
-                };
-                let played = age + gain.scaled(following.age.rate());
-                let wanted = if passage == Passage::Played { played } else { time - span.start };
-                let is_same = (wanted, rate, is_disabled)
-                    == (age, following.age.rate(), following.is_disabled);
-                if is_same && passage != Passage::Skipped {
-                    continue;
+                let (passage, age) = course.carry(world, span, following, time);
+                let told =
+                    (following.age.time_at(now), following.age.rate(), following.is_disabled);
+                if (age, rate, is_disabled) != told || passage == Passage::Skipped {
+                    (following.age, following.is_disabled) =
+                        (Anchor::new(now, age, rate), is_disabled);
+                    self.call_follow(world, id, at, passage);
                 }
-                (following.age, following.is_disabled) =
-                    (Anchor::new(now, wanted, rate), is_disabled);
-                let (item, target, following) =
-                    ((id, span.track, span.item), open.instance.or(open.target), *following);
-                self.call_track(world, item, target, following, passage, |track, item, context| {
-                    track.follow(item, context)
-                });
             }
         }
+    }
+
+    /// Puts the open span at `at` somewhere else within itself, wherever the playhead is.
+    pub(super) fn set_age(&mut self, world: &mut World, id: Id, at: usize, age: Time) {
+        let Some(following) = self.runs[id].open[at].following.as_deref_mut() else { return };
+        following.age = Anchor::new(world.clock().now(), age, following.age.rate());
+        self.call_follow(world, id, at, Passage::Sought);
+    }
+
+    /// Tells the track of the open span at `at` how that stands.
+    pub(super) fn call_follow(&self, world: &mut World, id: Id, at: usize, passage: Passage) {
+        let open = &self.runs[id].open[at];
+        let Some(&following) = open.following.as_deref() else { return };
+        let span = &self.players[id].timeline.spans[open.span as usize];
+        let (item, target) = ((id, span.track, span.item), open.instance.or(open.target));
+        self.call_track(world, item, target, following, passage, |track, item, context| {
+            track.follow(item, context)
+        });
     }
 
     /// Whether a free span is open with some of its own length still to run.

@@ -1,18 +1,18 @@
 //! The sequencer's place in a world: its systems, and how they hand over to the game's code.
 
 use cueline_engine::properties::Property;
-use cueline_engine::{App, Diagnostic, Entity, Stage, World};
+use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
 use serde_json::Value;
 use tracing::debug_span;
 
 use super::commands::Command;
 use super::counters::Counters;
 use super::director::{Director, OnSequence};
-use super::handle::Status;
 use super::instances::Instance;
 use super::saving::SequencerPart;
 use super::sequencer::Sequencer;
 use super::sinks::Pending;
+use super::status::Status;
 use super::subscribers::Subscribers;
 use super::waits::Outcomes;
 use crate::compile::Timeline;
@@ -151,7 +151,7 @@ pub(super) fn give(world: &mut World, entity: Entity, command: Command) {
 }
 
 /// Pauses each of these directors, and scrubs it to its time.
-pub(crate) fn scrub_all(world: &mut World, scrubs: Vec<(Entity, cueline_engine::Time)>) {
+pub(crate) fn scrub_all(world: &mut World, scrubs: Vec<(Entity, Time)>) {
     let commands = &mut host(world).commands;
     for &(entity, time) in &scrubs {
         commands.extend([(entity, Command::Pause), (entity, Command::Scrub(time.into()))]);
@@ -175,17 +175,11 @@ pub(super) fn status(world: &World, entity: Entity) -> Option<Status> {
     sequencer(world)?.status(world, entity)
 }
 
-/// The earliest instant at which a director that runs by its own clock has something to do.
-pub(crate) fn next_event(world: &World) -> Option<cueline_engine::Time> {
-    let sequencer = world.resource::<Host>()?.sequencer.as_ref()?;
+/// How long it is until some director that runs by its own clock has something to do.
+pub(crate) fn until_next_event(world: &World) -> Option<Time> {
+    let sequencer = sequencer(world)?;
     let due = sequencer.by_entity.values().filter(|&&root| sequencer.agenda.has_due(root));
-    let instants = due.map(|&root| {
-        let transport = &sequencer.players.transports[root];
-        sequencer
-            .release_instant(world, root)
-            .unwrap_or_else(|| transport.arrival(transport.horizon).0)
-    });
-    instants.min()
+    due.filter_map(|&root| sequencer.until_next_event(world, root)).min()
 }
 
 pub(crate) fn subtitles(world: &World) -> Vec<crate::Subtitle> {

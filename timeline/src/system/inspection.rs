@@ -3,8 +3,8 @@
 use cueline_engine::animation::Animator;
 use cueline_engine::{Entity, Time, World};
 
-use super::handle::DirectorState;
 use super::sequencer::Sequencer;
+use super::status::DirectorState;
 use crate::compile::{Nest, Span, Timeline};
 use crate::inspect::{Lane, Weight, lanes_with};
 use crate::playback::{Id, Looping};
@@ -99,5 +99,14 @@ impl<'a> Player<'a> {
             clip_weights(&*self.timeline().tracks.get(lane)?.kind, animator.clips(), time)
         };
         weights().unwrap_or_default()
+    }
+}
+
+impl std::fmt::Debug for Player<'_> {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Player")
+            .field("entity", &self.entity())
+            .field("time", &self.time())
+            .finish_non_exhaustive()
     }
 }

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::children::MAX_DEPTH;
-use super::sequencer::{Sequencer, Told};
+use super::records::Told;
+use super::sequencer::Sequencer;
 use crate::compile::Role;
 use crate::effects::Effect;
 use crate::playback::Id;
@@ -135,13 +136,13 @@ impl Sequencer {
         handed.sort_by_cached_key(|&instance| {
             world.get::<Instance>(instance).map(|instance| instance.rank.clone())
         });
-        for instance in handed {
-            let placed = Transform::from_affine(world.world_transform(instance));
-            world.set_parent(instance, None);
-            world
-                .get_mut::<Transform>(instance)
-                .into_iter()
-                .for_each(|transform| *transform = placed);
-        }
+        handed.into_iter().for_each(|instance| hand_over(world, instance));
     }
+}
+
+/// Moves an instance to the top of the scene, and keeps it where it is in the world.
+pub(super) fn hand_over(world: &mut World, instance: Entity) {
+    let placed = Transform::from_affine(world.world_transform(instance));
+    world.set_parent(instance, None);
+    world.get_mut::<Transform>(instance).into_iter().for_each(|transform| *transform = placed);
 }

@@ -3,7 +3,8 @@
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
-use super::sequencer::{Sequencer, Told};
+use super::records::Told;
+use super::sequencer::Sequencer;
 use super::waits::WaitOutcome;
 use crate::compile::Condition;
 use crate::playback::{Id, Life, Player, Side};

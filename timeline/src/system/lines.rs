@@ -101,18 +101,7 @@ impl Sequencer {
     pub(super) fn revoice(&mut self, world: &mut World) {
         let lines: Vec<_> = self.open_lines(world).into_iter().map(|it| (it.0, it.1)).collect();
         for (id, at) in lines {
-            let open = &self.runs[id].open[at];
-            let Some(following) = open.following.as_deref().copied() else { continue };
-            let span = &self.players[id].timeline.spans[open.span as usize];
-            let item = (id, span.track, span.item);
-            self.call_track(
-                world,
-                item,
-                open.target,
-                following,
-                Passage::Played,
-                |track, item, context| track.follow(item, context),
-            );
+            self.call_follow(world, id, at, Passage::Played);
             self.follow_soon(self.players[id].root);
         }
     }

@@ -1,20 +1,14 @@
 //! The one routine that moves a playhead: step by step to a goal, under a policy.
 
 use cueline_engine::actions::Action;
-use cueline_engine::time::Anchor;
+
 use cueline_engine::{Diagnostic, Time, World};
-use serde::{Deserialize, Serialize};
 
 use super::fit::Scope;
 use super::sequencer::{Sequencer, Work};
+use super::turns::Overrun;
 use crate::compile::{Edge, EdgeKind};
 use crate::playback::{DirectorClock, Due, Id, Life, Side};
-
-/// How many wraps, jumps, starts and seeks one player may make in a step.
-const MAX_TURNS: u32 = 1024;
-/// The same for all the players within a director, and for the wraps of one seek or skip. Loops
-/// within loops multiply, so the first limit alone would not stop them.
-const MAX_NESTED_TURNS: u32 = 100_000;
 
 /// Which of the things that a playhead passes are delivered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -56,37 +50,18 @@ pub(super) struct Move {
     generation: u32,
     pub goal: Goal,
     mode: Mode,
-    wraps: u32,
+    pub wraps: u32,
 }
 
 /// The next thing that a director does.
 #[derive(Clone, Copy, Debug)]
-enum Next {
+pub(super) enum Next {
     Start,
     /// Its speed has changed sign since it last moved.
     Turn,
     Chain,
     Step(Due),
 }
-
-/// A count that begins anew on each tick.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(super) struct Budget {
-    tick: u64,
-    spent: u32,
-}
-
-impl Budget {
-    fn spend(&mut self, tick: u64) -> u32 {
-        *self =
-            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
-        self.spent
-    }
-}
-
-/// A step that was not taken, because too many like it were.
-pub(super) struct Overrun;
 
 impl Sequencer {
     #[inline]
@@ -188,7 +163,7 @@ impl Sequencer {
     }
 
     #[inline]
-    fn next(&self, root: Id) -> Option<Next> {
+    pub fn next(&self, root: Id) -> Option<Next> {
         let (transport, player) = (&self.players.transports[root], &self.players[root]);
         let backward = transport.heads_backward();
         match player.life {
@@ -202,7 +177,7 @@ impl Sequencer {
     }
 
     #[inline]
-    fn time_of(&self, root: Id, next: Next) -> Time {
+    pub fn time_of(&self, root: Id, next: Next) -> Time {
         if let Next::Step(due) = next { due.at } else { self.players[root].time }
     }
 
@@ -276,69 +251,6 @@ impl Sequencer {
         }
     }
 
-    /// Counts a wrap, jump, start or seek of a player, unless it has made too many.
-    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
-        let (root, tick) = (self.players[id].root, world.clock().tick());
-        let (spent, limit) = match self.stack.last_mut() {
-            Some(Work::Move(current)) if self.mode.policy != Policy::Play => {
-                current.wraps += 1;
-                (current.wraps, MAX_NESTED_TURNS)
-            }
-            _ => match (
-                self.runs[id].budget.spend(tick),
-                if id == root { 0 } else { self.directors[root].nested_budget.spend(tick) },
-            ) {
-                (own, nested) if own <= MAX_TURNS => (nested, MAX_NESTED_TURNS),
-                (own, _) => (own, MAX_TURNS),
-            },
-        };
-        if spent == limit + 1 {
-            let message = match self.mode.policy {
-                Policy::Play => format!(
-                    "more than {limit} wraps, jumps, starts and seeks in one step; the rest of the step is dropped"
-                ),
-                _ => format!("more than {limit} wraps on the way; the rest of them are left out"),
-            };
-            self.journal_warning(
-                world,
-                id,
-                "turn-limit",
-                &Diagnostic::warning(message).at(self.players[id].timeline.place.clone()),
-            );
-        }
-        self.counters.drops += u64::from(spent > limit);
-        if spent <= limit { Ok(()) } else { Err(Overrun) }
-    }
-
-    /// Gives up on what is left of a move that has gone round too often.
-    fn cut_short(&mut self, world: &mut World, current: Move) {
-        let root = current.root;
-        let (player, transport) = (&self.players[root], &self.players.transports[root]);
-        let (time, backward) = (player.time, player.backward);
-        let place = match current.goal {
-            Goal::Instant(until) => {
-                let resume = if transport.clock == DirectorClock::Manual {
-                    until
-                } else {
-                    world.clock().step_end()
-                };
-                let transport = &mut self.players.transports[root];
-                (transport.anchor, transport.setting_off) =
-                    (Anchor::new(resume, time, transport.anchor.rate()), true);
-                return;
-            }
-            Goal::Time(time, label) => (time, label),
-            Goal::End => (if backward { Time::ZERO } else { player.timeline.duration() }, None),
-        };
-        if let (Goal::End, Some(laps)) = (current.goal, transport.laps) {
-            self.players.transports[root].laps_done = laps;
-        }
-        self.put_at(world, root, place.0, place.1, Side::Across);
-        if let Some(Work::Move(current)) = self.stack.last_mut() {
-            current.wraps = 0;
-        }
-    }
-
     /// Whether the instant that the last step was at still has loose ends.
     #[inline]
     pub fn is_mid_instant(&self) -> bool {
@@ -365,86 +277,5 @@ impl Sequencer {
                 fault.with_help("put the director on an entity above the one that is switched"),
             );
         }
-    }
-
-    /// Brings a director's playhead to the present, so that a change can take effect from there.
-    pub fn catch_up(&mut self, world: &World, root: Id) {
-        let time = self.players.time_at(root, world.clock().now());
-        self.players.move_on(root, time);
-    }
-
-    /// As [`retime`](Self::retime), after a change that no step would show if it stands still.
-    pub fn retime_changed(&mut self, world: &World, root: Id) {
-        self.retime(world, root);
-        if self.players.stands_still(root) {
-            self.reseat_tracks(root);
-        }
-    }
-
-    /// Re-anchors a director if its rate should change, and puts its next event on the agenda.
-    pub fn retime(&mut self, world: &World, root: Id) {
-        let (player, transport) = (&self.players[root], &self.players.transports[root]);
-        if transport.hold.is_some() || !transport.recent_holds.is_empty() {
-            let (shown, clock) = (player.shown_time(player.time, true), world.clock());
-            let scale = transport.scale(clock);
-            self.players.transports[root].follow_holds(clock.now(), scale, shown);
-            self.note_held(root);
-        }
-        if self.wanted_rate(world, root) != self.players.transports[root].anchor.rate() {
-            self.catch_up(world, root);
-            let transport = &self.players.transports[root];
-            let has_moved = transport.anchor.rate() != 0.0
-                && transport.now(world.clock().now()) > transport.anchor.instant();
-            let waits = transport.anchor.rate() == 0.0
-                || !transport.started
-                || transport.setting_off && !has_moved;
-            self.set_off_anew(world, root);
-            self.players.transports[root].setting_off = waits;
-        }
-        self.put_on_agenda(world, root, self.next(root));
-    }
-
-    /// Anchors a director where it has been put, with what lies there waiting for it to set off.
-    pub fn set_off_anew(&mut self, world: &World, root: Id) {
-        let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
-        if self.players.stands_still(root) != (rate == 0.0) {
-            self.reseat_tracks(root);
-        }
-        let transport = &mut self.players.transports[root];
-        transport.anchor = Anchor::new(transport.now(world.clock().now()), time, rate);
-        (transport.horizon, transport.setting_off) = (time, true);
-    }
-
-    fn wanted_rate(&self, world: &World, root: Id) -> f64 {
-        if self.is_finished(root) {
-            0.0
-        } else {
-            let transport = &self.players.transports[root];
-            transport.wanted_rate(transport.scale(world.clock()))
-        }
-    }
-
-    /// Whether a director has ended, with nothing to follow.
-    pub fn is_finished(&self, root: Id) -> bool {
-        let transport = &self.players.transports[root];
-        self.players[root].life == Life::Ended && transport.started && !transport.chaining
-    }
-
-    #[inline]
-    fn put_on_agenda(&mut self, world: &World, root: Id, next: Option<Next>) {
-        let horizon = next.map_or(self.players[root].time, |next| self.time_of(root, next));
-        let transport = &mut self.players.transports[root];
-        transport.horizon = horizon;
-        let is_clocked = transport.moves == 0
-            && transport.anchor.rate() != 0.0
-            && transport.clock != DirectorClock::Manual;
-        let arrival = next.filter(|_| is_clocked).map(|_| transport.arrival(horizon));
-        self.agenda.set(
-            root,
-            transport.order,
-            arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits)),
-        );
-        self.gauges.update(&self.players, root);
-        self.follow_soon(root);
     }
 }

@@ -65,11 +65,15 @@ impl Sequencer {
         started(one).cmp(&started(other)).then_with(|| self.players.compare_layers(one, other))
     }
 
-    /// Has a player looked at for shots and scenes from now on, if its timeline has any.
-    pub(super) fn note_presenter(&mut self, id: Id) {
-        if self.players[id].timeline.is_presented && !self.presenters.contains(&id) {
-            self.presenters.push(id);
+    /// Has the player of a span that begins looked at for shots and scenes, if its timeline has any.
+    pub(super) fn begin_presenting(&mut self, world: &mut World, shown: Shown) {
+        if !self.players[shown.player].timeline.is_presented {
+            return;
         }
+        if !self.presenters.contains(&shown.player) {
+            self.presenters.push(shown.player);
+        }
+        self.check_shot(world, shown);
     }
 
     pub(super) fn present(&mut self, world: &mut World) {

@@ -5,13 +5,14 @@ use std::sync::Arc;
 use cueline_engine::assets::Handle;
 use cueline_engine::journal::Details;
 use cueline_engine::scene::Prefab;
-use cueline_engine::{Entity, World};
+use cueline_engine::{Entity, Time, World};
 
 use super::moves::{Mode, Policy};
-use super::sequencer::{Sequencer, Told};
+use super::records::Told;
+use super::sequencer::Sequencer;
 use crate::compile::{Edge, EdgeKind, Overrides, Role, Spawn, Timeline};
 use crate::playback::{Id, Life, Side};
-use crate::tracks::Passage;
+use crate::tracks::{Line, Passage};
 
 /// An instance whose clip may be in the new timeline too, in which case it need not be disturbed.
 pub(super) struct Spare {
@@ -26,6 +27,8 @@ struct Memory {
     timeline: Handle<Timeline>,
     spent: Vec<Arc<Details>>,
     met_here: Vec<Arc<Details>>,
+    /// Its open lines, each with how far its voice has got.
+    said: Vec<(Arc<Line>, Time)>,
 }
 
 fn entry_of(timeline: &Timeline, edge: &Edge) -> Option<Arc<Details>> {
@@ -123,7 +126,7 @@ impl Sequencer {
         let outer = std::mem::replace(&mut self.mode, Mode { policy: Policy::Scrub, cause: None });
         let (was_at, family) = (self.players[root].time, self.players.family(root));
         let is_instant_done = self.players.next(root).at != was_at;
-        let memories: Vec<_> = family.iter().map(|&id| self.remember(id)).collect();
+        let memories: Vec<_> = family.iter().map(|&id| self.remember(world, id)).collect();
         let hold = self.players.transports[root].hold.take();
         let hold =
             hold.map(|(id, index)| self.players[id].timeline.flow[index as usize].name.clone());
@@ -135,7 +138,9 @@ impl Sequencer {
         self.players.transports[root].moves += 1;
         self.bind(world, root);
         self.put_at(world, root, time, None, Side::After);
-        if !hold.is_some_and(|name| self.hold_again(root, &name)) {
+        if hold.is_some_and(|name| self.hold_again(root, &name)) {
+            self.resume_lines(world, root, &memories);
+        } else {
             // Passing a hold can begin a child, whose first instant has then to be passed too.
             for _ in 0..2 {
                 self.pass_what_was_met(root, &memories, is_instant_done);
@@ -155,10 +160,15 @@ impl Sequencer {
         self.mode = outer;
     }
 
-    fn remember(&self, id: Id) -> Memory {
+    fn remember(&self, world: &World, id: Id) -> Memory {
         let (player, run) = (&self.players[id], &self.runs[id]);
         let timeline = &player.timeline;
+        let said = run.open.iter().filter_map(|open| {
+            let line = timeline.spans[open.span as usize].line.clone()?;
+            Some((line, open.following.as_ref()?.age.time_at(world.clock().now())))
+        });
         Memory {
+            said: said.collect(),
             entity: run.entity,
             timeline: timeline.handle.clone(),
             spent: run
@@ -209,6 +219,21 @@ impl Sequencer {
         let transport = &mut self.players.transports[root];
         (transport.hold, transport.short) = (Some((id, index)), true);
         true
+    }
+
+    /// Voices run on through a hold, so put back at the playhead they would say that part again.
+    fn resume_lines(&mut self, world: &mut World, root: Id, memories: &[Memory]) {
+        self.update_followers(world, root);
+        for id in self.players.family(root) {
+            let said = self.memory_of(id, memories).map_or(&[][..], |memory| &memory.said);
+            for at in 0..self.runs[id].open.len() {
+                let span = &self.players[id].timeline.spans[self.runs[id].open[at].span as usize];
+                let Some(line) = &span.line else { continue };
+                if let Some(&(_, age)) = said.iter().find(|(old, _)| old.is_same(line)) {
+                    self.set_age(world, id, at, age);
+                }
+            }
+        }
     }
 
     fn pass_what_was_met(&mut self, root: Id, memories: &[Memory], everything: bool) {

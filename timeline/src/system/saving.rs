@@ -13,10 +13,11 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::changes::Adopted;
+use super::adoption::Adopted;
 use super::director::Director;
 use super::host;
-use super::sequencer::{DirectorRecord, Run, Sequencer};
+use super::records::{DirectorRecord, Run};
+use super::sequencer::Sequencer;
 use super::spans::claims_on;
 use crate::compile::{Role, Timeline};
 use crate::ledger::SavedChannel;
@@ -55,6 +56,8 @@ struct SavedPlayer {
     passed: Option<Passed>,
     passed_before_turn: Option<Passed>,
     link: Option<Box<Link>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    ousted: Vec<(u32, Time)>,
 }
 
 fn counts(timeline: &Timeline) -> [usize; 4] {
@@ -129,6 +132,7 @@ impl Sequencer {
                 passed,
                 passed_before_turn,
                 link,
+                ousted: player.children.ousted().clone().into_iter().collect(),
             };
             players.push((saved, &self.runs[id]));
         }
@@ -259,6 +263,11 @@ impl SavedPlayer {
         } = self;
         let mut player = Player { life, backward, link, ..Player::new(timeline, root, time) };
         player.relocate(time, side);
+        for (span, end) in self.ousted {
+            if player.timeline.spans.get(span as usize).is_some() {
+                player.children.note_ousted(span, end);
+            }
+        }
         let cursor = player.cursor + met.min(player.edges_here().1.len() as u32);
         Player { cursor, passed, passed_before_turn, ..player }
     }

@@ -1,10 +1,13 @@
+//! The methods that the sequencer adds to a world.
+
 use cueline_engine::{Entity, World};
 
 use super::counters::Counters;
 use super::director::Director;
-use super::handle::{DirectorHandle, Status};
+use super::handle::DirectorHandle;
 use super::host::{counters, run, status, subscribers};
 use super::sinks::{Notice, Topic};
+use super::status::Status;
 use super::subscribers::Subscription;
 use crate::tracks::{Track, TrackKinds};
 

@@ -4,7 +4,8 @@ use cueline_engine::{Diagnostic, Entity, World};
 use smallvec::SmallVec;
 
 use super::presenting::Shown;
-use super::sequencer::{Open, Sequencer, Told};
+use super::records::{Open, Told};
+use super::sequencer::Sequencer;
 use crate::bind::Cast;
 use crate::compile::{CompiledTrack, Role, Span, Timeline};
 use crate::ledger::is_reserved;
@@ -80,6 +81,7 @@ impl Sequencer {
     /// Closes a span that is not a child's, if it is open, and gives back all that it held.
     pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
         let Ok(at) = self.runs[id].find_open(index) else { return };
+        self.players[id].children.forget_ousted(index);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         if timeline.is_presented {

@@ -5,9 +5,10 @@ use cueline_engine::{Time, World};
 use super::children::Entry;
 use super::fit::Scope;
 use super::life::Outcome;
-use super::moves::{Overrun, Policy};
+use super::moves::Policy;
 use super::sequencer::Sequencer;
 use super::sinks::Topic;
+use super::turns::Overrun;
 use crate::compile::{Edge, EdgeKind, Point, Role};
 use crate::playback::{Due, Id, Looping, Side, Step};
 use crate::tracks::Passage;
@@ -23,6 +24,11 @@ impl Sequencer {
                 self.revive_child(world, child, Side::Across);
                 self.fill(world, child, Scope::ALL);
                 self.announce(world, child);
+                Ok(())
+            }
+            Step::Reclaim(span) => {
+                self.open_child(world, id, span, Entry::Edge);
+                self.announce_span(world, id, span);
                 Ok(())
             }
         }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use cueline_engine::journal::Details;
-use cueline_engine::{Entity, Transform, World};
+use cueline_engine::{Entity, World};
 use serde::{Deserialize, Serialize};
 
-use super::instances::Instance;
+use super::instances::{Instance, hand_over};
 use super::sequencer::Sequencer;
 use crate::playback::{Id, Life};
 
@@ -14,6 +14,7 @@ use crate::playback::{Id, Life};
 ///
 /// Its outcome is kept for good, in one byte, so it does not matter how late or how often it is polled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[must_use = "a wait does nothing unless it is polled"]
 pub struct Wait(usize);
 
 /// How a [`Wait`] came out.
@@ -110,11 +111,7 @@ impl Sequencer {
         }
         let mut left = world.children(Some(carrier)).to_vec();
         left.retain(|&child| world.ecs().satisfies::<&Instance>(child));
-        for instance in left {
-            let placed = Transform::from_affine(world.world_transform(instance));
-            world.set_parent(instance, None);
-            world.insert(instance, placed);
-        }
+        left.into_iter().for_each(|instance| hand_over(world, instance));
         world.despawn(carrier);
     }
 }

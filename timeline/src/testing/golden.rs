@@ -1,3 +1,5 @@
+//! Comparing a journal with a stored one.
+
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
 

@@ -1,3 +1,5 @@
+//! An app to step with no window.
+
 mod until;
 
 use std::path::Path;
@@ -6,6 +8,7 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{App, Diagnostic, Time, Transform, World};
 
 use super::{JournalView, Output, Script, Trace};
+use crate::unattended::no_director;
 use crate::{DirectorHandle, Sequencing, Status};
 
 /// An app with the sequencer installed, and a journal that drops nothing.
@@ -167,6 +170,8 @@ impl Headless {
     }
 }
 
-pub(super) fn no_director(path: &str) -> Diagnostic {
-    Diagnostic::error(format!("`{path}` has no director"))
+impl std::fmt::Debug for Headless {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Headless").field("now", &self.now()).finish_non_exhaustive()
+    }
 }

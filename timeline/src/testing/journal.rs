@@ -1,3 +1,5 @@
+//! Narrowing down a journal, to assert on it.
+
 use cueline_engine::Time;
 use cueline_engine::journal::{Entry, Journal};
 

@@ -36,7 +36,7 @@ pub enum Law {
 
 impl Law {
     /// All five, in order.
-    pub const ALL: [Self; 5] = [
+    pub const ALL: &[Self] = &[
         Self::AnyStepSize,
         Self::ScrubIsPlay,
         Self::SkipIsWatching,
@@ -118,6 +118,8 @@ impl Verdict {
         self.notes.iter().map(String::as_str)
     }
 
+    /// Passes only if every law held.
+    ///
     /// # Panics
     /// If there is a breach, with its report.
     #[track_caller]
@@ -147,7 +149,7 @@ pub struct Laws<'a> {
 impl<'a> Laws<'a> {
     /// `make` gives the game before its first step. It is called many times.
     pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
-        Self { make: Box::new(make), script: None, until: None, laws: Law::ALL.into() }
+        Self { make: Box::new(make), script: None, until: None, laws: Law::ALL.to_vec() }
     }
 
     /// Gives the commands of `script` on the way. Without one, each hold is released after a second.
@@ -156,7 +158,8 @@ impl<'a> Laws<'a> {
         Self { script: Some(script.without_output()), ..self }
     }
 
-    /// Runs the world until this instant. By default it runs until it comes to [rest](super::Rest).
+    /// Runs the world until this instant. By default it runs until each director has finished,
+    /// cannot move, or has gone round once.
     #[must_use]
     pub fn until(self, instant: Time) -> Self {
         Self { until: Some(instant), ..self }

@@ -1,3 +1,5 @@
+//! `activation` tracks: switching an entity on and off.
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -12,12 +14,12 @@ const OUTSIDE: usize = 0;
 const INSIDE: usize = 1;
 
 /// Owns its target's active flag: on inside any span, and off or as authored outside.
-pub(super) struct Activation {
+pub(super) struct ActivationTrack {
     flags: [Arc<dyn Driver>; 2],
     spans: Vec<Range<Time>>,
 }
 
-impl Track for Activation {
+impl Track for ActivationTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

@@ -1,3 +1,5 @@
+//! `animation` tracks: crossfaded clips for an animator.
+
 mod block;
 mod drivers;
 mod layering;
@@ -22,7 +24,7 @@ use super::{Driver, Drives, Layer, Schedule, Track};
 use crate::inspect::{Item, Weight};
 
 /// Blocks of clips for its target's animator, crossfaded.
-pub(super) struct Animation {
+pub(super) struct AnimationTrack {
     blocks: Vec<Block>,
     rests_in_gaps: bool,
     weight: f64,
@@ -43,7 +45,7 @@ struct Plan {
     clips: Arc<ClipSet>,
 }
 
-impl Track for Animation {
+impl Track for AnimationTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,
@@ -115,7 +117,7 @@ impl Track for Animation {
     }
 }
 
-impl Animation {
+impl AnimationTrack {
     fn plan(&self, clips: Arc<ClipSet>, model: Option<&Model>) -> Arc<Plan> {
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
         let plan = plans.entry(Arc::as_ptr(&clips).addr()).or_insert_with(|| {
@@ -142,7 +144,7 @@ pub(crate) fn clip_weights(
     clips: &Arc<ClipSet>,
     time: Time,
 ) -> Option<Vec<Weight>> {
-    let plans = &(track as &dyn Any).downcast_ref::<Animation>()?.plans;
+    let plans = &(track as &dyn Any).downcast_ref::<AnimationTrack>()?.plans;
     let plans = plans.lock().unwrap_or_else(PoisonError::into_inner);
     let Plan { mix, clips, .. } = &**plans.get(&Arc::as_ptr(clips).addr())?;
     // Each share is blended over those before it, so it takes its part of what later ones leave.

@@ -1,3 +1,5 @@
+//! `audio` tracks: sounds that follow the playhead.
+
 pub(super) mod voices;
 
 use std::sync::Arc;
@@ -11,14 +13,14 @@ use super::{Schedule, Track, TrackContext, item_event};
 use crate::inspect::Item;
 
 /// Cues. Each is a point, for the journal, and a span in which it has a voice.
-pub(super) struct Audio {
+pub(super) struct AudioTrack {
     cues: Vec<Playback>,
     items: Vec<Item>,
     /// Whether the track names a target, which its cues are then heard from.
     is_placed: bool,
 }
 
-impl Audio {
+impl AudioTrack {
     fn playback(&self, item: usize, context: &TrackContext<'_>) -> Playback {
         let mut playback = self.cues[item].clone();
         playback.source = context.target.filter(|_| self.is_placed);
@@ -26,7 +28,7 @@ impl Audio {
     }
 }
 
-impl Track for Audio {
+impl Track for AudioTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

@@ -1,3 +1,5 @@
+//! `camera` tracks: shots and their blends.
+
 mod framing;
 mod path;
 mod rig;

@@ -1,3 +1,5 @@
+//! `control` tracks: prefabs, particles and nested timelines.
+
 mod emitters;
 
 use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
@@ -8,12 +10,12 @@ use super::{Schedule, Track, TrackContext, item_event};
 use crate::compile::{Nest, Overrides, Role, Spawn};
 
 /// Clips that spawn a prefab, restart an emitter or play another timeline.
-pub(super) struct Control {
+pub(super) struct ControlTrack {
     /// By item. Every prefab clip is item 0.
     parts: Vec<Part>,
 }
 
-impl Track for Control {
+impl Track for ControlTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

@@ -1,3 +1,5 @@
+//! `dialogue` tracks: lines and their voices.
+
 mod line;
 
 use std::collections::BTreeMap;
@@ -13,7 +15,7 @@ use super::audio::voices;
 use super::{ItemKey, Schedule, Track, TrackContext};
 
 /// Lines. Subtitles are read from the open spans, so all that this keeps in step is the voices.
-pub(super) struct Dialogue {
+pub(super) struct DialogueTrack {
     lines: Vec<Arc<Line>>,
 }
 
@@ -27,7 +29,7 @@ impl OpenLines {
     }
 }
 
-impl Track for Dialogue {
+impl Track for DialogueTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

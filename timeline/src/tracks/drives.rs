@@ -1,3 +1,5 @@
+//! How a track writes properties: drivers, and the claims that place them.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
@@ -20,6 +22,9 @@ pub trait Driver: Send + Sync + 'static {
     }
 
     /// The curve that it copies, if that is all it does. Such drivers are sampled in batches.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     fn curve(&self) -> Option<&Arc<Curve>> {
         None
     }
@@ -106,9 +111,18 @@ pub struct Claim {
 
 impl Claim {
     /// Orders it among its timeline's writers of the property: by rising `priority` (0 by default),
-    /// those that are not `additive` first, then in track order.
-    pub fn priority(&mut self, priority: i32, additive: bool) -> &mut Self {
+    /// those that are not [`additive`](Self::additive) first, then in track order.
+    pub fn priority(&mut self, priority: i32) -> &mut Self {
+        let additive = matches!(self.layer, Layer::Property { additive: true, .. });
         self.layer = Layer::Property { priority, additive };
+        self
+    }
+
+    /// Says that the driver adds to what lies beneath, so it goes after the others of its priority.
+    pub fn additive(&mut self) -> &mut Self {
+        if let Layer::Property { additive, .. } = &mut self.layer {
+            *additive = true;
+        }
         self
     }
 

@@ -1,3 +1,5 @@
+//! `flow` tracks: labels, holds and jumps.
+
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Loader};
 

@@ -1,7 +1,12 @@
+//! Finding a kind of track by its `type`.
+
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Json, Loader};
 
-use super::{Schedule, Track, activation, animation, audio, control, flow, property, signal};
+use super::{
+    Schedule, Track, activation, animation, audio, camera, control, dialogue, flow, property,
+    screen, signal,
+};
 
 type Read =
     fn(&mut Fields<'_>, &mut Schedule, &mut Loader<'_>) -> Result<Box<dyn Track>, Diagnostic>;
@@ -12,16 +17,16 @@ pub(crate) struct TrackKinds(Vec<(Box<str>, Read)>);
 impl Default for TrackKinds {
     fn default() -> Self {
         let mut kinds = Self(Vec::new());
-        kinds.add::<activation::Activation>("activation");
-        kinds.add::<animation::Animation>("animation");
-        kinds.add::<audio::Audio>("audio");
-        kinds.add::<super::camera::CameraTrack>("camera");
-        kinds.add::<control::Control>("control");
-        kinds.add::<super::dialogue::Dialogue>("dialogue");
+        kinds.add::<activation::ActivationTrack>("activation");
+        kinds.add::<animation::AnimationTrack>("animation");
+        kinds.add::<audio::AudioTrack>("audio");
+        kinds.add::<camera::CameraTrack>("camera");
+        kinds.add::<control::ControlTrack>("control");
+        kinds.add::<dialogue::DialogueTrack>("dialogue");
         kinds.add::<flow::FlowTrack>("flow");
         kinds.add::<property::PropertyTrack>("property");
-        kinds.add::<super::screen::ScreenTrack>("screen");
-        kinds.add::<signal::Signal>("signal");
+        kinds.add::<screen::ScreenTrack>("screen");
+        kinds.add::<signal::SignalTrack>("signal");
         kinds
     }
 }

@@ -1,3 +1,5 @@
+//! `property` tracks: keys for one field.
+
 mod driver;
 mod rate;
 
@@ -156,10 +158,11 @@ impl Track for PropertyTrack {
             None => None,
         };
         if let Some(driver) = driver {
-            drives
-                .add(target, &self.property, driver)
-                .priority(self.priority, self.envelope.additive)
-                .relative_to(origin);
+            let claim = drives.add(target, &self.property, driver);
+            claim.priority(self.priority).relative_to(origin);
+            if self.envelope.additive {
+                claim.additive();
+            }
         }
     }
 }

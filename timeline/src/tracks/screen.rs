@@ -1,3 +1,5 @@
+//! `screen` tracks: transitions, bars, titles and the input lock.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::Ease;

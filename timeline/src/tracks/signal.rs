@@ -1,3 +1,5 @@
+//! `signal` tracks: markers.
+
 use std::sync::Arc;
 
 use cueline_engine::Diagnostic;
@@ -7,12 +9,12 @@ use super::{Schedule, Track, item_event};
 use crate::compile::Direction;
 
 /// Markers, each of which goes to the journal, the code bus and its action.
-pub(super) struct Signal;
+pub(super) struct SignalTrack;
 
 const DIRECTIONS: [(&str, Direction); 3] =
     [("forward", Direction::Forward), ("reverse", Direction::Reverse), ("both", Direction::Both)];
 
-impl Track for Signal {
+impl Track for SignalTrack {
     fn read(
         track: &mut Fields<'_>,
         schedule: &mut Schedule,

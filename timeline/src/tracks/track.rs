@@ -1,3 +1,5 @@
+//! The trait that every kind of track implements.
+
 use std::any::Any;
 use std::ops::Range;
 
@@ -92,7 +94,7 @@ impl From<ItemKey> for u64 {
     }
 }
 
-/// How a playhead came into an item, moved within it, or left it.
+/// How a playhead came into an item, moved within it, or left it. The order of the variants may change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum Passage {

@@ -103,6 +103,22 @@ fn a_snapshot_in_the_hold_lets_go_at_the_same_instant() {
 }
 
 #[test]
+fn a_reload_in_a_hold_repeats_nothing_of_the_voice() {
+    let ask = flow(r#"{ "t": 2, "hold": "ask" }"#);
+    let edited = format!(
+        r#"{{ "duration": 7, "strings": "talk.strings.json", "tracks": [{ask}, {}] }}"#,
+        lines(LINES)
+    );
+    for (instant, heard) in [(3.5, "3.wav@2.5"), (4.5, "")] {
+        let mut game = in_french(&ask);
+        game.at(instant).save("main.timeline.json", &edited);
+        assert_eq!(game.status("Stage").unwrap().timeline.duration(), seconds(7.0));
+        assert_eq!([game.said(), game.heard()], ["Hi", heard]);
+        assert_eq!(holds(&mut game), "2 hold hi, 4 release hi, 4 hold ask");
+    }
+}
+
+#[test]
 fn a_lead_from_an_earlier_hold_shortens_the_wait() {
     let mut game = in_french(&flow(r#"{ "t": 1.5, "hold": "mid" }"#));
     game.at(3.0).stage().release(None, None);

@@ -4,7 +4,7 @@ use cueline_engine::journal::Entry;
 use cueline_engine::{Diagnostic, Time};
 
 use super::Headless;
-use crate::system::next_event;
+use crate::system::until_next_event;
 use crate::{DirectorState, Status};
 
 /// How often one step is cut at an event. Directors that restart each other at one instant would
@@ -101,8 +101,8 @@ impl Headless {
             }
             cuts += 1;
             crate::Sequencing::settle_directors(self.world_mut());
-            let event = next_event(self.world()).filter(|_| cuts <= MAX_CUTS);
-            let end = event.map_or(step_end, |event| event.clamp(now + Time::FLICK, step_end));
+            let wait = until_next_event(self.world()).filter(|_| cuts <= MAX_CUTS);
+            let end = wait.map_or(step_end, |wait| (now + wait).clamp(now + Time::FLICK, step_end));
             self.take_part_of_step(end, is_first_part);
         }
         true

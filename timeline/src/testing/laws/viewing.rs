@@ -7,10 +7,9 @@ use serde_json::Value;
 use super::difference::{line, observe};
 use super::{Law, Trial};
 use crate::testing::{Headless, Output, Rest, Script, Trace};
+use crate::unattended::{HOLD, Holds};
 use crate::{Director, Sequencing, Status};
 
-/// How long a hold lasts when there is no script to release it.
-const HOLD: Time = Time::SECOND;
 /// A game with more edges than this is tried only up to here.
 pub(super) const MAX_MOMENTS: usize = 4000;
 
@@ -78,12 +77,15 @@ impl Viewing {
     fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
         let (mut game, mut script) = (trial.make()?, trial.laws.script.clone().unwrap_or_default());
         let (mut trace, mut rest) = (Trace::new(script.clone()), Rest::default());
-        let (mut instants, mut releases) = (Vec::<Time>::new(), Vec::<(Entity, Time)>::new());
+        let (mut instants, mut holds) = (Vec::<Time>::new(), Holds::default());
         let mut dt = Time::ZERO;
         loop {
             trace.step(game.app_mut(), dt, |output| {
                 if let Output::Entry(entry) = output {
                     rest.note(&entry);
+                    if trial.laws.script.is_none() {
+                        holds.note(&entry);
+                    }
                 }
             });
             let (world, now) = (game.world(), game.world().clock().now());
@@ -92,19 +94,14 @@ impl Viewing {
                 instants.extend(instants.last().map(|&last| last + (now - last).scaled(0.5)));
                 instants.push(now);
             }
-            releases.retain(|&(_, due)| due > now);
-            let directors = outermost(world);
-            for (entity, status) in
-                directors.iter().filter(|(_, it)| it.hold.is_some() && !it.is_waiting_for_voice)
-            {
-                if trial.laws.script.is_none() && releases.iter().all(|(other, _)| other != entity)
-                {
-                    releases.push((*entity, now + HOLD));
-                    script.add_release(now + HOLD, world.path(*entity), trial.answer(status));
-                    trace = Trace::new(script.clone().after(now));
-                }
+            // The script has given these.
+            holds.take_due(now);
+            for release in holds.take_up(world, now) {
+                let answer = release.status(world).and_then(|status| trial.answer(&status));
+                script.add_release(release.due, world.path(release.director), answer);
+                trace = Trace::new(script.clone().after(now));
             }
-            let will_move = |entity| releases.iter().any(|&(other, _)| other == entity);
+            let will_move = |director| holds.will_release(director);
             let is_over = match trial.laws.until {
                 Some(until) => now >= until,
                 None => {
@@ -121,7 +118,7 @@ impl Viewing {
                 }
                 return Ok((script, instants));
             }
-            let moving = directors.iter().filter(|(_, status)| status.is_moving);
+            let moving = outermost(world).into_iter().filter(|(_, status)| status.is_moving);
             let edges = moving.filter_map(|(_, status)| Some(now + status.until_next_event?));
             let next = edges.chain(trace.next_instant()).chain(trial.laws.until).min();
             dt = next.map_or(HOLD, |next| next - now);

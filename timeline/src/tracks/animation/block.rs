@@ -1,3 +1,5 @@
+//! One clip on the track, and its time within that clip.
+
 use std::ops::Range;
 use std::sync::Arc;
 

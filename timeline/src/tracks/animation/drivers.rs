@@ -1,3 +1,5 @@
+//! Writing the mix to fields and to skeletons.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Which clips show at a time, and how much of each.
+
 use cueline_engine::Time;
 use smallvec::SmallVec;
 

@@ -1,3 +1,5 @@
+//! Blending and shaking views.
+
 use cueline_engine::animation::slerp;
 use cueline_engine::glam::{Mat3, Quat, Vec3};
 use cueline_engine::scene::View;

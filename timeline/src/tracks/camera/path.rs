@@ -1,3 +1,5 @@
+//! The curve that a dolly follows.
+
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Json};
 use cueline_engine::glam::{DVec3, Vec3};

@@ -1,3 +1,5 @@
+//! Cameras that are written within their shots.
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! Seeded camera shake.
+
 use cueline_engine::animation::{Curve, Ease, Key, euler_to_rotation};
 use cueline_engine::assets::{FromJson, Json};
 use cueline_engine::glam::Vec3;

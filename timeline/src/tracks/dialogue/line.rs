@@ -1,3 +1,6 @@
+//! One line, and whether its voice fits.
+
+use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::assets::{Fields, Handle, Loader};
@@ -5,6 +8,7 @@ use cueline_engine::journal::Details;
 use cueline_engine::{Diagnostic, Time, World, seconds};
 
 use crate::strings::{Strings, Wording, look_up};
+use crate::tracks::read_range;
 
 /// Something said, as its timeline has it.
 pub(crate) struct Line {
@@ -24,15 +28,17 @@ impl Line {
         duration: Time,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let (start, end): (Time, Time) = (fields.need("start")?, fields.need("end")?);
-        if end < start {
-            return Err(fields.whole().fault("this line ends before it starts"));
-        }
+        let Range { start, end } = read_range(fields)?;
         let id = fields.lenient("id").filter(|id: &Arc<str>| !id.is_empty());
         let holds = fields.word("overrun", &[("cut", false), ("hold", true)])?;
         let (written, last_time) = (Wording::read(fields, loader)?, end.min(duration));
         let holds = holds && start.max(Time::ZERO) < last_time;
         Ok(Self { id, start, end, last_time, written, holds })
+    }
+
+    /// Whether `other`, of an edited timeline, stands for this line: by its `id`, or else its start.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.id == other.id && (self.id.is_some() || self.start == other.start)
     }
 
     /// The line in the world's language.

@@ -1,3 +1,5 @@
+//! Blending a curve over what lies beneath it.
+
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;

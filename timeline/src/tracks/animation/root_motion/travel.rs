@@ -1,3 +1,5 @@
+//! Moves over the ground, and how they add up.
+
 use cueline_engine::glam::{DQuat, DVec3};
 
 /// A move over the ground, in the space of whoever makes it as they set out.

@@ -1,11 +1,16 @@
+//! Command scripts.
+
 mod op;
 mod trace;
 
 use std::path::Path;
 
-use cueline_engine::assets::{Encoding, Fields, Length, Place, Source, parse_json, read_file};
+use cueline_engine::assets::{
+    Encoding, Fields, Length, Place, Source, check_version, parse_json, read_file,
+};
 use cueline_engine::{Diagnostic, Time};
 
+pub(crate) use self::op::no_director;
 use self::op::{EntityOp, Op};
 pub use self::trace::{Output, Trace};
 
@@ -48,12 +53,12 @@ impl Script {
     }
 
     /// The same without its dumps and saves, to be run many times.
-    pub(super) fn without_output(mut self) -> Self {
+    pub(crate) fn without_output(mut self) -> Self {
         self.commands.retain(|command| !matches!(command.op, Op::Dump | Op::Save(_)));
         self
     }
 
-    pub(super) fn add_release(
+    pub(crate) fn add_release(
         &mut self,
         at: Time,
         director: String,
@@ -65,6 +70,9 @@ impl Script {
     }
 
     /// Whether it has a `save`, which writes wherever its path says.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
     pub fn writes_files(&self) -> bool {
         self.commands.iter().any(|command| matches!(command.op, Op::Save(_)))
     }
@@ -85,6 +93,10 @@ impl Script {
         };
         let mut warnings = Vec::new();
         let mut commands: Vec<_> = parse_json(source, &mut warnings, |root| {
+            // A list is version 1. A later version has to be an object, to say which it is.
+            let mut versions =
+                root.entries().into_iter().flatten().filter(|(key, _)| *key == "version");
+            versions.try_for_each(|(_, version)| check_version(version))?;
             let left_out = |fault: Diagnostic| {
                 root.report(if fault.is_error() {
                     fault

@@ -1,12 +1,14 @@
+//! Stepping an app under a script.
+
 use cueline_engine::assets::Severity;
 use cueline_engine::journal::Entry;
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::op::Op;
 use super::{Script, Scripted};
-use crate::testing::{state, state_with_particles};
+use crate::unattended::{state, state_with_particles};
 
-/// Something that a [`Trace`] has to show.
+/// Something that a scripted run has to show.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Output {
@@ -21,6 +23,9 @@ pub enum Output {
 /// Steps an app under a [`Script`], handing over all that happens in order.
 ///
 /// It drains the app's journal and diagnostics as it goes.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 pub struct Trace {
     /// The next one last.
     commands: Vec<Scripted>,

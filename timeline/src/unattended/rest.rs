@@ -1,3 +1,5 @@
+//! Telling when a run is over.
+
 use std::collections::HashSet;
 
 use cueline_engine::journal::Entry;
@@ -7,6 +9,9 @@ use crate::{Director, Sequencing};
 
 /// Tells when a scene has nothing new to show: each director has finished, cannot move, or has
 /// gone round once, whether by a loop, a jump, a restart or a circle of `next`.
+///
+/// Not part of the stable API.
+#[doc(hidden)]
 #[derive(Default)]
 pub struct Rest {
     /// Each start and jump seen, as director, timeline, playhead and label.

@@ -1,8 +1,9 @@
+//! Reading and giving one command of a script.
+
 use cueline_engine::assets::{Fields, Json, Speed};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Time, World};
 
-use crate::testing::headless::no_director;
 use crate::{DirectorHandle, Position, Sequencing, Subtitles};
 
 /// One command of a script.
@@ -172,4 +173,8 @@ impl EntityOp {
         }
         Ok(())
     }
+}
+
+pub(crate) fn no_director(path: &str) -> Diagnostic {
+    Diagnostic::error(format!("`{path}` has no director"))
 }

@@ -1,3 +1,5 @@
+//! A world's state as JSON.
+
 use cueline_engine::animation::Skeleton;
 use cueline_engine::audio::VoiceStatus;
 use cueline_engine::glam::{Mat4, Vec4};

@@ -1,0 +1,12 @@
+//! Running a scene with nobody at the controls, as tests, exports and the command all do.
+
+mod holds;
+mod rest;
+mod script;
+mod state;
+
+pub(crate) use holds::{HOLD, Holds};
+pub use rest::Rest;
+pub(crate) use script::no_director;
+pub use script::{Output, Script, Trace};
+pub use state::{state, state_with_particles};
