@@ -1,3 +1,5 @@
+//! The list of systems, and what one step does.
+
 use crate::input::Input;
 use crate::overlay::Overlay;
 use crate::{Time, World};
@@ -9,7 +11,7 @@ pub enum Stage {
     /// The game's own logic, at the instant the step starts.
     Game,
     /// Events, each at its own instant inside the step.
-    Timeline,
+    Events,
     /// Animated values, at the instant the step ends.
     Animation,
     /// Skeletons, and the entities that follow their joints.
@@ -95,7 +97,7 @@ impl App {
             overlay.clear();
         }
         for System { stage, name, run } in &mut self.systems {
-            if *stage > Stage::Timeline {
+            if *stage > Stage::Events {
                 self.world.advance_to(Time::FOREVER);
             }
             let _system = tracing::debug_span!("system", name = *name, ?stage).entered();

@@ -1,3 +1,5 @@
+//! The world, with its components and resources. Each module adds methods of its own to it.
+
 use std::any::{Any, TypeId};
 
 use hecs::{Component, Entity};

@@ -1,3 +1,5 @@
+//! The demo's command line, with no window.
+
 use std::path::Path;
 use std::process::Command;
 

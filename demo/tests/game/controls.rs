@@ -1,3 +1,5 @@
+//! What each of the player's keys does.
+
 use cueline_demo::{Setup, is_choosing};
 use cueline_engine::animation::Animator;
 use cueline_engine::glam::{Vec2, Vec3, Vec3Swizzles};

@@ -1,3 +1,5 @@
+//! The assets that the game ships.
+
 use std::path::Path;
 
 use cueline_demo::Setup;

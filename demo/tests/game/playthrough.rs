@@ -1,3 +1,5 @@
+//! The scripted player, from the opening to an ending.
+
 use cueline_demo::Setup;
 use cueline_demo::autoplay::Autoplay;
 use cueline_demo::story::{self, BEATS};

@@ -1,3 +1,5 @@
+//! Quick save and quick load.
+
 use std::path::Path;
 
 use cueline_demo::Setup;

@@ -1,3 +1,5 @@
+//! The animator component, which plays an entity's clips when nothing else drives it.
+
 use std::sync::Arc;
 
 use hecs::Entity;

@@ -1,3 +1,5 @@
+//! Cubic Béziers, for eases and keyframes.
+
 /// One coordinate of a cubic Bézier at parameter `s`.
 pub(super) fn bezier([p0, p1, p2, p3]: [f64; 4], s: f64) -> f64 {
     let r = 1.0 - s;

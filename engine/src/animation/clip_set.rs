@@ -1,3 +1,5 @@
+//! An animator's clips: reading them from a file, and sharing them between entities.
+
 use std::sync::Arc;
 
 use hecs::Entity;

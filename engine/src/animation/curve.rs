@@ -1,3 +1,5 @@
+//! Keys joined by eases, laid out to be sampled for many entities at once.
+
 mod transform;
 
 use glam::{Quat, Vec4};

@@ -1,3 +1,5 @@
+//! The eases, by name and as control points.
+
 use std::f64::consts::FRAC_PI_2;
 
 use super::bezier::{bezier, parameter_at};

@@ -1,3 +1,5 @@
+//! `*.anim.json` files, and the property that each of their tracks moves.
+
 use std::sync::Arc;
 
 use super::keyframe_curve::KeyframeCurve;

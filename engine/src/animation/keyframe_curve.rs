@@ -1,3 +1,5 @@
+//! Reading and sampling the keys of one track of a `*.anim.json`.
+
 use super::bezier::{bezier, parameter_at};
 use crate::assets::{Fields, Json};
 use crate::properties::{Color, Kind, Value};

@@ -1,3 +1,5 @@
+//! Choosing joints by name, for a layer that moves part of a body.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! The asset that a glTF file becomes.
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! A pose as a list of clips, times and weights.
+
 use serde::{Deserialize, Serialize};
 
 use super::JointMask;

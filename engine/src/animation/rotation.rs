@@ -1,3 +1,5 @@
+//! Euler angles, and spherical interpolation with no trigonometry.
+
 use std::ops::{Add, Mul, Sub};
 
 use glam::{EulerRot, Quat, Vec3, Vec4};

@@ -1,3 +1,5 @@
+//! A model's clip, laid out to be sampled sixteen joints at a time.
+
 use std::ops::Range;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! The skeleton component, which turns a pose into matrices.
+
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};

@@ -1,3 +1,5 @@
+//! Entities that follow a node of a model.
+
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 

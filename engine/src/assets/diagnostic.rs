@@ -1,3 +1,5 @@
+//! Faults in input, and the world's list of them.
+
 use std::fmt;
 use std::path::PathBuf;
 

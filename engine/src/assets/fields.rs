@@ -1,3 +1,5 @@
+//! Reading an object field by field, and reporting the fields that nobody asked for.
+
 use jsonc_parser::ast::{Object, ObjectProp};
 use smallvec::SmallVec;
 

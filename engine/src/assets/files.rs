@@ -1,3 +1,5 @@
+//! Where bytes come from: the disk, or memory.
+
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;

@@ -1,3 +1,5 @@
+//! How numbers, times, vectors and other plain values are read from JSON.
+
 use std::sync::Arc;
 
 use glam::{Quat, Vec3};

@@ -1,3 +1,5 @@
+//! Typed names of assets, and how serde reads and writes them.
+
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;

@@ -1,3 +1,5 @@
+//! Parsing JSON into values that know their line and column.
+
 use std::cell::RefCell;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! A forgiving serde reader over a JSON value.
+
 use serde::de::value::{MapAccessDeserializer, MapDeserializer, SeqDeserializer};
 use serde::de::{DeserializeOwned, Deserializer, Error as _, IntoDeserializer, Visitor};
 use serde_json::{Error, Number, Value};

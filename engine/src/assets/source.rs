@@ -1,3 +1,5 @@
+//! Text files, their encodings, and places within them.
+
 use std::fmt::{self, Write};
 use std::path::Path;
 use std::sync::{Arc, OnceLock};

@@ -1,3 +1,5 @@
+//! The `Asset` trait, and the table of what has been loaded.
+
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};

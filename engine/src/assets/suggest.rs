@@ -1,3 +1,5 @@
+//! Hints for a name that was not found.
+
 /// The one of `known` that `written` is most likely a slip for, if any is close enough.
 pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Nobody mistypes a name this long, and the distance costs the product of the lengths.

@@ -1,3 +1,5 @@
+//! Buses, and their volumes as properties.
+
 use std::sync::Arc;
 
 use hecs::Entity;

@@ -1,3 +1,5 @@
+//! The settings with which a voice is started.
+
 use std::sync::Arc;
 
 use hecs::Entity;

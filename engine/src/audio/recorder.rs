@@ -1,3 +1,5 @@
+//! Mixing into memory, with no device.
+
 use std::convert::Infallible;
 
 use kira::backend::{Backend, Renderer};

@@ -1,3 +1,5 @@
+//! The asset that a sound file becomes.
+
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};

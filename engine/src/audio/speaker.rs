@@ -1,3 +1,5 @@
+//! Playing on a device, in real time.
+
 use kira::{AudioManager, DefaultBackend};
 
 use super::feed::Feed;

@@ -1,3 +1,5 @@
+//! One playing of a sound: its age over time, and its stops.
+
 use std::ops::Range;
 use std::sync::Arc;
 

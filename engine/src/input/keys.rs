@@ -1,3 +1,5 @@
+//! The keys and the mouse's buttons.
+
 /// Lists each key once, with winit's name for it where that differs.
 macro_rules! keys {
     (@code $key:ident) => { winit::keyboard::KeyCode::$key };

@@ -1,3 +1,5 @@
+//! Authors' names, stored many to an allocation.
+
 use std::fmt;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};

@@ -1,3 +1,5 @@
+//! Stacks of texts.
+
 use super::{Spot, Text};
 
 /// Texts stacked downward, as subtitles are. Each wraps into lines of even length.

@@ -1,3 +1,5 @@
+//! Font files, and choosing among fonts.
+
 use std::path::Path;
 use std::sync::Arc;
 

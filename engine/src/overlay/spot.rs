@@ -1,3 +1,5 @@
+//! Places in the picture, whatever its size.
+
 use glam::{Vec2, Vec3};
 use serde::{Deserialize, Serialize};
 

@@ -1,3 +1,5 @@
+//! The text component and its style.
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! What particles add to every world: a component, properties, an action and a system.
+
 use hecs::Entity;
 use serde::Deserialize;
 

@@ -1,3 +1,5 @@
+//! Collecting every emitter's particles for one picture, within a budget.
+
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};

@@ -1,3 +1,5 @@
+//! Curves over a particle's life.
+
 use serde::{Deserialize, Serialize};
 
 /// A value that changes along straight lines from a particle's birth, at 0, to its death, at 1.

@@ -1,3 +1,5 @@
+//! An emitter's time, from one start onward.
+
 use serde::{Deserialize, Serialize};
 
 use super::Burst;

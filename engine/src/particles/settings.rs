@@ -1,3 +1,5 @@
+//! An emitter's settings, with their defaults and limits.
+
 use std::ops::RangeInclusive;
 
 use glam::Vec3;

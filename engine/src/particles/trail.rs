@@ -1,3 +1,5 @@
+//! Where a moving emitter was when each of its particles was born.
+
 use std::collections::VecDeque;
 
 use fearless_simd::f32x16;

@@ -1,3 +1,5 @@
+//! Converting a component's field to and from a [`Value`].
+
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec4};

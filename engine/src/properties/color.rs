@@ -1,3 +1,5 @@
+//! Colours, as files write them and as light.
+
 use std::fmt;
 
 use glam::Vec4;

@@ -1,3 +1,5 @@
+//! Reading and writing a field, or some lanes of it, on any entity.
+
 use std::fmt;
 use std::ops::{BitAnd, BitOr, Not};
 use std::sync::Arc;

@@ -1,3 +1,5 @@
+//! The world's properties by name.
+
 use std::any::TypeId;
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;

@@ -1,3 +1,5 @@
+//! The places where a property's value can be kept.
+
 use std::any::{Any, TypeId};
 use std::cell::RefCell;
 use std::marker::PhantomData;

@@ -1,3 +1,5 @@
+//! The values that properties hold, and how they blend.
+
 use std::sync::Arc;
 
 use glam::{Quat, Vec2, Vec3, Vec4};

@@ -1,3 +1,5 @@
+//! Copying a picture back from the GPU.
+
 use std::fmt::Display;
 
 use image::RgbaImage;

@@ -1,3 +1,5 @@
+//! The passes that turn the scene's light into a picture.
+
 use wgpu::BindingResource::{Sampler, TextureView};
 
 use super::bindings::{self, SAMPLER, TEXTURE, UNIFORM, Upload};

@@ -1,3 +1,5 @@
+//! The view and size that a picture's passes share.
+
 use glam::camera::rh::proj::directx::perspective_infinite_reverse;
 use glam::{Mat4, Vec2, Vec3};
 

@@ -1,3 +1,5 @@
+//! Opening a device, and making targets on it.
+
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::Diagnostic;

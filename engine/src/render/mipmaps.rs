@@ -1,3 +1,5 @@
+//! Filling in a texture's smaller levels.
+
 use image::RgbaImage;
 use wgpu::BindingResource::{Sampler, TextureView};
 

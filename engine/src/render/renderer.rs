@@ -1,3 +1,5 @@
+//! The renderer's public face, and the order of its passes.
+
 use image::RgbaImage;
 
 use super::capture::read_back;

@@ -1,3 +1,5 @@
+//! The colour and depth textures that the scene is drawn into.
+
 use super::gpu::Gpu;
 
 /// The scene pass draws linear light, in which 1 is about white.

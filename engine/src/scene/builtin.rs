@@ -1,3 +1,5 @@
+//! What scenes add to every world: transforms, cameras, values and two actions.
+
 use serde::Deserialize;
 
 use super::{Blueprint, Camera, Transform, Values};

@@ -1,3 +1,5 @@
+//! The camera component, and which view is shown.
+
 use glam::{Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! Scene and prefab files, and spawning them.
+
 use std::path::Path;
 
 use hecs::Entity;
@@ -50,6 +52,10 @@ pub struct Prefab {
     pub(super) root: Template,
 }
 
+/// The suffix and the key of each call of [`World::add_group_file`].
+#[derive(Clone, Default)]
+struct GroupFiles(Vec<(&'static str, &'static str)>);
+
 impl Asset for Prefab {
     const NOUN: &'static str = "prefab";
     const SUFFIX: &'static str = ".prefab.json";
@@ -57,12 +63,15 @@ impl Asset for Prefab {
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            let mut root = if loader.has_suffix(".effect.json") {
-                // The rest of an effect's file is the sequencer's to read.
-                fields.allow_any();
-                Template::group(fields.items("layers", |layer| Template::read(layer, loader)))
-            } else {
-                fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?
+            let group = loader.world().resource::<GroupFiles>().cloned().unwrap_or_default();
+            let mut root = match group.0.iter().find(|(suffix, _)| loader.has_suffix(suffix)) {
+                Some((_, key)) => {
+                    fields.allow_any();
+                    Template::group(fields.items(key, |child| Template::read(child, loader)))
+                }
+                None => {
+                    fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?
+                }
             };
             Template::locate(
                 std::slice::from_mut(&mut root),
@@ -107,6 +116,13 @@ impl World {
         self.scenes_replaced += 1;
         self.spawn_loaded(&handle);
         Ok(())
+    }
+
+    /// Lets a file whose name ends in `suffix` serve as a prefab: a bare root over the entities
+    /// listed under `key`. The rest of the file is for the caller's own kind of asset to read.
+    #[doc(hidden)]
+    pub fn add_group_file(&mut self, suffix: &'static str, key: &'static str) {
+        self.resource_or_default::<GroupFiles>().0.push((suffix, key));
     }
 
     /// How many times the scene has been replaced, for whatever should last only as long as one.

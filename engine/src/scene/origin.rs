@@ -1,3 +1,5 @@
+//! Tracing an entity back to its file, so that a snapshot can build it again.
+
 use std::sync::Arc;
 
 use hecs::EntityBuilder;

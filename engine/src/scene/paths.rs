@@ -1,3 +1,5 @@
+//! Finding entities by paths of names.
+
 use hecs::Entity;
 
 use crate::{Diagnostic, World};

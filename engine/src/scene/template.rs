@@ -1,3 +1,5 @@
+//! Reading an entity's components from a file, by the keys that they are registered under.
+
 use std::sync::Arc;
 
 use hecs::{Component, Entity, EntityBuilder};

@@ -1,3 +1,5 @@
+//! Local transforms, and world matrices on demand.
+
 use glam::{Affine3A, Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! The component that holds an entity's named values.
+
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! The variables that a whole world shares.
+
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};

@@ -1,3 +1,5 @@
+//! Taking a snapshot.
+
 use std::sync::Arc;
 
 use hecs::Entity;

@@ -1,3 +1,5 @@
+//! Restoring a snapshot: all is checked first, and only then is the world changed.
+
 use std::collections::BTreeMap;
 
 use hecs::Entity;

@@ -1,3 +1,5 @@
+//! Opting components and resources in to snapshots.
+
 use std::any::{Any, TypeId};
 use std::marker::PhantomData;
 use std::sync::Arc;

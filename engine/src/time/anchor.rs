@@ -1,3 +1,5 @@
+//! Playheads that gather no rounding error.
+
 use serde::{Deserialize, Serialize};
 
 use super::Time;

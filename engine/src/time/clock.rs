@@ -1,3 +1,5 @@
+//! The world's clock and time scale.
+
 use serde::{Deserialize, Serialize};
 
 use super::audio_clock::AudioClock;

@@ -1,3 +1,5 @@
+//! The unit of time.
+
 use std::fmt;
 use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 

@@ -1,3 +1,5 @@
+//! Frame rates, NTSC's among them, and the instants of their frames.
+
 use super::Time;
 
 /// Frames a second, as an exact fraction.

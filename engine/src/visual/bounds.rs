@@ -1,3 +1,5 @@
+//! Bounding boxes, for culling and for fitting shadows.
+
 use glam::{Affine3A, Vec3A};
 
 /// A box along the axes.

@@ -1,3 +1,5 @@
+//! The `environment` component.
+
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 

@@ -1,3 +1,5 @@
+//! The `light` component.
+
 use std::ops::RangeInclusive;
 
 use glam::Vec3;

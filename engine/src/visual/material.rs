@@ -1,3 +1,5 @@
+//! The `material` component.
+
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 

@@ -1,3 +1,5 @@
+//! The `shape` component.
+
 use std::ops::RangeInclusive;
 
 use glam::Vec3;

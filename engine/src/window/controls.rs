@@ -1,3 +1,5 @@
+//! Pause, full screen, pointer capture and quitting.
+
 use winit::window::{CursorGrabMode, Fullscreen};
 
 /// What a game can ask of its window, once a frame.

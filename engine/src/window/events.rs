@@ -1,3 +1,5 @@
+//! Turns winit's events into input.
+
 use glam::{UVec2, Vec2};
 use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
 use winit::keyboard::PhysicalKey;

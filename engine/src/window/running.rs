@@ -1,3 +1,5 @@
+//! What each frame does: step, sound and draw.
+
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 

@@ -1,3 +1,5 @@
+//! Presenting pictures on a window, through resizes and lost surfaces.
+
 use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Acquired;

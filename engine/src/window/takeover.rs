@@ -1,3 +1,5 @@
+//! How the editor borrows a game's window.
+
 use winit::event::WindowEvent;
 use winit::window::Window;
 

@@ -42,6 +42,7 @@ fn preset_path(name: &str) -> PathBuf {
 }
 
 pub(super) fn install(world: &mut World) {
+    world.add_group_file(EffectFile::SUFFIX, "layers");
     world.assets_mut().add_kind::<EffectFile>();
     for (name, text) in PRESETS {
         world.assets_mut().add_file(preset_path(name), text.as_bytes());

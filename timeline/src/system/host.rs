@@ -46,7 +46,7 @@ pub fn install(app: &mut App) {
     world.save_resource::<Outcomes>("@waits");
     crate::tracks::install(world);
     world.save_part("@sequencer", SequencerPart);
-    app.add_system(Stage::Timeline, play);
+    app.add_system(Stage::Events, play);
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
     crate::subtitles::install(app);

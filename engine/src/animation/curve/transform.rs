@@ -1,3 +1,5 @@
+//! The fast path that writes three curves to many transforms in one pass.
+
 use std::sync::Arc;
 
 use super::{Curve, sine_and_cosine};

@@ -1,3 +1,5 @@
+//! Unpacks a glTF file's buffers into numbers.
+
 use std::sync::Arc;
 
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};

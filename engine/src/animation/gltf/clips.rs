@@ -1,3 +1,5 @@
+//! Reads a glTF file's animations.
+
 use gltf::json::animation::{self, Property};
 use gltf::json::validation::Checked::Valid;
 use gltf::json::{Animation, Root};

@@ -1,3 +1,5 @@
+//! Opens `.gltf` and `.glb` files, and finds their buffers.
+
 use std::sync::Arc;
 
 use base64::Engine;

@@ -1,3 +1,5 @@
+//! Reads the vertices, triangles and morph targets of a glTF primitive.
+
 use std::sync::Arc;
 
 use glam::{Vec2, Vec3, Vec4};

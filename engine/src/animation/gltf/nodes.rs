@@ -1,3 +1,5 @@
+//! Reads a glTF file's tree of nodes.
+
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use gltf::json::Root;
 

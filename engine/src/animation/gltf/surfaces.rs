@@ -1,3 +1,5 @@
+//! Reads a glTF file's materials and textures.
+
 use std::io::Cursor;
 use std::sync::Arc;
 

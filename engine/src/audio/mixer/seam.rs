@@ -1,3 +1,5 @@
+//! Hides the click where a voice is cut.
+
 use kira::Frame;
 
 /// Spreads the step that a cut makes in the wave over a few milliseconds, so that it does not click.

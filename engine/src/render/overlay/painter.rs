@@ -1,3 +1,5 @@
+//! Turns the overlay's marks and texts into quads.
+
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};

@@ -1,3 +1,5 @@
+//! Decoding and uploading the pictures of particles and sprites.
+
 use std::sync::{Arc, Weak};
 
 use glam::Vec4;

@@ -1,3 +1,5 @@
+//! Keeps drawn glyphs on the GPU.
+
 use cosmic_text::{CacheKey, SwashCache, SwashContent};
 use glam::{IVec2, UVec2};
 use image::{Rgba, RgbaImage};

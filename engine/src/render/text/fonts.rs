@@ -1,3 +1,5 @@
+//! The built-in font, the game's and the machine's, in the order that they are tried.
+
 use std::sync::Arc;
 
 use cosmic_text::fontdb::{Database, Source};

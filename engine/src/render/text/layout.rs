@@ -1,3 +1,5 @@
+//! Shaping text and breaking it into lines.
+
 use std::sync::Arc;
 
 use cosmic_text::{Attrs, Buffer, Family, FontSystem, LayoutGlyph, Metrics, Shaping, Wrap};
