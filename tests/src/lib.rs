@@ -1,6 +1,8 @@
 //! What the headless tests share: scenes made from text, short questions about a world, and the
 //! way to third-party files.
 
+#[cfg(doctest)]
+mod manual;
 pub mod recipes;
 pub mod twins;
 
@@ -122,27 +124,3 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
     std::io::stderr().write_all(note.as_bytes()).ok();
     None
 }
-
-/// Makes the Rust examples of the manual run as doctests.
-#[cfg(doctest)]
-#[doc = include_str!("../../README.md")]
-#[doc = include_str!("../../docs/actions.md")]
-#[doc = include_str!("../../docs/animation.md")]
-#[doc = include_str!("../../docs/architecture.md")]
-#[doc = include_str!("../../docs/audio.md")]
-#[doc = include_str!("../../docs/control.md")]
-#[doc = include_str!("../../docs/export.md")]
-#[doc = include_str!("../../docs/dialogue.md")]
-#[doc = include_str!("../../docs/flow.md")]
-#[doc = include_str!("../../docs/builder.md")]
-#[doc = include_str!("../../docs/rendering.md")]
-#[doc = include_str!("../../docs/testing.md")]
-#[doc = include_str!("../../docs/tracks.md")]
-#[doc = include_str!("../../docs/window.md")]
-#[doc = include_str!("../../docs/code.md")]
-#[doc = include_str!("../../docs/laws.md")]
-#[doc = include_str!("../../docs/snapshots.md")]
-#[doc = include_str!("../../docs/check.md")]
-#[doc = include_str!("../../docs/mcp.md")]
-#[doc = include_str!("../../docs/schemas.md")]
-struct Manual;

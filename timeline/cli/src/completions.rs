@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use crate::Cli;
 use crate::report::Failure;
 
-/// Prints a script that makes a shell complete these commands and their options.
+/// Prints a script that makes a shell complete these commands.
 #[derive(Args)]
 #[command(after_help = "Examples:\n  \
     cueline completions bash > ~/.local/share/bash-completion/completions/cueline\n  \

@@ -1,7 +1,5 @@
 //! `cueline deps`.
 
-pub mod folder;
-pub mod graph;
 mod tree;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,16 +10,17 @@ use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Printable, Reference, read_file};
 use serde_json::{Value, json};
 
-use self::folder::{check_assets, files_under, folder_of, has_suffix, identity, without_dots};
-use self::graph::{Graph, Kind, Link};
 use self::tree::Direction;
+use crate::arguments::assets_folder;
+use crate::graph::{Graph, Kind, Link};
+use crate::paths::{files_under, folder_of, has_suffix, identity, without_dots};
 use crate::report::{self, Failure, count, shown};
 
 /// The assets that name no others.
 const MEDIA: [&str; 11] =
     [".wav", ".ogg", ".mp3", ".flac", ".png", ".jpg", ".jpeg", ".ttf", ".otf", ".ttc", ".bin"];
 
-/// Lists what a file uses, what uses an asset, or the missing and unused assets of a folder.
+/// Lists what uses what, and which assets are missing or unused.
 #[derive(Args)]
 #[command(after_help = "The exit status is 1 if a file is missing or cannot be read.\n\n\
     Examples:\n  \
@@ -29,13 +28,13 @@ const MEDIA: [&str; 11] =
     cueline deps assets\n  \
     cueline deps assets --users-of assets/sounds/bell.ogg")]
 pub struct Options {
-    /// A file, to list all that it reaches; or a folder, to list its missing and unused assets
+    /// A file, for all that it reaches; or a folder, for missing and unused assets
     #[arg(default_value = ".")]
     path: PathBuf,
     /// List instead what uses this file, up to the scenes
     #[arg(long, value_name = "FILE")]
     users_of: Option<PathBuf>,
-    /// The folder in which to look up asset ids [default: each scene's]
+    /// The folder of actions.json and of asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// Print one JSON object
@@ -50,8 +49,7 @@ struct Answer {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let assets = options.assets.as_deref();
-    check_assets(assets)?;
+    let assets = assets_folder(options.assets.as_deref())?;
     let (mut path, mut asset) = (options.path.as_path(), options.users_of.as_deref());
     // A sound or a picture uses nothing, so the question must be what uses it.
     if asset.is_none() && is_media(path) && !path.is_dir() {

@@ -7,15 +7,15 @@ use clap::Args;
 use crate::arguments::parse_size;
 use crate::report::Failure;
 
-/// Opens a scene and its timelines, or an effect, in the editor. A file that is not there yet is begun.
+/// Opens a scene and its timelines, or an effect, in the editor.
 #[derive(Args)]
 #[command(after_help = "The keys are listed under Help in the window.\n\n\
     Example:\n  cueline edit ruin.scene.json")]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
-    /// A *.scene.json or a *.effect.json file
+    /// A *.scene.json or *.effect.json. One that is not there yet is begun
     scene: PathBuf,
-    /// The folder in which to look up asset ids, and which the pickers list [default: the scene's]
+    /// The folder of actions.json and of asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// The size at which the window opens
@@ -32,13 +32,17 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     use cueline_engine::App;
     use cueline_engine::window::Window;
 
-    options.assets.as_deref().map(crate::arguments::check_assets).transpose()?;
-    let setup = options.assets.iter().fold(Setup::new(), Setup::with_project_folder);
+    let assets = crate::arguments::assets_folder(options.assets.as_deref())?;
+    crate::foreign::refuse(&options.scene)?;
+    let setup = assets.into_iter().fold(Setup::new(), Setup::with_project_folder);
     let mut bench = Workbench::open(&options.scene, setup)?;
     bench.set_autosaving(!options.no_autosave);
     let name = options.scene.file_name().unwrap_or_default().display();
-    let window = Window::new(&format!("{name} - Cueline editor"))?.with_size(options.size);
-    Ok(window.with_takeover(EditorWindow::new(bench)).run(&mut App::new(), |_, _| {})?)
+    let window = Window::new(&format!("{name} - Cueline editor")).map_err(|fault| {
+        fault.with_help("the files are JSON: edit them as text, and try them with `cueline trace`")
+    })?;
+    let window = window.with_size(options.size).with_takeover(EditorWindow::new(bench));
+    Ok(window.run(&mut App::new(), |_, _| {})?)
 }
 
 #[cfg(not(feature = "window"))]

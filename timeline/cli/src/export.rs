@@ -1,32 +1,33 @@
 //! `cueline export`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cueline_engine::assets::{Place, Printable, write_file};
+use cueline_engine::assets::{Place, write_file};
 use cueline_engine::{Diagnostic, Entity, World};
 use cueline_interchange::{Format, OtioExport};
+use cueline_timeline::schema::FileKind;
 use cueline_timeline::testing::Headless;
 use cueline_timeline::{Director, manifest};
 
-use crate::arguments::SceneFiles;
-use crate::report::{self, Failure};
+use crate::arguments::assets_folder;
+use crate::paths::{folder_of, has_suffix};
+use crate::report::{self, Failure, shown};
+use crate::scene::SceneFiles;
 
-/// Writes a timeline's shots, sounds and markers as an OpenTimelineIO edit, for a video editor.
+/// Writes shots, sounds and markers as an OpenTimelineIO edit, for a video editor.
 #[derive(Args)]
 #[command(after_help = "Example:\n  cueline export intro.scene.json --out edit.otio")]
 pub struct Options {
-    /// A *.scene.json file, a *.timeline.json file, or any file that `import` reads
-    #[arg(value_name = "SCENE_OR_TIMELINE")]
+    /// A *.scene.json or *.timeline.json, or a file that `import` reads
     file: PathBuf,
     /// The *.otio file to write
-    #[arg(long, value_name = "FILE")]
+    #[arg(long, short, value_name = "FILE")]
     out: PathBuf,
-    /// The entity path of the director whose timeline to export [default: the scene's first]
-    #[arg(long, value_name = "PATH")]
+    /// The path of the director to export [default: the scene's first]
+    #[arg(long, value_name = "ENTITY")]
     director: Option<String>,
-    /// The folder in which to look up asset ids [default: the file's]
+    /// The folder of actions.json and of asset ids [default: the file's]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// Replace the file if it exists
@@ -36,14 +37,14 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let out = &options.out;
-    if !out.extension().is_some_and(|suffix| suffix.eq_ignore_ascii_case("otio")) {
+    if !has_suffix(out, ".otio") {
         let fault =
             Diagnostic::error(format!("`--out`: `{}` does not end in `.otio`", out.display()));
         return Err(fault
             .with_help("`cueline render` writes pictures, video, sound and subtitles")
             .into());
     }
-    let is_timeline = options.file.to_string_lossy().ends_with(".timeline.json")
+    let is_timeline = FileKind::of(&options.file) == Some(FileKind::Timeline)
         && Format::of_foreign(&options.file).is_none();
     let edit = if is_timeline { export_timeline(options)? } else { export_scene(options)? };
     edit.losses().iter().for_each(report::print);
@@ -52,7 +53,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             Diagnostic::error(format!("`{}` exists already, and is left as it is", out.display()));
         if options.force { Ok(()) } else { Err(fault.with_help("give `--force` to replace it")) }
     })?;
-    Ok(writeln!(io::stdout(), "wrote {}", Printable(&out.to_string_lossy()))?)
+    Ok(report::say([format!("wrote {}", shown(out))])?)
 }
 
 fn export_timeline(options: &Options) -> Result<OtioExport, Diagnostic> {
@@ -61,7 +62,7 @@ fn export_timeline(options: &Options) -> Result<OtioExport, Diagnostic> {
     }
     let mut game = Headless::new();
     let world = game.world_mut();
-    let folder = options.assets.as_deref().or(options.file.parent()).unwrap_or(Path::new(""));
+    let folder = assets_folder(options.assets.as_deref())?.unwrap_or(folder_of(&options.file));
     world.assets_mut().set_project_folder(folder);
     manifest::read(world, folder)?;
     let edit = OtioExport::of_timeline(world, &options.file);
@@ -70,9 +71,7 @@ fn export_timeline(options: &Options) -> Result<OtioExport, Diagnostic> {
 }
 
 fn export_scene(options: &Options) -> Result<OtioExport, Diagnostic> {
-    let mut files = SceneFiles::of(options.file.clone());
-    files.assets.clone_from(&options.assets);
-    let mut game = files.load()?;
+    let mut game = SceneFiles::of(options.file.clone(), options.assets.clone()).load()?;
     let entity = match &options.director {
         Some(path) => game.world().find(path)?,
         None => first_director(game.world(), &options.file)?,

@@ -7,35 +7,28 @@ use clap::Args;
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Place, Source, check_version, parse_json, read_file, write_file};
 use cueline_timeline::document::tidy;
+use cueline_timeline::schema::FileKind;
 use serde_json::Value;
 
-use crate::deps::folder::{files_under, has_suffix};
+use crate::paths::files_under;
 use crate::report::{self, Failure, count, shown};
-
-/// What is formatted in a folder. `actions.json` is left as the game exports it.
-const SUFFIXES: [&str; 6] = [
-    ".scene.json",
-    ".prefab.json",
-    ".timeline.json",
-    ".anim.json",
-    ".effect.json",
-    ".strings.json",
-];
 
 /// The most that the engine reads.
 const MAX_BYTES: usize = 256 << 20;
 
-/// Lays files out in one style. Only space and trailing commas change: comments, key order, unknown
-/// fields and the spelling of every value stay.
+/// Lays files out in one style.
 #[derive(Args)]
-#[command(after_help = "Examples:\n  \
+#[command(
+    after_help = "Only space and trailing commas change. Comments, key order and unknown fields stay.\n\n\
+    Examples:\n  \
     cueline fmt intro.timeline.json\n  \
-    cueline fmt assets --check")]
+    cueline fmt assets --check"
+)]
 pub struct Options {
     /// JSON files, or folders to search for Cueline's files
     #[arg(value_name = "PATH", default_value = ".")]
     paths: Vec<PathBuf>,
-    /// Change nothing: list the files that would change, and exit with 1 if there are any
+    /// Write nothing: list the files that would change, and exit with 1 if there are any
     #[arg(long)]
     check: bool,
 }
@@ -70,8 +63,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
 }
 
+/// What is formatted in a folder. `actions.json` is left as the game exports it.
 fn is_ours(path: &Path) -> bool {
-    SUFFIXES.iter().any(|suffix| has_suffix(path, suffix)) || path.ends_with("assets.json")
+    FileKind::of(path).is_some_and(|kind| !matches!(kind, FileKind::Actions | FileKind::Script))
 }
 
 /// Says whether the file was out of style.

@@ -1,29 +1,29 @@
 //! `cueline import`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::Printable;
 use cueline_interchange::{Existing, Import};
 use cueline_timeline::manifest;
 use cueline_timeline::testing::Headless;
 
-use crate::arguments::read_foreign;
-use crate::report::{self, Failure};
+use crate::foreign::{self, is_missing_sound};
+use crate::report::{self, Failure, shown};
 
-/// Converts another system's file into a scene that plays, and lists what could not be carried over.
-///
-/// It reads Modoki, Zylem, Epok, SceneGod, PlayCanvas and OpenTimelineIO, and tells which from the content.
+/// Converts another system's file into a scene, and lists what was not carried over.
 #[derive(Args)]
-#[command(after_help = "Example:\n  cueline import intro.cutscene.json --out intro\n  \
-    cueline play intro/main.scene.json")]
+#[command(
+    after_help = "It reads Modoki, Zylem, Epok, SceneGod, PlayCanvas and OpenTimelineIO, and tells which from the\n\
+    content.\n\n\
+    Example:\n  cueline import intro.cutscene.json --out intro\n  \
+    cueline play intro/main.scene.json"
+)]
 pub struct Options {
     /// The scene, timeline, effect or edit to convert
     file: PathBuf,
     /// The folder for main.scene.json and its assets, which is made if need be
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
     /// Replace files that are there already
     #[arg(long)]
@@ -34,25 +34,27 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let import = read_foreign(&options.file, options.assets.as_deref())?;
+    let import = foreign::read(&options.file, options.assets.as_deref())?;
     let faults = try_out(&import, &options.out)?;
     let existing = if options.force { Existing::Replace } else { Existing::Refuse };
-    let scene = import.write(&options.out, existing)?;
+    let scene = import.write(&options.out, existing).map_err(|fault| match fault.code() {
+        Some("file-exists") => {
+            fault.with_help("choose another folder, or give `--force` to replace it")
+        }
+        _ => fault,
+    })?;
     let warnings: Vec<_> = import.losses().iter().chain(&faults).collect();
     warnings.iter().copied().for_each(report::print);
 
-    let mut out = io::stdout().lock();
-    let show = |path: &Path| Printable(&path.to_string_lossy()).to_string();
-    writeln!(out, "imported the {} {}", import.format(), show(&options.file))?;
-    for (name, _) in import.files() {
-        writeln!(out, "  {}", show(&options.out.join(name)))?;
-    }
+    let mut lines = vec![format!("imported the {} {}", import.format(), shown(&options.file))];
+    lines.extend(import.files().map(|(name, _)| format!("  {}", shown(&options.out.join(name)))));
     match warnings.len() {
         0 => {}
-        1 => writeln!(out, "1 warning says what was not carried over")?,
-        count => writeln!(out, "{count} warnings say what was not carried over")?,
+        1 => lines.push("1 warning says what was not carried over".to_owned()),
+        count => lines.push(format!("{count} warnings say what was not carried over")),
     }
-    Ok(writeln!(out, "play it with: cueline play {}", show(&scene))?)
+    lines.push(report::how_to_play(&scene));
+    Ok(report::say(lines)?)
 }
 
 /// Loads the scene from memory, so that one which cannot play is never written. Its warnings are
@@ -65,9 +67,4 @@ fn try_out(import: &Import, folder: &Path) -> Result<Vec<Diagnostic>, Diagnostic
     let mut faults = game.world_mut().diagnostics_mut().take();
     faults.retain(|fault| !is_missing_sound(fault));
     Ok(faults)
-}
-
-/// An import has listed each of these already, at its place in the foreign file.
-pub fn is_missing_sound(fault: &Diagnostic) -> bool {
-    fault.message().starts_with("cannot find the sound")
 }

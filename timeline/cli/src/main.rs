@@ -1,20 +1,27 @@
-//! The `cueline` command.
+//! The `cueline` command. Each subcommand is a module with its `Options` and a `run`.
 
 mod arguments;
 mod check;
 mod completions;
 mod deps;
 mod edit;
+#[cfg(test)]
+mod examples;
 mod export;
 mod fmt;
+mod foreign;
+mod graph;
 mod import;
 mod mcp;
 mod new;
 mod pack;
+mod paths;
 mod play;
 mod render;
 mod report;
+mod scene;
 mod schema;
+mod stepping;
 mod trace;
 mod verify;
 
@@ -24,50 +31,54 @@ use clap::{Parser, Subcommand};
 
 use self::report::Failure;
 
-/// Plays cutscenes, and says what happened.
-///
-/// The exit status is 0 when done, with warnings or not, 1 if a check found faults, and 2 for input that cannot be used.
+/// Writes, plays, checks and ships cutscenes.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    version,
+    after_help = "The exit status is 0 when done, even with warnings, 1 if a check found faults, and 2 for input\n\
+    that cannot be used.\n\n\
+    Example:\n  cueline new project my-game\n  cueline play my-game/main.scene.json"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
 }
 
+// In the order of a cutscene's life, which `--help` shows.
 #[derive(Subcommand)]
 enum Command {
-    Trace(trace::Options),
-    Play(play::Options),
-    Edit(edit::Options),
-    Render(render::Options),
-    Verify(verify::Options),
-    Import(import::Options),
-    Export(export::Options),
-    Check(check::Options),
-    Schema(schema::Options),
     New(new::Options),
+    Import(import::Options),
+    Edit(edit::Options),
     Fmt(fmt::Options),
+    Play(play::Options),
+    Trace(trace::Options),
+    Check(check::Options),
+    Verify(verify::Options),
     Deps(deps::Options),
+    Render(render::Options),
+    Export(export::Options),
     Pack(pack::Options),
+    Schema(schema::Options),
     Mcp(mcp::Options),
     Completions(completions::Options),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
-        Command::Trace(options) => trace::run(&options),
-        Command::Verify(options) => verify::run(&options),
-        Command::Check(options) => check::run(&options),
-        Command::Schema(options) => schema::run(&options),
-        Command::Import(options) => import::run(&options),
-        Command::Export(options) => export::run(&options),
-        Command::Play(options) => play::run(&options),
-        Command::Edit(options) => edit::run(&options),
-        Command::Render(options) => render::run(&options),
         Command::New(options) => new::run(&options),
+        Command::Import(options) => import::run(&options),
+        Command::Edit(options) => edit::run(&options),
         Command::Fmt(options) => fmt::run(&options),
+        Command::Play(options) => play::run(&options),
+        Command::Trace(options) => trace::run(&options),
+        Command::Check(options) => check::run(&options),
+        Command::Verify(options) => verify::run(&options),
         Command::Deps(options) => deps::run(&options),
+        Command::Render(options) => render::run(&options),
+        Command::Export(options) => export::run(&options),
         Command::Pack(options) => pack::run(&options),
+        Command::Schema(options) => schema::run(&options),
         Command::Mcp(options) => mcp::run(&options),
         Command::Completions(options) => completions::run(&options),
     };

@@ -16,13 +16,14 @@ use self::project::Project;
 use self::server::Server;
 use crate::report::Failure;
 
-/// Serves a project to a coding agent, by the Model Context Protocol on standard input and output.
+/// Serves a project to a coding agent, by the Model Context Protocol.
 #[derive(Args)]
-#[command(after_help = "Example, as the command of a server in your agent's settings:\n  \
+#[command(after_help = "It talks on standard input and output.\n\n\
+    Example, as the command of a server in your agent's settings:\n  \
     cueline mcp assets")]
 pub struct Options {
     /// The project folder. Nothing outside it is written
-    #[arg(default_value = ".")]
+    #[arg(value_name = "DIR", default_value = ".")]
     folder: PathBuf,
 }
 

@@ -11,7 +11,7 @@ use cueline_timeline::document::tidy;
 use cueline_timeline::effects::{preset_names, preset_source};
 use serde_json::Value;
 
-use crate::deps::folder::{flattened, folder_of};
+use crate::paths::{flattened, folder_of};
 use crate::report::{self, Failure, shown};
 
 // Each `%word%` in these is a blank to fill.
@@ -21,9 +21,10 @@ const GATE_STRINGS: &str = include_str!("new/gate.strings.template");
 const PLAIN_SCENE: &str = include_str!("new/plain.scene.template");
 const PLAIN_TIMELINE: &str = include_str!("new/plain.timeline.template");
 
-/// Starts a project, a scene, a timeline or an effect that plays at once. It never overwrites a file.
+/// Starts a project, a scene, a timeline or an effect that plays at once.
 #[derive(Args)]
-#[command(after_help = "Examples:\n  \
+#[command(after_help = "It never overwrites a file.\n\n\
+    Examples:\n  \
     cueline new project my-game\n  \
     cueline new effect blast --preset impact")]
 pub struct Options {
@@ -37,6 +38,7 @@ enum What {
     #[command(after_help = "Example:\n  cueline new project my-game")]
     Project {
         /// The folder, which is made if need be
+        #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
     /// A scene, and the timeline that it plays
@@ -45,19 +47,22 @@ enum What {
         /// Its path, with or without .scene.json
         path: PathBuf,
     },
-    /// A timeline that any director can play, and a scene to try it in unless one has that name
+    /// A timeline that any director can play, and a scene to try it in
     #[command(after_help = "Example:\n  cueline new timeline timelines/intro")]
     Timeline {
         /// Its path, with or without .timeline.json
         path: PathBuf,
     },
     /// A copy of a preset effect, to change
-    #[command(after_help = "Example:\n  cueline new effect blast --preset impact")]
+    #[command(after_help = format!(
+        "The presets are {}.\n\nExample:\n  cueline new effect blast --preset impact",
+        preset_names().collect::<Vec<_>>().join(", ")
+    ))]
     Effect {
         /// Its path, with or without .effect.json
         path: PathBuf,
         /// The preset to copy [default: the one of that name, or else fire]
-        #[arg(long, value_parser = PossibleValuesParser::new(preset_names()))]
+        #[arg(long, value_name = "NAME", hide_possible_values = true, value_parser = PossibleValuesParser::new(preset_names()))]
         preset: Option<String>,
     },
 }
@@ -78,7 +83,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         (What::Timeline { .. }, [_]) => {
             "to play it, name it as a `director`'s `timeline`".to_owned()
         }
-        _ => format!("play it with: cueline play {}", for_shell(&shown(&files[0].0))),
+        _ => report::how_to_play(&files[0].0),
     });
     Ok(report::say(lines)?)
 }
@@ -152,11 +157,6 @@ impl<'a> Name<'a> {
 
 fn quoted(text: &str) -> String {
     Value::from(text).to_string()
-}
-
-fn for_shell(word: &str) -> String {
-    let is_plain = word.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 fn fill(template: &str, blanks: &[(&str, String)]) -> String {

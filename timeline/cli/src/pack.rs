@@ -11,11 +11,12 @@ use cueline_engine::assets::Place;
 
 use self::folder::{Difference, Folder};
 use self::plan::{Content, Plan};
-use crate::deps::folder::{check_assets, has_suffix, identity, without_dots};
-use crate::deps::graph::{Graph, Kind, Reached};
+use crate::arguments::assets_folder;
+use crate::graph::{Graph, Kind, Reached};
+use crate::paths::{has_suffix, identity, without_dots};
 use crate::report::{self, Failure, count, shown};
 
-/// Checks a scene, then copies exactly what it reaches into a folder that plays anywhere.
+/// Checks a scene, then copies what it reaches into a folder that plays anywhere.
 #[derive(Args)]
 #[command(
     after_help = "The exit status is 1 if the scene has faults, or with --check if the pack is stale.\n\n\
@@ -24,12 +25,12 @@ use crate::report::{self, Failure, count, shown};
     cueline pack ruin.scene.json --out dist --check"
 )]
 pub struct Options {
-    /// A *.scene.json or *.effect.json file
+    /// A *.scene.json or *.effect.json
     scene: PathBuf,
     /// A new or empty folder, or a pack to bring up to date
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: PathBuf,
-    /// The folder in which to look up asset ids [default: the scene's]
+    /// The folder of actions.json and of asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     /// Write nothing: say whether the pack is stale, and through which files
@@ -41,8 +42,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let (scene, assets) = (without_dots(&options.scene), options.assets.as_deref());
-    check_assets(assets)?;
+    let (scene, assets) = (without_dots(&options.scene), assets_folder(options.assets.as_deref())?);
     if Kind::by_suffix(&scene).is_some_and(|it| !it.is_scene())
         && !has_suffix(&scene, ".effect.json")
     {
@@ -76,7 +76,7 @@ fn lint(scene: &Path, options: &Options) -> Result<(), Failure> {
     }
     let faults = count(found.findings().len(), "fault");
     let fault = Diagnostic::error(format!("nothing was packed, since the check found {faults}"));
-    report::print(&fault.with_help("mend the scene, or pass `--allow-faults`"));
+    report::print(&fault.with_help("mend the scene, or give `--allow-faults`"));
     Err(Failure::Faults)
 }
 

@@ -7,14 +7,17 @@ mod transport;
 
 use clap::Args;
 
-use crate::arguments::{SceneFiles, parse_size};
+use crate::arguments::parse_size;
 use crate::report::{self, Failure};
+use crate::scene::SceneFiles;
 
-/// Plays a scene in a window, with sound, and prints its journal. Saved changes to its timelines, clips
-/// and prefabs show at once.
+/// Plays a scene in a window, and prints its journal.
 #[derive(Args)]
-#[command(after_help = "The keys are listed in the window.\n\n\
-    Example:\n  cueline play ruin.scene.json --size 1920x1080")]
+#[command(
+    after_help = "The keys are listed in the window. Saved changes to timelines, clips and prefabs show at once.\n\
+    Sound needs a build with `--features sound-device`.\n\n\
+    Example:\n  cueline play ruin.scene.json --size 1920x1080"
+)]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
     #[command(flatten)]

@@ -78,11 +78,30 @@ pub fn painted(fault: &impl Display) -> String {
 /// Prints the result of finished work. A closed pipe is no error, so that the exit status still
 /// gives the verdict.
 pub fn say(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
-    let mut out = io::stdout().lock();
+    write_lines(io::stdout().lock(), lines)
+}
+
+/// As [`say`], for lines that are [`painted`].
+pub fn say_painted(lines: impl IntoIterator<Item = String>) -> io::Result<()> {
+    write_lines(anstream::stdout().lock(), lines)
+}
+
+fn write_lines(mut out: impl Write, lines: impl IntoIterator<Item = String>) -> io::Result<()> {
     match lines.into_iter().try_for_each(|line| writeln!(out, "{line}")) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
+}
+
+/// The command that plays `scene`, quoted so that it can be pasted into this system's shell.
+pub fn how_to_play(scene: &Path) -> String {
+    let (path, plain) = (shown(scene), if cfg!(windows) { r"/._-\:" } else { "/._-" });
+    let word = match path.chars().all(|c| c.is_alphanumeric() || plain.contains(c)) {
+        true => path,
+        false if cfg!(windows) => format!("\"{path}\""),
+        false => format!("'{}'", path.replace('\'', r"'\''")),
+    };
+    format!("play it with: cueline play {word}")
 }
 
 /// A path that cannot steer a terminal.

@@ -1,40 +1,41 @@
 //! `cueline schema`.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Place, Printable, read_file, write_file};
+use cueline_engine::assets::{Place, read_file, write_file};
 use cueline_timeline::manifest;
 use cueline_timeline::schema::FileKind;
 use cueline_timeline::testing::Headless;
 use serde_json::Value;
 
-use crate::report::{self, Failure};
+use crate::arguments::assets_folder;
+use crate::report::{self, Failure, shown};
 
-const EXAMPLES: &str = "Examples:
+const AFTER_HELP: &str = "\
+With neither KIND nor --out, it lists the kinds and the files that each is for.
+
+Examples:
   cueline schema timeline
   cueline schema --out schemas --assets assets
-  cueline schema --out schemas --assets assets --check
+  cueline schema --out schemas --assets assets --check";
 
-With neither KIND nor --out, it lists the kinds and the files that each is for.";
-
-/// Gives the JSON Schemas of Cueline's files, with which a text editor completes and checks them.
+/// Gives the JSON Schemas with which a text editor completes and checks files.
 #[derive(Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = AFTER_HELP)]
 pub struct Options {
-    /// The kind of file [default: with --out, all of them]
-    #[arg(value_parser = kinds(), ignore_case = true)]
+    /// The kind of file, such as timeline or scene [default: with --out, all of them]
+    #[arg(value_parser = kinds(), ignore_case = true, hide_possible_values = true)]
     kind: Option<FileKind>,
     /// The folder to write KIND.schema.json in [default: print the schema]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, short, value_name = "DIR")]
     out: Option<PathBuf>,
-    /// A project folder, whose actions.json adds the game's actions, properties, components and tracks
+    /// The folder of the actions.json that lists what the game adds
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
-    /// Write nothing, and exit with 1 if a schema in the folder is missing or out of date
+    /// Write nothing, and exit with 1 if a schema is missing or out of date
     #[arg(long, requires = "out")]
     check: bool,
 }
@@ -47,20 +48,17 @@ fn kinds() -> impl TypedValueParser<Value = FileKind> {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let game = options.assets.as_deref().map(read_game).transpose()?;
+    let game = assets_folder(options.assets.as_deref())?.map(read_game).transpose()?;
     let schema_of = |kind: FileKind| match &game {
         Some(game) => kind.schema_for(game.world()),
         None => kind.schema(),
     };
-    let mut out = io::stdout().lock();
     let Some(folder) = &options.out else {
-        match options.kind {
-            Some(kind) => writeln!(out, "{:#}", schema_of(kind))?,
-            None => FileKind::ALL
-                .iter()
-                .try_for_each(|kind| writeln!(out, "{:10}{}", kind.name(), kind.pattern()))?,
-        }
-        return Ok(());
+        let line = |kind: &FileKind| format!("{:10}{}", kind.name(), kind.pattern());
+        return Ok(match options.kind {
+            Some(kind) => report::say([format!("{:#}", schema_of(kind))]),
+            None => report::say(FileKind::ALL.iter().map(line)),
+        }?);
     };
 
     let mut stale = Vec::new();
@@ -85,18 +83,15 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             write_file(path, format!("{schema:#}\n").as_bytes(), |_| Ok(()))?;
         }
     }
-    for (path, _, was_there) in &stale {
-        let path = Printable(&path.to_string_lossy()).to_string();
-        match (options.check, was_there) {
-            (false, _) => writeln!(out, "wrote {path}")?,
-            (true, true) => writeln!(out, "{path} is out of date")?,
-            (true, false) => writeln!(out, "{path} is missing")?,
-        }
-    }
+    report::say(stale.iter().map(|(path, _, was_there)| match (options.check, was_there) {
+        (false, _) => format!("wrote {}", shown(path)),
+        (true, true) => format!("{} is out of date", shown(path)),
+        (true, false) => format!("{} is missing", shown(path)),
+    }))?;
     if stale.is_empty() {
-        writeln!(out, "the schemas are up to date")?;
+        report::say(["the schemas are up to date".to_owned()])?;
     } else if options.check {
-        writeln!(out, "help: run the same command without `--check`")?;
+        report::say(["help: run the same command without `--check`".to_owned()])?;
         return Err(Failure::Faults);
     }
     Ok(())
@@ -110,10 +105,6 @@ fn not_ours(path: &Path) -> Diagnostic {
 
 /// A world with stand-ins for what the project's `actions.json` names.
 fn read_game(folder: &Path) -> Result<Headless, Diagnostic> {
-    if !folder.is_dir() {
-        let message = format!("`--assets`: there is no folder `{}`", folder.display());
-        return Err(Diagnostic::error(message));
-    }
     let mut game = Headless::new();
     if !manifest::read(game.world_mut(), folder)? {
         let message = format!("there is no `{}` in `{}`", manifest::FILE_NAME, folder.display());

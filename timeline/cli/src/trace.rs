@@ -9,11 +9,13 @@ use clap::Args;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Time, seconds};
-use cueline_timeline::testing::{Output, Rest, Trace, state_with_particles};
+use cueline_timeline::testing::{Output, Trace, state_with_particles};
 
 pub use self::printer::Printer;
-use crate::arguments::{SceneFiles, load_script, parse_rate, parse_time};
+use crate::arguments::{load_script, parse_rate, parse_time};
 use crate::report::Failure;
+use crate::scene::SceneFiles;
+use crate::stepping::{self, End, Grid};
 
 /// Steps a scene with no window, and prints its journal.
 #[derive(Args)]
@@ -21,7 +23,7 @@ use crate::report::Failure;
     after_help = "A row is one event: its step, its time in the world, the entity whose timeline made it, and\n\
         its time in that timeline. Movement makes no event; to see it, give --script a file such as\n\
         [{ \"at\": 2, \"op\": \"dump\" }]\n\n\
-        Example:\n  cueline trace assets/scenes/sample.scene.json --fps 24 --until 5"
+        Example:\n  cueline trace ruin.scene.json --fps 24 --until 5"
 )]
 pub struct Options {
     #[command(flatten)]
@@ -29,16 +31,16 @@ pub struct Options {
     /// Steps a second [default: 60]
     #[arg(long, value_name = "N", value_parser = parse_rate, conflicts_with = "dt", allow_negative_numbers = true)]
     fps: Option<FrameRate>,
-    /// The length of a step, in seconds
+    /// The length of a step in seconds, in place of --fps
     #[arg(long, value_name = "S", value_parser = parse_step, allow_negative_numbers = true)]
     dt: Option<Time>,
-    /// Stop after so many seconds [default: when every director has finished, cannot move or has looped once]
+    /// Stop at so many seconds [default: when nothing new is left to show]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     until: Option<Time>,
     /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
-    /// Go on from a snapshot that a script's `save` wrote; commands from before it are left out
+    /// Go on from a snapshot that a script's `save` wrote
     #[arg(long, value_name = "SNAPSHOT")]
     resume: Option<PathBuf>,
     /// List the live particles in each dump, and in one more at the end
@@ -69,40 +71,11 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let printer = Printer::new(game.world(), options.json);
     printer.heading(&mut out)?;
 
-    let (mut trace, mut rest) = (Trace::new(script), Rest::default());
-    if options.particles {
-        trace = trace.with_particles();
-    }
-    // Steps keep to the grid that the world began on, so a resumed run has the ticks of an unbroken one.
-    let step = options.dt.unwrap_or(options.fps.unwrap_or(FrameRate::SIXTY).frame_start(1));
-    let first = game.world().clock().now().flicks() / step.flicks();
-    for frame in first as u64.. {
-        let now = game.world().clock().now();
-        let end = options.dt.map_or_else(
-            || options.fps.unwrap_or(FrameRate::SIXTY).frame_start(frame),
-            |dt| dt * frame as i64,
-        );
-        let mut written = Ok(());
-        trace.step(
-            game.app_mut(),
-            end.min(options.until.unwrap_or(Time::FOREVER)) - now,
-            |output| {
-                if let Output::Entry(entry) = &output {
-                    rest.note(entry);
-                }
-                if written.is_ok() {
-                    written = printer.print(&mut out, &output);
-                }
-            },
-        );
-        written?;
-        if options
-            .until
-            .map_or_else(|| trace.is_done() && rest.is_reached(game.world()), |until| end >= until)
-        {
-            break;
-        }
-    }
+    let trace = Trace::new(script);
+    let trace = if options.particles { trace.with_particles() } else { trace };
+    let grid = options.dt.map_or(Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY)), Grid::Length);
+    let end = options.until.map_or(End::AtRestOr(Time::FOREVER), End::At);
+    stepping::run(&mut game, trace, grid, end, |output| printer.print(&mut out, &output))?;
     if options.particles {
         printer.print(&mut out, &Output::State(state_with_particles(game.world())))?;
     }

@@ -48,6 +48,6 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         (None, trials) => format!("{law} holds in {}", count(trials, "trial")),
     };
     let notes = verdict.notes().map(|note| format!("note: {}", Printable(note)));
-    report::say(Law::ALL.into_iter().map(line).chain(notes))?;
+    report::say(Law::ALL.iter().copied().map(line).chain(notes))?;
     if verdict.breaches().is_empty() { Ok(()) } else { Err(Failure::Faults) }
 }

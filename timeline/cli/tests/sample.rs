@@ -25,7 +25,10 @@ fn a_dump_in_the_table_gives_each_entity_a_line_without_its_defaults() {
     std::fs::write(&script, r#"[{ "at": 3.25, "op": "dump" }]"#).unwrap();
     let printed = trace(&["--script", script.path().to_str().unwrap()]);
     let lines: Vec<_> = printed.lines().map(str::trim).collect();
-    assert!(printed.contains(r#"state  variables {"gateOpen":false}"#), "{printed}");
+    assert!(
+        lines.iter().any(|it| it.ends_with(r#"state  variables {"gateOpen":false}"#)),
+        "{printed}"
+    );
     for line in [
         "Ruin/Camera  position [0.0,2.0,8.0]",
         "Ruin/Gate/Door",

@@ -14,19 +14,19 @@ use serde_json::json;
 use self::asset::Asset;
 use self::layer::Layer;
 use self::tracks::Actor;
-use crate::Import;
-use crate::format::{Format, field};
+use crate::lookup::{field, has};
 use crate::stage::Stage;
+use crate::{Format, Import};
 
 pub(crate) const TIMELINE: Format = Format::new("Epok timeline", is_timeline, convert_timeline);
 pub(crate) const EFFECT: Format = Format::new("Epok particle effect", is_effect, effect::convert);
 
 fn is_timeline(root: Json<'_>) -> bool {
-    field(root, "duration_ticks").or(field(root, "timebase")).is_some()
+    has(root, "duration_ticks") || has(root, "timebase")
 }
 
 fn is_effect(root: Json<'_>) -> bool {
-    field(root, "layers").is_some() && field(root, "timeline").is_some_and(is_timeline)
+    has(root, "layers") && field(root, "timeline").is_some_and(is_timeline)
 }
 
 fn convert_timeline(root: Json<'_>, import: &mut Import) -> Result<(), Diagnostic> {

@@ -71,11 +71,6 @@ impl Format {
         Self::detect(source).ok().map(|(format, _)| format)
     }
 
-    /// The system and the kind of file.
-    pub fn name(&self) -> &'static str {
-        self.name
-    }
-
     /// The format of `source`, and the text to convert, which may have been repaired.
     pub(crate) fn detect(source: Arc<Source>) -> Result<(Self, Arc<Source>), Diagnostic> {
         let among = |formats: &[Self], source: &Arc<Source>| {
@@ -98,7 +93,7 @@ impl Format {
 }
 
 fn unknown(root: Json<'_>) -> Diagnostic {
-    let names: Vec<_> = FORMATS.iter().map(Format::name).collect();
+    let names: Vec<_> = FORMATS.iter().map(|format| format.name).collect();
     root.fault("this is not a file that can be imported")
         .with_help(format!("these can: {}", names.join(", ")))
 }
@@ -113,14 +108,4 @@ impl fmt::Debug for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.name)
     }
-}
-
-/// The value of `key`, if `json` is an object that has one other than `null`.
-pub(crate) fn field<'a>(json: Json<'a>, key: &str) -> Option<Json<'a>> {
-    json.entries().ok()?.filter(|(name, _)| *name == key).last().map(|(_, value)| value)
-}
-
-/// The elements of the list under `key`: none, if there is no such list.
-pub(crate) fn elements<'a>(json: Json<'a>, key: &str) -> impl Iterator<Item = Json<'a>> + use<'a> {
-    field(json, key).and_then(|list| list.list().ok()).into_iter().flatten()
 }

@@ -1,17 +1,16 @@
 //! A foreign file, converted in memory.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Assets, Json, Source, parse_json, read_file};
+use cueline_engine::assets::{Assets, Source, parse_json, read_file};
 use cueline_timeline::document::Document;
 use serde_json::Value;
 
 use crate::Format;
 use crate::names::Names;
-
-const SOUND_SUFFIXES: [&str; 4] = ["ogg", "wav", "mp3", "flac"];
 
 /// A scene and its assets, made from another system's file, with a list of what was lost on the way.
 pub struct Import {
@@ -28,7 +27,7 @@ pub struct Import {
 
 impl Import {
     /// The name of the scene among the [`files`](Self::files).
-    pub const SCENE: &str = "main.scene.json";
+    pub(crate) const SCENE: &str = "main.scene.json";
 
     /// Converts the file at `path`, whose format is told from its content. Nothing is written.
     ///
@@ -63,7 +62,7 @@ impl Import {
         self.format
     }
 
-    /// The name and the content of each file. They all belong in one folder.
+    /// The content of each file, by its path from the folder of the scene, `main.scene.json`.
     pub fn files(&self) -> impl Iterator<Item = (&str, &[u8])> {
         self.files.iter().map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
@@ -117,7 +116,7 @@ impl Import {
         name
     }
 
-    /// Notes a loss that lies in another file. One in the source goes to [`Json::report`].
+    /// Notes a loss that lies in another file. One in the source goes to `Json::report`.
     pub(crate) fn lose(&mut self, loss: Diagnostic) {
         self.losses.push(loss);
     }
@@ -135,43 +134,14 @@ impl Import {
         self.carried.insert(path.to_owned(), name.clone());
         Ok(name)
     }
+}
 
-    /// The reference to the sound that the source calls `written`: a path from its folder, with or
-    /// without the suffix. A sound that is not there is reported `at` that place, and keeps its name.
-    pub(crate) fn sound(&mut self, written: &str, at: Json<'_>) -> String {
-        let folders = [at.place().path().with_file_name("")].into_iter().chain(self.assets.clone());
-        let paths = folders.map(|folder| folder.join(written.replace('\\', "/")));
-        self.first_sound(paths, written, at)
-    }
-
-    /// As [`sound`](Self::sound), for one whose file has been looked up.
-    pub(crate) fn sound_at(&mut self, path: PathBuf, written: &str, at: Json<'_>) -> String {
-        self.first_sound([path].into_iter(), written, at)
-    }
-
-    fn first_sound(
-        &mut self,
-        paths: impl Iterator<Item = PathBuf>,
-        written: &str,
-        at: Json<'_>,
-    ) -> String {
-        let is_sound = |path: &PathBuf| {
-            let suffix = path.extension().unwrap_or_default();
-            SOUND_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) && path.is_file()
-        };
-        let mut spellings = paths.flat_map(|path| {
-            let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
-            [path].into_iter().chain(completed)
-        });
-        let outcome = match spellings.find(is_sound) {
-            Some(path) => self.carry(&path).map_err(|fault| at.fault(fault.message())),
-            None => Err(at
-                .fault(format!("there is no sound file for `{written}`"))
-                .with_help("put it beside the file and import again, or map it in `assets.json`")),
-        };
-        outcome.unwrap_or_else(|fault| {
-            at.report(fault.with_outcome("it plays as silence"));
-            written.to_owned()
-        })
+impl fmt::Debug for Import {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Import")
+            .field("format", &self.format)
+            .field("files", &self.files.keys())
+            .field("losses", &self.losses)
+            .finish_non_exhaustive()
     }
 }

@@ -1,5 +1,8 @@
 //! Brings other systems' cutscenes into Cueline, and takes edits back out.
 //!
+//! [`Import`] converts a file of any [`Format`] in memory, and [`OtioExport`] writes a timeline as an
+//! OpenTimelineIO edit. Each lists what it could not carry over.
+//!
 //! ```no_run
 //! use cueline_interchange::{Existing, Import};
 //!
@@ -12,12 +15,14 @@
 mod epok;
 mod format;
 mod import;
+mod lookup;
 mod marks;
 mod modoki;
 mod names;
 mod otio;
 mod playcanvas;
 mod scenegod;
+mod sounds;
 mod stage;
 mod write;
 mod zylem;

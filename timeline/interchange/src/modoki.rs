@@ -5,15 +5,16 @@ mod looks;
 mod omissions;
 mod particles;
 mod project;
+mod search;
 mod stand_ins;
 mod traits;
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{FromJson, Json};
+use cueline_engine::assets::Json;
 use serde_json::{Value, json};
 
 use self::project::{Kind, Project};
-use crate::format::{elements, field};
+use crate::lookup::{elements, field, has, value};
 use crate::stage::Stage;
 use crate::{Format, Import};
 
@@ -27,10 +28,6 @@ pub(crate) const TIMELINE: Format =
 
 /// Seconds for which a file with no length of its own is shown.
 const SHOWING: f64 = 5.0;
-
-fn has(json: Json<'_>, key: &str) -> bool {
-    field(json, key).is_some()
-}
 
 fn is_prefab(root: Json<'_>) -> bool {
     has(root, "entities") && has(root, "rootLocalId")
@@ -122,9 +119,4 @@ fn heading(root: Json<'_>, keys: &[&str]) -> Value {
     let text =
         |key: &&str| Some((key.to_string(), value(root, key).filter(|it: &&str| !it.is_empty())?));
     keys.iter().filter_map(text).collect()
-}
-
-/// The value of a field, unless it is absent or of another type.
-fn value<'a, T: FromJson<'a>>(json: Json<'a>, key: &str) -> Option<T> {
-    field(json, key)?.read().ok()
 }

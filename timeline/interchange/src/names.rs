@@ -22,12 +22,13 @@ impl Names {
         self.claim(|number| number.map_or(name.clone(), |it| format!("{name} {it}")), str::to_owned)
     }
 
-    /// A file name that holds no folder, and is its own even where case does not count.
+    /// A file name that holds no folder, and is its own on any system, even where case does not count.
     pub fn file(&mut self, stem: &str, suffix: &str) -> String {
         let safe = |c: char| if c.is_alphanumeric() || "-_.".contains(c) { c } else { '-' };
         let stem: String = stem.chars().take(48).map(safe).collect();
         let stem = Some(stem.trim_matches(['.', '-'])).filter(|stem| !stem.is_empty());
         let (stem, suffix) = (stem.unwrap_or("unnamed"), suffix.replace(['/', '\\'], "-"));
+        let stem = if is_device(stem) { format!("_{stem}") } else { stem.to_owned() };
         let spell = |number: Option<usize>| match number {
             Some(number) => format!("{stem}-{number}{suffix}"),
             None => format!("{stem}{suffix}"),
@@ -47,5 +48,35 @@ impl Names {
             name = spell(Some(self.last_number));
         }
         name
+    }
+}
+
+/// Windows takes these names for devices, whatever suffix follows.
+fn is_device(stem: &str) -> bool {
+    let name = stem.split('.').next().unwrap_or_default().to_lowercase();
+    let is_port = |kind| name.strip_prefix(kind).is_some_and(|it: &str| it.parse::<u8>().is_ok());
+    ["con", "prn", "aux", "nul"].contains(&name.as_str()) || is_port("com") || is_port("lpt")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Names;
+
+    #[test]
+    fn a_file_name_suits_every_system() {
+        let mut names = Names::default();
+        let made = ["Aux", "nul.old", "COM1", "auxiliary", "AUXILIARY", "a:b/c"]
+            .map(|stem| names.file(stem, ".wav"));
+        assert_eq!(
+            made,
+            [
+                "_Aux.wav",
+                "_nul.old.wav",
+                "_COM1.wav",
+                "auxiliary.wav",
+                "AUXILIARY-2.wav",
+                "a-b-c.wav"
+            ]
+        );
     }
 }

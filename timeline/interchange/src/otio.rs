@@ -1,23 +1,17 @@
 //! OpenTimelineIO, in and out.
 
-mod cut;
-mod details;
 mod export;
-mod item;
-mod lanes;
-mod sheet;
-mod shots;
-mod timelines;
+mod import;
 mod url;
 
 use cueline_engine::assets::Json;
 
 pub use self::export::OtioExport;
-use crate::format::{Format, field};
+use crate::Format;
+use crate::lookup::has;
 
 pub(crate) const FORMAT: Format =
-    Format::new("OpenTimelineIO edit", recognises, timelines::convert)
-        .with_repair(blank_non_finite);
+    Format::new("OpenTimelineIO edit", recognises, import::convert).with_repair(blank_non_finite);
 
 /// The key, in an object's `metadata`, of what only Cueline reads.
 const OWN_METADATA: &str = "cueline";
@@ -35,7 +29,7 @@ fn media_in_value(shot: &str) -> String {
 const PART_SIGN: char = '+';
 
 fn recognises(root: Json<'_>) -> bool {
-    field(root, "OTIO_SCHEMA").is_some()
+    has(root, "OTIO_SCHEMA")
 }
 
 /// Its writer leaves `Inf` and `NaN` bare. They become empty texts of the same width, so places

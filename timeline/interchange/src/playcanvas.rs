@@ -4,9 +4,9 @@ use cueline_engine::assets::{Json, Length};
 use cueline_engine::{Diagnostic, Time};
 use serde_json::json;
 
-use crate::Import;
-use crate::format::{Format, field};
+use crate::lookup::field;
 use crate::stage::Stage;
+use crate::{Format, Import};
 
 pub(crate) const FORMAT: Format = Format::new("PlayCanvas sequences", recognises, convert);
 

@@ -11,9 +11,9 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
 
-use crate::Import;
-use crate::format::{Format, elements, field};
+use crate::lookup::{elements, has};
 use crate::stage::Stage;
+use crate::{Format, Import};
 
 pub(crate) const FORMAT: Format = Format::new("SceneGod scene", recognises, convert);
 
@@ -30,7 +30,6 @@ const COMPONENT_PARAMS: [(&str, &str); 4] =
     [("camera", "fov"), ("light", "color"), ("light", "intensity"), ("light", "range")];
 
 fn recognises(root: Json<'_>) -> bool {
-    let has = |json, key| field(json, key).is_some();
     let is_theirs = |entity| has(entity, "id") && (has(entity, "kind") || has(entity, "tracks"));
     let is_timed = has(root, "fps") || has(root, "duration");
     has(root, "entities")

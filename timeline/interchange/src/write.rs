@@ -11,7 +11,7 @@ use crate::Import;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Existing {
-    /// Nothing at all is written.
+    /// Nothing at all is written, and the error has the code `file-exists`.
     Refuse,
     /// It is replaced, unless it is a link, a folder or one of the files being imported.
     Replace,
@@ -58,7 +58,8 @@ fn check_free(path: &Path, existing: Existing) -> Result<(), Diagnostic> {
                 .with_help("remove it, or choose another folder"))
         }
         Ok(_) if existing == Existing::Refuse => Err(refusal(path, "exists already")
-            .with_help("choose another folder, or give `--force` to replace it")),
+            .with_code("file-exists")
+            .with_help("choose another folder")),
         Ok(_) => Ok(()),
     }
 }

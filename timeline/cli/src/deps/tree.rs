@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::folder::identity;
-use super::graph::{Graph, Link};
+use crate::graph::{Graph, Link};
+use crate::paths::identity;
 use crate::report::shown;
 
 /// Deeper files are not indented further, so that a long chain of `next` stays readable.

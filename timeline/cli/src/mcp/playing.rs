@@ -1,13 +1,15 @@
 //! The tools that play a scene.
 
+use std::convert::Infallible;
 use std::path::PathBuf;
 
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
-use cueline_timeline::testing::{Headless, Output, Rest, Script, Trace, state};
+use cueline_timeline::testing::{Headless, Output, Script, Trace, state};
 use serde_json::{Map, Value, json};
 
-use crate::arguments::SceneFiles;
+use crate::scene::SceneFiles;
+use crate::stepping::{self, End, Grid};
 
 /// The most seconds that are played, so that the agent is not kept waiting.
 const LONGEST: f64 = 3600.0;
@@ -32,38 +34,29 @@ impl Run {
         }
         let mut warnings: Vec<_> =
             script.iter().flat_map(Script::warnings).map(Diagnostic::to_string).collect();
-        let game = SceneFiles::of(scene).load_with(|fault| warnings.push(fault.to_string()))?;
+        let game =
+            SceneFiles::of(scene, None).load_with(|fault| warnings.push(fault.to_string()))?;
         Ok(Self { game, script, warnings })
     }
 
     /// The journal with any dumps, the state at the end, and the warnings.
     pub fn trace(mut self, until: Option<f64>) -> Result<Value, Diagnostic> {
-        let end = span(until.unwrap_or(LONGEST))?;
-        let (mut trace, mut rest) = (Trace::new(self.script.unwrap_or_default()), Rest::default());
+        let end = until.map(span).transpose()?.map_or(End::AtRestOr(seconds(LONGEST)), End::At);
+        let (trace, grid) =
+            (Trace::new(self.script.unwrap_or_default()), Grid::Rate(FrameRate::SIXTY));
         let (mut lines, mut left_out) = (Vec::new(), 0u64);
-        for frame in 0.. {
-            let next = FrameRate::SIXTY.frame_start(frame).min(end);
-            let step = next - self.game.world().clock().now();
-            trace.step(self.game.app_mut(), step, |output| {
-                if let Output::Entry(entry) = &output {
-                    rest.note(entry);
+        let Ok(()) = stepping::run::<Infallible>(&mut self.game, trace, grid, end, |output| {
+            match output {
+                Output::Diagnostic(fault) if self.warnings.len() < MOST_LINES => {
+                    self.warnings.push(fault.to_string())
                 }
-                match output {
-                    Output::Diagnostic(fault) if self.warnings.len() < MOST_LINES => {
-                        self.warnings.push(fault.to_string())
-                    }
-                    _ if lines.len() == MOST_LINES => left_out += 1,
-                    Output::Entry(entry) => lines.push(entry.to_json().into()),
-                    Output::State(state) => lines.push(state),
-                    _ => left_out += 1,
-                }
-            });
-            if next == end
-                || until.is_none() && trace.is_done() && rest.is_reached(self.game.world())
-            {
-                break;
+                _ if lines.len() == MOST_LINES => left_out += 1,
+                Output::Entry(entry) => lines.push(entry.to_json().into()),
+                Output::State(state) => lines.push(state),
+                _ => left_out += 1,
             }
-        }
+            Ok(())
+        });
         let state = state(self.game.world());
         Ok(
             json!({ "journal": lines, "leftOut": left_out, "state": state, "warnings": self.warnings }),

@@ -8,7 +8,8 @@ use cueline_engine::Diagnostic;
 use cueline_engine::assets::Place;
 use cueline_timeline::document::Document;
 use serde_json::Value;
-use walkdir::WalkDir;
+
+use crate::paths::{files_under, with_slashes};
 
 pub struct Project {
     /// With no links in it.
@@ -50,21 +51,17 @@ impl Project {
         if is_plain && real.starts_with(&self.root) { Ok(real) } else { Err(outside()) }
     }
 
-    /// `text` with the project folder left out of the paths in it.
+    /// `text`, which may be JSON, with the project folder left out of the paths in it.
     pub fn shorten(&self, text: &str) -> String {
-        text.replace(&format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR), "")
+        let folder = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
+        let quoted = Value::from(folder.as_str()).to_string();
+        text.replace(&quoted[1..quoted.len() - 1], "").replace(&folder, "")
     }
 
-    /// The files that are not hidden, by their paths from the project folder.
+    /// The files that are not hidden, built or packed, by their paths from the project folder.
     pub fn files(&self) -> Vec<String> {
-        let is_shown = |entry: &walkdir::DirEntry| {
-            let name = entry.file_name().to_string_lossy();
-            entry.depth() == 0 || !name.starts_with('.') && name != "target"
-        };
-        let entries =
-            WalkDir::new(&self.root).sort_by_file_name().into_iter().filter_entry(is_shown);
-        let files = entries.flatten().filter(|entry| !entry.file_type().is_dir());
-        files.map(|entry| self.shorten(&entry.path().to_string_lossy())).collect()
+        let files = files_under(&self.root, &mut Vec::new());
+        files.iter().flat_map(|path| path.strip_prefix(&self.root)).map(with_slashes).collect()
     }
 
     pub fn create(&mut self, written: &str, content: &Value) -> Result<(), Diagnostic> {
@@ -176,4 +173,17 @@ impl Project {
 
 fn fault(path: &Path, message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(message).at(Place::file(path))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_with_backslashes_is_left_out_of_json_too() {
+        let project = Project { root: r"C:\game".into(), open: HashMap::new() };
+        let path = project.root.join("a.json").display().to_string();
+        assert_eq!(project.shorten(&path), "a.json");
+        assert_eq!(project.shorten(&Value::from(path).to_string()), r#""a.json""#);
+    }
 }

@@ -11,7 +11,7 @@ use cueline_engine::assets::{
 use serde_json::json;
 
 use super::plan::{Content, Plan};
-use crate::deps::folder::{folder_of, identity};
+use crate::paths::{folder_of, identity, with_slashes};
 
 pub struct Folder<'a> {
     path: &'a Path,
@@ -127,11 +127,8 @@ impl<'a> Folder<'a> {
         plan: &Plan,
         files: impl Iterator<Item = &'b PathBuf>,
     ) -> Result<(), Diagnostic> {
-        let portable = |path: &PathBuf| {
-            path.iter().map(|name| name.to_string_lossy()).collect::<Vec<_>>().join("/")
-        };
-        let files: BTreeSet<_> = files.map(portable).collect();
-        let mark = json!({ "version": 1, "scene": portable(&plan.scene), "files": files });
+        let files: BTreeSet<_> = files.map(|path| with_slashes(path)).collect();
+        let mark = json!({ "version": 1, "scene": with_slashes(&plan.scene), "files": files });
         write_file(&self.path.join(PACK_MARK), format!("{mark:#}\n").as_bytes(), |_| Ok(()))
     }
 }

@@ -7,8 +7,8 @@ use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Reference, Route, read_file};
 use serde_json::{Map, Value};
 
-use crate::deps::folder::{flattened, folder_of, identity};
-use crate::deps::graph::{Graph, ID_MAP};
+use crate::graph::{Graph, ID_MAP};
+use crate::paths::{flattened, folder_of, identity, with_slashes};
 
 pub enum Content {
     Copy(PathBuf),
@@ -128,10 +128,7 @@ fn shared_folder(one: &Path, other: &Path) -> PathBuf {
     one.iter().zip(other).take_while(|(one, other)| one == other).map(|(it, _)| it).collect()
 }
 
-/// The reference to `path` from `folder`.
+/// The reference to `path` from `folder`. Both are absolute.
 fn way(folder: &Path, path: &Path) -> String {
-    let shared = shared_folder(folder, path).iter().count();
-    let up = folder.iter().skip(shared).map(|_| "..".into());
-    let down = path.iter().skip(shared).map(|name| name.to_string_lossy());
-    up.chain(down).collect::<Vec<_>>().join("/")
+    with_slashes(pathdiff::diff_paths(path, folder).as_deref().unwrap_or(path))
 }

@@ -1,3 +1,5 @@
+//! The keys and the mouse.
+
 use cueline_engine::input::{Button, Input, Key};
 use cueline_engine::window::Controls;
 use cueline_engine::{Entity, Time, World};

@@ -1,3 +1,5 @@
+//! The table and the JSON lines of a trace.
+
 use std::io::{self, Write};
 
 use cueline_engine::World;
@@ -119,6 +121,8 @@ fn unusual_fields(object: &Value, hidden: &[&str]) -> String {
         "position" => *value == json!([0.0, 0.0, 0.0]),
         "rotation" => *value == json!([0.0, 0.0, 0.0, 1.0]),
         "scale" => *value == json!([1.0, 1.0, 1.0]),
+        "screen" => value.as_object().is_some_and(|parts| parts.values().all(Value::is_null)),
+        "droppedParticles" => *value == 0,
         _ => [json!(null), json!(false), json!([]), json!({})].contains(value),
     };
     let fields = object.as_object().into_iter().flatten();

@@ -1,8 +1,7 @@
 //! `render` to sound, subtitles and video.
 
-use std::path::PathBuf;
-
 use crate::Project;
+use crate::tools::wav;
 
 /// A click and a tenth of a second of orange, both at 0.5 s, in a second of black and silence.
 fn project() -> Project {
@@ -15,23 +14,10 @@ fn project() -> Project {
         { "type": "activation", "target": "Flash", "spans": [{ "start": 0.5, "end": 0.6 }] },
         { "type": "audio", "cues": [{ "t": 0.5, "clip": "click.wav" }] }] }"#;
     let project = Project::new().with("a.scene.json", scene).with("a.timeline.json", timeline);
-    let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 48_000,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    let mut click = hound::WavWriter::create(project.path("click.wav"), spec).unwrap();
-    (0..2400).for_each(|n| click.write_sample(((n as f32 / 7.0).cos() * 2e4) as i16).unwrap());
-    click.finalize().unwrap();
-    project
+    project.with("click.wav", wav(48_000, (0..2400).map(|n| ((n as f32 / 7.0).cos() * 2e4) as i16)))
 }
 
 impl Project {
-    fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
     /// Renders a WAV, and gives its samples, left then right.
     fn mix(&self, arguments: &str) -> Vec<i16> {
         let run = self.run(format!("render a.scene.json --out a.wav {arguments}").trim_end());
@@ -114,23 +100,22 @@ fn an_interrupted_export_leaves_the_old_file_and_nothing_else() {
     use std::os::unix::process::ExitStatusExt;
     use std::process::{Command, Stdio};
 
-    let project = project().with("a.wav", "old");
-    let mut child = Command::new(env!("CARGO_BIN_EXE_cueline"))
-        .args("render a.scene.json --out a.wav --from 1e6 --until 1000001".split(' '))
-        .current_dir(&project.0)
-        .stderr(Stdio::null())
-        .spawn()
-        .unwrap();
-    while project.drafts() == 0 {
-        assert_eq!(child.try_wait().unwrap(), None);
-        std::thread::sleep(std::time::Duration::from_millis(10));
+    for (name, number) in [("INT", 2), ("TERM", 15)] {
+        let project = project().with("a.wav", "old");
+        let mut command =
+            project.command("render a.scene.json --out a.wav --from 1e6 --until 1000001");
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        while project.drafts() == 0 {
+            assert_eq!(child.try_wait().unwrap(), None);
+            std::thread::sleep(std::time::Duration::from_millis(10));
+        }
+        Command::new("sh").args(["-c", &format!("kill -{name} {}", child.id())]).status().unwrap();
+        assert_eq!(child.wait().unwrap().signal(), Some(number));
+        assert_eq!(
+            (std::fs::read(project.path("a.wav")).unwrap(), project.drafts()),
+            (b"old".into(), 0)
+        );
     }
-    Command::new("sh").args(["-c", &format!("kill -INT {}", child.id())]).status().unwrap();
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
-    assert_eq!(
-        (std::fs::read(project.path("a.wav")).unwrap(), project.drafts()),
-        (b"old".into(), 0)
-    );
 }
 
 #[cfg(feature = "window")]

@@ -6,17 +6,17 @@ use serde_json::{Value, json};
 
 use crate::Project;
 
-/// The files with this suffix in a folder of other people's samples, if that is at hand.
+/// The files with this suffix in and below a folder of other people's samples, if that is at hand.
 pub fn corpus(folder: &str, suffix: &str) -> Vec<PathBuf> {
     let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
     let folder = std::env::var_os("CUELINE_CORPUS").map_or_else(beside, PathBuf::from).join(folder);
-    let Ok(entries) = folder.read_dir() else {
+    if !folder.is_dir() {
         // Not through `skip`: the samples are not ours to ship, so even CI may lack them.
         let note = format!("skipped: there is no `{}`; set CUELINE_CORPUS\n", folder.display());
         std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).ok();
         return Vec::new();
-    };
-    let paths = entries.map(|entry| entry.unwrap().path());
+    }
+    let paths = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
     let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(suffix)).collect();
     paths.sort();
     assert!(!paths.is_empty());

@@ -4,47 +4,29 @@ mod modoki;
 mod zylem;
 mod zylem_camera;
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
 use cueline_interchange::{Format, Import};
 use cueline_timeline::testing::Headless;
 
 use crate::Project;
+use crate::foreign::corpus;
 
 const CUTSCENE: &str = r#"{ "name": "Hello", "duration": 2, "scenes": [], "cameras": [], "dollies": [],
     "tracks": [{ "kind": "event", "items": [{ "time": 1, "event": { "type": "emit", "name": "greet" } }] }] }"#;
 
 impl Project {
-    fn at(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
     fn imported(&self, file: &str) -> (Headless, String) {
         let run = self.run(&format!("import {file} --out out"));
         assert_eq!(run.status, Some(0), "{}", run.stderr);
-        (Headless::load(self.at("out/main.scene.json")).unwrap(), run.stderr)
+        (Headless::load(self.path("out/main.scene.json")).unwrap(), run.stderr)
     }
-}
-
-/// The JSON files in a folder of other people's samples: none, with a note, if it is absent.
-fn samples(system: &str) -> Vec<PathBuf> {
-    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    let folder = std::env::var_os("CUELINE_CORPUS").map_or_else(beside, PathBuf::from).join(system);
-    if !folder.is_dir() {
-        let note = format!("skipped: there is no `{}`; set CUELINE_CORPUS\n", folder.display());
-        std::io::stderr().write_all(note.as_bytes()).ok();
-    }
-    let paths = walkdir::WalkDir::new(folder).into_iter().flatten().map(|it| it.into_path());
-    paths.filter(|path| path.extension().is_some_and(|suffix| suffix == "json")).collect()
 }
 
 #[test]
 fn every_modoki_and_zylem_sample_plays_or_is_refused_with_its_cause() {
-    for path in samples("modoki").into_iter().chain(samples("zylem")) {
+    for path in [corpus("modoki", ".json"), corpus("zylem", ".json")].concat() {
         let name = path.to_string_lossy();
-        if name.contains("/expected/") || name.ends_with(".schema.json") {
-            let fault = Import::read(&path).err().unwrap();
+        if path.iter().any(|part| part == "expected") || name.ends_with(".schema.json") {
+            let fault = Import::read(&path).unwrap_err();
             assert!(fault.message().contains("not a file that can be imported"), "{fault}");
             continue;
         }
@@ -69,10 +51,13 @@ fn the_format_is_told_from_the_content() {
         .with("b.cutscene.json", r#"{ "entities": [{ "name": "A", "traits": {} }] }"#)
         .with("ours.scene.json", r#"{ "entities": [{ "name": "A" }] }"#)
         .with("ours.timeline.json", r#"{ "tracks": [{ "type": "flow", "items": [] }] }"#);
-    let foreign = |name| Format::of_foreign(project.at(name)).map(|format| format.name());
-    assert_eq!(foreign("a.txt"), Some("Zylem cutscene"));
-    assert_eq!(foreign("b.cutscene.json"), Some("Modoki scene"));
-    assert_eq!(["ours.scene.json", "ours.timeline.json", "absent"].map(foreign), [None; 3]);
+    let foreign = |name| Format::of_foreign(project.path(name)).map(|format| format.to_string());
+    assert_eq!(foreign("a.txt").as_deref(), Some("Zylem cutscene"));
+    assert_eq!(foreign("b.cutscene.json").as_deref(), Some("Modoki scene"));
+    assert_eq!(
+        ["ours.scene.json", "ours.timeline.json", "absent"].map(foreign),
+        [None, None, None]
+    );
 }
 
 #[test]
@@ -84,7 +69,7 @@ fn an_unusable_file_is_refused_at_its_place_and_nothing_is_written() {
         let project = Project::new().with("in.json", content);
         let run = project.run("import in.json --out out");
         assert!(run.status == Some(2) && run.stderr.contains(cause), "{}", run.stderr);
-        assert!(!project.at("out").exists());
+        assert!(!project.path("out").exists());
     }
 }
 
@@ -93,8 +78,8 @@ fn nothing_is_overwritten_without_force() {
     let project = Project::new().with("in.json", CUTSCENE).with("main.scene.json", "mine");
     let run = project.run("import in.json --out .");
     assert!(run.status == Some(2) && run.stderr.contains("--force"), "{}", run.stderr);
-    assert_eq!(std::fs::read_to_string(project.at("main.scene.json")).unwrap(), "mine");
-    assert!(!project.at("in.timeline.json").exists());
+    assert_eq!(std::fs::read_to_string(project.path("main.scene.json")).unwrap(), "mine");
+    assert!(!project.path("in.timeline.json").exists());
 
     assert_eq!(project.run("import in.json --out . --force").status, Some(0));
     assert!(project.run("trace main.scene.json").stdout.contains("marker greet"));
@@ -106,17 +91,17 @@ fn not_even_force_overwrites_the_file_being_imported() {
     let project = Project::new().with("main.scene.json", scene);
     let run = project.run("import main.scene.json --out . --force");
     assert!(run.status == Some(2) && run.stderr.contains("being imported"), "{}", run.stderr);
-    assert_eq!(std::fs::read_to_string(project.at("main.scene.json")).unwrap(), scene);
+    assert_eq!(std::fs::read_to_string(project.path("main.scene.json")).unwrap(), scene);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_link_in_the_folder_is_not_written_through() {
     let project = Project::new().with("in.json", CUTSCENE).with("elsewhere", "mine");
-    std::fs::create_dir(project.at("out")).unwrap();
-    std::os::unix::fs::symlink("../elsewhere", project.at("out/main.scene.json")).unwrap();
+    std::fs::create_dir(project.path("out")).unwrap();
+    std::os::unix::fs::symlink("../elsewhere", project.path("out/main.scene.json")).unwrap();
     assert_eq!(project.run("import in.json --out out --force").status, Some(2));
-    assert_eq!(std::fs::read_to_string(project.at("elsewhere")).unwrap(), "mine");
+    assert_eq!(std::fs::read_to_string(project.path("elsewhere")).unwrap(), "mine");
 }
 
 #[test]

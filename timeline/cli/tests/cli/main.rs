@@ -4,13 +4,15 @@
 mod actions;
 mod check;
 mod deps;
+#[cfg(feature = "window")]
+mod edit;
 mod epok;
 mod export;
 mod fmt;
 mod foreign;
 mod import;
 mod languages;
-#[cfg(unix)]
+mod manual;
 mod mcp;
 mod new;
 mod otio;
@@ -25,6 +27,8 @@ mod trace;
 mod tutorial;
 mod verify;
 
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -44,15 +48,26 @@ impl Project {
         Self(tempfile::tempdir().unwrap())
     }
 
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     fn with(self, name: &str, content: impl AsRef<[u8]>) -> Self {
-        std::fs::write(self.0.path().join(name), content).unwrap();
+        std::fs::write(self.path(name), content).unwrap();
         self
     }
 
-    /// Runs `cueline` with `arguments`, which are split at spaces.
-    fn run(&self, arguments: &str) -> Run {
+    /// `cueline` with `arguments`, which are split at spaces. It is given no display and no colour.
+    fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_cueline"));
-        let output = command.args(arguments.split(' ')).current_dir(&self.0).output().unwrap();
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+        command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Run {
+        let output = self.command(arguments).output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
         Run {
             status: output.status.code(),
@@ -60,6 +75,21 @@ impl Project {
             stderr: text(output.stderr),
         }
     }
+}
+
+fn repository() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// A Python that has `package`. With none, the test is skipped.
+fn python_with(package: &str) -> Option<OsString> {
+    let python = std::env::var_os("CUELINE_PYTHON").unwrap_or("python3".into());
+    let probe = Command::new(&python).args(["-c", &format!("import {package}")]).output();
+    if probe.is_ok_and(|probe| probe.status.success()) {
+        return Some(python);
+    }
+    skip(&format!("Python has no `{package}`; install it, or set CUELINE_PYTHON"));
+    None
 }
 
 /// Says that a test is skipped, or fails it if `CUELINE_NO_SKIP` is set.
@@ -72,7 +102,7 @@ fn skip(why: &str) {
 #[cfg(not(feature = "window"))]
 #[test]
 fn a_build_without_graphics_says_how_to_get_them() {
-    for arguments in ["play a.scene.json", "render a.scene.json --out a.png"] {
+    for arguments in ["play a.scene.json", "edit a.scene.json", "render a.scene.json --out a.png"] {
         let run = Project::new().run(arguments);
         assert!(
             run.status == Some(2) && run.stderr.contains("--features window"),

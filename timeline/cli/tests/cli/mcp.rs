@@ -1,17 +1,13 @@
-use std::process::Command;
+use crate::Project;
 
-use crate::{Project, skip};
-
+// The client makes symbolic links.
+#[cfg(unix)]
 #[test]
 fn the_official_python_client_edits_checks_plays_and_undoes() {
-    let python = std::env::var_os("CUELINE_PYTHON").unwrap_or("python3".into());
-    let probe = Command::new(&python).args(["-c", "import mcp"]).output();
-    if !probe.is_ok_and(|output| output.status.success()) {
-        return skip("Python with the `mcp` package is missing");
-    }
+    let Some(python) = crate::python_with("mcp") else { return };
     let scratch = Project::new();
     let can_draw = scratch.run("render fire --at 0 --size 8x8 --out a.png").status == Some(0);
-    let output = Command::new(python)
+    let output = std::process::Command::new(python)
         .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/cli/mcp_client.py"))
         .args([env!("CARGO_BIN_EXE_cueline").as_ref(), scratch.0.path()])
         .args(can_draw.then_some("frames"))

@@ -6,7 +6,7 @@ use cueline_timeline::{Timeline, inspect};
 use serde_json::{Value, json};
 
 use crate::foreign::{Imported, assert_near, corpus, entries, refusal};
-use crate::{Project, skip};
+use crate::{Project, python_with};
 
 /// At one frame a second.
 fn time(value: i32) -> Value {
@@ -36,12 +36,7 @@ fn edit(tracks: &[Value]) -> String {
 
 /// What Python's `opentimelineio` finds in each file, if it is installed.
 fn read_in_python(paths: &[PathBuf]) -> Option<Vec<Value>> {
-    let python = std::env::var_os("CUELINE_PYTHON").unwrap_or("python3".into());
-    let probe = Command::new(&python).args(["-c", "import opentimelineio"]).output();
-    if !probe.is_ok_and(|probe| probe.status.success()) {
-        skip("Python has no `opentimelineio`; install it, or set CUELINE_PYTHON");
-        return None;
-    }
+    let python = python_with("opentimelineio")?;
     let script = ["-c", include_str!("otio_times.py")];
     let output = Command::new(python).args(script).args(paths).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

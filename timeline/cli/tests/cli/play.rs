@@ -45,9 +45,7 @@ fn play() -> (Project, Command) {
             "options": [{ "text": "No", "value": false }, { "text": "Yes", "value": true }] }] },
         { "type": "signal", "if": { "variable": "go" }, "markers": [{ "t": 0.2, "action": "agreed" }] }] }"#;
     let project = Project::new().with("a.scene.json", scene).with("a.timeline.json", timeline);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cueline"));
-    command.args(["play", "a.scene.json", "--size", "160x120"]).current_dir(&project.0);
-    command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
+    let command = project.command("play a.scene.json --size 160x120");
     (project, command)
 }
 

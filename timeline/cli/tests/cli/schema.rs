@@ -2,7 +2,7 @@
 
 mod readers;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use cueline_engine::assets::{Source, parse_json};
@@ -12,11 +12,7 @@ use cueline_timeline::testing::Headless;
 use jsonschema::Validator;
 use serde_json::{Value, json};
 
-use crate::Project;
-
-fn repository() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
-}
+use crate::{Project, repository};
 
 fn read(path: &Path) -> Value {
     let source = Source::decode(path, &std::fs::read(path).unwrap()).unwrap();

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Cursor;
 use std::path::Path;
-use std::process::Command;
 
 use crate::Project;
 
@@ -43,46 +42,63 @@ pub fn copy_of(folder: &Path) -> Project {
 
 /// A tenth of a second of silence.
 pub fn sound() -> Vec<u8> {
+    wav(8000, [0; 800])
+}
+
+/// A mono file of these samples.
+pub fn wav(sample_rate: u32, samples: impl IntoIterator<Item = i16>) -> Vec<u8> {
     let sample_format = hound::SampleFormat::Int;
-    let spec =
-        hound::WavSpec { channels: 1, sample_rate: 8000, bits_per_sample: 16, sample_format };
+    let spec = hound::WavSpec { channels: 1, sample_rate, bits_per_sample: 16, sample_format };
     let mut bytes = Cursor::new(Vec::new());
     let mut writer = hound::WavWriter::new(&mut bytes, spec).unwrap();
-    (0..800).for_each(|_| writer.write_sample(0_i16).unwrap());
+    samples.into_iter().for_each(|sample| writer.write_sample(sample).unwrap());
     writer.finalize().unwrap();
     bytes.into_inner()
 }
 
-fn command(project: &Project, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_cueline"));
-    command.args(arguments.split(' ')).current_dir(&project.0);
-    command.env_remove("NO_COLOR").env_remove("CLICOLOR").env_remove("CLICOLOR_FORCE");
-    command
-}
-
-fn subcommands(help: &str) -> Vec<&str> {
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let names = listed.take_while(|line| !line.is_empty()).filter(|line| !line.starts_with("   "));
-    names.filter_map(|line| line.split_whitespace().next()).filter(|it| *it != "help").collect()
+#[test]
+fn every_command_refuses_an_assets_folder_that_is_not_there() {
+    let project = Project::new();
+    project.run("new scene a");
+    let mut commands = vec![
+        "trace a.scene.json",
+        "render a.scene.json -o a.wav",
+        "verify a.scene.json",
+        "import a.timeline.json -o out",
+        "export a.scene.json -o a.otio",
+        "export a.timeline.json -o a.otio",
+        "check a.scene.json",
+        "deps a.scene.json",
+        "pack a.scene.json -o out",
+        "schema -o out",
+    ];
+    if cfg!(feature = "window") {
+        commands.extend(["play a.scene.json", "edit a.scene.json"]);
+    }
+    for command in commands {
+        let run = project.run(&format!("{command} --assets nowhere"));
+        let refusal = "error: `--assets`: there is no folder `nowhere`\n";
+        assert_eq!((run.status, &*run.stderr), (Some(2), refusal), "{command}");
+    }
+    assert_eq!(files_in(project.0.path()).len(), 2);
 }
 
 #[test]
-fn the_help_of_every_command_has_an_example() {
-    let project = Project::new();
-    let top = project.run("--help").stdout;
-    let mut pending: Vec<_> = subcommands(&top).into_iter().map(str::to_owned).collect();
-    assert!(pending.iter().any(|name| name == "trace"), "{top}");
-    while let Some(name) = pending.pop() {
-        let help = project.run(&format!("{name} --help")).stdout;
-        let examples = help.split_once("Example").map_or("", |(_, rest)| rest);
-        assert!(examples.contains(&format!("cueline {name}")), "`{name}` has no example:\n{help}");
-        pending.extend(subcommands(&help).iter().map(|inner| format!("{name} {inner}")));
+fn the_command_that_is_offered_quotes_a_path_with_a_space() {
+    let project = Project::new().with("in.json", r#"{ "tracks": [] }"#);
+    let quote = if cfg!(windows) { '"' } else { '\'' };
+    for (command, folder) in [("new project", "my game"), ("import in.json --out", "my cut")] {
+        let said = project.command(command).arg(folder).output().unwrap().stdout;
+        let scene = Path::new(folder).join("main.scene.json");
+        let offer = format!("cueline play {quote}{}{quote}\n", scene.display());
+        assert!(String::from_utf8(said).unwrap().ends_with(&offer), "{command}");
     }
 }
 
 #[test]
-fn output_to_a_closed_pipe_ends_quietly() {
-    let project = project(&[("untidy/a.strings.json", r#"{"languages":{}}"#)]);
+fn output_to_a_closed_pipe_ends_quietly_and_keeps_the_verdict() {
+    let project = crate::verify::gate(false);
+    put(&project, "untidy/a.strings.json", r#"{"languages":{},"oops":1}"#);
     for (arguments, status) in [
         ("new project game", 0),
         ("--help", 0),
@@ -94,10 +110,13 @@ fn output_to_a_closed_pipe_ends_quietly() {
         ("pack game/main.scene.json --out dist", 0),
         ("pack game/main.scene.json --out dist --check", 0),
         ("fmt untidy --check", 1),
+        ("check untidy", 1),
+        ("verify a.scene.json", 1),
+        ("schema --out schemas --check", 1),
     ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
-        let output = command(&project, arguments).stdout(writer).output().unwrap();
+        let output = project.command(arguments).stdout(writer).output().unwrap();
         let said = String::from_utf8_lossy(&output.stderr);
         assert_eq!((output.status.code(), &*said), (Some(status), ""), "{arguments}");
     }
@@ -107,7 +126,7 @@ fn output_to_a_closed_pipe_ends_quietly() {
 fn a_pipe_gets_colour_only_when_it_is_forced() {
     let project = Project::new();
     let said = |variables: &[&str]| {
-        let mut command = command(&project, "trace gone.scene.json");
+        let mut command = project.command("trace gone.scene.json");
         let output = command.envs(variables.iter().map(|name| (name, "1"))).output().unwrap();
         String::from_utf8(output.stderr).unwrap()
     };

@@ -1,9 +1,9 @@
 //! Follows the tutorial as its reader would: writes its files, makes its edits, runs its commands.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use super::Project;
+use crate::{Project, repository};
 
 /// Each file of the tutorial, and the copy that `tests/` runs or loads.
 const COPIES: [(&str, &str); 3] = [
@@ -14,10 +14,6 @@ const COPIES: [(&str, &str); 3] = [
 
 fn read(path: PathBuf) -> String {
     fs::read_to_string(path).unwrap().replace("\r\n", "\n")
-}
-
-fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(path)
 }
 
 impl Project {
@@ -64,7 +60,7 @@ impl Project {
 
 #[test]
 fn the_tutorial_prints_what_it_shows_and_ends_with_the_files_that_are_tested() {
-    let (page, project) = (read(in_repository("docs/tutorial.md")), Project::new());
+    let (page, project) = (read(repository().join("docs/tutorial.md")), Project::new());
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
             ("jsonc" | "rust", block) => project.write_block(block),
@@ -76,6 +72,6 @@ fn the_tutorial_prints_what_it_shows_and_ends_with_the_files_that_are_tested() {
         }
     }
     for (written, copy) in COPIES {
-        assert_eq!(read(project.0.path().join(written)), read(in_repository(copy)), "{copy}");
+        assert_eq!(read(project.0.path().join(written)), read(repository().join(copy)), "{copy}");
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::Project;
 
-fn gate(lasting: bool) -> Project {
+pub fn gate(lasting: bool) -> Project {
     let timeline = format!(
         r#"{{ "duration": 2, "tracks": [{{ "type": "signal", "markers": [{{ "t": 1, "action": "setVariable",
             "params": {{ "name": "open", "value": true }}, "lasting": {lasting} }}] }}] }}"#

@@ -12,7 +12,7 @@ use super::layer::{Layer, Member};
 use super::tracks::{self, Actor};
 use super::{check_version, read_numbers};
 use crate::Import;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field};
 
 pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnostic> {
     root.object(|file| {

@@ -7,8 +7,8 @@ use cueline_engine::assets::Json;
 use serde_json::{Value, json};
 
 use super::project::Project;
-use super::{heading, traits, value};
-use crate::format::field;
+use super::{heading, traits};
+use crate::lookup::{field, value};
 
 /// Each level takes two of the 512 that a JSON file may have.
 const MAX_DEPTH: usize = 200;

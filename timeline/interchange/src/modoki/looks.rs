@@ -8,8 +8,7 @@ use serde_json::{Value, json};
 
 use super::omissions::{Omissions, Record};
 use super::traits::vector;
-use super::value;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field, value};
 
 /// Metres, for a light that Modoki gives no limit.
 const ENDLESS_RANGE: f64 = 1000.0;

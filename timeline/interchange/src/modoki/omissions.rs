@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{FromJson, Json, Place};
 
-use crate::format::field;
+use crate::lookup::{field, value};
 
 /// So many names are listed in one warning.
 const LISTED: usize = 8;
@@ -74,7 +74,7 @@ impl<'a> Record<'a> {
 
     /// Accepts a field as long as it has the one value that we can match.
     pub fn pass_if<T: FromJson<'a> + PartialEq>(&mut self, key: &'static str, usual: T) {
-        if super::value(self.json, key) == Some(usual) {
+        if value(self.json, key) == Some(usual) {
             self.taken.push(key);
         }
     }

@@ -4,8 +4,7 @@ use cueline_engine::assets::Json;
 use serde_json::{Value, json};
 
 use super::omissions::{Omissions, Record};
-use super::value;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field, value};
 
 /// The most keys that an emitter's over-life list may have.
 const MAX_KEYS: usize = 32;

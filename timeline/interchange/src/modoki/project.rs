@@ -1,6 +1,6 @@
 //! The files that a Modoki file reaches. They name each other by the `id` inside.
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
@@ -8,12 +8,9 @@ use cueline_engine::assets::{Json, Severity, Source, parse_json, read_file};
 use serde_json::{Map, Value};
 
 use super::omissions::Omissions;
-use super::{entities, is_prefab, value};
+use super::{entities, is_prefab, search};
 use crate::Import;
-use crate::format::{elements, field};
-
-/// A file saved in a home folder must not start a search of the whole disk.
-const MAX_ENTRIES: usize = 50_000;
+use crate::lookup::{elements, field, value};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -184,15 +181,10 @@ impl<'a> Project<'a> {
         self.ids.as_ref()?.get(written).cloned()
     }
 
-    /// Of files with one id, that in the source's own folder counts, and then the least deep.
+    /// Of files with one id, the first that is found counts.
     fn scan(&mut self) -> BTreeMap<String, PathBuf> {
-        let own = self.import.source().with_file_name("");
-        let wider = self.import.assets.clone().or_else(|| asset_root(&own));
-        let (mut ids, mut seen) = (BTreeMap::new(), BTreeSet::new());
-        for path in [own].into_iter().chain(wider).flat_map(|folder| json_files(&folder)) {
-            if !seen.insert(path.canonicalize().ok()) {
-                continue;
-            }
+        let mut ids = BTreeMap::new();
+        for path in search::candidates(self.import.source(), self.import.assets.clone()) {
             let outcome = self.parse(&path, |root, _| {
                 if !path.ends_with("assets.json") {
                     return Ok(Vec::from_iter(
@@ -243,30 +235,4 @@ fn repoint(root: Json<'_>, mut moved: Vec<(Json<'_>, String)>) -> String {
         }
     }
     changed + &place.text()[copied..]
-}
-
-/// The top of the project's assets, where `folder` is one of those that they are sorted into.
-fn asset_root(folder: &Path) -> Option<PathBuf> {
-    let real = folder.join(".").canonicalize().ok()?;
-    let is_named =
-        |folder: &Path, name| folder.file_name().is_some_and(|it| it.eq_ignore_ascii_case(name));
-    let is_sorted =
-        ["scenes", "prefabs", "timelines"].into_iter().any(|name| is_named(&real, name));
-    let up = real.ancestors().take(4).position(|folder| is_named(folder, "assets"));
-    Some(folder.join("../".repeat(up.or(is_sorted.then_some(1))?)))
-}
-
-fn json_files(folder: &Path) -> Vec<PathBuf> {
-    let worth_entering = |entry: &walkdir::DirEntry| {
-        let name = entry.file_name().to_string_lossy();
-        entry.depth() == 0 || !(name.starts_with('.') || name == "target" || name == "node_modules")
-    };
-    let top = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    let walk =
-        walkdir::WalkDir::new(top).sort_by_file_name().into_iter().filter_entry(worth_entering);
-    let mut files: Vec<_> = walk.take(MAX_ENTRIES).flatten().collect();
-    files
-        .retain(|entry| entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("json")));
-    files.sort_by_key(walkdir::DirEntry::depth);
-    files.into_iter().map(walkdir::DirEntry::into_path).collect()
 }

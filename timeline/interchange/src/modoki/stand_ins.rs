@@ -3,9 +3,9 @@
 use cueline_engine::assets::Json;
 use serde_json::{Value, json};
 
-use super::{has, particles, value};
+use super::particles;
 use crate::Import;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field, has, value};
 use crate::stage::{Stage, give_clip, give_shape};
 
 /// Metres between stand-ins that nothing moves.

@@ -7,8 +7,8 @@ use serde_json::{Value, json};
 
 use super::omissions::Record;
 use super::project::{Kind, Project};
-use super::{looks, particles, value};
-use crate::format::field;
+use super::{looks, particles};
+use crate::lookup::{field, value};
 
 /// One entity, without its children.
 pub(super) fn read_entity(

@@ -1,5 +1,9 @@
 //! A timeline, as an edit.
 
+mod cut;
+mod details;
+mod lanes;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,8 +13,8 @@ use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
 use cueline_timeline::{Director, Timeline};
 use serde_json::{Map, Value, json};
 
-use super::cut::{Content, Cut, Piece, Row};
-use super::lanes::{Entry, Writer, item, object};
+use self::cut::{Content, Cut, Piece, Row};
+use self::lanes::{Entry, Writer, item, object};
 use super::{CLIP_NAME_VALUE, MEDIA_VALUE, media_in_value, url};
 
 const MAX_DEPTH: usize = 64;
@@ -18,6 +22,7 @@ const MAX_DEPTH: usize = 64;
 const MAX_ITEMS: usize = 250_000;
 
 /// A timeline's shots, sounds, markers and nested timelines, as an OpenTimelineIO edit.
+#[derive(Clone, Debug)]
 pub struct OtioExport {
     text: String,
     losses: Vec<Diagnostic>,

@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 
 use super::dolly::Dolly;
 use super::shots::INSTANT;
-use super::{Easing, Point};
+use super::values::{Easing, Point};
 use crate::stage::Stage;
 
 /// How finely a dolly's run is keyed, where a rig cannot make it.

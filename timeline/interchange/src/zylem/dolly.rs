@@ -6,7 +6,7 @@ use cueline_timeline::testing::Headless;
 use serde_json::{Value, json};
 
 use super::camera::{Camera, Mount};
-use super::{Easing, Point};
+use super::values::{Easing, Point};
 
 pub(super) struct Dolly<'a> {
     pub id: &'a str,

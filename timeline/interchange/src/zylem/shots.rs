@@ -12,7 +12,8 @@ use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
 
 use super::camera::Camera;
-use super::{Blend, read_span};
+use super::read_span;
+use super::values::Blend;
 
 /// About a microsecond: Zylem's margin for one shot ending where the next starts.
 pub(super) const INSTANT: Time = Time::from_flicks(Time::SECOND.flicks() / 1_000_000);

@@ -41,21 +41,6 @@ fn marker(target: &str, fields: &str) -> String {
     format!(r#"{{ "type": "signal", "target": "{target}", "markers": [{{ "t": 1, {fields} }}] }}"#)
 }
 
-fn second_of_sound() -> Vec<u8> {
-    let format = hound::SampleFormat::Int;
-    let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 8000,
-        bits_per_sample: 16,
-        sample_format: format,
-    };
-    let mut bytes = std::io::Cursor::new(Vec::new());
-    let mut sound = hound::WavWriter::new(&mut bytes, spec).unwrap();
-    (0..8000).for_each(|_| sound.write_sample(0_i16).unwrap());
-    sound.finalize().unwrap();
-    bytes.into_inner()
-}
-
 impl Case {
     fn with(mut self, name: &'static str, text: &str) -> Self {
         self.files.retain(|(other, _)| *other != name);
@@ -80,7 +65,7 @@ impl Case {
     }
 
     fn report(&self) -> Report {
-        let lint = Lint::new().with_file("set/v.wav", second_of_sound());
+        let lint = Lint::new().with_file("set/v.wav", crate::tools::wav(8000, [0; 8000]));
         let add =
             |lint: Lint, (name, text): &(_, String)| lint.with_file(format!("set/{name}"), &**text);
         self.files.iter().fold(lint, add).check([format!("set/{}", self.given)])

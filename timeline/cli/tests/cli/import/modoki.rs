@@ -42,7 +42,7 @@ fn a_scene_brings_its_tree_and_what_it_reaches_from_the_folders_beside_its_own()
         entity("Director", "", json!({ "Director": { "timeline": "timeline-1", "speed": 2 } })),
     ] });
     let project = Project::new();
-    std::fs::create_dir(project.at("scenes")).unwrap();
+    std::fs::create_dir(project.path("scenes")).unwrap();
     let project = project
         .with("scenes/a.json", scene.to_string())
         .with("a.timeline.json", timeline())
@@ -76,7 +76,7 @@ fn lost_parents_circles_and_missing_timelines_are_listed_and_the_entities_kept()
 fn a_lone_timeline_is_copied_as_it_is_and_gets_a_stand_in_for_each_target() {
     let project = Project::new().with("a.timeline.json", timeline()).with("p.json", prefab());
     let (mut game, _) = project.imported("a.timeline.json");
-    assert_eq!(std::fs::read_to_string(project.at("out/a.timeline.json")).unwrap(), timeline());
+    assert_eq!(std::fs::read_to_string(project.path("out/a.timeline.json")).unwrap(), timeline());
     game.run_for(seconds(1.0));
     assert!(game.transform("Stage/Hero/Hand/Torch").is_ok());
     assert!(!project.run("trace out/main.scene.json").stdout.contains("warning"));
@@ -85,7 +85,7 @@ fn a_lone_timeline_is_copied_as_it_is_and_gets_a_stand_in_for_each_target() {
 #[test]
 fn a_reference_that_climbs_out_of_the_folder_still_leads_to_a_file_inside_it() {
     let project = Project::new().with("torch.json", prefab());
-    std::fs::create_dir(project.at("in")).unwrap();
+    std::fs::create_dir(project.path("in")).unwrap();
     let project = project.with("in/a.json", timeline().replace("prefab-1", "../torch.json"));
     let (mut game, _) = project.imported("in/a.json");
     game.run_for(seconds(1.0));

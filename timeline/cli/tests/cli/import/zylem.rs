@@ -3,21 +3,14 @@ use cueline_timeline::testing::state;
 use serde_json::{Value, json};
 
 use crate::Project;
+use crate::tools::wav;
 
 fn with_sounds(cutscene: &Value) -> Project {
-    let project = Project::new().with("a.json", cutscene.to_string());
-    let spec = hound::WavSpec {
-        channels: 1,
-        sample_rate: 8000,
-        bits_per_sample: 16,
-        sample_format: hound::SampleFormat::Int,
-    };
-    for name in ["theme.wav", "thud.wav"] {
-        let mut file = hound::WavWriter::create(project.at(name), spec).unwrap();
-        (0..8000).for_each(|_| file.write_sample(1000_i16).unwrap());
-        file.finalize().unwrap();
-    }
-    project
+    let sound = wav(8000, [1000; 8000]);
+    Project::new()
+        .with("a.json", cutscene.to_string())
+        .with("theme.wav", &sound)
+        .with("thud.wav", &sound)
 }
 
 fn cutscene() -> Value {
@@ -59,7 +52,7 @@ fn events_sounds_and_scenes_are_carried_over_and_the_rest_is_listed() {
     let verdict = project.run("verify out/main.scene.json");
     assert_eq!(verdict.status, Some(0), "{}", verdict.stdout);
 
-    let written = std::fs::read(project.at("out/a.timeline.json")).unwrap();
+    let written = std::fs::read(project.path("out/a.timeline.json")).unwrap();
     let timeline: Value = serde_json::from_slice(&written).unwrap();
     let (tracks, scenes) = (&timeline["tracks"], &timeline["tracks"][0]["scenes"]);
     assert_eq!(timeline["duration"], 5.0);

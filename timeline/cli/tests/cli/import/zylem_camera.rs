@@ -200,5 +200,5 @@ fn overlaps_gaps_and_mixed_eases_show_what_zylem_shows() {
                 shot("run", 8.0, 10.0, 1.0), shot("mixed", 10.0, 14.0, 0.5)] },
         ] });
     let project = Project::new().with("a.json", file.to_string());
-    compare(&project.at("a.json"));
+    compare(&project.path("a.json"));
 }

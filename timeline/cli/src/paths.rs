@@ -1,4 +1,4 @@
-//! Finding files on disk.
+//! Finding files on disk, and spelling their paths.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -57,9 +57,7 @@ pub fn identity(path: &Path) -> PathBuf {
     Path::new(".").join(path).canonicalize().unwrap_or_else(|_| flattened(path))
 }
 
-/// Refuses an `--assets` that is not a folder.
-pub fn check_assets(folder: Option<&Path>) -> Result<(), Diagnostic> {
-    folder.filter(|folder| !folder.is_dir()).map_or(Ok(()), |folder| {
-        Err(Diagnostic::error(format!("`--assets`: there is no folder `{}`", folder.display())))
-    })
+/// `path` as a file of Cueline's would write it, on any system.
+pub fn with_slashes(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

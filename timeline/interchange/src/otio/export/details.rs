@@ -3,7 +3,7 @@
 use cueline_engine::animation::Ease;
 use cueline_engine::assets::Json;
 
-use crate::format::{elements, field};
+use crate::lookup::{elements, field, has, value};
 
 /// The kind of track, its list of items, whether an item has the detail, and the detail's name.
 type Detail = (&'static str, &'static str, fn(Json<'_>) -> bool, &'static str);
@@ -36,20 +36,12 @@ pub(super) fn of_track(kind: &str, track: Json<'_>) -> Vec<&'static str> {
 pub(super) fn of_timeline(timeline: Json<'_>) -> impl Iterator<Item = &'static str> {
     [
         (has(timeline, "next"), "`next`"),
-        (flag(timeline, "skippable") == Some(false), "`skippable`"),
+        (value(timeline, "skippable") == Some(false), "`skippable`"),
         (elements(timeline, "slots").next().is_some(), "slots"),
         (has(timeline, "strings"), "translations"),
     ]
     .into_iter()
     .filter_map(|(is_lost, name)| is_lost.then_some(name))
-}
-
-fn has(owner: Json<'_>, key: &str) -> bool {
-    field(owner, key).is_some_and(|value| !value.is_null())
-}
-
-fn flag(owner: Json<'_>, key: &str) -> Option<bool> {
-    field(owner, key)?.read().ok()
 }
 
 /// Whether there is a word under `key`, other than the `usual` one.
@@ -59,7 +51,7 @@ fn is_not(owner: Json<'_>, key: &str, usual: &str) -> bool {
 }
 
 fn is_once(marker: Json<'_>) -> bool {
-    flag(marker, "once") == Some(true)
+    value(marker, "once") == Some(true)
 }
 
 fn has_rig(shot: Json<'_>) -> bool {

@@ -4,7 +4,7 @@ use cueline_engine::Time;
 use cueline_engine::time::FrameRate;
 use serde_json::{Map, Value, json};
 
-use super::OWN_METADATA;
+use crate::otio::OWN_METADATA;
 
 /// A clip or a stack that awaits its place.
 pub(super) struct Entry {

@@ -7,8 +7,8 @@ use cueline_engine::Time;
 use serde_json::{Value, json};
 
 use super::item::Item;
-use super::{CLIP_NAME_VALUE, MEDIA_VALUE, PART_SIGN, media_in_value};
 use crate::names::Names;
+use crate::otio::{CLIP_NAME_VALUE, MEDIA_VALUE, PART_SIGN, media_in_value};
 use crate::stage::{Stage, give_shape};
 
 pub(super) struct Shot {

@@ -10,8 +10,9 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
 use serde_json::{Map, Value};
 
-use super::{PART_SIGN, details};
-use crate::format::field;
+use super::details;
+use crate::lookup::field;
+use crate::otio::PART_SIGN;
 
 pub(super) struct Cut {
     pub name: String,

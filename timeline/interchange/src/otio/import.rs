@@ -1,5 +1,9 @@
 //! An edit as a timeline, and each composition nested in it as another.
 
+mod item;
+mod sheet;
+mod shots;
+
 use std::collections::BTreeSet;
 
 use cueline_engine::assets::Json;
@@ -7,12 +11,12 @@ use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
 
-use super::item::{Item, Kind, own_field, read_time, schema};
-use super::sheet::{Sheet, View};
-use super::shots::{self, Cameras, Shot};
+use self::item::{Item, Kind, own_field, read_time, schema};
+use self::sheet::{Sheet, View};
+use self::shots::{Cameras, Shot};
 use super::{OWN_METADATA, url};
 use crate::Import;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field};
 use crate::names::Names;
 use crate::stage::Stage;
 

@@ -7,12 +7,12 @@ use cueline_engine::animation::{KeyframeClip, Model};
 use cueline_engine::assets::{Asset, Place, Reference, Route};
 use cueline_engine::scene::{Prefab, Scene};
 use cueline_engine::{Diagnostic, World};
-use cueline_interchange::Format;
 use cueline_timeline::effects::EffectFile;
 use cueline_timeline::testing::Headless;
 use cueline_timeline::{Strings, Timeline, manifest};
 
-use super::folder::{folder_of, has_suffix, identity, without_dots};
+use crate::foreign;
+use crate::paths::{folder_of, has_suffix, identity, without_dots};
 
 pub const ID_MAP: &str = "assets.json";
 
@@ -127,9 +127,8 @@ impl Graph {
 
     /// As [`explore`](Self::explore), for one file. One of no known suffix is read as a scene.
     pub fn explore_file(&mut self, path: &Path, project: Option<&Path>) -> Option<Diagnostic> {
-        if let Some(format) = Format::of_foreign(path) {
-            let fault = Diagnostic::error(format!("this file is in a foreign format ({format})"));
-            return Some(fault.at(Place::file(path)).with_help("run `cueline import` on it first"));
+        if let Err(fault) = foreign::refuse(path) {
+            return Some(fault);
         }
         let root = (without_dots(path), Kind::by_suffix(path).unwrap_or(Kind::SCENE));
         self.explore(&[root], project.unwrap_or(folder_of(path)))

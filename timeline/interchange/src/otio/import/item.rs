@@ -3,8 +3,8 @@
 use cueline_engine::assets::{Fields, Json, Speed};
 use cueline_engine::{Diagnostic, Time, seconds};
 
-use super::OWN_METADATA;
-use crate::format::{elements, field};
+use crate::lookup::{elements, field};
+use crate::otio::OWN_METADATA;
 
 /// As deep as directors nest.
 const MAX_DEPTH: usize = 64;
