@@ -21,7 +21,6 @@ mod sound;
 pub mod story;
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use cueline_engine::actions::Action;
 use cueline_engine::journal::Details;
@@ -123,5 +122,5 @@ fn add(app: &mut App, stage: Stage, system: fn(&mut World) -> Result<(), Diagnos
 
 /// Writes an event of the game's own in the journal, among those of the timelines.
 fn record(world: &mut World, what: &str) {
-    world.record(Arc::new(Details::event("game").with("phase", what)), None);
+    world.record_event(Details::event("game").with("phase", what));
 }

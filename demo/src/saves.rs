@@ -1,7 +1,7 @@
 //! Quick save and quick load, at any instant.
 //!
 //! A snapshot has every playhead, hold, voice and spawned prefab, so the middle of a cutscene is no
-//! special case. What the game adds to it is listed in `stage`, in `lib.rs`.
+//! special case. What the game adds to it is listed in `empty_app`, in `lib.rs`.
 
 use std::path::{Path, PathBuf};
 

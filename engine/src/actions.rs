@@ -85,6 +85,7 @@ enum Params {
 ///     Action::typed("give", |call, gift: Gift| call.world.set_variable("coins", gift.coins)).lasting(),
 /// );
 /// ```
+#[must_use = "an action does nothing until it is given to `World::add_action`"]
 pub struct Action {
     name: Arc<str>,
     /// Taken out while it runs, since it may change the registry.
@@ -127,6 +128,7 @@ impl Action {
     }
 
     /// An action whose code is not here. It only checks its params against a JSON Schema.
+    #[doc(hidden)]
     pub fn stand_in(name: &str, schema: Value) -> Self {
         let schema = Arc::new(schema);
         let params = Params::Schema(schema.clone());
@@ -151,34 +153,34 @@ impl Action {
     }
 
     /// Marks it as changing the game, so that a skip still delivers it. It must be safe to run twice.
-    #[must_use]
     pub fn lasting(self) -> Self {
         self.lasting_if(|_, _| true)
     }
 
     /// Marks it as lasting where `rule` holds of its params, and of whether it is aimed at its caller.
-    #[must_use]
     pub fn lasting_if(self, rule: fn(&Value, bool) -> bool) -> Self {
         Self { lasting: Some(rule), ..self }
     }
 
     /// Makes it do nothing when its target cannot be found, in place of acting on the caller.
-    #[must_use]
     pub fn needs_target(self) -> Self {
         Self { needs_target: true, ..self }
     }
 
     /// Whether a call with these params changes the game, and so must survive a skip.
+    #[doc(hidden)]
     pub fn is_lasting(&self, params: &Value, aimed_at_caller: bool) -> bool {
         self.lasting.is_some_and(|rule| rule(params, aimed_at_caller))
     }
 
     /// Whether any call of it can be lasting.
+    #[doc(hidden)]
     pub fn may_be_lasting(&self) -> bool {
         self.lasting.is_some()
     }
 
     /// Says what is wrong with these params, if anything.
+    #[doc(hidden)]
     pub fn check(&self, params: &Value) -> Result<(), String> {
         self.check_noting(params, &Mentions::default())
     }
@@ -197,6 +199,7 @@ impl Loader<'_> {
     /// Faults are reported at `written`: the params themselves, or what lacks them.
     ///
     /// It gives `None` if the params name nothing, and so can be passed as they are.
+    #[doc(hidden)]
     pub fn link_params(
         &mut self,
         action: ActionId,

@@ -4,6 +4,7 @@
 //! the whole file is returned; any other is kept in [`World::diagnostics`](crate::World::diagnostics)
 //! while the rest of the file is used.
 
+mod batch;
 mod diagnostic;
 mod fields;
 mod files;
@@ -13,7 +14,9 @@ mod ids;
 mod json;
 mod links;
 mod loader;
+mod loading;
 mod loose;
+pub(crate) mod ranges;
 mod reference;
 mod reload;
 mod source;
@@ -38,6 +41,7 @@ pub use reference::{PACK_MARK, Reference, Route};
 pub use source::{Encoding, Place, Printable, Source};
 pub use store::{Asset, Assets};
 pub use suggest::closest;
+pub(crate) use suggest::first_few;
 pub(crate) use version::Versions;
 pub use version::{check_version, upgrade};
 pub use write::{Draft, write_file};

@@ -46,6 +46,7 @@ impl Details {
 }
 
 /// Who made an entry, and where their playhead stood.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Author {
     details: Signature,
@@ -180,6 +181,7 @@ impl Journal {
     }
 
     /// Makes `details` the name of an [`Author`]. Keep it for all of that author's entries.
+    #[doc(hidden)]
     pub fn signature(&mut self, details: Details) -> Signature {
         self.signatures.add(details)
     }
@@ -201,7 +203,20 @@ impl World {
         &mut self.journal
     }
 
-    /// Journals `event` at the present instant.
+    /// Journals an event of the game's own, at the present instant.
+    ///
+    /// ```
+    /// # use cueline_engine::{World, journal::Details};
+    /// let mut world = World::new();
+    /// world.record_event(Details::event("loot").with("coins", 3));
+    /// assert_eq!(world.journal().iter().last().map(|entry| entry.kind()), Some("loot"));
+    /// ```
+    pub fn record_event(&mut self, event: Details) {
+        self.record(Arc::new(event), None);
+    }
+
+    /// As [`record_event`](Self::record_event), for an event that is shared and may have an author.
+    #[doc(hidden)]
     #[inline(always)]
     pub fn record(&mut self, event: Arc<Details>, author: Option<Author>) {
         let journal = &mut self.journal;

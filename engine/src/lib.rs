@@ -18,6 +18,16 @@
 //! app.step_simulation(seconds(0.5));
 //! assert_eq!(app.world().world_transform(cart).translation.x, 1.0);
 //! ```
+//!
+//! # What is promised
+//!
+//! All that these pages show follows semantic versioning. Items marked `#[doc(hidden)]` are how
+//! Cueline's other crates reach into this one. They are outside that promise, and may change in
+//! any release.
+//!
+//! The API has types and traits of [`glam`], [`hecs`], `serde` and [`serde_json`], and with the
+//! `render` feature those of `wgpu` and `image`. All but `serde` are re-exported, so that your
+//! versions agree with the engine's.
 
 pub mod actions;
 pub mod animation;
@@ -46,5 +56,6 @@ pub use assets::Diagnostic;
 pub use glam;
 pub use hecs::{self, Entity};
 pub use scene::Transform;
+pub use serde_json;
 pub use time::{Time, seconds};
 pub use world::World;

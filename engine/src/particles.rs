@@ -27,11 +27,10 @@ mod gather;
 mod motion;
 mod over_life;
 mod placing;
-pub(crate) mod rate;
-pub(crate) mod read;
+mod rate;
+mod read;
 mod run;
 mod settings;
-pub(crate) mod texture;
 mod trail;
 
 pub(crate) use builtin::{install, system};
@@ -43,4 +42,3 @@ pub use run::Run;
 pub use settings::{
     Blend, Burst, EmitterSettings, EmitterShape, Flipbook, MAX_BURST, Space, Variation,
 };
-pub use texture::Texture;

@@ -16,9 +16,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::World;
 use crate::assets::Handle;
-use crate::particles::{Blend, Texture};
+use crate::particles::Blend;
 use crate::properties::Color;
 use crate::scene::Blueprint;
+use crate::visual::Texture;
 
 /// A component that shows a picture, or one frame of a sheet, on an unlit rectangle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ use crate::scene::Blueprint;
 #[non_exhaustive]
 pub struct Sprite {
     /// Its picture. With none, the default, it is a soft dot.
-    #[serde(with = "crate::particles::texture")]
+    #[serde(with = "crate::visual::texture")]
     pub texture: Option<Handle<Texture>>,
     /// The part of the texture that holds the frames: left, top, width and height in pixels. All
     /// of it by default.

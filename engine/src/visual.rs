@@ -10,11 +10,13 @@ mod material;
 #[cfg(feature = "render")]
 pub(crate) mod mesh;
 mod shape;
+pub(crate) mod texture;
 
 pub use environment::Environment;
 pub use light::{Light, LightKind};
 pub use material::Material;
 pub use shape::{Shape, ShapeKind};
+pub use texture::Texture;
 
 use std::ops::RangeInclusive;
 
@@ -23,6 +25,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::World;
+use crate::assets::ranges::within;
 use crate::assets::{Fields, FromJson};
 use crate::scene::Blueprint;
 
@@ -32,6 +35,7 @@ const SHARE: RangeInclusive<f64> = 0.0..=1.0;
 const AMOUNT: RangeInclusive<f64> = 0.0..=1e6;
 
 pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<Texture>();
     add_reader::<Environment>(world, "environment");
     add_reader::<Light>(world, "light");
     add_reader::<Material>(world, "material");
@@ -52,8 +56,5 @@ where
 
 /// The number under `key`. One that is outside `range` is reported and ignored.
 fn number(fields: &mut Fields<'_>, key: &'static str, range: RangeInclusive<f64>) -> Option<f32> {
-    fields.lenient_with(key, |json| match json.read::<f64>()? {
-        number if range.contains(&number) => Ok(number as f32),
-        _ => Err(json.expected(&format!("a number from {} to {}", range.start(), range.end()))),
-    })
+    fields.lenient_with(key, within(range)).map(|number| number as f32)
 }

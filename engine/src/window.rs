@@ -19,6 +19,7 @@ mod running;
 mod screen;
 mod takeover;
 
+#[doc(hidden)]
 pub use winit;
 use winit::event_loop::EventLoop;
 
@@ -79,7 +80,7 @@ impl Window {
         self
     }
 
-    /// Lets a tool, such as the editor, have the window whenever it is open.
+    /// Lets the editor's `EditorWindow` have the window whenever it is open.
     #[must_use]
     pub fn with_takeover(mut self, tool: impl Takeover + 'static) -> Self {
         self.settings.takeover = Some(Box::new(tool));

@@ -46,7 +46,7 @@ impl World {
         Self::from_ecs(hecs::World::new())
     }
 
-    /// A world around entities that you already have. Give names to those that timelines should
+    /// A world around entities that you already have. Give names to those that paths should
     /// find with [`enroll`](Self::enroll).
     pub fn from_ecs(ecs: hecs::World) -> Self {
         let mut world = Self {
@@ -137,6 +137,7 @@ impl World {
 
     /// A number that grows whenever the hierarchy, an entity's set of components, a variable or
     /// the time scale may have changed. While it stands still, what was derived from them holds.
+    #[doc(hidden)]
     #[inline]
     pub fn revision(&self) -> u64 {
         self.revision

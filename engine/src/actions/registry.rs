@@ -39,6 +39,7 @@ impl World {
     }
 
     /// While they are suspended no action runs, as a preview wants. Markers are still journaled.
+    #[doc(hidden)]
     pub fn suspend_actions(&mut self, suspended: bool) {
         self.actions.are_suspended = suspended;
     }

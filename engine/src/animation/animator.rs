@@ -17,7 +17,7 @@ use crate::{Diagnostic, Time, World, seconds};
 const DRIVEN: &str = "@driven";
 const POSE: &str = "@pose";
 
-/// An entity's clips, and the one that it plays by itself while no timeline drives it.
+/// An entity's clips, and the one that it plays by itself while nothing else drives it.
 #[derive(Debug)]
 pub struct Animator {
     clips: Arc<ClipSet>,
@@ -97,8 +97,8 @@ impl Animator {
 
 impl World {
     /// Makes an entity's animator play the clip of that name by itself, from its beginning, fading
-    /// in over its `fadeDuration`. It loops unless its entry says not to, and waits while a
-    /// timeline drives the animator.
+    /// in over its `fadeDuration`. It loops unless its entry says not to, and waits while
+    /// another system drives the animator.
     pub fn play_clip(&mut self, entity: Entity, name: &str) -> Result<(), Diagnostic> {
         self.play_clip_with(entity, name, PlayOptions::default())
     }
@@ -128,17 +128,20 @@ impl World {
     /// Brings to the present instant whatever animators write to `entity` by themselves.
     ///
     /// They otherwise write once a step, so call this before keeping a value in mid-step.
+    #[doc(hidden)]
     pub fn catch_up_animators(&mut self, entity: Entity) {
         let lineage: SmallVec<[Entity; 8]> = self.lineage(entity).collect();
         lineage.into_iter().rev().for_each(|entity| show_own_clip(self, entity));
     }
 
-    /// Whether a timeline drives an entity's animator, as a property for animation tracks.
+    /// Whether another system drives an entity's animator, as a property.
+    #[doc(hidden)]
     pub fn driven_property(&self) -> Property {
         self.properties.reserved(DRIVEN)
     }
 
-    /// The [`Pose`] of an entity's skeleton, as a property for animation tracks.
+    /// The [`Pose`] of an entity's skeleton, as a property.
+    #[doc(hidden)]
     pub fn pose_property(&self) -> Property {
         self.properties.reserved(POSE)
     }
@@ -218,6 +221,7 @@ struct Playing(Vec<Entity>);
 
 impl World {
     /// Shows each animator's own clip. Each step does this; call it to see a change made between steps.
+    #[doc(hidden)]
     pub fn show_own_clips(&mut self) {
         let Playing(mut playing) = std::mem::take(self.resource_or_default());
         let animators = self.ecs.query_mut::<(Entity, &Animator)>().into_iter();

@@ -9,7 +9,7 @@ use super::retarget::{self, Fitted};
 use super::skeletal_clip::SkeletalClip;
 use super::sprite_clip::SpriteClip;
 use super::{Animator, KeyframeClip, Model, Skeleton};
-use crate::assets::{Fields, Handle, Json, Length, Loader, Place};
+use crate::assets::{Fields, Handle, Json, Length, Loader, Place, first_few};
 use crate::scene::Blueprint;
 use crate::sprite::Sprite;
 use crate::{Diagnostic, Time, World};
@@ -55,6 +55,7 @@ impl Clip {
     }
 
     /// Its curves, unless it is a skeletal clip.
+    #[doc(hidden)]
     pub fn keyframes(&self) -> Option<&Arc<KeyframeClip>> {
         match &self.source {
             ClipSource::Keyframes(clip) => Some(clip),
@@ -94,13 +95,7 @@ impl ClipSet {
             || name.strip_prefix('#')?.parse().ok().filter(|&index| index < self.from_model);
         self.clips.iter().rposition(|clip| *clip.name == *name).or_else(numbered).ok_or_else(|| {
             let names = || self.clips.iter().map(Clip::name);
-            let listed =
-                names().take(8).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
-            let help = match self.clips.len() {
-                0 => "it has no clips".to_owned(),
-                1..=8 => format!("it has {listed}"),
-                count => format!("it has {listed} and {} more", count - 8),
-            };
+            let help = format!("it has {}", first_few(names()).as_deref().unwrap_or("no clips"));
             Diagnostic::warning(format!("the animator has no clip `{name}`"))
                 .with_code("missing-clip")
                 .with_help(help)

@@ -15,6 +15,7 @@ pub struct KeyframeClip {
 }
 
 /// One curve of a [`KeyframeClip`].
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct ClipChannel {
     path: Arc<str>,
@@ -43,6 +44,7 @@ impl KeyframeClip {
     }
 
     /// Its curves. Those of one entity and field stand together.
+    #[doc(hidden)]
     pub fn channels(&self) -> &[ClipChannel] {
         &self.channels
     }

@@ -8,6 +8,7 @@ use super::Model;
 use super::rows::WIDTH;
 
 /// The joints of one [`Model`] that a layer of a [`Pose`](super::Pose) may move.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct JointMask(Arc<[u8]>);
 

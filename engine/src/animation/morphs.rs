@@ -6,6 +6,7 @@ use std::sync::Arc;
 use hecs::Entity;
 
 use super::Skeleton;
+use crate::assets::first_few;
 use crate::properties::{Storage, Value};
 use crate::{Diagnostic, World};
 
@@ -36,7 +37,7 @@ impl MorphTargets {
 /// The weights that properties have set, by the names that they used.
 pub(super) type SetMorphs = BTreeMap<Arc<str>, f32>;
 
-/// It is unset while the clips decide the weight, so that a timeline gives that state back.
+/// It is unset while the clips decide the weight, so that a writer can give that state back.
 struct Morph(Arc<str>);
 
 impl Storage for Morph {
@@ -80,12 +81,8 @@ impl Storage for Morph {
         let mut names: Vec<&str> = labels.iter().map(|label| &**label).collect();
         names.sort_unstable();
         names.dedup();
-        let listed: Vec<_> = names.iter().take(8).map(|name| format!("`{name}`")).collect();
-        let help = match names.len() {
-            0 => "its model has no morph targets".to_owned(),
-            1..=8 => format!("its model has {}", listed.join(", ")),
-            count => format!("its model has {} and {} more", listed.join(", "), count - 8),
-        };
+        let listed = first_few(names.iter().copied());
+        let help = format!("its model has {}", listed.as_deref().unwrap_or("no morph targets"));
         fault.with_help(help).with_suggestion(&self.0, names)
     }
 }

@@ -66,7 +66,7 @@ struct Beneath {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct OwnClips {
-    /// The animator's clock against game time. It stands while a timeline drives the animator.
+    /// The animator's clock against game time. It stands while the animator is driven.
     clock: Anchor,
     /// Oldest first.
     plays: SmallVec<[Play; 1]>,

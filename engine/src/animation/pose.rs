@@ -6,6 +6,7 @@ use super::JointMask;
 use crate::Time;
 
 /// One clip at one time, blended over the samples before it in its layer.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PoseSample {
     pub(super) clip: u32,
@@ -40,6 +41,7 @@ impl PoseSample {
 }
 
 /// How a layer goes over those beneath it. By default it takes their place, on every joint.
+#[doc(hidden)]
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LayerBlend {
@@ -76,15 +78,20 @@ impl Clone for Pose {
 }
 
 impl Pose {
-    /// Partial layers that timelines leave behind would otherwise pile up without end.
+    /// Partial layers that are left behind would otherwise pile up without end.
     const MAX_SAMPLES: usize = 64;
 
     /// Blends a layer over what is here. At a weight of 1 it replaces it.
-    pub fn push_layer(&mut self, weight: f32, samples: impl IntoIterator<Item = PoseSample>) {
+    pub(super) fn push_layer(
+        &mut self,
+        weight: f32,
+        samples: impl IntoIterator<Item = PoseSample>,
+    ) {
         self.push_blended(weight, &LayerBlend::default(), samples);
     }
 
     /// As [`push_layer`](Self::push_layer), for a layer that may be masked or additive.
+    #[doc(hidden)]
     #[inline]
     pub fn push_blended(
         &mut self,

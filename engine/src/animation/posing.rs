@@ -52,6 +52,7 @@ impl World {
     }
 
     /// As [`pose_skeletons`](Self::pose_skeletons), for one entity.
+    #[doc(hidden)]
     pub fn pose_skeleton(&mut self, entity: Entity) {
         if let Ok((skeleton, animator)) =
             self.ecs.query_one_mut::<(&mut Skeleton, &Animator)>(entity)

@@ -11,6 +11,7 @@ use super::{Clip, JointMask, Model};
 use crate::{Time, Transform};
 
 /// How a clip's root joint travels over the ground and turns about Y, in the model's space.
+#[doc(hidden)]
 #[derive(Debug)]
 pub struct RootMotion {
     joint: usize,
@@ -114,6 +115,7 @@ impl RootMotion {
 
 impl Model {
     /// The root motion of a clip of this model's animator, if it has a root that moves.
+    #[doc(hidden)]
     pub fn root_motion<'a>(&'a self, clip: &'a Clip) -> Option<&'a Arc<RootMotion>> {
         clip.skeletal(self)?.root.as_ref()
     }

@@ -32,6 +32,7 @@ pub(crate) fn unit(rotation: Quat) -> Quat {
 /// Turns from `from` toward `to` at an even speed, along the shorter arc.
 ///
 /// Within `[0, 1]` it needs no trigonometry, and each component is within 4e-5 of the exact one.
+#[doc(hidden)]
 pub fn slerp(from: Quat, to: Quat, weight: f32) -> Quat {
     let (from, to) = (Vec4::from(from), Vec4::from(to));
     Quat::from_vec4(along_arc(

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::KeyframeClip;
+use crate::assets::ranges::{whole, within};
 use crate::assets::{Fields, Json};
-use crate::particles::read::{whole, within};
 use crate::sprite::Sprite;
 use crate::{Diagnostic, Time, World, seconds};
 
@@ -31,7 +31,7 @@ impl SpriteClip {
         if !(1..=LAST_FRAME as usize + 1).contains(&shown.len()) {
             return Err(frames.expected("a list of 1 to 65,536 frames, or `{from, to}`"));
         }
-        let rate = f64::from(entry.json("fps").map_or(Ok(12.0), within(0.01..=1000.0))?);
+        let rate = f64::from(entry.json("fps").map_or(Ok(12.0), within(0.01..=1000.0f32))?);
         let start = |index: usize| seconds(index as f64 / rate);
         let frames = shown.iter().enumerate().map(|(index, &frame)| (start(index), frame));
         Ok(Self { frames: frames.collect(), duration: start(shown.len()) })

@@ -178,11 +178,6 @@ impl Diagnostics {
         self.report(fault);
     }
 
-    /// The faults not yet taken, in the order found.
-    pub fn as_slice(&self) -> &[Diagnostic] {
-        &self.kept
-    }
-
     /// Takes the faults out, ending with a note of how many were only counted.
     pub fn take(&mut self) -> Vec<Diagnostic> {
         let omitted = std::mem::take(&mut self.omitted);
@@ -197,7 +192,7 @@ impl Diagnostics {
 impl World {
     /// The faults found in files so far, which did not stop them from loading.
     pub fn diagnostics(&self) -> &[Diagnostic] {
-        self.diagnostics.as_slice()
+        &self.diagnostics.kept
     }
 
     /// The faults found so far, to take out or add to.

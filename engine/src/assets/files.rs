@@ -10,6 +10,7 @@ use super::{Diagnostic, PACK_MARK, Place};
 const MAX_FILE_BYTES: u64 = 256 << 20;
 
 /// Reads a whole file, refusing one over 256 MiB, and pipes and devices, which may never end.
+#[doc(hidden)]
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     let refuse = |why: &str| {
         Diagnostic::error(format!("cannot read `{}`: {why}", path.display()))

@@ -1,3 +1,5 @@
+//! Finding an asset by its id, in place of a path.
+
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 

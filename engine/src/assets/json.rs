@@ -32,6 +32,7 @@ pub fn parse_options() -> ParseOptions {
 ///
 /// Warnings that `read` reports are added to `warnings`. The first error, reported or returned,
 /// fails the whole file.
+#[doc(hidden)]
 pub fn parse_json<T>(
     source: &Arc<Source>,
     warnings: &mut Vec<Diagnostic>,

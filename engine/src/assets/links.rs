@@ -90,6 +90,7 @@ pub(crate) fn check_linked(value: &Value) -> Result<(), String> {
 }
 
 /// An action's params, with the assets that they name found, and the entities still to be.
+#[doc(hidden)]
 pub struct LinkedParams {
     params: Value,
     /// Each one's JSON pointer, its text and its place.

@@ -1,218 +1,22 @@
-use std::collections::VecDeque;
-use std::hash::BuildHasher;
+//! What an asset may ask for while it is read, and how its references are looked up.
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
-
+use super::batch::Batch;
 use super::files::join;
 use super::ids::Ids;
-use super::store::{Key, Kind, Record};
+use super::store::{Key, Kind};
 use super::{Asset, Diagnostic, Fields, Handle, Json, Place, Reference, Route, Severity, Source};
 use crate::World;
 
-/// One call of [`World::load`]. Files wait in a queue, so references may run deep or in circles.
-pub(super) struct Batch {
-    project_folder: Arc<Path>,
-    queue: VecDeque<(Key, Kind)>,
-    /// Every file met so far, and whether the whole load fails without it.
-    required: FxHashMap<Key, bool>,
-    resolved: FxHashMap<(PathBuf, String, &'static str), Result<PathBuf, Option<String>>>,
-    /// What has been read, or has failed to be. It joins the world's assets if the load succeeds.
-    records: FxHashMap<Key, Record>,
-    ids: Option<Ids>,
-    warnings: Vec<Diagnostic>,
-}
-
 /// What an [`Asset`] is given while it is read.
 pub struct Loader<'a> {
-    world: &'a mut World,
-    batch: &'a mut Batch,
-    path: Arc<Path>,
-    is_first: bool,
-    references: Vec<Key>,
-}
-
-impl World {
-    /// Loads the asset at `path` and everything that it reaches, unless it is loaded already.
-    ///
-    /// Faults that spoil only a part are added to [`diagnostics`](Self::diagnostics). On an error,
-    /// nothing is kept. The asset outlives any scene, until it is [released](super::Assets::release).
-    pub fn load<T: Asset>(&mut self, path: impl AsRef<Path>) -> Result<Handle<T>, Diagnostic> {
-        let handle = Handle::<T>::new(path.as_ref());
-        self.load_kind(Kind::of::<T>(), &handle.key().1, self.folder_for(handle.path()))?;
-        self.assets.kept.insert(handle.key());
-        Ok(handle)
-    }
-
-    /// Makes `bytes` the file at `path`, in memory, and loads it. An asset already loaded from there
-    /// is replaced, as by a [reload](Self::reload).
-    ///
-    /// It is meant for what code has made, so any fault is an error, and leaves all as it was.
-    pub fn load_from_memory<T: Asset>(
-        &mut self,
-        path: impl AsRef<Path>,
-        bytes: Vec<u8>,
-    ) -> Result<Handle<T>, Diagnostic> {
-        let handle = Handle::<T>::new(path.as_ref());
-        let (key, new_digest) = (handle.key(), digest(&bytes));
-        let (old_file, old) = (self.assets.files.take(&key.1), self.assets.records.remove(&key));
-        self.assets.files.add(&key.1, bytes.into());
-        let mut batch = Batch::new(self.folder_for(handle.path()));
-        batch.request(self, Kind::of::<T>(), &key.1, true);
-        if let Some(fault) = batch.read_all(self).err().or(batch.warnings.drain(..).next()) {
-            self.assets.files.take(&key.1);
-            old_file.into_iter().for_each(|bytes| self.assets.files.add(&key.1, bytes));
-            self.assets.records.extend(old.map(|record| (key, record)));
-            return Err(fault.with_severity(Severity::Error));
-        }
-        batch.run(self)?;
-        match old {
-            // Running directors are left alone when nothing has changed.
-            Some(old) if old.digest == new_digest && old.asset.is_some() => {
-                self.assets.records.insert(key.clone(), old);
-            }
-            Some(_) => self.note_replaced(&key),
-            None => {}
-        }
-        self.assets.kept.insert(key);
-        Ok(handle)
-    }
-
-    /// Reads `bytes` as if they were the file that `handle` names, and loads all that they reach.
-    /// The asset itself is not shared, and its warnings are dropped.
-    pub fn load_apart<T: Asset>(
-        &mut self,
-        handle: &Handle<T>,
-        bytes: &[u8],
-    ) -> Result<Arc<T>, Diagnostic> {
-        let mut batch = Batch::new(self.folder_for(handle.path()));
-        let (path, references) = (handle.key().1, Vec::new());
-        let asset = T::load(
-            bytes,
-            &mut Loader { world: self, batch: &mut batch, path, is_first: false, references },
-        )?;
-        batch.run(self).map(|()| Arc::new(asset))
-    }
-
-    /// As [`load`](Self::load), for a scene: it has a project folder of its own, and is not kept.
-    pub(crate) fn load_scene<T: Asset>(&mut self, path: &Path) -> Result<Handle<T>, Diagnostic> {
-        let handle = Handle::<T>::new(path);
-        let own = handle.path().parent().unwrap_or(Path::new(""));
-        let folder = self.assets.project_folder.as_deref().unwrap_or(own).into();
-        self.load_kind(Kind::of::<T>(), &handle.key().1, folder)?;
-        self.assets.scene_folder = Some(own.to_owned());
-        Ok(handle)
-    }
-
-    /// Loads an asset that a snapshot names, unless its kind is unknown or it has been tried before.
-    pub(crate) fn load_named(&mut self, noun: &str, path: &Path) -> Result<(), Diagnostic> {
-        match self.assets.kinds.get(noun) {
-            Some(&kind) if !self.assets.records.contains_key(&(kind.id, path.into())) => {
-                self.load_kind(kind, &path.into(), self.folder_for(path))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    fn folder_for(&self, path: &Path) -> Arc<Path> {
-        self.assets.project_folder().or(path.parent()).unwrap_or(Path::new("")).into()
-    }
-
-    pub(super) fn load_kind(
-        &mut self,
-        kind: Kind,
-        path: &Arc<Path>,
-        folder: Arc<Path>,
-    ) -> Result<(), Diagnostic> {
-        let mut batch = Batch::new(folder);
-        batch.request(self, kind, path, true);
-        let outcome = batch.run(self);
-        batch.warnings.into_iter().for_each(|fault| self.diagnostics.report(fault));
-        outcome
-    }
-}
-
-pub(super) fn digest(bytes: &[u8]) -> u64 {
-    FxBuildHasher.hash_one(bytes)
-}
-
-impl Batch {
-    fn new(project_folder: Arc<Path>) -> Self {
-        let (queue, required, resolved, records, ids, warnings) = Default::default();
-        Self { project_folder, queue, required, resolved, records, ids, warnings }
-    }
-
-    fn request(&mut self, world: &World, kind: Kind, path: &Arc<Path>, required: bool) {
-        let key = (kind.id, path.clone());
-        if world.assets.records.get(&key).is_some_and(|record| record.asset.is_some()) {
-            return;
-        }
-        if !self.required.contains_key(&key) {
-            self.queue.push_back((key.clone(), kind));
-        }
-        *self.required.entry(key).or_default() |= required;
-    }
-
-    fn read_all(&mut self, world: &mut World) -> Result<(), Diagnostic> {
-        while let Some((key, kind)) = self.queue.pop_front() {
-            let is_required = self.required[&key];
-            self.read(world, &key, kind, is_required)?;
-        }
-        Ok(())
-    }
-
-    fn run(&mut self, world: &mut World) -> Result<(), Diagnostic> {
-        self.read_all(world)?;
-        world.assets.additions += self.records.len() as u64;
-        world.assets.records.extend(self.records.drain());
-        Ok(())
-    }
-
-    /// Reads one file, unless it has been read. Its fault is only a warning unless it `is_required`.
-    fn read(
-        &mut self,
-        world: &mut World,
-        key: &Key,
-        kind: Kind,
-        is_required: bool,
-    ) -> Result<(), Diagnostic> {
-        if self.records.contains_key(key) {
-            return Ok(());
-        }
-        world.assets.kinds.entry(kind.noun).or_insert(kind);
-        let (path, project_folder) = (key.1.clone(), self.project_folder.clone());
-        let bytes = world.assets.files.read(&path);
-        let digest = bytes.as_deref().ok().filter(|_| kind.reloads).map_or(0, digest);
-        let is_first = is_required && self.records.is_empty();
-        // Noted first, so that one which reads itself at once cannot go round for ever.
-        let record = Record {
-            kind,
-            asset: None,
-            project_folder,
-            references: Vec::new(),
-            digest,
-            replaced: 0,
-        };
-        self.records.insert(key.clone(), record);
-        let mut loader = Loader { world, batch: self, path, is_first, references: Vec::new() };
-        let outcome = bytes.and_then(|bytes| (kind.load)(&bytes, &mut loader));
-        let references = loader.references;
-        match outcome.map_err(|fault| {
-            if fault.place().is_some() { fault } else { fault.at(Place::file(&key.1)) }
-        }) {
-            Ok(asset) => {
-                _ = self.records.entry(key.clone()).and_modify(|record| {
-                    (record.asset, record.references) = (Some(asset), references)
-                })
-            }
-            Err(fault) if is_required => return Err(fault.with_severity(Severity::Error)),
-            Err(fault) => self
-                .warnings
-                .push(fault.with_severity(Severity::Warning).with_outcome("the file is not used")),
-        }
-        Ok(())
-    }
+    pub(super) world: &'a mut World,
+    pub(super) batch: &'a mut Batch,
+    pub(super) path: Arc<Path>,
+    pub(super) is_first: bool,
+    pub(super) references: Vec<Key>,
 }
 
 impl Loader<'_> {
@@ -227,11 +31,13 @@ impl Loader<'_> {
     }
 
     /// Whether the name of the file being read ends in `suffix`.
+    #[doc(hidden)]
     pub fn has_suffix(&self, suffix: &str) -> bool {
         self.path.to_string_lossy().ends_with(suffix)
     }
 
     /// Has the file being read loaded as a `T` as well, for one that holds several assets.
+    #[doc(hidden)]
     pub fn read_also<T: Asset>(&mut self) -> Handle<T> {
         let handle = self.handle::<T>();
         self.references.push(handle.key());
@@ -240,6 +46,7 @@ impl Loader<'_> {
     }
 
     /// Whether `reference` names a file. Nothing is loaded.
+    #[doc(hidden)]
     pub fn can_find<T: Asset>(&mut self, reference: Json<'_>) -> bool {
         self.find_file(reference, T::NOUN, T::SUFFIX).is_ok()
     }
@@ -339,6 +146,7 @@ impl Loader<'_> {
     }
 
     /// As [`refer`](Self::refer), but the file given to [`World::load`] is refused without it.
+    #[doc(hidden)]
     pub fn require<T: Asset>(&mut self, reference: Json<'_>) -> Result<Handle<T>, Diagnostic> {
         let handle = self.find(reference).map_err(|fault| self.as_required(fault))?;
         self.batch.request(self.world, Kind::of::<T>(), &handle.key().1, self.is_first);
@@ -346,6 +154,7 @@ impl Loader<'_> {
     }
 
     /// Makes `fault` refuse the file given to [`World::load`], if that is the one being read.
+    #[doc(hidden)]
     pub fn as_required(&self, fault: Diagnostic) -> Diagnostic {
         if self.is_first { fault.with_severity(Severity::Error) } else { fault }
     }

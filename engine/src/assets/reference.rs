@@ -7,9 +7,11 @@ use super::{Assets, Place};
 
 /// The name of the file that marks a folder as a pack. A search for ids does not enter such a
 /// folder, since all that it holds is a copy.
+#[doc(hidden)]
 pub const PACK_MARK: &str = ".cueline-pack";
 
 /// How a [`Reference`] was looked up.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Route {
@@ -22,6 +24,7 @@ pub enum Route {
 }
 
 /// One file's mention of another. See [`Assets::note_references`].
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Reference {
     pub(super) place: Place,
@@ -74,11 +77,13 @@ impl ReferenceLog {
 
 impl Assets {
     /// From now on, notes each reference in each file that is read, even by a load that fails.
+    #[doc(hidden)]
     pub fn note_references(&mut self) {
         self.log.0.get_or_insert_default();
     }
 
     /// Takes the references noted so far, in the order met. One may be there more than once.
+    #[doc(hidden)]
     pub fn take_references(&mut self) -> Vec<Reference> {
         let log = self.log.0.as_mut().and_then(|log| log.get_mut().ok());
         log.map(std::mem::take).unwrap_or_default()

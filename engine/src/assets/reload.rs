@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use notify::{RecursiveMode, Watcher};
 use rustc_hash::FxHashSet;
 
+use super::batch::digest;
 use super::files::tidy;
-use super::loader::digest;
 use super::store::Key;
 use super::{Diagnostic, Severity};
 use crate::World;
@@ -29,8 +29,8 @@ struct Watch {
 }
 
 impl World {
-    /// Reads a timeline, clip or prefab again if its file has changed, and says whether it did.
-    /// Running directors take it up on the next step. On an error the old one stays in use.
+    /// Reads an asset again if its file has changed and its kind [reloads](super::Asset::RELOADS),
+    /// and says whether it did. It shows from the next step. On an error the old one stays in use.
     pub fn reload(&mut self, path: impl AsRef<Path>) -> Result<bool, Diagnostic> {
         let path = tidy(path.as_ref());
         let mut keys = self.reloadable(|other| other == path).into_iter();

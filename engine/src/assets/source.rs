@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::Diagnostic;
 
 /// How a text file was saved, so that it can be saved the same way again.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Encoding {
@@ -52,6 +53,7 @@ impl Encoding {
 }
 
 /// The text of a file, which [`Place`]s point into.
+#[doc(hidden)]
 pub struct Source {
     path: Arc<Path>,
     text: String,

@@ -14,7 +14,7 @@ use crate::World;
 
 /// A kind of file that is loaded once and shared.
 pub trait Asset: Sized + Send + Sync + 'static {
-    /// What people call it, for messages: `"timeline"`. No two kinds may share one.
+    /// What people call it, for messages: `"sound"`. No two kinds may share one.
     const NOUN: &'static str;
     /// How its files' names usually end, to tell apart assets that share an id.
     const SUFFIX: &'static str;
@@ -88,6 +88,7 @@ impl Assets {
 
     /// The file of every asset that has been asked for, usable or not, in no fixed order. One that
     /// holds several assets is given for each.
+    #[doc(hidden)]
     pub fn paths(&self) -> impl Iterator<Item = &Path> {
         self.records.keys().map(|(_, path)| &**path)
     }
@@ -124,11 +125,13 @@ impl Assets {
     }
 
     /// How many times an asset has been replaced by a reload.
+    #[doc(hidden)]
     pub fn reloads(&self) -> u64 {
         self.reloads
     }
 
     /// Whether an asset has been replaced since [`reloads`](Self::reloads) gave this count.
+    #[doc(hidden)]
     pub fn is_newer_than<T: Asset>(&self, handle: &Handle<T>, reloads: u64) -> bool {
         self.records.get(&handle.key()).is_some_and(|record| record.replaced > reloads)
     }

@@ -1,6 +1,7 @@
 //! Hints for a name that was not found.
 
 /// The one of `known` that `written` is most likely a slip for, if any is close enough.
+#[doc(hidden)]
 pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     // Nobody mistypes a name this long, and the distance costs the product of the lengths.
     if written.len() > 128 {
@@ -19,6 +20,18 @@ pub fn closest<'a>(written: &str, known: impl IntoIterator<Item = &'a str>) -> O
     };
     let near = known.into_iter().filter(|name| name.len() <= 128);
     near.filter_map(|name| Some((distance_to(name)?, name))).min().map(|(_, name)| name)
+}
+
+/// The first eight of `names` in quotes, and how many more there are. `None` if there are none.
+pub(crate) fn first_few<'a>(names: impl ExactSizeIterator<Item = &'a str>) -> Option<String> {
+    const SHOWN: usize = 8;
+    let count = names.len();
+    let listed = names.take(SHOWN).map(|name| format!("`{name}`")).collect::<Vec<_>>().join(", ");
+    match count {
+        0 => None,
+        1..=SHOWN => Some(listed),
+        _ => Some(format!("{listed} and {} more", count - SHOWN)),
+    }
 }
 
 #[cfg(test)]

@@ -1,3 +1,5 @@
+//! Saving a file so that no failure leaves half of it.
+
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -8,6 +10,7 @@ use super::{Diagnostic, Place};
 
 /// Puts `bytes` at `path` in one step: all of them or, on any failure, none. If a file is there
 /// already, `may_replace` is given its path, and may refuse.
+#[doc(hidden)]
 pub fn write_file(
     path: &Path,
     bytes: &[u8],

@@ -1,4 +1,4 @@
-//! `audio.play` and `audio.stop`, for sound that belongs to no timeline.
+//! `audio.play` and `audio.stop`, for sound that outlasts whatever started it.
 
 use std::sync::Arc;
 

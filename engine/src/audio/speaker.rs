@@ -42,7 +42,7 @@ impl Speaker {
         Self { output, feed, pacing: Pacing::default(), heard_until: None }
     }
 
-    /// Tells the world how far the device has run, for directors on the `audio` clock. Call it
+    /// Tells the world how far the device has run, for whatever runs on the `audio` clock. Call it
     /// before each step, with the length that the step will have.
     pub fn keep_time(&mut self, world: &mut World, step: Time) {
         world.shift_audio_clock(self.pacing.gain(&self.feed.odometer, step));

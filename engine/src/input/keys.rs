@@ -18,6 +18,7 @@ macro_rules! keys {
         #[cfg(feature = "window")]
         impl Key {
             /// The key that winit calls `code`.
+            #[doc(hidden)]
             pub fn from_code(code: winit::keyboard::KeyCode) -> Option<Self> {
                 match code {
                     $(keys!(@code $key $($code)?) => Some(Self::$key),)*

@@ -14,6 +14,7 @@ type Page = [OnceLock<Details>; PAGE];
 ///
 /// Those made one after another share a reference count. In a crowd a count of its own would be out
 /// of the cache each time that an entry is made or dropped.
+#[doc(hidden)]
 #[derive(Clone)]
 pub struct Signature {
     page: Arc<Page>,

@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 
 use super::{Align, Edge, Font, HEIGHT, Spot, Text};
 use crate::Diagnostic;
+use crate::assets::ranges::within;
 use crate::assets::{Json, Loader};
 use crate::scene::Blueprint;
 
@@ -39,14 +40,13 @@ pub(super) fn read_text(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Bluep
         let file = fields.json("font").and_then(|reference| loader.refer(reference));
         let family = fields.lenient("family").map(Font::family);
         let size = number(|size| (0.0..=HEIGHT).contains(&size), "a size from 0 to 720");
-        let opacity = number(|opacity| (0.0..=1.0).contains(&opacity), "a number from 0 to 1");
         let positive = number(|length| length > 0.0, "a number above 0");
         Ok(Text {
             content: fields.lenient("content").unwrap_or(usual.content),
             spot: Spot { offset, ..spot },
             size: fields.lenient_with("size", size).unwrap_or(usual.size),
             color: fields.lenient("color").unwrap_or(usual.color),
-            opacity: fields.lenient_with("opacity", opacity).unwrap_or(usual.opacity),
+            opacity: fields.lenient_with("opacity", within(0.0..=1.0)).unwrap_or(usual.opacity),
             width: fields.lenient_with("width", &positive),
             align: fields.lenient_with("align", |json| json.word(&ALIGNS)).unwrap_or_default(),
             edge: fields.lenient_with("edge", |json| json.word(&EDGES)).unwrap_or_default(),

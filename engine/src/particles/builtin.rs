@@ -30,7 +30,6 @@ impl TryFrom<u32> for Count {
 
 /// Registers the `emitter` component, its properties and its action.
 pub(crate) fn install(world: &mut World) {
-    world.assets.add_kind::<super::Texture>();
     world.save_component::<Emitter>("@emitter");
     world.add_component_reader::<Emitter>("emitter", |json, loader| {
         let mut settings = EmitterSettings::default();

@@ -11,8 +11,8 @@ use crate::{Time, seconds};
 
 /// A component that gives off particles. [`Particles`](super::Particles) works out where they are.
 ///
-/// By itself it runs on game time, and goes on ageing while an inactive entity hides it. While it
-/// has [`Run`]s from elsewhere, it shows the youngest of those instead.
+/// By itself it runs on game time, and goes on ageing while an inactive entity hides it. Another
+/// system may give it runs on clocks of their own, and it then shows the youngest of those.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Emitter {

@@ -7,6 +7,7 @@ use crate::time::Anchor;
 
 /// A rate over time, as a track gives it. With one, each particle belongs to the rate of its birth,
 /// so a rate that falls leaves those in the air alone.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct RateCurve {
     /// The time on the points' axis, against the unscaled clock.

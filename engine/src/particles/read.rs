@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::settings::{MAX_BURST, NUMBERS};
 use super::{Blend, Burst, EmitterSettings, EmitterShape, Flipbook, OverLife, Space, Variation};
 use crate::Diagnostic;
+use crate::assets::ranges::{grid, put, whole, within};
 use crate::assets::{Fields, Json, Length, Loader};
 
 /// Every key costs every particle some time.
@@ -13,7 +14,7 @@ const LENGTHS: RangeInclusive<f32> = 0.0..=1e6;
 
 impl EmitterSettings {
     /// Sets the fields that an `emitter` object in a file gives, and leaves the others.
-    pub fn read_over(&mut self, fields: &mut Fields<'_>, loader: &mut Loader<'_>) {
+    pub(super) fn read_over(&mut self, fields: &mut Fields<'_>, loader: &mut Loader<'_>) {
         for (key, range, field) in NUMBERS {
             put(field(self), fields.lenient_with(key, within(range)));
         }
@@ -40,24 +41,6 @@ impl EmitterSettings {
         let colors = fields.lenient_with("colorOverLife", |json| read_keys(json, Json::read));
         put(&mut self.color_over_life, colors);
     }
-}
-
-pub(crate) fn put<T>(field: &mut T, value: Option<T>) {
-    if let Some(value) = value {
-        *field = value;
-    }
-}
-
-pub(crate) fn within(range: RangeInclusive<f32>) -> impl Fn(Json<'_>) -> Result<f32, Diagnostic> {
-    move |json| {
-        let wanted = || format!("a number from {} to {}", range.start(), range.end());
-        Some(json.read()?).filter(|n| range.contains(n)).ok_or_else(|| json.expected(&wanted()))
-    }
-}
-
-pub(crate) fn whole(json: Json<'_>, range: RangeInclusive<u32>) -> Result<u32, Diagnostic> {
-    let wanted = || format!("a whole number from {} to {}", range.start(), range.end());
-    json.read().ok().filter(|n| range.contains(n)).ok_or_else(|| json.expected(&wanted()))
 }
 
 fn read_bursts(json: Json<'_>) -> Result<Vec<Burst>, Diagnostic> {
@@ -97,8 +80,7 @@ fn read_variation(json: Json<'_>, usual: Variation) -> Result<Variation, Diagnos
 
 fn read_flipbook(json: Json<'_>) -> Result<Flipbook, Diagnostic> {
     json.object(|fields| {
-        let mut side = |key| fields.json(key).map_or(Ok(1), |json| whole(json, 1..=256));
-        let (columns, rows) = (side("columns")?, side("rows")?);
+        let (columns, rows) = grid(fields)?;
         let cycles = fields.json("cycles").map_or(Ok(1.0), within(0.0..=1000.0))?;
         Ok(Flipbook::new(columns, rows, cycles))
     })

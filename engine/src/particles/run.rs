@@ -8,7 +8,8 @@ use crate::Time;
 use crate::time::{Anchor, Clock};
 
 /// One playing of an [`Emitter`](super::Emitter) from its start, on a clock that something else
-/// keeps, such as a timeline's clip.
+/// keeps.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Run {

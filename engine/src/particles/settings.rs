@@ -5,10 +5,11 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{OverLife, Texture};
+use super::OverLife;
 use crate::Time;
 use crate::assets::Handle;
 use crate::properties::Color;
+use crate::visual::Texture;
 
 pub(super) const MAX_RATE: f32 = 1e6;
 pub(super) const MAX_LIFETIME: f32 = 3600.0;
@@ -74,7 +75,7 @@ pub struct EmitterSettings {
     /// The look with no texture, from a soft dot at 0, the default, to a torn puff at 1.
     pub ragged: f32,
     /// A particle's picture. None by default.
-    #[serde(with = "super::texture")]
+    #[serde(with = "crate::visual::texture")]
     pub texture: Option<Handle<Texture>>,
     /// Divides the texture into frames. One frame by default.
     pub flipbook: Flipbook,
@@ -181,6 +182,7 @@ pub enum EmitterShape {
 /// What particles do when their emitter moves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub enum Space {
     /// They fly on from where they were born, and so leave a trail.
     World,

@@ -12,10 +12,12 @@ use crate::animation::{Curve, rotation_to_euler};
 use crate::{Diagnostic, Time, World};
 
 /// Names a field. It is the same for every part of that field, and holds for one world.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct PropertyId(pub(super) u32);
 
 /// Some of a vector's numbers. Any other value is all lanes or none.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Lanes(u8);
 
@@ -80,6 +82,7 @@ pub(super) struct Definition {
 }
 
 /// An entity whose property follows a curve, in a call of [`Property::follow`].
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
 pub struct Follower {
     pub(crate) entity: Entity,
@@ -106,6 +109,7 @@ pub struct Property {
 
 impl Property {
     /// The field that it is, or is a part of.
+    #[doc(hidden)]
     pub fn id(&self) -> PropertyId {
         self.definition.id
     }
@@ -116,17 +120,20 @@ impl Property {
     }
 
     /// The whole field.
+    #[doc(hidden)]
     #[must_use]
     pub fn whole(&self) -> Self {
         Self { definition: self.definition.clone(), euler: false, lane: None }
     }
 
     /// Whether it is the whole field, as it is stored.
+    #[doc(hidden)]
     pub fn is_whole(&self) -> bool {
         !self.euler && self.lane.is_none()
     }
 
     /// Whether it belongs to the world, as a bus's volume does, so that any entity will do for it.
+    #[doc(hidden)]
     pub fn is_global(&self) -> bool {
         self.definition.storage.is_global()
     }
@@ -141,11 +148,13 @@ impl Property {
     }
 
     /// The lanes of the stored field that writing it may change.
+    #[doc(hidden)]
     pub fn lanes(&self) -> Lanes {
         self.lane.filter(|_| !self.euler).map_or(Lanes::ALL, |lane| Lanes(1 << lane))
     }
 
     /// Lets `change` work on this part of `whole`, which is a value of the whole field.
+    #[doc(hidden)]
     pub fn change_within(&self, whole: &mut Value, change: impl FnOnce(&mut Value)) {
         if self.is_whole() {
             return change(whole);
@@ -182,11 +191,13 @@ impl Property {
     }
 
     /// What a fade starts from while it is [`Value::Unset`] on `entity`, if it has such a value.
+    #[doc(hidden)]
     pub fn while_unset(&self, world: &World, entity: Entity) -> Option<Value> {
         self.definition.storage.while_unset(world, entity)
     }
 
     /// The warning that `entity` lacks it, with what was likely meant if that is known.
+    #[doc(hidden)]
     pub fn absence(&self, world: &World, entity: Entity) -> Diagnostic {
         let message = format!("`{}` has no `{}`", world.path(entity), self.field_name());
         self.definition.storage.explain_absence(world, entity, Diagnostic::warning(message))
@@ -208,6 +219,7 @@ impl Property {
     ///
     /// # Panics
     /// If a follower's index lies outside `times`.
+    #[doc(hidden)]
     pub fn follow(
         &self,
         world: &mut World,

@@ -131,6 +131,7 @@ impl World {
 
     /// Lets files animate a property whose code is not here, unless one of that name is known. It is
     /// kept among its entity's values, and starts at zero. With no `kind`, the keys decide it.
+    #[doc(hidden)]
     pub fn add_stand_in_property(&mut self, name: &str, kind: Option<Kind>) {
         if name.starts_with(RESERVED) || self.property(name).is_ok() {
             return;
@@ -145,6 +146,7 @@ impl World {
     }
 
     /// The whole properties defined so far, with the kind of each that has a fixed one.
+    #[doc(hidden)]
     pub fn property_kinds(&self) -> impl Iterator<Item = (&str, Option<Kind>)> {
         let all = self.properties.by_name.iter().map(|(name, it)| (&**name, it.kind));
         all.filter(|(name, _)| !name.starts_with(RESERVED))
@@ -184,6 +186,7 @@ impl World {
     }
 
     /// An entity's active flag as a property. Files reach it only through activation tracks.
+    #[doc(hidden)]
     pub fn active_property(&self) -> Property {
         self.properties.reserved(ACTIVE)
     }

@@ -78,6 +78,7 @@ pub enum Value {
 
 impl Value {
     /// What [`guess`](Self::guess) accepts, for messages.
+    #[doc(hidden)]
     pub const ANY: &'static str = "a number, a flag, a word, a colour or a list of 2 to 4 numbers";
 
     /// Its kind, unless it is unset.

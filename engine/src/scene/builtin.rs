@@ -39,7 +39,10 @@ pub(crate) fn install(world: &mut World) {
     world.add_property("transform.position", |transform: &mut Transform| &mut transform.position);
     world.add_property("transform.rotation", |transform: &mut Transform| &mut transform.rotation);
     world.add_property("transform.scale", |transform: &mut Transform| &mut transform.scale);
-    world.add_property("camera.fov", |camera: &mut Camera| &mut camera.fov).range(1.0..=179.0);
+    let (least, most) = Camera::FOV_RANGE.into_inner();
+    world
+        .add_property("camera.fov", |camera: &mut Camera| &mut camera.fov)
+        .range(least.into()..=most.into());
 
     let set_variable = Action::typed("setVariable", |call, set: SetVariable| {
         call.world.set_variable(&set.name, set.value)

@@ -1,5 +1,7 @@
 //! The camera component, and which view is shown.
 
+use std::ops::RangeInclusive;
+
 use glam::{Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -17,6 +19,28 @@ pub struct Camera {
     pub main: bool,
 }
 
+impl Camera {
+    /// The fields of view that files and animations are held to, in degrees.
+    pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
+
+    /// The nearest angle to `degrees` in [`FOV_RANGE`](Self::FOV_RANGE).
+    #[inline]
+    pub fn clamp_fov(degrees: f32) -> f32 {
+        degrees.clamp(*Self::FOV_RANGE.start(), *Self::FOV_RANGE.end())
+    }
+
+    /// Reads a field of view, as an `f32` or an `f64`.
+    #[doc(hidden)]
+    pub fn read_fov<'a, T>(json: Json<'a>) -> Result<T, Diagnostic>
+    where
+        T: FromJson<'a> + From<f32> + PartialOrd,
+    {
+        let (least, most) = Self::FOV_RANGE.into_inner();
+        let fov = Some(json.read()?).filter(|fov| (T::from(least)..=most.into()).contains(fov));
+        fov.ok_or_else(|| json.expected(&format!("an angle from {least} to {most} degrees")))
+    }
+}
+
 impl Default for Camera {
     fn default() -> Self {
         Self { fov: 50.0, main: false }
@@ -26,17 +50,9 @@ impl Default for Camera {
 impl FromJson<'_> for Camera {
     fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
         let usual = Self::default();
-        let fov = |json: Json<'_>| {
-            let fov: f32 = json.read()?;
-            if (1.0..=179.0).contains(&fov) {
-                Ok(fov)
-            } else {
-                Err(json.expected("an angle from 1 to 179 degrees"))
-            }
-        };
         json.object(|fields| {
             Ok(Self {
-                fov: fields.lenient_with("fov", fov).unwrap_or(usual.fov),
+                fov: fields.lenient_with("fov", Self::read_fov).unwrap_or(usual.fov),
                 main: fields.lenient("main").unwrap_or(usual.main),
             })
         })

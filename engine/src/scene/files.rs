@@ -126,6 +126,7 @@ impl World {
     }
 
     /// How many times the scene has been replaced, for whatever should last only as long as one.
+    #[doc(hidden)]
     #[inline]
     pub fn scenes_replaced(&self) -> u64 {
         self.scenes_replaced

@@ -179,6 +179,7 @@ impl World {
 
     /// Moves the changes made since the last call into `changes`. The first call begins the record,
     /// which serves one reader.
+    #[doc(hidden)]
     pub fn take_scene_changes(&mut self, changes: &mut Vec<SceneChange>) {
         changes.append(self.hierarchy.changes.get_or_insert_default());
     }

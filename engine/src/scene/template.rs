@@ -69,6 +69,7 @@ impl World {
 
     /// Lets files have a component under `key` whose code is not here, unless one is known. It is
     /// not read, but meets a slot's demand.
+    #[doc(hidden)]
     pub fn add_stand_in_component(&mut self, key: &str) {
         if self.has_component(Entity::DANGLING, key).is_none() {
             Arc::make_mut(&mut self.component_readers.stand_ins).push(key.into());
@@ -76,6 +77,7 @@ impl World {
     }
 
     /// The keys under which components have been added.
+    #[doc(hidden)]
     pub fn component_keys(&self) -> impl Iterator<Item = &str> {
         let ComponentReaders { known, stand_ins } = &self.component_readers;
         known.iter().map(|(key, ..)| *key).chain(stand_ins.iter().map(|key| &**key))

@@ -8,6 +8,8 @@ use crate::assets::{FromJson, Json};
 use crate::{Diagnostic, World};
 
 /// Where an entity is, relative to its parent. Metres, Y up, right-handed.
+///
+/// It will never gain a field, so it may be written as a literal.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Transform {
     /// The translation.

@@ -32,6 +32,7 @@ impl Variables {
     }
 
     /// A number that grows whenever a variable changes.
+    #[doc(hidden)]
     pub fn version(&self) -> u64 {
         self.version
     }

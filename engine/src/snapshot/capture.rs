@@ -21,6 +21,7 @@ impl World {
     }
 
     /// What a snapshot would keep of an entity, by key, apart from the engine's own bookkeeping.
+    #[doc(hidden)]
     pub fn saved_components(&mut self, entity: Entity) -> Result<Map<String, Value>, Diagnostic> {
         let mut saved = self.capture_components(entity).map_err(Diagnostic::error)?;
         saved.retain(|key, _| !key.starts_with('@'));
@@ -32,6 +33,7 @@ impl World {
     }
 
     /// What a snapshot would keep of the game's own resources, by key.
+    #[doc(hidden)]
     pub fn saved_resources(&mut self) -> Result<Map<String, Value>, Diagnostic> {
         self.capture_parts(|key| !key.starts_with('@')).map_err(Diagnostic::error)
     }

@@ -12,9 +12,11 @@ use serde_json::Value;
 use crate::World;
 
 /// The second half of restoring something. Nothing is left in it that can fail.
+#[doc(hidden)]
 pub type Commit = Box<dyn FnOnce(&mut World)>;
 
 /// A system's own state in snapshots, where a plain resource will not do.
+#[doc(hidden)]
 pub trait Part: Send + Sync + 'static {
     /// Gives the state. This comes before entities are read, so it may bring them up to date.
     fn save(&self, world: &mut World) -> Result<Value, String>;
@@ -59,6 +61,7 @@ impl World {
     }
 
     /// Has snapshots keep what `part` gives, under a `key` as for a component.
+    #[doc(hidden)]
     pub fn save_part(&mut self, key: &'static str, part: impl Part) {
         self.savers.parts.retain(|(other, _)| *other != key);
         self.savers.parts.push((key, Arc::new(part)));

@@ -6,9 +6,9 @@ use glam::{Vec2, Vec4};
 
 use super::{Facing, Filter, Sprite};
 use crate::Diagnostic;
+use crate::assets::ranges::{grid, put, whole, within};
 use crate::assets::{Fields, Json, Loader};
 use crate::particles::Blend;
-use crate::particles::read::{put, whole, within};
 
 /// A number that files set and tracks animate: its key, its limits and its field.
 type Number = (&'static str, RangeInclusive<f32>, fn(&mut Sprite) -> &mut f32);
@@ -32,14 +32,14 @@ const FACINGS: [(&str, Facing); 4] = [
 
 impl Sprite {
     /// Sets the fields that a `sprite` object in a file gives, and leaves the others.
-    pub fn read_over(&mut self, fields: &mut Fields<'_>, loader: &mut Loader<'_>) {
+    pub(super) fn read_over(&mut self, fields: &mut Fields<'_>, loader: &mut Loader<'_>) {
         for (key, range, field) in NUMBERS {
             put(field(self), fields.lenient_with(key, within(range)));
         }
         put(&mut self.texture, fields.json("texture").map(|path| loader.refer(path)));
         put(&mut self.region, fields.lenient_with("region", read_region).map(Some));
-        let grid = fields.lenient_with("flipbook", read_grid);
-        (self.columns, self.rows) = grid.unwrap_or((self.columns, self.rows));
+        let frames = fields.lenient_with("flipbook", |json| json.object(grid));
+        (self.columns, self.rows) = frames.unwrap_or((self.columns, self.rows));
         let last = self.columns.saturating_mul(self.rows).saturating_sub(1);
         put(&mut self.frame, fields.lenient_with("frame", |json| whole(json, 0..=last)));
         put(&mut self.size, fields.lenient_with("size", |json| read_pair(json, 0.0..=1e6)));
@@ -67,15 +67,8 @@ fn read_pair(json: Json<'_>, range: RangeInclusive<f32>) -> Result<Vec2, Diagnos
 }
 
 fn read_region(json: Json<'_>) -> Result<Vec4, Diagnostic> {
-    match *json.list()?.map(within(0.0..=65536.0)).collect::<Result<Vec<_>, _>>()? {
+    match *json.list()?.map(within(0.0..=65536.0)).collect::<Result<Vec<f32>, _>>()? {
         [x, y, width, height] if width.min(height) >= 1.0 => Ok(Vec4::new(x, y, width, height)),
         _ => Err(json.expected("`[left, top, width, height]`, at least a pixel each way")),
     }
-}
-
-fn read_grid(json: Json<'_>) -> Result<(u32, u32), Diagnostic> {
-    json.object(|fields| {
-        let mut side = |key| fields.json(key).map_or(Ok(1), |json| whole(json, 1..=256));
-        Ok((side("columns")?, side("rows")?))
-    })
 }

@@ -51,12 +51,14 @@ impl Anchor {
     }
 
     /// The same playhead with `offset` added to every reading: a wrap that rounds nothing.
+    #[doc(hidden)]
     #[must_use]
     pub fn shifted(&self, offset: Time) -> Self {
         Self { time: self.time + offset, ..*self }
     }
 
     /// The same playhead bouncing off `wall`: a turn that rounds nothing.
+    #[doc(hidden)]
     #[must_use]
     pub fn mirrored(&self, wall: Time) -> Self {
         Self { time: wall + (wall - self.time), rate: -self.rate, ..*self }

@@ -28,6 +28,7 @@ struct Correction {
 impl Clock {
     /// How fast the `audio` clock runs against unscaled time: 1, except while it is
     /// [corrected](World::correct_audio_clock).
+    #[doc(hidden)]
     #[inline]
     pub fn audio_rate(&self) -> f64 {
         self.audio.correction.filter(|it| self.now() < it.until).map_or(1.0, |it| it.rate)
@@ -35,6 +36,7 @@ impl Clock {
 
     /// What the `audio` clock has gained on unscaled time since `instant`, in the correction that
     /// is under way.
+    #[doc(hidden)]
     pub fn audio_gain_since(&self, instant: Time) -> Time {
         self.audio.correction.map_or(Time::ZERO, |Correction { from, rate, .. }| {
             (self.now() - from.max(instant)).scaled(rate - 1.0)
@@ -48,7 +50,7 @@ impl Clock {
 
 impl World {
     /// Says that the sound device has run `gain` further than the steps have, or less far if that is
-    /// negative. Directors on the `audio` clock make it up from the next step on.
+    /// negative. The `audio` clock makes it up from the next step on.
     /// [`Speaker::keep_time`](crate::audio::Speaker::keep_time) calls this for you.
     pub fn shift_audio_clock(&mut self, gain: Time) {
         let owed = &mut self.clock.audio.owed;
@@ -60,6 +62,7 @@ impl World {
     ///
     /// The clock gains by running very fast for a moment, and loses by running at half speed. So it
     /// never goes back, and every event on the way has an instant.
+    #[doc(hidden)]
     #[inline]
     pub fn correct_audio_clock(&mut self, mut deliver: impl FnMut(&mut Self)) {
         let (from, end, owed) = (self.clock.now(), self.clock.step_end, self.clock.audio.owed);

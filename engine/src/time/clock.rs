@@ -102,6 +102,7 @@ impl World {
 
     /// Moves the present to `instant`, for a system that delivers events inside a step.
     /// It never moves back, nor past the step's end.
+    #[doc(hidden)]
     #[inline]
     pub fn advance_to(&mut self, instant: Time) {
         self.clock.now = instant.min(self.clock.step_end).max(self.clock.now);

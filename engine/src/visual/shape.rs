@@ -6,6 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::Diagnostic;
+use crate::assets::ranges::whole;
 use crate::assets::{FromJson, Json};
 
 /// The form of a [`Shape`].
@@ -65,10 +66,7 @@ impl FromJson<'_> for Shape {
                 .filter(|size: &Vec3| size.min_element() >= 0.0)
                 .ok_or_else(|| json.expected("a size that is not negative"))
         };
-        let segments = |json: Json<'_>| {
-            let count = json.read().ok().filter(|count| Self::SEGMENTS.contains(count));
-            count.ok_or_else(|| json.expected("a whole number from 3 to 256"))
-        };
+        let segments = |json| whole(json, Self::SEGMENTS);
         json.object(|fields| {
             let usual = Self::new(fields.word("type", &kinds)?);
             Ok(Self {

@@ -9,6 +9,7 @@ use crate::{Diagnostic, Time};
 
 /// A tool, such as the editor, that can take the window over. While it is open the game stands
 /// still, is silent and gets no input.
+#[doc(hidden)]
 pub trait Takeover {
     /// Sees each event first, open or not. True keeps the event from the game, and keeps a request
     /// to close the window from being obeyed.

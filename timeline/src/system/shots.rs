@@ -111,7 +111,7 @@ impl Scene<'_> {
         let entity = self.find(target)?;
         let pose = Transform::from_affine(self.matrix(entity));
         let fov = match self.past_value(entity, "camera.fov") {
-            Some(Value::Number(fov)) => fov.clamp(1.0, 179.0) as f32,
+            Some(Value::Number(fov)) => Camera::clamp_fov(fov as f32),
             _ => {
                 self.world.get::<Camera>(entity).map_or(Camera::default().fov, |camera| camera.fov)
             }

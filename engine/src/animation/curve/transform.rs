@@ -10,6 +10,7 @@ use crate::{Time, Transform, World};
 const RUN: usize = 64;
 
 /// Curves for the position, rotation and scale of a [`Transform`], written in one pass.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct TransformCurves {
     parts: [Option<Arc<Curve>>; 3],

@@ -43,6 +43,7 @@ impl Emitter {
     }
 
     /// The age at which its run stops emitting, if that is known. `duration` may end it sooner.
+    #[must_use = "this only asks; `drain` stops an emitter"]
     pub fn stop(&self, clock: &Clock) -> Option<Time> {
         self.shown(clock).stop(clock)
     }

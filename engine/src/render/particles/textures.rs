@@ -9,8 +9,8 @@ use rustc_hash::FxHashMap;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
 use crate::assets::{Handle, Place};
-use crate::particles::Texture;
 use crate::render::gpu::Gpu;
+use crate::visual::Texture;
 use crate::{Diagnostic, World};
 
 /// The particles' textures on the GPU, with their mipmaps.

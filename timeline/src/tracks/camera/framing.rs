@@ -2,7 +2,7 @@
 
 use cueline_engine::animation::slerp;
 use cueline_engine::glam::{Mat3, Quat, Vec3};
-use cueline_engine::scene::View;
+use cueline_engine::scene::{Camera, View};
 
 /// A view, and the point that it is aimed at if it is aimed at one.
 #[derive(Clone, Copy, Debug)]
@@ -36,7 +36,7 @@ impl Framing {
     /// Two that are aimed at points blend by those, so that a subject of both stays in the middle.
     pub fn blend(self, to: Self, weight: f32) -> Self {
         let position = self.view.position.lerp(to.view.position, weight);
-        let fov = (self.view.fov + (to.view.fov - self.view.fov) * weight).clamp(1.0, 179.0);
+        let fov = Camera::clamp_fov(self.view.fov + (to.view.fov - self.view.fov) * weight);
         match self.point.zip(to.point) {
             Some((from, to)) => Self::looking_at(position, from.lerp(to, weight), fov),
             None => {

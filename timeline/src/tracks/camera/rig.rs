@@ -150,7 +150,7 @@ impl Rig {
             }
             _ => None,
         };
-        let fov = self.keyed(&self.fovs, time, Some(self.fov), |fov| fov)?.clamp(1.0, 179.0);
+        let fov = Camera::clamp_fov(self.keyed(&self.fovs, time, Some(self.fov), |fov| fov)?);
         Some(match (self.keyed(&self.points, time, aimed, in_world), &self.aim) {
             (Some(point), _) => Framing::looking_at(position, point, fov),
             (None, aim) => {
@@ -202,7 +202,6 @@ struct Fov(f32);
 
 impl FromJson<'_> for Fov {
     fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let fov = Some(json.read()?).filter(|fov| (1.0..=179.0).contains(fov));
-        fov.map(Self).ok_or_else(|| json.expected("an angle from 1 to 179 degrees"))
+        Camera::read_fov(json).map(Self)
     }
 }

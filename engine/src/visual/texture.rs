@@ -1,3 +1,5 @@
+//! The asset that a picture becomes, for sprites and particles.
+
 use std::path::PathBuf;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
