@@ -6,8 +6,8 @@ use cueline_interchange::Import;
 use cueline_timeline::testing::Headless;
 use serde_json::{Value, json};
 
-use super::samples;
 use crate::Project;
+use crate::foreign::corpus;
 
 /// Where every target stands.
 const TARGET: DVec3 = DVec3::new(3.0, 0.0, -2.0);
@@ -162,7 +162,7 @@ fn compare(path: &std::path::Path) {
 
 #[test]
 fn the_samples_show_what_zylem_shows() {
-    let samples = samples("zylem");
+    let samples = corpus("zylem", ".json");
     samples
         .iter()
         .filter(|it| it.to_string_lossy().ends_with(".cutscene.json"))
