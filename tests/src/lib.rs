@@ -1,6 +1,7 @@
 //! What the headless tests share: scenes made from text, short questions about a world, and the
 //! way to third-party files.
 
+pub mod desktop;
 #[cfg(doctest)]
 mod manual;
 pub mod recipes;
@@ -111,6 +112,18 @@ pub fn rounded(number: f32) -> f32 {
     (number * 1e4).round() / 1e4
 }
 
+/// Says that a test is skipped, or fails it if `CUELINE_NO_SKIP` is set.
+#[track_caller]
+pub fn skip(why: &str) {
+    assert!(std::env::var_os("CUELINE_NO_SKIP").is_none(), "{why}");
+    note_skip(why);
+}
+
+fn note_skip(why: &str) {
+    // `eprintln!` would be captured, and shown only for a test that fails.
+    std::io::stderr().write_all(format!("skipped: {why}\n").as_bytes()).ok();
+}
+
 /// The third-party file or folder at `path` within `$CUELINE_CORPUS`, or else within
 /// `../shared/corpus` beside the checkout. If it is absent, this prints that the test is skipped.
 pub fn corpus(path: &str) -> Option<PathBuf> {
@@ -119,8 +132,6 @@ pub fn corpus(path: &str) -> Option<PathBuf> {
     if path.exists() {
         return Some(path);
     }
-    // `eprintln!` would be captured, and shown only for a test that fails.
-    let note = format!("skipped: there is no `{}`; set CUELINE_CORPUS\n", path.display());
-    std::io::stderr().write_all(note.as_bytes()).ok();
+    note_skip(&format!("there is no `{}`; set CUELINE_CORPUS", path.display()));
     None
 }

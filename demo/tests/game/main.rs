@@ -8,6 +8,7 @@ mod laws;
 mod overlay;
 mod playthrough;
 mod saves;
+mod soak;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 

@@ -1,13 +1,12 @@
 //! A renderer to share, and the comparison with reference pictures.
 
-use std::io::Write;
 use std::path::Path;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use cueline_engine::Diagnostic;
 use cueline_engine::render::Renderer;
 use cueline_engine::render::image::{self, RgbaImage};
-use cueline_tests::scene;
+use cueline_tests::{scene, skip};
 use cueline_timeline::testing::Headless;
 use serde_json::{Value, json};
 
@@ -22,11 +21,8 @@ pub fn renderer() -> Option<MutexGuard<'static, Renderer>> {
     match &*SHARED {
         Ok(renderer) => Some(renderer.lock().unwrap_or_else(PoisonError::into_inner)),
         Err(fault) => {
-            let may_skip = std::env::var_os("CUELINE_NO_SKIP").is_none();
-            assert!(may_skip && fault.message().starts_with("there is no GPU"), "{fault}");
-            // `eprintln!` would be captured, and shown only for a test that fails.
-            let note = format!("skipped: {}\n", fault.message());
-            std::io::stderr().write_all(note.as_bytes()).ok();
+            assert!(fault.message().starts_with("there is no GPU"), "{fault}");
+            skip(fault.message());
             None
         }
     }

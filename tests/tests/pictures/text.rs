@@ -1,7 +1,5 @@
 //! Text and the overlay. Only the tests of other scripts need fonts from the machine.
 
-use std::io::Write;
-
 use cueline_engine::World;
 use cueline_engine::glam::{UVec2, Vec4};
 use cueline_engine::overlay::{Align, Edge, Font, FontFile, Spot, Text};
@@ -44,8 +42,7 @@ pub fn has_font_for(renderer: &mut Renderer, words: &str) -> bool {
     renderer.take_warnings();
     draw(renderer, Text::new(words), SIZE);
     let Some(fault) = renderer.take_warnings().pop() else { return true };
-    assert!(std::env::var_os("CUELINE_NO_SKIP").is_none(), "{fault}");
-    std::io::stderr().write_all(format!("skipped: {}\n", fault.message()).as_bytes()).ok();
+    cueline_tests::skip(fault.message());
     false
 }
 

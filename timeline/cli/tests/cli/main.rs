@@ -31,6 +31,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use cueline_tests::skip;
 use tempfile::TempDir;
 
 /// A scratch folder to run the command in.
@@ -90,13 +91,6 @@ fn python_with(package: &str) -> Option<OsString> {
     }
     skip(&format!("Python has no `{package}`; install it, or set CUELINE_PYTHON"));
     None
-}
-
-/// Says that a test is skipped, or fails it if `CUELINE_NO_SKIP` is set.
-fn skip(why: &str) {
-    assert!(std::env::var_os("CUELINE_NO_SKIP").is_none(), "{why}");
-    // `eprintln!` would be captured, and shown only for a test that fails.
-    std::io::Write::write_all(&mut std::io::stderr(), format!("skipped: {why}\n").as_bytes()).ok();
 }
 
 #[cfg(not(feature = "window"))]

@@ -176,8 +176,7 @@ impl<'a> Camera<'a> {
 }
 
 fn read_fov(json: Json<'_>) -> Result<f64, Diagnostic> {
-    let fov = Some(json.read()?).filter(|fov| (1.0..=179.0).contains(fov));
-    fov.ok_or_else(|| json.expected("an angle from 1 to 179 degrees"))
+    cueline_engine::scene::Camera::read_fov(json)
 }
 
 /// Zylem's damping is the share of the lag that is left after a 60th of a second.
