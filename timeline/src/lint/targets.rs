@@ -53,7 +53,7 @@ impl Context<'_> {
         };
         let mut instances =
             world.lineage(entity).filter(|it| self.stage.instances.contains_key(it));
-        !(tree.is_bare && entity == tree.director) && !instances.any(has_twin)
+        !(tree.is_bare && entity == tree.director || instances.any(has_twin))
     }
 }
 
