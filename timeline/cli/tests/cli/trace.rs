@@ -92,12 +92,18 @@ fn warnings_go_to_standard_error_and_the_trace_goes_on() {
 }
 
 #[test]
+fn a_lone_timeline_is_played_on_a_stage() {
+    let run = gate().run("trace gate.timeline.json");
+    assert!(run.stdout.contains("Stage") && run.stdout.contains("marker roar"), "{}", run.stderr);
+}
+
+#[test]
 fn input_that_cannot_be_used_exits_with_2_and_names_its_cause() {
-    let project = gate().with("broken.json", "[\n  @");
+    let project = gate().with("broken.json", "[\n  @").with("a.prefab.json", r#"{ "root": {} }"#);
     for (arguments, cause) in [
         ("nowhere.scene.json", "no such file"),
         ("broken.json", "broken.json:2:3"),
-        ("gate.timeline.json", "scene"),
+        ("a.prefab.json", "a scene is"),
         ("ruin.scene.json --script broken.json", "broken.json:2:3"),
         ("ruin.scene.json --fps 0", "--fps"),
         ("ruin.scene.json --dt -1", "--dt"),

@@ -75,7 +75,8 @@ fn faults(text: &str) -> Vec<String> {
 
 #[test]
 fn every_json_block_loads_with_no_fault_but_the_files_that_it_names() {
-    for page in Page::all() {
+    // The tutorial's files belong together, and its own test plays them.
+    for page in Page::all().iter().filter(|page| page.name() != "tutorial.md") {
         for (_, text) in page.blocks.iter().filter(|(language, _)| language.starts_with("json")) {
             assert_eq!(faults(text), [""; 0], "in {}:\n{text}", page.name());
         }
