@@ -62,7 +62,7 @@ pub struct Status {
     pub is_waiting_for_voice: bool,
     /// That hold's options whose `if` holds, in the world's language.
     pub options: Vec<Choice>,
-    /// The index of the option that the game has [selected](DirectorHandle::select_option).
+    /// The index of the option that the game has [selected](crate::DirectorHandle::select_option).
     pub selected_option: Option<usize>,
     /// How long its own clock has to run until its next event, unless it stands still.
     pub(crate) until_next_event: Option<Time>,
