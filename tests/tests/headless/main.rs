@@ -22,6 +22,7 @@ mod events;
 mod export;
 mod flow;
 mod from_code;
+mod fuzzed;
 mod gameplay_animation;
 mod inspect;
 mod kit;

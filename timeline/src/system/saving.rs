@@ -3,6 +3,8 @@
 //! Each timeline in play is saved with its text. A snapshot is therefore always restored against
 //! the timelines that it was taken of, and one that has changed since is then simply reloaded.
 
+mod consistency;
+
 use std::sync::Arc;
 
 use cueline_engine::assets::Handle;
@@ -77,6 +79,7 @@ impl Part for SequencerPart {
             Option::<Saved>::deserialize(saved).map_err(|why| why.to_string())?.unwrap_or_default();
         let timelines: Vec<_> =
             saved.timelines.iter().map(|it| it.open(world)).collect::<Result<_, _>>()?;
+        saved.check(&timelines)?;
         Ok(Box::new(move |world| {
             let sequencer = Sequencer::restored(world, saved, &timelines);
             host::replace_sequencer(world, sequencer);

@@ -24,7 +24,7 @@ const MAX_VISITS: usize = 10_000;
 #[serde(rename_all = "camelCase")]
 pub(super) struct Reach {
     /// The directors that it drives, however indirectly, each with its order of creation.
-    driven: ThinVec<(Id, u64)>,
+    pub driven: ThinVec<(Id, u64)>,
     /// The names of the instances that it spawns.
     spawned: ThinVec<Arc<str>>,
     /// Whether a target may lie outside its subtree.

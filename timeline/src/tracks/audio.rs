@@ -14,17 +14,18 @@ use crate::inspect::Item;
 
 /// Cues. Each is a point, for the journal, and a span in which it has a voice.
 pub(super) struct AudioTrack {
-    cues: Vec<Playback>,
+    /// `None` if its sound cannot be loaded. A snapshot from when it could may have it open.
+    cues: Vec<Option<Playback>>,
     items: Vec<Item>,
     /// Whether the track names a target, which its cues are then heard from.
     is_placed: bool,
 }
 
 impl AudioTrack {
-    fn playback(&self, item: usize, context: &TrackContext<'_>) -> Playback {
-        let mut playback = self.cues[item].clone();
+    fn playback(&self, item: usize, context: &TrackContext<'_>) -> Option<Playback> {
+        let mut playback = self.cues[item].clone()?;
         playback.source = context.target.filter(|_| self.is_placed);
-        playback
+        Some(playback)
     }
 }
 
@@ -44,7 +45,8 @@ impl Track for AudioTrack {
             schedule.point(start, 0).journal(event);
             let Some((mut playback, length)) = voice else {
                 // Spans keep their numbers without it, so a snapshot still fits.
-                schedule.span(-Time::FOREVER, Some(-Time::FOREVER), 0);
+                schedule.span(-Time::FOREVER, Some(-Time::FOREVER), cues.len());
+                cues.push(None);
                 return Ok(Item::instant(start, clip.read::<&str>()?));
             };
             // A span with no end would outlive its timeline, which a loop must not.
@@ -59,7 +61,7 @@ impl Track for AudioTrack {
             let item =
                 Item::stretch(start, length.map_or(Time::FOREVER, |_| end), &*playback.label);
             playback.near = near.unwrap_or(playback.near);
-            cues.push(playback);
+            cues.push(Some(playback));
             Ok(item)
         });
         Ok(Self { cues, items, is_placed })
@@ -70,11 +72,16 @@ impl Track for AudioTrack {
     }
 
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
-        voices::begin(&self.playback(item, context), context);
+        if let Some(playback) = self.playback(item, context) {
+            voices::begin(&playback, context);
+        }
     }
 
     fn follow(&self, item: usize, context: &mut TrackContext<'_>) {
-        voices::follow(&self.playback(item, context), context);
+        match self.playback(item, context) {
+            Some(playback) => voices::follow(&playback, context),
+            None => voices::end(context),
+        }
     }
 
     fn end(&self, _: usize, context: &mut TrackContext<'_>) {

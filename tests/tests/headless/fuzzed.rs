@@ -1,0 +1,93 @@
+//! A small case of each kind of fault that the fuzzers in `fuzz/` have found.
+
+use cueline_engine::World;
+use cueline_engine::snapshot::{Commit, Part, Snapshot};
+use cueline_tests::recipes::{SLIDE, flow, timeline};
+use cueline_tests::{Probe, STAGE, scene, try_scene};
+use cueline_timeline::testing::{Headless, state};
+use serde_json::{Value, json};
+
+#[test]
+fn a_cue_whose_sound_has_gone_since_the_snapshot_stays_silent() {
+    let cues = r#"{ "type": "audio", "cues": [
+        { "t": 0, "clip": "gone.ogg", "loop": true }, { "t": 4, "clip": "other.ogg" }] }"#;
+    let main = timeline(5.0, &[cues]);
+    let game_with = |sounds: &[&str]| {
+        let mut game = Headless::new();
+        for name in sounds {
+            game.add_file(name, std::fs::read("../assets/sounds/step.ogg").unwrap());
+        }
+        try_scene(game, STAGE, &[("main.timeline.json", &main)]).unwrap()
+    };
+    let saved = game_with(&["gone.ogg", "other.ogg"]).at(1.0).world_mut().snapshot().unwrap();
+    for left in [&[][..], &["other.ogg"]] {
+        let mut game = game_with(left);
+        game.world_mut().restore(&saved).unwrap();
+        game.director("Stage").unwrap().pause().play().seek(cueline_engine::seconds(2.0));
+        assert_eq!(game.at(2.0).world().voices().count(), 0, "with {left:?}");
+    }
+}
+
+/// `Stage` is held at 2 s, while it drives `Kid`, which slides.
+fn held_with_a_child() -> Headless {
+    let entities = r#"[{ "name": "Stage", "director": { "timeline": "main.timeline.json" },
+        "children": [{ "name": "Kid", "director": { "timeline": "kid.timeline.json" } }] }]"#;
+    let nesting =
+        r#"{ "type": "control", "target": "Kid", "clips": [{ "start": 0, "subdirector": true }] }"#;
+    let main = timeline(5.0, &[nesting, &flow(r#"{ "t": 2, "hold": "ask" }"#)]);
+    let kid = timeline(5.0, &[SLIDE]);
+    let mut game = scene(entities, &[("main.timeline.json", &main), ("kid.timeline.json", &kid)]);
+    game.at(3.0);
+    game
+}
+
+/// A snapshot of [`held_with_a_child`] with a good checksum, whose sequencer has been edited.
+fn forged(edit: impl FnOnce(&mut Value)) -> Snapshot {
+    struct Forgery(Value);
+    impl Part for Forgery {
+        fn save(&self, _: &mut World) -> Result<Value, String> {
+            Ok(self.0.clone())
+        }
+
+        fn load(&self, _: &mut World, _: &Value) -> Result<Commit, String> {
+            unreachable!("this world only saves")
+        }
+    }
+    let mut game = held_with_a_child();
+    let mut stored = json!(game.world_mut().snapshot().unwrap());
+    let mut sequencer = stored["snapshot"]["parts"]["@sequencer"].take();
+    edit(&mut sequencer);
+    game.world_mut().save_part("@sequencer", Forgery(sequencer));
+    game.world_mut().snapshot().unwrap()
+}
+
+#[test]
+fn a_snapshot_whose_players_do_not_fit_together_is_refused_and_changes_nothing() {
+    let mut game = held_with_a_child();
+    game.world_mut().restore(&forged(|_| {})).unwrap();
+    let (before, stage) = (state(game.world()), json!(game.world().find("Stage").unwrap()));
+    // Players 0 and 1 are the directors' own, and 2 plays `Kid` within 0.
+    for (pointer, value, named) in [
+        ("/players/2/0/id", json!(u32::MAX), "`id` of player 4294967295"),
+        ("/players/0/0/timeline", json!(2), "`timeline` of player 0"),
+        ("/players/2/0/root", json!(1), "`root` of player 2"),
+        ("/players/2/0/link/parent", json!(2), "`root` of player 2"),
+        ("/players/2/0/link/span", json!(9), "`link` of player 2"),
+        ("/players/2/0/link/window/end", json!(-1), "`link` of player 2"),
+        ("/players/2/1/director", json!(180), "`director` of player 2"),
+        ("/players/2/1/tracks", json!([]), "`tracks` of player 2"),
+        ("/players/2/1/open/0/span", json!(26), "`open` of player 2"),
+        ("/directors/1/0", json!(7), "`id` of director 7"),
+        ("/directors/1/2/carrier", stage, "`carrier` of director 1"),
+        ("/directors/0/1/hold", json!([0, 1]), "`hold` of director 0"),
+        ("/directors/0/1/nested", json!(0), "`nested` of director 0"),
+        ("/directors/1/2/drivers", json!(0), "`drivers` of director 1"),
+        ("/directors/1/2/drivenBy", json!(255), "`drivenBy` of director 1"),
+        ("/contested", json!([2]), "contested director 2"),
+    ] {
+        let snapshot = forged(|sequencer| *sequencer.pointer_mut(pointer).unwrap() = value);
+        let fault = game.world_mut().restore(&snapshot).unwrap_err();
+        assert!(fault.message().contains(named), "{pointer}: {fault}");
+        assert_eq!(state(game.world()), before, "{pointer}");
+    }
+}
