@@ -16,6 +16,9 @@ mod links;
 mod loader;
 mod loading;
 mod loose;
+mod memory;
+#[cfg(feature = "render")]
+mod picture;
 pub(crate) mod ranges;
 mod reference;
 mod reload;
@@ -36,7 +39,10 @@ pub use json::{Json, parse_json, parse_options};
 pub use links::LinkedParams;
 pub(crate) use links::{ENTITY, Mentions, Wanted, check_linked};
 pub use loader::Loader;
-pub(crate) use loose::Loose;
+pub(crate) use loose::{Loose, as_whole};
+pub(crate) use memory::check_room;
+#[cfg(feature = "render")]
+pub(crate) use picture::decode_picture;
 pub use reference::{PACK_MARK, Reference, Route};
 pub use source::{Encoding, Place, Printable, Source};
 pub use store::{Asset, Assets};
@@ -44,4 +50,4 @@ pub use suggest::closest;
 pub(crate) use suggest::first_few;
 pub(crate) use version::Versions;
 pub use version::{check_version, upgrade};
-pub use write::{Draft, write_file};
+pub use write::{Draft, Staged, write_file};

@@ -38,6 +38,7 @@ pub fn parse_json<T>(
     warnings: &mut Vec<Diagnostic>,
     read: impl FnOnce(Json<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
+    check_room_to_parse(source)?;
     let parsed =
         jsonc_parser::parse_to_ast(source.text(), &CollectOptions::default(), &parse_options());
     let parsed = parsed.map_err(|broken| {
@@ -67,6 +68,21 @@ pub fn parse_json<T>(
         Some(error) => Err(error),
         None => outcome.map_err(|fault| fault.with_severity(super::Severity::Error)),
     }
+}
+
+/// A tree takes up to 80 times the room of its text, so a file within the limit may not fit.
+fn check_room_to_parse(source: &Source) -> Result<(), Diagnostic> {
+    const ALWAYS_FITS: usize = 12 << 20;
+    const BYTES_A_VALUE: usize = 160;
+    if source.text().len() <= ALWAYS_FITS {
+        return Ok(());
+    }
+    let values = source.text().bytes().filter(|byte| matches!(byte, b',' | b'[' | b'{')).count();
+    super::check_room(values.saturating_mul(BYTES_A_VALUE)).map_err(|why| {
+        Diagnostic::error(format!("the file is too large to read: {why}"))
+            .with_code("unreadable-file")
+            .at(Place::file(source.path()))
+    })
 }
 
 /// What to do about the things that editors, chats and scripts leave where JSON breaks.

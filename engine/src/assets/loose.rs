@@ -38,11 +38,20 @@ impl<'a> Loose<'a> {
     }
 }
 
+/// `2` for `2.0`, which is how some programs write every number. Serde tells the two apart.
+pub(crate) fn as_whole(number: &Number) -> Option<Number> {
+    const EXACT: f64 = (1u64 << 53) as f64;
+    let float = number.as_f64().filter(|it| number.is_f64() && it.abs() <= EXACT)?;
+    // Comparing bits leaves -0.0 a float.
+    ((float as i64 as f64).to_bits() == float.to_bits()).then(|| (float as i64).into())
+}
+
 macro_rules! numbers_may_be_quoted {
     ($($method:ident)*) => {$(
         fn $method<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-            match self.value.as_str().and_then(|text| text.trim().parse::<Number>().ok()) {
-                Some(number) => number.$method(visitor),
+            let quoted = || self.value.as_str()?.trim().parse::<Number>().ok();
+            match self.value.as_number().cloned().or_else(quoted) {
+                Some(number) => as_whole(&number).unwrap_or(number).$method(visitor),
                 None => self.value.$method(visitor),
             }
         }

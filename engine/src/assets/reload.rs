@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
+use notify::EventKind::{Modify, Remove};
+use notify::event::ModifyKind;
 use notify::{RecursiveMode, Watcher};
 use rustc_hash::FxHashSet;
 
@@ -21,6 +23,8 @@ struct Watch {
     watcher: notify::RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
     folders: FxHashSet<PathBuf>,
+    /// Those that were removed or renamed, as by a change of branch, which ends their watch.
+    lost: FxHashSet<PathBuf>,
     /// How many assets had been added when `folders` was last brought up to date.
     additions: Option<u64>,
     /// The names of the files touched lately, and when the last one was. `None` stands for any.
@@ -41,11 +45,12 @@ impl World {
     pub fn watch_files(&mut self) -> Result<(), Diagnostic> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
-        let (folders, touched) = Default::default();
+        let (folders, lost, touched) = Default::default();
         self.insert_resource(Watch {
             watcher,
             events,
             folders,
+            lost,
             additions: None,
             touched,
             last_touch: Instant::now(),
@@ -114,7 +119,7 @@ impl World {
         let keys = self.reloadable(Path::is_file);
         let files = keys.iter().flat_map(|key| spellings(&key.1));
         let folders: FxHashSet<_> =
-            files.filter_map(|file| Some(file.parent()?.join("."))).collect();
+            files.filter_map(|file| std::path::absolute(file.parent()?.join(".")).ok()).collect();
         let additions = Some(self.assets.additions);
         let Some(watch) = self.resource_mut::<Watch>() else { return };
         watch.additions = additions;
@@ -132,12 +137,25 @@ impl Watch {
             match event {
                 Ok(event) if event.kind.is_access() => continue,
                 Ok(event) if !event.need_rescan() => {
+                    if matches!(event.kind, Remove(_) | Modify(ModifyKind::Name(_))) {
+                        let folders = event.paths.iter().filter(|it| self.folders.contains(*it));
+                        self.lost.extend(folders.cloned());
+                    }
                     self.touched
                         .extend(event.paths.iter().map(|path| path.file_name().map(Into::into)));
                 }
                 _ => _ = self.touched.insert(None),
             }
             self.last_touch = Instant::now();
+        }
+        for folder in self.lost.extract_if(|folder| folder.is_dir()).collect::<Vec<_>>() {
+            self.watcher.unwatch(&folder).ok();
+            if self.watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
+                self.touched.insert(None);
+                self.last_touch = Instant::now();
+            } else {
+                self.lost.insert(folder);
+            }
         }
         let is_settled = !self.touched.is_empty() && self.last_touch.elapsed() >= SETTLING;
         is_settled.then(|| std::mem::take(&mut self.touched))

@@ -76,6 +76,11 @@ pub struct Assets {
 }
 
 impl Assets {
+    /// A loaded file whose path is not Unicode, and so cannot be written in JSON.
+    pub(crate) fn unwritable_path(&self) -> Option<&Path> {
+        self.records.keys().map(|(_, path)| &**path).filter(|path| path.to_str().is_none()).min()
+    }
+
     /// The asset that `handle` names, unless it failed to load or has been freed.
     pub fn get<T: Asset>(&self, handle: &Handle<T>) -> Option<Arc<T>> {
         self.records.get(&handle.key())?.asset.clone()?.downcast().ok()

@@ -43,6 +43,10 @@ struct Stream {
 
 impl Stream {
     fn open(bytes: &Arc<[u8]>) -> Result<Self, Error> {
+        // symphonia multiplies this count in 16 bits before it checks it.
+        if wav_channels(bytes).is_some_and(|channels| channels > 255) {
+            return Err(Error::DecodeError("its header claims more than 255 channels"));
+        }
         let source =
             MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
         let reader = symphonia::default::get_probe().probe(
@@ -84,6 +88,39 @@ impl Stream {
     }
 }
 
+/// How many channels the header claims, if this is a WAV file.
+fn wav_channels(bytes: &[u8]) -> Option<u16> {
+    let mut chunk = bytes.strip_prefix(b"RIFF")?.get(8..)?;
+    while !chunk.starts_with(b"fmt ") {
+        let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
+        chunk = chunk.get(8..)?.get(length.checked_next_multiple_of(2)?..)?;
+    }
+    Some(u16::from_le_bytes(*chunk.get(10..)?.first_chunk()?))
+}
+
+/// Whether this is an Ogg file that stops short of its closing page. It has no header to say so.
+fn is_cut_ogg(bytes: &[u8]) -> bool {
+    const HEADER: usize = 27;
+    const CLOSES: u8 = 4;
+    let mut page = bytes;
+    while page.starts_with(b"OggS") {
+        let Some(next) = page.get(HEADER - 1).and_then(|&count| {
+            let (lengths, body) = page[HEADER..].split_at_checked(count.into())?;
+            body.get(lengths.iter().map(|&length| usize::from(length)).sum()..)
+        }) else {
+            return true;
+        };
+        if page[5] & CLOSES != 0 {
+            return false;
+        }
+        if b"OggS".starts_with(next) {
+            return true;
+        }
+        page = next;
+    }
+    false
+}
+
 /// Measures a sound by adding up its packets.
 pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
     let signatures = [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3"];
@@ -120,6 +157,7 @@ pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
     let damage = damage.or(promised.map(|promised| {
         format!("its header promises {:.3} s", promised as f64 / f64::from(stream.rate))
     }));
+    let damage = damage.or_else(|| is_cut_ogg(bytes).then(|| "the file ends too soon".into()));
     Ok(Outline { rate: stream.rate, frames: frames as usize, damage })
 }
 

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 use kira::Frame;
 
 use super::decode::{self, Decoded, Outline, Reader};
-use crate::assets::{Asset, Loader, Place};
+use crate::assets::{Asset, Loader, Place, check_room};
 use crate::{Diagnostic, Time};
 
 /// A WAV, Ogg Vorbis, MP3 or FLAC file. Loading measures it; it is decoded when first heard, or
@@ -16,7 +16,8 @@ pub struct Sound {
     path: PathBuf,
     bytes: Arc<[u8]>,
     outline: Outline,
-    decoded: OnceLock<Decoded>,
+    /// An error if there was no memory for it.
+    decoded: OnceLock<Result<Decoded, String>>,
 }
 
 impl Sound {
@@ -32,7 +33,10 @@ impl Sound {
 
     /// Decodes it now, so that playing it need not. That takes 8 bytes a sample.
     pub fn decode(&self) {
-        self.decoded.get_or_init(|| decode::decode(&self.bytes, &self.outline));
+        self.decoded.get_or_init(|| {
+            check_room(self.outline.frames.saturating_mul(size_of::<Frame>()))?;
+            Ok(decode::decode(&self.bytes, &self.outline))
+        });
     }
 
     /// The loudest sample in each of `count` equal stretches, for drawing a waveform. It reads the
@@ -49,7 +53,7 @@ impl Sound {
 
     /// Its samples, once it has been decoded.
     pub(super) fn frames(&self) -> Option<&[Frame]> {
-        Some(&self.decoded.get()?.frames)
+        Some(self.decoded.get()?.as_ref().map_or(&[], |decoded| &decoded.frames))
     }
 
     pub(super) fn frame_count(&self) -> usize {
@@ -62,7 +66,11 @@ impl Sound {
 
     /// Damage that only decoding has shown, of the whole or `in_stream`.
     pub(super) fn late_fault(&self, in_stream: Option<String>) -> Option<Diagnostic> {
-        let cause = in_stream.or_else(|| self.decoded.get()?.damage.clone());
+        if let Some(Err(why)) = self.decoded.get() {
+            let fault = Diagnostic::warning(format!("this sound cannot be decoded: {why}"));
+            return Some(fault.with_outcome("it is silent").at(Place::file(&self.path)));
+        }
+        let cause = in_stream.or_else(|| self.decoded.get()?.as_ref().ok()?.damage.clone());
         let cause = cause.filter(|_| self.outline.damage.is_none())?;
         let fault = Diagnostic::warning(format!("a part of this sound is damaged ({cause})"));
         Some(fault.with_outcome("that part is silent").at(Place::file(&self.path)))

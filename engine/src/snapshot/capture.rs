@@ -39,6 +39,9 @@ impl World {
     }
 
     fn capture(&mut self) -> Result<Value, String> {
+        if let Some(path) = self.assets.unwritable_path() {
+            return Err(format!("the path `{}` is not valid Unicode", path.display()));
+        }
         let parts = self.capture_parts(|_| true)?;
         let mut unnamed: Vec<_> = self.ecs.iter().map(|entity| entity.entity()).collect();
         unnamed.retain(|&entity| self.spawn_order(entity).is_none());

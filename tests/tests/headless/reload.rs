@@ -140,3 +140,42 @@ fn the_watcher_sees_saves_in_place_by_rename_and_in_two_writes() {
     fs::write(&main, at(4)).unwrap();
     step_until(&|game| game.x("Stage/Prop") == 4.0);
 }
+
+#[test]
+fn play_goes_on_without_a_deleted_file_or_folder_and_takes_it_up_when_it_returns() {
+    let folder = tempfile::tempdir().unwrap();
+    let [cuts, scene] = ["cuts", "main.scene.json"].map(|name| folder.path().join(name));
+    let write = |x: u32| {
+        let timeline = format!(
+            r#"{{ "tracks": [{{ "type": "property", "target": "Prop",
+            "property": "transform.position.x", "keys": [{{ "t": 0, "value": {x} }}] }}] }}"#
+        );
+        fs::create_dir_all(&cuts).unwrap();
+        fs::write(cuts.join("main.timeline.json"), timeline).unwrap();
+    };
+    write(1);
+    let entities = STAGE.replace("main.timeline.json", "cuts/main.timeline.json");
+    fs::write(&scene, format!(r#"{{ "entities": {entities} }}"#)).unwrap();
+    let mut game = Headless::load(&scene).unwrap();
+    game.at(1.0).world_mut().watch_files().unwrap();
+    let mut step_until = |x: f32, warning: &str| {
+        let (start, mut said) = (Instant::now(), String::new());
+        while game.x("Stage/Prop") != x || !said.contains(warning) {
+            assert!(start.elapsed() < Duration::from_secs(60), "no {x} or `{warning}`: {said}");
+            std::thread::sleep(Duration::from_millis(10));
+            game.app_mut().step_simulation(Time::ZERO);
+            said.extend(game.world_mut().diagnostics_mut().take().iter().map(|it| it.to_string()));
+        }
+    };
+
+    fs::remove_file(cuts.join("main.timeline.json")).unwrap();
+    step_until(1.0, "there is no such file");
+    write(2);
+    step_until(2.0, "");
+    fs::remove_dir_all(&cuts).unwrap();
+    step_until(2.0, "there is no such file");
+    for x in [3, 4] {
+        write(x);
+        step_until(x as f32, "");
+    }
+}

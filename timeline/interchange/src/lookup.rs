@@ -21,3 +21,9 @@ pub(crate) fn has(json: Json<'_>, key: &str) -> bool {
 pub(crate) fn value<'a, T: FromJson<'a>>(json: Json<'a>, key: &str) -> Option<T> {
     field(json, key)?.read().ok()
 }
+
+/// A number that has lost its place in the file. Like any other, it may be in quotes.
+pub(crate) fn as_number(value: &serde_json::Value) -> Option<f64> {
+    let quoted = || value.as_str()?.trim().parse().ok();
+    value.as_f64().or_else(quoted).filter(|number| number.is_finite())
+}

@@ -4,7 +4,7 @@ mod blocks;
 
 use std::collections::BTreeSet;
 
-use cueline_engine::assets::{Fields, Json, Length};
+use cueline_engine::assets::{Fields, Json, Length, closest};
 use cueline_engine::glam::{EulerRot, Quat, Vec3};
 use cueline_engine::properties::Value as Animated;
 use cueline_engine::time::FrameRate;
@@ -78,7 +78,12 @@ impl<'a> Scene<'a> {
         if !self.ids.insert(id) {
             return Err(entity.whole().fault(format!("an earlier entity has the id `{id}`")));
         }
-        let kind = entity.lenient::<&str>("kind").unwrap_or_default().to_ascii_lowercase();
+        let kind = entity.lenient::<&str>("kind").unwrap_or_default().trim().to_ascii_lowercase();
+        // Any kind is allowed, so a slip in one that matters would otherwise pass unseen.
+        if let Some(meant) = closest(&kind, ["camera", "light"]).filter(|&meant| meant != kind) {
+            let fault = entity.whole().fault(format!("the kind `{kind}` makes a plain stand-in"));
+            entity.whole().report(fault.with_help(format!("did you mean `{meant}`?")));
+        }
         match kind.as_str() {
             "camera" | "light" => self.stage.entity(id)[&kind] = json!({}),
             _ => drop(self.stage.stand_in(id)),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::write_file;
+use cueline_engine::assets::Staged;
 
 use crate::Import;
 
@@ -19,6 +19,7 @@ pub enum Existing {
 
 impl Import {
     /// Writes the files into `folder`, which is made if need be, and gives the scene's path.
+    /// If one cannot be written, none is.
     pub fn write(
         &self,
         folder: impl AsRef<Path>,
@@ -43,8 +44,9 @@ impl Import {
         })?;
         // The scene goes last, so that one which is there has all its assets.
         pending.sort_by_key(|(path, _)| path.ends_with(Self::SCENE));
-        for (path, bytes) in pending {
-            write_file(&path, bytes, |_| check_free(&path, existing))?;
+        let staged = pending.iter().map(|(path, bytes)| Ok((path, Staged::new(path, bytes)?)));
+        for (path, file) in staged.collect::<Result<Vec<_>, Diagnostic>>()? {
+            file.publish(|_| check_free(path, existing))?;
         }
         Ok(folder.join(Self::SCENE))
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::{Asset, Fields, Handle, Json, Loader};
 use cueline_engine::particles::MAX_BURST;
+use cueline_engine::properties::{Kind, Value};
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Diagnostic, Time, World};
 
@@ -113,13 +114,14 @@ pub(crate) fn lift_bursts(timeline: &mut Timeline) {
             .event
             .as_ref()
             .filter(|event| event.get("action").is_some_and(|it| it == "emitter.burst"))
-            .and_then(|event| event.get("params")?.get("count")?.as_u64())
-            .filter(|&count| count <= MAX_BURST.into());
+            .and_then(|event| Value::parse(Kind::Integer, event.get("params")?.get("count")?))
+            .and_then(|count| u32::try_from(count.to_json().as_i64()?).ok())
+            .filter(|&count| count <= MAX_BURST);
         let is_certain = track.condition.is_none() && !track.muted && !point.once;
         if let Some(count) = count.filter(|_| is_certain && !track.target.starts_with('$')) {
             point.action = None;
             let time = point.time.clamp(Time::ZERO, duration);
-            timeline.bursts.push((track.target.clone(), time, count as u32));
+            timeline.bursts.push((track.target.clone(), time, count));
         }
     }
 }

@@ -52,6 +52,9 @@ pub(crate) struct Transport {
     pub hold: Option<(Id, u32)>,
     /// How many players there are within it.
     pub nested: u32,
+    /// How many of those are live.
+    #[serde(skip)]
+    pub live_nested: u32,
     pub started: bool,
     /// Whether what lies at the anchor's instant waits for the playhead to leave it.
     pub setting_off: bool,

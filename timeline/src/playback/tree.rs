@@ -31,6 +31,8 @@ pub(crate) struct Players {
     /// How many outermost players are live, and the most that ever were.
     pub live_roots: usize,
     pub peak_live_roots: usize,
+    /// How many players are within another.
+    pub nested: u32,
 }
 
 impl Index<Id> for Players {
@@ -98,6 +100,7 @@ impl Players {
         );
         self[parent].children.to_mut().insert(span, id);
         self.transports[root].nested += 1;
+        self.nested += 1;
         id
     }
 
@@ -118,6 +121,7 @@ impl Players {
         for (id, life) in lives {
             if let Some((parent, span)) = all[id].clip() {
                 all[parent].children.to_mut().insert(span, id);
+                all.nested += 1;
             }
             all.set_life(id, life);
         }
@@ -131,6 +135,7 @@ impl Players {
         if let Some(Player { link: Some(link), root, .. }) = self.players.remove(id) {
             self[link.parent].children.to_mut().remove(&link.span);
             self.transports[root].nested -= 1;
+            self.nested -= 1;
         }
         self.transports.remove(id);
         self.free.push(id);
@@ -149,9 +154,16 @@ impl Players {
         let found = self[parent].live.binary_search_by_key(&Some(span), |&other| {
             self[other].link.as_ref().map(|link| link.span)
         });
+        let root = self[id].root;
         match (found, life) {
-            (Err(at), Life::Live) => self[parent].live.insert(at, id),
-            (Ok(at), Life::Idle | Life::Ended) => drop(self[parent].live.remove(at)),
+            (Err(at), Life::Live) => {
+                self[parent].live.insert(at, id);
+                self.transports[root].live_nested += 1;
+            }
+            (Ok(at), Life::Idle | Life::Ended) => {
+                self[parent].live.remove(at);
+                self.transports[root].live_nested -= 1;
+            }
             _ => {}
         }
     }

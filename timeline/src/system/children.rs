@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use cueline_engine::{Diagnostic, Entity, World};
+use rustc_hash::FxHashMap;
 
 use super::fit::Scope;
 use super::life::Outcome;
@@ -16,6 +17,10 @@ use crate::tracks::Passage;
 pub(crate) const MAX_DEPTH: usize = 64;
 /// Timelines that each play several others can double at each level.
 const MAX_NESTED_PLAYERS: u32 = 100_000;
+/// Each event of a director looks at all its live players, so their cost grows with the square.
+const MAX_LIVE_NESTED_PLAYERS: u32 = 4096;
+/// The same explosion may happen under any number of directors.
+const MAX_NESTED_PLAYERS_IN_WORLD: u32 = 250_000;
 
 /// How a playhead comes to a child's clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,13 +139,26 @@ impl Sequencer {
                 format!("directors are nested deeper than the limit of {MAX_DEPTH}"),
             );
         }
-        if self.players.transports[self.players[id].root].nested >= MAX_NESTED_PLAYERS {
-            return refuse(
-                "depth-limit",
-                format!(
-                    "one director has more than the limit of {MAX_NESTED_PLAYERS} nested timelines"
-                ),
+        if self.players[id].root == id
+            && descendants(world, &timeline, 0, &mut FxHashMap::default()) > MAX_NESTED_PLAYERS
+        {
+            let why = format!(
+                "`{}` would play more than the limit of {MAX_NESTED_PLAYERS} nested timelines",
+                timeline.name()
             );
+            return refuse("depth-limit", why);
+        }
+        let transport = &self.players.transports[self.players[id].root];
+        for (count, limit, whose, what) in [
+            (transport.live_nested, MAX_LIVE_NESTED_PLAYERS, "one director", " playing at once"),
+            (transport.nested, MAX_NESTED_PLAYERS, "one director", ""),
+            (self.players.nested, MAX_NESTED_PLAYERS_IN_WORLD, "the world", ""),
+        ] {
+            if count >= limit {
+                let why =
+                    format!("{whose} has more than the limit of {limit} nested timelines{what}");
+                return refuse("depth-limit", why);
+            }
         }
         Ok(Some(Casting { entity, timeline, director }))
     }
@@ -276,4 +294,37 @@ impl Sequencer {
             }
         }
     }
+}
+
+/// How many timelines are sure to be played within `timeline`, counted from the files alone, so
+/// that an explosion is refused before it costs anything.
+fn descendants(
+    world: &World,
+    timeline: &Timeline,
+    depth: usize,
+    counted: &mut FxHashMap<*const Timeline, u32>,
+) -> u32 {
+    let is_child = |&index: &u32| matches!(timeline.spans[index as usize].role, Role::Child(_));
+    if depth > MAX_DEPTH || !timeline.distinct_spans.iter().any(is_child) {
+        return 0;
+    }
+    if let Some(&count) = counted.get(&std::ptr::from_ref(timeline)) {
+        return count;
+    }
+    // Noted first, so that a cycle adds nothing.
+    counted.insert(timeline, 0);
+    let mut count = 0u32;
+    for span in &timeline.spans {
+        let track = &timeline.tracks[span.track as usize];
+        if let Role::Child(nest) = &span.role
+            && !track.muted
+            && track.condition.is_none()
+            && let Some(child) = nest.timeline.as_ref().and_then(|it| world.assets().get(it))
+        {
+            let within = descendants(world, &child, depth + 1, counted);
+            count = count.saturating_add(within).saturating_add(1);
+        }
+    }
+    counted.insert(timeline, count);
+    count
 }

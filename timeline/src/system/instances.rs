@@ -14,8 +14,13 @@ use crate::effects::Effect;
 use crate::playback::Id;
 use crate::tracks::Passage;
 
-/// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop.
-const MAX_ENTITIES: u32 = 250_000;
+/// No clip spawns into a world larger than this.
+const MAX_ENTITIES: u32 = 1_000_000;
+/// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop. So
+/// they spawn only into a world within these, each of which is reached in about the same time.
+const NESTED_MAX_ENTITIES: u32 = 250_000;
+const NESTED_MAX_INSTANCES: usize = 10_000;
+const NESTED_MAX_EFFECTS: usize = 1024;
 
 /// On the root of an instance that a timeline spawned.
 #[derive(Serialize, Deserialize)]
@@ -54,16 +59,7 @@ impl Sequencer {
             .lineage(entity)
             .find_map(|above| world.get::<Instance>(above).map(|instance| instance.depth))
             .unwrap_or(0);
-        let refusal = match () {
-            _ if depth > MAX_DEPTH => {
-                Some(format!("prefabs are nested deeper than the limit of {MAX_DEPTH}"))
-            }
-            _ if depth > 1 && world.ecs().len() > MAX_ENTITIES => Some(format!(
-                "prefabs within prefabs have passed the limit of {MAX_ENTITIES} entities"
-            )),
-            _ => None,
-        };
-        if let Some(refusal) = refusal {
+        if let Some(refusal) = refusal(world, depth) {
             self.counters.drops += 1;
             return self.warn(
                 world,
@@ -145,4 +141,27 @@ pub(super) fn hand_over(world: &mut World, instance: Entity) {
     let placed = Transform::from_affine(world.world_transform(instance));
     world.set_parent(instance, None);
     world.get_mut::<Transform>(instance).into_iter().for_each(|transform| *transform = placed);
+}
+
+/// Why there may be no new instance `depth` prefabs deep.
+fn refusal(world: &World, depth: usize) -> Option<String> {
+    let passed = |limit: usize, things: &str| {
+        Some(format!("prefabs within prefabs have passed the limit of {limit} {things}"))
+    };
+    let ecs = world.ecs();
+    if depth > MAX_DEPTH {
+        Some(format!("prefabs are nested deeper than the limit of {MAX_DEPTH}"))
+    } else if ecs.len() > MAX_ENTITIES {
+        Some(format!("the world has passed the limit of {MAX_ENTITIES} entities"))
+    } else if depth == 1 {
+        None
+    } else if ecs.len() > NESTED_MAX_ENTITIES {
+        passed(NESTED_MAX_ENTITIES as usize, "entities")
+    } else if ecs.query::<&Instance>().iter().len() >= NESTED_MAX_INSTANCES {
+        passed(NESTED_MAX_INSTANCES, "instances")
+    } else if ecs.query::<&Effect>().iter().len() >= NESTED_MAX_EFFECTS {
+        passed(NESTED_MAX_EFFECTS, "effects")
+    } else {
+        None
+    }
 }

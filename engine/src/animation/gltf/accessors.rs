@@ -30,8 +30,13 @@ impl<'a> Accessors<'a> {
 
     pub fn spend(&mut self, numbers: usize) -> Result<(), String> {
         let left = self.numbers_left.checked_sub(numbers);
-        self.numbers_left =
-            left.ok_or("its data would unpack to more than the limit of 256 MiB")?;
+        let left = left.ok_or("its data would unpack to more than the limit of 256 MiB")?;
+        // The budget is one file's, and a scene may have many. It asks once for each MiB.
+        if left >> 18 != self.numbers_left >> 18 {
+            // Twice over, since the numbers are copied as they are shared.
+            crate::assets::check_room(2 * numbers * size_of::<f32>())?;
+        }
+        self.numbers_left = left;
         Ok(())
     }
 

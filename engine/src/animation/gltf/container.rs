@@ -9,7 +9,7 @@ use gltf::json::Root;
 use serde_json::Value;
 
 use crate::Diagnostic;
-use crate::assets::{Loader, Source, parse_json};
+use crate::assets::{Loader, Source, as_whole, parse_json};
 
 /// For each mesh, the name of each morph target that has one.
 pub(super) type TargetNames = Vec<Vec<Option<Arc<str>>>>;
@@ -34,6 +34,7 @@ pub(super) fn open(
     if !version.starts_with("2.") {
         return Err(Diagnostic::error(format!("this is not glTF 2: its version is {version}")));
     }
+    drop_zero_fractions(&mut description);
     mend(&mut description, loader);
     let target_names = target_names(&description);
     let root: Root = serde_path_to_error::deserialize(description)
@@ -113,6 +114,16 @@ pub(super) fn read_uri(uri: &str, loader: &Loader<'_>) -> Result<Vec<u8>, String
     loader
         .read_beside(&decoded)
         .or_else(|fault| loader.read_beside(uri).map_err(|_| fault.message().to_owned()))
+}
+
+/// The format lets an index or a count be written as `2.0`.
+fn drop_zero_fractions(json: &mut Value) {
+    match json {
+        Value::Number(number) => as_whole(number).into_iter().for_each(|whole| *number = whole),
+        Value::Array(list) => list.iter_mut().for_each(drop_zero_fractions),
+        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
+        _ => {}
+    }
 }
 
 /// Rewrites what the format allows but the gltf crate refuses.

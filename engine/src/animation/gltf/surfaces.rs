@@ -1,19 +1,18 @@
 //! Reads a glTF file's materials and textures.
 
-use std::io::Cursor;
 use std::sync::Arc;
 
 use glam::{Affine2, Vec3};
 use gltf::json::texture::{Info, MagFilter, Texture, WrappingMode};
 use gltf::json::validation::Checked::{self, Valid};
 use gltf::json::{Image, Index, Material, Root};
-use image::{ImageReader, Limits, RgbaImage};
+use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
 use super::container::read_uri;
 use super::entry;
 use crate::Diagnostic;
-use crate::assets::Loader;
+use crate::assets::{Loader, decode_picture};
 use crate::visual::mesh::{Map, Surface};
 
 /// The longest side of a texture that every GPU takes.
@@ -144,15 +143,7 @@ impl Textures<'_, '_> {
             }
             (None, None) => return Err("it has no data".to_owned()),
         };
-        let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
-        let mut reader = reader.map_err(|fault| fault.to_string())?;
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(MAX_SIDE), Some(MAX_SIDE));
-        reader.limits(limits);
-        let image = reader.decode().map_err(|fault| {
-            format!("it is not a PNG or JPEG of at most {MAX_SIDE} pixels a side ({fault})")
-        })?;
-        let image = image.into_rgba8();
+        let image = decode_picture(&bytes, MAX_SIDE, 4)?.into_rgba8();
         let left = self.bytes_left.checked_sub(image.len());
         self.bytes_left = left.unwrap_or(0);
         left.map(|_| image).ok_or_else(|| too_much.to_owned())

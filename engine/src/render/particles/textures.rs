@@ -8,7 +8,7 @@ use image::{Rgba, Rgba32FImage};
 use rustc_hash::FxHashMap;
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
-use crate::assets::{Handle, Place};
+use crate::assets::{Handle, Place, decode_picture};
 use crate::render::gpu::Gpu;
 use crate::visual::Texture;
 use crate::{Diagnostic, World};
@@ -76,12 +76,10 @@ impl Textures {
 /// In linear light that is multiplied by its alpha, so that clear pixels tint nothing when filtered.
 fn decode(gpu: &Gpu, texture: &Texture) -> Result<Rgba32FImage, String> {
     const WIDEST: u32 = 4096;
-    let picture = image::load_from_memory(texture.bytes()).map_err(|fault| fault.to_string())?;
+    /// The picture in floats, and the copies made while it is halved.
+    const BYTES_A_PIXEL: usize = 32;
     let limit = WIDEST.min(gpu.device.limits().max_texture_dimension_2d);
-    if picture.width().max(picture.height()) > limit {
-        return Err(format!("it is over {limit} pixels a side"));
-    }
-    let mut picture = picture.into_rgba32f();
+    let mut picture = decode_picture(texture.bytes(), limit, BYTES_A_PIXEL)?.into_rgba32f();
     for Rgba([red, green, blue, alpha]) in picture.pixels_mut() {
         for channel in [red, green, blue] {
             *channel = to_linear(*channel) * *alpha;

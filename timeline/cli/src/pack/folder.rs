@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
-    Json, PACK_MARK, Source, check_version, parse_json, read_file, write_file,
+    Draft, Json, PACK_MARK, Source, Staged, check_version, parse_json, read_file, write_file,
 };
 use serde_json::json;
 
@@ -61,14 +61,20 @@ impl<'a> Folder<'a> {
         fs::create_dir_all(self.path).map_err(|why| self.refuse(&why.to_string()))?;
         // Listed before they are written, so that an interrupted run can be run again.
         self.write_mark(plan, plan.files.keys().chain(self.packed.iter().flatten()))?;
-        for (name, _) in differences.iter().filter(|(_, how)| *how == Difference::Surplus) {
-            self.remove(name)?;
-        }
+        let surplus = differences.iter().filter(|(_, how)| *how == Difference::Surplus);
+        let is_to_be_folder = |name: &&PathBuf| plan.files.keys().any(|it| it.starts_with(name));
+        let (in_the_way, rest): (Vec<_>, Vec<_>) =
+            surplus.map(|(name, _)| name).partition(is_to_be_folder);
+        in_the_way.into_iter().try_for_each(|name| self.remove(name))?;
+        // All is on disk before the old pack is touched, so that a full disk leaves that whole.
+        let mut staged = Vec::new();
         for (name, content) in differences.iter().filter_map(|it| plan.files.get_key_value(&it.0)) {
             let path = self.path.join(name);
             fs::create_dir_all(folder_of(&path)).map_err(|why| self.refuse(&why.to_string()))?;
-            write_file(&path, &content.bytes()?, |_| Ok(()))?;
+            staged.push(Staged::new(&path, &content.bytes()?)?);
         }
+        rest.into_iter().try_for_each(|name| self.remove(name))?;
+        staged.into_iter().try_for_each(|file| file.publish(|_| Ok(())))?;
         self.write_mark(plan, plan.files.keys())?;
         Ok(differences)
     }
@@ -79,8 +85,10 @@ impl<'a> Folder<'a> {
 
     fn check_destination(&self, plan: &Plan) -> Result<(), Diagnostic> {
         let elsewhere = "give `--out` a new or empty folder";
-        let is_taken =
-            fs::read_dir(self.path).map_or(self.path.exists(), |mut it| it.next().is_some());
+        let is_draft =
+            |it: fs::DirEntry| it.file_name().to_string_lossy().starts_with(Draft::PREFIX);
+        let is_taken = fs::read_dir(self.path)
+            .map_or(self.path.exists(), |mut entries| !entries.all(|it| it.is_ok_and(is_draft)));
         if is_taken && !self.is_pack() {
             return Err(self.refuse("it is neither empty nor a pack").with_help(elsewhere));
         }

@@ -8,10 +8,14 @@ mod deps;
 mod edit;
 mod epok;
 mod export;
+#[cfg(unix)]
+mod faults;
 mod fmt;
 mod foreign;
 mod import;
 mod languages;
+#[cfg(target_os = "linux")]
+mod limits;
 mod manual;
 mod mcp;
 mod new;
@@ -25,6 +29,7 @@ mod schema;
 mod tools;
 mod trace;
 mod tutorial;
+mod variants;
 mod verify;
 
 use std::ffi::OsString;
@@ -68,9 +73,25 @@ impl Project {
     }
 
     fn run(&self, arguments: &str) -> Run {
-        let output = self.command(arguments).output().unwrap();
+        Run::of(self.command(arguments))
+    }
+
+    /// Runs it from a shell that has first run `setup`, to set its limits.
+    #[cfg(unix)]
+    fn run_after(&self, setup: &str, arguments: &str) -> Run {
+        let mut shell = Command::new("sh");
+        let script = format!(r#"set -e; {setup}; exec "$0" {arguments}"#);
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_cueline")]);
+        shell.current_dir(&self.0).env("NO_COLOR", "1");
+        Run::of(shell)
+    }
+}
+
+impl Run {
+    fn of(mut command: Command) -> Self {
+        let output = command.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Run {
+        Self {
             status: output.status.code(),
             stdout: text(output.stdout),
             stderr: text(output.stderr),

@@ -7,6 +7,7 @@ use serde_json::{Map, Value, json};
 use super::asset::{Argument, Asset, EventTrack, Track};
 use super::layer::{Layer, Member};
 use super::switches::{activation_track, always_plays, burst, emission_tracks};
+use crate::lookup::as_number;
 use crate::marks::Marks;
 use crate::names::Names;
 
@@ -203,7 +204,9 @@ fn signal_track(events: &EventTrack<'_>, actors: &[Actor]) -> Option<Value> {
         if member.is_none() {
             return Some(json!({ "t": call.time, "action": events.name, "params": params }));
         }
-        let count = params["count"].as_u64();
+        let count = as_number(&params["count"])
+            .filter(|it| *it >= 0.0 && it.fract() == 0.0)
+            .map(|it| it as u64);
         if count.is_none() {
             report("a burst has no whole `count`", "it is left out");
         }

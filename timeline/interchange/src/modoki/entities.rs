@@ -67,21 +67,26 @@ pub(super) fn read_prefab(root: Json<'_>, project: &mut Project<'_>) -> Result<V
     Ok(prefab)
 }
 
+/// A `guid` or a number, which is the same whether it is written `2` or `2.0`.
+fn read_key(json: Json<'_>) -> Option<&str> {
+    json.read::<&str>().ok().map(|key| key.strip_suffix(".0").unwrap_or(key))
+}
+
 /// A scene names a parent by its `guid`, and a prefab or an early scene by a number.
 fn link(nodes: &mut [Node<'_>]) {
     let mut by_key = BTreeMap::new();
     for (index, node) in nodes.iter().enumerate() {
         let numbers = ["localId", "id"].map(|key| field(node.written, key));
         let keys = numbers.into_iter().chain([attribute(node.written, "guid")]).flatten();
-        for key in keys.filter_map(|key| key.read::<&str>().ok()) {
+        for key in keys.filter_map(read_key) {
             by_key.entry(key).or_insert(index);
         }
     }
     for index in 0..nodes.len() {
         let Some(written) = attribute(nodes[index].written, "parentId") else { continue };
-        match written.read::<&str>().map(|key| (key, by_key.get(key))) {
-            Ok(("" | "0", _)) => {}
-            Ok((_, Some(&parent))) => {
+        match read_key(written).map(|key| (key, by_key.get(key))) {
+            Some(("" | "0", _)) => {}
+            Some((_, Some(&parent))) => {
                 nodes[index].parent = Some(parent);
                 nodes[parent].children.push(index);
             }

@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::omissions::Record;
 use super::project::{Kind, Project};
 use super::{looks, particles};
+use crate::lookup::as_number;
 use crate::lookup::{field, value};
 
 /// One entity, without its children.
@@ -118,13 +119,14 @@ fn animator(record: &mut Record<'_>, name: &str, project: &mut Project<'_>) -> V
         };
         let mut clip = json!({ "name": called, "clip": file });
         // A free clip loops by default, and `true` would make a timeline's blocks loop as well.
-        if !entry["loop"].as_bool().unwrap_or(loops) {
+        let quoted = || entry["loop"].as_str()?.trim().to_lowercase().parse().ok();
+        if !entry["loop"].as_bool().or_else(quoted).unwrap_or(loops) {
             clip["loop"] = false.into();
         }
-        if let Some(fade) = entry["fadeDuration"].as_f64() {
+        if let Some(fade) = as_number(&entry["fadeDuration"]) {
             clip["fadeDuration"] = fade.into();
         }
-        if entry["speed"].as_f64().is_some_and(|speed| speed != 1.0) {
+        if as_number(&entry["speed"]).is_some_and(|speed| speed != 1.0) {
             project.omissions.note("clips play at speed 1 in place of their own", called, at);
         }
         clips.push(clip);
