@@ -1,9 +1,9 @@
 //! A small case of each kind of fault that the fuzzers in `fuzz/` have found.
 
-use cueline_engine::World;
 use cueline_engine::snapshot::{Commit, Part, Snapshot};
-use cueline_tests::recipes::{SLIDE, flow, timeline};
-use cueline_tests::{Probe, STAGE, scene, try_scene};
+use cueline_engine::{World, seconds};
+use cueline_tests::recipes::{SLIDE, flow, signal, timeline};
+use cueline_tests::{Probe, STAGE, scene, stage, try_scene};
 use cueline_timeline::testing::{Headless, state};
 use serde_json::{Value, json};
 
@@ -23,8 +23,20 @@ fn a_cue_whose_sound_has_gone_since_the_snapshot_stays_silent() {
     for left in [&[][..], &["other.ogg"]] {
         let mut game = game_with(left);
         game.world_mut().restore(&saved).unwrap();
-        game.director("Stage").unwrap().pause().play().seek(cueline_engine::seconds(2.0));
+        game.director("Stage").unwrap().pause().play().seek(seconds(2.0));
         assert_eq!(game.at(2.0).world().voices().count(), 0, "with {left:?}");
+    }
+}
+
+#[test]
+fn a_stopped_director_forgets_a_once_marker_that_an_edit_then_removes() {
+    let mut game = stage(&timeline(5.0, &[&signal(r#"{ "t": 1, "action": "a", "once": true }"#)]));
+    game.at(2.0).director("Stage").unwrap().stop();
+    for duration in [6.0, 7.0] {
+        game.add_file("main.timeline.json", timeline(duration, &[SLIDE]));
+        game.world_mut().reload("main.timeline.json").unwrap();
+        game.director("Stage").unwrap().scrub(seconds(duration - 0.5));
+        assert_eq!(game.x("Stage"), duration as f32 * 10.0 - 5.0);
     }
 }
 
@@ -81,6 +93,7 @@ fn a_snapshot_whose_players_do_not_fit_together_is_refused_and_changes_nothing()
         ("/directors/1/2/carrier", stage, "`carrier` of director 1"),
         ("/directors/0/1/hold", json!([0, 1]), "`hold` of director 0"),
         ("/directors/0/1/nested", json!(0), "`nested` of director 0"),
+        ("/directors/1/1/started", json!(true), "`started` of director 1"),
         ("/directors/1/2/drivers", json!(0), "`drivers` of director 1"),
         ("/directors/1/2/drivenBy", json!(255), "`drivenBy` of director 1"),
         ("/contested", json!([2]), "contested director 2"),

@@ -269,6 +269,7 @@ impl Sequencer {
         self.contested.retain(|&other| other != root);
         family[1..].iter().rev().for_each(|&child| self.remove_player(child));
         self.runs[root].open.clear();
+        self.runs[root].spent.clear();
         self.players[root] = Player::new(self.players[root].timeline.clone(), root, Time::ZERO);
         let transport = &mut self.players.transports[root];
         (transport.started, transport.chaining, transport.flipped, transport.short) =

@@ -137,6 +137,7 @@ impl Index<'_> {
         require(transport.followers as usize == tally.followers, "followers")?;
         require(record.drivers as usize == tally.drivers, "drivers")?;
         require(transport.moves == 0, "moves")?;
+        require(!transport.started || self.members[&id].player.life != Life::Idle, "started")?;
         require(record.reach.driven.is_sorted_by(|one, other| one < other), "reach")?;
         let is_hold = |(holder, item): (Id, u32)| {
             self.members.get(&holder).is_some_and(|Member { player, timeline, .. }| {
