@@ -34,7 +34,6 @@ struct Held {
 /// The game, with what it takes to put its story back at the start.
 struct Game {
     app: App,
-    first_instant: Snapshot,
     variables: Variables,
     /// The scene's directors, and whether each plays from the start.
     directors: Vec<(Entity, bool)>,
@@ -54,8 +53,8 @@ impl Game {
         let places = (world.find("Player").into_iter().chain(marks))
             .map(|entity| Transform::from_affine(world.world_transform(entity)))
             .collect();
-        let (variables, first_instant) = (world.variables().clone(), world.snapshot().unwrap());
-        Self { app, first_instant, variables, directors, places }
+        let variables = world.variables().clone();
+        Self { app, variables, directors, places }
     }
 
     fn step(&mut self, dt: Time) {
@@ -68,6 +67,15 @@ impl Game {
     fn put_hero_at(&mut self, place: usize) {
         let world = self.app.world_mut();
         world.insert(world.find("Player").unwrap(), self.places[place]);
+    }
+
+    /// Plays every timeline once, since a joint gets its entity only when a track first names it.
+    fn warm_up(&mut self) {
+        for (entity, _) in self.directors.clone() {
+            self.app.world_mut().director(entity).unwrap().restart();
+            (0..60).for_each(|_| self.step(Time::SECOND));
+        }
+        self.come_to_rest();
     }
 
     /// Ends all that has been set going, by ordinary commands, so that any two rounds end alike.
@@ -105,6 +113,8 @@ struct Monkey {
     dice: Rng,
     /// Whether it takes and restores snapshots, and restarts the game.
     rewinds: bool,
+    /// The game restarts from this, since a new `App` would hide what the old one had kept.
+    start: Snapshot,
     saved: Option<Snapshot>,
     steps: u64,
     commands: u64,
@@ -115,8 +125,10 @@ struct Monkey {
 impl Monkey {
     fn new(seed: u64, rewinds: bool) -> Self {
         let (saved, steps, commands, most_entities, most_voices) = Default::default();
-        let (game, dice) = (Game::new(), Rng::with_seed(seed));
-        Self { game, dice, rewinds, saved, steps, commands, most_entities, most_voices }
+        let (mut game, dice) = (Game::new(), Rng::with_seed(seed));
+        game.warm_up();
+        let start = game.app.world_mut().snapshot().unwrap();
+        Self { game, dice, rewinds, start, saved, steps, commands, most_entities, most_voices }
     }
 
     fn play_round(&mut self) {
@@ -139,6 +151,12 @@ impl Monkey {
         }
         self.saved = None;
         self.game.come_to_rest();
+        if self.rewinds {
+            // A restore shrinks buffers, so every round ends as soon after one.
+            let world = self.game.app.world_mut();
+            let here = world.snapshot().unwrap();
+            world.restore(&here).unwrap();
+        }
     }
 
     fn touch_controls(&mut self) {
@@ -179,8 +197,7 @@ impl Monkey {
     fn rewind(&mut self) {
         let world = self.game.app.world_mut();
         match (self.dice.u32(..40), &self.saved) {
-            (0, _) => self.game = Game::new(),
-            (1 | 2, _) => world.restore(&self.game.first_instant).unwrap(),
+            (0..3, _) => world.restore(&self.start).unwrap(),
             (3..20, Some(saved)) => world.restore(saved).unwrap(),
             _ => self.saved = Some(world.snapshot().unwrap()),
         }
@@ -203,9 +220,11 @@ fn soak(rewinds: bool) {
         let world = monkey.as_ref().unwrap().game.app.world();
         rounds.push(Held { bytes, entities: world.ecs().len(), voices: world.voices().count() });
     }
-    let Monkey { steps, commands, most_entities, most_voices, .. } = monkey.unwrap();
+    let &Monkey { steps, commands, most_entities, most_voices, .. } = monkey.as_ref().unwrap();
+    let left = bytes + allocation_counter::measure(|| monkey = None).bytes_current;
     println!("{steps} steps, {commands} commands");
     println!("at most {most_entities} entities and {most_voices} voices");
+    println!("{left} bytes outlive the game");
     for (minute, held) in (1..).zip(&rounds) {
         println!("{minute:4} min: {held:?}");
     }
@@ -220,6 +239,7 @@ fn soak(rewinds: bool) {
     assert!(most_entities > early.entities && most_voices > early.voices, "nothing was set going");
     assert!(late.entities <= early.entities && late.voices <= early.voices, "{early:?}, {late:?}");
     assert!(late.bytes <= early.bytes + SLACK_BYTES, "{early:?}, {late:?}");
+    assert!(left <= SLACK_BYTES, "{left} bytes outlive the game");
 }
 
 /// A restore rebuilds much of the world, and would hide whatever had piled up there.
