@@ -69,7 +69,7 @@ impl Game {
         world.insert(world.find("Player").unwrap(), self.places[place]);
     }
 
-    /// Plays every timeline once, since a joint gets its entity only when a track first names it.
+    /// Plays every director once, since some entities and buffers are made only when first needed.
     fn warm_up(&mut self) {
         for (entity, _) in self.directors.clone() {
             self.app.world_mut().director(entity).unwrap().restart();
