@@ -44,7 +44,7 @@ struct Stream {
 impl Stream {
     fn open(bytes: &Arc<[u8]>) -> Result<Self, Error> {
         // symphonia multiplies this count in 16 bits before it checks it.
-        if wav_channels(bytes).is_some_and(|channels| channels > 255) {
+        if wav_channels(bytes).any(|channels| channels > 255) {
             return Err(Error::DecodeError("its header claims more than 255 channels"));
         }
         let source =
@@ -88,14 +88,19 @@ impl Stream {
     }
 }
 
-/// How many channels the header claims, if this is a WAV file.
-fn wav_channels(bytes: &[u8]) -> Option<u16> {
-    let mut chunk = bytes.strip_prefix(b"RIFF")?.get(8..)?;
-    while !chunk.starts_with(b"fmt ") {
+/// How many channels each header claims, if this is a WAV file. There may be several, and
+/// symphonia looks past whatever comes before the first.
+fn wav_channels(bytes: &[u8]) -> impl Iterator<Item = u16> {
+    const SEARCHED: usize = 1 << 20;
+    let is_start = |start: &[u8]| start.starts_with(b"RIFF") && start.ends_with(b"WAVE");
+    let first = bytes.windows(12).take(SEARCHED).position(is_start).map(|at| &bytes[at + 12..]);
+    let chunks = std::iter::successors(first, |chunk| {
         let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
-        chunk = chunk.get(8..)?.get(length.checked_next_multiple_of(2)?..)?;
-    }
-    Some(u16::from_le_bytes(*chunk.get(10..)?.first_chunk()?))
+        chunk.get(8..)?.get(length.checked_next_multiple_of(2)?..)
+    });
+    chunks
+        .filter(|chunk| chunk.starts_with(b"fmt "))
+        .filter_map(|chunk| Some(u16::from_le_bytes(*chunk.get(10..)?.first_chunk()?)))
 }
 
 /// Whether this is an Ogg file that stops short of its closing page. It has no header to say so.

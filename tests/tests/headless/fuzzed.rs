@@ -1,9 +1,11 @@
 //! A small case of each kind of fault that the fuzzers in `fuzz/` have found.
 
+use cueline_engine::audio::Sound;
 use cueline_engine::snapshot::{Commit, Part, Snapshot};
 use cueline_engine::{World, seconds};
 use cueline_tests::recipes::{SLIDE, flow, signal, timeline};
 use cueline_tests::{Probe, STAGE, scene, stage, try_scene};
+use cueline_timeline::Position;
 use cueline_timeline::testing::{Headless, state};
 use serde_json::{Value, json};
 
@@ -37,6 +39,38 @@ fn a_stopped_director_forgets_a_once_marker_that_an_edit_then_removes() {
         game.world_mut().reload("main.timeline.json").unwrap();
         game.director("Stage").unwrap().scrub(seconds(duration - 0.5));
         assert_eq!(game.x("Stage"), duration as f32 * 10.0 - 5.0);
+    }
+}
+
+#[test]
+fn a_seek_that_wakes_a_finished_director_aims_at_the_edited_timeline() {
+    let labelled = |duration, at| {
+        timeline(duration, &[SLIDE, &flow(&format!(r#"{{ "t": {at}, "label": "gate" }}"#))])
+    };
+    for (to, lands) in [(Position::from(seconds(8.0)), 5.0), (Position::from("gate"), 3.0)] {
+        let mut game = stage(&labelled(10.0, 9.0));
+        game.at(1.0).director("Stage").unwrap().set_speed(-1.0);
+        game.at(3.0).add_file("main.timeline.json", labelled(5.0, 3.0));
+        game.world_mut().reload("main.timeline.json").unwrap();
+        game.director("Stage").unwrap().seek(to);
+        assert_eq!(game.playhead("Stage"), lands);
+    }
+}
+
+#[test]
+fn no_header_of_a_wav_file_may_claim_thousands_of_channels() {
+    let header = |channels: u16| {
+        let rest = b"\x40\x1f\0\0\x40\x1f\0\0\x01\0\x18\0";
+        [&b"fmt \x10\0\0\0\x01\0"[..], &channels.to_le_bytes(), rest].concat()
+    };
+    let (start, data) = (b"RIFF\xff\0\0\0WAVE", b"data\0\0\0\0");
+    let second = [&start[..], &header(1), &header(60_000), data].concat();
+    let after_a_tag = [&b"ID3\x04\0\0\0\0\0\0"[..], start, &header(60_000), data].concat();
+    for bytes in [second, after_a_tag] {
+        let mut world = World::new();
+        world.assets_mut().add_file("a.wav", bytes);
+        let fault = world.load::<Sound>("a.wav").unwrap_err();
+        assert!(fault.message().contains("more than 255 channels"), "{fault}");
     }
 }
 

@@ -7,9 +7,9 @@ use cueline_engine::journal::Details;
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Entity, Time, World};
 
-use super::moves::{Mode, Policy};
+use super::moves::{Goal, Mode, Policy};
 use super::records::Told;
-use super::sequencer::Sequencer;
+use super::sequencer::{Sequencer, Work};
 use crate::compile::{Edge, EdgeKind, Overrides, Role, Spawn, Timeline};
 use crate::playback::{Id, Life, Side};
 use crate::tracks::{Line, Passage};
@@ -134,6 +134,7 @@ impl Sequencer {
         self.take_back(world, root);
 
         let time = timeline.clamp(was_at);
+        self.aim_seeks_at(root, &timeline, time);
         self.players[root].timeline = timeline;
         self.players.transports[root].moves += 1;
         self.bind(world, root);
@@ -158,6 +159,23 @@ impl Sequencer {
             .for_each(|spare| world.despawn(spare.instance));
         self.show(world, root);
         self.mode = outer;
+    }
+
+    /// Gives the seeks under way a goal that exists in `new`, where the playhead will be at `from`.
+    fn aim_seeks_at(&mut self, root: Id, new: &Timeline, from: Time) {
+        let old = &self.players[root].timeline;
+        for work in &mut self.stack {
+            if let Work::Move(current) = work
+                && let Goal::Time(time, label) = current.goal
+                && current.root == root
+            {
+                let label = label.and_then(|it| new.find_label(&old.flow[it as usize].name).ok());
+                current.goal = match label.filter(|&(time, _)| time >= from) {
+                    Some((time, label)) => Goal::Time(time, Some(label)),
+                    None => Goal::Time(new.clamp(time), None),
+                };
+            }
+        }
     }
 
     fn remember(&self, world: &World, id: Id) -> Memory {
