@@ -166,8 +166,8 @@ def projects():
         yield gathered(ROOT / f"{scene}.scene.json", "main.scene.json", {})
     for path in sorted(ROOT.glob("assets/timelines/**/*.json")):
         yield with_stand_ins(gathered(path, "main.timeline.json", {}))
-    for path in sorted(ROOT.glob("**/*.effect.json")):
-        if "target" not in path.parts:
+    for folder in ["assets/effects", "timeline/src/effects/presets"]:
+        for path in sorted((ROOT / folder).glob("*.json")):
             scene = {"entities": [{"name": "Stage", "effect": "a.effect.json"}]}
             yield gathered(path, "a.effect.json", {"main.scene.json": scene})
     everything = read(FUZZ / "seeds/everything.json")
