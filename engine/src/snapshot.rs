@@ -27,6 +27,8 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+#[doc(hidden)]
+pub use self::file::checksum;
 pub(crate) use self::savers::Savers;
 pub use self::savers::{Commit, Part};
 use crate::Time;

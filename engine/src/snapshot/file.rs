@@ -81,7 +81,8 @@ impl<'de> Deserialize<'de> for Snapshot {
 }
 
 /// FNV-1a of the values, so that neither layout nor the order of keys counts.
-fn checksum(state: &Value) -> String {
+#[doc(hidden)]
+pub fn checksum(state: &Value) -> String {
     fn mix(hash: u64, bytes: &[u8]) -> u64 {
         bytes
             .iter()
