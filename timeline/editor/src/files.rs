@@ -135,22 +135,24 @@ impl Files {
         }
     }
 
-    /// Undoes a step, and gives the files that it changed.
-    pub fn undo(&mut self) -> Option<Vec<PathBuf>> {
-        let mut step = self.undo.pop()?;
+    /// False if there is nothing to undo.
+    pub fn undo(&mut self) -> bool {
+        let Some(mut step) = self.undo.pop() else { return false };
         self.take_back(&mut step);
         self.revision += 1;
-        Some(self.redo.push_mut(step).changed.clone())
+        self.redo.push(step);
+        true
     }
 
-    pub fn redo(&mut self) -> Option<Vec<PathBuf>> {
-        let mut step = self.redo.pop()?;
+    pub fn redo(&mut self) -> bool {
+        let Some(mut step) = self.redo.pop() else { return false };
         step.shelved.drain(..).for_each(|document| self.add(document));
         for path in &step.changed {
             _ = self.open(path).map(Document::redo);
         }
         self.revision += 1;
-        Some(self.undo.push_mut(step).changed.clone())
+        self.undo.push(step);
+        true
     }
 
     fn take_back(&mut self, step: &mut Step) {

@@ -168,7 +168,7 @@ impl Workbench {
         outcome
     }
 
-    fn travel(&mut self, step: fn(&mut Files) -> Option<Vec<PathBuf>>) -> bool {
+    fn travel(&mut self, step: fn(&mut Files) -> bool) -> bool {
         let counts = |bench: &Self| -> Vec<usize> {
             bench
                 .timeline()
@@ -178,7 +178,7 @@ impl Workbench {
                 .collect()
         };
         let before = counts(self);
-        if step(&mut self.files).is_none() {
+        if !step(&mut self.files) {
             return false;
         }
         self.saving.note_edit();

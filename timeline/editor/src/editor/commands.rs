@@ -173,7 +173,6 @@ impl Editor {
         self.inspector.finish_typing(&mut self.desk);
         let Self { desk, dialog, .. } = self;
         let bench = &mut desk.bench;
-        let frame = bench.timeline().map_or(Time::ZERO, |it| it.frame_rate().frame_start(1));
         match command {
             Command::Save => _ = desk.attempt(Workbench::save),
             Command::Close if bench.has_unsaved_work() => *dialog = Some(Dialog::Close),
@@ -204,8 +203,8 @@ impl Editor {
             Command::Play => bench.play(),
             Command::ToStart => bench.scrub(Time::ZERO),
             Command::ToEnd => bench.scrub(bench.duration()),
-            Command::FrameBack => bench.nudge(-frame),
-            Command::FrameOn => bench.nudge(frame),
+            Command::FrameBack => bench.nudge(-bench.frame_length()),
+            Command::FrameOn => bench.nudge(bench.frame_length()),
             Command::SecondBack => bench.nudge(-Time::SECOND),
             Command::SecondOn => bench.nudge(Time::SECOND),
             Command::FrameAll => self.lanes.frame_all(),

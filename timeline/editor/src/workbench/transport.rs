@@ -51,6 +51,10 @@ impl Workbench {
         self.timeline().map_or(Time::ZERO, Document::duration).max(Time::ZERO)
     }
 
+    pub(crate) fn frame_length(&self) -> Time {
+        self.timeline().map_or(Time::FLICK, |it| it.frame_rate().frame_start(1))
+    }
+
     /// The playhead, on a frame.
     pub(crate) fn frame(&self) -> Time {
         self.timeline().map_or(self.playhead, |it| it.nearest_frame(self.playhead))

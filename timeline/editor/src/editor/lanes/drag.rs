@@ -67,8 +67,7 @@ impl Drag {
             (by, *guide) = snap(ui, sheet, bench, edges, dragged, is_selected);
             by
         };
-        let frame = bench.timeline().map_or(Time::FLICK, |it| it.frame_rate().frame_start(1));
-        let shortest = frame.min(bar.end - bar.start);
+        let shortest = bench.frame_length().min(bar.end - bar.start);
         match change {
             Change::Move { by, to, earliest } => {
                 *by = shift(&[bar.start, bar.end]).max(-(*earliest).max(Time::ZERO));
