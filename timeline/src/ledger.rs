@@ -10,6 +10,7 @@ mod order;
 mod saved;
 mod seats;
 mod transforms;
+mod travel;
 
 use cueline_engine::properties::{Lanes, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
@@ -35,8 +36,11 @@ pub(crate) struct Ledger {
     channels: IndexMap<Key, Channel, FxBuildHasher>,
     /// Channels whose writers changed since they were last written.
     dirty: Vec<Key>,
+    /// Entities whose pose has other layers than when their root motion was blended.
+    relayered: Vec<Entity>,
     seats: Seats,
     active: PropertyId,
+    pose: PropertyId,
     transform: Vec<PropertyId>,
     scratch: Value,
 }
@@ -47,8 +51,10 @@ impl Ledger {
         Self {
             channels: IndexMap::default(),
             dirty: Vec::new(),
+            relayered: Vec::new(),
             seats: Seats::default(),
             active: world.active_property().id(),
+            pose: world.pose_property().id(),
             transform: transform
                 .iter()
                 .filter_map(|name| world.property(name).ok())
@@ -64,7 +70,8 @@ impl Ledger {
         world.catch_up_animators(claim.entity);
         let channel = self.channels.entry(key).or_insert_with(|| Channel::new(world, &claim));
         channel.take_hold(world, claim.lanes);
-        channel.insert(players, Writer { owner, claim });
+        channel.insert(players, Writer::new(owner, claim));
+        self.note_layers(key);
         self.mark_dirty(key);
         key
     }
@@ -74,6 +81,7 @@ impl Ledger {
         if self.channels.get_mut(&key).is_some_and(|channel| {
             !channel.take_out(world, |writer| writer.owner == owner).is_empty()
         }) {
+            self.note_layers(key);
             self.mark_dirty(key);
         }
     }
@@ -84,12 +92,14 @@ impl Ledger {
         for writer in channel.take_out(world, |writer| writer.owner == owner) {
             channel.insert(players, writer);
         }
+        self.note_layers(key);
         self.mark_dirty(key);
     }
 
     /// Drops what a director leaves here if another is still to restore the property, since that
     /// brings back the value from before either of them.
     pub fn yield_to_restorers(&mut self, world: &mut World, players: &Players, key: Key, root: Id) {
+        self.blend_travel(players);
         let Some(channel) = self.channels.get_mut(&key) else { return };
         let is_ours = |writer: &Writer| players[writer.owner.0].root == root;
         let restorers =
@@ -105,6 +115,7 @@ impl Ledger {
 
     /// Makes what ended writers left the new baseline: it can no longer be undone.
     pub fn commit(&mut self, world: &mut World, players: &Players, key: Key) {
+        self.blend_travel(players);
         let now = world.clock().now();
         self.refresh_headings(world, players, key, Ended::Too, &|id| players.sample_time(id, now));
         if let Some(channel) = self.channels.get_mut(&key) {
@@ -182,6 +193,7 @@ impl Ledger {
     ) {
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
+        self.blend_travel(players);
         let mut dirty = std::mem::take(&mut self.dirty);
         // Those that read where other entities are go last.
         let reads_others = |key: &Key| self.channels.get(key).is_some_and(Channel::reads_others);

@@ -18,7 +18,7 @@ mod signal;
 mod track;
 
 pub use crate::compile::{Point, Schedule, Span};
-pub(crate) use animation::clip_weights;
+pub(crate) use animation::{BlendedTravel, Nesting, PoseLayer, clip_weights};
 pub(crate) use dialogue::{Line, OpenLines};
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use drives::{Claims, Heading, Layer};

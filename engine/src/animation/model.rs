@@ -18,6 +18,9 @@ pub struct Model {
     pub(super) nodes: Vec<Node>,
     /// By joint.
     pub(super) parents: Vec<Option<u32>>,
+    /// By joint: whether it is a bone. In a model that has skins, those are the skins' joints, and
+    /// otherwise all that carry no mesh.
+    pub(super) bones: Vec<bool>,
     pub(super) rest: Joints,
     pub(super) morph_targets: MorphTargets,
     pub(super) clips: Vec<SkeletalClip>,

@@ -1,14 +1,17 @@
 //! The part of a skeletal clip that can move an entity in place of its joints.
 
-use std::sync::Arc;
+mod heading;
+
+use std::sync::{Arc, OnceLock};
 
 use glam::{Affine3A, Mat3A, Quat, Vec3};
 
+use self::heading::{Tumbles, twist};
 use super::joints::{Joints, Part};
 use super::rows::WIDTH;
 use super::skeletal_clip::{Channel, Interpolation, Target};
 use super::{Clip, JointMask, Model};
-use crate::{Time, Transform};
+use crate::{Time, Transform, seconds};
 
 /// How a clip's root joint travels over the ground and turns about Y, in the model's space.
 #[doc(hidden)]
@@ -20,6 +23,11 @@ pub struct RootMotion {
     ancestors: Vec<Link>,
     /// Where the root is on the first frame, and the inverse of its axes there.
     first: (Vec3, Mat3A),
+    /// The bones beside the root and beside its ancestors, such as the feet of an IK rig. Each
+    /// has the index of its parent in `ancestors`, or their count if it has no parent.
+    siblings: Vec<(usize, usize)>,
+    /// Found on first use, since most clips never play with root motion.
+    tumbles: OnceLock<Tumbles>,
 }
 
 /// One joint, with the channels that move it.
@@ -53,7 +61,7 @@ impl RootMotion {
         let mut lineage = Vec::new();
         for joint in std::iter::successors(Some(joint), |&at| Some(model.parents[at]? as usize)) {
             links[joint] = Some(lineage.len());
-            lineage.push(Link { rest: rest_of(&model.rest, joint), channels: Vec::new() });
+            lineage.push(Link { rest: transform_of(&model.rest, joint), channels: Vec::new() });
         }
         for channel in channels {
             if let Target::Joint(joint, _) = channel.target
@@ -63,7 +71,9 @@ impl RootMotion {
             }
         }
         let root = lineage.remove(0);
-        let mut motion = Self { joint, root, ancestors: lineage, first: Default::default() };
+        let siblings = siblings(channels, model, &links, lineage.len());
+        let (first, tumbles) = Default::default();
+        let mut motion = Self { joint, root, ancestors: lineage, first, siblings, tumbles };
         let (above, local) = motion.sample(Time::ZERO);
         let axes = above.matrix3 * Mat3A::from_quat(local.rotation);
         motion.first = (above.transform_point3(local.position), axes.inverse());
@@ -71,10 +81,10 @@ impl RootMotion {
     }
 
     /// The move that takes the root from the clip's first frame to `time`: a turn about Y, in
-    /// radians from −π to π, and then an offset along the ground.
+    /// radians, and then an offset along the ground.
     pub fn at(&self, time: Time) -> (f32, Vec3) {
         let (above, local) = self.sample(time);
-        let (turn, place) = self.ground(above, local);
+        let (turn, place) = self.ground(time, above, local);
         (turn, (place - Quat::from_rotation_y(turn) * self.first.0).with_y(0.0))
     }
 
@@ -86,31 +96,63 @@ impl RootMotion {
     /// Takes that move out of `joints`, which hold the clip at `time`.
     pub(super) fn take_out(&self, time: Time, joints: &mut Joints) {
         let (above, local) = self.sample(time);
-        let (turn, place) = self.ground(above, local);
-        let to_local = above.inverse();
-        let position = to_local.transform_point3(self.first.0.with_y(place.y));
-        let Some(up) = to_local.transform_vector3(Vec3::Y).try_normalize() else { return };
-        // Under a mirror, a turn goes the other way round.
-        let back = Quat::from_axis_angle(up, -turn * above.matrix3.determinant().signum());
-        joints.set(self.joint, Part::Translation, &position.to_array());
-        joints.set(self.joint, Part::Rotation, &(back * local.rotation).to_array());
+        let (turn, place) = self.ground(time, above, local);
+        let home = self.first.0.with_y(place.y);
+        put_back(joints, (self.joint, local.rotation), above, home, turn);
+        for &(joint, parent) in &self.siblings {
+            let (above, local) = (self.above(parent, time), transform_of(joints, joint));
+            let from_root = above.transform_point3(local.position) - place;
+            let position = home + Quat::from_rotation_y(-turn) * from_root;
+            put_back(joints, (joint, local.rotation), above, position, turn);
+        }
+    }
+
+    /// The matrix from the space of one of the ancestors to the model's.
+    fn above(&self, ancestor: usize, time: Time) -> Affine3A {
+        let time = time.as_seconds() as f32;
+        let above = self.ancestors[ancestor..].iter().map(|link| link.at(time).to_affine());
+        above.fold(Affine3A::IDENTITY, |below, above| above * below)
     }
 
     /// The matrix from the space of the root's parent to the model's, and the root's transform.
     fn sample(&self, time: Time) -> (Affine3A, Transform) {
-        let time = time.as_seconds() as f32;
-        let above = self.ancestors.iter().map(|link| link.at(time).to_affine());
-        (above.fold(Affine3A::IDENTITY, |below, above| above * below), self.root.at(time))
+        (self.above(0, time), self.root.at(time.as_seconds() as f32))
     }
 
-    /// The root's twist about Y since the first frame, and its place in the model.
-    fn ground(&self, above: Affine3A, local: Transform) -> (f32, Vec3) {
-        let change = above.matrix3 * Mat3A::from_quat(local.rotation) * self.first.1;
-        let (sine, cosine) = (change.z_axis.x - change.x_axis.z, change.x_axis.x + change.z_axis.z);
-        // Upside down, the twist is only noise.
-        let turn = if sine.abs() + cosine.abs() > 1e-4 { sine.atan2(cosine) } else { 0.0 };
+    /// How the root has turned since the first frame, in the model's space.
+    fn change(&self, above: Affine3A, local: Transform) -> Mat3A {
+        above.matrix3 * Mat3A::from_quat(local.rotation) * self.first.1
+    }
+
+    /// The root's turn about Y since the first frame, and its place in the model.
+    fn ground(&self, time: Time, above: Affine3A, local: Transform) -> (f32, Vec3) {
+        let tumbles = self.tumbles.get_or_init(|| {
+            let channels = self.ancestors.iter().chain([&self.root]).flat_map(|it| &it.channels);
+            let last_key = channels.filter_map(|it| it.times.last().copied()).fold(0.0, f32::max);
+            Tumbles::find(seconds(last_key.into()), |time| {
+                let (above, local) = self.sample(time);
+                self.change(above, local)
+            })
+        });
+        let turn = tumbles.heading(time).unwrap_or_else(|| twist(self.change(above, local)));
         (turn, above.transform_point3(local.position))
     }
+}
+
+/// Moves a joint to `position` in the model's space, and undoes `turn` in its `rotation`.
+fn put_back(
+    joints: &mut Joints,
+    (joint, rotation): (usize, Quat),
+    above: Affine3A,
+    position: Vec3,
+    turn: f32,
+) {
+    let to_local = above.inverse();
+    let Some(up) = to_local.transform_vector3(Vec3::Y).try_normalize() else { return };
+    // Under a mirror, a turn goes the other way round.
+    let back = Quat::from_axis_angle(up, -turn * above.matrix3.determinant().signum());
+    joints.set(joint, Part::Translation, &to_local.transform_point3(position).to_array());
+    joints.set(joint, Part::Rotation, &(back * rotation).to_array());
 }
 
 impl Model {
@@ -121,7 +163,35 @@ impl Model {
     }
 }
 
-/// The topmost joint that has translation keys; of several, the one that carries the most joints.
+/// The joints that branch off the root's lineage and carry a bone, or a node that the clip poses.
+/// `links` is by joint: its place in that lineage, where the root is 0.
+fn siblings(
+    channels: &[Channel],
+    model: &Model,
+    links: &[Option<usize>],
+    ancestors: usize,
+) -> Vec<(usize, usize)> {
+    let mut is_posed = model.bones.clone();
+    for channel in channels {
+        if let Target::Joint(joint, _) = channel.target {
+            is_posed[joint] = true;
+        }
+    }
+    let mut siblings = Vec::new();
+    for (joint, parent) in model.parents.iter().enumerate().rev() {
+        if is_posed[joint] && links[joint].is_none() {
+            match parent.map(|parent| (parent as usize, links[parent as usize])) {
+                Some((parent, None)) => is_posed[parent] = true,
+                Some((_, Some(0))) => {}
+                Some((_, Some(link))) => siblings.push((joint, link - 1)),
+                None => siblings.push((joint, ancestors)),
+            }
+        }
+    }
+    siblings
+}
+
+/// Of the joints that have translation keys, the one that carries the most joints, then the highest.
 /// Exporters write keys for joints that never move, and those are passed over.
 fn root_joint(channels: &[Channel], parents: &[Option<u32>]) -> Option<usize> {
     let (mut is_keyed, mut moves) = (vec![false; parents.len()], vec![false; parents.len()]);
@@ -137,7 +207,7 @@ fn root_joint(channels: &[Channel], parents: &[Option<u32>]) -> Option<usize> {
     children().rev().for_each(|(joint, parent)| carried[parent] += carried[joint]);
     (0..parents.len())
         .filter(|&joint| is_keyed[joint] && moves[joint])
-        .min_by_key(|&joint| (depths[joint], -carried[joint]))
+        .min_by_key(|&joint| (-carried[joint], depths[joint]))
 }
 
 fn changes(channel: &Channel, width: usize) -> bool {
@@ -148,8 +218,8 @@ fn changes(channel: &Channel, width: usize) -> bool {
     keys.any(|key| key.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-5 * b.abs().max(1.0)))
 }
 
-fn rest_of(rest: &Joints, joint: usize) -> Transform {
-    let numbers = rest.blocks[joint / WIDTH].map(|row| row[joint % WIDTH]);
+fn transform_of(joints: &Joints, joint: usize) -> Transform {
+    let numbers = joints.blocks[joint / WIDTH].map(|row| row[joint % WIDTH]);
     Transform {
         position: Vec3::from_slice(&numbers[Part::Translation.rows()]),
         rotation: Quat::from_slice(&numbers[Part::Rotation.rows()]),

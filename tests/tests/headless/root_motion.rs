@@ -1,5 +1,6 @@
 //! Root motion: the entity goes where its clips' root joint would have gone.
 
+mod layers;
 pub mod walker;
 
 use std::f32::consts::FRAC_PI_2;
@@ -34,6 +35,10 @@ fn facing(degrees: f32) -> Quat {
 
 /// `Stage` plays `timeline` on `Hero`, and has a `Mark` at x = 10 that faces +X.
 fn staged(model: &Value, hero: Value, timeline: Value) -> Headless {
+    staged_with(model, hero, timeline, &[])
+}
+
+fn staged_with(model: &Value, hero: Value, timeline: Value, more: &[(&str, &str)]) -> Headless {
     let hero = with(json!({ "name": "Hero", "model": "walker.gltf" }), hero);
     let mark = json!({ "name": "Mark", "transform": { "position": [10, 0, 0], "rotation": facing(90.0) } });
     let stage = json!([{ "name": "Stage", "director": { "timeline": "main.timeline.json" },
@@ -49,6 +54,7 @@ fn staged(model: &Value, hero: Value, timeline: Value) -> Headless {
         ("corner.timeline.json", &corner),
         ("slide.anim.json", &slide),
     ];
+    let files = [&files, more].concat();
     let mut game = try_scene(Headless::new(), &stage.to_string(), &files).unwrap();
     game.set_step(seconds(0.37));
     game
@@ -160,12 +166,29 @@ fn the_body_is_drawn_where_it_would_be_without_root_motion_whatever_is_above_the
             staged(&walker(tilt, size), hero, json!({ "duration": 1, "tracks": tracks }))
         });
         for time in [0.2, 0.5, 0.9] {
-            let [one, other] =
-                [&mut carried, &mut plain].map(|it| node_in_world(it.at(time), "hand"));
-            assert!(one.abs_diff_eq(other, 2e-3), "{one} is not {other} at {time}");
+            for node in ["hand", "foot", "heel"] {
+                let [one, other] =
+                    [&mut carried, &mut plain].map(|it| node_in_world(it.at(time), node));
+                assert!(one.abs_diff_eq(other, 2e-3), "{node}: {one} is not {other} at {time}");
+            }
             let hero = carried.world().world_transform(carried.world().find(HERO).unwrap());
             let hips = (hero.inverse() * node_in_world(&carried, "hips")).translation;
             assert!(hips.with_y(0.0).length() < 1e-4 && hips.y > 1.0, "{hips}");
+        }
+    }
+}
+
+#[test]
+fn a_roll_or_a_somersault_does_not_spin_the_entity() {
+    for (clip, degrees) in [("flip", 90.0), ("roll", 0.0), ("topple", 0.0)] {
+        let [mut carried, mut plain] = [true, false]
+            .map(|on| blocks(&[block(clip, json!({ "loop": false, "rootMotion": on }))]));
+        for time in (1..=100).map(|step| f64::from(step) / 100.0) {
+            let heading = carried.at(time).transform(HERO).unwrap().rotation;
+            let error = heading.angle_between(facing(degrees * time as f32)).to_degrees();
+            assert!(error < 6.0, "{clip} is {error}° off at {time}");
+            let [one, other] = [&carried, plain.at(time)].map(|it| node_in_world(it, "hand"));
+            assert!(one.abs_diff_eq(other, 2e-3), "{clip}: {one} is not {other} at {time}");
         }
     }
 }
@@ -248,7 +271,7 @@ fn what_cannot_travel_is_reported_at_its_place_and_the_rest_plays() {
 }
 
 #[test]
-fn layers_add_their_travel_unless_their_mask_leaves_out_the_root() {
+fn additive_layers_add_their_travel_unless_their_mask_leaves_out_the_root() {
     let layered = |settings| {
         let upper = with(track(&[block("run", json!({}))]), settings);
         playing(json!({}), &[track(&[block("walk", json!({}))]), upper])
@@ -264,6 +287,7 @@ fn real_models_are_drawn_as_they_would_be_without_it() {
     for (file, clip, node) in [
         ("Knight.glb", "Dodge_Forward", "head"),
         ("CesiumMan.gltf", "#0", "Skeleton_neck_joint_2"),
+        ("RobotExpressive.glb", "Death", "Foot.L"),
         ("Fox.glb", "Run", "b_Head_05"),
     ] {
         let Some(path) = corpus(&format!("gltf/{file}")) else { return };

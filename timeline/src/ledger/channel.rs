@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::seats::Seat;
+use super::travel::Carries;
 use super::{Owner, order};
 use crate::playback::{Id, Players};
 use crate::tracks::{Claim, Sampling};
@@ -16,9 +17,20 @@ use crate::tracks::{Claim, Sampling};
 pub(super) struct Writer {
     pub owner: Owner,
     pub claim: Claim,
+    pub carries: Carries,
 }
 
 impl Writer {
+    pub fn new(owner: Owner, claim: Claim) -> Self {
+        Self { owner, claim, carries: Carries::Own }
+    }
+
+    /// The player at whose time it is sampled.
+    #[inline]
+    pub fn clock(&self) -> Id {
+        if let Carries::Blend(clock, _) = self.carries { clock } else { self.owner.0 }
+    }
+
     /// The curve that is its whole value, whatever lies beneath.
     pub fn curve(&self) -> Option<&Arc<Curve>> {
         self.claim.driver.curve().filter(|_| self.claim.property.is_whole())
@@ -145,6 +157,11 @@ impl Channel {
         time: Time,
         value: &mut Value,
     ) {
+        let travel = match &writer.carries {
+            Carries::Own => None,
+            Carries::Nothing => return,
+            Carries::Blend(_, travel) => Some(&**travel),
+        };
         let player = live.map(|players| (players, writer.owner.0));
         let at = Sampling {
             time,
@@ -153,6 +170,7 @@ impl Channel {
             world,
             player,
             heading: writer.claim.heading.followed(),
+            travel,
         };
         let apply = |value: &mut Value| {
             writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part))
@@ -193,7 +211,7 @@ impl Channel {
                 .filter(is_above)
                 .fold(writer.claim.lanes, |lanes, restorer| lanes & !restorer.claim.lanes);
             let mut written = value.clone();
-            self.apply(world, None, writer, players[writer.owner.0].time, &mut written);
+            self.apply(world, None, writer, players[writer.clock()].time, &mut written);
             lanes.copy(&written, &mut value);
         }
         value
@@ -224,7 +242,7 @@ impl Channel {
     ) {
         value.assign(self.remains.as_ref().map_or(&self.baseline, |remains| &remains.folded));
         self.live().iter().for_each(|writer| {
-            self.apply(world, Some(players), writer, time_of(writer.owner.0), value)
+            self.apply(world, Some(players), writer, time_of(writer.clock()), value)
         });
     }
 

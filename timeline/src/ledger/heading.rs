@@ -74,7 +74,7 @@ impl Channel {
             Ended::Not => self.remains.as_ref().map_or(&self.baseline, |it| &it.folded).clone(),
         };
         for writer in &self.writers[self.ended.min(index)..index] {
-            self.apply(world, Some(players), writer, time_of(writer.owner.0), &mut value);
+            self.apply(world, Some(players), writer, time_of(writer.clock()), &mut value);
         }
         value.rotation()
     }

@@ -59,7 +59,7 @@ impl Ledger {
                     claim.entity == entity && claim.property.field_name() == property
                 };
                 let claim = claims.remove(claims.iter().position(is_here)?);
-                Some(Writer { owner, claim: Claim { lanes, ..claim } })
+                Some(Writer::new(owner, Claim { lanes, ..claim }))
             });
             let writers: smallvec::SmallVec<_> = writers.collect();
             let Some(first) = writers.first() else { continue };
@@ -72,6 +72,10 @@ impl Ledger {
             let part = self.transform.iter().position(|&part| part == key.1);
             channel.seat = self.seats.take((world, players), key, &channel, part);
             self.channels.insert(key, channel);
+        }
+        let posed = self.channels.keys().filter(|key| key.1 == self.pose);
+        for entity in posed.map(|key| key.0).collect::<Vec<_>>() {
+            self.choose_carriers(players, entity);
         }
         owned
     }

@@ -19,6 +19,7 @@ use self::block::Block;
 use self::drivers::{FieldDriver, PoseDriver};
 use self::layering::Layering;
 use self::mix::Mix;
+pub(crate) use self::root_motion::{BlendedTravel, Nesting, PoseLayer};
 use self::root_motion::{Carrier, Origin};
 use super::{Driver, Drives, Layer, Schedule, Track};
 use crate::inspect::{Item, Weight};
@@ -131,7 +132,7 @@ impl AnimationTrack {
             let carrier = Carrier::new(&mix, &clips, model, blend.mask.as_ref(), &mut faults);
             faults.truncate(100);
             let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
-            let pose = PoseDriver::new(&mix, &clips, blend);
+            let pose = PoseDriver::new(&mix, &clips, blend, carrier.as_ref());
             Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, mix, clips })
         });
         plan.clone()

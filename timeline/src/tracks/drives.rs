@@ -1,5 +1,6 @@
 //! How a track writes properties: drivers, and the claims that place them.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
@@ -7,11 +8,12 @@ use cueline_engine::glam::Quat;
 use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
+use super::BlendedTravel;
 use crate::bind::Cast;
 use crate::playback::{Id, Overtimes, Players};
 
 /// Gives a property its value, as a function of a timeline's time.
-pub trait Driver: Send + Sync + 'static {
+pub trait Driver: Any + Send + Sync {
     /// Changes `value`, which arrives holding what lies beneath this driver: the property's value
     /// from before the timeline, under any tracks of lower priority.
     fn apply(&self, at: &Sampling<'_>, value: &mut Value);
@@ -54,6 +56,8 @@ pub struct Sampling<'a> {
     pub world: &'a World,
     /// For root motion: the rotation that it sets out with.
     pub(crate) heading: Option<Quat>,
+    /// For root motion: the travel of several layers, to give in place of its own.
+    pub(crate) travel: Option<&'a BlendedTravel>,
     /// The player whose track it is, while that is live.
     pub(crate) player: Option<(&'a Players, Id)>,
 }

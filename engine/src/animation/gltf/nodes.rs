@@ -52,9 +52,14 @@ pub(super) fn read(
     let rest: Vec<_> = order.iter().map(|&node| transform(&root.nodes[node])).collect();
     let parents =
         order.iter().map(|&node| parents[node].map(|parent| joints[parent] as u32)).collect();
+    let is_bare = |&node: &usize| root.skins.is_empty() && root.nodes[node].mesh.is_none();
+    let mut bones: Vec<_> = order.iter().map(is_bare).collect();
+    let skinned = root.skins.iter().flat_map(|skin| &skin.joints);
+    skinned.filter_map(|node| joints.get(node.value())).for_each(|&joint| bones[joint] = true);
     Ok(Model {
         nodes,
         parents,
+        bones,
         rest: Joints::new(&rest, morphs),
         morph_targets,
         clips: Vec::new(),

@@ -10,6 +10,7 @@ use smallvec::SmallVec;
 
 use super::layering::add_change;
 use super::mix::{Leavings, Mix, Shares};
+use super::root_motion::{Carrier, Journey};
 use crate::tracks::{Driver, Sampling};
 
 /// Plays a track's keyframe clips on one field of one entity.
@@ -128,36 +129,42 @@ impl Driver for FieldDriver {
 
 /// Plays a track's skeletal clips, as one layer of its target's pose.
 pub(super) struct PoseDriver {
-    mix: Arc<Mix>,
+    pub mix: Arc<Mix>,
+    pub blend: LayerBlend,
+    /// The track's root motion, if it has any.
+    pub journey: Option<Arc<Journey>>,
     is_skeletal: Vec<bool>,
-    blend: LayerBlend,
     leavings: Leavings,
 }
 
 impl PoseDriver {
     /// `None` if no block plays a skeletal clip.
-    pub fn new(mix: &Arc<Mix>, clips: &ClipSet, blend: LayerBlend) -> Option<Self> {
+    pub fn new(
+        mix: &Arc<Mix>,
+        clips: &ClipSet,
+        blend: LayerBlend,
+        carrier: Option<&Carrier>,
+    ) -> Option<Self> {
         let is_skeletal: Vec<_> =
             clips.clips().iter().map(|clip| clip.keyframes().is_none()).collect();
         let leavings = mix.leavings(|clip| is_skeletal[clip]);
         mix.clips().iter().any(|&clip| is_skeletal[clip]).then(|| Self {
             mix: mix.clone(),
-            is_skeletal,
             blend,
+            journey: carrier.map(|carrier| carrier.journey.clone()),
+            is_skeletal,
             leavings,
         })
     }
-}
 
-impl Driver for PoseDriver {
-    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
-        let Value::Pose(pose) = beneath else { return };
-        if let Some(block) = self.mix.alone(at).filter(|block| self.is_skeletal[block.clip]) {
-            let sample = PoseSample::new(block.clip, block.clip_time(at.time), 1.0);
-            let sample = sample.in_place(block.root_motion.is_some());
-            return pose.push_blended(self.mix.weight as f32, &self.blend, [sample]);
-        }
-        let mut shares = self.mix.shares_for(at);
+    /// The layer's weight at `time`, from 0 to 1.
+    pub fn cover(&self, time: Time) -> f64 {
+        self.samples(self.mix.shares(time)).0
+    }
+
+    /// The layer's weight, and its clips as they are mixed among themselves.
+    #[inline]
+    fn samples(&self, mut shares: Shares) -> (f64, SmallVec<[PoseSample; 4]>) {
         if shares[0].clip.is_some_and(|(clip, _)| !self.is_skeletal[clip]) {
             shares[0].clip = self.mix.left_under(&shares[0], &self.leavings);
             shares[0].block = self.mix.block_left_under(&shares[0], &self.leavings);
@@ -181,6 +188,19 @@ impl Driver for PoseDriver {
                 None => cover *= 1.0 - weight,
             }
         }
-        pose.push_blended((cover * self.mix.weight) as f32, &self.blend, samples);
+        (cover * self.mix.weight, samples)
+    }
+}
+
+impl Driver for PoseDriver {
+    fn apply(&self, at: &Sampling<'_>, beneath: &mut Value) {
+        let Value::Pose(pose) = beneath else { return };
+        if let Some(block) = self.mix.alone(at).filter(|block| self.is_skeletal[block.clip]) {
+            let sample = PoseSample::new(block.clip, block.clip_time(at.time), 1.0);
+            let sample = sample.in_place(block.root_motion.is_some());
+            return pose.push_blended(self.mix.weight as f32, &self.blend, [sample]);
+        }
+        let (weight, samples) = self.samples(self.mix.shares_for(at));
+        pose.push_blended(weight as f32, &self.blend, samples);
     }
 }

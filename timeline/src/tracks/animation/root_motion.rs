@@ -1,18 +1,24 @@
 //! Gives the travel and turn of clips' root joints to the entity.
 
+mod nesting;
 mod route;
+mod stack;
 mod travel;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, Weak};
 
 use cueline_engine::animation::{ClipSet, JointMask, Model};
 use cueline_engine::assets::{Fields, Json, Place};
-use cueline_engine::glam::{Affine3A, DQuat};
+use cueline_engine::glam::{Affine3A, DQuat, Quat, Vec3};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Entity, Time, Transform};
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::nesting::Nesting;
 use self::route::{ClipRoute, Route};
+use self::stack::{Arrival, SharedStack};
+pub(crate) use self::stack::{BlendedTravel, PoseLayer};
+use self::travel::Travel;
 use super::block::Block;
 use super::mix::Mix;
 use crate::tracks::{Driver, Drives, Heading, Layer, Sampling};
@@ -47,6 +53,7 @@ impl Origin {
 
 /// The two drivers that carry an entity along a track's route.
 pub(super) struct Carrier {
+    pub journey: Arc<Journey>,
     position: Arc<dyn Driver>,
     rotation: Arc<dyn Driver>,
 }
@@ -88,10 +95,12 @@ impl Carrier {
             start: first.start,
             ease_in: first.ease_in.unwrap_or_default(),
             route: Route::new(mix.clone(), routes),
+            stacks: Mutex::default(),
         });
         (mix.weight > 0.0).then(|| Self {
             position: Arc::new(PositionDriver(journey.clone())),
-            rotation: Arc::new(RotationDriver(journey)),
+            rotation: Arc::new(RotationDriver(journey.clone())),
+            journey,
         })
     }
 
@@ -108,40 +117,67 @@ impl Carrier {
     }
 }
 
-struct Journey {
+/// One track's root motion.
+pub(super) struct Journey {
     route: Route,
     /// Of the first block that travels, which brings the entity to the origin.
     start: Time,
     ease_in: Time,
+    /// The stacks in use in which it is the lowest to travel.
+    stacks: Mutex<Vec<Weak<SharedStack>>>,
 }
 
 impl Journey {
-    /// The origin in the space of the entity's parent, and how far the entity has been brought to it.
-    fn origin(&self, at: &Sampling<'_>) -> Option<(Transform, f64)> {
-        let origin = at.origin.filter(|_| at.time >= self.start)?;
-        let parent = at.world.parent(at.entity);
-        let parent = parent.map_or(Affine3A::IDENTITY, |parent| at.world.world_transform(parent));
-        let origin = Transform::from_affine(parent.inverse() * at.world.world_transform(origin));
-        let arrived = (at.time - self.start).fraction_of(self.ease_in).min(1.0);
-        (origin.position.is_finite() && origin.rotation.is_finite()).then_some((origin, arrived))
+    fn arrival(&self, origin: Option<Entity>, time: Time) -> Option<Arrival> {
+        let origin = origin.filter(|_| time >= self.start)?;
+        let arrived = (time - self.start).fraction_of(self.ease_in).min(1.0);
+        Some(Arrival { origin, arrived, so_far: Travel::default(), since: self.start })
     }
+
+    /// Where an entity that sets out from this position and rotation has got to.
+    fn follow(&self, at: &Sampling<'_>, mut place: (Vec3, Quat)) -> (Vec3, Quat) {
+        let (arrivals, whole) = match at.travel {
+            Some(blended) => blended.at(at.time),
+            None => {
+                (self.arrival(at.origin, at.time).into_iter().collect(), self.route.at(at.time))
+            }
+        };
+        let scale = at.world.get::<Transform>(at.entity).map_or(Vec3::ONE, |own| own.scale);
+        let moved = |(position, heading): (Vec3, Quat), travel: Travel| {
+            let offset = heading.as_dquat() * (travel.offset * scale.as_dvec3());
+            // A mirrored entity turns the other way.
+            let turn = travel.turn * f64::from((scale.x * scale.z).signum());
+            (position + offset.as_vec3(), heading * DQuat::from_rotation_y(turn).as_quat())
+        };
+        let mut passed = Travel::default();
+        for Arrival { origin, arrived, so_far, .. } in arrivals {
+            let Some(origin) = within_parent(at, origin) else { continue };
+            let (position, heading) = moved(place, passed.to(so_far));
+            let arrived = arrived as f32;
+            place =
+                (position.lerp(origin.position, arrived), heading.slerp(origin.rotation, arrived));
+            passed = so_far;
+        }
+        moved(place, passed.to(whole))
+    }
+}
+
+/// The transform of `origin` in the space of the parent of the entity that is written.
+fn within_parent(at: &Sampling<'_>, origin: Entity) -> Option<Transform> {
+    let parent = at.world.parent(at.entity);
+    let parent = parent.map_or(Affine3A::IDENTITY, |parent| at.world.world_transform(parent));
+    let origin = Transform::from_affine(parent.inverse() * at.world.world_transform(origin));
+    (origin.position.is_finite() && origin.rotation.is_finite()).then_some(origin)
 }
 
 struct PositionDriver(Arc<Journey>);
 
 impl Driver for PositionDriver {
     fn apply(&self, at: &Sampling<'_>, value: &mut Value) {
-        let (Value::Vec3(position), Some(own)) = (value, at.world.get::<Transform>(at.entity))
-        else {
-            return;
-        };
-        let mut heading = at.heading.unwrap_or(own.rotation);
-        if let Some((origin, arrived)) = self.0.origin(at) {
-            *position = position.lerp(origin.position, arrived as f32);
-            heading = heading.slerp(origin.rotation, arrived as f32);
+        let own = || at.world.get::<Transform>(at.entity).map(|own| own.rotation);
+        if let (Value::Vec3(position), Some(heading)) = (value, at.heading.or_else(own)) {
+            *position = self.0.follow(at, (*position, heading)).0;
         }
-        let offset = self.0.route.at(at.time).offset * own.scale.as_dvec3();
-        *position += (heading.as_dquat() * offset).as_vec3();
     }
 }
 
@@ -149,13 +185,8 @@ struct RotationDriver(Arc<Journey>);
 
 impl Driver for RotationDriver {
     fn apply(&self, at: &Sampling<'_>, value: &mut Value) {
-        let Some(mut heading) = value.rotation() else { return };
-        if let Some((origin, arrived)) = self.0.origin(at) {
-            heading = heading.slerp(origin.rotation, arrived as f32);
+        if let Some(heading) = value.rotation() {
+            *value = Value::Rotation(self.0.follow(at, (Vec3::ZERO, heading)).1);
         }
-        // A mirrored entity turns the other way.
-        let scale = at.world.get::<Transform>(at.entity).map_or(1.0, |it| it.scale.x * it.scale.z);
-        let turn = self.0.route.at(at.time).turn * f64::from(scale.signum());
-        *value = Value::Rotation(heading * DQuat::from_rotation_y(turn).as_quat());
     }
 }

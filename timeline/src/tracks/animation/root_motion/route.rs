@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cueline_engine::Time;
-use cueline_engine::animation::RootMotion;
+use cueline_engine::animation::{JointMask, RootMotion};
 
 use super::super::block::BoundBlock;
 use super::super::mix::Mix;
@@ -13,16 +13,17 @@ use super::travel::{Travel, shortest};
 const STRIDE: Time = Time::from_flicks(Time::SECOND.flicks() / 60);
 
 /// The starts of the strides that make up a stretch of time: at least 8, and at most `most`.
-fn strides(from: Time, to: Time, most: i64) -> impl Iterator<Item = Time> {
+pub(super) fn strides(from: Time, to: Time, most: i64) -> impl Iterator<Item = Time> {
     let count = ((to - from).flicks() / STRIDE.flicks()).clamp(8, most);
     (0..count).map(move |index| from + (to - from).scaled(index as f64 / count as f64))
 }
 
 /// Travel so far, at rising times.
-struct Milestones(Vec<(Time, Travel)>);
+#[derive(Default)]
+pub(super) struct Milestones(Vec<(Time, Travel)>);
 
 impl Milestones {
-    fn sum(times: impl Iterator<Item = Time>, between: impl Fn(Time, Time) -> Travel) -> Self {
+    pub fn sum(times: impl Iterator<Item = Time>, between: impl Fn(Time, Time) -> Travel) -> Self {
         let mut passed: Vec<(Time, Travel)> = Vec::new();
         for time in times {
             let so_far = passed.last().map(|&(from, travel)| travel.then(between(from, time)));
@@ -31,7 +32,7 @@ impl Milestones {
         Self(passed)
     }
 
-    fn at(&self, time: Time, between: impl Fn(Time, Time) -> Travel) -> Travel {
+    pub fn at(&self, time: Time, between: impl Fn(Time, Time) -> Travel) -> Travel {
         let passed = &self.0[..self.0.partition_point(|&(from, _)| from <= time)];
         passed.last().map_or_else(Travel::default, |&(from, sum)| sum.then(between(from, time)))
     }
@@ -101,13 +102,24 @@ impl Route {
             }
         }
         times.extend(changes.last());
-        let mut route = Self { mix, clips, milestones: Milestones(Vec::new()) };
+        let mut route = Self { mix, clips, milestones: Milestones::default() };
         route.milestones = Milestones::sum(times.into_iter(), |from, to| route.between(from, to));
         route
     }
 
     pub fn at(&self, time: Time) -> Travel {
         self.milestones.at(time, |from, to| self.between(from, to))
+    }
+
+    /// Whether a block that travels is running at `time`.
+    pub fn moves(&self, time: Time) -> bool {
+        let mut blocks = self.mix.shares(time).into_iter().filter_map(|share| share.block);
+        blocks.any(|(block, read_at)| read_at == time && self.clips[block].is_some())
+    }
+
+    /// Whether `mask` has the root joint of each of its clips.
+    pub fn is_within(&self, mask: &JointMask) -> bool {
+        self.clips.iter().flatten().all(|clip| clip.root.is_within(mask))
     }
 
     /// No milestone lies between the two times. Speeds are blended, and not places, so that the
