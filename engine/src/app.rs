@@ -85,6 +85,7 @@ impl App {
 
     fn run(&mut self, dt: Time, new_tick: bool) {
         let _step = tracing::debug_span!("step").entered();
+        self.world.notice_despawned();
         self.world.reload_changed_files();
         self.world.clock.begin_step(dt, new_tick);
         if new_tick {

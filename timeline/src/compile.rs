@@ -11,7 +11,9 @@ mod timeline;
 pub(crate) use condition::Condition;
 pub(crate) use edges::{Edge, EdgeKind, Phase};
 pub use items::{Choice, Point, Span};
-pub(crate) use items::{Direction, Flow, FlowKind, Hold, Nest, Overrides, Role, Spawn};
+pub(crate) use items::{
+    Direction, Flow, FlowKind, ForwardJump, Hold, Nest, Overrides, Role, Spawn,
+};
 pub use schedule::Schedule;
 pub(crate) use timeline::CompiledTrack;
 pub use timeline::Timeline;

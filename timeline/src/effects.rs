@@ -28,10 +28,10 @@ pub use component::{Effect, EffectState};
 pub use file::{EffectFile, preset_names, preset_source};
 pub(crate) use file::{lift_bursts, read_timeline};
 pub use handle::{EffectBudget, EffectHandle, Effects};
-pub(crate) use layers::{is_layer, is_led, share_time};
+pub(crate) use layers::{emission_end, is_layer, is_led, share_time};
 pub(crate) use pace::Pace;
 pub use preview::add_preview_scene;
-pub(crate) use upkeep::{are_at_rest, is_frozen, notice, settle};
+pub(crate) use upkeep::{News, are_at_rest, is_frozen, notice, settle};
 
 pub(crate) fn install(world: &mut World) {
     file::install(world);

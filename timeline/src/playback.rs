@@ -5,6 +5,7 @@
 //! [`Players::next`] answers "what happens next?" from the cursors alone, so play can stop between
 //! any two events and go on later, with no other state to keep.
 
+mod branches;
 mod children;
 mod next;
 mod overtime;
@@ -14,11 +15,12 @@ mod transport;
 mod tree;
 mod window;
 
+pub(crate) use branches::Branch;
 pub(crate) use next::{Due, Step};
 pub(crate) use overtime::{Overtime, Overtimes};
 pub(crate) use player::{Life, Link, Passed, Player, Side};
 pub(crate) use slots::{Id, Slots};
-pub(crate) use transport::Transport;
+pub(crate) use transport::{ClipClock, Transport};
 pub use transport::{DirectorClock, Looping};
 pub(crate) use tree::{Players, Stand};
 pub(crate) use window::Window;

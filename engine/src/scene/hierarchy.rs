@@ -6,7 +6,7 @@ use hecs::{DynamicBundle, Entity, EntityBuilder};
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
 
-use super::tree::Node;
+use super::tree::{Enrolled, Node};
 use super::{SceneChange, Transform};
 use crate::World;
 
@@ -20,8 +20,9 @@ impl World {
         components: impl DynamicBundle,
     ) -> Entity {
         let mut builder = EntityBuilder::new();
-        let entity =
-            self.ecs.spawn(builder.add(Transform::IDENTITY).add_bundle(components).build());
+        let entity = self
+            .ecs
+            .spawn(builder.add(Transform::IDENTITY).add(Enrolled).add_bundle(components).build());
         self.enroll(entity, name, parent);
         entity
     }
@@ -36,6 +37,9 @@ impl World {
         if let Some(Some(stale)) = self.hierarchy.nodes.get(id) {
             // Its last owner was despawned behind the hierarchy's back.
             self.despawn(stale.entity);
+        }
+        if !self.ecs.satisfies::<&Enrolled>(entity) {
+            self.ecs.insert_one(entity, Enrolled).ok();
         }
         let tree = &mut self.hierarchy;
         let parent = parent.filter(|&parent| tree.node(parent).is_some());
@@ -52,11 +56,26 @@ impl World {
             self.hierarchy.unlink(entity);
             if self.hierarchy.node(entity).is_some() {
                 self.hierarchy.nodes[entity.id() as usize] = None;
+                self.hierarchy.len -= 1;
             }
             self.ecs.despawn(entity).ok();
         }
         self.hierarchy.changes.iter_mut().for_each(Vec::dedup);
         self.touch();
+    }
+
+    /// Finishes despawning the named entities that were despawned straight from the [`hecs::World`],
+    /// with all below them. Each step and each snapshot begins with this.
+    #[doc(hidden)]
+    pub fn notice_despawned(&mut self) {
+        if self.ecs.query_mut::<&Enrolled>().into_iter().len() == self.hierarchy.len {
+            return;
+        }
+        let named = self.hierarchy.nodes.iter().flatten().map(|node| node.entity);
+        let (alive, gone): (Vec<_>, Vec<_>) = named.partition(|&it| self.ecs.contains(it));
+        // `spawn_at` replaces an entity's components, the mark among them.
+        alive.into_iter().for_each(|entity| _ = self.ecs.insert_one(entity, Enrolled));
+        gone.into_iter().for_each(|entity| self.despawn(entity));
     }
 
     /// Makes `entity` the last child of `parent`, keeping its local transform.

@@ -21,6 +21,9 @@ pub enum SceneChange {
     Active(Entity),
 }
 
+/// On each entity that has a node, so that counting tells whether any has gone without a word.
+pub(super) struct Enrolled;
+
 pub(super) struct Node {
     pub entity: Entity,
     pub name: Arc<str>,
@@ -43,6 +46,7 @@ pub(crate) struct SavedNode {
 pub(crate) struct Hierarchy {
     /// By entity id.
     pub(super) nodes: Vec<Option<Node>>,
+    pub(super) len: usize,
     pub(super) top: Vec<Entity>,
     /// Siblings by the hash of their name, in order, so that a path costs the same in any crowd.
     pub(super) by_name: FxHashMap<(Option<Entity>, u64), SmallVec<[Entity; 1]>>,
@@ -94,6 +98,7 @@ impl Hierarchy {
         let (entity, id) = (node.entity, node.entity.id() as usize);
         self.nodes.resize_with(self.nodes.len().max(id + 1), || None);
         self.nodes[id] = Some(node);
+        self.len += 1;
         self.link(entity, None);
     }
 

@@ -42,6 +42,8 @@ impl World {
         if let Some(path) = self.assets.unwritable_path() {
             return Err(format!("the path `{}` is not valid Unicode", path.display()));
         }
+        self.notice_despawned();
+        self.savers.parts.clone().iter().for_each(|(_, part)| part.settle(self));
         let parts = self.capture_parts(|_| true)?;
         let mut unnamed: Vec<_> = self.ecs.iter().map(|entity| entity.entity()).collect();
         unnamed.retain(|&entity| self.spawn_order(entity).is_none());

@@ -132,6 +132,7 @@ impl World {
         self.ecs.set_freelist(free);
         self.hierarchy
             .restore(saved.into_iter().filter_map(|entity| Some((entity.id, entity.node?))));
+        self.notice_despawned();
     }
 }
 

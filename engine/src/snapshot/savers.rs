@@ -25,7 +25,7 @@ pub trait Part: Send + Sync + 'static {
     /// change nothing else. The commit is run once the entities are in place.
     fn load(&self, world: &mut World, saved: &Value) -> Result<Commit, String>;
 
-    /// Called once every part has been restored.
+    /// Called before any part is saved, and once every part has been restored.
     fn settle(&self, _world: &mut World) {}
 }
 

@@ -128,15 +128,16 @@ impl SubAssign for Time {
     }
 }
 
+/// Seconds, to the nearest microsecond.
 impl fmt::Display for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} s", self.as_seconds())
+        write!(f, "{} s", (self.as_seconds() * 1e6).round() / 1e6 + 0.0)
     }
 }
 
 impl fmt::Debug for Time {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
+        write!(f, "{} s", self.as_seconds())
     }
 }
 

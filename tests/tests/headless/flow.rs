@@ -221,7 +221,7 @@ fn a_jump_to_a_hold_leaves_the_spans_as_they_are_just_short_of_it() {
     let items =
         flow(r#"{ "t": 1, "jump": "x" }, { "t": 4, "label": "x" }, { "t": 4, "hold": "wait" }"#);
     let [before, after] =
-        [r#""start": 3, "duration": 1"#, r#""start": 4, "name": "Late""#].map(spawning);
+        [r#""start": 0.5, "duration": 3.5"#, r#""start": 4, "name": "Late""#].map(spawning);
     let mut game = play("", &timeline(6.0, &[&items, &before, &after]), "");
     assert_eq!([game.at(2.0).has("Stage/Box"), game.has("Stage/Late")], [true, false]);
 }

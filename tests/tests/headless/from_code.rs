@@ -177,3 +177,22 @@ fn counters_count() {
         (game.world().journal().iter().len() as u64, 30)
     );
 }
+
+#[test]
+fn despawning_the_owner_or_an_actor_through_hecs_cancels_it_and_the_next_save_loads() {
+    let needy = SWING.replacen('{', r#"{ "slots": [{ "name": "guard", "required": true }],"#, 1);
+    for victim in ["Door", "Guard"] {
+        let (mut game, door, director) = door(&needy);
+        let guard = game.world_mut().spawn("Guard", None, ());
+        let hat = game.world_mut().spawn("Hat", Some(guard), ());
+        let end =
+            game.world_mut().play(director.with_binding("guard", guard), Some(door)).wait_for_end();
+        let world = game.at(0.5).world_mut();
+        let gone = world.find(victim).unwrap();
+        world.ecs_mut().despawn(gone).unwrap();
+        let snapshot = world.snapshot().unwrap();
+        world.restore(&snapshot).unwrap();
+        assert_eq!(end.poll(world), Some(WaitOutcome::Cancelled), "{victim}");
+        assert_eq!(world.ecs().contains(hat), victim == "Door");
+    }
+}

@@ -130,7 +130,9 @@ fn a_standing_director_is_not_sampled_and_takes_up_its_tracks_again() {
 
     assert_eq!(prop(game.at(5.0)).scale.x, 1.0, "the hold is just short of the key");
     game.director("Stage").unwrap().pause().release(None, None);
-    assert_eq!(prop(game.at(6.0)).scale.x, 2.0);
+    assert_eq!(prop(game.at(6.0)).scale.x, 1.0, "it has not set off");
+    game.director("Stage").unwrap().play();
+    assert_eq!(prop(game.at(6.1)).scale.x, 2.0);
 }
 
 #[test]

@@ -227,6 +227,13 @@ impl Flow {
     }
 }
 
+/// A jump that leads forward. Each end is a time and an index among the flow items.
+#[derive(Clone, Copy)]
+pub(crate) struct ForwardJump {
+    pub from: (Time, u32),
+    pub to: (Time, u32),
+}
+
 impl Hold {
     /// Whether a skip has to stop here.
     pub fn stops_a_skip(&self) -> bool {

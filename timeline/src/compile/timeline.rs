@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edges::sorted_edges;
 use super::span_index::SpanIndex;
 use super::stops::Stops;
-use super::{Condition, Edge, Flow, FlowKind, Point, Role, Schedule, Span};
+use super::{Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Role, Schedule, Span};
 use crate::bind::Slot;
 use crate::effects::{self, EffectFile, Pace};
 use crate::strings::Strings;
@@ -38,6 +38,8 @@ pub struct Timeline {
     pub(crate) distinct_spans: Box<[u32]>,
     pub(crate) points: Vec<Point>,
     pub(crate) flow: Vec<Flow>,
+    /// In the order that a playhead meets them.
+    pub(crate) forward_jumps: Vec<ForwardJump>,
     /// An effect's `emitter.burst` markers, as target, time and count.
     pub(crate) bursts: Vec<(Arc<str>, Time, u32)>,
     /// Each label's index in `flow`.
@@ -97,6 +99,14 @@ impl Timeline {
             fault.with_code("no-such-label").with_suggestion(name, labels)
         })?;
         Ok((self.clamp(self.flow[index as usize].time), index))
+    }
+
+    fn forward_jump(&self, index: u32) -> Option<ForwardJump> {
+        let item = &self.flow[index as usize];
+        let label = *self.labels.get(&item.name)?;
+        let (from, to) = ((item.time, index), (self.clamp(self.flow[label as usize].time), label));
+        (matches!(item.kind, FlowKind::Jump { .. }) && from < to)
+            .then_some(ForwardJump { from, to })
     }
 
     /// One of its tracks, if that is of this kind.
@@ -172,6 +182,7 @@ impl Timeline {
             spans: schedule.spans,
             points: schedule.points,
             flow: schedule.flow,
+            forward_jumps: Vec::new(),
             labels: FxHashMap::default(),
             forward: Box::default(),
             backward: OnceLock::new(),
@@ -180,6 +191,8 @@ impl Timeline {
         };
         timeline.index_labels(fields.whole());
         timeline.forward = sorted_edges(&timeline, false);
+        let flow = timeline.forward.iter().filter(|edge| edge.kind == EdgeKind::Flow);
+        timeline.forward_jumps = flow.filter_map(|it| timeline.forward_jump(it.index)).collect();
         timeline
     }
 

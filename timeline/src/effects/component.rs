@@ -9,6 +9,7 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::file::{EffectFile, load_preset, preset_names};
+use crate::tracks::ItemKey;
 
 /// A component that plays an effect where its entity is. The layers are spawned below a child
 /// called `Effect`, which has the [`Director`](crate::Director) of the effect's timeline.
@@ -26,6 +27,10 @@ pub struct Effect {
     pub(super) length: Option<Time>,
     /// Whether its director follows its time, in place of keeping it.
     pub(super) is_led: bool,
+    /// The clip that its director has been told to follow, and the age at which that clip stops
+    /// it. `None` for a director that has to catch up in silence.
+    #[serde(default)]
+    pub(super) told: Option<(Option<ItemKey>, Option<Time>)>,
     pub(super) is_paused: bool,
     /// Paused or disabled.
     pub(super) is_frozen: bool,
@@ -62,6 +67,7 @@ impl Effect {
             root: None,
             length: None,
             is_led: false,
+            told: Some((None, None)),
             is_paused: false,
             is_frozen: false,
             is_passing: false,

@@ -1,6 +1,7 @@
 //! Spawning an effect's layers, and giving them its time.
 
 use cueline_engine::assets::Place;
+use cueline_engine::hecs::Ref;
 use cueline_engine::particles::{Burst, Emitter};
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
@@ -58,14 +59,18 @@ pub(super) fn spawn(world: &mut World, entity: Entity) {
     if period.is_some() {
         director = director.looping(Looping::Wrap);
     }
-    if is_led || effect.is_paused {
+    let is_reloaded = effect.root.is_some();
+    // One that has outlived its clip goes on by itself.
+    let is_free = !effect.timekeeper.has_runs() && effect.timekeeper.has_started(&clock);
+    if is_led && !is_free || effect.is_paused {
         director = director.paused();
-    } else if effect.root.is_some() {
+    } else if is_reloaded {
         director = director.starting_at(playhead(effect.age(world), &timeline, period.is_some()));
     }
     world.insert(root, director);
     if let Some(effect) = world.get_mut::<Effect>(entity) {
         (effect.root, effect.is_led, effect.hidden) = (Some(root), is_led, None);
+        effect.told.take_if(|_| is_reloaded);
         // A director sets off only with the next step, but code expects its effect to be playing.
         if effect.is_passing && !is_led && !effect.timekeeper.has_started(&clock) {
             effect.timekeeper.set_age(Anchor::new(clock.now(), Time::ZERO, 0.0));
@@ -76,7 +81,7 @@ pub(super) fn spawn(world: &mut World, entity: Entity) {
 }
 
 /// Where an effect of this age is in its timeline.
-pub(super) fn playhead(age: Time, timeline: &Timeline, loops: bool) -> Time {
+fn playhead(age: Time, timeline: &Timeline, loops: bool) -> Time {
     if loops { age.max(Time::ZERO).wrapped(timeline.duration()) } else { timeline.clamp(age) }
 }
 
@@ -122,6 +127,14 @@ pub(crate) fn is_layer(world: &World, entity: Entity) -> bool {
 
 /// Whether this is the director of an effect that something else keeps the time of.
 pub(crate) fn is_led(world: &World, director: Entity) -> bool {
-    let effect = world.parent(director).and_then(|above| world.get::<Effect>(above));
-    effect.is_some_and(|effect| effect.is_led && effect.root == Some(director))
+    effect_of(world, director).is_some_and(|effect| effect.is_led)
+}
+
+/// The age at which a clip stops the effect that has this director, if that is known.
+pub(crate) fn emission_end(world: &World, director: Entity) -> Option<Time> {
+    effect_of(world, director)?.timekeeper.shown_run(world.clock())?.1
+}
+
+pub(super) fn effect_of(world: &World, director: Entity) -> Option<Ref<'_, Effect>> {
+    world.get::<Effect>(world.parent(director)?).filter(|effect| effect.root == Some(director))
 }

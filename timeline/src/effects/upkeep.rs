@@ -5,7 +5,8 @@ use cueline_engine::{Entity, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, EffectState, layers, share_time};
-use crate::{DirectorState, Sequencing, Wait, WaitOutcome};
+use crate::tracks::ItemKey;
+use crate::{Sequencing, Wait, WaitOutcome};
 
 /// A resource, there from a world's first effect on.
 #[derive(Default, Serialize, Deserialize)]
@@ -29,9 +30,22 @@ fn find(world: &World, is_wanted: impl Fn(Entity, &Effect) -> bool) -> Vec<Entit
     found
 }
 
-/// Takes account of new effects, changed files and disabled owners, at the instant of the change.
-/// Gives the directors whose effects have frozen or thawed.
-pub(crate) fn notice(world: &mut World) -> Vec<Entity> {
+/// What has happened to an effect, for its director to heed.
+#[derive(Clone, Copy)]
+pub(crate) enum News {
+    /// It has frozen or thawed.
+    Frozen,
+    /// Another clip plays it now, or none does and it waits.
+    Clip { key: Option<ItemKey>, is_silent: bool },
+    /// Its clip has ended its emission, or is under way again.
+    Emission,
+    /// It goes on by itself.
+    Freed,
+}
+
+/// Takes account of new effects, changed files, disabled owners and the clips that play effects,
+/// at the instant of the change. Gives the news for each director.
+pub(crate) fn notice(world: &mut World) -> Vec<(Entity, News)> {
     let reloads = world.assets().reloads();
     let seen = world.resource_mut::<Roster>().and_then(|roster| roster.reloads.replace(reloads));
     let seen = seen.filter(|&seen| seen != reloads);
@@ -47,16 +61,32 @@ pub(crate) fn notice(world: &mut World) -> Vec<Entity> {
         let Some(effect) = world.get_mut::<Effect>(entity) else { continue };
         effect.is_frozen = !effect.is_frozen;
         effect.timekeeper.set_paused(effect.is_frozen, &clock);
-        directors.extend(effect.root);
+        directors.extend(effect.root.map(|root| (root, News::Frozen)));
         share_time(world, entity);
+    }
+    let clock = world.clock().clone();
+    let clip = |effect: &Effect| match effect.timekeeper.shown_run(&clock) {
+        Some((key, end)) => (Some(ItemKey(key)), end),
+        None => (None, None),
+    };
+    for entity in find(world, |_, effect| effect.told != Some(clip(effect))) {
+        let Some(effect) = world.get_mut::<Effect>(entity) else { continue };
+        let (key, end) = clip(effect);
+        let news = match effect.told.replace((key, end)) {
+            Some((told, _)) if told == key => News::Emission,
+            _ if key.is_none() && (!effect.is_led || effect.timekeeper.has_started(&clock)) => {
+                News::Freed
+            }
+            told => News::Clip { key, is_silent: told.is_none() },
+        };
+        directors.extend(effect.root.map(|root| (root, news)));
     }
     directors
 }
 
 /// Whether this is the director of an effect that is paused or disabled.
 pub(crate) fn is_frozen(world: &World, director: Entity) -> bool {
-    let effect = world.parent(director).and_then(|above| world.get::<Effect>(above));
-    effect.is_some_and(|effect| effect.is_frozen && effect.root == Some(director))
+    layers::effect_of(world, director).is_some_and(|effect| effect.is_frozen)
 }
 
 /// Whether no effect is on its way to being drained.
@@ -65,27 +95,12 @@ pub(crate) fn are_at_rest(world: &World) -> bool {
     find(world, |_, it| is_ageing(it) && it.state(world) == EffectState::Draining).is_empty()
 }
 
-/// Does all that follows from each effect's age: its playhead, what shows, its waits and its end.
+/// Does all that follows from each effect's age: what shows, its waits and its end.
 pub(crate) fn settle(world: &mut World) {
     let Some(roster) = world.resource_mut::<Roster>().filter(|it| !it.is_settling) else { return };
     roster.is_settling = true;
-    let (mut scrubs, mut over) = (Vec::new(), Vec::new());
-    let all = find(world, |_, _| true);
-    for &entity in &all {
-        let Some(effect) = world.get::<Effect>(entity).filter(|it| it.is_led) else { continue };
-        let Some((root, status)) =
-            effect.root.and_then(|it| Some((it, world.director_status(it)?)))
-        else {
-            continue;
-        };
-        let time = layers::playhead(effect.age(world), &status.timeline, effect.length.is_none());
-        let is_new = time == cueline_engine::Time::ZERO && !crate::system::is_showing(world, root);
-        if time != status.time || is_new || status.state == DirectorState::Playing {
-            scrubs.push((root, time));
-        }
-    }
-    crate::system::scrub_all(world, scrubs);
-    for entity in all {
+    let mut over = Vec::new();
+    for entity in find(world, |_, _| true) {
         let found = world.get::<Effect>(entity).map(|it| (it.state(world), it.is_passing));
         let Some((state, is_passing)) = found else { continue };
         show_other_layers(world, entity, state == EffectState::Playing);

@@ -211,7 +211,9 @@ impl Channel {
                 .filter(is_above)
                 .fold(writer.claim.lanes, |lanes, restorer| lanes & !restorer.claim.lanes);
             let mut written = value.clone();
-            self.apply(world, None, writer, players[writer.clock()].time, &mut written);
+            let (id, now) = (writer.clock(), world.clock().now());
+            let live = Some(players).filter(|_| players[id].is_cancelled);
+            self.apply(world, live, writer, players.sample_time(id, now), &mut written);
             lanes.copy(&written, &mut value);
         }
         value

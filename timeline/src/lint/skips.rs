@@ -89,15 +89,20 @@ fn check_reach(context: &mut Context<'_>, tree: &Tree) {
 /// How a timeline sets going a director that it does not drive.
 struct Start {
     verb: &'static str,
-    /// The outermost director that does it, unless that is by spawning.
-    by: Option<Entity>,
+    /// The outermost director that does it.
+    by: Entity,
     place: Place,
 }
 
 /// A skip moves only the playheads that it drives, so it leaves such a director's markers ahead.
 fn check_own_clocks(context: &mut Context<'_>) {
     let stage = context.stage;
-    let at_stake = stage.trees.iter().filter(|tree| !tree.is_bare).filter_map(|tree| {
+    // One that a clip has spawned is carried along by a skip.
+    let is_free = |tree: &&Tree| {
+        let mut above = context.world.lineage(tree.director);
+        !tree.is_bare && above.all(|it| !stage.instances.contains_key(&it))
+    };
+    let at_stake = stage.trees.iter().filter(is_free).filter_map(|tree| {
         let first =
             |playing| Some((playing, *lasting_markers(context.world, tree, playing).first()?));
         Some((tree, tree.playings.iter().find_map(first)?))
@@ -111,7 +116,7 @@ fn check_own_clocks(context: &mut Context<'_>) {
         let above = context.world.lineage(tree.director).filter(|_| tree.setup.is_playing);
         let starts =
             played.get(&tree.director).into_iter().chain(above.filter_map(|it| enabled.get(&it)));
-        for start in starts.flatten().filter(|start| start.by != Some(tree.director)) {
+        for start in starts.flatten().filter(|start| start.by != tree.director) {
             let message = format!(
                 "`{}` is {} here but runs by its own clock, so a skip cannot reach its lasting marker `{}`",
                 context.world.path(tree.director),
@@ -129,12 +134,8 @@ fn check_own_clocks(context: &mut Context<'_>) {
 fn starts(context: &mut Context<'_>) -> [FxHashMap<Entity, Vec<Start>>; 2] {
     let (stage, [mut played, mut enabled]) =
         (context.stage, <[FxHashMap<_, Vec<_>>; 2]>::default());
-    for (&entity, instance) in stage.instances.iter().filter(|(_, it)| it.is_skippable) {
-        let start = Start { verb: "spawned", by: None, place: instance.place.clone() };
-        enabled.entry(entity).or_default().push(start);
-    }
     for tree in &stage.trees {
-        let by = Some(tree.director);
+        let by = tree.director;
         for playing in tree.playings.iter().filter(|it| tree.playings[it.top].timeline.skippable) {
             let timeline = &*playing.timeline;
             for index in 0..timeline.tracks.len() as u32 {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{Handle, Place};
+use cueline_engine::assets::Handle;
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Diagnostic, Entity, World};
 use indexmap::IndexMap;
@@ -35,9 +35,6 @@ pub(super) struct Stage {
 /// What has been spawned for the clips that put one prefab in one place.
 pub(super) struct Instance {
     prefab: Handle<Prefab>,
-    /// Of the first such clip.
-    pub place: Place,
-    pub is_skippable: bool,
 }
 
 impl Stage {
@@ -124,11 +121,7 @@ impl Stage {
                     let fault = fault("too-many", message, &spawn.place);
                     self.faults.push(fault.with_outcome("what this one holds is not checked"));
                 } else if self.spawned.insert((parent, name.clone(), handle.clone())) {
-                    let instance = Instance {
-                        prefab: handle.clone(),
-                        place: spawn.place.clone(),
-                        is_skippable: tree.playings[playing.top].timeline.skippable,
-                    };
+                    let instance = Instance { prefab: handle.clone() };
                     self.instances.insert(prefab.spawn(world, &name, Some(parent)), instance);
                 }
             }

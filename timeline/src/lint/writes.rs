@@ -100,8 +100,16 @@ fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Wr
             "property" | "activation" => {
                 let (claims, faults) = (Claims::new(), Vec::new());
                 let (director, target) = (*entity, Entity::DANGLING);
-                let mut drives =
-                    Drives { world, director, cast, target, restores: false, claims, faults };
+                let mut drives = Drives {
+                    world,
+                    director,
+                    cast,
+                    player: None,
+                    target,
+                    restores: false,
+                    claims,
+                    faults,
+                };
                 track.kind.drive(span.item as usize, &mut drives);
                 drives.claims
             }

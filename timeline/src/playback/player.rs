@@ -92,6 +92,8 @@ pub(crate) struct Player {
     pub backward: bool,
     /// Whether it has reached its limit, and is ending its spans one by one.
     pub is_closing: bool,
+    /// Whether it was cancelled while live, so that it leaves just what it showed.
+    pub is_cancelled: bool,
     pub root: Id,
     pub link: Option<Box<Link>>,
     /// Its children, live or ended, by span.
@@ -111,6 +113,7 @@ impl Player {
             life,
             backward: false,
             is_closing: false,
+            is_cancelled: false,
             passed,
             passed_before_turn,
             link,
@@ -218,7 +221,7 @@ impl Player {
     /// `time`, or if its director is `short` of its instant, the flick before.
     #[inline]
     pub fn shown_time(&self, time: Time, short: bool) -> Time {
-        match (short && self.is_live(), self.backward) {
+        match (short && (self.is_live() || self.is_cancelled), self.backward) {
             (false, _) => time,
             (true, false) => time - Time::FLICK,
             (true, true) => time + Time::FLICK,

@@ -5,8 +5,8 @@ use cueline_engine::time::{Anchor, Clock};
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
-use super::Id;
 use super::overtime::RecentHold;
+use super::{Branch, Id};
 
 /// What a director does on reaching the end of its timeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -85,6 +85,29 @@ pub(crate) struct Transport {
     pub start_order: u64,
     /// The holds whose time looping animation still shows, oldest first.
     pub recent_holds: ThinVec<RecentHold>,
+    /// The forward jumps that it has chosen in this lap, earliest first.
+    #[serde(default)]
+    pub branches: ThinVec<Branch>,
+    #[serde(default)]
+    pub clip_clock: Option<Box<ClipClock>>,
+}
+
+/// The clock of a director that a clip has spawned or started: the age of that clip.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct ClipClock {
+    /// The clip's player and span.
+    pub clip: (Id, u32),
+    /// How much time it has been given, against the world's clock.
+    pub age: Anchor,
+    /// Its age and its playhead when it started, to play it again from.
+    pub start: (Time, Time),
+    /// Its age when it ended, if it has.
+    pub end: Time,
+    /// Whether the clip was running backward when last looked at.
+    pub is_reversing: bool,
+    /// An effect's director keeps up with its particles, even while it is disabled.
+    pub is_effect: bool,
 }
 
 impl Transport {
@@ -103,8 +126,13 @@ impl Transport {
         self.anchor.time_at(self.now(now)).clamp(last.min(self.horizon), last.max(self.horizon))
     }
 
-    /// How fast its own clock runs.
+    /// How fast its clock runs, which may be a clip's.
     pub fn scale(&self, clock: &Clock) -> f64 {
+        self.clip_clock.as_ref().map_or_else(|| self.own_scale(clock), |it| it.age.rate())
+    }
+
+    /// How fast its own clock runs.
+    pub fn own_scale(&self, clock: &Clock) -> f64 {
         match self.clock {
             DirectorClock::Game => clock.scale(),
             DirectorClock::Audio => clock.audio_rate(),
@@ -119,11 +147,16 @@ impl Transport {
 
     /// The same, were it not at a hold.
     pub fn unheld_rate(&self, scale: f64) -> f64 {
-        if !self.playing || !self.enabled || self.driven {
+        if !self.playing || !(self.enabled || self.is_clip_effect()) || self.driven {
             return 0.0;
         }
         let speed = if self.flipped { -self.speed } else { self.speed };
         speed * scale
+    }
+
+    /// Whether it is the director of an effect that a clip plays.
+    pub fn is_clip_effect(&self) -> bool {
+        self.clip_clock.as_ref().is_some_and(|it| it.is_effect)
     }
 
     /// Which way it would go, if it could.

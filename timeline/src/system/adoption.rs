@@ -40,13 +40,19 @@ impl Drop for Adoption {
 }
 
 impl Sequencer {
-    /// Gives a player to each `Director` that has none. It is scheduled once it has been surveyed.
+    /// Takes account of new directors, and of what has happened to effects.
     pub(super) fn adopt(&mut self, world: &mut World) {
-        for director in crate::effects::notice(world) {
+        let news = crate::effects::notice(world);
+        self.adopt_directors(world);
+        for (director, news) in news {
             if let Some(&root) = self.by_entity.get(&director) {
-                self.follow_soon(root);
+                self.heed_effect(world, root, news);
             }
         }
+    }
+
+    /// Gives a player to each `Director` that has none. It is scheduled once it has been surveyed.
+    fn adopt_directors(&mut self, world: &mut World) {
         let mut found: Vec<_> = world
             .ecs()
             .query::<Without<(Entity, &Director), &Adopted>>()
@@ -135,6 +141,7 @@ impl Sequencer {
         }
         self.end_play(world, root, WaitOutcome::Cancelled);
         self.reset(world, root);
+        self.leave_clip_clock(root);
         self.set_reach(world, root, Reach::default());
         let entity = self.directors[root].carrier;
         self.by_entity.remove(&entity);

@@ -89,6 +89,7 @@ impl Sequencer {
     /// Makes every director agree with the world as it now is.
     pub(super) fn absorb(&mut self, world: &mut World) {
         while self.changes.has_news(world) {
+            world.notice_despawned();
             self.changes.revision = Some(world.revision());
             super::host::take_commands(world, &mut self.inbox);
             self.remove_dropped(world);

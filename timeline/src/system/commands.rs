@@ -54,14 +54,33 @@ pub(super) enum Command {
     Skip,
     Seek(Position),
     Scrub(Position),
-    Release { name: Option<String>, value: Option<Value> },
+    Release {
+        name: Option<String>,
+        value: Option<Value>,
+    },
     SelectOption(Option<usize>),
     Advance(Time),
     SetSpeed(f64),
     SetClock(DirectorClock),
     Wait(Wait, Option<Arc<str>>),
-    SetMuted { track: String, muted: bool },
-    Bind { slot: String, to: Option<Binding> },
+    SetMuted {
+        track: String,
+        muted: bool,
+    },
+    Bind {
+        slot: String,
+        to: Option<Binding>,
+    },
+    /// Catch up with the clip that it takes its time from, or if it `rewinds` go back with that.
+    FollowClip {
+        mode: Mode,
+        rewinds: bool,
+    },
+    /// End, since the particle clip that plays it has. That clip is now this old.
+    EndWithClip {
+        mode: Mode,
+        age: Time,
+    },
 }
 
 impl Command {
@@ -73,6 +92,7 @@ impl Command {
             Self::Skip => (Policy::Skip, "skip"),
             Self::Seek(_) => (Policy::Seek, "seek"),
             Self::Scrub(_) => (Policy::Scrub, "scrub"),
+            Self::FollowClip { mode, .. } | Self::EndWithClip { mode, .. } => return *mode,
             _ => return Mode::default(),
         };
         Mode { policy, cause: Some(cause) }
@@ -124,7 +144,12 @@ impl Sequencer {
                 }
             }
             Command::SetSpeed(speed) => self.set_speed(root, speed),
+            Command::FollowClip { rewinds, .. } => self.follow_clip(world, root, rewinds),
+            Command::EndWithClip { age, .. } => self.end_with_clip(world, root, age),
             Command::SetClock(clock) => {
+                if clock == DirectorClock::Manual {
+                    self.leave_clip_clock(root);
+                }
                 self.players.transports[root].set_clock(clock, world.clock().now());
                 self.set_off_anew(world, root);
             }
@@ -254,6 +279,8 @@ impl Sequencer {
             self.bind(world, root);
             self.serial += 1;
             self.players.transports[root].start_order = self.serial;
+            // It has met no jump yet, wherever it was to start.
+            self.players[root].relocate(Time::ZERO, Side::Before);
         }
         if !self.players[root].is_live() {
             self.wake(world, root);
@@ -287,7 +314,8 @@ impl Sequencer {
     }
 
     /// Puts a live director at `time`, facing forward, with what lies there waiting for it to set off.
-    fn land(&mut self, world: &mut World, root: Id, time: Time, label: Option<u32>) {
+    pub(super) fn land(&mut self, world: &mut World, root: Id, time: Time, label: Option<u32>) {
+        let label = label.or(self.choose_branches(world, root, self.flow_position(root), time));
         self.players.transports[root].hold = None;
         self.players[root].backward = false;
         // Until it is anchored anew, its playhead must read where it has been put.

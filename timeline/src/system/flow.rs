@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::moves::{Goal, Move, Policy};
 use super::sequencer::{Sequencer, Work};
 use super::turns::Overrun;
-use crate::compile::{Condition, FlowKind, Hold, Phase};
+use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, Phase};
 use crate::playback::{Id, Side};
 
 impl Sequencer {
@@ -21,15 +21,13 @@ impl Sequencer {
         match &item.kind {
             FlowKind::Hold(Hold { line: Some(span), .. })
                 if self.voice_end(world, id, *span).is_none() => {}
-            FlowKind::Hold(hold)
-                if self.mode.policy == Policy::Play
-                    || self.mode.policy == Policy::Skip && hold.stops_a_skip() =>
-            {
+            FlowKind::Hold(hold) if self.stops_at(hold, self.is_carried()) => {
                 self.players.move_on(root, self.players[root].time);
                 let transport = &mut self.players.transports[root];
                 (transport.hold, transport.short) = (Some((id, index)), true);
                 self.directors[root].selected_option = None;
-                hold.variable.iter().for_each(|name| world.set_variable(name, Value::Null));
+                let asked = hold.variable.iter().filter(|_| self.mode.policy != Policy::Scrub);
+                asked.for_each(|name| world.set_variable(name, Value::Null));
                 self.journal(world, id, None, item.event("hold"));
                 self.retime(world, root);
             }
@@ -59,9 +57,20 @@ impl Sequencer {
         Ok(())
     }
 
+    /// Whether the move under way stops at a hold. Nothing that carries a director answers for it.
+    pub(super) fn stops_at(&self, hold: &Hold, is_carried: bool) -> bool {
+        match self.mode.policy {
+            Policy::Play => true,
+            Policy::Skip => hold.stops_a_skip(),
+            Policy::Seek | Policy::Scrub => is_carried && hold.stops_a_skip(),
+            Policy::Deliver | Policy::Pass => is_carried,
+        }
+    }
+
     fn takes_jump(&self, from: (Time, u32), to: (Time, u32)) -> bool {
         match (self.mode.policy, self.stack.last()) {
             (Policy::Play, _) => true,
+            _ if self.is_carried() => true,
             (Policy::Seek, Some(Work::Move(Move { goal: Goal::Time(goal, _), .. }))) => {
                 from < to && to.0 <= *goal
             }
@@ -93,7 +102,13 @@ impl Sequencer {
             None,
             self.players[root].timeline.flow[index as usize].event("jump"),
         );
-        if deliver && time > from {
+        let jump = ForwardJump { from: (from, index), to: (time, label) };
+        if jump.from < jump.to {
+            self.note_branch(root, jump, false);
+        } else {
+            self.choose_branches(world, root, jump.from, time);
+        }
+        if deliver && time > from && self.mode.policy.delivers() {
             self.players[root].cursor += 1;
             self.begin_move(
                 root,
@@ -111,7 +126,8 @@ impl Sequencer {
     /// Lets go of a director's hold, if it is held.
     pub(super) fn let_go(&mut self, world: &mut World, root: Id) {
         let transport = &mut self.players.transports[root];
-        transport.short = false;
+        // One that is paused shows the same until it sets off.
+        transport.short &= transport.unheld_rate(1.0) == 0.0;
         if let Some((id, index)) = transport.hold.take() {
             self.journal(
                 world,
@@ -124,17 +140,20 @@ impl Sequencer {
 
     /// Whether a player has a hold ahead of it at its present instant.
     pub(super) fn own_hold_waits(&self, world: &World, id: Id) -> bool {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let player = &self.players[id];
         let mut here = player
             .ahead()
             .iter()
             .take_while(|edge| edge.time == player.time && edge.phase == Phase::Flow);
+        player.is_live() && here.any(|edge| self.would_wait(world, id, edge))
+    }
+
+    /// Whether an edge is a hold at which play would wait.
+    pub(super) fn would_wait(&self, world: &World, id: Id, edge: &Edge) -> bool {
         let waits = |hold: &Hold| hold.line.is_none_or(|it| self.overrun(world, id, it).is_some());
-        player.is_live()
-            && here.any(|edge| {
-                player.timeline.flow[edge.index as usize].hold().is_some_and(waits)
-                    && run.tracks[edge.track as usize].is_on
-            })
+        edge.kind == EdgeKind::Hold
+            && self.runs[id].tracks[edge.track as usize].is_on
+            && self.players[id].timeline.flow[edge.index as usize].hold().is_some_and(waits)
     }
 
     /// The same, or for any child that is in mid-clip.
@@ -149,7 +168,8 @@ impl Sequencer {
             || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(world, child))
     }
 
-    /// Puts a looping child that is on a seam back at the end of the lap before, if a hold waits there.
+    /// Puts a looping child that is on a seam back at the end of the lap before, if it is short of
+    /// that instant or a hold waits there.
     pub(super) fn stop_short_of_wrap(&mut self, child: Id) {
         let (player, run) = (&mut self.players[child], &self.runs[child]);
         let (duration, timeline) = (player.timeline.duration(), player.timeline.clone());
@@ -162,7 +182,9 @@ impl Sequencer {
             return;
         };
         let mut holds = timeline.flow.iter().filter(|item| item.hold().is_some());
-        if holds.any(|hold| hold.time == duration && run.tracks[hold.track as usize].is_on) {
+        if player.side == Side::Before
+            || holds.any(|hold| hold.time == duration && run.tracks[hold.track as usize].is_on)
+        {
             link.lap -= 1;
             player.relocate(duration, Side::Before);
         }

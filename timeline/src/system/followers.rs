@@ -17,7 +17,7 @@ impl Sequencer {
     pub(super) fn passage(&self, in_play: Passage) -> Passage {
         match self.mode.policy {
             Policy::Play => in_play,
-            Policy::Deliver => Passage::Jumped,
+            Policy::Deliver | Policy::Pass => Passage::Jumped,
             Policy::Seek | Policy::Scrub => Passage::Sought,
             Policy::Skip => Passage::Skipped,
         }
@@ -91,6 +91,7 @@ impl Sequencer {
             self.follow_soon(root);
         }
         self.players.transports[root].followers -= 1;
+        self.free_clip_directors(world, (id, open.span));
         let target = open.instance.or(open.target);
         self.call_track(world, item, target, *following, passage, |track, item, context| {
             track.end(item, context)
@@ -117,8 +118,15 @@ impl Sequencer {
         self.begin_following(world, (id, index), target, Passage::Jumped);
     }
 
+    /// Whether a timeline that is played by another is switched off by itself. A director that
+    /// stands still because it is disabled goes on showing all that is within it.
     pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
-        self.players[id].root != id && !world.is_enabled(self.runs[id].entity)
+        let (root, entity) = (self.players[id].root, self.runs[id].entity);
+        if self.players.transports[root].is_clip_effect() {
+            return !world.is_enabled(entity);
+        }
+        let is_own = |it| world.lineage(self.runs[root].entity).all(|above| above != it);
+        root != id && world.lineage(entity).any(|it| !world.is_active(it) && is_own(it))
     }
 
     pub(super) fn call_track(
@@ -166,6 +174,7 @@ impl Sequencer {
                 }
             }
         }
+        self.pace_clip_directors(world, root);
     }
 
     /// Puts the open span at `at` somewhere else within itself, wherever the playhead is.

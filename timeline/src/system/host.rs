@@ -1,5 +1,7 @@
 //! The sequencer's place in a world: its systems, and how they hand over to the game's code.
 
+use std::ops::Range;
+
 use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
 use serde_json::Value;
@@ -129,6 +131,11 @@ fn deliver(world: &mut World, pending: &Pending) -> Result<(), String> {
 }
 
 pub(crate) fn sample(world: &mut World) {
+    // Directors on the clock of a clip that plays backward are put where it has come to.
+    if let Some(sequencer) = host(world).sequencer.as_mut().filter(|it| !it.reversing.is_empty()) {
+        sequencer.unfollowed.append(&mut sequencer.reversing);
+        run(world, false);
+    }
     crate::effects::settle(world);
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
     let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
@@ -148,23 +155,6 @@ pub(super) fn give(world: &mut World, entity: Entity, command: Command) {
     // A track's hook runs while the sequencer is out, and it looks for commands only on a change.
     world.ecs_mut();
     run(world, false);
-}
-
-/// Pauses each of these directors, and scrubs it to its time.
-pub(crate) fn scrub_all(world: &mut World, scrubs: Vec<(Entity, Time)>) {
-    let commands = &mut host(world).commands;
-    for &(entity, time) in &scrubs {
-        commands.extend([(entity, Command::Pause), (entity, Command::Scrub(time.into()))]);
-    }
-    if !scrubs.is_empty() {
-        run(world, false);
-    }
-}
-
-/// Whether a director has been played or scrubbed since it was made or stopped.
-pub(crate) fn is_showing(world: &World, entity: Entity) -> bool {
-    let life = |it: &Sequencer| Some(it.players[*it.by_entity.get(&entity)?].life);
-    sequencer(world).and_then(life).is_some_and(|life| life != crate::playback::Life::Idle)
 }
 
 pub(super) fn take_commands(world: &mut World, inbox: &mut Vec<(Entity, Command)>) {
@@ -220,6 +210,13 @@ pub(crate) fn written_by(world: &World, director: Entity) -> Vec<(Entity, Proper
     let written =
         |it: &Sequencer| Some(it.ledger.written_by(&it.players, *it.by_entity.get(&director)?));
     sequencer(world).and_then(written).unwrap_or_default()
+}
+
+/// The parts of its timeline that a director's jumps have passed over.
+pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
+    let root = sequencer(world).and_then(|it| Some((it, *it.by_entity.get(&director)?)));
+    let branches = root.into_iter().flat_map(|(it, root)| &it.players.transports[root].branches);
+    branches.filter(|it| !it.overshoots).map(|it| it.over.clone()).collect()
 }
 
 pub(super) fn check_is_idle(world: &mut World) -> Result<(), String> {

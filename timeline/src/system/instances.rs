@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::children::MAX_DEPTH;
+use super::director::Director;
 use super::records::Told;
 use super::sequencer::Sequencer;
 use crate::compile::Role;
@@ -96,14 +97,19 @@ impl Sequencer {
             .filter(|&sibling| sibling != instance)
             .for_each(|sibling| world.place_before(instance, sibling));
         self.runs[id].open[at].instance = Some(instance);
-        // Following a span has a cost, so only those that have particles to time pay it.
-        if world
-            .subtree(instance)
-            .any(|entity| world.ecs().satisfies::<Or<&Emitter, &Effect>>(entity))
-        {
-            self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
+        // Following a span has a cost, so only those that have something to time pay it.
+        let is_timed =
+            |entity| world.ecs().satisfies::<Or<&Emitter, Or<&Effect, &Director>>>(entity);
+        if !world.subtree(instance).any(is_timed) {
+            return;
         }
+        self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
         self.adopt(world);
+        for entity in world.subtree(instance).filter(|&it| !crate::effects::is_led(world, it)) {
+            if let Some(&director) = self.by_entity.get(&entity) {
+                self.take_clip_clock(world, director, (id, index), false);
+            }
+        }
     }
 
     /// Moves the instances that say `detach` to the top of the scene, where they are, and forgets them.

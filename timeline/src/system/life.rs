@@ -3,6 +3,7 @@
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
+use super::moves::Policy;
 use super::records::Told;
 use super::sequencer::Sequencer;
 use super::waits::WaitOutcome;
@@ -20,6 +21,7 @@ pub(super) enum Outcome {
 impl Sequencer {
     /// Starts a director where its playhead is, unless it is refused.
     pub(super) fn start(&mut self, world: &mut World, root: Id) {
+        let is_fresh = self.players[root].life == Life::Idle;
         if self.players[root].is_live() {
             // What a scrub showed is taken back, so that the start is journaled like any other.
             self.take_back(world, root);
@@ -41,6 +43,12 @@ impl Sequencer {
         let (backward, player) = (transport.heads_backward(), &mut self.players[root]);
         player.backward = backward;
         player.relocate(player.time, Side::Across);
+        if is_fresh {
+            let time = player.time;
+            let landing = self.choose_branches(world, root, (-Time::FOREVER, 0), time);
+            landing.into_iter().for_each(|label| self.players[root].pass_label(label));
+            self.note_clip_start(world, root);
+        }
         self.runs[root].is_told = true;
         self.runs[root].spent.clear();
         self.signal_start(world, root);
@@ -117,7 +125,9 @@ impl Sequencer {
             None => {
                 self.conclude(world, id, Outcome::End);
                 self.players.transports[id].chaining = has_next;
-                self.hand_over_instances(world, id);
+                if self.mode.policy != Policy::Scrub {
+                    self.hand_over_instances(world, id);
+                }
                 if !has_next {
                     self.end_play(world, id, WaitOutcome::Completed);
                 }
@@ -156,6 +166,9 @@ impl Sequencer {
         self.set_life(world, id, Life::Ended);
         let root = self.players[id].root;
         if id == root {
+            if let Some(clock) = &mut self.players.transports[root].clip_clock {
+                clock.end = clock.age.time_at(world.clock().now());
+            }
             for key in self
                 .players
                 .family(root)
@@ -276,13 +289,19 @@ impl Sequencer {
             (false, false, false, false);
         (transport.hold, transport.laps_done, transport.horizon) = (None, 0, Time::ZERO);
         transport.recent_holds.clear();
+        transport.branches.clear();
         self.renew(world, root);
     }
 
     /// Cancels a director, whatever it is doing, and puts it at 0.
     pub(super) fn cancel(&mut self, world: &mut World, root: Id) {
         self.catch_up(world, root);
+        let short = self.players.transports[root].short;
+        for id in self.players.family(root) {
+            self.players[id].is_cancelled = self.players[id].is_live();
+        }
         self.conclude(world, root, Outcome::Cancel);
+        self.players.transports[root].short = short;
         self.end_play(world, root, WaitOutcome::Cancelled);
         self.reset(world, root);
         self.players.transports[root].generation += 1;

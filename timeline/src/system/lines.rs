@@ -9,7 +9,7 @@ use cueline_engine::{Entity, Time, World};
 use super::moves::Mode;
 use super::sequencer::Sequencer;
 use crate::compile::Span;
-use crate::playback::{DirectorClock, Id};
+use crate::playback::Id;
 use crate::strings::{Strings, Wording};
 use crate::subtitles::Subtitle;
 use crate::tracks::{Line, OpenLines, Passage};
@@ -110,7 +110,7 @@ impl Sequencer {
     pub(super) fn overrun(&self, world: &World, id: Id, span: u32) -> Option<Time> {
         let player = &self.players[id];
         let line = player.timeline.spans[span as usize].line.as_ref()?;
-        let is_heard = self.players.transports[player.root].clock != DirectorClock::Manual;
+        let is_heard = !self.is_manual(player.root);
         line.overrun(&self.wording(world, id, line)).filter(|_| is_heard)
     }
 

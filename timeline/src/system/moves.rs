@@ -22,8 +22,22 @@ pub(super) enum Policy {
     Skip,
     /// Lasting markers alone: a jump that says `deliver`.
     Deliver,
+    /// No marker: any other jump.
+    Pass,
     /// Nothing.
     Scrub,
+}
+
+impl Policy {
+    /// Whether lasting markers fire.
+    pub fn delivers(self) -> bool {
+        !matches!(self, Self::Pass | Self::Scrub)
+    }
+
+    /// Whether the journal hears only of the spans that are open where the move ends.
+    pub fn is_jump(self) -> bool {
+        matches!(self, Self::Deliver | Self::Pass)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,6 +55,8 @@ pub(super) enum Goal {
     Time(Time, Option<u32>),
     /// Until it ends or is held.
     End,
+    /// Until the clip that it takes its time from is this old.
+    Age(Time),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,6 +119,7 @@ impl Sequencer {
                     }),
                 )
             }
+            Goal::Age(age) => return self.carry(world, current, age),
             _ if generation != transport.generation => {
                 return self.finish_move(world, root, self.next(root));
             }
@@ -125,6 +142,9 @@ impl Sequencer {
         {
             return self.end_instant(world, Some(root));
         }
+        if self.players.transports[root].followers > 0 && self.lead(world, current, step) {
+            return;
+        }
         match step {
             Some(step) => self
                 .take(world, current, step)
@@ -142,11 +162,13 @@ impl Sequencer {
             && player.live.is_empty()
             && !(player.backward || transport.heads_backward())
             && transport.hold.is_none();
-        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass))) {
+        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass)))
+            || !self.directors[root].clip_directors.is_empty()
+        {
             return;
         }
         let in_reach = match goal {
-            Goal::Instant(_) => return,
+            Goal::Instant(_) | Goal::Age(_) => return,
             Goal::Time(time, _) => player.ahead().partition_point(|edge| edge.time < time),
             Goal::End => player.ahead().len(),
         };
@@ -181,7 +203,7 @@ impl Sequencer {
         if let Next::Step(due) = next { due.at } else { self.players[root].time }
     }
 
-    fn take(&mut self, world: &mut World, current: Move, next: Next) -> Result<(), Overrun> {
+    pub fn take(&mut self, world: &mut World, current: Move, next: Next) -> Result<(), Overrun> {
         let (root, time) = (current.root, self.time_of(current.root, next));
         let transport = &mut self.players.transports[root];
         if transport.clock == DirectorClock::Manual && matches!(current.goal, Goal::Instant(_)) {
@@ -210,7 +232,7 @@ impl Sequencer {
                 transport.manual_now = transport.manual_now.max(until);
                 self.finish_move(world, root, next);
             }
-            Goal::End => {
+            Goal::End | Goal::Age(_) => {
                 self.set_off_anew(world, root);
                 // A chained start does not wait, so it is played as a part of the skip.
                 let transport = &mut self.players.transports[root];
@@ -239,7 +261,7 @@ impl Sequencer {
         }
     }
 
-    fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
+    pub fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
         let finished = self.stack.pop();
         self.players.transports[root].moves -= 1;
         self.put_on_agenda(world, root, next);

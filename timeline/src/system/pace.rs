@@ -5,7 +5,7 @@ use cueline_engine::{Time, World};
 use super::records::Following;
 use super::sequencer::Sequencer;
 use crate::compile::Span;
-use crate::playback::{DirectorClock, Id};
+use crate::playback::{DirectorClock, Id, Life};
 use crate::tracks::Passage;
 
 /// What has happened to a director since its open spans were last told.
@@ -62,7 +62,16 @@ impl Sequencer {
         let (player, scale) = (&self.players[id], world.clock().scale());
         let Some(link) = &player.link else {
             let transport = &self.players.transports[id];
+            if let Some(clock) =
+                transport.clip_clock.as_ref().filter(|_| player.life == Life::Ended)
+            {
+                let since = clock.age.time_at(world.clock().now()) - clock.end;
+                return (player.time + since, clock.age.rate());
+            }
             let rate = match (player.is_live(), transport.clock) {
+                _ if transport.clip_clock.is_some() => {
+                    transport.unheld_rate(transport.scale(world.clock()))
+                }
                 (true, DirectorClock::Manual) => 0.0,
                 (true, DirectorClock::Game) => transport.unheld_rate(scale),
                 // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.

@@ -111,6 +111,9 @@ pub(super) struct DirectorRecord {
     pub drivers: u32,
     /// The nested player that plays its timeline now, or did last.
     pub driven_by: Option<Id>,
+    /// The directors that take their time from its clips, oldest first.
+    #[serde(skip)]
+    pub clip_directors: ThinVec<Id>,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
     #[serde(skip)]
@@ -140,6 +143,7 @@ impl DirectorRecord {
             reach,
             drivers: 0,
             driven_by: None,
+            clip_directors: ThinVec::new(),
             is_wanted: false,
             is_stale: false,
             displaced: None,

@@ -42,7 +42,13 @@ impl Sequencer {
             self.set_off_anew(world, root);
             self.players.transports[root].setting_off = waits;
         }
-        self.put_on_agenda(world, root, self.next(root));
+        let next = self.next(root);
+        if !self.players.stands_still(root) {
+            // What was released while paused has now set off.
+            let is_here = next.is_some_and(|it| self.time_of(root, it) == self.players[root].time);
+            self.players.transports[root].short &= is_here;
+        }
+        self.put_on_agenda(world, root, next);
     }
 
     /// Anchors a director where it has been put, with what lies there waiting for it to set off.

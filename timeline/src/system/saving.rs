@@ -20,7 +20,6 @@ use super::director::Director;
 use super::host;
 use super::records::{DirectorRecord, Run};
 use super::sequencer::Sequencer;
-use super::spans::claims_on;
 use crate::compile::{Role, Timeline};
 use crate::ledger::SavedChannel;
 use crate::playback::{Id, Life, Link, Passed, Player, Players, Side, Slots, Transport};
@@ -171,6 +170,8 @@ impl Sequencer {
             this.directors.insert(root, Box::new(record));
         }
         this.players = Players::restored(players, transports);
+        let roots: Vec<_> = this.directors.iter().map(|(root, _)| root).collect();
+        roots.into_iter().for_each(|root| this.list_clip_director(root));
         this.presenters = this
             .players
             .iter()
@@ -188,15 +189,8 @@ impl Sequencer {
         for (id, run) in self.runs.iter() {
             let timeline = &self.players[id].timeline;
             for open in &run.open {
-                let span = &timeline.spans[open.span as usize];
-                if let (Role::Drive, Some(target)) =
-                    (&span.role, run.tracks[span.track as usize].target)
-                {
-                    let track = &timeline.tracks[span.track as usize];
-                    claims.insert(
-                        (id, open.span),
-                        claims_on(world, track, span, run.entity, &run.cast, target).0,
-                    );
+                if let Role::Drive = timeline.spans[open.span as usize].role {
+                    claims.insert((id, open.span), self.claims(world, id, open.span).0);
                 }
             }
         }

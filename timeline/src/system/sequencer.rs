@@ -44,6 +44,10 @@ pub(super) struct Sequencer {
     pub has_vacancy: bool,
     /// Directors, each with its order, whose open spans may have to be told of a change.
     pub unfollowed: Vec<(Id, u64)>,
+    /// Directors, each with its order, that play a clip backward which has directors on its clock.
+    pub reversing: Vec<(Id, u64)>,
+    /// The wraps, jumps and starts that directors have been carried through by the move under way.
+    pub carried_turns: u32,
     /// Directors, each after its order, that have been held since the step began.
     pub held: BTreeSet<(u64, Id)>,
     /// The entities of directors played from code that may be over.
@@ -86,6 +90,8 @@ impl Sequencer {
             contested: Vec::new(),
             has_vacancy: false,
             unfollowed: Vec::new(),
+            reversing: Vec::new(),
+            carried_turns: 0,
             held: BTreeSet::new(),
             retiring: Vec::new(),
             spares: Vec::new(),
@@ -155,6 +161,7 @@ impl Sequencer {
                 None if self.is_mid_instant() => self.end_instant(world, None),
                 None if let Some(carrier) = self.retiring.pop() => self.retire(world, carrier),
                 None => {
+                    self.carried_turns = 0;
                     let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {
                         self.update_followers(world, root);

@@ -10,7 +10,7 @@ use crate::tracks::Passage;
 
 impl Sequencer {
     pub(super) fn leaves_out(&self, world: &World, id: Id, span: &Span) -> bool {
-        span.is_for_show && self.is_disabled_child(world, id)
+        span.is_for_show && self.is_disabled_child(world, id) || self.is_jumped_over(id, span)
     }
 
     /// Ends or begins such spans in the children that `switched` has disabled or enabled.

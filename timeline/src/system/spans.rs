@@ -9,7 +9,7 @@ use super::sequencer::Sequencer;
 use crate::bind::Cast;
 use crate::compile::{CompiledTrack, Role, Span, Timeline};
 use crate::ledger::is_reserved;
-use crate::playback::{Id, Life, Looping};
+use crate::playback::{Id, Life, Looping, Players};
 use crate::tracks::{Claims, Drives, Passage};
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
@@ -22,22 +22,22 @@ pub(crate) fn claims_of(
 ) -> (Claims, Vec<Diagnostic>) {
     let track = &timeline.tracks[span.track as usize];
     let target = cast.resolve(world, director, &track.target).ok();
-    target.map(|target| claims_on(world, track, span, director, cast, target)).unwrap_or_default()
+    target.map(|it| claims_on(world, (track, span), director, cast, it, None)).unwrap_or_default()
 }
 
-/// The same, with the track's target given.
-pub(super) fn claims_on(
+fn claims_on(
     world: &mut World,
-    track: &CompiledTrack,
-    span: &Span,
+    (track, span): (&CompiledTrack, &Span),
     director: Entity,
     cast: &Cast,
     target: Entity,
+    player: Option<(&Players, Id)>,
 ) -> (Claims, Vec<Diagnostic>) {
     let mut drives = Drives {
         world,
         director,
         cast,
+        player,
         target,
         restores: track.restores,
         claims: Claims::new(),
@@ -104,12 +104,27 @@ impl Sequencer {
         }
     }
 
+    /// What a span of a player writes as things stand, and why it cannot write more.
+    pub(super) fn claims(
+        &self,
+        world: &mut World,
+        id: Id,
+        index: u32,
+    ) -> (Claims, Vec<Diagnostic>) {
+        let (timeline, run) = (&self.players[id].timeline, &self.runs[id]);
+        let span = &timeline.spans[index as usize];
+        let (track, player) = (&timeline.tracks[span.track as usize], Some((&self.players, id)));
+        let target = run.cast.resolve(world, run.entity, &track.target).ok();
+        let claims = |it| claims_on(world, (track, span), run.entity, &run.cast, it, player);
+        target.map(claims).unwrap_or_default()
+    }
+
     /// Asks an open span what it writes, and tells the ledger if that has changed or if `forced`.
     pub(super) fn redrive(&mut self, world: &mut World, id: Id, index: u32, forced: bool) {
         let (player, run) = (&self.players[id], &self.runs[id]);
         let Ok(at) = run.find_open(index) else { return };
         let (root, span) = (player.root, &player.timeline.spans[index as usize]);
-        let (claims, faults) = claims_of(world, &player.timeline, span, run.entity, &run.cast);
+        let (claims, faults) = self.claims(world, id, index);
         let (track, is_live) = (span.track as usize, player.is_live());
         faults.into_iter().for_each(|fault| self.warn(world, id, "unfit-track", fault));
         if !forced && self.ledger.has_exactly((id, index), &self.runs[id].open[at].keys, &claims) {

@@ -6,7 +6,7 @@ use cueline_engine::{Entity, Time, World};
 
 use super::sequencer::Sequencer;
 use crate::compile::{Choice, Condition, Timeline};
-use crate::playback::{Id, Life, Looping};
+use crate::playback::{DirectorClock, Id, Life, Looping};
 use crate::strings::look_up;
 
 /// What a director is doing.
@@ -60,6 +60,8 @@ pub struct Status {
     pub hold: Option<Arc<str>>,
     /// Whether that hold is the end of a line, and so lets go by itself when the voice ends.
     pub is_waiting_for_voice: bool,
+    /// Whether it takes its time from a clip, and waits at a hold that a skip of that would pass.
+    pub(crate) is_held_in_passing: bool,
     /// That hold's options whose `if` holds, in the world's language.
     pub options: Vec<Choice>,
     /// The index of the option that the game has [selected](crate::DirectorHandle::select_option).
@@ -75,7 +77,11 @@ impl Sequencer {
         if transport.anchor.rate() == 0.0 {
             return self.release_instant(world, root).map(|end| end - now);
         }
-        Some((transport.arrival(transport.horizon).0 - transport.now(now)).max(Time::FLICK))
+        let own = transport.arrival(transport.horizon).0 - transport.now(now);
+        // On the manual clock, nothing else would stop at the events of the directors that it carries.
+        let carried = (transport.clock == DirectorClock::Manual && transport.anchor.rate() > 0.0)
+            .then(|| Some(self.until_carried_event(root)?.divided(transport.anchor.rate())));
+        Some(carried.flatten().map_or(own, |it| it.min(own)).max(Time::FLICK))
     }
 
     pub(super) fn status(&self, world: &World, entity: Entity) -> Option<Status> {
@@ -115,6 +121,8 @@ impl Sequencer {
                 && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
             until_next_event: self.until_next_event(world, root),
             hold: hold.map(|item| item.name.clone()),
+            is_held_in_passing: transport.clip_clock.is_some()
+                && hold.and_then(|item| item.hold()).is_some_and(|it| !it.stops_a_skip()),
             is_waiting_for_voice: self.awaited_line(root).is_some(),
             selected_option: self.directors[root].selected_option.filter(|&it| it < options.len()),
             options,

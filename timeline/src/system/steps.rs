@@ -36,6 +36,9 @@ impl Sequencer {
 
     fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), Overrun> {
         let is_on = self.runs[id].tracks[edge.track as usize].is_on;
+        if edge.kind == EdgeKind::Flow && self.players[id].root == id {
+            self.forget_branches(world, id, (edge.time, edge.index));
+        }
         if is_on && matches!(edge.kind, EdgeKind::Flow | EdgeKind::Hold) {
             return self.meet_flow_item(world, id, edge.index);
         }
@@ -58,9 +61,10 @@ impl Sequencer {
                     if span.is_for_show && self.players[id].root != id {
                         // An activation span of this instant may be about to enable the child.
                         self.flush_early(world, id);
-                        if self.is_disabled_child(world, id) {
-                            return Ok(());
-                        }
+                    }
+                    let span = &self.players[id].timeline.spans[edge.index as usize];
+                    if self.leaves_out(world, id, span) {
+                        return Ok(());
                     }
                     if is_free && !self.runs_free(world, id, edge.index) {
                         self.close(world, id, edge.index, passage);
@@ -91,7 +95,7 @@ impl Sequencer {
         let (timeline, run) = (self.players[id].timeline.clone(), &self.runs[id]);
         let point = &timeline.points[index as usize];
         let is_watched = self.mode.policy == Policy::Play && !self.is_disabled_child(world, id);
-        if !(is_watched || self.is_lasting(world, id, point))
+        if !(is_watched || self.mode.policy.delivers() && self.is_lasting(world, id, point))
             || point.once && run.spent.contains(&index)
         {
             return;
@@ -182,13 +186,12 @@ impl Sequencer {
 
     /// What a player that has reached its limit does there.
     pub(super) fn looping_at_limit(&self, id: Id) -> Looping {
+        let is_skipping = self.mode.policy == Policy::Skip && !self.is_carried();
         match self.players.transports.get(id) {
             None if self.players.limit(id).1 => Looping::Once,
             None => Looping::Wrap,
             Some(_) if self.players[id].timeline.duration() == Time::ZERO => Looping::Once,
-            Some(transport) if transport.has_laps_left(self.mode.policy == Policy::Skip) => {
-                transport.looping
-            }
+            Some(transport) if transport.has_laps_left(is_skipping) => transport.looping,
             Some(_) => Looping::Once,
         }
     }
@@ -204,11 +207,13 @@ impl Sequencer {
                 let transport = &mut self.players.transports[id];
                 (transport.anchor, transport.laps_done) =
                     (transport.anchor.shifted(to - from), transport.laps_done.saturating_add(1));
+                transport.branches.retain(|_| backward);
             }
         }
         if !self.players[id].timeline.spans.is_empty() {
             self.stop_short_of_hold(world, id);
             self.refit(world, id, Scope::MOVED);
+            self.redrive_branches(world, id);
         }
     }
 }

@@ -31,6 +31,9 @@ pub(super) struct Reach {
     pub leaves_subtree: bool,
     /// Whether a track has an `if`.
     pub reads_variables: bool,
+    /// Whether a timeline that it plays within another has a hold.
+    #[serde(default)]
+    pub has_nested_holds: bool,
     pub is_surveyed: bool,
 }
 
@@ -155,6 +158,8 @@ impl Sequencer {
             || driver.is_some_and(|driver| driver.clip.reach_outside());
         reach.leaves_subtree |= timeline.tracks.iter().any(|track| track.target.contains(".."));
         reach.reads_variables |= timeline.tracks.iter().any(|track| track.condition.is_some());
+        reach.has_nested_holds |=
+            driver.is_some() && timeline.flow.iter().any(|item| item.hold().is_some());
         survey.path.push(here);
         // A joint gets an entity when first named. Naming it now keeps that apart from the playhead.
         for track in timeline.tracks.iter().filter(|_| survey.checks) {

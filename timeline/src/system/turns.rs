@@ -12,7 +12,7 @@ use crate::playback::{DirectorClock, Id, Side};
 const MAX_TURNS: u32 = 1024;
 /// The same for all the players within a director, and for the wraps of one seek or skip. Loops
 /// within loops multiply, so the first limit alone would not stop them.
-const MAX_NESTED_TURNS: u32 = 100_000;
+pub(super) const MAX_NESTED_TURNS: u32 = 100_000;
 
 /// A count that begins anew on each tick.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -38,6 +38,10 @@ impl Sequencer {
     pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
         let (root, tick) = (self.players[id].root, world.clock().tick());
         let (spent, limit) = match self.stack.last_mut() {
+            Some(Work::Move(Move { goal: Goal::Age(_), .. })) => {
+                self.carried_turns += 1;
+                (self.carried_turns, MAX_NESTED_TURNS)
+            }
             Some(Work::Move(current)) if self.mode.policy != Policy::Play => {
                 current.wraps += 1;
                 (current.wraps, MAX_NESTED_TURNS)
@@ -85,6 +89,7 @@ impl Sequencer {
                     (Anchor::new(resume, time, transport.anchor.rate()), true);
                 return;
             }
+            Goal::Age(_) => return,
             Goal::Time(time, label) => (time, label),
             Goal::End => (if backward { Time::ZERO } else { player.timeline.duration() }, None),
         };

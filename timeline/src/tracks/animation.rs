@@ -32,9 +32,11 @@ pub(super) struct AnimationTrack {
     layering: Layering,
     origin: Option<Origin>,
     driven: Arc<dyn Driver>,
-    /// By the address of a clip set, which each plan keeps alive.
-    plans: Mutex<FxHashMap<usize, Arc<Plan>>>,
+    plans: Mutex<FxHashMap<PlanKey, Arc<Plan>>>,
 }
+
+/// The address of a clip set, which its plan keeps alive, and the blocks whose travel is left out.
+type PlanKey = (usize, Vec<usize>);
 
 /// The track as it plays on every animator that has one set of clips.
 struct Plan {
@@ -85,7 +87,14 @@ impl Track for AnimationTrack {
             return drives.report(fault.with_help("give it a `model` or an `animator`"));
         };
         let model = drives.world().get::<Skeleton>(target).map(|it| it.model().clone());
-        let plan = self.plan(clips, model.as_deref());
+        let mut plan = self.plan(clips, model.as_deref(), Vec::new());
+        if plan.carrier.is_some() && drives.has_jumped() {
+            let mut left_out: Vec<_> = (0..plan.mix.blocks.len()).collect();
+            left_out.retain(|&block| {
+                plan.mix.travel_time(block).is_some_and(|it| drives.is_left_out(it))
+            });
+            plan = self.plan(plan.clips.clone(), model.as_deref(), left_out);
+        }
         self.layering.check(model.as_deref(), !plan.fields.is_empty(), drives);
         plan.faults.iter().for_each(|fault| drives.report(fault.clone()));
         drives
@@ -119,22 +128,24 @@ impl Track for AnimationTrack {
 }
 
 impl AnimationTrack {
-    fn plan(&self, clips: Arc<ClipSet>, model: Option<&Model>) -> Arc<Plan> {
+    fn plan(&self, clips: Arc<ClipSet>, model: Option<&Model>, left_out: Vec<usize>) -> Arc<Plan> {
         let mut plans = self.plans.lock().unwrap_or_else(PoisonError::into_inner);
-        let plan = plans.entry(Arc::as_ptr(&clips).addr()).or_insert_with(|| {
-            let mut faults = Vec::new();
-            let bound = self
-                .blocks
-                .iter()
-                .filter_map(|block| block.bind(&clips).map_err(|fault| faults.push(fault)).ok());
-            let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
-            let blend = self.layering.blend(model);
-            let carrier = Carrier::new(&mix, &clips, model, blend.mask.as_ref(), &mut faults);
-            faults.truncate(100);
-            let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
-            let pose = PoseDriver::new(&mix, &clips, blend, carrier.as_ref());
-            Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, mix, clips })
-        });
+        let plan = plans.entry((Arc::as_ptr(&clips).addr(), left_out)).or_insert_with_key(
+            |(_, left_out)| {
+                let mut faults = Vec::new();
+                let bound = self.blocks.iter().filter_map(|block| {
+                    block.bind(&clips).map_err(|fault| faults.push(fault)).ok()
+                });
+                let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
+                let blend = self.layering.blend(model);
+                let carrier =
+                    Carrier::new(&mix, &clips, model, blend.mask.as_ref(), left_out, &mut faults);
+                faults.truncate(100);
+                let fields = FieldDriver::for_each_field(&mix, &clips, self.layering.additive);
+                let pose = PoseDriver::new(&mix, &clips, blend, carrier.as_ref());
+                Arc::new(Plan { fields, pose: pose.map(Arc::new), carrier, faults, mix, clips })
+            },
+        );
         plan.clone()
     }
 }
@@ -147,7 +158,7 @@ pub(crate) fn clip_weights(
 ) -> Option<Vec<Weight>> {
     let plans = &(track as &dyn Any).downcast_ref::<AnimationTrack>()?.plans;
     let plans = plans.lock().unwrap_or_else(PoisonError::into_inner);
-    let Plan { mix, clips, .. } = &**plans.get(&Arc::as_ptr(clips).addr())?;
+    let Plan { mix, clips, .. } = &**plans.get(&(Arc::as_ptr(clips).addr(), Vec::new()))?;
     // Each share is blended over those before it, so it takes its part of what later ones leave.
     let (mut weights, mut left) = (Vec::new(), mix.weight);
     for share in mix.shares(time).iter().rev() {

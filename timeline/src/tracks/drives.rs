@@ -1,6 +1,7 @@
 //! How a track writes properties: drivers, and the claims that place them.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
@@ -156,6 +157,8 @@ pub struct Drives<'a> {
     pub(crate) world: &'a mut World,
     pub(crate) director: Entity,
     pub(crate) cast: &'a Cast,
+    /// `None` for a timeline that is only being looked at.
+    pub(crate) player: Option<(&'a Players, Id)>,
     pub(crate) target: Entity,
     pub(crate) restores: bool,
     pub(crate) claims: Claims,
@@ -213,6 +216,16 @@ impl Drives<'_> {
     /// Reports, once, why something cannot be written.
     pub fn report(&mut self, fault: Diagnostic) {
         self.faults.push(fault);
+    }
+
+    /// Whether [`is_left_out`](Self::is_left_out) may hold for anything.
+    pub(crate) fn has_jumped(&self) -> bool {
+        self.player.is_some_and(|(all, id)| !all.transports[all[id].root].branches.is_empty())
+    }
+
+    /// Whether this stretch of the timeline lies wholly in what jumps have left out.
+    pub(crate) fn is_left_out(&self, stretch: Range<Time>) -> bool {
+        self.player.is_some_and(|(players, id)| players.is_left_out(id, stretch))
     }
 
     /// Takes out the claims on properties that their entities lack, and reports each.

@@ -54,6 +54,12 @@ impl Emitter {
         run.age.rate() * if run.on_game_time { clock.scale() } else { 1.0 }
     }
 
+    /// The key of the given run that it shows, and the age at which that stops unless it is sustained.
+    pub fn shown_run(&self, clock: &Clock) -> Option<(u64, Option<Time>)> {
+        let (key, run) = &self.runs[self.youngest(clock)?];
+        Some((*key, run.stop(clock).filter(|_| !run.is_sustained)))
+    }
+
     /// Whether it has been given any run.
     pub fn has_runs(&self) -> bool {
         !self.runs.is_empty()

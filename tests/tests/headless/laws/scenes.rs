@@ -140,11 +140,18 @@ fn audio_track() -> impl Strategy<Value = Value> {
 }
 
 fn prefab_track() -> impl Strategy<Value = Value> {
-    let prefab = select(&["spark.prefab.json", "spark.prefab.json", "blast.prefab.json"][..]);
+    let prefab = select(&["spark.prefab.json", "blast.prefab.json", "clock.prefab.json"][..]);
     let clip = (time(3), option::weighted(0.8, time(2)), prefab).prop_map(|(start, duration, prefab)| {
         json!({ "start": start, "duration": duration, "prefab": prefab })
     });
     vec(clip, 1..3).prop_map(|clips| json!({ "type": "control", "clips": clips }))
+}
+
+fn particle_track() -> impl Strategy<Value = Value> {
+    let clip = (time(3), option::of(time(2))).prop_map(
+        |(start, duration)| json!({ "start": start, "duration": duration, "particle": true }),
+    );
+    vec(clip, 1..3).prop_map(|clips| json!({ "type": "control", "target": "Fx", "clips": clips }))
 }
 
 fn dialogue_track() -> impl Strategy<Value = Value> {
@@ -226,6 +233,7 @@ fn timeline() -> impl Strategy<Value = Value> {
         root_motion_track(),
         audio_track(),
         prefab_track(),
+        particle_track(),
         camera_track(),
         screen_track(),
         dialogue_track(),
@@ -276,7 +284,15 @@ fn clip(field: &str) -> Value {
 fn blast() -> Value {
     json!({ "layers": [{ "name": "Jet", "emitter": { "lifetime": 0.5 } }],
         "timeline": { "duration": 1, "tracks": [{ "type": "property", "target": "Jet",
-            "property": "transform.position.y", "keys": [{ "t": 0, "value": 0 }, { "t": 1, "value": 2 }] }] } })
+            "property": "transform.position.y", "keys": [{ "t": 0, "value": 0 }, { "t": 1, "value": 2 }] },
+            { "type": "signal", "markers": [{ "t": 0.5, "action": "boom", "lasting": true }] }] } })
+}
+
+/// What the director in a prefab plays.
+fn ticking() -> Value {
+    json!({ "duration": 1, "tracks": [
+        { "type": "property", "property": "values.hand", "keys": [{ "t": 0, "value": 0 }, { "t": 1, "value": 2 }] },
+        { "type": "signal", "markers": [{ "t": 0.25, "action": "tick" }, { "t": 0.5, "action": "chime", "lasting": true }] }] })
 }
 
 pub fn scene() -> impl Strategy<Value = Scene> {
@@ -292,7 +308,7 @@ pub fn scene() -> impl Strategy<Value = Scene> {
         let prop = json!({ "name": "Prop", "children": [{ "name": "Arm" }], "animator": { "fadeDuration": 0.25, "clips": [
             { "name": "rise", "clip": "rise.anim.json" }, { "name": "slide", "clip": "slide.anim.json" }] } });
         let level = |name: &str, index: usize, (speed, (looping, laps)): (f64, (Value, Option<u32>)), inner: Option<Value>| {
-            let children: Vec<_> = [prop.clone()].into_iter().chain(inner).collect();
+            let children: Vec<_> = [prop.clone(), json!({ "name": "Fx", "effect": { "source": "blast.effect.json", "autoplay": false } })].into_iter().chain(inner).collect();
             json!({ "name": name, "children": children, "director": {
                 "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping, "laps": laps,
                 "bindings": { "shared": "Shared", "walker": "Walker" } } })
@@ -306,6 +322,8 @@ pub fn scene() -> impl Strategy<Value = Scene> {
             ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
             ("blast.prefab.json".to_owned(), json!({ "root": { "name": "Blast", "effect": "blast.effect.json" } })),
             ("blast.effect.json".to_owned(), blast()),
+            ("clock.prefab.json".to_owned(), json!({ "root": { "name": "Clock", "director": { "timeline": "ticking.timeline.json", "loop": true, "laps": 2 } } })),
+            ("ticking.timeline.json".to_owned(), ticking()),
             ("talk.strings.json".to_owned(), json!({ "languages": { "fr": { "a": { "text": "à", "voice": "long.wav" } } } })),
             ("rise.anim.json".to_owned(), clip("y")),
             ("slide.anim.json".to_owned(), clip("x")),

@@ -59,3 +59,15 @@ fn sockets_keep_the_laws() {
     let unheld = || try_stage(json!({ "model": "one.gltf" }), json!([tracks()[0], tracks()[1]]));
     Laws::of(unheld).check().unwrap().assert_kept();
 }
+
+#[test]
+fn the_laws_hold_for_a_shot_that_looks_at_a_joint() {
+    let entities = r#"[{ "name": "Stage", "director": { "timeline": "main.timeline.json" },
+        "children": [{ "name": "Hero", "model": "walker.gltf" }] }]"#;
+    let shot = r#"{ "duration": 2, "tracks": [{ "type": "camera", "shots": [
+        { "start": 1, "end": 2, "camera": { "position": [0, 1, 2], "lookAt": "Hero/hand" } }] }] }"#;
+    let model = crate::root_motion::walker::walker(Default::default(), 1.0).to_string();
+    let files = [("main.timeline.json", shot), ("walker.gltf", &model)];
+    let laws = cueline_timeline::testing::Laws::of(|| Ok(cueline_tests::scene(entities, &files)));
+    laws.check().unwrap().assert_kept();
+}

@@ -20,6 +20,10 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
     let described = seen["entities"].as_array_mut().map(std::mem::take).unwrap_or_default();
     let mut entities = Map::new();
     for (entity, mut fields) in world.entities().collect::<Vec<_>>().into_iter().zip(described) {
+        // A joint gets an entity whenever a path first names it. Its pose is among the `nodes`.
+        if world.is_socket(entity) {
+            continue;
+        }
         let mut saved = world.saved_components(entity)?;
         saved.retain(|key, _| key != "transform" && key != "values");
         fields["components"] = saved.into();

@@ -1,5 +1,6 @@
 //! One director, played by hand while the rest of the world stands still.
 
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::journal::Entry;
@@ -11,7 +12,7 @@ use serde_json::Value;
 use super::Trial;
 use super::difference::observe;
 use super::viewing::MAX_MOMENTS;
-use crate::system::{present, sample, written_by};
+use crate::system::{held_directors, left_out, present, sample, written_by};
 use crate::testing::Headless;
 use crate::{DirectorClock, DirectorHandle, Sequencing, Status};
 
@@ -26,8 +27,11 @@ pub(super) struct Solo {
 /// An edge of one director, or a time half way between two.
 pub(super) struct Stop {
     pub time: Time,
-    /// Whether a jump has brought it to the far side of a hold, where no scrub lands.
+    /// Whether it is on the far side of a hold, where no scrub lands: after a jump, or because a
+    /// director that it carries has just been released.
     pub is_past_hold: bool,
+    /// What its jumps have passed over.
+    pub left_out: Vec<Range<Time>>,
     pub snapshot: Snapshot,
     pub state: Value,
     /// How many lasting markers had been delivered.
@@ -116,12 +120,26 @@ impl Solo {
         self.command(|director| _ = director.release(None, answer));
     }
 
+    pub fn left_out(&self) -> Vec<Range<Time>> {
+        left_out(self.game.world(), self.director)
+    }
+
+    /// Lets go of the holds that a skip would pass in the directors that it carries.
+    fn release_carried(&mut self) -> bool {
+        let world = self.world();
+        let mut held = held_directors(world);
+        held.retain(|&it| world.director_status(it).is_some_and(|it| it.is_held_in_passing));
+        held.iter().for_each(|&it| _ = world.director(it).map(|mut it| _ = it.release(None, None)));
+        !held.is_empty()
+    }
+
     fn stop(&mut self) -> Result<Stop, Diagnostic> {
         let (time, state) =
             (self.status().map_or(Time::ZERO, |status| status.time), self.observe()?);
         Ok(Stop {
             time,
             is_past_hold: false,
+            left_out: self.left_out(),
             snapshot: self.world().snapshot()?,
             state,
             lasting: self.lasting().len(),
@@ -172,9 +190,10 @@ impl Solo {
                 Some(status) if status.has_gone_round => Some(Err("it loops for ever")),
                 _ if watch.stops.len() >= MAX_MOMENTS => Some(Err("it has too many edges")),
                 _ => {
+                    let has_released = self.release_carried();
                     let mut stop = self.stop()?;
-                    stop.is_past_hold =
-                        entries.iter().any(|entry| entry.text("phase") == Some("jump"))
+                    stop.is_past_hold = has_released
+                        || entries.iter().any(|entry| entry.text("phase") == Some("jump"))
                             && timeline
                                 .flow
                                 .iter()

@@ -135,6 +135,11 @@ impl Trial<'_> {
                 }
                 set_variables(solo, to);
                 solo.command(|director| _ = director.scrub(to.time));
+                // A jump ahead is judged by today's variables, which an answer may have changed.
+                let is_changed = |stop: &Stop| stop.state["variables"] != to.state["variables"];
+                if stops[..index].iter().any(is_changed) && solo.left_out() != to.left_out {
+                    continue;
+                }
                 let (found, expected) =
                     (shown(solo.observe()?, &solo.path), shown(to.state.clone(), &solo.path));
                 let trial =
@@ -168,10 +173,8 @@ impl Trial<'_> {
         let held = |solo: &mut Solo| -> Result<Value, Diagnostic> {
             let (state, world) = (solo.observe()?, solo.world());
             let paths = state["entities"].as_object().into_iter().flat_map(Map::keys);
-            // A socket is a part of its model, whoever named it first. What hangs from it counts.
-            let is_socket = |path: &str| world.find(path).is_ok_and(|it| world.is_socket(it));
             let is_new = |path: &&String| first.state["entities"].get(path).is_none();
-            let new: Vec<_> = paths.filter(is_new).filter(|path| !is_socket(path)).collect();
+            let new: Vec<_> = paths.filter(is_new).collect();
             let mut held = json!({ "spawned": new });
             HOLDINGS.iter().for_each(|&key| held[key] = state[key].clone());
             for &(entity, property) in &restored {

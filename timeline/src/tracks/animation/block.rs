@@ -109,6 +109,12 @@ impl BoundBlock {
         self.wraps_to.is_some()
     }
 
+    /// The time of the timeline at which it comes to the end of its clip, unless it loops.
+    pub fn played_out(&self) -> Option<Time> {
+        let last = if self.speed < 0.0 { Time::ZERO } else { self.clip_out };
+        (!self.loops()).then(|| self.start + (last - self.clip_in).divided(self.speed))
+    }
+
     /// The part of its clip that it loops, and how often it wraps between two times of the
     /// timeline: a negative count if it plays backward.
     pub fn wraps_between(&self, from: Time, to: Time) -> Option<(Range<Time>, i64)> {

@@ -1,5 +1,7 @@
 //! Which clips show at a time, and how much of each.
 
+use std::ops::Range;
+
 use cueline_engine::Time;
 use smallvec::SmallVec;
 
@@ -225,6 +227,19 @@ impl Mix {
     /// Whether the entity is given the root motion of a share's block.
     pub fn travels(&self, share: &Share) -> bool {
         share.block.is_some_and(|(block, _)| self.blocks[block].root_motion.is_some())
+    }
+
+    /// The time in which a block may move the entity, if it has root motion.
+    pub fn travel_time(&self, index: usize) -> Option<Range<Time>> {
+        let block = Some(&self.blocks[index]).filter(|block| block.root_motion.is_some())?;
+        let mut later = self.blocks[index + 1..].iter().take_while(|it| it.start < block.end);
+        let covered = later.find(|it| it.end >= block.end).filter(|_| block.end == Time::FOREVER);
+        let end = block
+            .played_out()
+            .into_iter()
+            .chain(covered.map(|it| it.start))
+            .fold(block.end, Time::min);
+        Some(block.start..end)
     }
 
     /// The clips that some block plays, each once.

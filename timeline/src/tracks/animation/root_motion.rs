@@ -59,12 +59,13 @@ pub(super) struct Carrier {
 }
 
 impl Carrier {
-    /// `None` if no block travels. Each block that asks to and cannot adds to `faults`.
+    /// `None` if no block travels but those `left_out`. Each block that asks to and cannot adds to `faults`.
     pub fn new(
         mix: &Arc<Mix>,
         clips: &ClipSet,
         model: Option<&Model>,
         mask: Option<&JointMask>,
+        left_out: &[usize],
         faults: &mut Vec<Diagnostic>,
     ) -> Option<Self> {
         let mut known = FxHashMap::default();
@@ -90,6 +91,7 @@ impl Carrier {
                 Some(known.entry(block.clip).or_insert_with(route).clone())
             }));
         }
+        left_out.iter().for_each(|&block| routes[block] = None);
         let first = &mix.blocks[routes.iter().position(Option::is_some)?];
         let journey = Arc::new(Journey {
             start: first.start,

@@ -100,6 +100,8 @@ impl Part {
             if let Some(effect) = world.get_mut::<Effect>(entity) {
                 change(&mut effect.timekeeper, &clock);
                 effects::share_time(world, entity);
+                // Has the sequencer look at which clip the effect now shows.
+                world.ecs_mut();
                 found = true;
             }
         }

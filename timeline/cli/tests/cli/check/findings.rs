@@ -300,8 +300,7 @@ fn a_director_on_its_own_clock_with_lasting_markers() {
             r#"{ "root": { "name": "P", "director": { "timeline": "b.timeline.json" } } }"#,
         )
         .child(OPEN)
-        .finds("own-clock", "a/tracks/0/clips/0/prefab", "spawned")
-        .mend(spawn, &format!("{spawn}, {}", DRIVE_LIFT.replace("Lift", "P")));
+        .is_clean();
 }
 
 #[test]
