@@ -40,7 +40,8 @@ impl Ledger {
         else {
             return;
         };
-        for writer in &mut position.writers {
+        let first = if matches!(ended, Ended::Too) { 0 } else { position.ended };
+        for writer in &mut position.writers[first..] {
             if let Heading::Follows(heading) = &mut writer.claim.heading {
                 // Once the rotation is committed, the last heading that was found stays.
                 *heading =

@@ -112,17 +112,24 @@ fn animation_track() -> impl Strategy<Value = Value> {
 
 fn root_motion_track() -> impl Strategy<Value = Value> {
     let clip = select(&["walk", "corner", "spin"][..]);
-    let block = (time(3), option::of(time(2)), clip, speed(), any::<[bool; 2]>()).prop_map(
-        |(start, duration, clip, speed, [looping, back])| {
-            json!({ "start": start, "duration": duration, "clip": clip, "rootMotion": true,
-                    "speed": if back { -speed } else { speed }, "loop": looping })
+    let fade = || option::weighted(0.3, time(1));
+    let manner = (any::<[bool; 2]>(), proptest::bool::weighted(0.8), fade(), fade());
+    let block = (time(3), option::of(time(2)), clip, speed(), manner).prop_map(
+        |(start, duration, clip, speed, ([looping, back], travels, ease_in, ease_out))| {
+            json!({ "start": start, "duration": duration, "clip": clip, "rootMotion": travels,
+                    "speed": if back { -speed } else { speed }, "loop": looping,
+                    "easeIn": ease_in, "easeOut": ease_out })
         },
     );
     let origin = option::weighted(0.3, Just("Prop"));
-    (vec(block, 1..4), select(&[1.0, 0.5][..]), origin, select(&["keep", "restore"][..])).prop_map(
-        |(clips, weight, origin, after)| {
+    let (blend, gap) =
+        (select(&["absolute", "absolute", "additive"][..]), select(&["hold", "rest"][..]));
+    let after = select(&["keep", "restore"][..]);
+    (vec(block, 1..4), select(&[1.0, 0.5][..]), origin, after, blend, gap).prop_map(
+        |(clips, weight, origin, after, blend, gap)| {
+            let origin = origin.filter(|_| clips.iter().any(|it| it["rootMotion"] == true));
             json!({ "type": "animation", "target": "$walker", "clips": clips, "weight": weight,
-                    "origin": origin, "after": after })
+                    "origin": origin, "after": after, "blend": blend, "gap": gap })
         },
     )
 }

@@ -32,7 +32,7 @@ impl Nesting {
             return Some(unwrapped);
         }
         // On a seam it is at the start of the lap ahead, unless there is to be no such lap.
-        let is_last = parent_time >= self.end && window.first != window.last;
+        let is_last = parent_time >= window.end && window.first != window.last;
         let time = unwrapped.wrapped(self.duration);
         let is_at_duration = time == Time::ZERO && (window.speed < 0.0) != is_last;
         Some(if is_at_duration { self.duration } else { time })
