@@ -6,6 +6,7 @@
 
 mod channel;
 mod heading;
+mod morphs;
 mod order;
 mod saved;
 mod seats;
@@ -43,6 +44,7 @@ pub(crate) struct Ledger {
     pose: PropertyId,
     transform: Vec<PropertyId>,
     scratch: Value,
+    pose_scratch: Value,
 }
 
 impl Ledger {
@@ -61,6 +63,7 @@ impl Ledger {
                 .map(|property| property.id())
                 .collect(),
             scratch: Value::Unset,
+            pose_scratch: Value::Unset,
         }
     }
 
@@ -117,7 +120,11 @@ impl Ledger {
     pub fn commit(&mut self, world: &mut World, players: &Players, key: Key) {
         self.blend_travel(players);
         let now = world.clock().now();
-        self.refresh_headings(world, players, key, Ended::Too, &|id| players.sample_time(id, now));
+        let time_of = |id| players.sample_time(id, now);
+        self.refresh_headings(world, players, key, Ended::Too, &time_of);
+        if self.channels.get(&key).is_some_and(Channel::lacks_clip_weights) {
+            self.refresh_morph(world, players, key, Ended::Too, &time_of);
+        }
         if let Some(channel) = self.channels.get_mut(&key) {
             channel.bake(world, players);
             self.mark_dirty(key);
@@ -203,6 +210,7 @@ impl Ledger {
         dirty.retain(|&key| {
             self.refresh_origins(world, players, key, &time_of);
             self.refresh_headings(world, players, key, Ended::Too, &time_of);
+            self.refresh_morph(world, players, key, Ended::Too, &time_of);
             let Some(channel) = self.channels.get_mut(&key) else { return false };
             channel.fold_ended(world, players);
             channel.evaluate(world, players, &time_of, &mut self.scratch);
@@ -251,6 +259,7 @@ impl Ledger {
         let time_of = |id| players.sample_time(id, now);
         self.refresh_origins(world, players, key, &time_of);
         self.refresh_headings(world, players, key, Ended::Not, &time_of);
+        self.refresh_morph(world, players, key, Ended::Not, &time_of);
         if self.write_moving(world, players, key, &time_of) {
             pose_at_once(world, key.0, &self.scratch);
         }
@@ -271,6 +280,7 @@ impl Ledger {
             if reads_others {
                 self.refresh_origins(world, players, key, &time_of);
                 self.refresh_headings(world, players, key, Ended::Not, &time_of);
+                self.refresh_morph(world, players, key, Ended::Not, &time_of);
             }
             let found = match self.channels.get_index(last_seen as usize) {
                 Some((there, channel)) if *there == key => Some(channel),

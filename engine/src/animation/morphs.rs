@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use hecs::Entity;
 
-use super::Skeleton;
+use super::{Animator, ClipSet, Model, Pose, PoseSample, Skeleton};
 use crate::assets::first_few;
 use crate::properties::{Storage, Value};
-use crate::{Diagnostic, World};
+use crate::{Diagnostic, Time, World};
 
 /// What a model's morph weights are called. Those of all its nodes lie in one list.
 #[derive(Debug, Default)]
@@ -67,10 +67,19 @@ impl Storage for Morph {
         }
     }
 
-    fn while_unset(&self, world: &World, entity: Entity) -> Option<Value> {
-        let skeleton = world.get::<Skeleton>(entity)?;
-        let first = *skeleton.model().morph_targets.weights.get(&self.0)?.first()?;
-        Some(Value::Number(skeleton.model().rest.morphs[first].into()))
+    fn follows_pose(&self) -> bool {
+        true
+    }
+
+    fn while_unset(&self, world: &World, entity: Entity, pose: Option<&Value>) -> Option<f32> {
+        let (skeleton, animator) = (world.get::<Skeleton>(entity)?, world.get::<Animator>(entity)?);
+        let model = skeleton.model();
+        let pose = if let Some(Value::Pose(pose)) = pose { pose } else { &skeleton.pose };
+        let weights = model.morph_targets.weights.get(&self.0)?.iter().rev();
+        let weights = weights.map(|&at| (weight_in(pose, at, model, animator.clips()), at));
+        // Of several meshes, the one that the clips have moved most is the one that is seen.
+        let moved = |&(weight, at): &(f32, usize)| (weight - model.rest.morphs[at]).abs();
+        weights.max_by(|one, other| moved(one).total_cmp(&moved(other))).map(|(weight, _)| weight)
     }
 
     fn explain_absence(&self, world: &World, entity: Entity, fault: Diagnostic) -> Diagnostic {
@@ -85,6 +94,28 @@ impl Storage for Morph {
         let help = format!("its model has {}", listed.as_deref().unwrap_or("no morph targets"));
         fault.with_help(help).with_suggestion(&self.0, names)
     }
+}
+
+/// One morph weight of a pose, without the cost of posing the joints.
+fn weight_in(pose: &Pose, index: usize, model: &Model, clips: &ClipSet) -> f32 {
+    let rest = model.rest.morphs[index];
+    let node = model.nodes.get(model.nodes.partition_point(|node| node.morphs.end <= index));
+    let mixed = |samples: &[PoseSample], time: Option<Time>| {
+        let own = |sample: &PoseSample| {
+            let clip = clips.clips().get(sample.clip as usize).and_then(|it| it.skeletal(model));
+            clip.and_then(|it| it.morph_weight(index, time.unwrap_or(sample.time))).unwrap_or(rest)
+        };
+        samples[1..].iter().fold(own(&samples[0]), |sum, it| sum + (own(it) - sum) * it.weight)
+    };
+    pose.layers().fold(rest, |beneath, (samples, blend)| {
+        let mask = blend.and_then(|blend| blend.mask.as_ref());
+        if mask.zip(node).is_some_and(|(mask, node)| !mask.has(node.joint)) {
+            return beneath;
+        }
+        let is_additive = blend.is_some_and(|blend| blend.additive);
+        let from = if is_additive { mixed(samples, Some(Time::ZERO)) } else { beneath };
+        beneath + (mixed(samples, None) - from) * samples[0].weight
+    })
 }
 
 /// The usual spelling and the storage of a property, if its name is that of a morph target's.

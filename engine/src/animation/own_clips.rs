@@ -244,6 +244,11 @@ impl OwnClips {
                     lanes = lanes | channel.property().lanes();
                 }
                 if lanes != Lanes::NONE {
+                    if value == Value::Unset
+                        && let Some(posed) = field.while_unset(world, target, None)
+                    {
+                        value = Value::Number(posed.into());
+                    }
                     value.blend(&own, weight);
                 }
                 written = written | lanes;

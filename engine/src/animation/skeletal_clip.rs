@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use fearless_simd::Simd;
 use glam::Quat;
+use smallvec::{SmallVec, smallvec};
 
 use super::joints::{Joints, Part};
 use super::rows::{Row, Strip, WIDTH};
@@ -159,6 +160,18 @@ impl SkeletalClip {
             ));
         }
         Ok(Self { name, duration, root, channels, wide, narrow })
+    }
+
+    /// One of the model's morph weights at `time`, if it has keys for that.
+    pub fn morph_weight(&self, index: usize, time: Time) -> Option<f32> {
+        self.narrow.iter().rev().find_map(|channel| match &channel.target {
+            Target::Morphs(range) if range.contains(&index) => {
+                let mut weights: SmallVec<[f32; 64]> = smallvec![0.0; range.len()];
+                channel.sample(time.as_seconds() as f32, &mut weights);
+                Some(weights[index - range.start])
+            }
+            _ => None,
+        })
     }
 
     /// Writes its pose at `time`. What it does not move is at rest.

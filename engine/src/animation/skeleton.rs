@@ -16,7 +16,7 @@ use crate::{Time, World};
 #[derive(Debug)]
 pub struct Skeleton {
     model: Arc<Model>,
-    pose: Pose,
+    pub(super) pose: Pose,
     /// Whether the pose changed since the matrices were worked out.
     stale: bool,
     matrices: Box<[Affine3A]>,

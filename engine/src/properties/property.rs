@@ -190,10 +190,16 @@ impl Property {
         found
     }
 
-    /// What a fade starts from while it is [`Value::Unset`] on `entity`, if it has such a value.
+    /// Whether its value comes from the entity's pose while it is [`Value::Unset`].
     #[doc(hidden)]
-    pub fn while_unset(&self, world: &World, entity: Entity) -> Option<Value> {
-        self.definition.storage.while_unset(world, entity)
+    pub fn follows_pose(&self) -> bool {
+        self.definition.storage.follows_pose()
+    }
+
+    /// That value in `pose`, or else in the pose that `entity` has.
+    #[doc(hidden)]
+    pub fn while_unset(&self, world: &World, entity: Entity, pose: Option<&Value>) -> Option<f32> {
+        self.definition.storage.while_unset(world, entity, pose)
     }
 
     /// The warning that `entity` lacks it, with what was likely meant if that is known.

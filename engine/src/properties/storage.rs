@@ -21,7 +21,11 @@ pub(crate) trait Storage: Send + Sync {
 
     fn set(&self, world: &mut World, entity: Entity, value: &Value);
 
-    fn while_unset(&self, _: &World, _: Entity) -> Option<Value> {
+    fn follows_pose(&self) -> bool {
+        false
+    }
+
+    fn while_unset(&self, _: &World, _: Entity, _pose: Option<&Value>) -> Option<f32> {
         None
     }
 

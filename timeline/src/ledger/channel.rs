@@ -18,11 +18,13 @@ pub(super) struct Writer {
     pub owner: Owner,
     pub claim: Claim,
     pub carries: Carries,
+    /// For a morph weight: what the clips give it, which a fade starts from while it is unset.
+    pub while_unset: Option<f32>,
 }
 
 impl Writer {
     pub fn new(owner: Owner, claim: Claim) -> Self {
-        Self { owner, claim, carries: Carries::Own }
+        Self { owner, claim, carries: Carries::Own, while_unset: None }
     }
 
     /// The player at whose time it is sampled.
@@ -92,7 +94,7 @@ impl Channel {
 
     /// Whether other channels must be up to date before it is.
     pub fn reads_others(&self) -> bool {
-        self.origins().next().is_some() || self.has_root_motion()
+        self.origins().next().is_some() || self.has_root_motion() || self.property.follows_pose()
     }
 
     /// Makes `lanes` ours. Whatever the game put in them meanwhile is their new baseline.
@@ -175,11 +177,10 @@ impl Channel {
         let apply = |value: &mut Value| {
             writer.claim.property.change_within(value, |part| writer.claim.driver.apply(&at, part))
         };
-        let is_unset = matches!(value, Value::Unset);
-        let Some(usual) = is_unset.then(|| self.property.while_unset(world, self.entity)).flatten()
-        else {
+        let Some(usual) = writer.while_unset.filter(|_| matches!(value, Value::Unset)) else {
             return apply(value);
         };
+        let usual = Value::Number(usual.into());
         // A fade needs a number to start from, but a writer with nothing to say must leave it unset.
         let mut faded = usual.clone();
         apply(&mut faded);

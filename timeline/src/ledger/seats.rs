@@ -48,7 +48,7 @@ struct Batch {
 #[derive(Clone, Copy)]
 pub(super) struct Single {
     pub key: Key,
-    /// Whether it reads an origin or a heading.
+    /// Whether it reads an origin, a heading or a pose.
     pub reads_others: bool,
     /// Where it last was among the channels, which spares a search.
     pub last_seen: u32,
