@@ -125,14 +125,16 @@ impl Asset for KeyframeClip {
             {
                 deform.report(deform.fault("`deformTracks` are not played"));
             }
-            let duration = fields.lenient("duration").map_or(Time::SECOND, |Length(length)| length);
+            let written = fields.lenient("duration").map(|Length(length)| length);
             let mut channels: Vec<_> = fields
                 .items("tracks", |track| ClipChannel::read(track, loader))
                 .into_iter()
                 .flatten()
                 .collect();
             channels.sort_by_key(|channel| (channel.path.clone(), channel.property.id()));
-            Ok(Self { duration, channels })
+            let last_key = channels.iter().map(|channel| channel.curve.last_time()).max();
+            let duration = written.or(last_key.filter(|&time| time > Time::ZERO));
+            Ok(Self { duration: duration.unwrap_or(Time::SECOND), channels })
         })
     }
 }

@@ -25,6 +25,80 @@ struct Keyframe {
     holds: bool,
 }
 
+/// What stands for a tangent that is not written.
+#[derive(Clone, Copy, PartialEq)]
+enum TangentMode {
+    /// A flat one.
+    Free,
+    /// One that is smooth through the key, and does not overshoot.
+    Auto,
+    /// One that points at the neighbouring key.
+    Linear,
+    /// A flat one, and the key holds until the next.
+    Constant,
+}
+
+/// A key as its file has it.
+struct WrittenKey {
+    time: Time,
+    value: f64,
+    arriving: (Option<f64>, f64),
+    leaving: (Option<f64>, f64),
+    mode: TangentMode,
+}
+
+impl WrittenKey {
+    fn read(key: &mut Fields<'_>) -> Result<Self, Diagnostic> {
+        let mut handle = |tangent, weight| -> Result<_, Diagnostic> {
+            Ok((key.get(tangent)?, key.get_or(weight, 1.0 / 3.0f64)?.clamp(0.0, 0.999)))
+        };
+        let (arriving, leaving) =
+            (handle("inTangent", "inWeight")?, handle("outTangent", "outWeight")?);
+        let modes = [
+            ("free", TangentMode::Free),
+            ("auto", TangentMode::Auto),
+            ("linear", TangentMode::Linear),
+            ("constant", TangentMode::Constant),
+        ];
+        let mode = key.word("tangentMode", &modes)?;
+        key.allow(&["broken", "id"]);
+        let value: Json<'_> = key.need("v")?;
+        let value = value
+            .read::<bool>()
+            .map(f64::from)
+            .or_else(|_| value.read::<f32>().and(value.read()))?;
+        Ok(Self { time: key.need("t")?, value, arriving, leaving, mode })
+    }
+
+    /// The key with both its tangents, given its neighbours.
+    fn between(&self, before: Option<&Self>, after: Option<&Self>) -> Keyframe {
+        let slope = |from: &Self, to: &Self| {
+            (from.time != to.time)
+                .then(|| (to.value - from.value) / (to.time - from.time).as_seconds())
+        };
+        let slopes = [before, after].map(|neighbour| slope(self, neighbour?));
+        let [arriving, leaving] = match (self.mode, slopes) {
+            (TangentMode::Free | TangentMode::Constant, _) => [0.0; 2],
+            (TangentMode::Linear, _) => slopes.map(Option::unwrap_or_default),
+            (TangentMode::Auto, [Some(one), Some(other)]) if one * other > 0.0 => {
+                let through = before.zip(after).and_then(|(from, to)| slope(from, to));
+                // A cubic overshoots once a tangent is steeper than three times its chord.
+                let steepest = 3.0 * one.abs().min(other.abs());
+                [through.unwrap_or_default().clamp(-steepest, steepest); 2]
+            }
+            (TangentMode::Auto, [Some(_), Some(_)]) => [0.0; 2],
+            (TangentMode::Auto, [one, other]) => [one.or(other).unwrap_or_default(); 2],
+        };
+        Keyframe {
+            time: self.time,
+            value: self.value,
+            arriving: (self.arriving.0.unwrap_or(arriving), self.arriving.1),
+            leaving: (self.leaving.0.unwrap_or(leaving), self.leaving.1),
+            holds: self.mode == TangentMode::Constant,
+        }
+    }
+}
+
 /// The keys of one track of a `*.anim.json`, joined by weighted Béziers.
 #[derive(Clone, Debug)]
 pub(super) struct KeyframeCurve {
@@ -42,26 +116,18 @@ impl KeyframeCurve {
             ("enum", Meaning::Choice),
         ];
         let meaning = track.word("type", &meanings)?;
-        let mut keys = track.items("keys", |key| {
-            let mut handle = |tangent, weight| -> Result<_, Diagnostic> {
-                Ok((key.get_or(tangent, 0.0)?, key.get_or(weight, 1.0 / 3.0f64)?.clamp(0.0, 0.999)))
-            };
-            let (arriving, leaving) =
-                (handle("inTangent", "inWeight")?, handle("outTangent", "outWeight")?);
-            let holds = key.word(
-                "tangentMode",
-                &[("auto", false), ("linear", false), ("free", false), ("constant", true)],
-            )?;
-            key.allow(&["broken", "id"]);
-            let value: Json<'_> = key.need("v")?;
-            let value = value
-                .read::<bool>()
-                .map(f64::from)
-                .or_else(|_| value.read::<f32>().and(value.read()))?;
-            Ok(Keyframe { time: key.need("t")?, value, arriving, leaving, holds })
-        });
-        keys.sort_by_key(|key| key.time);
+        let mut written = track.items("keys", WrittenKey::read);
+        written.sort_by_key(|key| key.time);
+        let finished = |(index, key): (usize, &WrittenKey)| {
+            key.between(index.checked_sub(1).map(|before| &written[before]), written.get(index + 1))
+        };
+        let keys: Vec<_> = written.iter().enumerate().map(finished).collect();
         Ok((!keys.is_empty()).then_some(Self { meaning, keys }))
+    }
+
+    /// The time of its last key.
+    pub fn last_time(&self) -> Time {
+        self.keys.last().map_or(Time::ZERO, |key| key.time)
     }
 
     /// Holds each value until the next. There must be at least one, and they must be in order.

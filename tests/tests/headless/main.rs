@@ -28,6 +28,7 @@ mod fuzzed;
 mod gameplay_animation;
 mod holds;
 mod inspect;
+mod keyframes;
 mod kit;
 mod laws;
 mod layers;

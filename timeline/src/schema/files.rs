@@ -145,7 +145,7 @@ pub(super) struct EffectFile {
 
 words! {
     CurveType = Number | Color | Boolean | Enum;
-    TangentMode = Auto | Linear | Free | Constant;
+    TangentMode = Free | Auto | Linear | Constant;
 }
 
 /// A keyframe clip: curves that an animator plays.
@@ -154,7 +154,7 @@ words! {
 pub(super) struct ClipFile {
     #[schemars(flatten)]
     header: Header,
-    /// Its length in seconds. Default: `1`.
+    /// Its length in seconds. By default it ends at its last key.
     duration: Option<Length>,
     /// For tools. Playback ignores it.
     frame_rate: Option<f64>,
@@ -195,15 +195,15 @@ struct CurveKey {
     t: Time,
     /// Its value.
     v: CurveValue,
-    /// The slope at which the curve arrives, in units a second. Default: `0`.
+    /// The slope at which the curve arrives, in units a second. By default `tangentMode` decides.
     in_tangent: Option<f64>,
-    /// The slope at which the curve leaves, in units a second. Default: `0`.
+    /// The slope at which the curve leaves, in units a second. By default `tangentMode` decides.
     out_tangent: Option<f64>,
     /// The arriving handle's reach, as a share of the segment. Default: `0.3333333333333333`.
     in_weight: Option<f64>,
     /// The leaving handle's reach, as a share of the segment. Default: `0.3333333333333333`.
     out_weight: Option<f64>,
-    /// `constant` holds until the next key. The others use the tangents. Default: `"auto"`.
+    /// Gives the tangents that are not written: flat, smooth or straight. `constant` holds until the next key. Default: `"free"`.
     tangent_mode: Option<TangentMode>,
     /// For tools: whether the two handles move apart.
     broken: Option<bool>,
