@@ -8,7 +8,7 @@ mod span_index;
 mod stops;
 mod timeline;
 
-pub(crate) use condition::Condition;
+pub(crate) use condition::{Condition, flag};
 pub(crate) use edges::{Edge, EdgeKind, Phase};
 pub use items::{Choice, Point, Span};
 pub(crate) use items::{

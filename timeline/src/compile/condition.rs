@@ -21,7 +21,7 @@ impl Condition {
         match self {
             Self::IsSet(name) => variables
                 .get(name)
-                .is_some_and(|value| *value != false && value.as_f64() != Some(0.0)),
+                .is_some_and(|value| flag(value) != Some(false) && number(value) != Some(0.0)),
             Self::Equals(name, wanted) => {
                 variables.get(name).is_some_and(|value| same(value, wanted))
             }
@@ -40,13 +40,24 @@ impl Condition {
     }
 }
 
+/// A number, in quotes or not.
 fn number(value: &Value) -> Option<f64> {
-    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())
+    value.as_f64().or_else(|| value.as_str()?.trim().parse().ok().filter(|it: &f64| it.is_finite()))
 }
 
-/// Equality under which 2, 2.0 and "2" are one number.
+/// `true` or `false`, in quotes or not.
+pub(crate) fn flag(value: &Value) -> Option<bool> {
+    let is = |word: &str| value.as_str().is_some_and(|it| it.trim().eq_ignore_ascii_case(word));
+    value.as_bool().or(is("true").then_some(true)).or(is("false").then_some(false))
+}
+
+/// Equality under which 2, 2.0 and "2" are one number, and `false` and "false" one flag.
 fn same(one: &Value, other: &Value) -> bool {
-    if one.is_number() || other.is_number() { number(one) == number(other) } else { one == other }
+    match (one, other) {
+        (Value::Number(_), _) | (_, Value::Number(_)) => number(one) == number(other),
+        (Value::Bool(_), _) | (_, Value::Bool(_)) => flag(one) == flag(other),
+        _ => one == other,
+    }
 }
 
 impl FromJson<'_> for Condition {
@@ -71,5 +82,35 @@ impl FromJson<'_> for Condition {
                 (None, None) => Ok(Self::IsSet(name)),
             }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    fn holds(condition: &Condition, value: &Value) -> bool {
+        condition.holds(&serde_json::from_value(json!({ "v": value })).unwrap())
+    }
+
+    #[test]
+    fn quotes_do_not_turn_false_or_zero_into_true() {
+        let is_set = Condition::IsSet("v".into());
+        for value in [json!("false"), json!(" False "), json!("0"), json!("0.0"), json!(false)] {
+            assert!(!holds(&is_set, &value), "{value}");
+        }
+        for value in [json!("true"), json!("1"), json!("falsehood"), json!("nan")] {
+            assert!(holds(&is_set, &value), "{value}");
+        }
+    }
+
+    #[test]
+    fn a_flag_equals_its_quoted_form_on_either_side() {
+        let equals = |wanted, value| holds(&Condition::Equals("v".into(), wanted), &value);
+        assert!(equals(json!(false), json!("false")) && equals(json!("TRUE"), json!(true)));
+        assert!(!equals(json!(true), json!("false")) && !equals(json!(false), json!("no")));
+        assert!(!equals(json!(false), json!(0)));
     }
 }

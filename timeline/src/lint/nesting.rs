@@ -10,7 +10,7 @@ use super::conditions::can_all_hold;
 use super::markers::action_of;
 use super::tree::{Clip, Playing, Tree, overlap};
 use super::{Context, fault};
-use crate::compile::{FlowKind, Timeline};
+use crate::compile::{FlowKind, Timeline, flag};
 
 pub(super) fn check(context: &mut Context<'_>) {
     let stage = context.stage;
@@ -68,7 +68,7 @@ fn check_self_disabling(context: &mut Context<'_>, tree: &Tree, playing: &Playin
     }
     for marker in timeline.points.iter().filter(|it| action_of(it) == "setActive") {
         let is_early = (Time::ZERO..timeline.duration()).contains(&marker.time);
-        if is_early && marker.params()["value"] == false && is_own(marker.track) {
+        if is_early && flag(&marker.params()["value"]) == Some(false) && is_own(marker.track) {
             report("a `setActive` marker", marker.time, places.marker(timeline, marker));
         }
     }
