@@ -10,7 +10,6 @@ use cueline_engine::{Diagnostic, Time, World};
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::language::{Language, check_language};
-use crate::Timeline;
 
 /// A `*.strings.json` file. Read it with [`Subtitles::translate`](crate::Subtitles::translate).
 pub struct Strings {
@@ -20,7 +19,24 @@ pub struct Strings {
 struct Table {
     /// The language, as the file has it.
     name: Arc<str>,
-    entries: FxHashMap<Box<str>, Wording>,
+    entries: FxHashMap<Box<str>, Entry>,
+}
+
+struct Entry {
+    wording: Wording,
+    /// Whether it is still to be translated: its text is empty, or it has nothing at all.
+    is_blank: bool,
+}
+
+impl Entry {
+    /// An empty cell of a spreadsheet is a missing translation, and not a wish for silence.
+    fn new(Wording { text, speaker, voice }: Wording) -> Self {
+        let is_filled = |words: &Arc<str>| !words.trim().is_empty();
+        let speaker = speaker.filter(is_filled);
+        let is_blank =
+            text.as_ref().map_or(speaker.is_none() && voice.is_none(), |it| !is_filled(it));
+        Self { wording: Wording { text: text.filter(is_filled), speaker, voice }, is_blank }
+    }
 }
 
 /// What is said, by whom, and how it sounds. Whatever is `None` is left to a fallback.
@@ -41,7 +57,7 @@ pub(crate) struct Recording {
 impl Wording {
     pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         let (text, speaker) = (fields.get("text")?, fields.get("speaker")?);
-        let voice = fields.json("voice").filter(|voice| voice.as_str() != Some(""));
+        let voice = fields.json("voice").filter(|voice| voice.as_str().map(str::trim) != Some(""));
         let voice = voice.map(|voice| Recording::read(voice, loader)).transpose()?;
         Ok(Self { text, speaker, voice: voice.flatten().map(Arc::new) })
     }
@@ -74,21 +90,23 @@ impl Strings {
 
     /// What each language that has `id` says for it.
     pub(crate) fn entries<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a Wording> {
-        self.languages.iter().filter_map(move |table| table.entries.get(id))
+        self.languages.iter().filter_map(move |table| Some(&table.entries.get(id)?.wording))
     }
 
     /// Its languages that have nothing for `id`, nor fall back to one that has.
     pub(crate) fn languages_without<'a>(&'a self, id: &'a str) -> impl Iterator<Item = &'a str> {
-        let lacks = move |it: &&str| language::fallbacks(it).all(|it| self.entry(it, id).is_none());
+        let lacks = move |it: &&str| {
+            language::fallbacks(it).all(|it| self.entry(it, id).is_none_or(|entry| entry.is_blank))
+        };
         self.languages().filter(lacks)
     }
 
-    fn entry(&self, language: &str, id: &str) -> Option<&Wording> {
+    fn entry(&self, language: &str, id: &str) -> Option<&Entry> {
         let mut tables = self.languages.iter().filter(|it| language::is_same(&it.name, language));
         tables.find_map(|table| table.entries.get(id))
     }
 
-    fn read_language(table: Json<'_>, loader: &mut Loader<'_>) -> FxHashMap<Box<str>, Wording> {
+    fn read_language(table: Json<'_>, loader: &mut Loader<'_>) -> FxHashMap<Box<str>, Entry> {
         let mut entries = FxHashMap::default();
         let left_out = |fault: Diagnostic| table.report(fault.with_outcome("it is left out"));
         for (id, entry) in table.entries().map_err(left_out).into_iter().flatten() {
@@ -96,7 +114,11 @@ impl Strings {
                 Some(text) => Ok(Wording { text: Some(text.into()), ..Wording::default() }),
                 None => entry.object(|fields| Wording::read(fields, loader)),
             };
-            if wording.map_err(left_out).is_ok_and(|it| entries.insert(id.into(), it).is_some()) {
+            if wording
+                .map(Entry::new)
+                .map_err(left_out)
+                .is_ok_and(|it| entries.insert(id.into(), it).is_some())
+            {
                 table.report(
                     entry.fault(format!("`{id}` is given twice; only the last one counts")),
                 );
@@ -127,12 +149,7 @@ pub(crate) fn look_up(world: &World, table: Option<&Handle<Strings>>, id: Option
         let (language, id) = (Language::of(world)?, id?);
         let table = world.assets().get(table?)?;
         let entries = language::fallbacks(language).filter_map(|it| table.entry(it, id));
-        Some(entries.fold(Wording::default(), Wording::or))
+        Some(entries.map(|entry| &entry.wording).fold(Wording::default(), Wording::or))
     };
     found().unwrap_or_default()
-}
-
-/// The text that a timeline's own table has for `id` in the world's language.
-pub(crate) fn translate(world: &World, timeline: &Timeline, id: &str) -> Option<Arc<str>> {
-    look_up(world, timeline.strings.as_ref(), Some(id)).text
 }

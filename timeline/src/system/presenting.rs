@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 
 use super::sequencer::Sequencer;
 use crate::playback::Id;
-use crate::strings::translate;
+use crate::strings::look_up;
 use crate::tracks::screen::{Scene, ScreenTrack};
 use crate::tracks::{ItemKey, Track};
 
@@ -113,7 +113,8 @@ impl Sequencer {
                 .filter(|bars| screen.letterbox.is_none_or(|it| it.amount <= bars.amount))
                 .or(screen.letterbox);
             if let Some(written) = &scene.title {
-                let text = written.id.as_ref().and_then(|id| translate(world, &timeline, id));
+                let text =
+                    look_up(world, self.strings_of(shown.player), written.id.as_deref()).text;
                 title = Some(card(
                     text.unwrap_or_else(|| written.text.clone()),
                     scene.title_opacity(time),

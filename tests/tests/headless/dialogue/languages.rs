@@ -1,3 +1,4 @@
+use cueline_engine::overlay::Mark;
 use cueline_tests::Probe;
 use cueline_tests::recipes::{flow, nesting};
 use cueline_timeline::Subtitles;
@@ -32,6 +33,34 @@ fn each_field_falls_back_by_itself_and_switches_in_mid_line() {
         assert_eq!([game.said(), game.heard()], [said, heard], "{language}");
     }
     assert_eq!(game.journal().of_kind("@line").entries().len(), 1);
+}
+
+#[test]
+fn an_empty_translation_falls_back_as_a_missing_one_does() {
+    let table = r#""fr": { "hi": { "text": "Bonjour", "speaker": "", "voice": "" }, "yes": "" },
+        "fr-CA": { "hi": " " }, "de": { "hi": { "text": "", "speaker": "Wächter", "voice": " " } }"#;
+    let ask = flow(r#"{ "t": 1, "hold": "ask", "options": [{ "id": "yes", "text": "Yes" }] }"#);
+    let mut game = talk_with(&[&lines(HI), &ask], table, &[]);
+    for (language, said) in
+        [("fr", "Keeper: Bonjour"), ("fr-CA", "Keeper: Bonjour"), ("de", "Wächter: Hello")]
+    {
+        game.at(0.5).world_mut().set_language(language);
+        assert_eq!([game.said(), game.heard()], [said, "2.wav@0.5"], "{language}");
+    }
+    game.at(2.0).world_mut().set_language("fr-CA");
+    assert_eq!(state(game.world())["options"][0]["text"], "Yes");
+}
+
+#[test]
+fn a_nested_title_uses_the_drivers_table_unless_that_has_it_empty() {
+    let title = r#"{ "type": "screen", "scenes": [{ "id": "dusk", "start": 0, "end": 4, "title": "Dusk" }] }"#;
+    let table = r#""fr": { "dusk": "Soir" }, "de": { "dusk": "" }"#;
+    let mut game = talk_with(&[&nesting(r#""start": 0"#)], table, &[title]);
+    for (time, language, shown) in [(1.0, "fr", "Soir"), (2.0, "de", "Dusk")] {
+        game.world_mut().set_language(language);
+        let marks = game.at(time).world().overlay().marks();
+        assert!(matches!(marks, [Mark::Text(it)] if &*it.content == shown), "{marks:?}");
+    }
 }
 
 #[test]
