@@ -12,11 +12,13 @@ pub struct Fields<'a> {
     object: &'a Object<'a>,
     asked: SmallVec<[&'a str; 16]>,
     accepts_any: bool,
+    /// What else an unknown field may have been meant as.
+    advice: Option<&'static str>,
 }
 
 impl<'a> Fields<'a> {
     pub(super) fn new(json: Json<'a>, object: &'a Object<'a>) -> Self {
-        Self { json, object, asked: SmallVec::new(), accepts_any: false }
+        Self { json, object, asked: SmallVec::new(), accepts_any: false, advice: None }
     }
 
     /// The object itself.
@@ -112,6 +114,11 @@ impl<'a> Fields<'a> {
         field.is_some_and(|field| !Json { ast: &field.value, ..self.json }.is_null())
     }
 
+    /// Adds `advice` to the help for an unknown field.
+    pub(crate) fn advise(&mut self, advice: &'static str) {
+        self.advice = Some(advice);
+    }
+
     /// Accepts every field, for an object that is passed over whole.
     pub fn allow_any(&mut self) {
         self.accepts_any = true;
@@ -130,10 +137,22 @@ impl<'a> Fields<'a> {
 
     pub(super) fn report_unknown(&self) {
         for field in self.unknown().filter(|_| !self.accepts_any) {
-            let fault = self.unknown_field(field).with_outcome("it is ignored");
+            let fault =
+                self.unknown_field(field).with_outcome("it is ignored").with_help(self.help());
             self.json
                 .report(fault.with_suggestion(field.name.as_str(), self.asked.iter().copied()));
         }
+    }
+
+    fn help(&self) -> String {
+        let mut known = self.asked.clone();
+        known.sort_unstable();
+        known.dedup();
+        let fields = match known.is_empty() {
+            true => "this object takes no fields".to_owned(),
+            false => format!("the fields here are `{}`", known.join("`, `")),
+        };
+        self.advice.iter().fold(fields, |fields, advice| format!("{fields}; {advice}"))
     }
 
     fn leave_out(&self, fault: Diagnostic, outcome: &str) {

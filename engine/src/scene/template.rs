@@ -117,6 +117,7 @@ pub(crate) struct Template {
 impl Template {
     pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         fields.allow(&["id"]);
+        fields.advise("a game lists its own components in `actions.json`");
         let name: Arc<str> = fields.lenient("name").unwrap_or_default();
         if name.contains(['/', '\\']) {
             let fault = fields

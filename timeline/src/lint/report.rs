@@ -151,7 +151,6 @@ fn with_mend(fault: Diagnostic) -> Diagnostic {
         "no-such-label" => "add a flow item with that `label`",
         "too-many" => "mend the others, and check again",
         "unfit-track" => "give the target what the track needs, or aim the track elsewhere",
-        "unknown-field" => "remove it; a game lists its own components in `actions.json`",
         "unknown-property" => "a game lists its own properties in `actions.json`",
         "unreadable-file" => "check the path, and that the file may be read",
         "wrong-params" => "give the params that the action takes",
