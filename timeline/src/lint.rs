@@ -22,7 +22,9 @@ mod bounds;
 mod conditions;
 mod files;
 mod flow;
+mod limits;
 mod listing;
+mod loops;
 mod markers;
 mod nesting;
 mod places;
@@ -104,11 +106,14 @@ fn faults_in(world: &mut World, extent: Extent) -> Vec<Diagnostic> {
     targets::check(&mut context);
     markers::check_aims(&mut context);
     nesting::check(&mut context);
+    limits::check(&mut context);
+    loops::check(&mut context);
     skips::check(&mut context);
     writes::check(&mut context);
     translations::check(&mut context);
-    let found = context.faults;
+    let mut found = context.faults;
     stage.strike(world);
+    found.extend(world.particles_over_budget());
     // Those found here come first, since they have the better help where both have one fault.
     found.into_iter().chain(world.diagnostics().iter().cloned()).collect()
 }

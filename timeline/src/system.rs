@@ -48,7 +48,9 @@ mod survey;
 mod turns;
 mod waits;
 
-pub(crate) use children::MAX_DEPTH;
+pub(crate) use children::{
+    MAX_DEPTH, MAX_LIVE_NESTED_PLAYERS, MAX_NESTED_PLAYERS, MAX_NESTED_PLAYERS_IN_WORLD,
+};
 pub use commands::Position;
 pub use counters::Counters;
 pub use director::{Director, OnSequence};
@@ -57,6 +59,9 @@ pub use host::install;
 pub(crate) use host::{held_directors, left_out, subtitles, until_next_event};
 pub(crate) use host::{present, sample, written_by};
 pub use inspection::{Player, players};
+pub(crate) use instances::{
+    MAX_ENTITIES, NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
+};
 pub(crate) use presenting::Presented;
 pub use sequencing::Sequencing;
 pub(crate) use setup::{Setup, WrittenPlaces, is_instance};

@@ -84,15 +84,35 @@ pub(crate) fn system() -> impl FnMut(&mut World) + Send {
         if wanted == 0.0 {
             return;
         }
-        let ParticleBudget(budget) = world.resource().copied().unwrap_or_default();
-        if wanted > budget.into() {
+        if let Some(fault) = over_budget(world, wanted, busiest.1) {
             has_warned = true;
-            let fault = Diagnostic::warning(format!(
-                "there are more particles than the budget of {budget}, most of all from `{}`",
-                world.path(busiest.1)
-            ));
-            let help = "lower its `rate` or `lifetime`, or raise the `ParticleBudget`";
-            world.diagnostics.report(fault.with_outcome("all are thinned").with_help(help));
+            world.diagnostics.report(fault);
         }
+    }
+}
+
+fn over_budget(world: &World, wanted: f64, busiest: Entity) -> Option<Diagnostic> {
+    let ParticleBudget(budget) = world.resource().copied().unwrap_or_default();
+    (wanted > budget.into()).then(|| {
+        Diagnostic::warning(format!(
+            "there are more particles than the budget of {budget}, most of all from `{}`",
+            world.path(busiest)
+        ))
+        .with_code("particle-budget")
+        .with_outcome("all are thinned")
+        .with_help("lower its `rate` or `lifetime`, or raise the `ParticleBudget`")
+    })
+}
+
+impl World {
+    /// The warning that a step would give if there are too many particles already.
+    #[doc(hidden)]
+    pub fn particles_over_budget(&self) -> Option<Diagnostic> {
+        let mut emitters = self.ecs.query::<(Entity, &Emitter)>();
+        let enabled = emitters.iter().filter(|&(entity, _)| self.is_enabled(entity));
+        let counts: Vec<_> =
+            enabled.map(|(at, it)| (Births::new(it, self.clock()).count(), at)).collect();
+        let &(_, busiest) = counts.iter().max_by(|one, other| one.0.total_cmp(&other.0))?;
+        over_budget(self, counts.iter().map(|(count, _)| count).sum(), busiest)
     }
 }

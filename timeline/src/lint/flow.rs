@@ -84,6 +84,17 @@ impl<'a> Course<'a> {
             || reach.delivered.iter().any(|stretch| stretch.contains(&time))
     }
 
+    /// Each jump that goes back to an earlier time with no hold on the way round, and how far.
+    pub fn loops(&self) -> impl Iterator<Item = (&Flow, Time)> {
+        let mut last_hold = None;
+        self.items.iter().enumerate().filter_map(move |(at, &item)| {
+            last_hold = item.hold().map(|_| at).or(last_hold);
+            let label = self.landing(at).filter(|&label| last_hold < Some(label))?;
+            Some((item, item.time - self.items[label].time))
+                .filter(|(_, length)| *length > Time::ZERO)
+        })
+    }
+
     /// Whether the jump at `at` goes back to its own instant, with nothing there to stop for.
     fn spins(&self, at: usize) -> bool {
         self.landing(at).is_some_and(|label| {

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use cueline_engine::assets::Handle;
+use cueline_engine::assets::{Handle, Place};
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Diagnostic, Entity, World};
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::fault;
-use super::tree::Tree;
+use super::tree::{Playing, Tree};
 use crate::bind::Bindings;
-use crate::compile::{Role, Timeline};
+use crate::compile::{Role, Span, Timeline};
+use crate::effects::Effect;
+use crate::playback::Looping;
 use crate::system::{MAX_DEPTH, Setup};
 
 /// Prefabs that spawn prefabs can double at each level.
@@ -26,8 +28,8 @@ pub(super) struct Stage {
     pub instances: IndexMap<Entity, Instance, FxBuildHasher>,
     /// The clips that cannot spawn.
     pub faults: Vec<Diagnostic>,
-    /// The parent, name and prefab of each instance.
-    spawned: FxHashSet<(Entity, Arc<str>, Handle<Prefab>)>,
+    /// Each instance by its parent, name and prefab.
+    spawned: FxHashMap<(Entity, Arc<str>, Handle<Prefab>), Entity>,
     /// The empty entities on which timelines that nothing plays are bound.
     bare: Vec<(Entity, Handle<Timeline>)>,
 }
@@ -35,6 +37,13 @@ pub(super) struct Stage {
 /// What has been spawned for the clips that put one prefab in one place.
 pub(super) struct Instance {
     prefab: Handle<Prefab>,
+    /// Of the first such clip.
+    pub place: Place,
+    /// How many prefabs deep it is, from 1.
+    pub depth: usize,
+    /// How many of each its prefab has.
+    pub entities: u64,
+    pub effects: u64,
 }
 
 impl Stage {
@@ -68,13 +77,33 @@ impl Stage {
         world.lineage(entity).any(|above| self.instances.contains_key(&above))
     }
 
+    /// The nearest instance that `entity` is a part of.
+    pub fn instance_around(&self, world: &World, entity: Entity) -> Option<(Entity, &Instance)> {
+        world.lineage(entity).find_map(|above| Some((above, self.instances.get(&above)?)))
+    }
+
+    /// What has been spawned for a span, if it is a prefab clip.
+    pub fn instance_of(
+        &self,
+        world: &World,
+        playing: &Playing,
+        span: &Span,
+    ) -> Option<(Entity, &Instance)> {
+        let Role::Spawn(spawn) = &span.role else { return None };
+        let (parent, handle) = (playing.track(span.track)?.1?, spawn.prefab.clone()?);
+        let name =
+            spawn.name.clone().or_else(|| Some(world.assets().get(&handle)?.name().into()))?;
+        let entity = *self.spawned.get(&(parent, name, handle))?;
+        Some((entity, self.instances.get(&entity)?))
+    }
+
     /// Each instance may bring directors, and targets under which more can be spawned.
     fn fill(&mut self, world: &mut World) {
         for round in 0.. {
             crate::effects::notice(world);
             let trees = self.grow(world);
             let before = self.instances.len();
-            if round < MAX_DEPTH {
+            if round <= MAX_DEPTH {
                 trees.iter().for_each(|tree| self.spawn(world, tree));
             }
             if self.instances.len() == before {
@@ -89,7 +118,17 @@ impl Stage {
             world.entities().filter_map(|it| Some((it, Setup::of(world, it)?, false))).collect();
         directors.extend(self.bare.iter().map(|(entity, timeline)| {
             let (timeline, bindings) = (timeline.clone(), Bindings::default());
-            (*entity, Setup { timeline, bindings, is_playing: false, place: None }, true)
+            let setup = Setup {
+                timeline,
+                bindings,
+                is_playing: false,
+                speed: 1.0,
+                looping: Looping::Once,
+                laps: None,
+                refuses_conflicts: false,
+                place: None,
+            };
+            (*entity, setup, true)
         }));
         let grow = |(entity, setup, is_bare)| Tree::grow(world, entity, setup, is_bare);
         directors.into_iter().filter_map(grow).collect()
@@ -108,6 +147,9 @@ impl Stage {
                 let Some(prefab) = world.assets().get(handle) else { continue };
                 let name = spawn.name.clone().unwrap_or_else(|| prefab.name().into());
                 let is_alike = |it| self.instances.get(&it).is_some_and(|it| it.prefab == *handle);
+                let around = self.instance_around(world, playing.entity);
+                let depth = 1 + around.map_or(0, |(_, instance)| instance.depth);
+                let key = (parent, name.clone(), handle.clone());
                 if world.lineage(playing.entity).any(is_alike) {
                     // An `if` may be what ends the recursion.
                     if track.condition.is_none() && playing.conditions.is_empty() {
@@ -116,13 +158,28 @@ impl Stage {
                         self.faults
                             .push(fault.with_help("remove the clip, or give its track an `if`"));
                     }
+                } else if depth > MAX_DEPTH {
+                    let message =
+                        format!("prefabs are nested deeper than the limit of {MAX_DEPTH}");
+                    let fault = fault("spawn-limit", message, &spawn.place);
+                    let help = "spawn some of them side by side, from one timeline";
+                    self.faults.push(fault.with_outcome("nothing is spawned").with_help(help));
                 } else if world.ecs().len() > MAX_ENTITIES {
                     let message = format!("prefabs bring the scene past {MAX_ENTITIES} entities");
                     let fault = fault("too-many", message, &spawn.place);
                     self.faults.push(fault.with_outcome("what this one holds is not checked"));
-                } else if self.spawned.insert((parent, name.clone(), handle.clone())) {
-                    let instance = Instance { prefab: handle.clone() };
-                    self.instances.insert(prefab.spawn(world, &name, Some(parent)), instance);
+                } else if !self.spawned.contains_key(&key) {
+                    let entity = prefab.spawn(world, &name, Some(parent));
+                    let is_effect = |&it: &Entity| world.get::<Effect>(it).is_some();
+                    let instance = Instance {
+                        prefab: handle.clone(),
+                        place: spawn.place.clone(),
+                        depth,
+                        entities: world.subtree(entity).count() as u64,
+                        effects: world.subtree(entity).filter(is_effect).count() as u64,
+                    };
+                    self.spawned.insert(key, entity);
+                    self.instances.insert(entity, instance);
                 }
             }
         }

@@ -141,8 +141,12 @@ impl Check<'_, '_> {
         let (declared, is_whole) = (&timeline.slots, self.knows_surroundings());
         let is_fault = match lost {
             Lost::Slot(name) => match declared.iter().find(|slot| *slot.name == *name) {
-                // One that is optional may stay empty, unless somebody meant to fill it.
-                Some(slot) => is_whole && !slot.required && self.is_meant(name),
+                // The game may fill an optional slot of the outermost timeline, or leave it empty.
+                Some(slot) => {
+                    is_whole
+                        && !slot.required
+                        && (self.playing.parent.is_some() || self.is_meant(name))
+                }
                 None => is_whole || closest(name, declared.iter().map(|it| &*it.name)).is_some(),
             },
             Lost::Entity(_) => {

@@ -222,7 +222,7 @@ type Child = (Arc<Timeline>, Option<Bindings>);
 
 impl Clip {
     /// The parent's time in which it shows a stretch of a child that lasts `duration`.
-    fn show(&self, stretch: &Range<Time>, duration: Time) -> Option<Range<Time>> {
+    pub fn show(&self, stretch: &Range<Time>, duration: Time) -> Option<Range<Time>> {
         let window = &self.window;
         let (low, high) = (window.first.min(window.last), window.first.max(window.last));
         if low < Time::ZERO || high > duration {

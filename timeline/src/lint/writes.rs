@@ -86,7 +86,7 @@ pub(super) fn check(context: &mut Context<'_>) {
     check_directors(context, &rivals);
 }
 
-/// What a playing's tracks replace. What they only add to is left out.
+/// What a playing's tracks write.
 fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Write<'a>> {
     let Playing { entity, timeline, cast, .. } = playing;
     let mut writes = Vec::new();
@@ -116,9 +116,13 @@ fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Wr
             _ => continue,
         };
         let unbound = (!is_bound).then(|| track.target.trim_matches(['/', '\\']));
-        let replaces = |it: &Claim| !matches!(it.layer, Layer::Property { additive: true, .. });
-        let claims = claims.into_iter().filter(replaces);
-        writes.extend(claims.map(|claim| Write { claim, unbound, span, track, playing }));
+        writes.extend(claims.into_iter().map(|claim| Write {
+            claim,
+            unbound,
+            span,
+            track,
+            playing,
+        }));
     }
     writes
 }
@@ -127,7 +131,7 @@ fn check_priorities(context: &mut Context<'_>, writes: &[Write<'_>]) {
     let mut peers = FxHashMap::<_, Vec<&Write<'_>>>::default();
     for write in writes {
         let (Claim { entity, property, layer, .. }, span) = (&write.claim, write.span);
-        let Layer::Property { priority, .. } = *layer else { continue };
+        let Layer::Property { priority, additive: false } = *layer else { continue };
         // An activation track hides another only if it also owns the time outside its spans.
         let is_flag = is_reserved(property);
         if is_flag && span.start > -Time::FOREVER {
@@ -164,8 +168,11 @@ fn check_directors(context: &mut Context<'_>, rivals: &[Rival<'_>]) {
         let earlier = peers.entry((claim.entity, claim.property.id())).or_default();
         let clashes = |other: &&&Rival<'_>| {
             let is_shared = |own: &Range<Time>| other.stretches.iter().any(|it| overlap(it, own));
+            // A director that refuses conflicts asks, as it starts, about all that it will write.
+            let is_refused =
+                rival.tree.setup.refuses_conflicts && is_shared(&(Time::ZERO..Time::FLICK));
             other.tree.director != rival.tree.director
-                && rival.stretches.iter().any(is_shared)
+                && (is_refused || rival.stretches.iter().any(is_shared))
                 && other.write.meets(&rival.write)
         };
         if let Some(other) = earlier.iter().rev().take(MAX_RIVALS).find(clashes) {

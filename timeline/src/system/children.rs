@@ -16,11 +16,11 @@ use crate::tracks::Passage;
 /// How deep directors, and prefabs, may nest.
 pub(crate) const MAX_DEPTH: usize = 64;
 /// Timelines that each play several others can double at each level.
-const MAX_NESTED_PLAYERS: u32 = 100_000;
+pub(crate) const MAX_NESTED_PLAYERS: u32 = 100_000;
 /// Each event of a director looks at all its live players, so their cost grows with the square.
-const MAX_LIVE_NESTED_PLAYERS: u32 = 4096;
+pub(crate) const MAX_LIVE_NESTED_PLAYERS: u32 = 4096;
 /// The same explosion may happen under any number of directors.
-const MAX_NESTED_PLAYERS_IN_WORLD: u32 = 250_000;
+pub(crate) const MAX_NESTED_PLAYERS_IN_WORLD: u32 = 250_000;
 
 /// How a playhead comes to a child's clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -16,12 +16,12 @@ use crate::playback::Id;
 use crate::tracks::Passage;
 
 /// No clip spawns into a world larger than this.
-const MAX_ENTITIES: u32 = 1_000_000;
+pub(crate) const MAX_ENTITIES: u32 = 1_000_000;
 /// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop. So
 /// they spawn only into a world within these, each of which is reached in about the same time.
-const NESTED_MAX_ENTITIES: u32 = 250_000;
-const NESTED_MAX_INSTANCES: usize = 10_000;
-const NESTED_MAX_EFFECTS: usize = 1024;
+pub(crate) const NESTED_MAX_ENTITIES: u32 = 250_000;
+pub(crate) const NESTED_MAX_INSTANCES: usize = 10_000;
+pub(crate) const NESTED_MAX_EFFECTS: usize = 1024;
 
 /// On the root of an instance that a timeline spawned.
 #[derive(Serialize, Deserialize)]

@@ -9,6 +9,7 @@ use super::director::{Director, OnSequence};
 use super::instances::Instance;
 use crate::bind::Bindings;
 use crate::compile::Timeline;
+use crate::playback::Looping;
 
 /// A resource that has scenes remember where things are written. A game does without it, since a
 /// place keeps the whole text of its file in memory.
@@ -28,6 +29,10 @@ pub(crate) struct Setup {
     pub bindings: Bindings,
     /// Whether it sets off without being told to.
     pub is_playing: bool,
+    pub speed: f64,
+    pub looping: Looping,
+    pub laps: Option<u32>,
+    pub refuses_conflicts: bool,
     pub place: Option<Place>,
 }
 
@@ -42,6 +47,10 @@ impl Setup {
             timeline: record.map_or(&settings.timeline, |it| &it.first).clone(),
             bindings: record.map_or(&settings.bindings, |it| &it.bindings).clone(),
             is_playing: settings.playing,
+            speed: settings.speed,
+            looping: settings.looping,
+            laps: settings.laps,
+            refuses_conflicts: settings.refuses_conflicts,
             place: world.get::<DirectorPlace>(entity).map(|it| it.0.clone()),
         })
     }

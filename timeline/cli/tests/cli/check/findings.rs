@@ -477,3 +477,160 @@ fn a_prefab_or_an_effect_by_itself_is_checked_within_itself() {
         .finds("outside-timeline", "e/timeline/tracks/0/keys/0", "8 s")
         .mend("\"t\": 8", "\"t\": 1");
 }
+
+#[test]
+fn an_empty_translation_is_a_missing_one() {
+    let line =
+        r#"{ "type": "dialogue", "lines": [{ "id": "hi", "start": 0, "end": 1, "text": "Hi" }] }"#;
+    for empty in [r#""""#, r#"" ""#, "{}", r#"{ "text": "", "speaker": "Gardien" }"#] {
+        case(line)
+            .edit("\"duration\"", r#""strings": "s.strings.json", "duration""#)
+            .with(
+                "s.strings.json",
+                &format!(r#"{{ "languages": {{ "fr": {{ "hi": {empty} }} }} }}"#),
+            )
+            .finds("missing-translation", "a/tracks/0/lines/0", "into `fr`")
+            .mend(&format!(r#""hi": {empty}"#), r#""hi": "Salut""#);
+    }
+}
+
+#[test]
+fn the_help_for_an_unknown_field_lists_the_fields_of_its_item() {
+    let line = r#"{ "type": "dialogue", "lines": [{ "start": 0, "end": 1, "lipSync": true }] }"#;
+    let fields =
+        "help: the fields here are `end`, `id`, `overrun`, `speaker`, `start`, `text`, `voice`";
+    let report = case(line).finds("unknown-field", "a/tracks/0/lines/0/lipSync", fields).report();
+    assert!(report.findings()[0].to_string().ends_with(fields));
+    case("").edit("\"Hero\"", "\"Hero\", \"health\": 3").finds(
+        "unknown-field",
+        "m/entities/0/health",
+        "`values`; a game lists its own components",
+    );
+}
+
+#[test]
+fn an_optional_slot_that_a_nested_timeline_uses_and_nobody_fills() {
+    let slots = r#""slots": [{ "name": "hero" }], "duration""#;
+    let child = timeline(&RISE.replace("Door", "$hero")).replace("\"duration\"", slots);
+    case(DRIVE_LIFT)
+        .with("b.timeline.json", &child)
+        .finds("lost-target", "b/tracks/0/target", "`hero`")
+        .mend("{}", r#"{ "hero": "Hero" }"#);
+}
+
+#[test]
+fn a_quoted_false_switches_off_a_director_too() {
+    case(&marker("", r#""action": "setActive", "params": { "value": "false" }"#))
+        .finds("self-disabled", "a/tracks/0/markers/0", "at 1 s")
+        .mend("\"false\"", "\"true\"");
+}
+
+#[test]
+fn directors_conflict_wherever_play_says_that_they_do() {
+    let both = |first: &str, second: &str| {
+        case(&RISE.replace("\"Door\"", &format!("\"Lift\"{first}")))
+            .child(&RISE.replace("\"Door\"", &format!("\"\"{second}")))
+            .edit("\"playing\": false", "\"playing\": true")
+    };
+    both("", r#", "blend": "additive""#).finds("conflict", "b/tracks/0/target", "`Ruin/Lift`");
+    both(r#", "end": 1"#, r#", "start": 2"#)
+        .edit("\"playing\"", r#""onConflict": "refuse", "playing""#)
+        .finds("conflict", "b/tracks/0/target", "`Ruin/Lift`")
+        .mend("refuse", "override");
+}
+
+/// A control track with `count` clips that have these fields, each `apart` seconds after the last.
+fn many(count: u32, apart: f64, fields: &str) -> String {
+    let clip = |index| format!(r#"{{ "start": {}, {fields} }}"#, f64::from(index) * apart);
+    let clips: Vec<_> = (0..count).map(clip).collect();
+    format!(r#"{{ "type": "control", "clips": [{}] }}"#, clips.join(", "))
+}
+
+#[test]
+fn the_limits_on_nested_timelines() {
+    let nested = |outer: u32, inner: u32, apart: f64| {
+        let plays = |file| format!(r#""subdirector": true, "timeline": "{file}.timeline.json""#);
+        case(&many(outer, 0.0, &plays("d")))
+            .with("d.timeline.json", &timeline(&many(inner, apart, &plays("e"))))
+            .with("e.timeline.json", r#"{ "duration": 0.001 }"#)
+    };
+    nested(64, 63, 0.0).is_clean();
+    nested(64, 64, 0.0).finds("depth-limit", "a/tracks/0/clips/0", "4096 nested timelines at once");
+    nested(100, 999, 0.002).is_clean();
+    nested(100, 1000, 0.002).finds("depth-limit", "a/tracks/0/clips/0", "limit of 100000");
+    let director = r#"{ "director": { "timeline": "a.timeline.json" } }"#;
+    nested(100, 999, 0.002)
+        .edit(r#"{ "name": "Hero" }"#, &format!("{director}, {director}"))
+        .finds("depth-limit", "a/tracks/0/clips/0", "limit of 250000");
+}
+
+#[test]
+fn the_limits_on_prefabs() {
+    let spawns = |file: &str| format!(r#""duration": 0.01, "prefab": "{file}.prefab.json""#);
+    let large = format!(r#"{{ "root": {{ "children": [{}] }} }}"#, "{},".repeat(5000));
+    let crowd = |apart| case(&many(200, apart, &spawns("p"))).with("p.prefab.json", &large);
+    crowd(0.02).is_clean();
+    crowd(0.0).finds("spawn-limit", "a/tracks/0/clips/0/prefab", "1000000 entities");
+
+    let nested = |count, inner: &str| {
+        case(&many(count, 0.0, &spawns("p")))
+            .with(
+                "p.prefab.json",
+                r#"{ "root": { "director": { "timeline": "d.timeline.json" } } }"#,
+            )
+            .with("d.timeline.json", &timeline(&many(count, 0.0, &spawns("q"))))
+            .with("q.prefab.json", &format!(r#"{{ "root": {{ {inner} }} }}"#))
+    };
+    nested(99, "").is_clean();
+    nested(100, "").finds("spawn-limit", "a/tracks/0/clips/0/prefab", "10000 instances");
+    nested(33, r#""effect": "rune""#).finds("spawn-limit", "a/tracks/0/clips/0/prefab", "effects");
+
+    let chain = |levels: u32| {
+        (0..levels).fold(case(&many(1, 0.0, &spawns("p0"))), |case, level| {
+            let (prefab, plays) =
+                (format!("p{level}.prefab.json"), format!("t{level}.timeline.json"));
+            let next =
+                many(u32::from(level + 1 < levels), 0.0, &spawns(&format!("p{}", level + 1)));
+            let root = format!(r#"{{ "root": {{ "director": {{ "timeline": "{plays}" }} }} }}"#);
+            case.with(prefab.leak(), &root).with(plays.leak(), &timeline(&next))
+        })
+    };
+    chain(64).is_clean();
+    chain(65).finds("spawn-limit", "t/tracks/0/clips/0/prefab", "deeper than the limit of 64");
+}
+
+#[test]
+fn loops_of_less_than_a_millisecond() {
+    let tiny = |case: Case| case.edit("\"duration\": 5", "\"duration\": 1e-6");
+    tiny(case(""))
+        .edit("\"bindings\"", r#""loop": true, "bindings""#)
+        .finds("turn-limit", "m/entities/1/director", "director's loop")
+        .mend("1e-6", "0.001")
+        .mend("\"loop\"", r#""laps": 3, "loop""#);
+    case("").edit("\"bindings\"", r#""loop": "pingpong", "speed": -1e5, "bindings""#).finds(
+        "turn-limit",
+        "m/entities/1/director",
+        "millisecond",
+    );
+    case(&DRIVE_LIFT.replace("\"start\"", r#""loop": true, "speed": 1e5, "start""#))
+        .finds("turn-limit", "a/tracks/0/clips/0", "clip's loop")
+        .mend("1e5", "100");
+    case(&flow(r#"{ "t": 1, "label": "again" }, { "t": 1.00001, "jump": "again" }"#))
+        .finds("turn-limit", "a/tracks/0/items/1", "jump's loop")
+        .mend("\"again\" },", r#""again" }, { "t": 1, "hold": "wait" },"#);
+    case(&marker("", r#""action": "director.seek", "params": { "to": 0.99999 }"#))
+        .finds("turn-limit", "a/tracks/0/markers/0", "marker's loop")
+        .mend("0.99999", "0.5");
+    tiny(case(""))
+        .edit("\"duration\"", r#""next": "a.timeline.json", "duration""#)
+        .finds("turn-limit", "a/next", "`next`")
+        .mend("1e-6", "1");
+}
+
+#[test]
+fn a_scene_that_begins_over_the_particle_budget() {
+    let emitter = r#""emitter": { "rate": 1e6, "lifetime": 10, "prewarm": true }, "animator""#;
+    let crowded = case("").edit("\"animator\"", emitter).mend("1e6", "100");
+    let report = crowded.report();
+    assert!(matches!(report.findings(), [only] if only.code() == "particle-budget"), "{report:#?}");
+}

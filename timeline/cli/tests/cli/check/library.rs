@@ -63,5 +63,8 @@ fn timelines_that_double_at_each_level_are_checked_only_so_far() {
     }
     let scene = SCENE.replace("a.timeline", "0.timeline");
     let report = lint.with_file("a.scene.json", scene).check(["a.scene.json"]);
-    assert!(!report.is_clean() && report.findings().iter().all(|it| it.code() == "too-many"));
+    let mut codes: Vec<_> = report.findings().iter().map(|it| it.code()).collect();
+    codes.sort_unstable();
+    codes.dedup();
+    assert_eq!(codes, ["depth-limit", "too-many"]);
 }
