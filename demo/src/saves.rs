@@ -35,6 +35,7 @@ fn file(world: &World) -> Result<PathBuf, Diagnostic> {
 }
 
 fn save(world: &mut World, file: &Path) -> Result<(), Diagnostic> {
+    world.assets().check_output(file)?;
     if let Some(folder) = file.parent() {
         std::fs::create_dir_all(folder).map_err(|why| {
             Diagnostic::error(format!("cannot make `{}`: {why}", folder.display()))

@@ -65,6 +65,7 @@ fn run(options: &Options, mut each_step: impl FnMut(&mut World)) -> Result<Time,
 fn export(options: &Options, end: Time) -> Export {
     // Given no script, an export answers holds by itself. Here the scripted player does.
     let export = Export::until(end).with_rate(options.fps).with_script(Script::default());
+    let export = if options.until.is_none() { export.ending_the_scene() } else { export };
     options.size.into_iter().fold(export, Export::with_size)
 }
 

@@ -2,12 +2,15 @@
 //!
 //! An [`Export`] says which stretch to take. The scene is always stepped from its start, a frame
 //! at a time, so a part has the same frames, samples and subtitles as the whole. No file is ever
-//! left half written. Pictures and video need the `render` feature.
+//! left half written, and none of the scene's own is replaced. Pictures and video need the `render` feature.
 
 mod cues;
+mod ending;
 #[cfg(feature = "render")]
 mod ffmpeg;
 mod files;
+#[cfg(feature = "render")]
+mod frames;
 mod kind;
 #[cfg(feature = "render")]
 mod pictures;
@@ -24,14 +27,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cueline_engine::audio::Recorder;
 use cueline_engine::time::FrameRate;
-use cueline_engine::{App, Diagnostic, Time, seconds};
+use cueline_engine::{App, Diagnostic, Time};
 
+pub use self::ending::{rehearse, time_to_rest};
 pub use self::kind::Kind;
 use self::take::Take;
 use crate::unattended::{Output, Script};
-
-/// How long [`time_to_rest`] waits, in seconds.
-const PATIENCE: f64 = 3600.0;
 
 /// A stretch of a scene to write out. Times are since the world began.
 #[derive(Clone, Debug)]
@@ -43,6 +44,7 @@ pub struct Export {
     size: Option<[u32; 2]>,
     script: Option<Script>,
     is_still: bool,
+    is_the_end: bool,
     stop: Arc<AtomicBool>,
 }
 
@@ -74,6 +76,7 @@ impl Export {
             size: None,
             script: None,
             is_still: false,
+            is_the_end: false,
             stop: Arc::default(),
         }
     }
@@ -87,6 +90,13 @@ impl Export {
     #[must_use]
     pub fn starting_at(self, from: Time) -> Self {
         Self { from: from.clamp(Time::ZERO, Time::LIMIT), ..self }
+    }
+
+    /// Says that the scene ends where this stretch does, so that any later frames in a folder are
+    /// an older run's, and are removed. By default they stay, with a warning.
+    #[must_use]
+    pub fn ending_the_scene(self) -> Self {
+        Self { is_the_end: true, ..self }
     }
 
     /// Sets the frame rate.
@@ -116,6 +126,9 @@ impl Export {
 
     /// Steps `app`, which must not have been stepped yet, and writes the [`Kind`] of file that the
     /// suffix of `path` names. The app's journal and diagnostics are drained into `progress`.
+    ///
+    /// It refuses to replace a file that the app has loaded. If the finished file cannot take its
+    /// name, it is kept under another, which the error gives.
     ///
     /// Video needs the `ffmpeg` program, on the `PATH` or named by `CUELINE_FFMPEG`.
     pub fn write(
@@ -190,24 +203,4 @@ impl Export {
         }
         Ok(())
     }
-}
-
-/// Steps `app` as an [`Export`] with this `script` would, and gives the instant, on a frame of
-/// `rate`, by which it has come to rest: each director has finished, cannot move, or has gone round
-/// once. Export from a fresh app afterwards.
-///
-/// Fails if it is still going after an hour of its own time.
-pub fn time_to_rest(
-    app: &mut App,
-    script: Option<Script>,
-    rate: FrameRate,
-) -> Result<Time, Diagnostic> {
-    let mut take = Take::begin(app, script, None, &mut drop);
-    let frames = (0..).map(|frame| rate.frame_start(frame));
-    let mut instants = frames.take_while(|&instant| instant <= seconds(PATIENCE));
-    let end = instants.find(|&instant| {
-        take.advance_to(instant, &mut drop);
-        take.is_at_rest()
-    });
-    end.ok_or_else(|| Diagnostic::error("the scene is still going after an hour"))
 }

@@ -1,5 +1,7 @@
 //! Running a scene with nobody at the controls, as tests, exports and the command all do.
 
+mod choices;
+mod chooser;
 mod holds;
 mod rest;
 mod script;

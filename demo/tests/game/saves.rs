@@ -71,3 +71,15 @@ fn a_save_that_cannot_be_written_is_a_message() {
     tap(&mut game, Key::F5);
     assert_shows(&game, "The game was not saved\ncannot make");
 }
+
+#[test]
+fn a_save_does_not_replace_a_file_that_the_game_loaded() {
+    let (folder, prefab) = (tempfile::tempdir().unwrap(), r#"{ "root": { "name": "Key" } }"#);
+    let file = folder.path().join("key.prefab.json");
+    std::fs::write(&file, prefab).unwrap();
+    let mut game = game_with(&saving_to(&file, "explore"));
+    game.world_mut().load::<cueline_engine::scene::Prefab>(&file).unwrap();
+    tap(&mut game, Key::F5);
+    assert_shows(&game, "The game was not saved\ncannot write");
+    assert_eq!(std::fs::read_to_string(&file).unwrap(), prefab);
+}

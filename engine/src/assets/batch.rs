@@ -74,6 +74,7 @@ impl Batch {
         }
         world.assets.kinds.entry(kind.noun).or_insert(kind);
         let (path, project_folder) = (key.1.clone(), self.project_folder.clone());
+        world.assets.note_input(&path);
         let bytes = world.assets.files.read(&path);
         let digest = bytes.as_deref().ok().filter(|_| kind.reloads).map_or(0, digest);
         let is_first = is_required && self.records.is_empty();

@@ -50,6 +50,10 @@ impl Files {
         self.in_memory.remove(path)
     }
 
+    pub fn is_in_memory(&self, path: &Path) -> bool {
+        self.in_memory.contains_key(path)
+    }
+
     pub fn exists(&self, path: &Path) -> bool {
         self.in_memory.contains_key(path) || path.is_file()
     }

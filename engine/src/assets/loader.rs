@@ -91,6 +91,7 @@ impl Loader<'_> {
     /// not this build reads it.
     pub(crate) fn note_beside(&self, noun: &str, spellings: &[&str]) {
         let assets = &self.world.assets;
+        spellings.iter().for_each(|it| assets.note_input(&join(self.folder(), it)));
         assets.log.note(|| {
             let found = spellings.iter().find(|it| assets.files.exists(&join(self.folder(), it)));
             let written = found.or(spellings.first()).copied().unwrap_or_default();
@@ -179,6 +180,7 @@ impl Loader<'_> {
         let key = (self.folder().to_owned(), written.to_owned(), suffix);
         if !self.batch.resolved.contains_key(&key) {
             let outcome = self.search(reference, written, suffix);
+            outcome.iter().for_each(|path| self.world.assets.note_input(path));
             self.batch.resolved.insert(key.clone(), outcome);
         }
         self.world.assets.log.note(|| {
@@ -212,6 +214,7 @@ impl Loader<'_> {
             return Ok(path);
         }
         let Batch { ids, project_folder, warnings, resolved, .. } = &mut *self.batch;
+        self.world.assets.note_input(&join(project_folder, "assets.json"));
         let ids = ids.get_or_insert_with(|| Ids::scan(files, project_folder, warnings));
         let found = ids.find(written, suffix);
         if let [first, second, ..] = found[..] {

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, tidy};
+use super::inputs::Inputs;
 use super::reference::ReferenceLog;
 use super::{Diagnostic, Handle, Loader};
 use crate::World;
@@ -73,6 +74,7 @@ pub struct Assets {
     /// Grows whenever a file is first asked for.
     pub(super) additions: u64,
     pub(super) log: ReferenceLog,
+    pub(super) inputs: Inputs,
 }
 
 impl Assets {

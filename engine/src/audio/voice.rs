@@ -29,6 +29,8 @@ pub struct VoiceStatus<'a> {
     pub position: Time,
     /// Whether it stands still.
     pub is_paused: bool,
+    /// The instant at which it falls silent, as things stand. `None` if it is paused or endless.
+    pub ends_at: Option<Time>,
 }
 
 /// When a voice was told to stop, and how long it fades from then.
@@ -110,6 +112,11 @@ impl Voice {
                 position => position,
             },
             is_paused: self.age().rate() == 0.0,
+            ends_at: self
+                .sounding()
+                .last()
+                .map(|it| it.end)
+                .filter(|&it| now < it && it < Time::FOREVER),
         })
     }
 }

@@ -1,9 +1,10 @@
 //! How an export runs a scene that nobody is playing.
 
+use cueline_engine::audio::Sound;
 use cueline_engine::time::FrameRate;
-use cueline_engine::{Time, seconds};
+use cueline_engine::{Stage, Time, seconds};
 use cueline_tests::{scene, stage};
-use cueline_timeline::export::time_to_rest;
+use cueline_timeline::export::{Export, time_to_rest};
 use cueline_timeline::testing::{Headless, Script};
 
 const ASKING: &str = r#"{ "duration": 2, "tracks": [{ "type": "flow", "items": [
@@ -47,4 +48,33 @@ fn a_scene_that_does_not_rest_within_an_hour_is_an_error() {
     let game = &mut stage(r#"{ "duration": 1e6 }"#);
     let fault = time_to_rest(game.app_mut(), None, FrameRate::from_fps(1.0).unwrap()).unwrap_err();
     assert!(fault.message().contains("an hour"), "{fault}");
+}
+
+#[test]
+fn a_finished_file_that_cannot_take_its_name_is_kept_under_another() {
+    for suffix in ["wav", "vtt"] {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |stem: &str| folder.path().join(stem).with_extension(suffix);
+        std::fs::write(path("cut-new"), "mine").unwrap();
+        let export = Export::until(seconds(0.1));
+        export.write(stage("{}").app_mut(), path("wanted"), drop).unwrap();
+        // No rename can replace a folder, as none can an open file on Windows.
+        let block = |_| std::fs::create_dir_all(path("cut")).unwrap();
+        let fault = export.write(stage("{}").app_mut(), path("cut"), block).unwrap_err();
+        assert!(fault.message().ends_with(&format!("cut-new-2.{suffix}`")), "{fault}");
+        let read = |stem| std::fs::read(path(stem)).unwrap();
+        assert_eq!((read("cut-new-2"), read("cut-new")), (read("wanted"), b"mine".into()));
+    }
+}
+
+#[test]
+fn a_file_that_the_game_loads_during_the_export_is_not_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("late.wav");
+    Export::until(seconds(0.1)).write(stage("{}").app_mut(), &path, drop).unwrap();
+    let (before, mut game, late) = (std::fs::read(&path).unwrap(), stage("{}"), path.clone());
+    game.app_mut().add_system(Stage::Game, move |world| drop(world.load::<Sound>(&late)));
+    let fault = Export::until(seconds(0.2)).write(game.app_mut(), &path, drop).unwrap_err();
+    assert_eq!(fault.code(), Some("overwrites-input"));
+    assert!(std::fs::read(&path).unwrap() == before && folder.path().join("late-new.wav").exists());
 }

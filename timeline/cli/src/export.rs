@@ -46,7 +46,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     let is_timeline = FileKind::of(&options.file) == Some(FileKind::Timeline)
         && Format::of_foreign(&options.file).is_none();
-    let edit = if is_timeline { export_timeline(options)? } else { export_scene(options)? };
+    let (edit, game) = if is_timeline { export_timeline(options)? } else { export_scene(options)? };
+    game.world().assets().check_output(out)?;
     edit.losses().iter().for_each(report::print);
     write_file(out, edit.text().as_bytes(), |_| {
         let fault =
@@ -56,7 +57,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     Ok(report::say([format!("wrote {}", shown(out))])?)
 }
 
-fn export_timeline(options: &Options) -> Result<OtioExport, Diagnostic> {
+fn export_timeline(options: &Options) -> Result<(OtioExport, Headless), Diagnostic> {
     if options.director.is_some() {
         return Err(Diagnostic::error("`--director` is for a scene, and this is a timeline"));
     }
@@ -67,16 +68,16 @@ fn export_timeline(options: &Options) -> Result<OtioExport, Diagnostic> {
     manifest::read(world, folder)?;
     let edit = OtioExport::of_timeline(world, &options.file);
     world.diagnostics().iter().filter(|fault| !fault.is_error()).for_each(report::print);
-    edit
+    Ok((edit?, game))
 }
 
-fn export_scene(options: &Options) -> Result<OtioExport, Diagnostic> {
+fn export_scene(options: &Options) -> Result<(OtioExport, Headless), Diagnostic> {
     let mut game = SceneFiles::of(options.file.clone(), options.assets.clone()).load()?;
     let entity = match &options.director {
         Some(path) => game.world().find(path)?,
         None => first_director(game.world(), &options.file)?,
     };
-    OtioExport::of_director(game.world_mut(), entity)
+    Ok((OtioExport::of_director(game.world_mut(), entity)?, game))
 }
 
 /// Says which it is, if another could have been meant.

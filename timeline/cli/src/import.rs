@@ -9,6 +9,7 @@ use cueline_timeline::manifest;
 use cueline_timeline::testing::Headless;
 
 use crate::foreign::{self, is_missing_sound};
+use crate::interrupt::Interrupt;
 use crate::report::{self, Failure, shown};
 
 /// Converts another system's file into a scene, and lists what was not carried over.
@@ -37,7 +38,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let import = foreign::read(&options.file, options.assets.as_deref())?;
     let faults = try_out(&import, &options.out)?;
     let existing = if options.force { Existing::Replace } else { Existing::Refuse };
-    let scene = import.write(&options.out, existing).map_err(|fault| match fault.code() {
+    let interrupt = Interrupt::catch()?;
+    let outcome = import.write(&options.out, existing);
+    interrupt.obey()?;
+    let scene = outcome.map_err(|fault| match fault.code() {
         Some("file-exists") => {
             fault.with_help("choose another folder, or give `--force` to replace it")
         }

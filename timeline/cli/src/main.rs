@@ -2,6 +2,7 @@
 
 mod arguments;
 mod check;
+mod choose;
 mod completions;
 mod deps;
 mod edit;
@@ -12,6 +13,7 @@ mod fmt;
 mod foreign;
 mod graph;
 mod import;
+mod interrupt;
 mod mcp;
 mod new;
 mod pack;

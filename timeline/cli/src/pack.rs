@@ -7,12 +7,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::Place;
+use cueline_engine::assets::{Place, destination};
 
 use self::folder::{Difference, Folder};
 use self::plan::{Content, Plan};
 use crate::arguments::assets_folder;
 use crate::graph::{Graph, Kind, Reached};
+use crate::interrupt::Interrupt;
 use crate::paths::{has_suffix, identity, without_dots};
 use crate::report::{self, Failure, count, shown};
 
@@ -51,20 +52,24 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     let mut graph = Graph::default();
     graph.explore_file(&scene, assets).map_or(Ok(()), Err)?;
-    let (plan, folder) = (Plan::new(&graph, &scene, assets)?, Folder::open(&options.out)?);
+    let out = destination(&options.out);
+    let (plan, folder) = (Plan::new(&graph, &scene, assets)?, Folder::open(&out)?);
     if options.check {
-        return check(&options.out, &folder, &plan, &graph.reached_from(&[&scene]));
+        return check(&out, &folder, &plan, &graph.reached_from(&[&scene]));
     }
     lint(&scene, options)?;
-    let differences = folder.update(&plan)?;
-    let removed = differences.iter().filter(|(_, how)| *how == Difference::Surplus).count();
+    let interrupt = Interrupt::catch()?;
+    let outcome = folder.update(&plan, &interrupt);
+    interrupt.obey()?;
+    let differences = outcome?;
+    let removed = differences.iter().filter(|(_, how)| how.is_removal()).count();
     Ok(report::say([
         format!(
             "packed {}: {} written, {removed} removed",
             count(plan.files.len(), "file"),
             differences.len() - removed
         ),
-        format!("the scene is {}", shown(&options.out.join(&plan.scene))),
+        format!("the scene is {}", shown(&out.join(&plan.scene))),
     ])?)
 }
 
@@ -105,6 +110,7 @@ fn check(
             Difference::Absent => "not packed",
             Difference::Changed => "changed",
             Difference::Surplus => "no longer reached",
+            Difference::Draft => "left by an interrupted run",
         };
         lines.push(format!("{label}: {}", shown(source.unwrap_or(&out.join(name)))));
         let link_to = |path: &Path| reached.get(&identity(path)).copied();

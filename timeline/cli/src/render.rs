@@ -1,19 +1,18 @@
 //! `cueline render`.
 
-mod interrupt;
-
 use std::path::PathBuf;
 
 use clap::Args;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, World};
 use cueline_timeline::Sequencing;
-use cueline_timeline::export::{Export, Kind, Progress, time_to_rest};
+use cueline_timeline::export::{Export, Kind, Progress, rehearse};
 use cueline_timeline::testing::{Output, Script};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use self::interrupt::Interrupt;
 use crate::arguments::{load_script, parse_rate, parse_size, parse_time};
+use crate::choose::{Choices, advise};
+use crate::interrupt::Interrupt;
 use crate::report::{self, Failure, count, shown};
 use crate::scene::SceneFiles;
 
@@ -25,7 +24,7 @@ use crate::scene::SceneFiles;
     *.wav          the mixed sound\n  \
     *.srt, *.vtt   subtitles\n  \
     a folder       every frame\n\n\
-    Without --script, each hold is released after a second.\n\n\
+    Without --script, each hold is released after a second, with its first option or that of --choose.\n\n\
     Examples:\n  \
     cueline render ruin.scene.json --out sheet.png\n  \
     cueline render ruin.scene.json --out still.png --at 2.5 --size 1920x1080\n  \
@@ -54,13 +53,17 @@ pub struct Options {
     /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let (kind, out) = (options.kind()?, &options.out);
-    let script = load_script(options.script.as_deref())?;
+    let script =
+        load_script(options.script.as_deref())?.unwrap_or_else(Script::releasing_every_hold);
     let mut game = options.files.load()?;
-    let (export, length) = options.plan(script, game.world())?;
+    let script = options.choices.add_to(script, game.world())?;
+    let (export, length) = options.plan(kind, script, game.world())?;
     let interrupt = Interrupt::catch()?;
     let export = export.with_stop_flag(interrupt.flag());
 
@@ -73,7 +76,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
             bar.set_length(total);
             bar.set_position(done);
         }
-        Progress::Output(Output::Diagnostic(fault)) => bar.suspend(|| report::print(&fault)),
+        Progress::Output(Output::Diagnostic(fault)) => {
+            bar.suspend(|| report::print(&advise(fault)))
+        }
         _ => {}
     });
     bar.finish_and_clear();
@@ -110,18 +115,27 @@ impl Options {
     }
 
     /// The export, and the length of its stretch.
-    fn plan(&self, script: Option<Script>, world: &World) -> Result<(Export, Time), Diagnostic> {
+    fn plan(
+        &self,
+        kind: Kind,
+        script: Script,
+        world: &World,
+    ) -> Result<(Export, Time), Diagnostic> {
         let rate = self.fps.or_else(|| authored_rate(world)).unwrap_or(FrameRate::THIRTY);
         let from = self.from.unwrap_or(Time::ZERO);
         let until = match self.at.or(self.until) {
             Some(until) => until,
             // A rehearsal, whose warnings the real run gives again.
-            None => time_to_rest(self.files.load_with(|_| {})?.app_mut(), script.clone(), rate)
-                .map_err(|fault| fault.with_help("say where to stop with `--until`"))?,
+            None => {
+                let mut game = self.files.load_with(|_| {})?;
+                rehearse(game.app_mut(), Some(script.clone()), rate, kind.has_sound())
+                    .map_err(|fault| fault.with_help("say where to stop with `--until`"))?
+            }
         };
         let export = self.at.map_or_else(|| Export::until(until).starting_at(from), Export::at);
         let export = self.size.into_iter().fold(export.with_rate(rate), Export::with_size);
-        Ok((script.into_iter().fold(export, Export::with_script), until - from))
+        let export = if self.until.is_none() { export.ending_the_scene() } else { export };
+        Ok((export.with_script(script), until - from))
     }
 }
 

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Place, read_file, write_file};
+use cueline_engine::assets::{Place, destination, read_file, write_file};
 use cueline_timeline::manifest;
 use cueline_timeline::schema::FileKind;
 use cueline_timeline::testing::Headless;
@@ -53,7 +53,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         Some(game) => kind.schema_for(game.world()),
         None => kind.schema(),
     };
-    let Some(folder) = &options.out else {
+    let Some(folder) = &options.out.as_deref().map(destination) else {
         let line = |kind: &FileKind| format!("{:10}{}", kind.name(), kind.pattern());
         return Ok(match options.kind {
             Some(kind) => report::say([format!("{:#}", schema_of(kind))]),

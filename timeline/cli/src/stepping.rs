@@ -52,10 +52,10 @@ pub fn run<E>(
             }
         });
         shown?;
-        let may_rest = matches!(end, End::AtRestOr(_)) && trace.is_done();
-        if next == last || may_rest && rest.is_reached(game.world()) {
+        let may_rest = matches!(end, End::AtRestOr(_));
+        if next == last || may_rest && trace.is_at_rest(game.world(), &mut rest) {
             break;
         }
     }
-    Ok(())
+    trace.loose_ends(game.world()).into_iter().map(Output::Diagnostic).try_for_each(show)
 }

@@ -13,6 +13,7 @@ use cueline_timeline::testing::{Output, Trace, state_with_particles};
 
 pub use self::printer::Printer;
 use crate::arguments::{load_script, parse_rate, parse_time};
+use crate::choose::{Choices, advise};
 use crate::report::Failure;
 use crate::scene::SceneFiles;
 use crate::stepping::{self, End, Grid};
@@ -40,6 +41,8 @@ pub struct Options {
     /// A JSON list of commands to give on the way
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
+    #[command(flatten)]
+    choices: Choices,
     /// Go on from a snapshot that a script's `save` wrote
     #[arg(long, value_name = "SNAPSHOT")]
     resume: Option<PathBuf>,
@@ -63,10 +66,12 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let mut game = options.files.load()?;
     if let Some(path) = &options.resume {
         let snapshot = Snapshot::open(path)?;
+        game.world().assets().note_input(path);
         game.world_mut().restore(&snapshot)?;
         options.files.set_language(&mut game);
         script = script.after(snapshot.instant());
     }
+    let script = options.choices.add_to(script, game.world())?;
     let mut out = BufWriter::new(io::stdout().lock());
     let printer = Printer::new(game.world(), options.json);
     printer.heading(&mut out)?;
@@ -75,7 +80,10 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let trace = if options.particles { trace.with_particles() } else { trace };
     let grid = options.dt.map_or(Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY)), Grid::Length);
     let end = options.until.map_or(End::AtRestOr(Time::FOREVER), End::At);
-    stepping::run(&mut game, trace, grid, end, |output| printer.print(&mut out, &output))?;
+    stepping::run(&mut game, trace, grid, end, |output| match output {
+        Output::Diagnostic(fault) => printer.print(&mut out, &Output::Diagnostic(advise(fault))),
+        output => printer.print(&mut out, &output),
+    })?;
     if options.particles {
         printer.print(&mut out, &Output::State(state_with_particles(game.world())))?;
     }

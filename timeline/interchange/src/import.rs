@@ -1,6 +1,6 @@
 //! A foreign file, converted in memory.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -22,6 +22,8 @@ pub struct Import {
     names: Names,
     /// The files that were read besides the source, and their names here.
     pub(crate) carried: BTreeMap<PathBuf, String>,
+    /// The files that the source names, and that are not copied as they are.
+    pub(crate) consulted: BTreeSet<PathBuf>,
     losses: Vec<Diagnostic>,
 }
 
@@ -47,9 +49,17 @@ impl Import {
 
     fn convert(path: &Path, assets: Option<PathBuf>) -> Result<Self, Diagnostic> {
         let (format, source) = Format::detect(Source::decode(path, &read_file(path)?)?)?;
-        let (files, names, carried, losses) = Default::default();
-        let mut import =
-            Self { format, source: path.to_owned(), assets, files, names, carried, losses };
+        let (files, names, carried, consulted, losses) = Default::default();
+        let mut import = Self {
+            format,
+            source: path.to_owned(),
+            assets,
+            files,
+            names,
+            carried,
+            consulted,
+            losses,
+        };
         import.reserve("main", ".scene.json");
         let mut found = Vec::new();
         parse_json(&source, &mut found, |root| (format.convert)(root, &mut import))?;
@@ -75,10 +85,16 @@ impl Import {
     /// Supplies the files from memory, as if they lay in `folder`, and gives the scene's path.
     pub fn mount(&self, assets: &mut Assets, folder: impl AsRef<Path>) -> PathBuf {
         let folder = folder.as_ref();
+        self.originals().for_each(|path| assets.note_input(path));
         for (name, bytes) in &self.files {
             assets.add_file(folder.join(name), bytes.clone());
         }
         folder.join(Self::SCENE)
+    }
+
+    /// Every file that it was made from.
+    pub(crate) fn originals(&self) -> impl Iterator<Item = &Path> {
+        self.carried.keys().chain(&self.consulted).chain([&self.source]).map(PathBuf::as_path)
     }
 
     /// The file being imported.

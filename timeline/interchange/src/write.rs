@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::Staged;
+use cueline_engine::assets::{FolderDraft, destination, find_same_file};
 
 use crate::Import;
 
@@ -19,36 +19,31 @@ pub enum Existing {
 
 impl Import {
     /// Writes the files into `folder`, which is made if need be, and gives the scene's path.
-    /// If one cannot be written, none is.
+    /// The folder gets all of them or none, and its other files stay.
     pub fn write(
         &self,
         folder: impl AsRef<Path>,
         existing: Existing,
     ) -> Result<PathBuf, Diagnostic> {
-        let folder = folder.as_ref();
-        let originals = self.carried.keys().map(PathBuf::as_path).chain([self.source()]);
-        let originals: Vec<_> = originals.filter_map(|path| path.canonicalize().ok()).collect();
+        let (scene, folder) = (folder.as_ref().join(Self::SCENE), destination(folder.as_ref()));
         let mut pending = Vec::new();
         for (name, bytes) in self.files() {
             let path = folder.join(name);
-            if !path.canonicalize().is_ok_and(|real| originals.contains(&real)) {
+            if find_same_file(&path, self.originals()).is_none() {
                 check_free(&path, existing)?;
-                pending.push((path, bytes));
+                pending.push((name, bytes));
             } else if !std::fs::read(&path).is_ok_and(|there| there == bytes) {
                 return Err(refusal(&path, "is a file that is being imported")
                     .with_help("choose another folder"));
             }
         }
-        std::fs::create_dir_all(folder).map_err(|error| {
-            Diagnostic::error(format!("cannot make the folder `{}`: {error}", folder.display()))
-        })?;
         // The scene goes last, so that one which is there has all its assets.
-        pending.sort_by_key(|(path, _)| path.ends_with(Self::SCENE));
-        let staged = pending.iter().map(|(path, bytes)| Ok((path, Staged::new(path, bytes)?)));
-        for (path, file) in staged.collect::<Result<Vec<_>, Diagnostic>>()? {
-            file.publish(|_| check_free(path, existing))?;
-        }
-        Ok(folder.join(Self::SCENE))
+        pending.sort_by_key(|&(name, _)| name == Self::SCENE);
+        let mut draft = FolderDraft::new(&folder)?;
+        pending.iter().try_for_each(|(name, bytes)| draft.write(Path::new(name), bytes))?;
+        // Asked again as late as can be, to leave another writer the least time.
+        pending.iter().try_for_each(|(name, _)| check_free(&folder.join(name), existing))?;
+        draft.publish().map(|()| scene)
     }
 }
 

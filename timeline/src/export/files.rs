@@ -4,24 +4,51 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use cueline_engine::Diagnostic;
 use cueline_engine::assets::Draft;
+use cueline_engine::{Diagnostic, World};
 
-/// Begins a file, and makes the folders that it needs.
-pub(super) fn begin_file(path: &Path) -> Result<Draft, Diagnostic> {
+use super::Export;
+
+impl Export {
+    /// Begins a file before the run, so that a path which cannot be written fails at once.
+    pub(super) fn begin_file(&self, world: &World, path: &Path) -> Result<Draft, Diagnostic> {
+        self.script.iter().filter_map(|it| it.path()).for_each(|it| world.assets().note_input(it));
+        world.assets().check_output(path)?;
+        new_draft(path)
+    }
+}
+
+/// Makes the folders that it needs.
+pub(super) fn new_draft(path: &Path) -> Result<Draft, Diagnostic> {
     let folders = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folders.and_then(|()| Draft::new(path)).map_err(|error| cannot_write(path, &error))
 }
 
+/// Fills a draft, and publishes it.
 pub(super) fn write_whole(
+    world: &World,
+    draft: Draft,
     path: &Path,
     write: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> Result<(), Diagnostic> {
-    let draft = begin_file(path)?;
     let mut writer = BufWriter::new(draft.file());
     let written = write(&mut writer).and_then(|()| writer.flush());
     drop(writer);
-    written.and_then(|()| draft.publish()).map_err(|error| cannot_write(path, &error))
+    written.map_err(|error| cannot_write(path, &error))?;
+    publish(world, draft, path)
+}
+
+/// Gives a finished file its name or, since it may have taken hours, another. The game may have
+/// loaded `path` during the run, and Windows cannot replace a file that a player has open.
+pub(super) fn publish(world: &World, mut draft: Draft, path: &Path) -> Result<(), Diagnostic> {
+    let is_free = world.assets().check_output(path);
+    let outcome = is_free.and_then(|()| {
+        let help = "close any program that has the old file open, then rename the new one";
+        draft.publish().map_err(|error| cannot_write(path, &error).with_help(help))
+    });
+    outcome.map_err(|fault| {
+        fault.with_outcome(&format!("the result is kept as `{}`", draft.keep_beside().display()))
+    })
 }
 
 pub(super) fn cannot_write(path: &Path, error: &io::Error) -> Diagnostic {
@@ -41,10 +68,15 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("frame.png");
         std::fs::write(&path, "old").unwrap();
-        let outcome = write_whole(&path, |file| {
-            file.write_all(b"half")?;
-            Err(io::Error::other("the disk is full"))
-        });
+        let outcome = write_whole(
+            cueline_engine::App::new().world(),
+            new_draft(&path).unwrap(),
+            &path,
+            |file| {
+                file.write_all(b"half")?;
+                Err(io::Error::other("the disk is full"))
+            },
+        );
         assert!(outcome.unwrap_err().message().ends_with("frame.png`: the disk is full"));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);

@@ -45,6 +45,11 @@ impl Kind {
         }
     }
 
+    /// Whether it holds the mixed sound.
+    pub fn has_sound(self) -> bool {
+        matches!(self, Self::Wav | Self::Mp4 | Self::Webm)
+    }
+
     /// Whether it needs a GPU, and the `render` feature.
     pub fn has_pictures(self) -> bool {
         !matches!(self, Self::Wav | Self::Srt | Self::Vtt)

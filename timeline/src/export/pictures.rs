@@ -4,6 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::Path;
 
+use cueline_engine::assets::Draft;
 use cueline_engine::glam::Vec4;
 use cueline_engine::overlay::{Edge, Spot, Text};
 use cueline_engine::properties::Color;
@@ -11,8 +12,8 @@ use cueline_engine::render::Renderer;
 use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
 use cueline_engine::{App, Diagnostic, Time, World};
 
-use super::files::{begin_file, write_whole};
-use super::{Export, Kind, Progress};
+use super::files::{new_draft, write_whole};
+use super::{Export, Kind, Progress, frames};
 use crate::unattended::Output;
 
 pub(super) const FRAME_SIZE: [u32; 2] = [1280, 720];
@@ -53,8 +54,9 @@ impl Export {
         path: impl AsRef<Path>,
         progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        begin_file(path.as_ref())?;
-        save(&self.capture(app, renderer, progress)?, path.as_ref())
+        let draft = self.begin_file(app.world(), path.as_ref())?;
+        let picture = self.capture(app, renderer, progress)?;
+        save(app.world(), &picture, draft, path.as_ref())
     }
 
     /// The picture of the stretch's last instant, which need not be on a frame.
@@ -89,7 +91,7 @@ impl Export {
             let message = format!("frames of {width}x{height} are too large for a contact sheet");
             return Err(Diagnostic::error(message).with_help("the limit is 3840x2160 a frame"));
         }
-        begin_file(path.as_ref())?;
+        let draft = self.begin_file(app.world(), path.as_ref())?;
         let cells = (end - start + 1).min(CELLS);
         let instant = |cell| {
             let frame = start + (end - start) * cell / (cells - 1).max(1);
@@ -101,11 +103,11 @@ impl Export {
             world.overlay_mut().text(label);
             renderer.capture(world, [width, height]).map(|picture| pictures.push(picture))
         })?;
-        save(&tile(&pictures, [width, height]), path.as_ref())
+        save(app.world(), &tile(&pictures, [width, height]), draft, path.as_ref())
     }
 
     /// Writes each frame that starts within the stretch, its end left out, as `frame-00000.png`
-    /// and so on. Frames are numbered from the world's start. Other files in `folder` stay.
+    /// and so on. Frames are numbered from the world's start.
     fn write_frames(
         &self,
         app: &mut App,
@@ -114,13 +116,21 @@ impl Export {
         mut progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
         let Range { start, end } = self.frames()?;
-        let path = |index| folder.as_ref().join(format!("frame-{:05}.png", start + index));
-        begin_file(&path(0))?;
-        let (size, count) = (self.size.unwrap_or(FRAME_SIZE), (end - start).max(1));
+        let (folder, written) = (folder.as_ref(), start..end.max(start + 1));
+        let path = |index| folder.join(frames::name(start + index));
+        self.begin_file(app.world(), &path(0))?;
+        let mut replaced =
+            frames::existing(folder).into_iter().filter(|it| written.contains(&it.0));
+        replaced.try_for_each(|(_, path)| app.world().assets().check_output(path))?;
+        let (size, count) = (self.size.unwrap_or(FRAME_SIZE), written.end - start);
         let instant = |index| self.rate.frame_start(start + index);
         self.shoot(app, renderer, count, instant, &mut progress, |renderer, world, index| {
-            save(&renderer.capture(world, size)?, &path(index))
-        })
+            let (picture, path) = (renderer.capture(world, size)?, path(index));
+            save(world, &picture, new_draft(&path)?, &path)
+        })?;
+        let warnings = frames::clear_older(app.world(), folder, written, self.is_the_end);
+        warnings.into_iter().map(Output::Diagnostic).map(Progress::Output).for_each(progress);
+        Ok(())
     }
 
     /// Steps through every frame, and stops to `draw` at `total` instants, which must rise.
@@ -148,6 +158,7 @@ impl Export {
             }
             self.note_frame(done, total, progress)?;
         }
+        take.finish(progress);
         Ok(())
     }
 }
@@ -172,6 +183,8 @@ fn tile(pictures: &[RgbaImage], [width, height]: [u32; 2]) -> RgbaImage {
     sheet
 }
 
-fn save(picture: &RgbaImage, path: &Path) -> Result<(), Diagnostic> {
-    write_whole(path, |file| picture.write_to(file, ImageFormat::Png).map_err(io::Error::other))
+fn save(world: &World, picture: &RgbaImage, draft: Draft, path: &Path) -> Result<(), Diagnostic> {
+    write_whole(world, draft, path, |file| {
+        picture.write_to(file, ImageFormat::Png).map_err(io::Error::other)
+    })
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use cueline_engine::audio::Recorder;
 use cueline_engine::{App, Diagnostic, Time};
 
-use super::files::{begin_file, cannot_write};
+use super::files::{cannot_write, publish};
 use super::{Export, Progress, Take};
 
 /// A WAV file counts its bytes in 32 bits.
@@ -21,7 +21,7 @@ impl Export {
         path: &Path,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        let draft = begin_file(path)?;
+        let draft = self.begin_file(app.world(), path)?;
         let frames = self.frames()?;
         let mut wav = Wav::new(draft.file(), path, self.from..self.until)?;
         let mut take = self.begin(app, true, progress)?;
@@ -36,7 +36,7 @@ impl Export {
             )?;
         }
         wav.finish()?;
-        draft.publish().map_err(|error| cannot_write(path, &error))
+        publish(take.finish(progress), draft, path)
     }
 }
 

@@ -7,7 +7,7 @@ use cueline_engine::journal::Entry;
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::cues::{self, Cue};
-use super::files::{begin_file, write_whole};
+use super::files::write_whole;
 use super::{Export, Kind, Progress};
 use crate::Subtitles;
 use crate::unattended::Output;
@@ -20,8 +20,7 @@ impl Export {
         kind: Kind,
         progress: &mut dyn FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        // A path that cannot be written fails now, and not after the run.
-        begin_file(path)?;
+        let draft = self.begin_file(app.world(), path)?;
         let frames = self.frames()?;
         let mut transcript = Transcript::default();
         let mut take = self.begin(app, false, &mut |it| progress(transcript.note(it)))?;
@@ -46,7 +45,8 @@ impl Export {
             speaker: &line.speaker,
             text: &line.text,
         });
-        write_whole(path, |file| file.write_all(cues::print(kind, cues).as_bytes()))
+        let text = cues::print(kind, cues);
+        write_whole(take.finish(progress), draft, path, |file| file.write_all(text.as_bytes()))
     }
 }
 

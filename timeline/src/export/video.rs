@@ -6,7 +6,7 @@ use cueline_engine::render::Renderer;
 use cueline_engine::{App, Diagnostic};
 
 use super::ffmpeg::{Ffmpeg, MP4, WEBM};
-use super::files::{begin_file, cannot_write};
+use super::files::{cannot_write, new_draft, publish};
 use super::pictures::FRAME_SIZE;
 use super::sound::Wav;
 use super::{Export, Kind, Progress};
@@ -24,13 +24,13 @@ impl Export {
         let frames = self.frames()?;
         let (first, total) = (frames.start, (frames.end - frames.start).max(1));
         let instant = |index| self.rate.frame_start(first + index);
+        let draft = self.begin_file(app.world(), path)?;
         let ffmpeg = Ffmpeg::find(if kind == Kind::Webm { &WEBM } else { &MP4 })?;
         let size = self.video_size(kind, progress);
         let mut renderer = Renderer::offscreen()?;
 
-        let draft = begin_file(path)?;
         // Never published, so they are removed however this ends.
-        let (silent, sound) = (begin_file(path)?, begin_file(path)?);
+        let (silent, sound) = (new_draft(path)?, new_draft(path)?);
         let mut wav = Wav::new(sound.file(), path, instant(0)..instant(total))?;
         let mut take = self.begin(app, true, progress)?;
         let mut encoder = ffmpeg.encode(size, self.rate, silent.path())?;
@@ -52,7 +52,7 @@ impl Export {
         if draft.file().metadata().map_err(|error| cannot_write(path, &error))?.len() == 0 {
             return Err(cannot_write(path, &std::io::Error::other("ffmpeg wrote nothing")));
         }
-        draft.publish().map_err(|error| cannot_write(path, &error))
+        publish(take.finish(progress), draft, path)
     }
 
     /// The H.264 that every player knows has colour in blocks of two by two pixels.

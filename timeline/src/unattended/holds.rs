@@ -23,7 +23,7 @@ pub(crate) struct Holds {
 pub(crate) struct Release {
     pub director: Entity,
     pub due: Time,
-    hold: Arc<str>,
+    pub hold: Arc<str>,
 }
 
 impl Holds {
@@ -44,6 +44,17 @@ impl Holds {
             }
         }
         new
+    }
+
+    /// Sets a release for each hold that waits now, if its name `is_wanted`.
+    pub fn take_up_waiting(&mut self, world: &World, is_wanted: impl Fn(&str) -> bool) {
+        let due = world.clock().now() + HOLD;
+        let wanted = waiting(world).filter(|(_, hold, _)| is_wanted(hold));
+        self.releases.extend(wanted.map(|(director, hold, _)| Release { director, due, hold }));
+    }
+
+    pub fn releases(&self) -> impl Iterator<Item = &Release> {
+        self.releases.iter()
     }
 
     pub fn next_due(&self) -> Option<Time> {
@@ -79,12 +90,14 @@ impl Release {
     pub fn status(&self, world: &World) -> Option<Status> {
         world.director_status(self.director).filter(|it| it.hold.as_ref() == Some(&self.hold))
     }
+}
 
-    /// Lets go with the first option.
-    pub fn give(&self, world: &mut World) {
-        let Some(status) = self.status(world) else { return };
-        if let Some(mut director) = world.director(self.director) {
-            director.release(None, status.options.first().map(|option| option.value.clone()));
-        }
-    }
+/// Each director that waits for a `release`, with the name of its hold.
+pub(super) fn waiting(world: &World) -> impl Iterator<Item = (Entity, Arc<str>, Status)> {
+    world.entities().filter_map(|director| {
+        let status = world.director_status(director)?;
+        let hold =
+            status.hold.clone().filter(|_| !status.is_driven && !status.is_waiting_for_voice);
+        Some((director, hold?, status))
+    })
 }

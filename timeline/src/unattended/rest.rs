@@ -36,12 +36,13 @@ impl Rest {
         }
     }
 
-    /// Whether `world` has come to rest.
-    pub fn is_reached(&self, world: &World) -> bool {
-        self.is_reached_given(world, |_| false)
+    /// Forgets who has gone round, since from here on the run may take another way.
+    pub(super) fn forget_turns(&mut self) {
+        self.seen.clear();
+        self.repeating.clear();
     }
 
-    /// As [`is_reached`](Self::is_reached), for a caller who will set some directors moving again.
+    /// Whether `world` has come to rest, for a caller who will set some directors moving again.
     pub(crate) fn is_reached_given(
         &self,
         world: &World,

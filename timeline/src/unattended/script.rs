@@ -3,16 +3,17 @@
 mod op;
 mod trace;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::{
     Encoding, Fields, Length, Place, Source, check_version, parse_json, read_file,
 };
-use cueline_engine::{Diagnostic, Time};
+use cueline_engine::{Diagnostic, Time, World};
 
 pub(crate) use self::op::no_director;
 use self::op::{EntityOp, Op};
 pub use self::trace::{Output, Trace};
+use super::choices::Answers;
 
 /// Commands to give at set instants: a JSON list of `{ "at": seconds, "op": …, "entity": …, "value": … }`.
 #[derive(Clone, Debug, Default)]
@@ -20,6 +21,9 @@ pub struct Script {
     /// In order of `at`, then of the file.
     commands: Vec<Scripted>,
     warnings: Vec<Diagnostic>,
+    answers: Answers,
+    /// The file that it was read from.
+    path: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -32,7 +36,9 @@ struct Scripted {
 impl Script {
     /// Reads a script file. A command that is malformed is left out, and reported in [`warnings`](Self::warnings).
     pub fn load(path: impl AsRef<Path>) -> Result<Self, Diagnostic> {
-        Self::read(&Source::decode(path.as_ref(), &read_file(path.as_ref())?)?)
+        let path = path.as_ref();
+        let script = Self::read(&Source::decode(path, &read_file(path)?)?)?;
+        Ok(Self { path: Some(path.to_owned()), ..script })
     }
 
     /// As [`load`](Self::load), from text.
@@ -50,6 +56,30 @@ impl Script {
         self.commands
             .drain(..self.commands.iter().position(is_the_save).map_or(passed, |save| save + 1));
         self
+    }
+
+    /// Has the hold called `name`, or else each that sets that variable, released after a second
+    /// with the option whose value or id is `value`. Fails if no timeline loaded in `world` has them.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
+    pub fn choosing(mut self, world: &World, name: &str, value: &str) -> Result<Self, Diagnostic> {
+        self.answers.add(world, name, value).map(|()| self)
+    }
+
+    /// What an export follows if it is given no script: each hold is released after a second, with
+    /// its first option.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
+    pub fn releasing_every_hold() -> Self {
+        let mut script = Self::default();
+        script.answers.has_default = true;
+        script
+    }
+
+    pub(crate) fn path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     /// The same without its dumps and saves, to be run many times.
@@ -110,6 +140,6 @@ impl Script {
                 .collect())
         })?;
         commands.sort_by_key(|command: &Scripted| command.at);
-        Ok(Self { commands, warnings })
+        Ok(Self { commands, warnings, ..Self::default() })
     }
 }

@@ -6,12 +6,15 @@ use std::path::{Component, Path, PathBuf};
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
-    Draft, Json, PACK_MARK, Source, Staged, check_version, parse_json, read_file, write_file,
+    Draft, FolderDraft, Json, PACK_MARK, Source, check_version, find_same_file, parse_json,
+    read_file,
 };
 use serde_json::json;
+use walkdir::WalkDir;
 
-use super::plan::{Content, Plan};
-use crate::paths::{folder_of, identity, with_slashes};
+use super::plan::Plan;
+use crate::interrupt::Interrupt;
+use crate::paths::{identity, with_slashes};
 
 pub struct Folder<'a> {
     path: &'a Path,
@@ -25,6 +28,14 @@ pub enum Difference {
     Absent,
     Changed,
     Surplus,
+    /// What a killed run left.
+    Draft,
+}
+
+impl Difference {
+    pub fn is_removal(self) -> bool {
+        matches!(self, Self::Surplus | Self::Draft)
+    }
 }
 
 impl<'a> Folder<'a> {
@@ -37,46 +48,64 @@ impl<'a> Folder<'a> {
         self.packed.is_some()
     }
 
+    fn lists(&self, name: &Path) -> bool {
+        self.packed.as_ref().is_some_and(|it| it.contains(name))
+    }
+
     pub fn compare(&self, plan: &Plan) -> Result<Vec<(PathBuf, Difference)>, Diagnostic> {
+        let surplus: Vec<_> = (self.packed.iter().flatten())
+            .filter(|name| !plan.files.contains_key(*name) && self.path.join(name).is_file())
+            .collect();
         let mut differences = Vec::new();
         for (name, content) in &plan.files {
             let (path, wanted) = (self.path.join(name), content.bytes()?);
-            if !path.exists() {
+            // Where case does not count, a renamed file seems to be there, but goes with its old name.
+            let old_paths = surplus.iter().map(|name| self.path.join(name));
+            if !path.exists() || find_same_file(&path, old_paths).is_some() {
                 differences.push((name.clone(), Difference::Absent));
             } else if read_file(&path).ok() != Some(wanted) {
                 differences.push((name.clone(), Difference::Changed));
             }
         }
-        let surplus = (self.packed.iter().flatten())
-            .filter(|name| !plan.files.contains_key(*name) && self.path.join(name).is_file());
-        differences.extend(surplus.map(|name| (name.clone(), Difference::Surplus)));
+        differences.extend(surplus.into_iter().map(|name| (name.clone(), Difference::Surplus)));
+        let drafts = self.drafts().into_iter().filter(|name| !plan.files.contains_key(name));
+        differences.extend(drafts.map(|name| (name, Difference::Draft)));
         Ok(differences)
     }
 
-    /// Makes the folder hold `plan`, and says what that took.
-    pub fn update(&self, plan: &Plan) -> Result<Vec<(PathBuf, Difference)>, Diagnostic> {
+    fn drafts(&self) -> Vec<PathBuf> {
+        let entries = WalkDir::new(self.path).sort_by_file_name().into_iter().flatten();
+        let files = entries.filter(|it| it.file_type().is_file() && Draft::is_name(it.file_name()));
+        let paths =
+            files.map(walkdir::DirEntry::into_path).chain(FolderDraft::leftovers(self.path));
+        paths.filter_map(|path| Some(path.strip_prefix(self.path).ok()?.to_owned())).collect()
+    }
+
+    /// Makes the folder hold `plan`, and says what that took. It stays as it was on a failure.
+    pub fn update(
+        &self,
+        plan: &Plan,
+        interrupt: &Interrupt,
+    ) -> Result<Vec<(PathBuf, Difference)>, Diagnostic> {
         self.check_destination(plan)?;
         let differences = self.compare(plan)?;
         differences.iter().try_for_each(|(name, how)| self.check_change(name, *how))?;
-        fs::create_dir_all(self.path).map_err(|why| self.refuse(&why.to_string()))?;
-        // Listed before they are written, so that an interrupted run can be run again.
-        self.write_mark(plan, plan.files.keys().chain(self.packed.iter().flatten()))?;
-        let surplus = differences.iter().filter(|(_, how)| *how == Difference::Surplus);
-        let is_to_be_folder = |name: &&PathBuf| plan.files.keys().any(|it| it.starts_with(name));
-        let (in_the_way, rest): (Vec<_>, Vec<_>) =
-            surplus.map(|(name, _)| name).partition(is_to_be_folder);
-        in_the_way.into_iter().try_for_each(|name| self.remove(name))?;
-        // All is on disk before the old pack is touched, so that a full disk leaves that whole.
-        let mut staged = Vec::new();
-        for (name, content) in differences.iter().filter_map(|it| plan.files.get_key_value(&it.0)) {
-            let path = self.path.join(name);
-            fs::create_dir_all(folder_of(&path)).map_err(|why| self.refuse(&why.to_string()))?;
-            staged.push(Staged::new(&path, &content.bytes()?)?);
+        let mut draft = FolderDraft::new(self.path)?;
+        // Listed first, so that where renames can be cut short the next run knows its own files.
+        let mark = mark_of(plan);
+        if read_file(&self.path.join(PACK_MARK)).ok().as_ref() != Some(&mark) {
+            draft.write(Path::new(PACK_MARK), &mark)?;
         }
-        rest.into_iter().try_for_each(|name| self.remove(name))?;
-        staged.into_iter().try_for_each(|file| file.publish(|_| Ok(())))?;
-        self.write_mark(plan, plan.files.keys())?;
-        Ok(differences)
+        for (name, _) in &differences {
+            match plan.files.get(name) {
+                Some(content) => draft.write(name, &content.bytes()?)?,
+                None => draft.remove(name),
+            }
+            if interrupt.has_come() {
+                return Err(self.refuse("the run was interrupted"));
+            }
+        }
+        draft.publish().map(|()| differences)
     }
 
     fn refuse(&self, why: &str) -> Diagnostic {
@@ -85,28 +114,25 @@ impl<'a> Folder<'a> {
 
     fn check_destination(&self, plan: &Plan) -> Result<(), Diagnostic> {
         let elsewhere = "give `--out` a new or empty folder";
+        let leftovers = FolderDraft::leftovers(self.path);
         let is_draft =
-            |it: fs::DirEntry| it.file_name().to_string_lossy().starts_with(Draft::PREFIX);
+            |it: fs::DirEntry| Draft::is_name(&it.file_name()) || leftovers.contains(&it.path());
         let is_taken = fs::read_dir(self.path)
             .map_or(self.path.exists(), |mut entries| !entries.all(|it| it.is_ok_and(is_draft)));
         if is_taken && !self.is_pack() {
             return Err(self.refuse("it is neither empty nor a pack").with_help(elsewhere));
         }
         let own = identity(self.path);
-        for content in plan.files.values() {
-            if let Content::Copy(source) = content
-                && identity(source).starts_with(&own)
-            {
-                let why = format!("it holds `{}`, which is to be packed", source.display());
-                return Err(self.refuse(&why).with_help(elsewhere));
-            }
+        if let Some(input) = plan.inputs.iter().find(|input| identity(input).starts_with(&own)) {
+            let why = format!("it holds `{}`, which is to be packed", input.display());
+            return Err(self.refuse(&why).with_help(elsewhere));
         }
         self.check_no_link(Path::new(PACK_MARK))
     }
 
     fn check_change(&self, name: &Path, how: Difference) -> Result<(), Diagnostic> {
         self.check_no_link(name)?;
-        if how == Difference::Changed && !self.packed.as_ref().is_some_and(|it| it.contains(name)) {
+        if how == Difference::Changed && !self.lists(name) {
             let why = format!("`{}` is in the way, and is no part of the pack", name.display());
             return Err(self.refuse(&why).with_help("move it away"));
         }
@@ -119,26 +145,12 @@ impl<'a> Folder<'a> {
             Err(self.refuse(&format!("`{}` is a link, which may lead out of it", link.display())))
         })
     }
+}
 
-    fn remove(&self, name: &Path) -> Result<(), Diagnostic> {
-        fs::remove_file(self.path.join(name))
-            .map_err(|why| self.refuse(&format!("`{}`: {why}", name.display())))?;
-        for folder in name.ancestors().skip(1).filter(|it| !it.as_os_str().is_empty()) {
-            // This fails, as it should, on a folder that still holds something.
-            fs::remove_dir(self.path.join(folder)).ok();
-        }
-        Ok(())
-    }
-
-    fn write_mark<'b>(
-        &self,
-        plan: &Plan,
-        files: impl Iterator<Item = &'b PathBuf>,
-    ) -> Result<(), Diagnostic> {
-        let files: BTreeSet<_> = files.map(|path| with_slashes(path)).collect();
-        let mark = json!({ "version": 1, "scene": with_slashes(&plan.scene), "files": files });
-        write_file(&self.path.join(PACK_MARK), format!("{mark:#}\n").as_bytes(), |_| Ok(()))
-    }
+fn mark_of(plan: &Plan) -> Vec<u8> {
+    let files: BTreeSet<_> = plan.files.keys().map(|path| with_slashes(path)).collect();
+    let mark = json!({ "version": 1, "scene": with_slashes(&plan.scene), "files": files });
+    format!("{mark:#}\n").into_bytes()
 }
 
 fn read_mark(path: &Path) -> Result<BTreeSet<PathBuf>, Diagnostic> {

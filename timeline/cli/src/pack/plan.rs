@@ -31,6 +31,8 @@ pub struct Plan {
     pub scene: PathBuf,
     /// By their paths within the pack.
     pub files: BTreeMap<PathBuf, Content>,
+    /// Every file that it is made from, whether or not that is copied.
+    pub inputs: Vec<PathBuf>,
 }
 
 impl Plan {
@@ -62,7 +64,9 @@ impl Plan {
         }
         let inside = |path: &Path| path.iter().skip(top.iter().count()).collect::<PathBuf>();
         let files = files.into_iter().map(|(path, content)| (inside(&path), content)).collect();
-        Ok(Self { scene: inside(&flattened(scene)), files })
+        let reached = graph.links().iter().filter(|link| !link.is_missing).map(|link| &*link.path);
+        let inputs = [scene].into_iter().chain(reached).map(Path::to_owned).collect();
+        Ok(Self { scene: inside(&flattened(scene)), files, inputs })
     }
 }
 

@@ -48,6 +48,38 @@ fn a_wav_is_as_long_as_its_range_and_has_the_samples_of_the_whole() {
     assert_eq!(project.drafts(), 0);
 }
 
+#[test]
+fn the_last_sound_rings_out_but_an_endless_one_is_not_waited_for() {
+    let scene = |director: &str| {
+        format!(
+            r#"{{ "entities": [{{ "director": {{ "timeline": "a.timeline.json" {director} }} }}] }}"#
+        )
+    };
+    let cue = |t| format!(r#"{{ "type": "audio", "cues": [{{ "t": {t}, "clip": "bell.wav" }}] }}"#);
+    let music = |more: &str| {
+        format!(
+            r#"{{ "type": "signal", "markers": [
+                {{ "t": 0, "action": "audio.play", "params": {{ "clip": "bell.wav", "loop": true }} }} {more}] }}"#
+        )
+    };
+    let fade = r#", { "t": 1, "action": "audio.stop", "params": { "fade": 0.5 } }"#;
+    for (director, track, tenths) in [
+        ("", cue(0.5), 13),
+        ("", cue(1.0), 18),
+        (r#", "loop": true"#, cue(0.0), 10),
+        ("", music(""), 10),
+        ("", music(fade), 15),
+    ] {
+        let project = project()
+            .with("bell.wav", wav(8000, [9000; 6400]))
+            .with("a.scene.json", scene(director))
+            .with("a.timeline.json", format!(r#"{{ "duration": 1, "tracks": [{track}] }}"#));
+        assert_eq!(project.mix("--fps 10").len(), 2 * 4800 * tenths, "{director} {track}");
+        let run = project.run("render a.scene.json --out a.srt");
+        assert!(run.stdout.contains("of 1.000 s"), "{}", run.stdout);
+    }
+}
+
 /// The cues of two lines that overlap at a hold and of one shorter than a frame, each on one line.
 fn cues(arguments: &str) -> Vec<String> {
     let timeline = r#"{ "duration": 3, "strings": "a.strings.json", "tracks": [
@@ -176,6 +208,24 @@ mod video {
             assert_eq!(tags.trim(), format!("{size},yuv420p,tv,bt709,iec61966-2-1,bt709"));
         }
         assert_eq!(project.drafts(), 0);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_ffmpeg_with_no_setparams_filter_is_not_asked_for_it() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let old = "#!/bin/sh\ncase \"$*\" in *setparams*) exit 1;; esac\nexec ffmpeg \"$@\"\n";
+        let project = project().with("old", old);
+        std::fs::set_permissions(project.path("old"), PermissionsExt::from_mode(0o755)).unwrap();
+        let Some(_) = project.film("--out a.mp4 --size 16x16 --until 0.1") else { return };
+        let mut command =
+            project.command("render a.scene.json --out b.mp4 --size 16x16 --until 0.1");
+        command.env("CUELINE_FFMPEG", project.path("old"));
+        let run = Run::of(command);
+        assert_eq!(run.status, Some(0), "{}", run.stderr);
+        let count = "-select_streams v -of csv=p=0 -show_entries stream=nb_frames";
+        assert_eq!(project.read_with("ffprobe", "b.mp4", count).trim_ascii(), b"3");
     }
 
     #[cfg(unix)]

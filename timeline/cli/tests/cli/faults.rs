@@ -34,10 +34,9 @@ fn project() -> Project {
         .with("save.json", r#"[{ "at": 0.1, "op": "save", "value": "saved.json" }]"#)
 }
 
-/// Every file but a pack's list, which may run ahead of what the pack holds.
 fn files(project: &Project) -> BTreeMap<PathBuf, Vec<u8>> {
     let entries = walkdir::WalkDir::new(&project.0).into_iter().map(Result::unwrap);
-    let files = entries.filter(|it| it.file_type().is_file() && it.file_name() != ".cueline-pack");
+    let files = entries.filter(|it| it.file_type().is_file());
     files.map(|it| (it.path().to_owned(), std::fs::read(it.path()).unwrap())).collect()
 }
 
@@ -66,8 +65,7 @@ fn a_full_disk_or_a_kill_leaves_the_old_files_and_the_command_can_be_run_again()
 
         assert_eq!(project.run_after(KILL, arguments).status, None, "{arguments}");
         let mut after = files(&project);
-        after
-            .retain(|path, _| !path.file_name().unwrap().to_string_lossy().starts_with(".saving-"));
+        after.retain(|path, _| !path.to_string_lossy().contains("/.saving-"));
         assert!(after == before, "{arguments} changed a file as it was killed");
         assert_eq!(project.run(arguments).status, Some(0), "{arguments}");
     }

@@ -3,6 +3,7 @@
 
 mod actions;
 mod check;
+mod choose;
 mod deps;
 #[cfg(feature = "window")]
 mod edit;
@@ -13,6 +14,7 @@ mod faults;
 mod fmt;
 mod foreign;
 mod import;
+mod inputs;
 mod languages;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -31,6 +33,8 @@ mod trace;
 mod tutorial;
 mod variants;
 mod verify;
+#[cfg(target_os = "linux")]
+mod whole_folders;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};

@@ -65,6 +65,22 @@ fn a_range_has_the_same_frames_as_the_whole_and_a_hold_lasts_a_second() {
 }
 
 #[test]
+fn older_frames_after_the_end_are_removed_and_those_of_another_range_stay() {
+    let project = project();
+    let Some(_) = project.render("--out all --fps 2") else { return };
+    let project =
+        project.with("all/frame-7.png", "mine").with("a.timeline.json", r#"{ "duration": 1 }"#);
+    let run = project.render("--out all --fps 2 --until 0.5").unwrap();
+    let said = "also has 5 older frames, from `frame-00001.png` to `frame-00005.png`";
+    assert!(run.stderr.contains(said) && project.list("all").len() == 7, "{}", run.stderr);
+
+    let run = project.render("--out all --fps 2").unwrap();
+    assert!(run.stderr.contains("had 4 older frames"), "{}", run.stderr);
+    assert_eq!(project.list("all"), ["frame-00000.png", "frame-00001.png", "frame-7.png"]);
+    assert!(!project.render("--out all --fps 2").unwrap().stderr.contains("warning"));
+}
+
+#[test]
 fn a_frame_shows_a_command_given_at_its_instant() {
     let script = r#"[{ "at": 0.3, "op": "scrub", "entity": "Card", "value": 1.75 }]"#;
     let project = project().with("script.json", script);

@@ -51,6 +51,7 @@ impl<'a> Project<'a> {
         read: impl FnOnce(Json<'_>, &mut Omissions) -> T,
     ) -> Option<T> {
         let path = self.find(written, at)?;
+        self.import.consulted.insert(path.clone());
         let outcome = self.parse(&path, |root, project| Ok(read(root, &mut project.omissions)));
         outcome.map_err(|fault| self.give_up_on(fault)).ok()
     }

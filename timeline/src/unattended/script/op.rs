@@ -106,7 +106,10 @@ impl Op {
     pub fn run(&self, world: &mut World) -> Result<(), Diagnostic> {
         match self {
             Self::Dump => {}
-            Self::Save(path) => world.snapshot()?.save(path)?,
+            Self::Save(path) => {
+                world.assets().check_output(path)?;
+                world.snapshot()?.save(path)?;
+            }
             Self::SetTimeScale(scale) => world.set_time_scale(*scale),
             Self::SetLanguage(language) => {
                 world.set_language(language);

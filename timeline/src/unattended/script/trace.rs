@@ -1,12 +1,15 @@
 //! Stepping an app under a script.
 
+use std::path::PathBuf;
+
 use cueline_engine::assets::Severity;
 use cueline_engine::journal::Entry;
 use cueline_engine::{App, Diagnostic, Time, World};
 
-use super::op::Op;
+use super::op::{EntityOp, Op};
 use super::{Script, Scripted};
-use crate::unattended::{state, state_with_particles};
+use crate::unattended::chooser::Chooser;
+use crate::unattended::{Rest, state, state_with_particles};
 
 /// Something that a scripted run has to show.
 #[derive(Clone, Debug)]
@@ -30,12 +33,16 @@ pub struct Trace {
     /// The next one last.
     commands: Vec<Scripted>,
     dump: fn(&World) -> serde_json::Value,
+    chooser: Chooser,
+    /// The script's file, until the world has been told not to replace it.
+    path: Option<PathBuf>,
 }
 
 impl Trace {
     /// A run of `script`. Commands whose instant has passed are given at once.
     pub fn new(script: Script) -> Self {
-        Self { commands: script.commands.into_iter().rev().collect(), dump: state }
+        let commands = script.commands.into_iter().rev().collect();
+        Self { commands, dump: state, chooser: Chooser::new(script.answers), path: script.path }
     }
 
     /// Has each `dump` list the live particles too.
@@ -49,6 +56,22 @@ impl Trace {
         self.commands.is_empty()
     }
 
+    /// Whether the script is done and `world` has nothing new to show. Ask after every step.
+    pub fn is_at_rest(&self, world: &World, rest: &mut Rest) -> bool {
+        if self.chooser.has_new_answer(world) {
+            rest.forget_turns();
+        }
+        self.is_done() && rest.is_reached_given(world, |it| self.chooser.will_release(it))
+    }
+
+    /// Warnings for the end of a run: the holds that got no answer, and the answers left over.
+    pub fn loose_ends(&self, world: &World) -> Vec<Diagnostic> {
+        let is_release = |it: &Scripted| matches!(it.op, Op::On(_, EntityOp::Release(..)));
+        let is_cut_short = self.commands.iter().any(is_release);
+        let unanswered = if is_cut_short { Vec::new() } else { self.chooser.unanswered(world) };
+        unanswered.into_iter().chain(self.chooser.unused_answers()).collect()
+    }
+
     /// The instant of the next command.
     pub(crate) fn next_instant(&self) -> Option<Time> {
         self.commands.last().map(|command| command.at)
@@ -59,31 +82,45 @@ impl Trace {
         self.commands.first().map(|command| command.at)
     }
 
-    /// Takes one step of length `dt`, split at each command that falls inside it. A command is
-    /// given after the events of its instant. With a `dt` of zero it only gives those that are due.
-    pub fn step(&mut self, app: &mut App, dt: Time, mut show: impl FnMut(Output)) {
+    /// Takes one step of length `dt`, split at each command and answer that falls inside it. A command
+    /// is given after the events of its instant. With a `dt` of zero it only gives those that are due.
+    pub fn step(&mut self, app: &mut App, dt: Time, show: impl FnMut(Output)) {
+        self.step_and_tell(app, dt, show);
+    }
+
+    /// As [`step`](Self::step), and says whether a command or an answer was given.
+    pub(crate) fn step_and_tell(
+        &mut self,
+        app: &mut App,
+        dt: Time,
+        mut show: impl FnMut(Output),
+    ) -> bool {
         let end = app.world().clock().now() + dt;
-        self.give_commands(app, &mut show);
+        let mut has_given = self.give_commands(app, &mut show);
         let mut is_first_part = true;
         while let Some(now) = Some(app.world().clock().now()).filter(|&now| now < end) {
-            let part = self.commands.last().map_or(end, |command| command.at.min(end)) - now;
+            let stops = self.next_instant().into_iter().chain(self.chooser.next_stop(now));
+            let part = stops.fold(end, Time::min) - now;
             if std::mem::take(&mut is_first_part) {
                 app.step_simulation(part)
             } else {
                 app.continue_step(part)
             }
-            self.give_commands(app, &mut show);
+            has_given |= self.give_commands(app, &mut show);
         }
+        has_given
     }
 
-    fn give_commands(&mut self, app: &mut App, show: &mut impl FnMut(Output)) {
-        let world = app.world_mut();
+    fn give_commands(&mut self, app: &mut App, show: &mut impl FnMut(Output)) -> bool {
+        let (world, mut has_given) = (app.world_mut(), false);
         loop {
             world.diagnostics_mut().take().into_iter().map(Output::Diagnostic).for_each(&mut *show);
-            world.journal_mut().drain().map(Output::Entry).for_each(&mut *show);
-            if !self.give_next(world, show) {
-                return;
+            let entries = world.journal_mut().drain().inspect(|entry| self.chooser.note(entry));
+            entries.map(Output::Entry).for_each(&mut *show);
+            if !self.give_next(world, show) && !self.chooser.give_due(world) {
+                return has_given;
             }
+            has_given = true;
         }
     }
 
@@ -94,6 +131,7 @@ impl Trace {
         else {
             return false;
         };
+        self.path.take().inspect(|path| world.assets().note_input(path));
         match command.op.run(world) {
             Ok(()) if matches!(command.op, Op::Dump) => show(Output::State((self.dump)(world))),
             Ok(()) => {}

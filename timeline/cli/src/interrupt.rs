@@ -1,4 +1,4 @@
-//! Ctrl-C and requests to end, put off until the export has cleared up.
+//! Ctrl-C and requests to end, put off until a command that writes files has cleared up.
 
 use std::io;
 use std::sync::Arc;
@@ -33,8 +33,11 @@ impl Interrupt {
         self.has_come.load(Ordering::SeqCst)
     }
 
-    /// Ends the process by the signal that came, since a shell's loop stops only for that.
+    /// Ends the process by the signal that came, if one did, since a shell's loop stops only for that.
     pub fn obey(&self) -> io::Result<()> {
-        signal_hook::low_level::emulate_default_handler(self.signal.load(Ordering::SeqCst) as i32)
+        match self.signal.load(Ordering::SeqCst) {
+            0 => Ok(()),
+            signal => signal_hook::low_level::emulate_default_handler(signal as i32),
+        }
     }
 }
