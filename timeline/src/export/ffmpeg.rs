@@ -29,11 +29,18 @@ pub(super) const WEBM: Codecs = Codecs {
     sound: ("libopus", "-b:a 160k"),
 };
 
-/// From sRGB pixels to BT.709 video, tagged as such: a player guesses wrong at small sizes.
-const COLOR: &str = "-vf scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,\
-    format=yuv420p,\
-    setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
-    -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+/// From sRGB pixels to BT.709 video.
+const CONVERT: &str =
+    "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd,format=yuv420p";
+
+/// Without tags a player guesses wrong at small sizes. An older ffmpeg takes them from these
+/// options, and a newer one from the frames, through a filter that 4.0 lacks.
+const TAG_OPTIONS: &str =
+    "-color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1";
+const TAG_FILTER: &str =
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
+
+const RAW_INPUT: &str = "-f rawvideo -pixel_format rgba -video_size";
 
 const HELP: &str = "install ffmpeg, or set CUELINE_FFMPEG to the program's path; \
     a folder of frames and a `.wav` can be written without it";
@@ -70,11 +77,13 @@ impl Ffmpeg {
     pub fn encode(&self, size: [u32; 2], rate: FrameRate, to: &Path) -> Result<Job, Diagnostic> {
         let (encoder, options) = self.codecs.video;
         let mut command = self.command();
-        command.args(words("-f rawvideo -pixel_format rgba -video_size"));
+        command.args(words(RAW_INPUT));
         command.arg(format!("{}x{}", size[0], size[1]));
         // ffmpeg finds the nearest fraction, which for 29.97… is 30000/1001.
         command.args(["-framerate", &rate.fps().to_string(), "-i", "pipe:0"]);
-        command.args(words(COLOR)).args(["-c:v", encoder]).args(words(options));
+        let tag = if self.can_filter(TAG_FILTER) { TAG_FILTER } else { "null" };
+        command.arg("-vf").arg(format!("{CONVERT},{tag}"));
+        command.args(words(TAG_OPTIONS)).args(["-c:v", encoder]).args(words(options));
         self.start(command.stdin(Stdio::piped()), to)
     }
 
@@ -86,6 +95,19 @@ impl Ffmpeg {
         command.args(words("-f wav -i")).arg(url(sound));
         command.args(words("-map 0:v -map 1:a -c:v copy -c:a")).arg(encoder).args(words(options));
         self.start(command.stdin(Stdio::null()), to)
+    }
+
+    /// Tries `filter` on one frame, since a list of filters would not show their options.
+    fn can_filter(&self, filter: &str) -> bool {
+        let mut command = self.command();
+        command.args(words(RAW_INPUT)).args(["2x2", "-i", "pipe:0", "-vf", filter]);
+        command.args(words("-f null -")).stdout(Stdio::null()).stderr(Stdio::null());
+        let mut attempt = || {
+            let mut frame = tempfile::tempfile()?;
+            frame.write_all(&[0; 16]).and_then(|()| frame.rewind())?;
+            command.stdin(frame).status()
+        };
+        attempt().is_ok_and(|status| status.success())
     }
 
     fn command(&self) -> Command {
