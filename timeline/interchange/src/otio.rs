@@ -25,6 +25,14 @@ fn media_in_value(shot: &str) -> String {
     format!("mediaIn.{shot}")
 }
 
+// So does the director's entity.
+const START_VALUE: &str = "startTimecode";
+
+/// The name of the value that gives the timecode at which the file of the cue with this id starts.
+fn media_start_value(cue: &str) -> String {
+    format!("mediaStart.{cue}")
+}
+
 /// Joins a shot's id to the number of a later part of it.
 const PART_SIGN: char = '+';
 

@@ -12,31 +12,23 @@ impl Import {
     /// The reference to the sound that the source calls `written`: a path from its folder, with or
     /// without the suffix. A sound that is not there is reported `at` that place, and keeps its name.
     pub(crate) fn sound(&mut self, written: &str, at: Json<'_>) -> String {
-        let folders = [at.place().path().with_file_name("")].into_iter().chain(self.assets.clone());
-        let paths = folders.map(|folder| folder.join(written.replace('\\', "/")));
-        self.first_sound(paths, written, at)
+        self.carry_sound(self.find_sound(written, at), written, at)
+    }
+
+    /// The file that [`sound`](Self::sound) would bring along.
+    pub(crate) fn find_sound(&self, written: &str, at: Json<'_>) -> Option<PathBuf> {
+        let mut folders =
+            [at.place().path().with_file_name("")].into_iter().chain(self.assets.clone());
+        folders.find_map(|folder| complete(folder.join(written.replace('\\', "/"))))
     }
 
     /// As [`sound`](Self::sound), for one whose file has been looked up.
     pub(crate) fn sound_at(&mut self, path: PathBuf, written: &str, at: Json<'_>) -> String {
-        self.first_sound([path].into_iter(), written, at)
+        self.carry_sound(complete(path), written, at)
     }
 
-    fn first_sound(
-        &mut self,
-        paths: impl Iterator<Item = PathBuf>,
-        written: &str,
-        at: Json<'_>,
-    ) -> String {
-        let is_sound = |path: &PathBuf| {
-            let suffix = path.extension().unwrap_or_default();
-            SOUND_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) && path.is_file()
-        };
-        let mut spellings = paths.flat_map(|path| {
-            let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
-            [path].into_iter().chain(completed)
-        });
-        let outcome = match spellings.find(is_sound) {
+    fn carry_sound(&mut self, found: Option<PathBuf>, written: &str, at: Json<'_>) -> String {
+        let outcome = match found {
             Some(path) => self.carry(&path).map_err(|fault| at.fault(fault.message())),
             None => Err(at
                 .fault(format!("there is no sound file for `{written}`"))
@@ -47,4 +39,13 @@ impl Import {
             written.to_owned()
         })
     }
+}
+
+/// The sound file at `path`, which may lack its suffix.
+fn complete(path: PathBuf) -> Option<PathBuf> {
+    let completed = SOUND_SUFFIXES.map(|suffix| path.with_added_extension(suffix));
+    [path].into_iter().chain(completed).find(|path| {
+        let suffix = path.extension().unwrap_or_default();
+        SOUND_SUFFIXES.iter().any(|known| suffix.eq_ignore_ascii_case(known)) && path.is_file()
+    })
 }

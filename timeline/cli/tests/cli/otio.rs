@@ -113,6 +113,69 @@ fn a_sound_beside_the_edit_is_carried_and_cued() {
 }
 
 #[test]
+fn a_sound_is_found_by_every_form_of_url() {
+    for (url, name) in [
+        ("sub/my%20take.wav", "sub/my take.wav"),
+        ("file:sub/caf%C3%A9.wav", "sub/café.wav"),
+        ("FILE://HERE/sub/a%20b.wav", "sub/a b.wav"),
+        ("file:HERE/sub/a%2520b.wav", "sub/a b.wav"),
+        ("file://localhostHERE/sub/a.wav?take=2.1#t=3", "sub/a.wav"),
+        ("sub/a.wav;type=i", "sub/a.wav"),
+        ("file://HERE/sub/take #1.wav", "sub/take #1.wav"),
+        ("file://HERE/sub/100%25.wav", "sub/100%25.wav"),
+        ("file://D:/media/a%20b.wav", "a b.wav"),
+        ("file://host/share/a%20b.wav", "a b.wav"),
+        (r"D:\media\a%20b.wav", "a b.wav"),
+    ] {
+        let (project, mut sound) = (Project::new(), clip("take", 0, 1));
+        crate::tools::put(&project, name, crate::tools::sound());
+        let here = project.0.path().to_str().unwrap().trim_start_matches('/');
+        sound["media_reference"]["target_url"] = url.replace("HERE", &format!("/{here}")).into();
+        let imported = Imported::within(project, edit(&[track("Audio", &[sound])]));
+        assert!(!imported.losses.contains("no sound file"), "{url}: {}", imported.losses);
+    }
+}
+
+#[test]
+fn the_start_timecode_and_the_in_points_of_sounds_return() {
+    let sound = |start, available: Option<i32>| {
+        let mut sound = clip("a.wav", start, 1);
+        sound["media_reference"]["available_range"] = available.map(|it| range(it, 9)).into();
+        sound
+    };
+    let nested =
+        json!({ "OTIO_SCHEMA": "Stack.1", "children": [track("Audio", &[sound(72, Some(70))])] });
+    let sounds = [sound(3602, Some(3600)), sound(5, None), sound(8, Some(9)), nested];
+    let mut file: Value = serde_json::from_str(&edit(&[track("Audio", &sounds)])).unwrap();
+    file["global_start_time"] = time(35_999);
+    let project = Project::new().with("a.wav", crate::tools::wav(8000, [0; 72_000]));
+    let imported = Imported::within(project, file.to_string());
+    assert_near(&imported.states(&[0.5])[0]["voices"][0]["position"], &json!(2.5));
+
+    export_again(&imported);
+    let back = imported.file("back.otio");
+    let seconds = |time: &Value| time["value"].as_f64().unwrap() / time["rate"].as_f64().unwrap();
+    assert_eq!(seconds(&back["global_start_time"]), 35_999.0);
+    let tracks = &back["tracks"]["children"];
+    let (nested, own) =
+        (&tracks[0]["children"][1]["children"][0]["children"], &tracks[1]["children"]);
+    let ins = [&own[0], &own[1], &own[2], &nested[0]]
+        .map(|it| seconds(&it["source_range"]["start_time"]));
+    assert_eq!(ins, [3602.0, 5.0, 8.0, 72.0]);
+    let media = &own[0]["media_references"]["DEFAULT_MEDIA"];
+    assert_eq!(seconds(&media["available_range"]["start_time"]), 3600.0);
+}
+
+#[test]
+fn the_record_timecode_of_an_edl_returns_as_the_start() {
+    let mut video = track("Video", &[clip("a", 0, 2)]);
+    video["source_range"] = range(-3600, 2);
+    let imported = Imported::new(edit(&[video]));
+    export_again(&imported);
+    assert_near(&imported.file("back.otio")["global_start_time"], &time(3600));
+}
+
+#[test]
 fn bare_infinities_pass_in_metadata_but_not_as_times() {
     let file = edit(&[track("Video", &[clip("Inf \\\" NaN", 0, 77)])]);
     let odd = file.replacen('{', r#"{ "metadata": { "far": Inf, "odd": [NaN, -Infinity] },"#, 1);
@@ -239,9 +302,9 @@ fn every_sample_plays_to_its_end_and_returns_with_the_same_times() {
             let origin = edit["clips"][0]["start"].as_f64().filter(|_| timecode).unwrap_or(0.0);
             for clip in edit["clips"].as_array_mut().unwrap() {
                 clip["start"] = (clip["start"].as_f64().unwrap() - origin).into();
-                // A cue counts from the start of its file, and finds that by name.
+                // A cue finds its file by name.
                 if clip["audio"] == true {
-                    (clip["in"], clip["url"]) = (Value::Null, Value::Null);
+                    clip["url"] = Value::Null;
                 }
             }
         }

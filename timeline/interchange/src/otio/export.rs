@@ -15,7 +15,7 @@ use serde_json::{Map, Value, json};
 
 use self::cut::{Content, Cut, Piece, Row};
 use self::lanes::{Entry, Writer, item, object};
-use super::{CLIP_NAME_VALUE, MEDIA_VALUE, media_in_value, url};
+use super::{CLIP_NAME_VALUE, MEDIA_VALUE, START_VALUE, media_in_value, media_start_value, url};
 
 const MAX_DEPTH: usize = 64;
 /// A timeline is written out once for each use, so a few small files could make billions of items.
@@ -100,7 +100,7 @@ impl Exporter<'_> {
             losses: Diagnostics::default(),
         };
         let mut edit = object("Timeline.1", &cut.name, &Map::new());
-        edit["global_start_time"] = exporter.writer.time(Time::ZERO);
+        edit["global_start_time"] = exporter.writer.time(exporter.kept_time(entity, START_VALUE));
         edit["tracks"] = exporter.stack(&cut, entity)?.0;
         Ok(OtioExport { text: format!("{edit:#}\n"), losses: exporter.losses.take() })
     }
@@ -113,6 +113,13 @@ impl Exporter<'_> {
     fn find(&self, from: Option<Entity>, target: &str) -> Option<Entity> {
         let mut names = target.split(['/', '\\']).filter(|name| !name.is_empty());
         names.try_fold(from?, |above, name| self.world.child_named(Some(above), name))
+    }
+
+    /// A time that an import left among an entity's values, or else 0.
+    fn kept_time(&self, entity: Option<Entity>, name: &str) -> Time {
+        let values = entity.and_then(|entity| self.world.get::<Values>(entity));
+        let time = values.and_then(|values| values.get(name)?.to_json().as_f64());
+        time.map_or(Time::ZERO, |time| seconds(time).clamp(-Time::LIMIT, Time::LIMIT))
     }
 
     /// The stack, and whether there is a shot in it.
@@ -181,7 +188,7 @@ impl Exporter<'_> {
                 clip_in = media_in;
                 (clip, true)
             }
-            Content::Sound { written, file, own } => {
+            Content::Sound { id, written, file, own } => {
                 if own.get("loop").is_some_and(|loops| loops == true) {
                     self.lose(
                         piece,
@@ -190,7 +197,10 @@ impl Exporter<'_> {
                 }
                 let name = written.rsplit(['/', '\\']).next().unwrap_or(written);
                 let url = file.as_ref().map_or(written.clone(), |(path, _)| url::from_path(path));
-                (self.clip(name, Some(&url), file.as_ref().map(|file| file.1), own), false)
+                let start = id.as_ref().map(|id| self.kept_time(entity, &media_start_value(id)));
+                let start = start.unwrap_or_default();
+                clip_in += start;
+                (self.clip(name, Some(&url), file.as_ref().map(|file| (start, file.1)), own), false)
             }
             Content::Nest { timeline, loops } => {
                 let target = self.find(entity, &row.target);
@@ -277,13 +287,13 @@ impl Exporter<'_> {
         &self,
         name: &str,
         url: Option<&str>,
-        length: Option<Time>,
+        available: Option<(Time, Time)>,
         own: &Map<String, Value>,
     ) -> Value {
         let schema = if url.is_some() { "ExternalReference.1" } else { "MissingReference.1" };
         let mut media = object(schema, "", &Map::new());
         media["available_range"] =
-            length.map(|length| self.writer.range(Time::ZERO, length)).into();
+            available.map(|(start, length)| self.writer.range(start, length)).into();
         if let Some(url) = url {
             media["target_url"] = url.into();
         }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use self::item::{Item, Kind, own_field, read_time, schema};
 use self::sheet::{Sheet, View};
 use self::shots::{Cameras, Shot};
-use super::{OWN_METADATA, url};
+use super::{OWN_METADATA, START_VALUE, media_start_value, url};
 use crate::Import;
 use crate::lookup::{elements, field};
 use crate::names::Names;
@@ -25,13 +25,8 @@ pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnos
     let is_timeline = schema(edit) == "Timeline";
     let tracks = if is_timeline { field(edit, "tracks") } else { Some(edit) };
     let top = Item::read(tracks.ok_or_else(|| edit.fault("`tracks` is missing"))?, 0)?;
-    if let Some(json) = field(edit, "global_start_time")
-        && read_time(json)?.0 != Time::ZERO
-    {
-        json.report(
-            json.fault("a timeline here has no start timecode").with_outcome("it starts at 0"),
-        );
-    }
+    let start = field(edit, "global_start_time").map(read_time).transpose()?;
+    let start = start.map(|(time, _)| time).filter(|&time| time != Time::ZERO);
     if let Some(json) = first_metadata(edit) {
         let fault = json.fault("the metadata of other tools, here and further on, has no place");
         json.report(fault.with_outcome("it is left out"));
@@ -41,8 +36,14 @@ pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnos
     let name = name.map_or_else(|| import.stem(), str::to_owned);
     let mut names = Names::default();
     names.entity(&name);
-    let mut converter =
-        Converter { import, stage: Stage::new(), cameras: Cameras::default(), names, rate };
+    let mut converter = Converter {
+        import,
+        stage: Stage::new(),
+        cameras: Cameras::default(),
+        names,
+        rate,
+        cues: 0,
+    };
     let mut sheet = Sheet::default();
     let view = View {
         shift: Time::ZERO,
@@ -55,6 +56,11 @@ pub(super) fn convert(root: Json<'_>, import: &mut Import) -> Result<(), Diagnos
         converter.add_contents(&top, view.within(&top), &mut sheet);
     } else {
         converter.add_layer(&top, view, &mut sheet);
+    }
+    if let Some(start) =
+        start.or_else(|| top.children.iter().chain([&top]).find_map(Item::timecode))
+    {
+        converter.stage.root()["values"][START_VALUE] = start.as_seconds().into();
     }
     converter.cameras.finish(&mut converter.stage);
     converter.stage.finish(&sheet.finish(&name, top.used.length, rate), converter.import);
@@ -101,6 +107,7 @@ struct Converter<'a, 'i> {
     /// Of timelines. They share one director, and the journal tells them apart by name.
     names: Names,
     rate: FrameRate,
+    cues: usize,
 }
 
 /// The part of an item that is used.
@@ -141,6 +148,7 @@ impl<'a> Converter<'a, '_> {
                 transition = Some((item, before, after));
                 continue;
             }
+            self.note_media(item);
             let placed = place(item, cursor, view);
             let at = |time: Time| {
                 let elapsed = (time - item.used.start).divided(item.speed);
@@ -186,18 +194,38 @@ impl<'a> Converter<'a, '_> {
         sheet.add_track(name, view, ("control", "clips"), nests);
     }
 
+    /// Footage is never read here, but a render of the edit must not replace it.
+    fn note_media(&mut self, clip: &Item<'_>) {
+        let folder = self.import.source().with_file_name("");
+        for path in clip.url.and_then(Json::as_str).map(url::to_paths).unwrap_or_default() {
+            let name = path.rsplit('/').next().unwrap_or_default();
+            self.import.consulted.extend([folder.join(name), folder.join(&path)]);
+        }
+    }
+
     fn cue(&mut self, clip: &Item<'a>, placed: Placed) -> Value {
-        let path = clip.url.and_then(Json::as_str).map_or(clip.name.to_owned(), url::to_path);
+        let at = clip.url.unwrap_or(clip.json);
+        let paths =
+            clip.url.and_then(Json::as_str).map_or(vec![clip.name.to_owned()], url::to_paths);
         // An edit often comes from another machine, with its sounds beside it.
-        let is_there = self.import.source().with_file_name("").join(&path).is_file();
-        let written = if is_there { &path } else { path.rsplit('/').next().unwrap_or(&path) };
+        let names = || paths.iter().filter_map(|path| path.rsplit('/').next());
+        let mut spellings = paths.iter().map(String::as_str).chain(names());
+        let found = spellings.find(|it| self.import.find_sound(it, at).is_some());
+        let written = found.or(names().next()).unwrap_or_default();
         let mut cue = json!({
             "t": placed.start.as_seconds(),
-            "clip": self.import.sound(written, clip.url.unwrap_or(clip.json)),
+            "clip": self.import.sound(written, at),
             "duration": (placed.end - placed.start).as_seconds(),
         });
         if placed.clip_in > clip.available.start {
             cue["clipIn"] = (placed.clip_in - clip.available.start).as_seconds().into();
+        }
+        self.cues += 1;
+        let media_start = clip.available.start.min(placed.clip_in);
+        if media_start != Time::ZERO {
+            let id = format!("cue{}", self.cues);
+            self.stage.root()["values"][media_start_value(&id)] = media_start.as_seconds().into();
+            cue["id"] = id.into();
         }
         if clip.speed <= 0.0 {
             clip.report("is frozen or reversed, as a sound here cannot be", "it plays forward");

@@ -54,6 +54,7 @@ pub(super) enum Content {
     },
     /// `file` is the sound's path and length, if it loaded.
     Sound {
+        id: Option<String>,
         written: String,
         file: Option<(PathBuf, Time)>,
         own: Map<String, Value>,
@@ -271,6 +272,7 @@ fn join_parts(mut shots: Vec<Piece>) -> Vec<Piece> {
 
 /// The content, and the length of its file.
 fn read_sound(
+    id: Option<String>,
     clip: Json<'_>,
     own: Map<String, Value>,
     loader: &mut Loader<'_>,
@@ -278,7 +280,7 @@ fn read_sound(
     let file =
         loader.load_now::<Sound>(clip).map(|(handle, it)| (handle.path().to_owned(), it.length()));
     let length = file.as_ref().map_or(Time::ZERO, |file| file.1);
-    Ok((Content::Sound { written: clip.read()?, file, own }, length))
+    Ok((Content::Sound { id, written: clip.read()?, file, own }, length))
 }
 
 fn read_cue(
@@ -291,8 +293,12 @@ fn read_cue(
         (length(cue, "clipIn")?.unwrap_or_default(), cue.get_or("pitch", Speed(1.0))?);
     let ease =
         [length(cue, "fadeIn")?.unwrap_or_default(), length(cue, "fadeOut")?.unwrap_or_default()];
-    let (content, whole) =
-        read_sound(cue.need("clip")?, copy(cue.whole(), &["bus", "volume", "loop"]), loader)?;
+    let (content, whole) = read_sound(
+        cue.lenient("id"),
+        cue.need("clip")?,
+        copy(cue.whole(), &["bus", "volume", "loop"]),
+        loader,
+    )?;
     let end = match length(cue, "duration")? {
         Some(duration) => start + duration,
         None if cue.get_or("loop", false)? => timeline_end,
@@ -312,7 +318,7 @@ fn read_line(
         .lenient("speaker")
         .map_or(text.to_owned(), |speaker: &str| format!("{speaker}: {text}"));
     let own = Map::from_iter([("bus".to_owned(), "voice".into())]);
-    let voice = line.json("voice").map(|voice| read_sound(voice, own, loader)).transpose()?;
+    let voice = line.json("voice").map(|voice| read_sound(None, voice, own, loader)).transpose()?;
     let voice = voice
         .map(|(content, length)| Piece::new(content, line, start, Some(end.min(start + length))));
     Ok((Mark::label(name, start, end - start), voice))

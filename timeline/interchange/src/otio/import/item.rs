@@ -126,6 +126,14 @@ impl<'a> Item<'a> {
         pictures.filter_map(Self::rate).next().or(self.used.rate)
     }
 
+    /// The record timecode of a track from an EDL, whose reader keeps that as a start so early
+    /// that no clip would be left.
+    pub fn timecode(&self) -> Option<Time> {
+        let Range { start, length, .. } = self.used;
+        (self.kind == Kind::Track && length > Time::ZERO && start + length <= Time::ZERO)
+            .then_some(-start)
+    }
+
     /// How a message names it.
     pub fn title(&self) -> String {
         let noun = schema(self.json).to_lowercase();

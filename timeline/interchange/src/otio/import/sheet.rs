@@ -36,10 +36,7 @@ pub(super) struct View {
 impl View {
     /// The view into `item`, which starts at this one's 0.
     pub fn within(self, item: &Item<'_>) -> Self {
-        // An EDL's reader keeps the record timecode as a start so early that no clip would be left.
-        let is_timecode = item.kind == Kind::Track
-            && item.used.length > Time::ZERO
-            && item.used.start + item.used.length <= Time::ZERO;
+        let is_timecode = item.timecode().is_some();
         if is_timecode {
             item.report(
                 "is trimmed to a range before all its clips",
@@ -49,7 +46,7 @@ impl View {
         Self {
             shift: if is_timecode { self.shift } else { self.shift - item.used.start },
             end: self.end.min(self.shift + item.used.length),
-            timecode: is_timecode.then_some(-item.used.start),
+            timecode: item.timecode(),
             is_audio: item.is_audio.unwrap_or(self.is_audio),
             is_muted: self.is_muted || !item.is_enabled,
         }
