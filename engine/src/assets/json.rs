@@ -1,19 +1,20 @@
 //! Parsing JSON into values that know their line and column.
 
+mod tree;
+
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use jsonc_parser::ParseOptions;
 use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
-use jsonc_parser::errors::ParseErrorKind;
-use jsonc_parser::{CollectOptions, ParseOptions};
 use serde::de::DeserializeOwned;
 
+pub use self::tree::{SyntaxError, parse_tree, parse_value};
 use super::{Diagnostic, Diagnostics, Fields, FromJson, Loose, Place, Source};
 
 /// What counts as JSON here: the standard, with comments and trailing commas.
-#[doc(hidden)]
-pub fn parse_options() -> ParseOptions {
+pub(super) fn parse_options() -> ParseOptions {
     ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,
@@ -39,24 +40,12 @@ pub fn parse_json<T>(
     read: impl FnOnce(Json<'_>) -> Result<T, Diagnostic>,
 ) -> Result<T, Diagnostic> {
     check_room_to_parse(source)?;
-    let parsed =
-        jsonc_parser::parse_to_ast(source.text(), &CollectOptions::default(), &parse_options());
-    let parsed = parsed.map_err(|broken| {
-        let message = match broken.kind() {
-            ParseErrorKind::NestingDepthExceeded => {
-                "JSON is nested deeper than the limit of 512 levels".to_owned()
-            }
-            kind => format!("broken JSON: {}", lower_first(&kind.to_string())),
-        };
-        let offset = broken.range().start;
+    let root = parse_tree(source.text()).map_err(|SyntaxError { offset, message }| {
         let fault = Diagnostic::error(message).with_code("broken-json").at(source.place(offset));
         match source.text().get(offset..).and_then(mend_for) {
             Some(mend) => fault.with_help(mend),
             None => fault,
         }
-    })?;
-    let root = parsed.value.ok_or_else(|| {
-        Diagnostic::error("the file holds no JSON").with_code("broken-json").at(source.place(0))
     })?;
     let file = File { source, faults: RefCell::default() };
     let outcome = read(Json { ast: &root, file: &file });
@@ -96,11 +85,6 @@ fn mend_for(rest: &str) -> Option<&'static str> {
     ];
     let opens = |signs: &[&str]| signs.iter().any(|sign| rest.starts_with(sign));
     mends.into_iter().find(|(signs, _)| opens(signs)).map(|(_, mend)| mend)
-}
-
-fn lower_first(text: &str) -> String {
-    let mut chars = text.chars();
-    chars.next().map(|first| first.to_lowercase().chain(chars).collect()).unwrap_or_default()
 }
 
 pub(super) struct File<'a> {

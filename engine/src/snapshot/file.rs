@@ -8,7 +8,9 @@ use serde_json::Value;
 
 use super::Snapshot;
 use crate::Diagnostic;
-use crate::assets::{Json, Place, Source, Versions, parse_json, read_file, write_file};
+use crate::assets::{
+    Json, Place, Source, Versions, parse_json, parse_value, read_file, write_file,
+};
 
 /// Each step rewrites the saved state.
 type History = Versions<fn(&mut Value)>;
@@ -72,9 +74,8 @@ impl<'de> Deserialize<'de> for Snapshot {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = match deserializer.is_human_readable() {
             true => Value::deserialize(deserializer)?,
-            false => {
-                String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)?
-            }
+            false => parse_value(&String::deserialize(deserializer)?)
+                .map_err(|why| serde::de::Error::custom(why.message))?,
         };
         Self::from_stored(stored, &VERSIONS).map_err(serde::de::Error::custom)
     }

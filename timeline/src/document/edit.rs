@@ -2,8 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use cueline_engine::assets::parse_options;
-use jsonc_parser::CollectOptions;
+use cueline_engine::assets::parse_tree;
 use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
@@ -53,8 +52,7 @@ pub fn escape(key: &str) -> String {
 }
 
 pub(super) fn parse(text: &str) -> Result<Ast<'_>, String> {
-    let parsed = jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &parse_options());
-    parsed.map_err(|broken| broken.to_string())?.value.ok_or_else(|| "it is empty".to_owned())
+    parse_tree(text).map_err(|broken| broken.message)
 }
 
 struct Batch<'a> {

@@ -4,8 +4,7 @@
 use std::path::PathBuf;
 
 use cueline_engine::Time;
-use cueline_engine::assets::{Encoding, Json, Place, Source, parse_json, parse_options};
-use jsonc_parser::CollectOptions;
+use cueline_engine::assets::{Encoding, Json, Place, Source, parse_json, parse_tree};
 use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
 use rustc_hash::FxHashMap;
@@ -109,9 +108,7 @@ fn text(json: Json<'_>, key: &str) -> Option<String> {
 /// The JSON pointer of each of some places in one file.
 pub(super) fn pointers(places: &[Option<Place>]) -> Vec<Option<String>> {
     let text = places.iter().flatten().map(Place::text).find(|text| !text.is_empty());
-    let root = text.and_then(|text| {
-        jsonc_parser::parse_to_ast(text, &CollectOptions::default(), &parse_options()).ok()?.value
-    });
+    let root = text.and_then(|text| parse_tree(text).ok());
     places.iter().map(|place| Some(pointer(root.as_ref()?, place.as_ref()?.offset()?))).collect()
 }
 

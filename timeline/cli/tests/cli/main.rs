@@ -20,6 +20,7 @@ mod languages;
 mod limits;
 mod manual;
 mod mcp;
+mod nesting;
 mod new;
 mod otio;
 mod pack;

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use cueline_engine::assets::parse_value;
 use cueline_engine::{Diagnostic, Time};
 use cueline_timeline::Timeline;
 use cueline_timeline::document::{Document, ItemAt, Timing, read_number, shifted};
@@ -41,7 +42,7 @@ impl Workbench {
     /// Items of one track go on the selected track if that is of their kind. Others go on a track
     /// with the same kind, target and property, which is added if there is none.
     pub fn paste(&mut self, text: &str) -> Result<(), Diagnostic> {
-        let copied: Value = serde_json::from_str(text).unwrap_or_default();
+        let copied = parse_value(text).unwrap_or_default();
         let entries = copied["cuelineItems"].as_array().map_or(&[][..], Vec::as_slice);
         let first = entries.iter().filter_map(|it| Some(Timing::of(&it["item"])?.start)).min();
         let first =

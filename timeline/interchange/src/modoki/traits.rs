@@ -1,6 +1,6 @@
 //! From an entity's traits to components.
 
-use cueline_engine::assets::{Json, Speed};
+use cueline_engine::assets::{Json, Speed, parse_value};
 use cueline_engine::glam::DVec3;
 use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
@@ -146,10 +146,11 @@ fn animator(record: &mut Record<'_>, name: &str, project: &mut Project<'_>) -> V
 /// An animator's list of clips, which Modoki saves as JSON inside a string.
 fn read_bank(written: Json<'_>) -> Vec<Value> {
     let outcome = match written.as_str() {
-        Some("") => Ok(Vec::new()),
-        Some(text) => serde_json::from_str(text),
-        None => serde_json::from_value(written.to_value()),
+        Some("") => Ok(json!([])),
+        Some(text) => parse_value(text).map_err(|why| why.message),
+        None => Ok(written.to_value()),
     };
+    let outcome = outcome.and_then(|it| serde_json::from_value(it).map_err(|why| why.to_string()));
     outcome.unwrap_or_else(|why| {
         written
             .report(written.fault(format!("the list of clips is broken: {why}; it is left out")));

@@ -1,5 +1,6 @@
 //! The laws that are about the whole world: any step size, and save anywhere.
 
+use cueline_engine::assets::parse_value;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
@@ -109,6 +110,8 @@ impl Trial<'_> {
 }
 
 fn through_text(snapshot: &Snapshot) -> Result<Snapshot, Diagnostic> {
-    let read = serde_json::to_string(snapshot).and_then(|text| serde_json::from_str(&text));
+    let text = serde_json::to_string(snapshot).map_err(|why| why.to_string());
+    let value = text.and_then(|text| parse_value(&text).map_err(|why| why.message));
+    let read = value.and_then(|it| serde_json::from_value(it).map_err(|why| why.to_string()));
     read.map_err(|why| Diagnostic::error(format!("a snapshot did not read back: {why}")))
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use cueline_engine::assets::parse_value;
 use cueline_timeline::document::{Document, escape};
 use egui::text::{CCursor, CCursorRange};
 use egui::{Button, Id, Key, Modifiers, Popup, Response, ScrollArea, TextEdit, TextWrapMode, Ui};
@@ -111,7 +112,7 @@ impl Typing {
             }
             _ if text.is_empty() && !is_required => ChangeKind::Unset,
             Purpose::Text => ChangeKind::Set(text.into()),
-            Purpose::Json => ChangeKind::Set(serde_json::from_str(&text).unwrap_or(text.into())),
+            Purpose::Json => ChangeKind::Set(parse_value(&text).unwrap_or(text.into())),
         };
         Some(Change { file, pointer, kind })
     }
