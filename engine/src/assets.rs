@@ -8,6 +8,7 @@ mod batch;
 mod diagnostic;
 mod fields;
 mod files;
+mod folders;
 mod from_json;
 mod handle;
 mod ids;

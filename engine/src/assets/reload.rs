@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 
 use notify::EventKind::{Modify, Remove};
 use notify::event::ModifyKind;
-use notify::{RecursiveMode, Watcher};
 use rustc_hash::FxHashSet;
 
 use super::batch::digest;
 use super::files::tidy;
+use super::folders::{Folders, cannot_watch};
 use super::store::Key;
 use super::{Diagnostic, Severity};
 use crate::World;
@@ -20,11 +20,8 @@ use crate::World;
 const SETTLING: Duration = Duration::from_millis(80);
 
 struct Watch {
-    watcher: notify::RecommendedWatcher,
     events: Receiver<notify::Result<notify::Event>>,
-    folders: FxHashSet<PathBuf>,
-    /// Those that were removed or renamed, as by a change of branch, which ends their watch.
-    lost: FxHashSet<PathBuf>,
+    folders: Folders,
     /// How many assets had been added when `folders` was last brought up to date.
     additions: Option<u64>,
     /// The names of the files touched lately, and when the last one was. `None` stands for any.
@@ -45,14 +42,11 @@ impl World {
     pub fn watch_files(&mut self) -> Result<(), Diagnostic> {
         let (sender, events) = channel();
         let watcher = notify::recommended_watcher(sender).map_err(cannot_watch)?;
-        let (folders, lost, touched) = Default::default();
         self.insert_resource(Watch {
-            watcher,
             events,
-            folders,
-            lost,
+            folders: Folders::new(watcher),
             additions: None,
-            touched,
+            touched: FxHashSet::default(),
             last_touch: Instant::now(),
         });
         self.reload_changed_files();
@@ -63,12 +57,13 @@ impl World {
     /// call it to see changes while the world is not being stepped.
     pub fn reload_changed_files(&mut self) {
         let Some(watch) = self.resource::<Watch>() else { return };
+        let mut faults = Vec::new();
         if watch.additions != Some(self.assets.additions) {
-            self.watch_new_folders();
+            self.watch_new_folders(&mut faults);
         }
-        let Some(touched) = self.resource_mut::<Watch>().and_then(Watch::take_settled) else {
-            return;
-        };
+        let touched = self.resource_mut::<Watch>().and_then(|it| it.take_settled(&mut faults));
+        faults.into_iter().for_each(|fault| self.diagnostics.report(fault));
+        let Some(touched) = touched else { return };
         let is_touched = |path: &Path| {
             let mut names = spellings(path).map(|path| path.file_name().map(Into::into));
             touched.contains(&None) || names.any(|name| touched.contains(&name))
@@ -115,31 +110,28 @@ impl World {
     }
 
     /// Folders are watched and not files, since an editor that saves by renaming replaces the file.
-    fn watch_new_folders(&mut self) {
+    fn watch_new_folders(&mut self, faults: &mut Vec<Diagnostic>) {
         let keys = self.reloadable(Path::is_file);
         let files = keys.iter().flat_map(|key| spellings(&key.1));
-        let folders: FxHashSet<_> =
-            files.filter_map(|file| std::path::absolute(file.parent()?.join(".")).ok()).collect();
+        let folders = files.filter_map(|file| Some(file.parent()?.join("."))).collect();
         let additions = Some(self.assets.additions);
         let Some(watch) = self.resource_mut::<Watch>() else { return };
         watch.additions = additions;
-        let new = folders.into_iter().filter(|folder| watch.folders.insert(folder.clone()));
-        let faults: Vec<_> = new
-            .filter_map(|folder| watch.watcher.watch(&folder, RecursiveMode::NonRecursive).err())
-            .collect();
-        faults.into_iter().for_each(|fault| self.diagnostics.report(cannot_watch(fault)));
+        watch.folders.add(folders, faults);
     }
 }
 
 impl Watch {
-    fn take_settled(&mut self) -> Option<FxHashSet<Option<OsString>>> {
+    fn take_settled(
+        &mut self,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Option<FxHashSet<Option<OsString>>> {
         for event in self.events.try_iter() {
             match event {
                 Ok(event) if event.kind.is_access() => continue,
                 Ok(event) if !event.need_rescan() => {
                     if matches!(event.kind, Remove(_) | Modify(ModifyKind::Name(_))) {
-                        let folders = event.paths.iter().filter(|it| self.folders.contains(*it));
-                        self.lost.extend(folders.cloned());
+                        event.paths.iter().for_each(|path| self.folders.note_gone(path));
                     }
                     self.touched
                         .extend(event.paths.iter().map(|path| path.file_name().map(Into::into)));
@@ -148,14 +140,9 @@ impl Watch {
             }
             self.last_touch = Instant::now();
         }
-        for folder in self.lost.extract_if(|folder| folder.is_dir()).collect::<Vec<_>>() {
-            self.watcher.unwatch(&folder).ok();
-            if self.watcher.watch(&folder, RecursiveMode::NonRecursive).is_ok() {
-                self.touched.insert(None);
-                self.last_touch = Instant::now();
-            } else {
-                self.lost.insert(folder);
-            }
+        if self.folders.renew(faults) {
+            self.touched.insert(None);
+            self.last_touch = Instant::now();
         }
         let is_settled = !self.touched.is_empty() && self.last_touch.elapsed() >= SETTLING;
         is_settled.then(|| std::mem::take(&mut self.touched))
@@ -166,8 +153,4 @@ impl Watch {
 fn spellings(path: &Path) -> impl Iterator<Item = PathBuf> {
     let real = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
     std::iter::once(path.to_owned()).chain(real)
-}
-
-fn cannot_watch(fault: notify::Error) -> Diagnostic {
-    Diagnostic::warning(format!("cannot watch for changed files: {fault}"))
 }

@@ -179,3 +179,47 @@ fn play_goes_on_without_a_deleted_file_or_folder_and_takes_it_up_when_it_returns
         step_until(x as f32, "");
     }
 }
+
+// Windows refuses to rename a folder above one that is watched.
+#[cfg(unix)]
+#[test]
+fn the_watcher_follows_the_path_when_a_folder_above_is_replaced() {
+    let folder = tempfile::tempdir().unwrap();
+    let at = |name: &str| folder.path().join(name);
+    let write = |top: &str, x: u32| {
+        let timeline = format!(
+            r#"{{ "tracks": [{{ "type": "property", "target": "Prop",
+            "property": "transform.position.x", "keys": [{{ "t": 0, "value": {x} }}] }}] }}"#
+        );
+        fs::create_dir_all(at(top).join("assets/cuts")).unwrap();
+        fs::write(at(top).join("assets/cuts/main.timeline.json"), timeline).unwrap();
+    };
+    write("game", 1);
+    let entities = STAGE.replace("main.timeline.json", "game/assets/cuts/main.timeline.json");
+    fs::write(at("main.scene.json"), format!(r#"{{ "entities": {entities} }}"#)).unwrap();
+    let mut game = Headless::load(at("main.scene.json")).unwrap();
+    game.at(1.0).world_mut().watch_files().unwrap();
+    // The first write comes with the folder, and only a new watch sees the second.
+    let mut shows_two_writes = |first: u32| {
+        for x in [first, first + 1] {
+            write("game", x);
+            let start = Instant::now();
+            while game.x("Stage/Prop") != x as f32 {
+                assert!(start.elapsed() < Duration::from_secs(60), "{x} never came");
+                std::thread::sleep(Duration::from_millis(10));
+                game.app_mut().step_simulation(Time::ZERO);
+            }
+        }
+    };
+
+    fs::rename(at("game/assets"), at("game/old")).unwrap();
+    shows_two_writes(2);
+    fs::rename(at("game"), at("older")).unwrap();
+    shows_two_writes(4);
+    for (target, first) in [("one", 6), ("two", 8)] {
+        write(target, 0);
+        fs::remove_dir_all(at("game")).unwrap();
+        std::os::unix::fs::symlink(at(target), at("game")).unwrap();
+        shows_two_writes(first);
+    }
+}
