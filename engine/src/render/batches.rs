@@ -26,14 +26,14 @@ impl Batcher {
     /// Like with like, and within that the nearest first, so that hidden pixels are not shaded.
     pub fn opaque(&mut self, view: &View, mut items: Vec<&Item>) -> Vec<Batch> {
         items.sort_by_cached_key(|item| (item.style, item.mesh.id, remoteness(view, item)));
-        self.join(items, |item| Purpose::Scene(item.style))
+        self.join(view, items, |item| Purpose::Scene(item.style))
     }
 
     /// The farthest first, since each shows what is behind it.
     pub fn blended(&mut self, view: &View, mut items: Vec<&Item>) -> Vec<Batch> {
         items.sort_by_cached_key(|item| std::cmp::Reverse(remoteness(view, item)));
         let mut batches = Vec::new();
-        for batch in self.join(items, |item| Purpose::Scene(item.style)) {
+        for batch in self.join(view, items, |item| Purpose::Scene(item.style)) {
             if let Purpose::Scene(style) = batch.purpose
                 && style.nearest_only
             {
@@ -44,18 +44,23 @@ impl Batcher {
         batches
     }
 
-    pub fn shadows(&mut self, mut items: Vec<&Item>) -> Vec<Batch> {
+    pub fn shadows(&mut self, view: &View, mut items: Vec<&Item>) -> Vec<Batch> {
         let purpose =
             |item: &Item| Purpose::Shadow { solid: !item.style.blended && !item.style.masked };
         items.sort_by_key(|item| (purpose(item), item.mesh.id));
-        self.join(items, purpose)
+        self.join(view, items, purpose)
     }
 
-    fn join(&mut self, items: Vec<&Item>, purpose: impl Fn(&Item) -> Purpose) -> Vec<Batch> {
+    fn join(
+        &mut self,
+        view: &View,
+        items: Vec<&Item>,
+        purpose: impl Fn(&Item) -> Purpose,
+    ) -> Vec<Batch> {
         let runs = items.chunk_by(|a, b| a.mesh.id == b.mesh.id && purpose(a) == purpose(b));
         runs.map(|run| {
             let first = self.instances.len() as u32;
-            self.instances.extend(run.iter().map(|item| item.instance));
+            self.instances.extend(run.iter().map(|item| item.instance.seen_from(view.position)));
             let instances = first..self.instances.len() as u32;
             Batch { purpose: purpose(run[0]), mesh: run[0].mesh.clone(), instances }
         })

@@ -12,6 +12,8 @@ pub(crate) struct Frame {
     /// In pixels.
     pub size: [u32; 2],
     pub world_to_clip: Mat4,
+    /// The same for an offset from the eye, which keeps its precision far from the origin.
+    pub from_eye_to_clip: Mat4,
 }
 
 impl Frame {
@@ -22,7 +24,8 @@ impl Frame {
         let aspect = size[0] as f32 / size[1] as f32;
         let projection = perspective_infinite_reverse(view.fov.to_radians(), aspect, Self::NEAR);
         let to_view = Mat4::from_rotation_translation(view.rotation, view.position).inverse();
-        Self { view, size, world_to_clip: projection * to_view }
+        let from_eye_to_clip = projection * Mat4::from_quat(view.rotation).inverse();
+        Self { view, size, world_to_clip: projection * to_view, from_eye_to_clip }
     }
 
     /// Half the picture's width and height, a metre ahead of the eye.

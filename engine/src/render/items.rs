@@ -44,6 +44,12 @@ impl Instance {
     const UNLIT: u32 = 4;
     const ADDITIVE: u32 = 8;
     const USES_ALPHA: u32 = 16;
+
+    /// With the origin moved to `eye`, as the shaders take it.
+    pub fn seen_from(mut self, eye: Vec3) -> Self {
+        self.to_world.iter_mut().zip(eye.to_array()).for_each(|(row, eye)| row.w -= eye);
+        self
+    }
 }
 
 /// One mesh of one entity.

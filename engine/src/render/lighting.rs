@@ -25,7 +25,7 @@ pub(super) struct Sun {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Lamp {
-    position: Vec3,
+    from_eye: Vec3,
     range: f32,
     color: Vec3,
     cone_end: f32,
@@ -66,10 +66,11 @@ impl Lights {
                 let cone_end = if spot { (light.angle.to_radians() / 2.0).cos() } else { -2.0 };
                 let cone_sharpness = if spot { 2.0 / (1.0 - cone_end) } else { 1.0 };
                 let range = light.range;
-                lamps.push(Lamp { position, range, color, cone_end, direction, cone_sharpness });
+                let from_eye = position - frame.view.position;
+                lamps.push(Lamp { from_eye, range, color, cone_end, direction, cone_sharpness });
             }
         }
-        let gap = |lamp: &Lamp| lamp.position.distance(frame.view.position) - lamp.range;
+        let gap = |lamp: &Lamp| lamp.from_eye.length() - lamp.range;
         lamps.sort_by(|one, other| gap(one).total_cmp(&gap(other)));
         lamps.truncate(MAX_LAMPS);
         Self { sun, lamps }
@@ -80,11 +81,11 @@ impl Lights {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Globals {
-    world_to_clip: Mat4,
-    world_to_shadow: [Mat4; CASCADES],
+    from_eye_to_clip: Mat4,
+    from_eye_to_shadow: [Mat4; CASCADES],
     shadow_texels: [f32; CASCADES],
     cascade_count: u32,
-    eye: Vec3,
+    padding: Vec3,
     seconds: f32,
     right: Vec3,
     fog: f32,
@@ -111,9 +112,8 @@ impl Globals {
         cascades: &[Cascade<'_>],
     ) -> Self {
         let mut globals = Self {
-            world_to_clip: frame.world_to_clip,
+            from_eye_to_clip: frame.from_eye_to_clip,
             cascade_count: cascades.len() as u32,
-            eye: frame.view.position,
             seconds: world.clock().game_time().as_seconds() as f32,
             right: frame.right() * frame.half_extent().x,
             up: frame.up() * frame.half_extent().y,
@@ -132,7 +132,7 @@ impl Globals {
         };
         globals.lamps[..lights.lamps.len()].copy_from_slice(&lights.lamps);
         for (index, cascade) in cascades.iter().enumerate() {
-            globals.world_to_shadow[index] = cascade.world_to_shadow;
+            globals.from_eye_to_shadow[index] = cascade.from_eye_to_shadow;
             globals.shadow_texels[index] = cascade.texel;
         }
         globals

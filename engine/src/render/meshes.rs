@@ -105,7 +105,9 @@ impl Meshes {
         self.globals.write(gpu, &[Globals::new(world, frame, environment, &lights, &cascades)]);
         let cascades: Vec<_> = cascades
             .into_iter()
-            .map(|cascade| (cascade.world_to_shadow, batcher.shadows(cascade.casters)))
+            .map(|cascade| {
+                (cascade.from_eye_to_shadow, batcher.shadows(&frame.view, cascade.casters))
+            })
             .collect();
         self.instances.write(gpu, &batcher.instances);
         for (layer, (matrix, batches)) in cascades.iter().enumerate() {

@@ -16,7 +16,7 @@ const ENDS: [f32; CASCADES] = [0.07, 0.27, 1.0];
 const MAP_SIZE: u32 = 1024;
 
 pub(super) struct Cascade<'a> {
-    pub world_to_shadow: Mat4,
+    pub from_eye_to_shadow: Mat4,
     /// The width of a texel, in metres.
     pub texel: f32,
     pub casters: Vec<&'a Item>,
@@ -53,10 +53,14 @@ pub(super) fn cascades<'a>(
         let within = casters.iter().filter(|(_, bounds)| overlap(bounds, low, high));
         let depths: Bounds = within.clone().map(|&(_, bounds)| bounds).collect();
         if depths.is_real() {
-            let (near, far) = (-depths.max.z - texel, -depths.min.z + texel);
+            // Far from the origin, the bounds' rounding can be more than a texel.
+            let margin = texel + 1e-6 * frame.view.position.length();
+            let eye = to_sun_space.transform_point3a(frame.view.position.into());
+            let (low, high) = (low - eye, high - eye);
+            let (near, far) = (eye.z - depths.max.z - margin, eye.z - depths.min.z + margin);
             let projection = orthographic(low.x, high.x, low.y, high.y, near, far);
             cascades.push(Cascade {
-                world_to_shadow: projection * Mat4::from(to_sun_space),
+                from_eye_to_shadow: projection * Mat4::from(to_sun_space),
                 texel,
                 casters: within.map(|&(item, _)| item).collect(),
             });
@@ -130,10 +134,10 @@ impl ShadowMaps {
         gpu: &Gpu,
         encoder: &'a mut wgpu::CommandEncoder,
         layer: usize,
-        world_to_shadow: Mat4,
+        from_eye_to_shadow: Mat4,
     ) -> wgpu::RenderPass<'a> {
         let (view, matrix, group) = &mut self.layers[layer];
-        matrix.write(gpu, &[world_to_shadow]);
+        matrix.write(gpu, &[from_eye_to_shadow]);
         let clear =
             wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store };
         let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {

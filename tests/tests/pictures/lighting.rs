@@ -5,7 +5,9 @@ use cueline_engine::render::image::RgbaImage;
 use cueline_tests::scene;
 use serde_json::{Value, json};
 
-use crate::support::{assert_matches, assert_near, color_at, renderer, shoot, studio};
+use crate::support::{
+    assert_matches, assert_near, color_at, renderer, share_that_differs, shoot, studio,
+};
 
 /// A matt `#bcbcbc` wall through the origin, with `others` before it.
 fn wall_and(renderer: &mut Renderer, others: Value) -> RgbaImage {
@@ -101,4 +103,39 @@ fn shapes_at_dusk_look_as_they_did() {
         { "name": "Glass", "shape": "box", "material": { "color": "#70c0ff80" }, "transform": { "position": [1.4, 0.51, 1.5] } }
     ]"##;
     assert_matches(&shoot(&mut renderer, &scene(entities, &[])), "dusk");
+}
+
+#[test]
+fn a_ball_has_no_seams_of_shadow_even_a_kilometre_from_the_origin() {
+    let Some(mut renderer) = renderer() else { return };
+    for size in [1.0, 0.125] {
+        let mut ball = |place: [f64; 3], shadows: bool| {
+            let entities = json!([{ "name": "Set", "transform": { "position": place, "scale": size }, "children": [
+                { "name": "Sun", "light": { "type": "sun", "shadows": shadows } },
+                { "name": "Lamp", "transform": { "position": [1, 1, 1] },
+                    "light": { "color": "#f00", "intensity": size * size } },
+                { "name": "Camera", "camera": { "fov": 16 }, "transform": { "position": [0, 0, 3] } },
+                { "name": "Ball", "shape": { "type": "sphere", "size": 1.2, "segments": 16 } }] }]);
+            shoot(&mut renderer, &scene(&entities.to_string(), &[]))
+        };
+        // A ball that is lit from the front shades nothing that is in view.
+        let clean = ball([0.0; 3], false);
+        for place in [[0.0; 3], [20.0, 0.0, 0.0], [1000.0, 0.0, 0.0], [-600.0, 500.0, 1000.0]] {
+            let share = share_that_differs(&ball(place, true), &clean);
+            assert!(share < 0.001, "{share} of a ball of {size} m differs at {place:?}");
+        }
+    }
+}
+
+#[test]
+fn a_cast_shadow_is_the_same_a_kilometre_from_the_origin() {
+    let Some(mut renderer) = renderer() else { return };
+    let [near, far] = [[0, 0, 0], [1000, 200, -1000]].map(|place| {
+        let entities = json!([{ "name": "Set", "transform": { "position": place }, "children": [
+            { "name": "Camera", "camera": {}, "transform": { "position": [0, 2, 3], "rotation": [-30, 0, 0] } },
+            { "name": "Ground", "shape": { "type": "plane", "size": 3 } },
+            { "name": "Ball", "shape": "sphere", "transform": { "position": [0, 0.5, 0] } }] }]);
+        shoot(&mut renderer, &scene(&entities.to_string(), &[]))
+    });
+    assert!(share_that_differs(&near, &far) < 0.002, "{}", share_that_differs(&near, &far));
 }

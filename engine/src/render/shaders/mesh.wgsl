@@ -1,4 +1,5 @@
-// What the scene pass and the shadow pass share: a mesh, posed.
+// What the scene pass and the shadow pass share: a mesh, posed. Positions are offsets from the eye,
+// along the world's axes, so that they are as precise far from the origin as at it.
 
 // Three rows for each joint, and (first offset, weight) for each morph target in use.
 @group(1) @binding(0) var<storage> poses: array<vec4f>;
@@ -66,7 +67,7 @@ fn joint(first_row: u32, index: u32) -> mat3x4f {
     return mat3x4f(poses[row], poses[row + 1u], poses[row + 2u]);
 }
 
-fn in_world(vertex: Vertex, instance: Instance) -> Posed {
+fn placed(vertex: Vertex, instance: Instance) -> Posed {
     var posed = Posed(vertex.position, vertex.normal);
     for (var morph = 0u; morph < instance.pose.z; morph++) {
         let used = poses[instance.pose.y + morph];

@@ -1,4 +1,4 @@
-@group(0) @binding(0) var<uniform> world_to_shadow: mat4x4f;
+@group(0) @binding(0) var<uniform> from_eye_to_shadow: mat4x4f;
 
 struct Caster {
     @builtin(position) clip: vec4f,
@@ -12,7 +12,7 @@ struct Caster {
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> Caster {
     return Caster(
-        world_to_shadow * vec4f(in_world(vertex, instance).position, 1.0),
+        from_eye_to_shadow * vec4f(placed(vertex, instance).position, 1.0),
         vertex.uv,
         vertex.color.a * instance.color.a,
         instance.emissive_cutoff.w,

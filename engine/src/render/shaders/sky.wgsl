@@ -1,7 +1,7 @@
 // The frame's light, and the sky that it comes from.
 
 struct Lamp {
-    position: vec3f,
+    from_eye: vec3f,
     range: f32,
     color: vec3f,
     // The cosine at which the cone ends, and the inverse width of its soft edge.
@@ -12,11 +12,11 @@ struct Lamp {
 
 // As in `Globals`.
 struct Globals {
-    world_to_clip: mat4x4f,
-    world_to_shadow: array<mat4x4f, 3>,
+    from_eye_to_clip: mat4x4f,
+    from_eye_to_shadow: array<mat4x4f, 3>,
     shadow_texels: vec3f,
     cascade_count: u32,
-    eye: vec3f,
+    padding: vec3f,
     seconds: f32,
     // From the middle of the picture to its edges, a metre ahead.
     right: vec3f,

@@ -19,15 +19,17 @@ struct Point {
     @location(6) @interpolate(flat) finish: vec4f,
     @location(7) @interpolate(flat) flags: u32,
     // A pixel's centre may lie beyond the triangle, and so outside the shadow that it is in.
-    @location(8) @interpolate(perspective, centroid) position: vec3f,
+    // Some drivers divide a centroid value by the depth at the centre, which scales it. W is 1 at
+    // each vertex, so dividing by it takes that error out.
+    @location(8) @interpolate(perspective, centroid) centroid: vec4f,
 }
 
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> Point {
-    let posed = in_world(vertex, instance);
+    let posed = placed(vertex, instance);
     return Point(
-        globals.world_to_clip * vec4f(posed.position, 1.0),
-        posed.position - globals.eye,
+        globals.from_eye_to_clip * vec4f(posed.position, 1.0),
+        posed.position,
         select(posed.normal, vec3f(0.0), (instance.pose.w & FLAT) != 0u),
         vertex.uv,
         vertex.color * instance.color,
@@ -35,7 +37,7 @@ fn vertex(vertex: Vertex, instance: Instance) -> Point {
         instance.glow_opacity,
         instance.finish,
         instance.pose.w,
-        posed.position,
+        vec4f(posed.position, 1.0),
     );
 }
 
@@ -72,7 +74,7 @@ fn sunlit(position: vec3f, normal: vec3f) -> f32 {
     var left = 1.0;
     for (var cascade = 0u; cascade < globals.cascade_count && left > 0.0; cascade++) {
         let lifted = position + clear_of_surface * globals.shadow_texels[cascade];
-        let at = (globals.world_to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
+        let at = (globals.from_eye_to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
         let share = left * saturate((0.99 - max(abs(at.x), abs(at.y))) * 10.0);
         if share > 0.0 {
             lit += share * soft_shadow(at, cascade);
@@ -118,7 +120,7 @@ fn ambient(surface: Surface) -> vec3f {
 fn lamplight(surface: Surface, position: vec3f) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < globals.lamp_count; index++) {
-        let offset = globals.lamps[index].position - position;
+        let offset = globals.lamps[index].from_eye - position;
         let range = globals.lamps[index].range;
         let square = dot(offset, offset);
         if square < range * range {
@@ -178,9 +180,10 @@ fn fragment(point: Point, @builtin(front_facing) front: bool) -> @location(0) ve
             mix(vec3f(0.04), base.rgb, saturate(finish.x)),
             clamp(finish.y, 0.08, 1.0),
         );
-        color = ambient(surface) + lamplight(surface, point.position);
+        let position = point.centroid.xyz / point.centroid.w;
+        color = ambient(surface) + lamplight(surface, position);
         if dot(shading_normal, globals.to_sun) > 0.0 {
-            color += globals.sun * reflected(surface, globals.to_sun) * sunlit(point.position, normal);
+            color += globals.sun * reflected(surface, globals.to_sun) * sunlit(position, normal);
         }
     }
     color = clamp(color + emissive + point.glow_opacity.rgb, vec3f(0.0), vec3f(BRIGHTEST));
