@@ -15,6 +15,8 @@
 
 mod controls;
 mod events;
+mod macos;
+mod pacing;
 mod running;
 mod screen;
 mod takeover;
@@ -48,7 +50,7 @@ impl Window {
     /// Fails if there is no display or no GPU, so that the caller can go on without a window.
     pub fn new(title: &str) -> Result<Self, Diagnostic> {
         check_display()?;
-        let event_loop = EventLoop::new().map_err(|fault| {
+        let event_loop = macos::event_loop_builder().build().map_err(|fault| {
             // winit's message starts with a place in its own source.
             let fault = fault.to_string();
             let cause = fault.rsplit(": ").next().unwrap_or_default();

@@ -1,7 +1,7 @@
 //! What each frame does: step, sound and draw.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use glam::Vec2;
 use winit::application::ApplicationHandler;
@@ -10,14 +10,13 @@ use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
+use super::macos::Shortcuts;
+use super::pacing::Pacing;
 use super::screen::Screen;
 use super::{Controls, Settings, events};
 use crate::audio::Speaker;
 use crate::{App, Diagnostic, Time, World, seconds};
 
-/// Frames are at least this far apart, for when the display does not pace them.
-const SHORTEST_FRAME: Duration = Duration::from_millis(4);
-const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 /// How many frames in a row may fail to draw, each on a new surface and device.
 const TRIES: u32 = 5;
 
@@ -32,7 +31,8 @@ pub(super) struct Running<'a> {
     screen: Option<Screen>,
     window: Option<Arc<Window>>,
     is_occluded: bool,
-    last_frame: Option<Instant>,
+    pacing: Pacing,
+    shortcuts: Shortcuts,
     failures: u32,
     outcome: Result<(), Diagnostic>,
 }
@@ -55,7 +55,8 @@ impl<'a> Running<'a> {
             screen: None,
             window: None,
             is_occluded: false,
-            last_frame: None,
+            pacing: Pacing::default(),
+            shortcuts: Shortcuts::default(),
             failures: 0,
             outcome: Ok(()),
         }
@@ -70,15 +71,10 @@ impl<'a> Running<'a> {
         self.is_occluded || self.controls.size.contains(&0)
     }
 
-    fn next_frame(&self) -> Option<Instant> {
-        Some(self.last_frame? + if self.is_hidden() { HIDDEN_FRAME } else { SHORTEST_FRAME })
-    }
-
-    fn frame_if_due(&mut self, event_loop: &ActiveEventLoop) {
-        let now = Instant::now();
-        let is_due = self.next_frame().is_none_or(|due| due <= now) && !event_loop.exiting();
-        let Some(window) = self.window.clone().filter(|_| is_due) else { return };
-        let passed = self.last_frame.replace(now).map_or(0.0, |last| (now - last).as_secs_f64());
+    /// Only a redraw may be drawn: at any other time, presenting can block.
+    fn frame(&mut self, event_loop: &ActiveEventLoop, is_redraw: bool) {
+        let Some(window) = self.window.clone().filter(|_| !event_loop.exiting()) else { return };
+        let passed = self.pacing.start(Instant::now()).as_secs_f64();
         match self.settings.takeover.as_mut().filter(|tool| tool.is_open()) {
             Some(tool) => {
                 self.app.world_mut().input_mut().release_all();
@@ -100,11 +96,15 @@ impl<'a> Running<'a> {
         if self.is_hidden() {
             return;
         }
-        match self.draw(window) {
-            Ok(()) => self.failures = 0,
-            Err(_) if self.failures + 1 < TRIES => self.failures += 1,
-            Err(fault) => self.fail(event_loop, fault),
+        if is_redraw {
+            match self.draw(window.clone()) {
+                Ok(()) => self.failures = 0,
+                Err(_) if self.failures + 1 < TRIES => self.failures += 1,
+                Err(fault) => return self.fail(event_loop, fault),
+            }
+            std::thread::sleep(self.pacing.end_drawn(Instant::now()));
         }
+        window.request_redraw();
     }
 
     fn step_game(&mut self, passed: Time) {
@@ -176,6 +176,7 @@ impl ApplicationHandler for Running<'_> {
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(event) = self.shortcuts.translate(event_loop, event) else { return };
         let tool = self.settings.takeover.as_mut().zip(self.window.as_ref());
         let is_kept = tool.is_some_and(|(tool, window)| tool.on_event(window, &event));
         if !is_kept {
@@ -187,8 +188,7 @@ impl ApplicationHandler for Running<'_> {
             WindowEvent::Resized(size) => self.controls.size = size.into(),
             WindowEvent::Focused(has_focus) => self.controls.has_focus = has_focus,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
-            // While an edge is dragged, some platforms send nothing else.
-            WindowEvent::RedrawRequested => self.frame_if_due(event_loop),
+            WindowEvent::RedrawRequested => self.frame(event_loop, true),
             _ => {}
         }
     }
@@ -201,12 +201,14 @@ impl ApplicationHandler for Running<'_> {
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        self.frame_if_due(event_loop);
-        event_loop
-            .set_control_flow(self.next_frame().map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        if self.pacing.is_overdue(Instant::now()) {
+            self.frame(event_loop, false);
+        }
+        let deadline = self.pacing.deadline();
+        event_loop.set_control_flow(deadline.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
     }
 
-    // A surface has to go while its display is still open.
+    // A surface has to go while its display is still open. A tool gets no later chance to save.
     fn exiting(&mut self, _: &ActiveEventLoop) {
         (self.settings.takeover, self.screen, self.window) = (None, None, None);
     }

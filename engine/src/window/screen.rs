@@ -10,6 +10,7 @@ use crate::render::{Gpu, Renderer};
 /// A window's surface, and the renderer that draws on it.
 pub(super) struct Screen {
     surface: wgpu::Surface<'static>,
+    window: Arc<winit::window::Window>,
     renderer: Renderer,
     configuration: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -20,7 +21,7 @@ impl Screen {
         instance: &wgpu::Instance,
         window: Arc<winit::window::Window>,
     ) -> Result<Self, Diagnostic> {
-        let surface = instance.create_surface(window).map_err(|fault| {
+        let surface = instance.create_surface(window.clone()).map_err(|fault| {
             Diagnostic::error(format!("the window cannot be drawn on: {fault}"))
         })?;
         let adapter = Gpu::adapter(instance, Some(&surface))?;
@@ -36,7 +37,7 @@ impl Screen {
             ..usual
         };
         let renderer = Renderer::new(&adapter, format.add_srgb_suffix())?;
-        Ok(Self { surface, renderer, configuration, is_configured: false })
+        Ok(Self { surface, window, renderer, configuration, is_configured: false })
     }
 
     /// Shows what `draw` draws, unless the surface wants this frame skipped. After an error, open a
@@ -66,6 +67,9 @@ impl Screen {
             .texture
             .create_view(&wgpu::TextureViewDescriptor { format, ..Default::default() });
         draw(&mut self.renderer, &target, size)?;
+        // Wayland now holds the next redraw back until presenting will not block. It does so until
+        // a picture is presented, so nothing may fail between these two.
+        self.window.pre_present_notify();
         self.renderer.queue().present(picture);
         Ok(())
     }

@@ -8,7 +8,8 @@ use crate::render::Renderer;
 use crate::{Diagnostic, Time};
 
 /// A tool, such as the editor, that can take the window over. While it is open the game stands
-/// still, is silent and gets no input.
+/// still, is silent and gets no input. It is dropped when the window goes, even if the system ends
+/// the process and `Window::run` never returns.
 #[doc(hidden)]
 pub trait Takeover {
     /// Sees each event first, open or not. True keeps the event from the game, and keeps a request
