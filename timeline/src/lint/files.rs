@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cueline_engine::animation::{KeyframeClip, Model};
 use cueline_engine::assets::{Asset, Loader, Place, Source, parse_json, read_file};
@@ -26,6 +28,7 @@ pub struct Lint {
     in_memory: BTreeMap<PathBuf, Vec<u8>>,
     setup: Option<Register>,
     foreign_format: Option<TellFormat>,
+    stop: Arc<AtomicBool>,
 }
 
 /// A file that is yet to be checked.
@@ -74,6 +77,13 @@ impl Lint {
         Self { foreign_format: Some(Box::new(tell)), ..self }
     }
 
+    /// Once `flag` is set, no further file is checked. Not part of the stable API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_stop_flag(self, flag: Arc<AtomicBool>) -> Self {
+        Self { stop: flag, ..self }
+    }
+
     /// Checks each file, and each scene, prefab, effect, timeline, clip and string table under each
     /// folder, with all that they reach. Whatever cannot be read is a finding, and the rest goes on.
     pub fn check<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Report {
@@ -91,7 +101,7 @@ impl Lint {
         let scenes = entries.iter().filter(|entry| entry.kind == Kind::Scene);
         let scene_folders: Vec<_> = scenes.map(|scene| folder_of(&scene.path)).collect();
         let mut checked = FxHashSet::default();
-        for entry in &entries {
+        for entry in entries.iter().take_while(|_| !self.stop.load(Ordering::Relaxed)) {
             if !checked.insert(identity(&entry.path)) {
                 continue;
             }

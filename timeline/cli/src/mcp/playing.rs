@@ -1,10 +1,11 @@
 //! The tools that play a scene.
 
-use std::convert::Infallible;
 use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use cueline_engine::time::FrameRate;
-use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_engine::{Diagnostic, Stage, Time, seconds};
 use cueline_timeline::testing::{Headless, Output, Script, Trace, state};
 use serde_json::{Map, Value, json};
 
@@ -21,12 +22,15 @@ pub struct Run {
     game: Headless,
     script: Option<Script>,
     warnings: Vec<String>,
+    /// Once set, playing ends with an error after the step that is under way.
+    stop: Arc<AtomicBool>,
 }
 
 impl Run {
     pub fn load(
         scene: PathBuf,
         commands: Option<Vec<Map<String, Value>>>,
+        stop: Arc<AtomicBool>,
     ) -> Result<Self, Diagnostic> {
         let script = commands.map(|it| Script::parse(&json!(it).to_string())).transpose()?;
         if script.as_ref().is_some_and(Script::writes_files) {
@@ -36,7 +40,7 @@ impl Run {
             script.iter().flat_map(Script::warnings).map(Diagnostic::to_string).collect();
         let game =
             SceneFiles::of(scene, None).load_with(|fault| warnings.push(fault.to_string()))?;
-        Ok(Self { game, script, warnings })
+        Ok(Self { game, script, warnings, stop })
     }
 
     /// The journal with any dumps, the state at the end, and the warnings.
@@ -45,7 +49,18 @@ impl Run {
         let (trace, grid) =
             (Trace::new(self.script.unwrap_or_default()), Grid::Rate(FrameRate::SIXTY));
         let (mut lines, mut left_out) = (Vec::new(), 0u64);
-        let Ok(()) = stepping::run::<Infallible>(&mut self.game, trace, grid, end, |output| {
+        let (stop, cancelled) =
+            (self.stop.clone(), || Diagnostic::error("the trace was cancelled"));
+        // Stepping can be ended only from an output, and a quiet scene would give none.
+        self.game.app_mut().add_system(Stage::Late, move |world| {
+            if stop.load(Ordering::Relaxed) {
+                world.diagnostics_mut().report(cancelled());
+            }
+        });
+        stepping::run(&mut self.game, trace, grid, end, |output| {
+            if self.stop.load(Ordering::Relaxed) {
+                return Err(cancelled());
+            }
             match output {
                 Output::Diagnostic(fault) if self.warnings.len() < MOST_LINES => {
                     self.warnings.push(fault.to_string())
@@ -56,7 +71,7 @@ impl Run {
                 _ => left_out += 1,
             }
             Ok(())
-        });
+        })?;
         let state = state(self.game.world());
         Ok(
             json!({ "journal": lines, "leftOut": left_out, "state": state, "warnings": self.warnings }),
@@ -70,7 +85,7 @@ impl Run {
         use cueline_engine::render::image::ImageFormat;
         use cueline_timeline::export::{Export, Progress};
 
-        let export = Export::at(span(at)?).with_size(size);
+        let export = Export::at(span(at)?).with_size(size).with_stop_flag(self.stop);
         let export = self.script.into_iter().fold(export, Export::with_script);
         let picture =
             export.capture(self.game.app_mut(), &mut Renderer::offscreen()?, |progress| {

@@ -1,5 +1,6 @@
 //! The tools. A fault is a tool's result, so that the agent can read it and try again.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
@@ -7,9 +8,14 @@ use base64::engine::general_purpose::STANDARD;
 use cueline_engine::Diagnostic;
 use cueline_timeline::document::{Document, ItemAt, Timing};
 use cueline_timeline::schema::FileKind;
+use rmcp::handler::server::tool::{Extension, ToolCallContext};
 use rmcp::handler::server::wrapper::Parameters;
-use rmcp::model::{CallToolResult, ContentBlock, Implementation, ServerCapabilities, ServerConfig};
-use rmcp::{ServerHandler, tool, tool_handler, tool_router};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, tool, tool_handler, tool_router};
 use serde_json::{Value, json};
 
 use super::params::{self, time};
@@ -21,6 +27,9 @@ const INSTRUCTIONS: &str = "Edits Cueline cutscenes. A *.scene.json has entities
     `director` plays a *.timeline.json, whose tracks name that entity's children as `target`. \
     Times are in seconds. Each edit is saved at once, keeps the file's comments and layout, and can \
     be undone. Call `schema` for a file's fields, and `check` after editing.";
+
+/// Set when the call is cancelled.
+type Stop = Arc<AtomicBool>;
 
 #[derive(Clone)]
 pub struct Server(Arc<Mutex<Project>>);
@@ -178,27 +187,41 @@ impl Server {
 
     /// Finds faults without playing: each with its file, line, pointer and likely mend.
     #[tool(annotations(read_only_hint = true))]
-    fn check(&self, Parameters(it): Parameters<params::Check>) -> CallToolResult {
+    fn check(
+        &self,
+        Parameters(it): Parameters<params::Check>,
+        Extension(stop): Extension<Stop>,
+    ) -> CallToolResult {
         self.answer(|project| {
             let path = project.resolve(it.path.as_deref().unwrap_or_default())?;
-            Ok(crate::check::lint(None).check([path]).to_json())
+            Ok(crate::check::lint(None).with_stop_flag(stop).check([path]).to_json())
         })
     }
 
     /// Plays a scene with no window, and gives its journal and its state at the end.
     #[tool(annotations(read_only_hint = true))]
-    fn trace(&self, Parameters(it): Parameters<params::Trace>) -> CallToolResult {
-        self.answer(|project| Run::load(project.resolve(&it.path)?, it.script)?.trace(it.until))
+    fn trace(
+        &self,
+        Parameters(it): Parameters<params::Trace>,
+        Extension(stop): Extension<Stop>,
+    ) -> CallToolResult {
+        self.answer(|project| {
+            Run::load(project.resolve(&it.path)?, it.script, stop)?.trace(it.until)
+        })
     }
 
     /// Plays a scene up to an instant, and gives the picture that the player would see.
     #[tool(annotations(read_only_hint = true))]
-    fn render_frame(&self, Parameters(it): Parameters<params::Frame>) -> CallToolResult {
+    fn render_frame(
+        &self,
+        Parameters(it): Parameters<params::Frame>,
+        Extension(stop): Extension<Stop>,
+    ) -> CallToolResult {
         let mut picture = None;
         let mut result = self.answer(|project| {
             let size = parse_size(it.size.as_deref().unwrap_or("640x360"));
             let size = size.map_err(Diagnostic::error)?;
-            let run = Run::load(project.resolve(&it.path)?, it.script)?;
+            let run = Run::load(project.resolve(&it.path)?, it.script, stop)?;
             let (png, warnings) = run.frame(it.at, size)?;
             picture = Some(ContentBlock::image(STANDARD.encode(png), "image/png"));
             Ok(json!({ "warnings": warnings }))
@@ -210,6 +233,29 @@ impl Server {
 
 #[tool_handler]
 impl ServerHandler for Server {
+    /// Runs the tool on another thread, so that pings and cancellations are heard meanwhile.
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        mut context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let (server, token, stop) = (self.clone(), context.ct.clone(), Stop::default());
+        context.extensions.insert(stop.clone());
+        let cancelled = || ErrorData::internal_error("the call was cancelled", None);
+        let work = tokio::task::spawn_blocking(move || {
+            if context.ct.is_cancelled() {
+                return Err(cancelled());
+            }
+            let call = ToolCallContext::new(&server, request, context);
+            tokio::runtime::Handle::current().block_on(Self::tool_router().call(call))
+        });
+        let Some(outcome) = token.run_until_cancelled(work).await else {
+            stop.store(true, Ordering::Relaxed);
+            return Err(cancelled());
+        };
+        outcome.map_err(|why| ErrorData::internal_error(why.to_string(), None))?
+    }
+
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
             .with_server_info(Implementation::new("cueline", env!("CARGO_PKG_VERSION")))

@@ -1,3 +1,5 @@
+mod protocol;
+
 use crate::Project;
 
 // The client makes symbolic links.
