@@ -17,7 +17,7 @@ mod viewport;
 
 use std::time::Duration;
 
-use cueline_engine::seconds;
+use cueline_engine::{Diagnostic, seconds};
 use egui::{CentralPanel, Frame, Panel, TextureId, Ui};
 
 use self::commands::Command;
@@ -127,6 +127,16 @@ impl Editor {
     /// Closes it in the next frame, or if there is unsaved work, asks the user first.
     pub fn ask_to_close(&mut self) {
         self.desk.commands.push(Command::Close);
+    }
+
+    /// Keeps unsaved work when the program is ending and cannot [ask](Self::ask_to_close).
+    ///
+    /// It saves if the autosave is on. If that is off, or the save fails, each edited file is
+    /// written beside its own as `NAME.unsaved`. It returns a warning for each such copy, and an
+    /// error for each that could not be written.
+    pub fn rescue(&mut self) -> Vec<Diagnostic> {
+        self.inspector.finish_typing(&mut self.desk);
+        self.desk.bench.rescue()
     }
 
     /// Whether the last frame closed it. Stop showing it then.

@@ -2,6 +2,7 @@
 
 mod canvas;
 
+use std::io::Write;
 use std::sync::Arc;
 
 use cueline_engine::audio::Speaker;
@@ -40,25 +41,25 @@ pub struct EditorWindow {
 impl EditorWindow {
     /// An editor that has the window to itself.
     pub fn new(bench: Workbench) -> Self {
-        Self { editor: Some(Editor::new(bench)), is_open: true, ..Self::closed() }
+        Self::with(Some(Editor::new(bench)), None)
     }
 
     /// An editor that `key` opens over a game, and closes again. `open` is called when it is first
     /// needed, and again after work was discarded.
     pub fn on_key(key: Key, open: impl FnMut() -> Result<Workbench, Diagnostic> + 'static) -> Self {
-        Self { opener: Some((key, Box::new(open))), ..Self::closed() }
+        Self::with(None, Some((key, Box::new(open))))
     }
 
-    fn closed() -> Self {
+    fn with(editor: Option<Editor>, opener: Option<(Key, Opener)>) -> Self {
         let ctx = Context::default();
         ctx.set_theme(Theme::Dark);
         // Names and dialogue can be in any script.
         ctx.add_font_provider(Arc::new(SystemFontProvider::new()));
         Self {
-            editor: None,
-            opener: None,
+            is_open: editor.is_some(),
+            editor,
+            opener,
             failure: None,
-            is_open: false,
             is_quitting: false,
             ctx,
             input: None,
@@ -104,6 +105,20 @@ impl EditorWindow {
         if let Some(speaker) = self.speaker.get_or_insert_with(|| Speaker::open().ok()) {
             speaker.update(bench.world());
             speaker.keep_time(bench.stage.world_mut(), passed);
+        }
+    }
+}
+
+/// The window can go with no close request: by Quit in the Dock, a logout or a lost display.
+impl Drop for EditorWindow {
+    fn drop(&mut self) {
+        let Some(editor) = &mut self.editor else { return };
+        // A panic may have cut an edit short, and that must not replace a good file.
+        if std::thread::panicking() {
+            editor.workbench_mut().set_autosaving(false);
+        }
+        for notice in editor.rescue() {
+            _ = writeln!(std::io::stderr(), "{notice}");
         }
     }
 }
@@ -189,4 +204,29 @@ fn is_dismissed(ui: &Ui, fault: &Diagnostic) -> bool {
         ui.button("Back to the game").clicked()
     });
     modal.inner || modal.should_close()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Setup;
+
+    #[test]
+    fn edits_are_saved_when_the_window_goes_with_no_close_request() {
+        for is_embedded in [false, true] {
+            let folder = tempfile::tempdir().unwrap();
+            let scene = folder.path().join("a.scene.json");
+            let open = move || {
+                let mut bench = Workbench::open(&scene, Setup::new())?;
+                bench.add_track("signal").map(|_| bench)
+            };
+            if is_embedded {
+                EditorWindow::on_key(Key::F2, open).toggle();
+            } else {
+                drop(EditorWindow::new(open().unwrap()));
+            }
+            let saved = std::fs::read_to_string(folder.path().join("a.timeline.json")).unwrap();
+            assert!(saved.contains("signal"));
+        }
+    }
 }

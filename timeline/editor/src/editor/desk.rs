@@ -18,7 +18,7 @@ pub struct Desk {
 
 impl Desk {
     pub fn new(bench: Workbench) -> Self {
-        Self { bench, notice: None, view: None, commands: Vec::new() }
+        Self { notice: bench.find_rescued(), bench, view: None, commands: Vec::new() }
     }
 
     /// Does something for the user, and tells them if it fails.

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 use cueline_engine::Entity;
 use cueline_timeline::document::Document;
 use cueline_timeline::schema::FileKind;
-use egui::{RichText, ScrollArea, Ui};
+use egui::{Frame, Panel, RichText, ScrollArea, Ui};
 use serde_json::Value;
 
 use self::change::Change;
@@ -27,6 +27,8 @@ use super::problems;
 use crate::Workbench;
 use crate::library::stem;
 use crate::workbench::Subject;
+
+const FINDINGS_HEIGHT: f32 = 84.0;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -48,6 +50,13 @@ struct Page<'a> {
 
 impl Inspector {
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
+        // Findings come from another thread at any moment. If they took more or less room, the
+        // fields would move under the pointer.
+        let foot = Panel::bottom("findings").exact_size(FINDINGS_HEIGHT).resizable(false);
+        foot.frame(Frame::NONE.inner_margin(4)).show(ui, |ui| {
+            let area = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
+            area.show(ui, |ui| Page::of(&desk.bench).map(|it| it.show_findings(ui, &desk.bench)));
+        });
         let area = ScrollArea::vertical().auto_shrink(false);
         let changes = area.show(ui, |ui| self.page(ui, &desk.bench)).inner;
         for change in self.typing.end_frame() {
@@ -86,15 +95,6 @@ impl Inspector {
         };
         ui.label(RichText::new(title).strong().size(15.0));
         ui.separator();
-        let is_shown = |place: &str| {
-            let field = problems::below(place, &pointer).map(|rest| rest.split('/').nth(1));
-            field.is_some_and(|field| field.is_none_or(|it| !hidden.contains(&it)))
-        };
-        for (_, finding) in
-            problems::in_file(bench, file.path()).filter(|it| is_shown(it.0)).take(20)
-        {
-            ui.label(problems::colored(ui, finding.diagnostic()));
-        }
         let read =
             || FileKind::of(file.path()).unwrap_or(FileKind::Timeline).schema_for(bench.world());
         let schema = self.schemas.entry(file.path().into()).or_insert_with(read);
@@ -107,6 +107,21 @@ impl Inspector {
 }
 
 impl<'a> Page<'a> {
+    fn show_findings(&self, ui: &mut Ui, bench: &Workbench) {
+        let is_shown = |place: &str| {
+            let field = problems::below(place, &self.pointer).map(|rest| rest.split('/').nth(1));
+            field.is_some_and(|field| field.is_none_or(|it| !self.hidden.contains(&it)))
+        };
+        let findings = problems::in_file(bench, self.file.path()).filter(|it| is_shown(it.0));
+        let mut findings = findings.take(20).peekable();
+        if findings.peek().is_none() {
+            ui.weak("No problems in these fields");
+        }
+        for (_, finding) in findings {
+            ui.label(problems::colored(ui, finding.diagnostic()));
+        }
+    }
+
     /// `None` when several items are selected.
     fn of(bench: &'a Workbench) -> Option<Self> {
         let (scene, selection) = (bench.scene(), &bench.selection);

@@ -84,10 +84,6 @@ impl Tree {
             problems::below(pointer, &node.pointer).is_some_and(|it| !it.starts_with("/children"))
         };
         let fault = problems::in_file(bench, bench.scene().path()).find(|it| is_own(it.0));
-        if let Some((_, finding)) = fault {
-            ui.colored_label(look::WARNING, "⚠")
-                .on_hover_text(problems::wording(finding.diagnostic()));
-        }
         let name = if node.name.is_empty() { "(unnamed)" } else { &node.name };
         let mut text =
             RichText::new(if node.has_director { format!("🎬 {name}") } else { name.into() });
@@ -95,8 +91,15 @@ impl Tree {
             text = text.weak();
         }
         let is_selected = bench.selection.entity.as_ref() == Some(&node.pointer);
-        let label =
+        let mut label =
             ui.add(Button::selectable(is_selected, text).truncate()).accessible_name(&node.path);
+        // Painted, so that a finding that arrives during a click neither moves the name nor changes
+        // its id.
+        if let Some((_, finding)) = fault {
+            let x = (label.rect.right() + 5.0).min(ui.max_rect().right() - 4.0);
+            ui.painter().circle_filled(egui::pos2(x, label.rect.center().y), 3.5, look::WARNING);
+            label = label.on_hover_text(problems::wording(finding.diagnostic()));
+        }
         if label.clicked() || label.secondary_clicked() {
             desk.bench.select_node(&node.pointer);
             self.revealed = Some(node.pointer.clone());

@@ -11,6 +11,8 @@ use super::blank::free_name;
 
 const AUTOSAVE_PAUSE: f64 = 2.0;
 const WATCH_PERIOD: Time = Time::SECOND;
+/// Added to the name of a file, for the copy that has its unsaved edits.
+const UNSAVED: &str = "unsaved";
 
 #[derive(Default)]
 pub struct Saving {
@@ -84,14 +86,31 @@ impl Workbench {
     /// Keeps the edits, to be saved. What is on disk is first copied beside it, as `NAME.theirs`.
     pub fn keep_mine(&mut self) -> Result<(), Diagnostic> {
         let Some(path) = self.saving.conflict.clone() else { return Ok(()) };
-        let copy = |suffix: &str| path.with_added_extension(suffix);
-        let copy = copy(&free_name("theirs", "", |suffix| copy(suffix).exists()));
-        let taken = |_: &Path| Err(Diagnostic::error(format!("`{}` exists", copy.display())));
-        write_file(&copy, &read_file(&path)?, taken)?;
+        write_beside(&path, "theirs", &read_file(&path)?)?;
         self.files.open(&path)?.overrule_disk();
         self.saving.conflict = None;
         self.saving.note_edit();
         Ok(())
+    }
+
+    /// Keeps unsaved work when there is no time to ask. It saves if the autosave is on. If that is
+    /// off, or the save fails, each edited file is written beside its own as `NAME.unsaved`.
+    pub(crate) fn rescue(&mut self) -> Vec<Diagnostic> {
+        if !self.has_unsaved_work() || self.is_autosaving() && self.save().is_ok() {
+            return Vec::new();
+        }
+        let modified = self.files.all().filter(|it| it.is_modified());
+        let copies = modified.map(|it| write_beside(it.path(), UNSAVED, it.text().as_bytes()));
+        copies.map(|copy| copy.map_or_else(|fault| fault, |it| rescued(&it))).collect()
+    }
+
+    /// Tells of a copy that a [`rescue`](Self::rescue) left.
+    pub(crate) fn find_rescued(&self) -> Option<Diagnostic> {
+        let paths = self.files.all().map(Document::path).chain(self.world().assets().paths());
+        paths
+            .map(|it| it.with_added_extension(UNSAVED))
+            .find(|it| it.exists())
+            .map(|it| rescued(&it))
     }
 
     pub(super) fn tend_files(&mut self, dt: Time) -> Result<(), Diagnostic> {
@@ -127,4 +146,20 @@ impl Workbench {
         self.select_items([]);
         Ok(())
     }
+}
+
+/// Writes a new file whose name is that of `path` with `suffix`, and a number if that is taken.
+fn write_beside(path: &Path, suffix: &str, bytes: &[u8]) -> Result<PathBuf, Diagnostic> {
+    let copy = |suffix: &str| path.with_added_extension(suffix);
+    let copy = copy(&free_name(suffix, "", |suffix| copy(suffix).exists()));
+    let taken = |_: &Path| Err(Diagnostic::error(format!("`{}` exists", copy.display())));
+    write_file(&copy, bytes, taken)?;
+    Ok(copy)
+}
+
+fn rescued(copy: &Path) -> Diagnostic {
+    let name = copy.file_name().unwrap_or_default().display();
+    Diagnostic::warning(format!("the editor was ended with unsaved edits, which are in `{name}`"))
+        .at(Place::file(copy))
+        .with_help("rename it over the original to keep them, or delete it")
 }

@@ -114,3 +114,48 @@ fn a_component_is_added_and_removed() {
     user.choose("Clear Light");
     assert_eq!(user.scene("/entities/0/light"), Value::Null);
 }
+
+/// Makes a fault in the selected clip, which no check has seen yet.
+fn misspell_the_clip(user: &mut User) {
+    user.bench().findings();
+    user.wait(0.1);
+    user.bench().edit(|it| it.set("/tracks/0/clips/0/clip", "Idel")).unwrap();
+}
+
+#[test]
+fn a_finding_that_arrives_before_a_click_moves_no_field() {
+    let mut user = User::new();
+    user.click(user.at(0, 2.0));
+    misspell_the_clip(&mut user);
+    let places = |user: &User| ["Ease in", "Ruler", "Show"].map(|label| user.place(label));
+    let aimed = places(&user);
+    user.bench().findings();
+    user.wait(0.1);
+    assert!(user.shows("`Idel`"));
+    assert_eq!(places(&user), aimed);
+}
+
+#[test]
+fn a_finding_that_arrives_while_a_number_is_typed_does_not_take_the_keyboard() {
+    let mut user = User::new();
+    user.click(user.at(0, 2.0));
+    user.type_in("Ease in", "0.2");
+    misspell_the_clip(&mut user);
+    user.bench().findings();
+    user.wait(0.1);
+    user.send(Event::Text("5".into()));
+    user.press(Key::Enter);
+    assert_eq!(user.sees("/tracks/0/clips/0/easeIn"), 0.25);
+}
+
+#[test]
+fn an_item_with_deeply_nested_params_is_shown_copied_and_pasted() {
+    let params = (0..500).fold(json!(1), |inner, _| Value::from_iter([("a", inner)]));
+    let mut user = User::new();
+    user.bench().edit(|it| it.put("/tracks/1/markers/0/params/deep", params)).unwrap();
+    user.click(user.at(1, 4.0));
+    user.press_with(CONTROL, Key::C);
+    user.press_with(CONTROL, Key::V);
+    let [pasted, copied] = [0, 1].map(|it| user.sees(&format!("/tracks/1/markers/{it}/params")));
+    assert!(pasted == copied && pasted["deep"].is_object());
+}

@@ -123,6 +123,36 @@ fn closing_with_unsaved_work_asks() {
     }
 }
 
+#[test]
+fn a_forced_exit_saves_even_what_is_being_typed() {
+    let mut user = User::new();
+    user.bench().set_autosaving(true);
+    user.click(user.at(0, 2.0));
+    user.type_in("Id", "last words");
+    assert!(user.ui.state_mut().rescue().is_empty());
+    assert!(on_disk(&user).contains("last words"));
+}
+
+#[test]
+fn a_forced_exit_that_may_not_save_leaves_a_copy_which_the_next_editor_names() {
+    let obstacles: [fn(&mut User); 3] = [
+        |user| user.bench().set_autosaving(false),
+        |user| user.bench().edit(|it| it.set("/duration", 1e30)).unwrap(),
+        |user| fs::write(user.file(TIMELINE), "{}").unwrap(),
+    ];
+    for obstacle in obstacles {
+        let mut user = User::new();
+        move_marker(&mut user);
+        user.bench().set_autosaving(true);
+        obstacle(&mut user);
+        let before = on_disk(&user);
+        assert_eq!(user.ui.state_mut().rescue().len(), 1);
+        let copy = fs::read_to_string(user.file("show.timeline.json.unsaved")).unwrap();
+        assert_eq!((on_disk(&user), copy), (before, user.text()));
+        assert!(User::opening(user.folder, "show.scene.json").shows("show.timeline.json.unsaved"));
+    }
+}
+
 /// One of all the edits that there are. Many are refused, and those must change nothing.
 fn edit(bench: &mut Workbench, (kind, pick, time): (u8, usize, f64)) -> bool {
     let (items, time) = (bench.all_items(), seconds(time));
