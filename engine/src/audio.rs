@@ -19,13 +19,17 @@
 
 mod actions;
 mod bus;
+mod container;
 mod decode;
+mod device;
+mod downmix;
 mod ducking;
 mod feed;
 mod mixer;
 mod pacing;
 mod playback;
 mod recorder;
+mod resample;
 mod score;
 mod sound;
 mod space;

@@ -29,7 +29,6 @@ pub use self::controls::Controls;
 use self::running::Running;
 pub use self::takeover::Takeover;
 use crate::render::Gpu;
-use crate::time::FrameRate;
 use crate::{App, Diagnostic, Time, World};
 
 /// A window that is ready to open. A process can make only one, on its main thread.
@@ -61,7 +60,7 @@ impl Window {
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
         );
         Gpu::adapter(&instance, None)?;
-        let longest_step = FrameRate::THIRTY.frame_start(1);
+        let longest_step = Time::SECOND.divided(10.0);
         let settings =
             Settings { title: title.to_owned(), size: [1280, 720], longest_step, takeover: None };
         Ok(Self { event_loop, instance, settings })
@@ -74,8 +73,8 @@ impl Window {
         self
     }
 
-    /// Sets the most time that one frame steps: a 30th of a second by default. When a frame takes
-    /// longer, the game slows down instead of jumping.
+    /// Sets the most time that one frame steps: a tenth of a second by default. When a frame takes
+    /// longer, the game slows down instead of jumping, and sound skips back to stay with it.
     #[must_use]
     pub fn with_longest_step(mut self, step: Time) -> Self {
         self.settings.longest_step = step.max(Time::FLICK);

@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 use cueline_engine::actions::Action;
+use cueline_engine::audio::{Playback, Recorder, Sound, Speaker};
 use cueline_engine::particles::{Emitter, EmitterSettings, Particles};
 use cueline_engine::{App, Stage, Transform, seconds};
 use cueline_tests::scene_in;
@@ -35,6 +36,45 @@ fn stepping_a_hundred_thousand_particles_allocates_nothing_whether_or_not_their_
         };
         assert!(count_allocations() > 0, "the first steps have to grow the array");
         assert_eq!(count_allocations(), 0, "at a pace of {pace}");
+    }
+}
+
+#[test]
+fn the_memory_of_a_long_sound_follows_what_is_heard() {
+    for (clip_in, pitch) in [(0.0, 1.0), (18.0, 1.0), (2.0, 16.0)] {
+        let mut app = App::new();
+        Recorder::attach(&mut app);
+        let theme = app.world_mut().load::<Sound>("../assets/sounds/theme.ogg").unwrap();
+        let sound = app.world().assets().get(&theme).unwrap();
+        // Decoded whole, that is 7 MB.
+        assert_eq!(sound.length(), seconds(20.0));
+        let mut playback = Playback::new(theme);
+        (playback.clip_in, playback.pitch) = (seconds(clip_in), pitch);
+        app.world_mut().play_sound(playback);
+        let used = allocation_counter::measure(|| {
+            (0..60).for_each(|_| app.step_simulation(seconds(1.0 / 60.0)));
+            assert!(sound.peaks(1)[0] > 0.1);
+        });
+        assert!(used.bytes_max < 2_500_000, "{} bytes from {clip_in} s", used.bytes_max);
+        let mix = app.world().resource::<Recorder>().unwrap().samples();
+        assert!(mix[40_000..].iter().any(|sample| sample[0] > 0.01));
+    }
+}
+
+#[test]
+fn filling_a_sound_buffer_allocates_and_frees_nothing() {
+    let (mut app, mut speaker) = (App::new(), Speaker::offline(48_000));
+    let step = app.world_mut().load::<Sound>("../assets/sounds/step.ogg").unwrap();
+    for pitch in 1..40 {
+        let mut playback = Playback::new(step.clone());
+        playback.pitch = pitch.into();
+        app.world_mut().play_sound(playback);
+        app.step_simulation(seconds(0.01));
+        speaker.update(app.world());
+        let mut buffer = [[0.0; 2]; 480];
+        let used = allocation_counter::measure(|| speaker.pull(&mut buffer));
+        assert_eq!((used.count_total, used.count_current), (0, 0));
+        assert_ne!(buffer, [[0.0; 2]; 480]);
     }
 }
 

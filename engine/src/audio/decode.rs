@@ -1,11 +1,10 @@
 //! Reads sound files with symphonia. kira's own reader trusts a header's length, which an MP3 only
 //! guesses, and refuses a whole file for one bad packet or a third channel.
 
-use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::{Cursor, ErrorKind};
-use std::sync::Arc;
 
 use kira::Frame;
+use symphonia::core::audio::Channels;
 use symphonia::core::codecs::CodecParameters;
 use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
@@ -14,6 +13,8 @@ use symphonia::core::io::MediaSourceStream;
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
+use super::container::Container;
+use super::downmix::{self, Layout};
 use crate::Diagnostic;
 
 /// Decoded, this many take 2 GiB: 93 minutes at 48 kHz.
@@ -39,22 +40,20 @@ struct Stream {
     /// The length that the header gives, unless that is a guess.
     promised: Option<u64>,
     is_mpeg: bool,
+    layout: Layout,
 }
 
 impl Stream {
-    fn open(bytes: &Arc<[u8]>) -> Result<Self, Error> {
-        // symphonia multiplies this count in 16 bits before it checks it.
-        if wav_channels(bytes).any(|channels| channels > 255) {
-            return Err(Error::DecodeError("its header claims more than 255 channels"));
-        }
-        let source =
-            MediaSourceStream::new(Box::new(Cursor::new(bytes.clone())), Default::default());
-        let reader = symphonia::default::get_probe().probe(
+    fn open(file: &Container) -> Result<Self, Error> {
+        let bytes = Cursor::new(file.bytes.clone());
+        let source = MediaSourceStream::new(Box::new(bytes), Default::default());
+        let mut reader = symphonia::default::get_probe().probe(
             &Default::default(),
             source,
             Default::default(),
             Default::default(),
         )?;
+        let mask = file.channel_mask.or_else(|| tagged_channel_mask(&mut *reader));
         let no_audio = || Error::Unsupported("it holds no audio");
         let track = reader.default_track(TrackType::Audio).ok_or_else(no_audio)?;
         let Some(CodecParameters::Audio(codec)) = &track.codec_params else {
@@ -70,6 +69,10 @@ impl Stream {
             track: track.id,
             promised: track.num_frames.filter(|_| !is_guess),
             is_mpeg,
+            layout: match codec.channels {
+                Some(Channels::Custom(_)) => Layout::Ambisonic,
+                _ => Layout::Speakers(mask.unwrap_or(0)),
+            },
             reader,
         })
     }
@@ -88,58 +91,37 @@ impl Stream {
     }
 }
 
-/// How many channels each header claims, if this is a WAV file. There may be several, and
-/// symphonia looks past whatever comes before the first.
-fn wav_channels(bytes: &[u8]) -> impl Iterator<Item = u16> {
-    const SEARCHED: usize = 1 << 20;
-    let is_start = |start: &[u8]| start.starts_with(b"RIFF") && start.ends_with(b"WAVE");
-    let first = bytes.windows(12).take(SEARCHED).position(is_start).map(|at| &bytes[at + 12..]);
-    let chunks = std::iter::successors(first, |chunk| {
-        let length = u32::from_le_bytes(*chunk.get(4..)?.first_chunk()?) as usize;
-        chunk.get(8..)?.get(length.checked_next_multiple_of(2)?..)
-    });
-    chunks
-        .filter(|chunk| chunk.starts_with(b"fmt "))
-        .filter_map(|chunk| Some(u16::from_le_bytes(*chunk.get(10..)?.first_chunk()?)))
-}
-
-/// Whether this is an Ogg file that stops short of its closing page. It has no header to say so.
-fn is_cut_ogg(bytes: &[u8]) -> bool {
-    const HEADER: usize = 27;
-    const CLOSES: u8 = 4;
-    let mut page = bytes;
-    while page.starts_with(b"OggS") {
-        let Some(next) = page.get(HEADER - 1).and_then(|&count| {
-            let (lengths, body) = page[HEADER..].split_at_checked(count.into())?;
-            body.get(lengths.iter().map(|&length| usize::from(length)).sum()..)
-        }) else {
-            return true;
-        };
-        if page[5] & CLOSES != 0 {
-            return false;
-        }
-        if b"OggS".starts_with(next) {
-            return true;
-        }
-        page = next;
-    }
-    false
+/// The channel mask of a FLAC file whose layout is not the usual one.
+fn tagged_channel_mask(reader: &mut dyn FormatReader) -> Option<u32> {
+    let metadata = reader.metadata();
+    let mut tags = metadata.current()?.media.tags.iter().map(|tag| &tag.raw);
+    let tag = tags.find(|tag| tag.key.eq_ignore_ascii_case("WAVEFORMATEXTENSIBLE_CHANNEL_MASK"))?;
+    u32::from_str_radix(tag.value.to_string().to_lowercase().strip_prefix("0x")?, 16).ok()
 }
 
 /// Measures a sound by adding up its packets.
-pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
+pub(super) fn outline(file: &Container) -> Result<Outline, Diagnostic> {
+    let bytes = &*file.bytes;
     let signatures = [&b"RIFF"[..], b"OggS", b"fLaC", b"ID3"];
     let is_signed = signatures.iter().any(|signature| bytes.starts_with(signature))
-        || matches!(**bytes, [0xff, 0xe0..=0xff, ..]);
-    let mut stream = Stream::open(bytes).map_err(|error| match is_signed {
+        || matches!(bytes, [0xff, 0xe0..=0xff, ..]);
+    // symphonia reads no more, and its arithmetic overflows before it checks the count.
+    let stream = match file.wav_channels().any(|channels| channels > 26) {
+        true => Err(Error::DecodeError("its header claims more than 26 channels")),
+        false => Stream::open(file),
+    };
+    let mut stream = stream.map_err(|error| match is_signed {
         true => Diagnostic::error(format!("cannot read this sound: {}", explain(&error)))
             .with_help("save it again as PCM WAV, Ogg Vorbis, MP3 or FLAC"),
         false => Diagnostic::error("this is not a WAV, Ogg, MP3 or FLAC sound"),
     })?;
-    let (mut frames, mut last, mut damage) = (0u64, None, None);
+    let (mut frames, mut start, mut last, mut damage) = (0u64, None, None, None);
     loop {
         match stream.next_packet() {
-            Ok(Some(packet)) => frames = frames.saturating_add(last.insert(packet).dur.get()),
+            Ok(Some(packet)) => {
+                start.get_or_insert(packet.pts.saturating_add(packet.trim_start).get());
+                frames = frames.saturating_add(last.insert(packet).dur.get());
+            }
             Ok(None) => break,
             Err(error) => {
                 damage = Some(explain(&error));
@@ -158,23 +140,26 @@ pub(super) fn outline(bytes: &Arc<[u8]>) -> Result<Outline, Diagnostic> {
         let message = "this sound is longer than the limit of 2^28 samples (93 minutes at 48 kHz)";
         return Err(Diagnostic::error(message).with_help("cut it into parts"));
     }
-    let promised = stream.promised.filter(|&promised| promised > frames);
+    // An Ogg file gives the time of its end, and one that was cut from a stream starts after 0.
+    let start = start.filter(|&start| start > 0 && bytes.starts_with(b"OggS"));
+    let promised = stream.promised.map(|end| end.saturating_sub(start.unwrap_or(0) as u64));
+    let promised = promised.filter(|&promised| promised > frames);
     let damage = damage.or(promised.map(|promised| {
         format!("its header promises {:.3} s", promised as f64 / f64::from(stream.rate))
     }));
-    let damage = damage.or_else(|| is_cut_ogg(bytes).then(|| "the file ends too soon".into()));
+    let damage = damage.or_else(|| file.is_cut_ogg().then(|| "the file ends too soon".into()));
     Ok(Outline { rate: stream.rate, frames: frames as usize, damage })
 }
 
 /// Exactly as many frames as `outline` says, with silence for what cannot be decoded.
-pub(super) fn decode(bytes: &Arc<[u8]>, outline: &Outline) -> Decoded {
-    let mut reader = Reader::new(bytes);
+pub(super) fn decode(file: &Container, outline: &Outline) -> Decoded {
+    let mut reader = Reader::new(file);
     Decoded { frames: reader.read(0, outline.frames), damage: reader.damage }
 }
 
 /// Decodes any stretch of a sound, to the same samples however it gets there.
 pub(super) struct Reader {
-    bytes: Arc<[u8]>,
+    file: Container,
     /// `None` before the first read, and after the last packet.
     stream: Option<Stream>,
     has_ended: bool,
@@ -185,6 +170,8 @@ pub(super) struct Reader {
     /// learnt from the first packets.
     origin: i64,
     interleaved: Vec<f32>,
+    /// What each channel adds to the left and the right.
+    gains: Vec<Frame>,
     pub damage: Option<String>,
 }
 
@@ -192,9 +179,11 @@ impl Reader {
     /// How many samples a decoder needs after a seek before it can be trusted.
     const RUN_UP: usize = 1 << 14;
 
-    pub fn new(bytes: &Arc<[u8]>) -> Self {
-        let (stream, has_ended, packet, at, origin, interleaved, damage) = Default::default();
-        Self { bytes: bytes.clone(), stream, has_ended, packet, at, origin, interleaved, damage }
+    pub fn new(file: &Container) -> Self {
+        let (stream, has_ended, packet, at, origin, interleaved, gains, damage) =
+            Default::default();
+        let file = file.clone();
+        Self { file, stream, has_ended, packet, at, origin, interleaved, gains, damage }
     }
 
     /// Exactly `count` samples from `start` on, with silence for what cannot be decoded.
@@ -222,7 +211,7 @@ impl Reader {
     }
 
     fn rewind(&mut self) {
-        self.stream = Stream::open(&self.bytes).map_err(|error| self.note(&error)).ok();
+        self.stream = Stream::open(&self.file).map_err(|error| self.note(&error)).ok();
         (self.at, self.has_ended) = (0, self.stream.is_none());
         self.packet.clear();
     }
@@ -256,11 +245,16 @@ impl Reader {
         };
         self.at = self.end();
         self.packet.clear();
-        match self.stream.as_mut()?.decoder.decode(&packet) {
+        let stream = self.stream.as_mut()?;
+        match stream.decoder.decode(&packet) {
             Ok(buffer) => {
                 buffer.copy_to_vec_interleaved(&mut self.interleaved);
                 let channels = buffer.num_planes().max(1);
-                self.packet.extend(self.interleaved.chunks_exact(channels).map(stereo));
+                if self.gains.len() != channels {
+                    self.gains = stream.layout.gains(channels);
+                }
+                let frames = self.interleaved.chunks_exact(channels);
+                self.packet.extend(frames.map(|frame| downmix::fold(frame, &self.gains)));
             }
             Err(error) => {
                 if is_heard {
@@ -275,27 +269,6 @@ impl Reader {
     fn note(&mut self, error: &Error) {
         self.damage.get_or_insert_with(|| explain(error));
     }
-}
-
-/// Folds channels in the usual order (front pair, centre, bass, further pairs) down to two.
-fn stereo(channels: &[f32]) -> Frame {
-    let (centre, pairs): (f32, &[f32]) = match channels {
-        [_, _, centre, rear @ ..] if matches!(rear.len(), 0 | 2) => (*centre, rear),
-        [_, _, centre, _bass, rear @ ..] if !rear.is_empty() => (*centre, rear),
-        _ => (0.0, channels.get(2..).unwrap_or_default()),
-    };
-    let side = |side: usize| {
-        let sample = match channels {
-            [mono] => *mono,
-            _ => {
-                let rear: f32 = pairs.iter().skip(side).step_by(2).sum();
-                channels[side] + (centre + rear) * FRAC_1_SQRT_2
-            }
-        };
-        // A float file can hold anything, and one NaN would spoil the whole mix.
-        if sample.is_finite() { sample.clamp(-1e3, 1e3) } else { 0.0 }
-    };
-    Frame::new(side(0), side(1))
 }
 
 fn explain(error: &Error) -> String {
@@ -318,9 +291,9 @@ mod tests {
 
     #[test]
     fn a_seek_lands_just_short_of_its_sample_without_decoding_the_way_there() {
-        let bytes = Arc::from(std::fs::read("../assets/sounds/theme.ogg").unwrap());
-        let whole = decode(&bytes, &outline(&bytes).unwrap()).frames;
-        let (mut reader, start) = (Reader::new(&bytes), whole.len() * 2 / 3);
+        let file = Container::new(&std::fs::read("../assets/sounds/theme.ogg").unwrap());
+        let whole = decode(&file, &outline(&file).unwrap()).frames;
+        let (mut reader, start) = (Reader::new(&file), whole.len() * 2 / 3);
         reader.rewind();
         assert_eq!(reader.seek(start), Some(()));
         assert!((start - Reader::RUN_UP..=start).contains(&reader.at));

@@ -8,7 +8,7 @@ use kira::backend::Backend;
 use kira::sound::SoundData;
 use kira::{AudioManager, Frame};
 
-use super::mixer::{Mixer, Part};
+use super::mixer::{Grid, Mixer, Part};
 use super::pacing::Odometer;
 use super::score::{Mailbox, Pace, Score};
 use super::state::MEMORY;
@@ -19,35 +19,40 @@ use crate::{Diagnostic, Time};
 pub(super) struct Feed {
     mailbox: Arc<Mutex<Mailbox>>,
     pace: Pace,
+    grid: Grid,
     voices: BTreeMap<VoiceId, Kept>,
     /// The sounds whose damage has been reported.
     damaged: Vec<Weak<Sound>>,
     pub odometer: Arc<Odometer>,
-    pub faults: Vec<Diagnostic>,
+    faults: Vec<Diagnostic>,
 }
 
 /// What a voice keeps from one score to the next.
 struct Kept {
     playback: Arc<Playback>,
+    sound: Arc<Sound>,
     stream: Option<Arc<Stream>>,
     ears: Option<Frame>,
 }
 
 impl Feed {
-    /// The longest sound that is decoded whole in real time. Longer ones are streamed.
+    /// The longest sound that is decoded whole. Longer ones are streamed.
     const SHORT: Time = Time::from_flicks(Time::SECOND.flicks() * 10);
+    /// The same in samples, for a file whose rate is above 192 kHz.
+    const SHORT_FRAMES: usize = 1_920_000;
 
     /// Starts a mixer on a new manager's main track.
-    pub fn start<B: Backend>(manager: &mut AudioManager<B>, pace: Pace) -> Self {
+    pub fn start<B: Backend>(manager: &mut AudioManager<B>, pace: Pace, sample_rate: u32) -> Self {
         let (mailbox, odometer) = (Arc::<Mutex<Mailbox>>::default(), Arc::<Odometer>::default());
+        let grid = Grid::new(sample_rate.into());
         // This fails only on a track that is full, and this is the track's one sound.
-        manager.play(Mixer::new(mailbox.clone(), odometer.clone(), pace)).ok();
+        manager.play(Mixer::new(mailbox.clone(), odometer.clone(), pace, grid)).ok();
         let (voices, damaged, faults) = Default::default();
-        Self { mailbox, pace, voices, damaged, odometer, faults }
+        Self { mailbox, pace, grid, voices, damaged, odometer, faults }
     }
 
     pub fn send(&mut self, mut score: Score) {
-        self.damaged.retain(|sound| sound.strong_count() > 0);
+        self.note_damage();
         let mut earlier = std::mem::take(&mut self.voices);
         for part in &mut score.parts {
             let playback = part.voice.playback.clone();
@@ -57,7 +62,7 @@ impl Feed {
             part.place_from(ears);
             self.supply(part, stream, score.from);
             let (stream, ears) = (part.stream.clone(), part.ears.map(|[_, last]| last));
-            self.voices.insert(part.id, Kept { playback, stream, ears });
+            self.voices.insert(part.id, Kept { playback, sound: part.sound.clone(), stream, ears });
         }
         let mut mailbox = self.mailbox.lock().unwrap_or_else(PoisonError::into_inner);
         if mailbox.is_fresh && mailbox.score.until == score.from {
@@ -72,28 +77,55 @@ impl Feed {
         self.voices.values().flat_map(|kept| &kept.stream).for_each(|stream| stream.read_ahead());
     }
 
-    /// Sees that a part has the samples which it needs from the instant `from` on.
-    fn supply(&mut self, part: &mut Part, stream: Option<Arc<Stream>>, from: Time) {
+    /// Takes the warnings about damage that came to light when a sound was decoded.
+    pub fn take_faults(&mut self) -> Vec<Diagnostic> {
+        self.note_damage();
+        std::mem::take(&mut self.faults)
+    }
+
+    /// Sees that a part has the filters and the samples which it needs from the instant `from` on.
+    fn supply(&self, part: &mut Part, stream: Option<Arc<Stream>>, from: Time) {
         let (voice, sound) = (&part.voice, &part.sound);
-        if self.pace == Pace::Offline || sound.length() <= Self::SHORT {
+        voice.ages.iter().for_each(|age| part.step(age, self.grid).prepare());
+        if self.should_decode_whole(part) {
             sound.decode();
         }
-        if sound.frames().is_none() {
-            let due = part.first_needed(from);
-            part.stream = match (stream, due) {
-                (Some(stream), Some(due)) => {
-                    stream.prepare(Some(due).filter(|_| !voice.playback.is_free));
-                    Some(stream)
-                }
-                (None, Some(due)) => Some(Stream::start(sound, voice.playback.looping, due)),
-                (stream, None) => stream,
-            };
+        if sound.frames().is_some() {
+            return;
         }
-        if !self.damaged.iter().any(|other| other.as_ptr() == Arc::as_ptr(sound))
-            && let Some(fault) = sound.late_fault(part.stream.as_ref().and_then(|it| it.damage()))
-        {
-            self.damaged.push(Arc::downgrade(sound));
-            self.faults.push(fault);
+        let Playback { looping, is_free, .. } = *voice.playback;
+        part.stream = match (stream, part.first_needed(from), self.pace) {
+            (None, Some(due), Pace::Offline) => Some(Stream::new(sound, looping, due)),
+            (None, Some(due), Pace::RealTime) => Some(Stream::start(sound, looping, due)),
+            (Some(stream), Some(due), Pace::RealTime) => {
+                stream.prepare(Some(due).filter(|_| !is_free));
+                Some(stream)
+            }
+            (stream, ..) => stream,
+        };
+    }
+
+    fn should_decode_whole(&self, part: &Part) -> bool {
+        let frames = part.sound.frame_count();
+        // A stream would decode such a loop again on each of many laps a second.
+        let is_racing = || {
+            let step = part.step(&part.voice.age(), self.grid);
+            part.voice.playback.looping
+                && step.0 * self.grid.frame_of(Time::SECOND) as f64 > frames as f64
+        };
+        part.sound.length() <= Self::SHORT && frames <= Self::SHORT_FRAMES
+            || self.pace == Pace::Offline && is_racing()
+    }
+
+    fn note_damage(&mut self) {
+        self.damaged.retain(|sound| sound.strong_count() > 0);
+        for Kept { sound, stream, .. } in self.voices.values() {
+            if !self.damaged.iter().any(|other| other.as_ptr() == Arc::as_ptr(sound))
+                && let Some(fault) = sound.late_fault(stream.as_ref().and_then(|it| it.damage()))
+            {
+                self.damaged.push(Arc::downgrade(sound));
+                self.faults.push(fault);
+            }
         }
     }
 }

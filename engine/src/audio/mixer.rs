@@ -3,7 +3,9 @@
 //! kira's own sounds start on a buffer's edge, fade in decibels and number 128 to a track. Here each
 //! sample is a function of its instant instead, so the mix cannot depend on how it was cut up.
 
+mod leeway;
 mod part;
+mod samples;
 mod seam;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -12,17 +14,19 @@ use std::sync::{Arc, Mutex};
 use kira::Frame;
 use kira::info::Info;
 
+use self::leeway::Leeway;
 use self::part::Desk;
 pub(super) use self::part::Part;
 use super::pacing::Odometer;
+use super::resample::Resampler;
 use super::score::{Mailbox, Pace, Score};
 use crate::Time;
 
-/// How far a voice may be from the world's clock before it is pulled back into step.
+/// How close sound is kept to the world's clock, when frames and buffers are short.
 pub(super) const TOLERANCE: Time = Time::from_flicks(Time::SECOND.flicks() / 20);
 
 /// Numbers the output's samples from the instant the world began.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub(super) struct Grid {
     flicks_per_frame: f64,
 }
@@ -35,6 +39,11 @@ impl Grid {
     /// The sample nearest to `instant`.
     pub fn frame_of(self, instant: Time) -> i64 {
         instant.divided(self.flicks_per_frame).flicks()
+    }
+
+    /// How long `count` samples last.
+    fn length_of(self, count: i64) -> Time {
+        Time::from_flicks(count).scaled(self.flicks_per_frame)
     }
 
     /// What is left after one sample of something that falls to a third in about `seconds`.
@@ -50,53 +59,65 @@ pub(super) struct Mixer {
     run_before_buffer: f64,
     mailbox: Arc<Mutex<Mailbox>>,
     pace: Pace,
+    grid: Grid,
     score: Score,
     /// The next sample to be made. `None` until the first score.
-    cursor: Option<(Grid, i64)>,
+    cursor: Option<i64>,
+    leeway: Leeway,
+    resampler: Resampler,
 }
 
 impl Mixer {
-    pub fn new(mailbox: Arc<Mutex<Mailbox>>, odometer: Arc<Odometer>, pace: Pace) -> Self {
+    pub fn new(
+        mailbox: Arc<Mutex<Mailbox>>,
+        odometer: Arc<Odometer>,
+        pace: Pace,
+        grid: Grid,
+    ) -> Self {
         Self {
             odometer,
             run: 0.0,
             run_before_buffer: 0.0,
             mailbox,
             pace,
+            grid,
             score: Score::default(),
             cursor: None,
+            leeway: Leeway::default(),
+            resampler: Resampler::new(),
         }
     }
 
-    /// Takes a fresh score, if there is one.
+    /// Takes a fresh score, if there is one. It does not wait for one that is being posted.
     ///
     /// A device runs by its own clock. When that is ahead, the cursor goes back so that nothing new
     /// loses its beginning, and the voices that are sounding take up the difference as a lead.
-    fn receive(&mut self, grid: Grid) {
+    fn receive(&mut self) {
         let mut mailbox = self.mailbox.try_lock();
         let Some(mailbox) = mailbox.as_mut().ok().filter(|mailbox| mailbox.is_fresh) else {
             return;
         };
         mailbox.is_fresh = false;
         std::mem::swap(&mut mailbox.score, &mut self.score);
-        let (old, new) = (&mailbox.score, &mut self.score);
+        let (old, new, grid) = (&mailbox.score, &mut self.score, self.grid);
         let start = grid.frame_of(new.from);
-        let Some((_, before)) =
-            self.cursor.filter(|&(other, _)| other == grid && self.pace == Pace::RealTime)
-        else {
-            self.cursor = Some((grid, start));
+        let before = self.cursor.filter(|_| self.pace == Pace::RealTime).unwrap_or(start);
+        let is_near =
+            (grid.frame_of(new.from - self.leeway.cursor_behind())..=start).contains(&before);
+        let is_frozen = new.until == old.until;
+        let after = *self.cursor.insert(if is_near || is_frozen { before } else { start });
+        if self.pace == Pace::Offline {
             return;
-        };
-        // The picture shows the step's end, so that much of the tolerance is spent already.
-        let spare = TOLERANCE.scaled(0.9) - (new.until - new.from);
-        let most_behind = spare.max(TOLERANCE.scaled(0.5));
-        let is_near = (start - grid.frame_of(most_behind)..=start).contains(&before);
-        let after = if is_near || new.until == old.until { before } else { start };
-        self.cursor = Some((grid, after));
+        }
+        let latency = grid.length_of(grid.frame_of(new.until) - after);
+        let target = Leeway::TARGET.min(new.until - new.from);
         for part in &mut new.parts {
+            part.latency = latency;
             if let Ok(at) = old.parts.binary_search_by_key(&part.id, |earlier| earlier.id) {
                 part.continue_from(&old.parts[at], grid, before, after);
-                part.pull_into_step(grid, (start - after).max(0), most_behind);
+                if !is_frozen {
+                    part.pull_into_step(latency, target, self.leeway);
+                }
             }
         }
     }
@@ -107,16 +128,14 @@ impl kira::sound::Sound for Mixer {
         let buffer = self.run - std::mem::replace(&mut self.run_before_buffer, self.run);
         if buffer > 0.0 {
             self.odometer.buffer.store(buffer as i64, Relaxed);
+            self.leeway.note_buffer(Time::from_flicks(buffer as i64));
         }
     }
 
-    fn process(&mut self, out: &mut [Frame], dt: f64, _: &Info) {
-        let grid = Grid::new(dt.recip().round());
-        self.receive(grid);
+    fn process(&mut self, out: &mut [Frame], _: f64, _: &Info) {
+        self.receive();
         out.fill(Frame::ZERO);
-        let Some((_, first)) = self.cursor.as_mut().filter(|(other, _)| *other == grid) else {
-            return;
-        };
+        let (grid, Some(first)) = (self.grid, &mut self.cursor) else { return };
         let Score { from, until, parts, buses, ducks } = &mut self.score;
         // A world that is read but not stepped is frozen, and its sound stops with it.
         if from == until && *first >= grid.frame_of(*until + TOLERANCE) {
@@ -125,7 +144,7 @@ impl kira::sound::Sound for Mixer {
         let step = grid.frame_of(*from)..grid.frame_of(*until);
         let desk = Desk { grid, pace: self.pace, step, buses, ducks };
         for part in parts {
-            part.add_to(out, *first, &desk);
+            part.add_to(out, *first, &desk, &mut self.resampler);
         }
         self.run += out.len() as f64 * grid.flicks_per_frame;
         self.odometer.run.store(self.run as i64, Relaxed);

@@ -62,7 +62,7 @@ impl Recorder {
 
     /// Takes the warnings about damage that came to light when a sound was decoded.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.feed.faults)
+        self.feed.take_faults()
     }
 
     fn record(&mut self, score: Score) {
@@ -85,14 +85,18 @@ impl Offline {
     pub fn start(pace: Pace, sample_rate: u32) -> (AudioManager<Self>, Feed) {
         let settings = AudioManagerSettings { backend_settings: sample_rate, ..Default::default() };
         let Ok(mut manager) = AudioManager::new(settings);
-        let feed = Feed::start(&mut manager, pace);
+        let feed = Feed::start(&mut manager, pace, sample_rate);
         (manager, feed)
     }
 
     pub fn render(&mut self, out: &mut [[f32; 2]]) {
+        self.render_interleaved(out.as_flattened_mut(), 2);
+    }
+
+    pub fn render_interleaved(&mut self, out: &mut [f32], channels: u16) {
         if let Some(renderer) = &mut self.0 {
             renderer.on_start_processing();
-            renderer.process(out.as_flattened_mut(), 2);
+            renderer.process(out, channels);
         }
     }
 }

@@ -2,19 +2,21 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
 
 use kira::Frame;
 
+use super::container::Container;
 use super::decode::{self, Decoded, Outline, Reader};
+use super::stream::CHUNK;
 use crate::assets::{Asset, Loader, Place, check_room};
 use crate::{Diagnostic, Time};
 
 /// A WAV, Ogg Vorbis, MP3 or FLAC file. Loading measures it; it is decoded when first heard, or
-/// streamed if it is long and heard in real time.
+/// streamed if it is long.
 pub struct Sound {
     path: PathBuf,
-    bytes: Arc<[u8]>,
+    file: Container,
     outline: Outline,
     /// An error if there was no memory for it.
     decoded: OnceLock<Result<Decoded, String>>,
@@ -35,7 +37,7 @@ impl Sound {
     pub fn decode(&self) {
         self.decoded.get_or_init(|| {
             check_room(self.outline.frames.saturating_mul(size_of::<Frame>()))?;
-            Ok(decode::decode(&self.bytes, &self.outline))
+            Ok(decode::decode(&self.file, &self.outline))
         });
     }
 
@@ -45,8 +47,9 @@ impl Sound {
         let (mut reader, frames) = (self.reader(), self.frame_count() as u64);
         let edge = |stretch: usize| (frames * stretch as u64 / count as u64) as usize;
         let peak = |stretch: usize| {
-            let samples = reader.read(edge(stretch), edge(stretch + 1) - edge(stretch));
-            samples.iter().map(|it| it.left.abs().max(it.right.abs())).fold(0.0, f32::max)
+            let (start, end) = (edge(stretch), edge(stretch + 1));
+            let chunks = (start..end).step_by(CHUNK).map(|at| reader.read(at, CHUNK.min(end - at)));
+            chunks.flatten().map(|it| it.left.abs().max(it.right.abs())).fold(0.0, f32::max)
         };
         (0..count).map(peak).collect()
     }
@@ -61,7 +64,7 @@ impl Sound {
     }
 
     pub(super) fn reader(&self) -> Reader {
-        Reader::new(&self.bytes)
+        Reader::new(&self.file)
     }
 
     /// Damage that only decoding has shown, of the whole or `in_stream`.
@@ -88,9 +91,9 @@ impl Asset for Sound {
     const SUFFIX: &'static str = ".wav";
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let bytes = Arc::from(bytes);
-        let outline = decode::outline(&bytes)?;
-        let sound = Self { path: loader.path().into(), bytes, outline, decoded: OnceLock::new() };
+        let file = Container::new(bytes);
+        let outline = decode::outline(&file)?;
+        let sound = Self { path: loader.path().into(), file, outline, decoded: OnceLock::new() };
         if let Some(cause) = &sound.outline.damage {
             let outcome = format!("the {:.3} s that can be read play", sound.length().as_seconds());
             let fault = Diagnostic::warning(format!("this sound is damaged ({cause})"));

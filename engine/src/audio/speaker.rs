@@ -1,23 +1,28 @@
 //! Playing on a device, in real time.
 
-use kira::{AudioManager, DefaultBackend};
+use kira::AudioManager;
 
+use super::device::{Device, Event};
 use super::feed::Feed;
 use super::pacing::Pacing;
 use super::recorder::Offline;
 use super::score::{Pace, Score};
 use crate::{Diagnostic, Time, World};
 
-/// The real-time back end: it plays a world's sound on a device until it is dropped.
+/// The real-time back end: it plays a world's sound on a device, and stops as soon as it is dropped.
+///
+/// If the device is lost, it gives a [warning](Self::take_diagnostics) and plays on the default
+/// device once there is one again.
 pub struct Speaker {
     output: Output,
     feed: Feed,
     pacing: Pacing,
     heard_until: Option<Time>,
+    faults: Vec<Diagnostic>,
 }
 
 enum Output {
-    Device { _manager: Box<AudioManager<DefaultBackend>> },
+    Device(Device),
     Offline(Box<AudioManager<Offline>>),
 }
 
@@ -25,10 +30,9 @@ impl Speaker {
     /// Opens the default output. Without one, or without the `sound-device` feature, it gives a
     /// warning of one line, and the game can go on in silence.
     pub fn open() -> Result<Self, Diagnostic> {
-        let mut device = open_device()
+        let (device, feed) = Device::open_default()
             .map_err(|cause| Diagnostic::warning(cause).with_outcome("there is no sound"))?;
-        let feed = Feed::start(&mut device, Pace::RealTime);
-        Ok(Self::new(Output::Device { _manager: Box::new(device) }, feed))
+        Ok(Self::new(Output::Device(device), feed))
     }
 
     /// A speaker whose device is you: it makes `sample_rate` samples a second, as
@@ -39,7 +43,7 @@ impl Speaker {
     }
 
     fn new(output: Output, feed: Feed) -> Self {
-        Self { output, feed, pacing: Pacing::default(), heard_until: None }
+        Self { output, feed, pacing: Pacing::default(), heard_until: None, faults: Vec::new() }
     }
 
     /// Tells the world how far the device has run, for whatever runs on the `audio` clock. Call it
@@ -51,6 +55,7 @@ impl Speaker {
     /// Plays what has happened since the last call. Call it once a frame, after the step. While the
     /// world is not stepped, go on calling it and the sound pauses.
     pub fn update(&mut self, world: &World) {
+        self.follow_device();
         let clock = world.clock();
         let from = self.heard_until.replace(clock.now());
         self.feed.send(Score::read(world, from.unwrap_or(clock.now() - clock.unscaled_delta())));
@@ -65,32 +70,31 @@ impl Speaker {
                 self.feed.read_ahead();
                 manager.backend_mut().render(buffer);
             }
-            Output::Device { .. } => buffer.fill([0.0; 2]),
+            Output::Device(_) => buffer.fill([0.0; 2]),
         }
     }
 
-    /// Takes the warnings about damage that came to light when a sound was decoded.
+    /// Takes the warnings about a lost device, and about damage that came to light when a sound was
+    /// decoded.
     pub fn take_diagnostics(&mut self) -> Vec<Diagnostic> {
-        std::mem::take(&mut self.feed.faults)
+        self.faults.append(&mut self.feed.take_faults());
+        std::mem::take(&mut self.faults)
+    }
+
+    fn follow_device(&mut self) {
+        let Output::Device(device) = &mut self.output else { return };
+        while let Some(event) = device.next_event() {
+            match event {
+                Event::Lost(warning) => self.faults.push(warning),
+                // The new mixer starts each voice where the world has it by now.
+                Event::Opened(feed) => {
+                    self.faults.append(&mut self.feed.take_faults());
+                    (self.feed, self.pacing) = (*feed, Pacing::default());
+                }
+            }
+        }
     }
 }
 
-#[cfg(feature = "sound-device")]
-fn open_device() -> Result<AudioManager<DefaultBackend>, String> {
-    AudioManager::new(kira::AudioManagerSettings::default())
-        .map_err(|error| format!("cannot open a sound device: {error}"))
-}
-
-#[cfg(not(feature = "sound-device"))]
-fn open_device() -> Result<AudioManager<DefaultBackend>, String> {
-    Err("this program was built without the `sound-device` feature".into())
-}
-
-#[cfg(all(test, not(feature = "sound-device")))]
-mod tests {
-    #[test]
-    fn without_the_feature_one_line_says_so() {
-        let text = super::Speaker::open().err().unwrap().to_string();
-        assert!(text.contains("`sound-device`") && !text.contains('\n'), "{text}");
-    }
-}
+#[cfg(test)]
+mod tests;

@@ -108,8 +108,11 @@ impl World {
                 // The world is coming to where the device already is, so nothing should be heard.
                 voice.shift(age.time_at(now) - voice.age().time_at(now));
             }
-            voice
-                .set_age(age.with_rate(now, if age.rate().is_finite() { age.rate() } else { 0.0 }));
+            // A new anchor is rounded to its own sample, which could be heard as a tick.
+            if !is_correcting || age.rate() != voice.age().rate() {
+                let rate = if age.rate().is_finite() { age.rate() } else { 0.0 };
+                voice.set_age(age.with_rate(now, rate));
+            }
             voice.is_driven = true;
         }
     }

@@ -1,62 +1,56 @@
 //! A long sound, decoded a little ahead of one voice and forgotten behind it.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::Duration;
 
 use kira::Frame;
 
 use super::Sound;
 use super::decode::Reader;
+use super::resample::REACH;
 
 /// The samples in a chunk: a third of a second at 48 kHz.
-const CHUNK: usize = 1 << 14;
+pub(super) const CHUNK: usize = 1 << 14;
 /// How many chunks are kept from where the mixer is, and from where the world says it should be.
 const AHEAD_OF_MIXER: usize = 10;
 const AHEAD_OF_WORLD: usize = 3;
 const REST: Duration = Duration::from_millis(10);
 
-/// The chunks that are ready, each with its number.
 #[derive(Default)]
-pub(super) struct Chunks(Vec<(usize, Vec<Frame>)>);
-
-impl Chunks {
-    #[inline]
-    pub fn frame(&self, index: usize) -> Option<Frame> {
-        let (_, frames) = self.0.iter().find(|(number, _)| *number == index / CHUNK)?;
-        frames.get(index % CHUNK).copied()
-    }
-
-    fn has(&self, number: usize) -> bool {
-        self.0.iter().any(|(other, _)| *other == number)
-    }
+struct Chunk {
+    number: Option<usize>,
+    frames: Vec<Frame>,
 }
 
 pub(super) struct Stream {
     length: usize,
     looping: bool,
-    /// Whoever adds a chunk holds this, and holds `chunks` only to put it in.
+    /// Whoever adds a chunk holds this. The audio thread never does.
     reader: Mutex<Reader>,
-    chunks: Mutex<Chunks>,
+    /// There is one more than can be wanted, and only one that is not wanted is locked for writing.
+    /// So the audio thread can pass over a locked slot without waiting, and miss nothing.
+    slots: [RwLock<Chunk>; AHEAD_OF_MIXER + AHEAD_OF_WORLD + 1],
     heard: AtomicUsize,
     due: AtomicUsize,
 }
 
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
 impl Stream {
-    /// A stream that is ready at the sample `first`, with a thread that lasts as long as it does.
-    pub fn start(sound: &Sound, looping: bool, first: usize) -> Arc<Self> {
-        let stream = Arc::new(Self {
+    /// A stream that will start at the sample `first`, and has decoded nothing yet.
+    pub fn new(sound: &Sound, looping: bool, first: usize) -> Arc<Self> {
+        Arc::new(Self {
             length: sound.frame_count(),
             looping,
             reader: Mutex::new(sound.reader()),
-            chunks: Mutex::default(),
+            slots: Default::default(),
             heard: first.into(),
             due: first.into(),
-        });
+        })
+    }
+
+    /// A stream that is ready at the sample `first`, with a thread that lasts as long as it does.
+    pub fn start(sound: &Sound, looping: bool, first: usize) -> Arc<Self> {
+        let stream = Self::new(sound, looping, first);
         stream.prepare(Some(first));
         let weak = Arc::downgrade(&stream);
         let work = move || {
@@ -88,8 +82,12 @@ impl Stream {
         self.heard.store(index, Relaxed);
     }
 
-    pub fn chunks(&self) -> MutexGuard<'_, Chunks> {
-        lock(&self.chunks)
+    /// Passes `read` the samples from `index` to the end of their chunk, if that is ready. It never
+    /// waits.
+    pub fn try_read<T>(&self, index: usize, read: impl FnOnce(&[Frame]) -> T) -> Option<T> {
+        let mut chunks = self.slots.iter().filter_map(|slot| slot.try_read().ok());
+        let chunk = chunks.find(|chunk| chunk.number == Some(index / CHUNK))?;
+        chunk.frames.get(index % CHUNK..).map(read)
     }
 
     /// Why a packet could not be decoded, if one could not. It does not wait for the thread.
@@ -97,9 +95,9 @@ impl Stream {
         self.reader.try_lock().ok()?.damage.clone()
     }
 
-    /// The numbers of `count` chunks, from the one that holds the sample before `index`.
+    /// The numbers of `count` chunks, from the first that a filter at `index` can reach.
     fn run_from(&self, index: usize, count: usize) -> impl Iterator<Item = usize> {
-        let (index, total) = (index.saturating_sub(1), self.length.div_ceil(CHUNK));
+        let (index, total) = (index.saturating_sub(REACH), self.length.div_ceil(CHUNK));
         let first =
             if self.looping { index % self.length } else { index.min(self.length - 1) } / CHUNK;
         (first..first + count)
@@ -107,24 +105,26 @@ impl Stream {
             .map(move |number| number % total)
     }
 
-    fn fetch(&self, number: usize) {
-        if self.chunks().has(number) {
+    /// Decodes a chunk, unless it is there.
+    pub fn fetch(&self, number: usize) {
+        let is_there = || self.try_read(number * CHUNK, |_| ()).is_some();
+        if is_there() {
             return;
         }
-        let mut reader = lock(&self.reader);
-        if self.chunks().has(number) {
+        let mut reader = self.reader.lock().unwrap_or_else(PoisonError::into_inner);
+        if is_there() {
             return;
         }
         let frames = reader.read(number * CHUNK, CHUNK.min(self.length - number * CHUNK));
         let wanted: Vec<_> = (self.run_from(self.heard.load(Relaxed), AHEAD_OF_MIXER))
             .chain(self.run_from(self.due.load(Relaxed), AHEAD_OF_WORLD))
             .collect();
-        let mut chunks = self.chunks();
-        let stale: Vec<_> = chunks.0.extract_if(.., |(other, _)| !wanted.contains(other)).collect();
-        chunks.0.push((number, frames));
-        // The mixer should not have to wait while memory is freed.
-        drop(chunks);
-        drop(stale);
+        let is_free = |slot: &&RwLock<Chunk>| {
+            slot.read().is_ok_and(|chunk| chunk.number.is_none_or(|it| !wanted.contains(&it)))
+        };
+        if let Some(Ok(mut slot)) = self.slots.iter().find(is_free).map(RwLock::write) {
+            *slot = Chunk { number: Some(number), frames };
+        }
     }
 }
 
@@ -147,10 +147,21 @@ mod tests {
             let ahead = (heard + CHUNK * 7) % whole.len();
             let found = (0..6000).find_map(|_| {
                 std::thread::sleep(REST);
-                stream.chunks().frame(ahead)
+                stream.try_read(ahead, |frames| frames[0])
             });
             assert_eq!(found, Some(whole[ahead]));
-            assert!(stream.chunks().0.len() <= AHEAD_OF_MIXER + AHEAD_OF_WORLD + 1);
         }
+    }
+
+    #[test]
+    fn the_mixer_reads_on_while_a_chunk_is_decoded_and_stored() {
+        let mut world = World::new();
+        let handle = world.load::<Sound>("../assets/sounds/theme.ogg").unwrap();
+        let sound = world.assets().get(&handle).unwrap();
+        let stream = Stream::new(&sound, false, 0);
+        stream.prepare(Some(0));
+        let _held = (stream.reader.lock(), stream.slots[0].write());
+        assert_eq!(stream.try_read(0, <[_]>::len), None);
+        assert_eq!(stream.try_read(CHUNK + 4, <[_]>::len), Some(CHUNK - 4));
     }
 }

@@ -2,11 +2,16 @@
 
 mod actions;
 mod buses;
+mod containers;
 mod ducking;
 mod files;
+mod long_sounds;
 mod real_time;
+mod resampling;
 mod space;
 mod transport;
+
+use std::sync::Arc;
 
 use cueline_engine::audio::{Playback, Recorder, STOP_FADE, Sound};
 use cueline_engine::{Time, seconds};
@@ -63,6 +68,20 @@ fn timeline(duration: f64, cues: &str, other_tracks: &str) -> String {
 #[track_caller]
 fn cues(duration: f64, cues: &str) -> Headless {
     play(&timeline(duration, cues, ""))
+}
+
+/// Plays a file as a cue at 0 with these extra `fields`. Loading it must give no warning.
+#[track_caller]
+fn play_bytes(bytes: Vec<u8>, fields: &str) -> Headless {
+    let mut game = studio();
+    game.add_file("it.snd", bytes);
+    let timeline = timeline(900.0, &format!(r#"{{ "t": 0, "clip": "it.snd" {fields} }}"#), "");
+    scene_in(game, STAGE, &[("main.timeline.json", &timeline)])
+}
+
+fn sound_of(game: &mut Headless) -> Arc<Sound> {
+    let handle = game.world_mut().load::<Sound>("it.snd").unwrap();
+    game.world().assets().get(&handle).unwrap()
 }
 
 fn sample_of(instant: f64) -> usize {

@@ -70,7 +70,7 @@ fn no_header_of_a_wav_file_may_claim_thousands_of_channels() {
         let mut world = World::new();
         world.assets_mut().add_file("a.wav", bytes);
         let fault = world.load::<Sound>("a.wav").unwrap_err();
-        assert!(fault.message().contains("more than 255 channels"), "{fault}");
+        assert!(fault.message().contains("more than 26 channels"), "{fault}");
     }
 }
 

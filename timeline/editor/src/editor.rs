@@ -149,6 +149,12 @@ impl Editor {
         matches!(self.dialog, Some(Dialog::Close))
     }
 
+    /// Shows a fault in the status bar.
+    #[cfg(feature = "window")]
+    pub(crate) fn notify(&mut self, fault: cueline_engine::Diagnostic) {
+        self.desk.notice = Some(fault);
+    }
+
     fn close(&mut self) {
         self.desk.bench.scrub(self.desk.bench.playhead());
         self.is_closed = true;

@@ -97,14 +97,14 @@ impl EditorWindow {
     }
 
     fn sound(&mut self, passed: Time) {
-        let Some(bench) =
-            self.editor.as_mut().map(Editor::workbench_mut).filter(|it| it.is_playing())
-        else {
+        let Some(editor) = self.editor.as_mut().filter(|it| it.workbench().is_playing()) else {
             return self.speaker = None;
         };
-        if let Some(speaker) = self.speaker.get_or_insert_with(|| Speaker::open().ok()) {
-            speaker.update(bench.world());
-            speaker.keep_time(bench.stage.world_mut(), passed);
+        let open = || Speaker::open().map_err(|warning| editor.notify(warning)).ok();
+        if let Some(speaker) = self.speaker.get_or_insert_with(open) {
+            speaker.update(editor.workbench().world());
+            speaker.keep_time(editor.workbench_mut().stage.world_mut(), passed);
+            speaker.take_diagnostics().into_iter().for_each(|warning| editor.notify(warning));
         }
     }
 }

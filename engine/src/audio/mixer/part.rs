@@ -3,13 +3,16 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use kira::{Frame, interpolate_frame};
+use kira::Frame;
 use smallvec::SmallVec;
 
+use super::leeway::Leeway;
+use super::samples::Samples;
 use super::seam::Seam;
 use super::{Grid, TOLERANCE};
 use crate::Time;
 use crate::audio::ducking::Turn;
+use crate::audio::resample::{Resampler, Step};
 use crate::audio::score::Pace;
 use crate::audio::stream::Stream;
 use crate::audio::voice::Voice;
@@ -40,6 +43,8 @@ pub(in crate::audio) struct Part {
     bus: usize,
     /// The flicks by which its age is ahead of the world's. Always 0 offline.
     lead: f64,
+    /// How far behind the world it was when it started, resumed or was last pulled into step.
+    pub(super) latency: Time,
     /// In real time, the gains that have been reached on the way to `ears`.
     glide: Option<Frame>,
     seam: Seam,
@@ -47,8 +52,8 @@ pub(in crate::audio) struct Part {
 
 impl Part {
     pub fn new(id: VoiceId, voice: Voice, sound: Arc<Sound>, bus: usize) -> Self {
-        let (stream, ears, ducks, lead, glide, seam) = Default::default();
-        Self { id, sound, stream, voice, ears, ducks, bus, lead, glide, seam }
+        let (stream, ears, ducks, lead, latency, glide, seam) = Default::default();
+        Self { id, sound, stream, voice, ears, ducks, bus, lead, latency, glide, seam }
     }
 
     /// Has it move from the gains that the step before left. It keeps them if it has lost its place.
@@ -74,6 +79,13 @@ impl Part {
         offset * f64::from(self.sound.sample_rate()) / Time::SECOND.flicks() as f64
     }
 
+    /// How fast it reads its file while its age runs as `age` does.
+    pub fn step(&self, age: &Anchor, grid: Grid) -> Step {
+        let file_rate = f64::from(self.sound.sample_rate());
+        let ratio = file_rate * grid.flicks_per_frame / Time::SECOND.flicks() as f64;
+        Step(age.rate() * self.voice.playback.pitch * ratio)
+    }
+
     /// Goes on from where `earlier` had got to, though the cursor moves from `before` to `after`.
     pub(super) fn continue_from(&mut self, earlier: &Self, grid: Grid, before: i64, after: i64) {
         // After a load, an id may mean another voice.
@@ -83,37 +95,46 @@ impl Part {
         (self.seam, self.glide) = (earlier.seam, earlier.glide);
         // What the `audio` clock has caught up with is no longer a lead.
         self.lead = earlier.lead - (self.voice.shifted - earlier.voice.shifted).flicks() as f64;
-        let (Some(left), _) = in_force(&earlier.voice.ages, Anchor::instant, grid, before) else {
-            return;
-        };
+        if earlier.voice.age().rate() > 0.0 || earlier.latency > self.latency {
+            self.latency = earlier.latency;
+        }
+        // One that the cursor had not reached is delayed, so that it keeps its beginning.
+        let (left, _) = in_force(&earlier.voice.ages, Anchor::instant, grid, before);
+        let Some(left) = left.or(earlier.voice.ages.first()) else { return };
         // What changes at `after` itself is news, which the lead must not hide.
         let (found, _) = in_force(&earlier.voice.ages, Anchor::instant, grid, after);
         self.lead += age_at(left, grid, before) - age_at(found.unwrap_or(left), grid, after);
     }
 
-    /// Puts it where the world has it, if it is too far off while the cursor is `lag` samples late.
-    pub(super) fn pull_into_step(&mut self, grid: Grid, lag: i64, most_behind: Time) {
+    /// Puts it `target` behind the world if it is too far off. The cursor is `latency` behind.
+    pub(super) fn pull_into_step(&mut self, latency: Time, target: Time, leeway: Leeway) {
+        let rate = self.voice.age().rate();
         // One that is fading out has nothing left to keep in step with.
-        if self.voice.playback.is_free || self.voice.stopped_by() < Time::FOREVER {
+        if self.voice.playback.is_free || rate <= 0.0 || self.voice.stopped_by() < Time::FOREVER {
             return;
         }
-        let rate = self.voice.age().rate().max(0.0);
-        let level = lag as f64 * grid.flicks_per_frame * rate;
-        let [least, most] = [-most_behind, TOLERANCE].map(|it| it.flicks() as f64 * rate.max(1.0));
-        if !(least..=most).contains(&(self.lead - level)) {
-            (self.lead, self.seam.is_torn) = (level, true);
+        let ahead = self.lead - latency.flicks() as f64 * rate;
+        let exceeds = |gap: f64, limit: Time| gap > limit.flicks() as f64 * rate.max(1.0);
+        // However long the step was, one that is level with the cursor is not late.
+        let is_late = self.lead < 0.0 && exceeds(-ahead, leeway.voice_behind(self.latency));
+        if is_late || exceeds(ahead, leeway.voice_ahead()) {
+            self.lead = (latency - target).flicks() as f64 * rate;
+            (self.latency, self.seam.is_torn) = (target, true);
         }
     }
 
     /// Adds its sound to `out`, which begins at the sample `first`.
-    pub(super) fn add_to(&mut self, mut out: &mut [Frame], mut first: i64, desk: &Desk<'_>) {
+    pub(super) fn add_to(
+        &mut self,
+        mut out: &mut [Frame],
+        mut first: i64,
+        desk: &Desk<'_>,
+        resampler: &mut Resampler,
+    ) {
         let Desk { grid, pace, buses, .. } = *desk;
         let (sound, stream) = (self.sound.clone(), self.stream.clone());
-        let (whole, chunks) = (sound.frames(), stream.as_deref().map(Stream::chunks));
-        let frames = |index: usize| match whole {
-            Some(whole) => whole.get(index).copied(),
-            None => chunks.as_ref()?.frame(index),
-        };
+        let looping = self.voice.playback.looping;
+        let samples = Samples { sound: &sound, stream: stream.as_deref(), looping, pace };
         let (seam_decay, glide_decay) = (grid.decay(0.001), grid.decay(0.02));
         let silent_from = grid.frame_of(self.voice.stopped_by());
         while !out.is_empty() {
@@ -127,13 +148,17 @@ impl Part {
             let count = next.saturating_sub(first).min(out.len() as i64);
             let (run, rest) = out.split_at_mut(count as usize);
             let age = age.copied().filter(|age| age.rate() > 0.0 && first < silent_from);
-            if let Some((stream, age)) = stream.as_ref().zip(age) {
-                stream.set_heard(self.position(age_at(&age, grid, first) + self.lead) as usize);
+            if let Some(age) = &age {
+                resampler.begin(self.step(age, grid), run.len());
+                if let Some(stream) = &stream {
+                    stream.set_heard(self.position(age_at(age, grid, first) + self.lead) as usize);
+                }
             }
             if age.is_some() || pace == Pace::RealTime {
                 for (frame, out) in (first..).zip(run) {
                     let sample = age.filter(|_| frame < silent_from).and_then(|age| {
-                        let sample = self.sample(&frames, age_at(&age, grid, frame) + self.lead)?;
+                        let age = age_at(&age, grid, frame) + self.lead;
+                        let sample = self.sample(&samples, resampler, age)?;
                         let gain = gain
                             * self.gain_of_stops(grid, frame)
                             * self.gain_of_ducks(desk, frame);
@@ -152,25 +177,17 @@ impl Part {
     /// Its sound at an age in flicks, with its own fades; `None` outside its length, or where a
     /// stream is not ready.
     #[inline]
-    fn sample(&self, frames: &impl Fn(usize) -> Option<Frame>, age: f64) -> Option<Frame> {
+    fn sample(&self, samples: &Samples<'_>, resampler: &mut Resampler, age: f64) -> Option<Frame> {
         let (playback, length) = (&*self.voice.playback, self.voice.length.flicks() as f64);
-        if !(0.0..length).contains(&age) || self.sound.frame_count() == 0 {
+        if !(0.0..length).contains(&age) {
             return None;
         }
-        let position = self.position(age);
-        let (whole, last) = (position as i64, self.sound.frame_count() as i64 - 1);
-        let [before, at, after, beyond] = [-1, 0, 1, 2].map(|step| {
-            let index = whole.saturating_add(step);
-            let wraps = playback.looping && index > last;
-            frames(if wraps { index % (last + 1) } else { index.clamp(0, last) } as usize)
-        });
-        let fraction = (position - whole as f64).min(1.0) as f32;
         let fade = |part: f64, fade: Time| match fade.flicks() as f64 {
             fade if part < fade => part / fade,
             _ => 1.0,
         };
         let gain = fade(age, playback.fade_in) * fade(length - age, playback.fade_out);
-        Some(interpolate_frame(before?, at?, after?, beyond?, fraction) * gain as f32)
+        Some(resampler.at(samples, self.position(age))? * gain as f32)
     }
 
     /// A sample as it is heard from its place. The gains move a little on every sample, since a

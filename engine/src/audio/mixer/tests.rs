@@ -92,6 +92,19 @@ fn a_voice_keeps_its_beginning_though_the_device_has_run_ahead() {
 }
 
 #[test]
+fn a_voice_keeps_its_beginning_though_the_cursor_jumps_past_it() {
+    let mut rig = Rig::new();
+    rig.run(10);
+    rig.app.step_simulation(seconds(0.04));
+    rig.play(true);
+    rig.app.step_simulation(seconds(0.01));
+    rig.feed.send(Score::read(rig.app.world(), seconds(0.1)));
+    rig.device.backend_mut().render(&mut [[0.0; 2]; 480]);
+    rig.run(13);
+    assert_eq!(rig.offset(), 100.0);
+}
+
+#[test]
 fn a_free_voice_keeps_its_place_through_a_pause() {
     let mut rig = Rig::new();
     let voice = rig.play(true);

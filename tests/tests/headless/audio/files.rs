@@ -7,7 +7,7 @@ use cueline_tests::{corpus, try_scene};
 use super::*;
 
 /// Plays `bytes` as a cue that is given twice, at 0 and at 200 s. Gives the warnings too.
-fn play_file(bytes: Vec<u8>) -> (Headless, Vec<String>) {
+pub fn play_file(bytes: Vec<u8>) -> (Headless, Vec<String>) {
     let mut game = studio();
     game.add_file("it.snd", bytes);
     let timeline =
@@ -97,7 +97,7 @@ fn surround_is_folded_into_stereo_and_bad_numbers_are_silence() {
     let frame = [0.1, f32::NAN, 0.2, 0.9, 0.3, 0.0];
     let (mut game, _) = play_file(wav(48_000, 6, frame.repeat(4800)));
     assert_eq!(game.at(0.1).level(0.05), 0.454);
-    assert_eq!(game.mix()[100][1], 0.0);
+    assert_eq!(game.mix()[100][1], 0.2 * std::f32::consts::FRAC_1_SQRT_2);
 }
 
 #[test]

@@ -11,18 +11,24 @@ use super::*;
 /// Low, so that ten minutes take seconds.
 const DEVICE_RATE: u32 = 2000;
 const FRAME: f64 = 1.0 / 60.0;
+/// The window's default.
+const LONGEST_STEP: f64 = 0.1;
 
 struct Loop {
     game: Headless,
     speaker: Speaker,
     /// How fast the device's clock runs.
     drift: f64,
+    /// The samples that the device asks for at once.
+    buffer: usize,
     /// The samples that the device is due to ask for.
     due: f64,
     /// The offset into the narration that was heard last, in seconds.
     heard: f64,
     /// The most that it has ever jumped by.
     largest_jump: f64,
+    /// How many buffers it has jumped in.
+    skips: usize,
 }
 
 fn narrated(clock: &str, length: u32, cue_fields: &str, other_tracks: &str) -> Headless {
@@ -38,22 +44,26 @@ fn narrated(clock: &str, length: u32, cue_fields: &str, other_tracks: &str) -> H
 impl Loop {
     fn new(game: Headless, drift: f64) -> Self {
         let speaker = Speaker::offline(DEVICE_RATE);
-        Self { game, speaker, drift, due: 0.0, heard: 0.0, largest_jump: 0.0 }
+        let buffer = DEVICE_RATE as usize / 100;
+        Self { game, speaker, drift, buffer, due: 0.0, heard: 0.0, largest_jump: 0.0, skips: 0 }
     }
 
-    /// Lets `real` seconds go by, in buffers of 10 ms, and then runs a frame as the window does.
+    /// Lets `real` seconds go by, in whole buffers, and then runs a frame as the window does.
     fn frame(&mut self, real: f64) {
-        let mut buffer = [[0.0; 2]; DEVICE_RATE as usize / 100];
+        let mut buffer = vec![[0.0; 2]; self.buffer];
         self.due += real * self.drift * f64::from(DEVICE_RATE);
         while self.due >= buffer.len() as f64 {
             self.due -= buffer.len() as f64;
             self.speaker.pull(&mut buffer);
-            for heard in buffer.map(|[left, _]| f64::from(left) * 1e3) {
-                self.largest_jump = self.largest_jump.max((heard - self.heard).abs());
+            let mut jump: f64 = 0.0;
+            for heard in buffer.iter().map(|sample| f64::from(sample[0]) * 1e3) {
+                jump = jump.max((heard - self.heard).abs());
                 self.heard = heard;
             }
+            self.largest_jump = self.largest_jump.max(jump);
+            self.skips += usize::from(jump > 0.001);
         }
-        let step = seconds(real.min(1.0 / 30.0));
+        let step = seconds(real.min(LONGEST_STEP));
         self.speaker.keep_time(self.game.world_mut(), step);
         self.game.app_mut().step_simulation(step);
         self.speaker.update(self.game.world());
@@ -83,7 +93,7 @@ fn on_the_game_clock_narration_is_pulled_back_after_a_hitch() {
     for drift in [1.000_05, 0.999_95] {
         let mut it = Loop::new(narrated("game", 601, "", ""), drift);
         assert!(it.ten_minutes_with_a_hitch() < 0.05);
-        assert!((it.game.playhead("Stage") - 598.033).abs() < 0.001);
+        assert!((it.game.playhead("Stage") - 598.1).abs() < 0.001);
     }
 }
 
@@ -97,6 +107,54 @@ fn on_the_audio_clock_the_picture_catches_up_and_narration_is_unbroken() {
         assert!((it.game.playhead("Stage") - 600.0 * drift).abs() < 0.05);
         assert!(it.largest_jump < 0.001, "{}", it.largest_jump);
         assert_eq!(state(it.game.world())["variables"]["seen"], true);
+    }
+}
+
+/// A number from 0 to 1 that looks random.
+fn noise(index: usize) -> f64 {
+    ((index as f64 * 12.9898).sin() * 43_758.545).rem_euclid(1.0)
+}
+
+/// Plays 30 s of narration in frames of the lengths that `frame` gives, with each size of buffer.
+#[track_caller]
+fn assert_no_skips(name: &str, frame: impl Fn(usize) -> f64) {
+    for (clock, drift) in [("game", 1.000_1), ("game", 0.999_9), ("audio", 0.999_5)] {
+        for milliseconds in [10, 21, 43, 85] {
+            let mut it = Loop::new(narrated(clock, 31, "", ""), drift);
+            it.buffer = milliseconds * DEVICE_RATE as usize / 1000;
+            let mut frames = (0..).map(&frame);
+            while it.game.world().clock().now() < seconds(30.0) {
+                it.frame(frames.next().unwrap());
+            }
+            let case = format!("{name}, {milliseconds} ms buffers, {clock} clock at {drift}");
+            assert_eq!(it.skips, 0, "{case}");
+            assert!((it.heard - 30.0).abs() < 0.15, "{case}: {}", it.heard);
+        }
+    }
+}
+
+#[test]
+fn sound_does_not_skip_from_20_to_240_frames_a_second() {
+    for rate in [20.0, 24.0, 30.0, 60.0, 240.0] {
+        assert_no_skips(&format!("{rate} a second"), |at| (0.8 + 0.4 * noise(at)) / rate);
+    }
+}
+
+#[test]
+fn sound_does_not_skip_when_the_frame_rate_changes() {
+    let (slow, fast) = (1.0 / 20.0, 1.0 / 240.0);
+    assert_no_skips("slow at first", |at| if at % 400 < 100 { slow } else { fast });
+    assert_no_skips("fast at first", |at| if at % 400 < 300 { fast } else { slow });
+    assert_no_skips("erratic", |at| fast + (slow - fast) * noise(at));
+}
+
+#[test]
+fn a_hitch_is_one_skip() {
+    for (frame, milliseconds) in [(FRAME, 10), (FRAME, 85), (0.05, 10), (0.05, 85)] {
+        let mut it = Loop::new(narrated("game", 20, "", ""), 1.0);
+        it.buffer = milliseconds * DEVICE_RATE as usize / 1000;
+        (0..200).for_each(|at| it.frame(if at == 50 { 1.0 } else { frame }));
+        assert_eq!(it.skips, 1, "frames of {frame} s, {milliseconds} ms buffers");
     }
 }
 
@@ -118,7 +176,7 @@ fn a_free_cue_is_never_pulled_back() {
     let mut it = Loop::new(narrated("game", 60, r#", "sync": "free""#, ""), 1.0);
     it.run(1.0, 0.0);
     it.frame(40.0);
-    assert!(it.run(1.0, 40.0 - 1.0 / 30.0) < 0.05);
+    assert!(it.run(1.0, 40.0 - LONGEST_STEP) < 0.05);
     assert!(it.largest_jump < 0.001, "{}", it.largest_jump);
 }
 
@@ -153,16 +211,16 @@ fn with_no_device_or_a_dead_one_the_audio_clock_is_unscaled() {
 /// and over the join of its loop. Says whether it was long enough to be streamed.
 fn streams_exactly(name: &str, bytes: &[u8]) -> bool {
     let timeline = timeline(900.0, r#"{ "t": 0, "clip": "it.snd", "loop": true }"#, "");
-    // Two worlds, since a recorder decodes the sound whole.
+    // Two worlds, so that the recorder can have the sound decoded whole.
     let [mut live, mut recorded] = [Headless::new(), studio()].map(|mut game| {
         game.add_file("it.snd", bytes);
         scene_in(game, STAGE, &[("main.timeline.json", &timeline)])
     });
-    let handle = live.world_mut().load::<Sound>("it.snd").unwrap();
-    let length = live.world().assets().get(&handle).unwrap().length().as_seconds();
+    let length = sound_of(&mut live).length().as_seconds();
     if length <= 10.0 {
         return false;
     }
+    sound_of(&mut recorded).decode();
     let (mut speaker, mut heard) = (Speaker::offline(48_000), vec![[0.0; 2]; 24_000]);
     for to in [0.0, length * 0.7, length * 0.2, length - 0.25] {
         for game in [&mut live, &mut recorded] {
