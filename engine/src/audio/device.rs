@@ -6,7 +6,6 @@
 #[cfg(feature = "sound-device")]
 mod system;
 
-use std::sync::Mutex;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::time::Duration;
 
@@ -34,8 +33,7 @@ pub(super) enum Event {
 pub(super) struct Device {
     /// Dropping this wakes the thread, which closes the device.
     _alive: Sender<()>,
-    /// The mutex only makes a `Speaker` `Sync`.
-    events: Mutex<Receiver<Event>>,
+    events: Receiver<Event>,
 }
 
 impl Device {
@@ -66,11 +64,11 @@ impl Device {
         let thread = std::thread::Builder::new().name("sound device".into()).spawn(work);
         thread.map_err(|error| format!("cannot start a thread for the sound device: {error}"))?;
         let feed = first.recv().map_err(|_| "the sound driver crashed")??;
-        Ok((Self { _alive: alive, events: Mutex::new(events) }, feed))
+        Ok((Self { _alive: alive, events }, feed))
     }
 
     pub fn next_event(&mut self) -> Option<Event> {
-        self.events.get_mut().ok()?.try_recv().ok()
+        self.events.try_recv().ok()
     }
 }
 

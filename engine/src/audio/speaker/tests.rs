@@ -93,7 +93,7 @@ fn a_lost_device_is_reported_once_and_sound_returns_on_the_next() {
 #[test]
 fn dropping_a_speaker_closes_its_device_without_waiting_for_the_next_check() {
     let hardware = Arc::default();
-    let speaker: Box<dyn Send + Sync> = Box::new(speaker_on(&hardware, Duration::from_secs(3600)));
+    let speaker: Box<dyn Send> = Box::new(speaker_on(&hardware, Duration::from_secs(3600)));
     assert!(hardware.lock().unwrap().playing.is_some());
     drop(speaker);
     eventually(|| hardware.lock().unwrap().playing.is_none());
