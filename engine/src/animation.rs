@@ -22,6 +22,7 @@ mod retarget;
 mod root_motion;
 mod rotation;
 mod rows;
+mod saved_rigs;
 mod skeletal_clip;
 mod skeleton;
 mod socket;

@@ -104,6 +104,7 @@ impl App {
             let _system = tracing::debug_span!("system", name = *name, ?stage).entered();
             run(&mut self.world);
         }
+        self.world.take_requested_snapshot();
     }
 }
 

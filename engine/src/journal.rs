@@ -39,6 +39,11 @@ impl Details {
         self
     }
 
+    /// Each field, in the order that they were added.
+    pub fn fields(&self) -> impl Iterator<Item = (&'static str, &Value)> {
+        self.0.iter().map(|(key, value)| (*key, value))
+    }
+
     /// The value of a field.
     pub fn get(&self, key: &str) -> Option<&Value> {
         self.0.iter().find(|(name, _)| *name == key).map(|(_, value)| value)

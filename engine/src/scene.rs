@@ -5,6 +5,7 @@ mod camera;
 mod files;
 mod hierarchy;
 mod origin;
+mod patch;
 mod paths;
 mod template;
 mod transform;
@@ -12,6 +13,7 @@ mod tree;
 mod values;
 mod variables;
 
+pub(crate) use self::patch::{SavedScene, ScenePatch};
 pub(crate) use builtin::install;
 pub use camera::{Camera, View};
 pub use files::{Prefab, Scene};

@@ -17,10 +17,14 @@
 //! ```
 
 mod capture;
+mod checkpoint;
+mod entities;
 mod file;
+mod moved;
 mod references;
 mod restore;
 mod savers;
+mod version_1;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -29,6 +33,8 @@ use serde_json::Value;
 
 #[doc(hidden)]
 pub use self::file::checksum;
+#[doc(hidden)]
+pub use self::moved::MovedFiles;
 pub(crate) use self::savers::Savers;
 pub use self::savers::{Commit, Part};
 use crate::Time;

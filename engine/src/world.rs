@@ -6,10 +6,10 @@ use hecs::{Component, Entity};
 use rustc_hash::FxHashMap;
 
 use crate::actions::Actions;
-use crate::assets::{Assets, Diagnostics};
+use crate::assets::{Assets, Diagnostics, Handle};
 use crate::journal::Journal;
 use crate::properties::Properties;
-use crate::scene::{ComponentReaders, Hierarchy, Variables};
+use crate::scene::{ComponentReaders, Hierarchy, Scene, Variables};
 use crate::snapshot::Savers;
 use crate::time::Clock;
 
@@ -29,6 +29,8 @@ pub struct World {
     pub(crate) properties: Properties,
     pub(crate) component_readers: ComponentReaders,
     pub(crate) savers: Savers,
+    /// The scenes that have been spawned since the last was replaced.
+    pub(crate) scenes: Vec<Handle<Scene>>,
     pub(crate) scenes_replaced: u64,
     resources: FxHashMap<TypeId, Box<dyn Any + Send>>,
     revision: u64,
@@ -61,6 +63,7 @@ impl World {
             properties: Properties::default(),
             component_readers: ComponentReaders::default(),
             savers: Savers::default(),
+            scenes: Vec::new(),
             scenes_replaced: 0,
             resources: FxHashMap::default(),
             revision: 0,

@@ -35,6 +35,15 @@ impl Bindings {
         self.0.extend(binding.map(|binding| (slot.into(), binding)));
     }
 
+    /// Takes the paths of `written`, for each slot that the game has not bound to an entity.
+    pub fn update(&mut self, written: &Self) {
+        for (slot, binding) in &written.0 {
+            if !self.0.iter().any(|(own, it)| own == slot && matches!(it, Binding::Entity(_))) {
+                self.set(slot, Some(binding.clone()));
+            }
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -12,7 +12,7 @@ pub(crate) use condition::{Condition, flag};
 pub(crate) use edges::{Edge, EdgeKind, Phase};
 pub use items::{Choice, Point, Span};
 pub(crate) use items::{
-    Direction, Flow, FlowKind, ForwardJump, Hold, Nest, Overrides, Role, Spawn,
+    Direction, Flow, FlowKind, ForwardJump, Hold, ItemIndex, Nest, Overrides, Role, Spawn,
 };
 pub use schedule::Schedule;
 pub(crate) use timeline::CompiledTrack;

@@ -45,6 +45,7 @@ pub mod inspect;
 mod ledger;
 pub mod lint;
 pub mod manifest;
+mod patch;
 mod playback;
 pub mod schema;
 mod strings;

@@ -43,7 +43,7 @@ use cueline_engine::{Diagnostic, World};
 use rustc_hash::FxHashSet;
 
 pub use self::files::Lint;
-use self::places::Places;
+pub(crate) use self::places::Places;
 pub use self::report::{Finding, Report};
 use self::stage::Stage;
 use crate::manifest;

@@ -17,8 +17,8 @@ mod window;
 
 pub(crate) use branches::Branch;
 pub(crate) use next::{Due, Step};
-pub(crate) use overtime::{Overtime, Overtimes};
-pub(crate) use player::{Life, Link, Passed, Player, Side};
+pub(crate) use overtime::{Overtime, Overtimes, RecentHold};
+pub(crate) use player::{Life, Player, Side};
 pub(crate) use slots::{Id, Slots};
 pub(crate) use transport::{ClipClock, Transport};
 pub use transport::{DirectorClock, Looping};

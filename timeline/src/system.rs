@@ -28,6 +28,7 @@ mod lone_markers;
 mod moves;
 mod pace;
 mod params;
+mod patching;
 mod presenting;
 mod records;
 mod reload;

@@ -7,7 +7,7 @@ mod rest;
 mod script;
 mod state;
 
-pub(crate) use holds::{HOLD, Holds};
+pub(crate) use holds::{HOLD, Holds, waiting};
 pub use rest::Rest;
 pub(crate) use script::no_director;
 pub use script::{Output, Script, Trace};

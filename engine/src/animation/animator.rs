@@ -21,7 +21,7 @@ const POSE: &str = "@pose";
 #[derive(Debug)]
 pub struct Animator {
     clips: Arc<ClipSet>,
-    own: OwnClips,
+    pub(super) own: OwnClips,
     driven: bool,
     /// Where each channel of its own clip leads, as of one version of the hierarchy.
     targets: Option<(u64, Vec<Option<Entity>>)>,
@@ -274,6 +274,7 @@ pub(crate) fn install(world: &mut World) {
     });
     super::morphs::install(world);
     world.save_component::<super::socket::Socket>("@socket");
+    world.save_part("@rigs", super::saved_rigs::SavedRigs);
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));
     world.properties.define(POSE, Some(Kind::Pose), Arc::new(PoseStorage));
     let play_clip = Action::typed("engine.playClip", |call, params: PlayClip| {

@@ -70,7 +70,7 @@ pub(super) struct OwnClips {
     clock: Anchor,
     /// Oldest first.
     plays: SmallVec<[Play; 1]>,
-    pose_beneath: Option<Pose>,
+    pub pose_beneath: Option<Pose>,
     fields_beneath: Vec<Beneath>,
 }
 

@@ -118,6 +118,16 @@ impl Pose {
         self.blends.extend(has_blend.then(|| blend.clone()));
     }
 
+    /// Gives its clips other indices, and its layers other masks.
+    pub(super) fn renumber(
+        &mut self,
+        clip: impl Fn(u32) -> u32,
+        mask: impl Fn(&JointMask) -> JointMask,
+    ) {
+        self.samples.iter_mut().for_each(|sample| sample.clip = clip(sample.clip));
+        self.blends.iter_mut().flat_map(|blend| &mut blend.mask).for_each(|it| *it = mask(it));
+    }
+
     /// The samples of each layer, lowest layer first, with its blend unless that is the default.
     pub(super) fn layers(&self) -> impl Iterator<Item = (&[PoseSample], Option<&LayerBlend>)> {
         let mut blends = self.blends.iter();

@@ -1,15 +1,37 @@
 //! Entities that follow a node of a model.
 
+use std::sync::Arc;
+
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::Skeleton;
-use crate::{Transform, World};
+use crate::{Diagnostic, Transform, World};
 
 /// Makes an entity follow a node of the model on its parent.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Socket {
+    name: Arc<str>,
+    /// Found by its name after a restore, since the model may have been exported anew.
+    #[serde(skip)]
     node: usize,
+}
+
+/// Finds the node of each socket that has been restored.
+pub(super) fn find_nodes(world: &mut World) {
+    let mut lost = Vec::new();
+    for (entity, socket) in &mut world.ecs.query::<(Entity, &mut Socket)>() {
+        let skeleton = world.parent(entity).and_then(|owner| world.get::<Skeleton>(owner));
+        let node = skeleton.as_ref().and_then(|it| it.model().node_named(&socket.name));
+        lost.extend((skeleton.is_some() && node.is_none()).then_some(entity));
+        socket.node = node.unwrap_or(usize::MAX);
+    }
+    for entity in lost {
+        let fault = format!("the model no longer has the joint `{}`", world.path(entity));
+        let fault =
+            Diagnostic::warning(fault).with_outcome("what hangs from it stays where it was");
+        world.diagnostics.report(fault);
+    }
 }
 
 impl World {
@@ -26,7 +48,7 @@ impl World {
         let node = self.get::<Skeleton>(owner)?.model().node_named(name)?;
         let follows = |child: &Entity| self.get::<Socket>(*child).is_some_and(|it| it.node == node);
         self.children(Some(owner)).iter().copied().find(follows).or_else(|| {
-            let socket = self.spawn(name, Some(owner), (Socket { node },));
+            let socket = self.spawn(name, Some(owner), (Socket { name: name.into(), node },));
             follow(self, owner);
             Some(socket)
         })

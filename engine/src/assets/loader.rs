@@ -113,6 +113,14 @@ impl Loader<'_> {
         Some(handle)
     }
 
+    /// As [`refer`](Self::refer), but an asset that is not there gets the handle that it would have.
+    #[doc(hidden)]
+    pub fn refer_or_expect<T: Asset>(&mut self, reference: Json<'_>) -> Handle<T> {
+        self.refer(reference).unwrap_or_else(|| {
+            Handle::new(&join(self.folder(), reference.as_str().unwrap_or_default()))
+        })
+    }
+
     /// As [`refer`](Self::refer), for the kind that has this noun. If no such kind is known and none
     /// `is_needed`, the file is only looked for.
     pub(super) fn refer_by_noun(

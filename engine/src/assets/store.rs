@@ -116,6 +116,13 @@ impl Assets {
         self.files.add(path.as_ref(), bytes.into());
     }
 
+    /// Whether no asset has been read from `path`, and there is no file to read one from.
+    pub(crate) fn is_missing(&self, noun: &str, path: &Path) -> bool {
+        let record =
+            self.kinds.get(noun).and_then(|kind| self.records.get(&(kind.id, path.into())));
+        record.is_none_or(|record| record.asset.is_none()) && !self.has_file(path)
+    }
+
     /// Whether there is a file at `path`, in memory or on disk.
     pub fn has_file(&self, path: impl AsRef<Path>) -> bool {
         self.files.exists(&tidy(path.as_ref()))

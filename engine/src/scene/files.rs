@@ -1,8 +1,10 @@
 //! Scene and prefab files, and spawning them.
 
+use std::hash::BuildHasher;
 use std::path::Path;
 
 use hecs::Entity;
+use rustc_hash::FxBuildHasher;
 use serde_json::Value;
 
 use super::origin::OriginFile;
@@ -13,7 +15,9 @@ use crate::{Diagnostic, World};
 
 /// A `*.scene.json` file: variables, and trees of entities.
 pub struct Scene {
-    variables: Vec<(String, Value)>,
+    /// Of its file, to tell whether that has been patched since a snapshot.
+    pub(super) digest: u64,
+    pub(super) variables: Vec<(String, Value)>,
     ducking: Vec<Ducking>,
     pub(super) entities: Vec<Template>,
 }
@@ -42,7 +46,7 @@ impl Asset for Scene {
             let mut entities = fields.items("entities", |entity| Template::read(entity, loader));
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
             let ducking = fields.items("ducking", Ducking::read);
-            Ok(Self { variables, ducking, entities })
+            Ok(Self { digest: FxBuildHasher.hash_one(bytes), variables, ducking, entities })
         })
     }
 }
@@ -113,6 +117,7 @@ impl World {
         }
         self.assets.keep_only(&handle, &crate::audio::sounds_in_use(self));
         crate::animation::refresh_clip_sets(self);
+        self.scenes.clear();
         self.scenes_replaced += 1;
         self.spawn_loaded(&handle);
         Ok(())
@@ -134,6 +139,9 @@ impl World {
 
     fn spawn_loaded(&mut self, handle: &Handle<Scene>) {
         let Some(scene) = self.assets.get(handle) else { return };
+        if !self.scenes.contains(handle) {
+            self.scenes.push(handle.clone());
+        }
         for (name, value) in &scene.variables {
             self.set_variable(name, value.clone());
         }

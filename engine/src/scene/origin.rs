@@ -1,8 +1,9 @@
 //! Tracing an entity back to its file, so that a snapshot can build it again.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use hecs::EntityBuilder;
+use hecs::{Component, EntityBuilder};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
@@ -19,9 +20,11 @@ pub(crate) struct Origin(Arc<Parts>);
 struct Parts {
     #[serde(flatten)]
     file: OriginFile,
-    /// Each name on the way down, with how many of its siblings had that name before it.
-    route: Vec<(Arc<str>, u32)>,
+    route: Route,
 }
+
+/// Each name on the way down to an entity, with how many of its siblings had that name before it.
+pub(crate) type Route = Vec<(Arc<str>, u32)>;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -31,12 +34,28 @@ pub(crate) enum OriginFile {
 }
 
 impl Origin {
-    pub(super) fn new(file: OriginFile, route: Vec<(Arc<str>, u32)>) -> Self {
+    pub(super) fn new(file: OriginFile, route: Route) -> Self {
         Self(Arc::new(Parts { file, route }))
     }
 
-    /// The components that each origin's file gives it. One that it no longer has is reported.
-    pub fn build_all(world: &mut World, origins: &[Option<&Self>]) -> Vec<EntityBuilder> {
+    pub(super) fn route(&self) -> &Route {
+        &self.0.route
+    }
+
+    /// The scene that it is in, unless it is in a prefab.
+    pub fn scene(&self) -> Option<&Handle<Scene>> {
+        if let OriginFile::Scene(scene) = &self.0.file { Some(scene) } else { None }
+    }
+
+    pub fn path(&self) -> &Path {
+        match &self.0.file {
+            OriginFile::Scene(handle) => handle.path(),
+            OriginFile::Prefab(handle) => handle.path(),
+        }
+    }
+
+    /// The components that each origin's file gives it, if it still has that entity.
+    pub fn build_all(world: &mut World, origins: &[Option<&Self>]) -> Vec<Option<EntityBuilder>> {
         let files: FxHashSet<_> = origins.iter().flatten().map(|origin| &origin.0.file).collect();
         let (mut scenes, mut prefabs) = (Vec::new(), Vec::new());
         for file in files {
@@ -50,26 +69,29 @@ impl Origin {
         prefabs
             .iter()
             .for_each(|prefab| Template::index(std::slice::from_ref(&prefab.root), &mut templates));
-        let build =
-            |origin: &Option<&Self>| match origin.map(|origin| (origin, templates.get(origin))) {
-                Some((_, Some(template))) => template.build(world),
-                Some((origin, None)) => {
-                    world.diagnostics.report(origin.lost());
-                    EntityBuilder::new()
-                }
-                None => EntityBuilder::new(),
-            };
-        origins.iter().map(build).collect()
+        origins.iter().map(|origin| Some(templates.get((*origin)?)?.build(world))).collect()
     }
 
-    fn lost(&self) -> Diagnostic {
+    /// The same place in another scene.
+    pub fn in_scene(&self, scene: &Handle<Scene>) -> Self {
+        Self::new(OriginFile::Scene(scene.clone()), self.0.route.clone())
+    }
+
+    /// What `read` makes of the component that each origin's file gives it.
+    pub fn read_all<C: Component, T>(
+        world: &mut World,
+        origins: &[Option<&Self>],
+        read: impl Fn(&C) -> T,
+    ) -> Vec<Option<T>> {
+        let builders = Self::build_all(world, origins).into_iter();
+        builders.map(|builder| builder?.get::<&C>().map(&read)).collect()
+    }
+
+    /// The warning for an entity that its file no longer has.
+    pub fn lost(&self) -> Diagnostic {
         let names: Vec<_> = self.0.route.iter().map(|(name, _)| &**name).collect();
-        let path = match &self.0.file {
-            OriginFile::Scene(handle) => handle.path(),
-            OriginFile::Prefab(handle) => handle.path(),
-        };
         Diagnostic::warning(format!("this file no longer has the snapshot's `{}`", names.join("/")))
             .with_outcome("it has only its saved components")
-            .at(Place::file(path))
+            .at(Place::file(self.path()))
     }
 }

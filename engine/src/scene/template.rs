@@ -110,8 +110,8 @@ pub(crate) struct Template {
     /// The node of its parent's model that it hangs from.
     joint: Option<(Arc<str>, Place)>,
     components: Vec<Blueprint>,
-    children: Vec<Template>,
-    origin: Option<Origin>,
+    pub(super) children: Vec<Template>,
+    pub(super) origin: Option<Origin>,
 }
 
 impl Template {
@@ -188,9 +188,7 @@ impl Template {
     }
 
     pub fn spawn(&self, world: &mut World, name: &str, parent: Option<Entity>) -> Entity {
-        let mut builder = self.build(world);
-        let entity = world.spawn(name, parent, builder.build());
-        world.set_active(entity, self.active);
+        let entity = self.spawn_alone(world, name, parent);
         for child in &self.children {
             let holder = child.holder(world, entity);
             child.spawn(world, &child.name, Some(holder));
@@ -198,8 +196,21 @@ impl Template {
         entity
     }
 
+    /// As [`spawn`](Self::spawn), without its children.
+    pub(super) fn spawn_alone(
+        &self,
+        world: &mut World,
+        name: &str,
+        parent: Option<Entity>,
+    ) -> Entity {
+        let mut builder = self.build(world);
+        let entity = world.spawn(name, parent, builder.build());
+        world.set_active(entity, self.active);
+        entity
+    }
+
     /// The entity to spawn it under: the one that follows its joint, or else `parent`.
-    fn holder(&self, world: &mut World, parent: Entity) -> Entity {
+    pub(super) fn holder(&self, world: &mut World, parent: Entity) -> Entity {
         let Some((joint, place)) = &self.joint else { return parent };
         world.socket(parent, joint).unwrap_or_else(|| {
             let message = format!("`{}` has no model with a node `{joint}`", world.name(parent));

@@ -8,11 +8,12 @@ use serde_json::{Map, Value, json};
 use super::Snapshot;
 use super::savers::encode;
 use crate::properties::Property;
-use crate::scene::Origin;
+use crate::scene::{Origin, SavedScene};
 use crate::{Diagnostic, World};
 
 impl World {
-    /// Takes a snapshot. Do so between steps or in a system: inside an action it is refused.
+    /// Takes a snapshot. Do so between steps or in a system. Inside an action it is refused: use
+    /// [`request_snapshot`](Self::request_snapshot) there.
     pub fn snapshot(&mut self) -> Result<Snapshot, Diagnostic> {
         let state = self
             .capture()
@@ -57,6 +58,7 @@ impl World {
             "folder": self.assets.project_folder().and_then(|folder| folder.to_str()),
             "clock": self.clock,
             "variables": self.variables,
+            "scenes": SavedScene::all(self),
             "componentKeys": keys,
             "free": self.ecs.freelist().collect::<Vec<_>>(),
         });

@@ -13,9 +13,7 @@ use crate::assets::{
 };
 
 /// Each step rewrites the saved state.
-type History = Versions<fn(&mut Value)>;
-
-const VERSIONS: History = Versions(&[]);
+const VERSIONS: Versions<fn(&mut Value)> = Versions(&[super::version_1::upgrade]);
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -37,15 +35,15 @@ impl Snapshot {
         let source = Source::decode(path, &read_file(path)?)?;
         let stored = parse_json(&source, &mut Vec::new(), |root: Json<'_>| Ok(root.to_value()))
             .map_err(|fault| fault.with_outcome("the snapshot is damaged or cut short"))?;
-        let snapshot = Self::from_stored(stored, &VERSIONS)
+        let snapshot = Self::from_stored(stored)
             .map_err(|why| Diagnostic::error(why).at(Place::file(path)))?;
         Ok(Self { path: Some(path.into()), ..snapshot })
     }
 
-    fn from_stored(mut stored: Value, versions: &History) -> Result<Self, String> {
+    fn from_stored(mut stored: Value) -> Result<Self, String> {
         let state = stored.get_mut("snapshot").map(Value::take).filter(Value::is_object);
         let mut state = state.ok_or("this is not a snapshot")?;
-        let steps = versions.steps_from(stored["version"].as_f64().unwrap_or(1.0));
+        let steps = VERSIONS.steps_from(stored["version"].as_f64().unwrap_or(1.0));
         let steps = steps.map_err(|newer| format!("this snapshot's {newer}"))?;
         if stored["checksum"] != checksum(&state) {
             return Err("this snapshot is damaged: its checksum does not match".to_owned());
@@ -77,7 +75,7 @@ impl<'de> Deserialize<'de> for Snapshot {
             false => parse_value(&String::deserialize(deserializer)?)
                 .map_err(|why| serde::de::Error::custom(why.message))?,
         };
-        Self::from_stored(stored, &VERSIONS).map_err(serde::de::Error::custom)
+        Self::from_stored(stored).map_err(serde::de::Error::custom)
     }
 }
 
@@ -112,28 +110,4 @@ pub fn checksum(state: &Value) -> String {
         }
     }
     format!("{:016x}", hash(state))
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn an_older_snapshot_takes_each_later_step_and_a_newer_one_is_refused() {
-        const THREE: History = Versions(&[
-            |state| state["two"] = true.into(),
-            |state| state["three"] = state["two"].clone(),
-        ]);
-        let open = |version: u32| {
-            let stored =
-                json!({ "version": version, "checksum": checksum(&json!({})), "snapshot": {} });
-            Snapshot::from_stored(stored, &THREE).map(|snapshot| snapshot.state.to_string())
-        };
-        assert_eq!(open(1).unwrap(), r#"{"two":true,"three":true}"#);
-        assert_eq!(open(2).unwrap(), r#"{"three":null}"#);
-        assert_eq!(open(3).unwrap(), "{}");
-        assert!(open(4).unwrap_err().contains("version 4 is newer"));
-    }
 }

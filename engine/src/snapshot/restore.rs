@@ -1,18 +1,17 @@
 //! Restoring a snapshot: all is checked first, and only then is the world changed.
 
-use std::collections::BTreeMap;
-
-use hecs::Entity;
+use hecs::{Component, Entity};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::entities::SavedEntity;
 use super::savers::decode;
-use super::{Commit, Snapshot, references};
+use super::{Commit, Snapshot, moved, references};
 use crate::assets::Place;
-use crate::scene::{Origin, SavedNode, Variables};
+use crate::scene::{Origin, SavedScene, ScenePatch, Variables};
 use crate::time::Clock;
-use crate::{Diagnostic, World, properties};
+use crate::{Diagnostic, World};
 
 /// All of a snapshot but what the savers read.
 #[derive(Deserialize)]
@@ -20,18 +19,14 @@ use crate::{Diagnostic, World, properties};
 struct Frame {
     clock: Clock,
     variables: Variables,
+    scenes: Vec<SavedScene>,
     component_keys: Vec<String>,
     free: Vec<Entity>,
     entities: Vec<SavedEntity>,
 }
 
-#[derive(Deserialize)]
-struct SavedEntity {
-    id: Entity,
-    node: Option<SavedNode>,
-    origin: Option<Origin>,
-    fields: BTreeMap<String, properties::Value>,
-}
+/// There during the restore of a snapshot whose scenes have changed.
+struct Patched;
 
 impl World {
     /// Makes the world what it was at a snapshot, loading any assets that this needs. On an error
@@ -42,21 +37,46 @@ impl World {
             _ => fault,
         };
         let refuse = |why| placed(Diagnostic::error(format!("cannot restore the snapshot: {why}")));
-        let state = references::moved_to(&snapshot.state, self.assets.project_folder());
-        let frame: Frame = decode(&state).map_err(refuse)?;
+        let mut state = references::moved_to(&snapshot.state, self.assets.project_folder());
+        let mut warnings = moved::load_assets(self, &mut state);
+        let mut frame: Frame = decode(&state).map_err(refuse)?;
         frame.check().map_err(refuse)?;
-        let mut warnings = references::load_all(self, &state);
         let commits = self.prepare(&frame, &state, &mut warnings).map_err(refuse)?;
 
         warnings.into_iter().for_each(|fault| self.diagnostics.report(placed(fault)));
+        self.scenes = frame.scenes.iter().map(|scene| scene.file.clone()).collect();
+        let patches = frame.take_patches(self);
         self.clock = frame.clock;
         self.variables.restore(frame.variables);
         self.restore_entities(frame.entities, &frame.free);
+        if !patches.is_empty() {
+            self.insert_resource(Patched);
+        }
         commits.into_iter().for_each(|commit| commit(self));
+        self.remove_resource::<Patched>();
+        patches.iter().for_each(|patch| patch.apply(self));
         self.touch();
         self.savers.parts.clone().iter().for_each(|(_, part)| part.settle(self));
         self.pose_skeletons();
         Ok(())
+    }
+
+    /// For a part that is being restored into a scene that has been patched: what `read` makes of
+    /// each `C` that the scene now gives to one of the snapshot's entities. Otherwise it gives nothing.
+    #[doc(hidden)]
+    pub fn read_patched<C: Component, T>(&mut self, read: impl Fn(&C) -> T) -> Vec<(Entity, T)> {
+        let entities = self.entities().take_while(|_| self.resource::<Patched>().is_some());
+        let in_scene = |entity| {
+            Some((
+                entity,
+                Origin::clone(
+                    &*self.get(entity).filter(|it: &hecs::Ref<'_, Origin>| it.scene().is_some())?,
+                ),
+            ))
+        };
+        let (entities, origins): (Vec<_>, Vec<_>) = entities.filter_map(in_scene).unzip();
+        let read = Origin::read_all(self, &origins.iter().map(Some).collect::<Vec<_>>(), read);
+        entities.into_iter().zip(read).filter_map(|(entity, it)| Some((entity, it?))).collect()
     }
 
     fn prepare(
@@ -107,33 +127,6 @@ impl World {
             .extend(unknown.into_iter().map(|key| stranger(key).with_outcome("it is left out")));
         Ok(commits)
     }
-
-    /// Entities get their old ids in a new `hecs` world, so those spawned from here on do too.
-    fn restore_entities(&mut self, saved: Vec<SavedEntity>, free: &[Entity]) {
-        let is_here = |entity: &&SavedEntity| {
-            self.ecs.contains(entity.id)
-                && self.spawn_order(entity.id) == entity.node.as_ref().map(|node| node.serial)
-                && self.get::<Origin>(entity.id).as_deref() == entity.origin.as_ref()
-        };
-        let mut by_id: Vec<_> = saved.iter().map(|entity| (entity, is_here(&entity))).collect();
-        by_id.sort_unstable_by_key(|(entity, _)| entity.id.id());
-        let origins: Vec<_> = by_id
-            .iter()
-            .map(|(entity, is_here)| entity.origin.as_ref().filter(|_| !is_here))
-            .collect();
-        let builders = Origin::build_all(self, &origins);
-        let mut old = std::mem::take(&mut self.ecs);
-        for ((entity, is_here), mut builder) in by_id.into_iter().zip(builders) {
-            match is_here.then(|| old.take(entity.id).ok()).flatten() {
-                Some(components) => self.ecs.spawn_at(entity.id, components),
-                None => self.ecs.spawn_at(entity.id, builder.build()),
-            }
-        }
-        self.ecs.set_freelist(free);
-        self.hierarchy
-            .restore(saved.into_iter().filter_map(|entity| Some((entity.id, entity.node?))));
-        self.notice_despawned();
-    }
 }
 
 fn keys(object: &Value) -> impl Iterator<Item = &str> {
@@ -141,6 +134,18 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
 }
 
 impl Frame {
+    /// The scenes that have changed. Entities that those have renamed get their new origins.
+    fn take_patches(&mut self, world: &World) -> Vec<ScenePatch> {
+        let origins = || self.entities.iter().filter_map(|entity| entity.origin.as_ref());
+        let scenes = std::mem::take(&mut self.scenes).into_iter();
+        let patches: Vec<_> =
+            scenes.filter_map(|it| ScenePatch::find(world, it, origins())).collect();
+        for origin in self.entities.iter_mut().flat_map(|entity| &mut entity.origin) {
+            patches.iter().for_each(|patch| patch.move_origin(origin));
+        }
+        patches
+    }
+
     fn check(&self) -> Result<(), String> {
         let count = self.entities.len() + self.free.len();
         let (mut ids, mut named) = (FxHashSet::default(), FxHashSet::default());

@@ -9,6 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::MovedFiles;
 use crate::World;
 
 /// The second half of restoring something. Nothing is left in it that can fail.
@@ -24,6 +25,10 @@ pub trait Part: Send + Sync + 'static {
     /// Checks a saved state, which is null if the snapshot has none. It may load assets, but must
     /// change nothing else. The commit is run once the entities are in place.
     fn load(&self, world: &mut World, saved: &Value) -> Result<Commit, String>;
+
+    /// Tells `moved` what the files that a saved state names are called now. It is only asked if
+    /// some are missing.
+    fn find_moved_files(&self, _world: &mut World, _saved: &Value, _moved: &mut MovedFiles) {}
 
     /// Called before any part is saved, and once every part has been restored.
     fn settle(&self, _world: &mut World) {}

@@ -112,25 +112,19 @@ fn a_snapshot_whose_players_do_not_fit_together_is_refused_and_changes_nothing()
     let mut game = held_with_a_child();
     game.world_mut().restore(&forged(|_| {})).unwrap();
     let (before, stage) = (state(game.world()), json!(game.world().find("Stage").unwrap()));
-    // Players 0 and 1 are the directors' own, and 2 plays `Kid` within 0.
+    // Director 0 has two players: its own, and the one that plays `Kid`.
     for (pointer, value, named) in [
-        ("/players/2/0/id", json!(u32::MAX), "`id` of player 4294967295"),
-        ("/players/0/0/timeline", json!(2), "`timeline` of player 0"),
-        ("/players/2/0/root", json!(1), "`root` of player 2"),
-        ("/players/2/0/link/parent", json!(2), "`root` of player 2"),
-        ("/players/2/0/link/span", json!(9), "`link` of player 2"),
-        ("/players/2/0/link/window/end", json!(-1), "`link` of player 2"),
-        ("/players/2/1/director", json!(180), "`director` of player 2"),
-        ("/players/2/1/tracks", json!([]), "`tracks` of player 2"),
-        ("/players/2/1/open/0/span", json!(26), "`open` of player 2"),
-        ("/directors/1/0", json!(7), "`id` of director 7"),
-        ("/directors/1/2/carrier", stage, "`carrier` of director 1"),
-        ("/directors/0/1/hold", json!([0, 1]), "`hold` of director 0"),
-        ("/directors/0/1/nested", json!(0), "`nested` of director 0"),
-        ("/directors/1/1/started", json!(true), "`started` of director 1"),
-        ("/directors/1/2/drivers", json!(0), "`drivers` of director 1"),
-        ("/directors/1/2/drivenBy", json!(255), "`drivenBy` of director 1"),
-        ("/contested", json!([2]), "contested director 2"),
+        ("/directors/0/players", json!([]), "`players` of director 0"),
+        ("/directors/0/players/0/timeline", json!(2), "`timeline` of director 0"),
+        ("/directors/0/players/1/clip", json!(null), "`clip` of director 0"),
+        ("/directors/0/players/1/clip/parent", json!(1), "`parent` of director 0"),
+        ("/directors/0/players/1/clip/lap", json!(i64::MIN), "`lap` of director 0"),
+        ("/directors/0/players/1/clip/director", json!([180, true]), "`director` of director 0"),
+        ("/directors/0/transport/hold/0", json!(2), "`hold` of director 0"),
+        ("/directors/1/order", json!(0), "`order` of director 1"),
+        ("/directors/1/carrier", stage, "`carrier` of director 1"),
+        ("/directors/1/transport/started", json!(true), "`started` of director 1"),
+        ("/contested", json!([2]), "`contested` names no director"),
     ] {
         let snapshot = forged(|sequencer| *sequencer.pointer_mut(pointer).unwrap() = value);
         let fault = game.world_mut().restore(&snapshot).unwrap_err();

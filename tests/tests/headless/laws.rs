@@ -1,7 +1,7 @@
 //! The five laws, each tried on generated scenes. The seed is fixed, so a failure always repeats;
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen the search.
 
-mod scenes;
+pub mod scenes;
 
 use cueline_timeline::testing::{Law, Laws, Output, Trace};
 use cueline_timeline::{Sequencing, seconds};
@@ -10,7 +10,7 @@ use proptest::test_runner::RngSeed;
 
 use self::scenes::{Scene, scene};
 
-fn config(cases: u32) -> ProptestConfig {
+pub fn config(cases: u32) -> ProptestConfig {
     let usual = ProptestConfig::default();
     let is_set = |name| std::env::var_os(name).is_some();
     ProptestConfig {

@@ -34,6 +34,7 @@ mod laws;
 mod layers;
 mod models;
 mod particles;
+mod patches;
 mod property;
 mod reload;
 mod reverse;

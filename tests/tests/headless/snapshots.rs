@@ -130,7 +130,7 @@ fn a_file_that_is_cut_short_changed_or_newer_is_refused() {
     for (damaged, cause) in [
         (text[..text.len() / 2].to_owned(), "damaged or cut short"),
         (text.replace("30.0", "31.0"), "checksum does not match"),
-        (text.replacen(r#""version":1"#, r#""version":2"#, 1), "version 2 is newer"),
+        (text.replacen(r#""version":2"#, r#""version":3"#, 1), "version 3 is newer"),
         (MAIN.to_owned(), "not a snapshot"),
     ] {
         std::fs::write(&file, damaged).unwrap();
@@ -173,7 +173,13 @@ fn inside_an_action_it_is_refused_with_the_mend() {
     }));
     game.run_for(seconds(2.0));
     assert!(
-        game.world().variables().get("fault").unwrap().as_str().unwrap().contains("after the step")
+        game.world()
+            .variables()
+            .get("fault")
+            .unwrap()
+            .as_str()
+            .unwrap()
+            .contains("request_snapshot")
     );
 }
 
@@ -187,4 +193,30 @@ fn a_timeline_played_from_code_comes_back_in_a_game_that_never_loaded_it() {
     new.world_mut().restore(&old.at(2.0).world_mut().snapshot().unwrap()).unwrap();
     assert_eq!(new.at(3.0).x("Stage/Prop"), 40.0);
     assert_eq!(end.poll(new.at(4.0).world()), Some(WaitOutcome::Completed));
+}
+
+#[test]
+fn a_checkpoint_marker_gets_its_snapshot_at_the_end_of_the_step() {
+    let mut game = game_of(MAIN);
+    game.world_mut().add_action(Action::new("early", |call| {
+        call.world.request_snapshot(|world, snapshot| world.insert_resource(snapshot.unwrap()));
+    }));
+    game.set_step(seconds(0.75));
+    let snapshot: Snapshot = game.at(5.0).world_mut().remove_resource().unwrap();
+    let mut game = game_of(MAIN);
+    game.world_mut().restore(&snapshot).unwrap();
+    assert_eq!((game.playhead("Stage"), game.at(5.0).journal().markers()), (1.5, vec!["late"]));
+}
+
+#[test]
+fn a_restore_leaves_the_entities_that_are_still_there_where_they_are() {
+    let mut game = game_of(MAIN);
+    let own = game.world_mut().ecs_mut().spawn((Score(3),));
+    let snapshot = game.at(2.0).world_mut().snapshot().unwrap();
+    let address = |game: &Headless| &raw const *game.world().get::<Score>(own).unwrap();
+    let before = address(game.at(5.0));
+    // hecs ties a prepared query, and a count of archetypes, to one world.
+    let archetypes = game.world().ecs().archetypes_generation();
+    game.world_mut().restore(&snapshot).unwrap();
+    assert_eq!((address(&game), game.world().ecs().archetypes_generation()), (before, archetypes));
 }

@@ -12,7 +12,7 @@ use cueline_timeline::{Subtitles, manifest};
 
 use crate::arguments::assets_folder;
 use crate::foreign::{self, is_missing_sound};
-use crate::paths::folder_of;
+use crate::paths::{flattened, folder_of};
 use crate::report;
 
 /// A scene, and where its assets are.
@@ -32,6 +32,34 @@ impl SceneFiles {
     /// A scene in the language that it is written in.
     pub fn of(scene: PathBuf, assets: Option<PathBuf>) -> Self {
         Self { scene, assets, lang: None }
+    }
+
+    /// The same scene in another copy of the project. `copy` stands for any folder above the scene,
+    /// or is the scene's file there.
+    pub fn as_in(&self, copy: &Path) -> Result<Self, Diagnostic> {
+        let own = flattened(&self.scene);
+        let tails = own.ancestors().skip(1).filter_map(|above| own.strip_prefix(above).ok());
+        let found = tails
+            .map(|tail| copy.join(tail))
+            .chain([copy.to_owned()])
+            .filter(|it| it.is_file())
+            .last();
+        let scene = found.ok_or_else(|| {
+            let name = own.file_name().unwrap_or_default().display();
+            Diagnostic::error(format!("`{}` has no `{name}` in the same place", copy.display()))
+                .with_help(
+                    "give the old copy of a folder that holds the scene, or the old scene itself",
+                )
+        })?;
+        let assets = self
+            .assets
+            .as_deref()
+            .and_then(|it| pathdiff::diff_paths(flattened(it), folder_of(&own)));
+        Ok(Self {
+            assets: assets.map(|it| folder_of(&scene).join(it)),
+            scene,
+            lang: self.lang.clone(),
+        })
     }
 
     /// Spawns the scene in a new world, and prints its warnings.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 use cueline_engine::Time;
 use cueline_engine::assets::Printable;
-use cueline_timeline::testing::{Law, Laws};
+use cueline_timeline::testing::{Law, Laws, Verdict};
 
 use crate::arguments::{load_script, parse_time};
 use crate::report::{self, Failure, count};
@@ -17,7 +17,10 @@ use crate::scene::SceneFiles;
     after_help = "The five laws are: any step size, scrub is play, skip is watching, save anywhere, and nothing is\n\
     left behind. The exit status is 1 if one does not hold. Without --script, each hold is released\n\
     after a second, with each option in turn.\n\n\
-    Example:\n  cueline verify ruin.scene.json --until 20"
+    With --against it tries a patch instead: it saves all through the old content, resumes each save\n\
+    on the new, and says where a player would lose something.\n\n\
+    Examples:\n  cueline verify ruin.scene.json --until 20\n  \
+    cueline verify assets/ruin.scene.json --against ../released/assets"
 )]
 pub struct Options {
     #[command(flatten)]
@@ -28,12 +31,19 @@ pub struct Options {
     /// Stop at so many seconds [default: when nothing new is left to show]
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
     until: Option<Time>,
+    /// Try saves made with the content in this folder, or with this scene
+    #[arg(long, value_name = "OLD_FOLDER")]
+    against: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     // Loaded once aloud, so that its warnings are printed once.
     options.files.load()?;
+    let old = options.against.as_deref().map(|folder| options.files.as_in(folder)).transpose()?;
     let mut laws = Laws::of(|| options.files.load_with(|_| {}));
+    if let Some(old) = &old {
+        laws = laws.against(|| old.load_with(|_| {}));
+    }
     if let Some(script) = load_script(options.script.as_deref())? {
         laws = laws.with_script(script);
     }
@@ -41,13 +51,18 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         laws = laws.until(until);
     }
     let verdict = laws.check()?;
-    let line = |law| match (verdict.breaches().iter().find(|it| it.law == law), verdict.trials(law))
-    {
-        (Some(breach), _) => breach.to_string(),
-        (None, 0) => format!("{law} has nothing to be tried on"),
-        (None, trials) => format!("{law} holds in {}", count(trials, "trial")),
-    };
+    let laws = if old.is_some() { &[Law::SaveAnywhere] } else { Law::ALL };
     let notes = verdict.notes().map(|note| format!("note: {}", Printable(note)));
-    report::say(Law::ALL.iter().copied().map(line).chain(notes))?;
+    report::say(laws.iter().map(|&law| describe(&verdict, law)).chain(notes))?;
     if verdict.breaches().is_empty() { Ok(()) } else { Err(Failure::Faults) }
+}
+
+fn describe(verdict: &Verdict, law: Law) -> String {
+    let breaches = verdict.breaches().iter().filter(|it| it.law == law);
+    let reports: Vec<_> = breaches.map(ToString::to_string).collect();
+    match verdict.trials(law) {
+        _ if !reports.is_empty() => reports.join("\n"),
+        0 => format!("{law} has nothing to be tried on"),
+        trials => format!("{law} holds in {}", count(trials, "trial")),
+    }
 }

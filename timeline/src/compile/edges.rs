@@ -2,7 +2,7 @@
 
 use cueline_engine::Time;
 
-use super::{Direction, Role, Span, Timeline};
+use super::{Direction, ItemIndex, Role, Span, Timeline};
 
 /// The order of what happens at one instant of one timeline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,6 +46,14 @@ pub(crate) struct Edge {
 }
 
 impl Edge {
+    pub fn item(&self) -> ItemIndex {
+        match self.kind {
+            EdgeKind::Open | EdgeKind::Close => ItemIndex::Span(self.index),
+            EdgeKind::Fire => ItemIndex::Point(self.index),
+            EdgeKind::Flow | EdgeKind::Hold => ItemIndex::Flow(self.index),
+        }
+    }
+
     /// Whether a track begins or ceases to write here, which the journal never hears of.
     pub fn is_of_drive(&self) -> bool {
         matches!(self.phase, Phase::Show | Phase::Hide)

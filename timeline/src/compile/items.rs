@@ -14,6 +14,14 @@ use super::{Condition, Timeline};
 use crate::bind::Bindings;
 use crate::tracks::Line;
 
+/// A span, a point or a flow item, by its index in its timeline's list of those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum ItemIndex {
+    Flow(u32),
+    Span(u32),
+    Point(u32),
+}
+
 /// A stretch of a timeline during which something is on: from its start, up to but not at its end.
 pub struct Span {
     pub(crate) start: Time,
@@ -29,6 +37,8 @@ pub struct Span {
     pub(crate) line: Option<Arc<Line>>,
     pub(crate) begin_event: Option<Arc<Details>>,
     pub(crate) end_event: Option<Arc<Details>>,
+    /// What it is known by in an edited timeline, if it journals nothing that says so.
+    pub(crate) identity: Option<Arc<Details>>,
 }
 
 pub(crate) enum Role {
@@ -117,6 +127,11 @@ impl Span {
     /// entity. It ends when that is disabled, and begins in mid-span when that is enabled.
     pub fn for_show(&mut self) -> &mut Self {
         self.is_for_show = true;
+        self
+    }
+
+    pub(crate) fn identify(&mut self, identity: Details) -> &mut Self {
+        self.identity = Some(Arc::new(identity));
         self
     }
 

@@ -87,6 +87,7 @@ impl Schedule {
             line: None,
             begin_event: None,
             end_event: None,
+            identity: None,
         })
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place};
 use cueline_engine::time::FrameRate;
-use cueline_engine::{Diagnostic, Entity, Time};
+use cueline_engine::{Diagnostic, Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edges::sorted_edges;
@@ -55,6 +55,8 @@ pub struct Timeline {
 }
 
 pub(crate) struct CompiledTrack {
+    /// Its place in the file, counting the tracks that were left out.
+    pub number: u32,
     /// Its `type`, in lower case.
     pub type_name: Arc<str>,
     pub id: Option<Arc<str>>,
@@ -101,12 +103,26 @@ impl Timeline {
         Ok((self.clamp(self.flow[index as usize].time), index))
     }
 
-    fn forward_jump(&self, index: u32) -> Option<ForwardJump> {
+    pub(crate) fn forward_jump(&self, index: u32) -> Option<ForwardJump> {
         let item = &self.flow[index as usize];
         let label = *self.labels.get(&item.name)?;
         let (from, to) = ((item.time, index), (self.clamp(self.flow[label as usize].time), label));
         (matches!(item.kind, FlowKind::Jump { .. }) && from < to)
             .then_some(ForwardJump { from, to })
+    }
+
+    /// Itself, and all that `next` may lead to from it.
+    pub(crate) fn chain(self: Arc<Self>, world: &World) -> Vec<Arc<Self>> {
+        let (mut chain, mut visited) = (vec![self], 0);
+        while let Some(timeline) = chain.get(visited).cloned() {
+            for next in timeline.next.iter().filter_map(|(handle, _)| world.assets().get(handle)) {
+                if !chain.iter().any(|known| Arc::ptr_eq(known, &next)) {
+                    chain.push(next);
+                }
+            }
+            visited += 1;
+        }
+        chain
     }
 
     /// One of its tracks, if that is of this kind.
@@ -146,15 +162,19 @@ impl Timeline {
         let strings = reference.and_then(|reference| loader.refer(reference));
         let table = reference.filter(|_| strings.is_some()).and_then(|it| loader.load_now(it));
         schedule.strings = table.map(|(_, table)| table);
+        let mut count = 0;
         let mut tracks = fields.items("tracks", |track| {
-            let track = CompiledTrack::read(track, &mut schedule, loader)
+            count += 1;
+            let track = CompiledTrack::read(count - 1, track, &mut schedule, loader)
                 .inspect_err(|_| schedule.forget_track())?;
             schedule.track += 1;
             Ok(track)
         });
         if loader.has_suffix(EffectFile::SUFFIX) {
             let pace = Pace::read(fields, &mut schedule, loader);
-            tracks.extend(pace.map(|pace| CompiledTrack::unwritten(pace, fields.whole().place())));
+            tracks.extend(
+                pace.map(|pace| CompiledTrack::unwritten(count, pace, fields.whole().place())),
+            );
         }
         // A voice is heard out before a choice or a jump at its line's end, and a label there passes it.
         schedule.flow.sort_by_key(|item| item.hold().is_none_or(|hold| hold.line.is_none()));
@@ -243,9 +263,10 @@ impl Asset for Timeline {
 }
 
 impl CompiledTrack {
-    fn unwritten(kind: impl Track, place: Place) -> Self {
+    fn unwritten(number: u32, kind: impl Track, place: Place) -> Self {
         let (id, name, muted, condition, restores) = Default::default();
         Self {
+            number,
             type_name: "".into(),
             id,
             name,
@@ -264,6 +285,7 @@ impl CompiledTrack {
     }
 
     fn read(
+        number: u32,
         track: &mut Fields<'_>,
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
@@ -272,6 +294,7 @@ impl CompiledTrack {
         let read = loader.world().resource_or_default::<TrackKinds>().find(written)?;
         let target = track.json("target");
         Ok(Self {
+            number,
             type_name: written.read::<&str>()?.trim().to_ascii_lowercase().into(),
             id: track.lenient("id"),
             name: track.lenient("name"),

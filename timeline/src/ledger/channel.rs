@@ -45,7 +45,7 @@ pub(super) struct Remains {
     /// The baseline under the ended writers.
     pub folded: Value,
     /// What the entity held when they last wrote, to tell whether the game has changed it since.
-    left: Value,
+    pub left: Value,
 }
 
 /// One field of one entity.

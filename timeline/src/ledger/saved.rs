@@ -11,18 +11,28 @@ use crate::playback::Players;
 use crate::tracks::{Claim, Claims};
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct SavedChannel {
+pub(crate) struct SavedChannel<O> {
     entity: Entity,
     property: String,
     baseline: Value,
     remains: Option<Box<Remains>>,
     held: Lanes,
     /// Lowest first, each with the lanes that it still has.
-    writers: Vec<(Owner, Lanes)>,
+    writers: Vec<(O, Lanes)>,
+}
+
+impl<O> SavedChannel<O> {
+    /// The same, less the writers whose owners `find` does not know.
+    pub fn with_owners(self, find: impl Fn(O) -> Option<Owner>) -> SavedChannel<Owner> {
+        let Self { entity, property, baseline, remains, held, writers } = self;
+        let writers =
+            writers.into_iter().filter_map(|(owner, lanes)| Some((find(owner)?, lanes))).collect();
+        SavedChannel { entity, property, baseline, remains, held, writers }
+    }
 }
 
 impl Ledger {
-    pub fn save(&self) -> Vec<SavedChannel> {
+    pub fn save<O>(&self, name: impl Fn(Owner) -> O) -> Vec<SavedChannel<O>> {
         let save = |channel: &Channel| SavedChannel {
             entity: channel.entity,
             property: channel.property.field_name().to_owned(),
@@ -32,7 +42,7 @@ impl Ledger {
             writers: channel
                 .writers
                 .iter()
-                .map(|writer| (writer.owner, writer.claim.lanes))
+                .map(|writer| (name(writer.owner), writer.claim.lanes))
                 .collect(),
         };
         let mut saved: Vec<_> = self.channels.values().map(save).collect();
@@ -48,11 +58,20 @@ impl Ledger {
         &mut self,
         world: &mut World,
         players: &Players,
-        saved: Vec<SavedChannel>,
+        saved: Vec<SavedChannel<Owner>>,
         mut claims: FxHashMap<Owner, Claims>,
     ) -> Vec<(Owner, Key)> {
         let mut owned = Vec::new();
-        for SavedChannel { entity, property, baseline, remains, held, writers } in saved {
+        for SavedChannel { entity, property, mut baseline, mut remains, held, writers } in saved {
+            for value in remains
+                .iter_mut()
+                .flat_map(|it| [&mut it.folded, &mut it.left])
+                .chain([&mut baseline])
+            {
+                if let Value::Pose(pose) = value {
+                    world.renumber_saved_pose(entity, pose);
+                }
+            }
             let writers = writers.into_iter().filter_map(|(owner, lanes)| {
                 let claims = claims.get_mut(&owner)?;
                 let is_here = |claim: &Claim| {

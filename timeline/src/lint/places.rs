@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use crate::compile::{Point, Timeline};
 
 #[derive(Default)]
-pub(super) struct Places(FxHashMap<PathBuf, Outline>);
+pub(crate) struct Places(FxHashMap<PathBuf, Outline>);
 
 #[derive(Default)]
 struct Outline {

@@ -3,13 +3,11 @@
 use std::ops::Range;
 
 use cueline_engine::Time;
-use serde::{Deserialize, Serialize};
 
 use super::{Id, Players};
 
 /// A forward jump that a run has chosen. Any other jump behind its playhead was passed.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 pub(crate) struct Branch {
     /// The jump's index among the flow items.
     pub jump: u32,

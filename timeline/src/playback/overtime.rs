@@ -2,7 +2,6 @@
 
 use cueline_engine::Time;
 use cueline_engine::time::Anchor;
-use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{DirectorClock, Id, Players, Transport};
@@ -13,14 +12,14 @@ const RETURN: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
 const MAX_HOLDS: usize = 8;
 
 /// A hold that is on, or that was released a moment ago.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug)]
 pub(crate) struct RecentHold {
     /// The time that the outermost timeline showed there.
-    at: Time,
+    pub at: Time,
     /// How far the playhead would have run since, had nothing held it.
-    run: Anchor,
+    pub run: Anchor,
     /// The time since its release.
-    released: Option<Anchor>,
+    pub released: Option<Anchor>,
 }
 
 /// A [`RecentHold`] at one instant, in one player's time.

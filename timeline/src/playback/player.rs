@@ -43,8 +43,7 @@ impl From<Phase> for Side {
 }
 
 /// What ties a child to its parent.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone)]
 pub(crate) struct Link {
     pub parent: Id,
     pub span: u32,
@@ -56,8 +55,7 @@ pub(crate) struct Link {
 }
 
 /// The index of a point, kept so that an `Option` of it takes no more room.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(from = "u32", into = "u32")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Passed(NonZeroU32);
 
 impl From<u32> for Passed {

@@ -38,8 +38,7 @@ pub enum DirectorClock {
 }
 
 /// What ties an outermost player to a clock.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug, Default)]
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
 pub(crate) struct Transport {
@@ -53,7 +52,6 @@ pub(crate) struct Transport {
     /// How many players there are within it.
     pub nested: u32,
     /// How many of those are live.
-    #[serde(skip)]
     pub live_nested: u32,
     pub started: bool,
     /// Whether what lies at the anchor's instant waits for the playhead to leave it.
@@ -86,15 +84,12 @@ pub(crate) struct Transport {
     /// The holds whose time looping animation still shows, oldest first.
     pub recent_holds: ThinVec<RecentHold>,
     /// The forward jumps that it has chosen in this lap, earliest first.
-    #[serde(default)]
     pub branches: ThinVec<Branch>,
-    #[serde(default)]
     pub clip_clock: Option<Box<ClipClock>>,
 }
 
 /// The clock of a director that a clip has spawned or started: the age of that clip.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Debug)]
 pub(crate) struct ClipClock {
     /// The clip's player and span.
     pub clip: (Id, u32),

@@ -8,6 +8,7 @@ use cueline_engine::Time;
 
 use smallvec::SmallVec;
 
+use super::children::Children;
 use super::player::Link;
 use super::{Id, Life, Player, Side, Slots, Transport, Window};
 use crate::compile::Timeline;
@@ -104,29 +105,24 @@ impl Players {
         id
     }
 
-    /// Every player, by id.
-    pub fn iter(&self) -> impl Iterator<Item = (Id, &Player)> {
-        self.players.iter()
-    }
-
-    /// The players of a snapshot, which do not know their children yet.
-    pub fn restored(saved: Vec<(Id, Player)>, transports: Slots<Transport>) -> Self {
-        let mut all = Self { transports, ..Self::default() };
-        let mut lives = Vec::new();
-        for (id, player) in saved {
-            lives.push((id, player.life));
-            all.allocated = all.allocated.max(id.0 + 1);
-            all.players.insert(id, Player { life: Life::Idle, ..player });
-        }
-        for (id, life) in lives {
-            if let Some((parent, span)) = all[id].clip() {
-                all[parent].children.to_mut().insert(span, id);
-                all.nested += 1;
+    /// Gives a player another timeline, in which each of its children has this span and window.
+    pub fn replace_timeline(
+        &mut self,
+        id: Id,
+        timeline: Arc<Timeline>,
+        clips: Vec<(Id, u32, Window)>,
+    ) {
+        let mut children = Children::default();
+        for (child, span, window) in clips {
+            if let Some(link) = &mut self[child].link {
+                (link.span, link.track, link.window) =
+                    (span, timeline.spans[span as usize].track, window);
             }
-            all.set_life(id, life);
+            children.to_mut().insert(span, child);
         }
-        all.free = (0..all.allocated).map(Id).filter(|&id| all.get(id).is_none()).collect();
-        all
+        let live = children.values().copied().filter(|&child| self[child].is_live()).collect();
+        let player = &mut self[id];
+        (player.timeline, player.children, player.live) = (timeline, children, live);
     }
 
     /// Removes a player whose children are gone.

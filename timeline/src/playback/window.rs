@@ -1,15 +1,13 @@
 //! The map between a parent's time and its child's.
 
 use cueline_engine::Time;
-use serde::{Deserialize, Serialize};
 
 use crate::compile::{Nest, Span};
 
 /// How a child timeline lies within its parent.
 ///
 /// Child times here are *unwrapped*: a looping child's run on past its duration, lap after lap.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Window {
     /// In the parent's time. The end is the clip's or the child's own, whichever is first.
     pub start: Time,

@@ -145,7 +145,10 @@ impl Sequencer {
         self.set_reach(world, root, Reach::default());
         let entity = self.directors[root].carrier;
         self.by_entity.remove(&entity);
-        world.ecs_mut().remove_one::<Adopted>(entity).ok();
+        if world.ecs_mut().remove_one::<Adopted>(entity).is_ok() {
+            self.undirected.retain(|&other| other != entity && world.ecs().contains(other));
+            self.undirected.push(entity);
+        }
         self.changes.stale.retain(|&other| other != root);
         self.agenda.set(root, 0, None);
         self.gauges.update(&self.players, root);

@@ -223,7 +223,7 @@ impl Sequencer {
         wins
     }
 
-    fn place_child(&mut self, world: &World, child: Id, side: Side) {
+    pub(super) fn place_child(&mut self, world: &World, child: Id, side: Side) {
         self.players.place(child, if self.players[child].is_live() { side } else { Side::After });
         self.stop_short_of_wrap(child);
         self.stop_short_of_hold(world, child);

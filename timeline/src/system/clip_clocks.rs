@@ -15,7 +15,7 @@ use crate::playback::{ClipClock, DirectorClock, Id, Life};
 use crate::tracks::ItemKey;
 
 impl Sequencer {
-    /// Puts a director on the clock of an open span, unless it is on the manual one.
+    /// Puts an idle director on the clock of an open span, unless it is on the manual one.
     pub(super) fn take_clip_clock(
         &mut self,
         world: &World,
@@ -27,17 +27,14 @@ impl Sequencer {
         if self.players.transports[root].clock == DirectorClock::Manual {
             return;
         }
-        // A reload gives an instance that is under way to the new clip.
-        let is_new = self.players[root].life == Life::Idle;
-        let age = if is_new { Time::ZERO } else { self.clip_age(world, clip) };
-        let start = (Time::ZERO, if is_new { self.players[root].time } else { Time::ZERO });
+        let start = (Time::ZERO, self.players[root].time);
         let (transport, now) = (&mut self.players.transports[root], world.clock().now());
-        transport.setting_off |= is_new;
+        transport.setting_off = true;
         transport.clip_clock = Some(Box::new(ClipClock {
             clip,
-            age: Anchor::new(now, age, 0.0),
+            age: Anchor::new(now, Time::ZERO, 0.0),
             start,
-            end: age,
+            end: Time::ZERO,
             is_reversing: false,
             is_effect,
         }));
@@ -83,7 +80,7 @@ impl Sequencer {
     }
 
     /// The director that plays the clip which this one takes its time from.
-    fn leader(&self, root: Id) -> Option<Id> {
+    pub(super) fn leader(&self, root: Id) -> Option<Id> {
         self.clip_clock(root).map(|clock| self.players[clock.clip.0].root)
     }
 

@@ -52,6 +52,8 @@ pub(super) enum Command {
     Stop,
     Restart,
     Skip,
+    /// Skip, even if the timeline is not skippable.
+    Finish,
     Seek(Position),
     Scrub(Position),
     Release {
@@ -89,7 +91,7 @@ impl Command {
             Self::Stop => (Policy::Play, "stop"),
             Self::Restart => (Policy::Play, "restart"),
             Self::Release { .. } => (Policy::Play, "release"),
-            Self::Skip => (Policy::Skip, "skip"),
+            Self::Skip | Self::Finish => (Policy::Skip, "skip"),
             Self::Seek(_) => (Policy::Seek, "seek"),
             Self::Scrub(_) => (Policy::Scrub, "scrub"),
             Self::FollowClip { mode, .. } | Self::EndWithClip { mode, .. } => return *mode,
@@ -118,7 +120,8 @@ impl Sequencer {
                 self.note_change_at(entity);
             }
             _ if self.players.transports[root].driven => return,
-            Command::Play | Command::Stop | Command::Skip if self.is_finished(root) => {}
+            Command::Play | Command::Stop | Command::Skip | Command::Finish
+                if self.is_finished(root) => {}
             Command::Play => self.players.transports[root].playing = true,
             Command::Pause => self.players.transports[root].playing = false,
             Command::Stop if self.players.transports[root].chaining => {
@@ -129,7 +132,8 @@ impl Sequencer {
                 self.players.transports[root].playing = matches!(command, Command::Restart);
                 self.cancel(world, root);
             }
-            Command::Skip => self.skip(world, root),
+            Command::Skip if !self.players[root].timeline.skippable => {}
+            Command::Skip | Command::Finish => self.skip(world, root),
             Command::Seek(to) => self.seek(world, root, &to),
             Command::Scrub(to) => self.scrub(world, root, &to),
             Command::Release { name, value } => self.release(world, root, name.as_deref(), value),
@@ -316,6 +320,7 @@ impl Sequencer {
     /// Puts a live director at `time`, facing forward, with what lies there waiting for it to set off.
     pub(super) fn land(&mut self, world: &mut World, root: Id, time: Time, label: Option<u32>) {
         let label = label.or(self.choose_branches(world, root, self.flow_position(root), time));
+        self.directors[root].done_early.clear();
         self.players.transports[root].hold = None;
         self.players[root].backward = false;
         // Until it is anchored anew, its playhead must read where it has been put.
@@ -334,8 +339,7 @@ impl Sequencer {
         let cannot_start =
             !transport.started && transport.heads_backward() && player.time == Time::ZERO;
         let has_ended = transport.chaining;
-        if !player.timeline.skippable
-            || cannot_start
+        if cannot_start
             || has_ended
             || hold.is_some_and(|hold| hold.stops_a_skip())
             || self.sinks.has_run_game_code && !self.count_command(world, root)

@@ -38,6 +38,8 @@ pub(super) struct Settings {
     pub bindings: Bindings,
     /// Whether it was played from code.
     pub is_passing: bool,
+    /// Whether it was read from a file.
+    pub is_authored: bool,
 }
 
 pub(super) fn bounded_speed(speed: f64) -> f64 {
@@ -58,6 +60,7 @@ impl Director {
             clock,
             refuses_conflicts: false,
             is_passing: false,
+            is_authored: false,
             bindings,
         };
         Self { settings, adoption: None }
@@ -156,6 +159,7 @@ impl Director {
                     })
                     .unwrap_or(false),
                 is_passing: false,
+                is_authored: true,
                 bindings: fields.lenient("bindings").unwrap_or_default(),
                 timeline: loader
                     .require(fields.need("timeline").map_err(|fault| loader.as_required(fault))?)?,

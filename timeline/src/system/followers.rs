@@ -134,24 +134,25 @@ impl Sequencer {
         world: &mut World,
         (id, track, item): (Id, u32, u32),
         target: Option<Entity>,
-        Following { key, age, is_disabled }: Following,
+        following: Following,
         passage: Passage,
         hook: Hook,
     ) {
+        let mut context = self.track_context(world, id, target, following, passage);
+        hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+    }
+
+    pub(super) fn track_context<'a>(
+        &self,
+        world: &'a mut World,
+        id: Id,
+        target: Option<Entity>,
+        Following { key, age, is_disabled }: Following,
+        passage: Passage,
+    ) -> TrackContext<'a> {
         let (director, last_time) = (self.runs[id].entity, self.last_time(id));
         let strings = self.strings_of(id).cloned();
-        let mut context = TrackContext {
-            world,
-            director,
-            target,
-            key,
-            age,
-            last_time,
-            passage,
-            is_disabled,
-            strings,
-        };
-        hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+        TrackContext { world, director, target, key, age, last_time, passage, is_disabled, strings }
     }
 
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
@@ -175,13 +176,6 @@ impl Sequencer {
             }
         }
         self.pace_clip_directors(world, root);
-    }
-
-    /// Puts the open span at `at` somewhere else within itself, wherever the playhead is.
-    pub(super) fn set_age(&mut self, world: &mut World, id: Id, at: usize, age: Time) {
-        let Some(following) = self.runs[id].open[at].following.as_deref_mut() else { return };
-        following.age = Anchor::new(world.clock().now(), age, following.age.rate());
-        self.call_follow(world, id, at, Passage::Sought);
     }
 
     /// Tells the track of the open span at `at` how that stands.

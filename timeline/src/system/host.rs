@@ -222,7 +222,8 @@ pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
 pub(super) fn check_is_idle(world: &mut World) -> Result<(), String> {
     match host(world).is_working {
         true => {
-            Err("an action is running; have it set a flag, and do this after the step".to_owned())
+            Err("an action is running; do this after the step, or save with `request_snapshot`"
+                .to_owned())
         }
         false => Ok(()),
     }
@@ -233,6 +234,10 @@ pub(super) fn at_rest(world: &mut World) -> Result<&Sequencer, String> {
     check_is_idle(world)?;
     run(world, false);
     sequencer(world).ok_or_else(|| "the sequencer is missing".to_owned())
+}
+
+pub(super) fn take_orphans(world: &mut World) -> Vec<Entity> {
+    host(world).sequencer.as_mut().map(|it| std::mem::take(&mut it.orphans)).unwrap_or_default()
 }
 
 pub(super) fn replace_sequencer(world: &mut World, mut sequencer: Sequencer) {

@@ -10,7 +10,7 @@ use super::children::MAX_DEPTH;
 use super::director::Director;
 use super::records::Told;
 use super::sequencer::Sequencer;
-use crate::compile::Role;
+use crate::compile::{ItemIndex, Role};
 use crate::effects::Effect;
 use crate::playback::Id;
 use crate::tracks::Passage;
@@ -56,6 +56,11 @@ impl Sequencer {
         {
             return;
         }
+        if self.was_done_early(id, ItemIndex::Span(index)) {
+            // The game has had this one, and has despawned it.
+            self.runs[id].open[at].instance = Some(Entity::DANGLING);
+            return;
+        }
         let depth = 1 + world
             .lineage(entity)
             .find_map(|above| world.get::<Instance>(above).map(|instance| instance.depth))
@@ -82,15 +87,9 @@ impl Sequencer {
         let first_later =
             world.children(Some(parent)).iter().rev().take_while(is_later).last().copied();
 
-        let instance = self.take_spare(world, spawn, parent).unwrap_or_else(|| {
-            let name = spawn.name.as_deref().unwrap_or(prefab.name());
-            let instance = prefab.spawn(world, name, Some(parent));
-            world
-                .get_mut(instance)
-                .into_iter()
-                .for_each(|transform| spawn.overrides.apply(transform));
-            instance
-        });
+        let name = spawn.name.as_deref().unwrap_or(prefab.name());
+        let instance = prefab.spawn(world, name, Some(parent));
+        world.get_mut(instance).into_iter().for_each(|transform| spawn.overrides.apply(transform));
         world.insert(instance, Instance { depth, director, rank });
         first_later
             .into_iter()
@@ -109,6 +108,14 @@ impl Sequencer {
             if let Some(&director) = self.by_entity.get(&entity) {
                 self.take_clip_clock(world, director, (id, index), false);
             }
+        }
+    }
+
+    /// Gives the instance of an open span the rank that its clip now has.
+    pub(super) fn rerank(&self, world: &mut World, id: Id, index: u32, instance: Entity) {
+        let start = self.players[id].timeline.spans[index as usize].start;
+        if let Some(instance) = world.get_mut::<Instance>(instance) {
+            instance.rank = (self.players.outermost_time(id, start), self.players.route(id, index));
         }
     }
 

@@ -4,7 +4,7 @@ use cueline_engine::{Diagnostic, Time, World};
 
 use super::fit::Scope;
 use super::moves::Policy;
-use super::records::Told;
+use super::records::{Renewal, Told};
 use super::sequencer::Sequencer;
 use super::waits::WaitOutcome;
 use crate::compile::Condition;
@@ -64,6 +64,7 @@ impl Sequencer {
         self.set_life(world, root, Life::Live);
         self.report_lost_targets(world, root);
         if had_ended {
+            self.directors[root].renewal = Renewal::Revival;
             self.changes.mark_stale(&mut self.directors, root);
         }
     }
@@ -303,6 +304,7 @@ impl Sequencer {
         self.conclude(world, root, Outcome::Cancel);
         self.players.transports[root].short = short;
         self.end_play(world, root, WaitOutcome::Cancelled);
+        self.directors[root].done_early.clear();
         self.reset(world, root);
         self.players.transports[root].generation += 1;
         self.set_off_anew(world, root);

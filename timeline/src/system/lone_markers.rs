@@ -34,6 +34,7 @@ impl Sequencer {
             && player.time < edge.time
             && transport.anchor.time_at(instant) == edge.time)
             || self.sinks.is_subscribed[Topic::Marker as usize]
+            || self.has_done_early && !self.directors[root].done_early.is_empty()
             || self.waits > 0 && !self.directors[root].waits.is_empty()
         {
             return None;

@@ -1,11 +1,11 @@
-//! What the sequencer keeps for each player and each director, and saves in a snapshot.
+//! What the sequencer keeps for each player and each director.
 
 use std::sync::Arc;
 
-use cueline_engine::Entity;
 use cueline_engine::assets::Handle;
 use cueline_engine::journal::Signature;
 use cueline_engine::time::Anchor;
+use cueline_engine::{Entity, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
@@ -15,14 +15,12 @@ use super::survey::Reach;
 use super::turns::Budget;
 use super::waits::Wait;
 use crate::bind::{Bindings, Cast};
-use crate::compile::Timeline;
+use crate::compile::{ItemIndex, Timeline};
 use crate::ledger::Key;
 use crate::playback::Id;
 use crate::tracks::{ItemKey, Passage};
 
 /// What a player has to do with the world.
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
 pub(super) struct Run {
@@ -33,8 +31,7 @@ pub(super) struct Run {
     pub director: Option<Id>,
     /// By rising span. A child's span is here only while it has no child to show for it.
     pub open: Vec<Open>,
-    /// `None` only while a snapshot is read.
-    #[serde(skip)]
+    /// `None` only until it has been signed.
     pub author: Option<Signature>,
     /// Whether its start has been journaled.
     pub is_told: bool,
@@ -43,34 +40,28 @@ pub(super) struct Run {
     pub spent: ThinVec<u32>,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Default)]
 pub(super) struct TrackState {
     pub target: Option<Entity>,
     /// Its run's author with the target's path, made when first needed.
-    #[serde(skip)]
     pub author: Option<Signature>,
     pub is_on: bool,
     pub is_reported: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(super) struct Open {
     pub span: u32,
     pub told: Told,
     /// The track's target when it opened.
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
-    #[serde(skip)]
     pub keys: SmallVec<[Key; 1]>,
     /// For a span whose track is told of it.
     pub following: Option<Box<Following>>,
 }
 
 /// What a track was last told of an open span.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Following {
     pub key: ItemKey,
     pub age: Anchor,
@@ -88,8 +79,6 @@ pub(super) enum Told {
     Forgotten,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
 pub(super) struct DirectorRecord {
     /// The timeline that it was given; `next` may have led it on from there.
     pub first: Handle<Timeline>,
@@ -97,10 +86,15 @@ pub(super) struct DirectorRecord {
     pub carrier: Entity,
     /// Whether it was played from code, and so goes when it is over.
     pub is_passing: bool,
+    /// Whether a file gave it its timeline, so that a patch of that file may give it another.
+    pub is_authored: bool,
+    /// How it is to take a changed timeline.
+    pub renewal: Renewal,
+    /// What it has already done that a patch has put ahead of its playhead.
+    pub done_early: ThinVec<(Arc<Timeline>, ItemIndex)>,
     /// Each with the marker that it waits for, unless that is the end.
     pub waits: ThinVec<(Wait, Option<Arc<str>>)>,
     /// The count of reloads as of which its timelines are known to be the latest.
-    #[serde(skip)]
     pub reloads: Option<u64>,
     pub bindings: Bindings,
     pub refuses_conflicts: bool,
@@ -112,20 +106,28 @@ pub(super) struct DirectorRecord {
     /// The nested player that plays its timeline now, or did last.
     pub driven_by: Option<Id>,
     /// The directors that take their time from its clips, oldest first.
-    #[serde(skip)]
     pub clip_directors: ThinVec<Id>,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
-    #[serde(skip)]
     pub is_stale: bool,
     /// How it has been put somewhere since its open spans were last told.
-    #[serde(skip)]
     pub displaced: Option<Passage>,
     pub nested_budget: Budget,
     /// Which option of its hold is shown as selected.
     pub selected_option: Option<usize>,
     /// The warnings that it has given, each of which is given once.
     pub warned: ThinVec<String>,
+}
+
+/// Why a director's timeline is another than the one that it has been playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Renewal {
+    /// Its file has been saved during play.
+    Reload,
+    /// It comes from a snapshot of other content, so it is owed the lasting markers that it missed.
+    Restore,
+    /// It had finished, and has been put at a time that is meant for the new timeline.
+    Revival,
 }
 
 impl DirectorRecord {
@@ -135,6 +137,9 @@ impl DirectorRecord {
             first: settings.timeline,
             carrier,
             is_passing: settings.is_passing,
+            is_authored: settings.is_authored,
+            renewal: Renewal::Reload,
+            done_early: ThinVec::new(),
             waits,
             reloads: None,
             bindings: settings.bindings,
@@ -160,6 +165,13 @@ impl DirectorRecord {
             self.warned.len() < MAX_WARNINGS && !self.warned.iter().any(|it| it == message);
         self.warned.extend(is_new.then(|| message.to_owned()));
         is_new
+    }
+}
+
+impl Open {
+    /// Whether the game has despawned its instance, or has been handed it.
+    pub fn is_taken(&self, world: &World) -> bool {
+        self.told == Told::Forgotten || self.instance.is_some_and(|it| !world.ecs().contains(it))
     }
 }
 

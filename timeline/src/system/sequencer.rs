@@ -12,7 +12,6 @@ use super::commands::Command;
 use super::counters::Counters;
 use super::moves::{Goal, Mode, Move};
 use super::records::{DirectorRecord, Run};
-use super::reload::Spare;
 use super::sampling::Gauges;
 use super::shots::CameraMemory;
 use super::sinks::{Pending, Sinks};
@@ -52,8 +51,12 @@ pub(super) struct Sequencer {
     pub held: BTreeSet<(u64, Id)>,
     /// The entities of directors played from code that may be over.
     pub retiring: Vec<Entity>,
-    /// Instances that a reload has set aside for the new timeline to take.
-    pub spares: Vec<Spare>,
+    /// The entities that the game has taken a `Director` off, which a patch must not give back.
+    pub undirected: Vec<Entity>,
+    /// The entities of restored directors whose timelines are no longer in the game.
+    pub orphans: Vec<Entity>,
+    /// Whether any director has ever had something [done early](DirectorRecord::done_early).
+    pub has_done_early: bool,
     /// How many waits there are, so that a marker need not look when there are none.
     pub waits: usize,
     /// The director whose event the game's code is being told of, with its order.
@@ -94,7 +97,9 @@ impl Sequencer {
             carried_turns: 0,
             held: BTreeSet::new(),
             retiring: Vec::new(),
-            spares: Vec::new(),
+            undirected: Vec::new(),
+            orphans: Vec::new(),
+            has_done_early: false,
             waits: 0,
             delivering: None,
             counters: Counters::default(),

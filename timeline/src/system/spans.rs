@@ -104,17 +104,16 @@ impl Sequencer {
         }
     }
 
-    /// What a span of a player writes as things stand, and why it cannot write more.
+    /// What a span of a player writes on `target`, and why it cannot write more.
     pub(super) fn claims(
         &self,
         world: &mut World,
-        id: Id,
-        index: u32,
+        (id, index): (Id, u32),
+        target: Option<Entity>,
     ) -> (Claims, Vec<Diagnostic>) {
         let (timeline, run) = (&self.players[id].timeline, &self.runs[id]);
         let span = &timeline.spans[index as usize];
         let (track, player) = (&timeline.tracks[span.track as usize], Some((&self.players, id)));
-        let target = run.cast.resolve(world, run.entity, &track.target).ok();
         let claims = |it| claims_on(world, (track, span), run.entity, &run.cast, it, player);
         target.map(claims).unwrap_or_default()
     }
@@ -124,7 +123,9 @@ impl Sequencer {
         let (player, run) = (&self.players[id], &self.runs[id]);
         let Ok(at) = run.find_open(index) else { return };
         let (root, span) = (player.root, &player.timeline.spans[index as usize]);
-        let (claims, faults) = self.claims(world, id, index);
+        let target = &player.timeline.tracks[span.track as usize].target;
+        let target = run.cast.resolve(world, run.entity, target).ok();
+        let (claims, faults) = self.claims(world, (id, index), target);
         let (track, is_live) = (span.track as usize, player.is_live());
         faults.into_iter().for_each(|fault| self.warn(world, id, "unfit-track", fault));
         if !forced && self.ledger.has_exactly((id, index), &self.runs[id].open[at].keys, &claims) {

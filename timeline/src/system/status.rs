@@ -58,6 +58,8 @@ pub struct Status {
     pub(crate) has_gone_round: bool,
     /// The name of the hold that it waits at.
     pub hold: Option<Arc<str>>,
+    /// That hold's timeline, and its index among the flow items there.
+    pub(crate) held_at: Option<(Arc<Timeline>, u32)>,
     /// Whether that hold is the end of a line, and so lets go by itself when the voice ends.
     pub is_waiting_for_voice: bool,
     /// Whether it takes its time from a clip, and waits at a hold that a skip of that would pass.
@@ -121,6 +123,7 @@ impl Sequencer {
                 && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
             until_next_event: self.until_next_event(world, root),
             hold: hold.map(|item| item.name.clone()),
+            held_at: transport.hold.map(|(id, index)| (self.players[id].timeline.clone(), index)),
             is_held_in_passing: transport.clip_clock.is_some()
                 && hold.and_then(|item| item.hold()).is_some_and(|it| !it.stops_a_skip()),
             is_waiting_for_voice: self.awaited_line(root).is_some(),

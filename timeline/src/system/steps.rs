@@ -9,7 +9,7 @@ use super::moves::Policy;
 use super::sequencer::Sequencer;
 use super::sinks::Topic;
 use super::turns::Overrun;
-use crate::compile::{Edge, EdgeKind, Point, Role};
+use crate::compile::{Edge, EdgeKind, ItemIndex, Point, Role};
 use crate::playback::{Due, Id, Looping, Side, Step};
 use crate::tracks::Passage;
 
@@ -90,7 +90,7 @@ impl Sequencer {
         Ok(())
     }
 
-    fn fire(&mut self, world: &mut World, id: Id, index: u32) {
+    pub(super) fn fire(&mut self, world: &mut World, id: Id, index: u32) {
         self.flush_early(world, id);
         let (timeline, run) = (self.players[id].timeline.clone(), &self.runs[id]);
         let point = &timeline.points[index as usize];
@@ -104,6 +104,9 @@ impl Sequencer {
             (point.track, point.item, point.action, point.event.clone());
         if point.once {
             self.runs[id].spent.push(index);
+        }
+        if self.was_done_early(id, ItemIndex::Point(index)) {
+            return;
         }
         match event {
             Some(event) if action.is_some() => {
@@ -208,6 +211,9 @@ impl Sequencer {
                 (transport.anchor, transport.laps_done) =
                     (transport.anchor.shifted(to - from), transport.laps_done.saturating_add(1));
                 transport.branches.retain(|_| backward);
+                if self.has_done_early {
+                    self.directors[id].done_early.clear();
+                }
             }
         }
         if !self.players[id].timeline.spans.is_empty() {

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
 use super::binding::is_muted;
@@ -20,8 +19,7 @@ use crate::tracks::Claim;
 const MAX_VISITS: usize = 10_000;
 
 /// What a director's timelines reach, through sub-director clips and `next`.
-#[derive(Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Default)]
 pub(super) struct Reach {
     /// The directors that it drives, however indirectly, each with its order of creation.
     pub driven: ThinVec<(Id, u64)>,
@@ -32,7 +30,6 @@ pub(super) struct Reach {
     /// Whether a track has an `if`.
     pub reads_variables: bool,
     /// Whether a timeline that it plays within another has a hold.
-    #[serde(default)]
     pub has_nested_holds: bool,
     pub is_surveyed: bool,
 }
@@ -74,16 +71,8 @@ impl Sequencer {
         let mut survey = Survey::new(root_key, !record.reach.is_surveyed);
         survey.reach.leaves_subtree = record.carrier != entity;
         let first = world.assets().get(&record.first);
-        let mut chain = vec![first.unwrap_or_else(|| self.players[root].timeline.clone())];
-        let mut visited = 0;
-        while let Some(timeline) = chain.get(visited).cloned() {
-            for next in timeline.next.iter().filter_map(|(handle, _)| world.assets().get(handle)) {
-                if !chain.iter().any(|known| Arc::ptr_eq(known, &next)) {
-                    chain.push(next);
-                }
-            }
+        for timeline in first.unwrap_or_else(|| self.players[root].timeline.clone()).chain(world) {
             self.visit(world, &mut survey, entity, &timeline, Some(root), None);
-            visited += 1;
         }
         survey.reach.driven.sort_unstable();
         survey.reach.driven.dedup();

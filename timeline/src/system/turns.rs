@@ -2,7 +2,6 @@
 
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
-use serde::{Deserialize, Serialize};
 
 use super::moves::{Goal, Move, Policy};
 use super::sequencer::{Sequencer, Work};
@@ -15,8 +14,7 @@ const MAX_TURNS: u32 = 1024;
 pub(super) const MAX_NESTED_TURNS: u32 = 100_000;
 
 /// A count that begins anew on each tick.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Budget {
     tick: u64,
     spent: u32,

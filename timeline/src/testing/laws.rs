@@ -1,6 +1,8 @@
 //! Tries the five laws on a game.
 
 mod difference;
+mod patch_law;
+mod playthrough;
 mod solo;
 mod solo_laws;
 mod viewing;
@@ -10,7 +12,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fmt;
 use std::sync::Arc;
 
-use cueline_engine::assets::Printable;
+use cueline_engine::assets::{Place, Printable};
 use cueline_engine::{Diagnostic, Time};
 use serde_json::Value;
 
@@ -28,7 +30,8 @@ pub enum Law {
     ScrubIsPlay,
     /// A skip ends in the state that watching does, with the same lasting markers.
     SkipIsWatching,
-    /// A snapshot taken at any instant goes on with the same journal and state.
+    /// A snapshot taken at any instant goes on with the same journal and state. After a patch it
+    /// goes on from the same place in the story: see [`Laws::against`].
     SaveAnywhere,
     /// However a timeline stops, what it held is given back.
     NothingLeftBehind,
@@ -72,13 +75,18 @@ pub struct Breach {
     pub expected: Value,
     /// What it held.
     pub found: Value,
+    /// For a save that a patch spoils: the item that is lost, or else where the player resumes.
+    pub place: Option<Place>,
 }
 
 impl fmt::Display for Breach {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { law, trial, field, expected, found } = self;
+        let Self { law, trial, field, expected, found, place } = self;
         write!(f, "{law} does not hold: {}\n  field:    {}", Printable(trial), Printable(field))?;
         write!(f, "\n  expected: {expected}\n  found:    {found}")?;
+        if let Some(place) = place {
+            return write!(f, "\n  place:    {place}");
+        }
         match law {
             Law::AnyStepSize => write!(f, "\n  help: a system may depend on the length of a step"),
             Law::SkipIsWatching => {
@@ -103,7 +111,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// The first breach of each law that has one.
+    /// The first breach of each law that has one. [Against](Laws::against) old content, the first
+    /// for each thing that is lost.
     pub fn breaches(&self) -> &[Breach] {
         &self.breaches
     }
@@ -140,16 +149,33 @@ impl Verdict {
 /// It saves, skips, scrubs and stops on every edge and between each two, for every option of each
 /// choice. The state compared is [`state`](super::state), with all that snapshots keep of the game.
 pub struct Laws<'a> {
-    make: Box<dyn Fn() -> Result<Headless, Diagnostic> + 'a>,
+    make: Make<'a>,
+    make_old: Option<Make<'a>>,
     script: Option<Script>,
     until: Option<Time>,
     laws: Vec<Law>,
 }
 
+type Make<'a> = Box<dyn Fn() -> Result<Headless, Diagnostic> + 'a>;
+
 impl<'a> Laws<'a> {
     /// `make` gives the game before its first step. It is called many times.
     pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
-        Self { make: Box::new(make), script: None, until: None, laws: Law::ALL.to_vec() }
+        Self {
+            make: Box::new(make),
+            make_old: None,
+            script: None,
+            until: None,
+            laws: Law::ALL.to_vec(),
+        }
+    }
+
+    /// Tries a patch, in place of the laws: saves all through the game that `make_old` gives, and
+    /// resumes each save in the new one. It is a breach if the player then loses a choice or a
+    /// lasting marker, or ends in a state that no playthrough of the new game reaches.
+    #[must_use]
+    pub fn against(self, make_old: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
+        Self { make_old: Some(Box::new(make_old)), laws: vec![Law::SaveAnywhere], ..self }
     }
 
     /// Gives the commands of `script` on the way. Without one, each hold is released after a second.
@@ -174,14 +200,20 @@ impl<'a> Laws<'a> {
     /// Tries the laws. It is an error only if the game cannot be made or saved.
     pub fn check(&self) -> Result<Verdict, Diagnostic> {
         let (mut verdict, mut tried) = (Verdict::default(), BTreeSet::new());
-        let mut untried = VecDeque::from([BTreeMap::new()]);
+        let mut untried = VecDeque::from([Picks::new()]);
+        let endings =
+            self.make_old.as_ref().map(|_| self.trial(&mut verdict, Picks::new()).endings());
+        let endings = endings.transpose()?;
         while let Some(picks) = untried.pop_front() {
-            let mut trial =
-                Trial { laws: self, verdict: &mut verdict, picks, offered: BTreeMap::new() };
-            let viewing = Viewing::record(&mut trial)?;
-            trial.try_step_sizes(&viewing)?;
-            trial.try_saving(&viewing)?;
-            trial.try_each_director(&viewing)?;
+            let mut trial = self.trial(&mut verdict, picks);
+            if let Some(endings) = &endings {
+                trial.try_patch(endings)?;
+            } else {
+                let viewing = Viewing::record(&mut trial)?;
+                trial.try_step_sizes(&viewing)?;
+                trial.try_saving(&viewing)?;
+                trial.try_each_director(&viewing)?;
+            }
             for (hold, count) in trial.offered {
                 tried.insert((hold.clone(), trial.picks.get(&hold).copied().unwrap_or(0)));
                 for option in (0..count).filter(|&option| tried.insert((hold.clone(), option))) {
@@ -194,24 +226,31 @@ impl<'a> Laws<'a> {
         verdict.breaches.sort_by_key(|breach| breach.law);
         Ok(verdict)
     }
+
+    fn trial<'t>(&'t self, verdict: &'t mut Verdict, picks: Picks) -> Trial<'t> {
+        Trial { laws: self, verdict, picks, offered: BTreeMap::new() }
+    }
 }
 
 /// A timeline's name, and that of a hold that its director has come to.
 type Question = (String, Arc<str>);
 
+/// The option to take at each hold; the first, if none is named.
+type Picks = BTreeMap<Question, usize>;
+
 /// The laws, tried on one way of answering the game's choices.
 struct Trial<'a> {
     laws: &'a Laws<'a>,
     verdict: &'a mut Verdict,
-    /// The option to take at each hold; the first, if none is named.
-    picks: BTreeMap<Question, usize>,
+    picks: Picks,
     /// How many options each hold that was met has.
     offered: BTreeMap<Question, usize>,
 }
 
 impl Trial<'_> {
+    /// The game that is watched: the old one, if a patch is being tried.
     fn make(&self) -> Result<Headless, Diagnostic> {
-        (self.laws.make)()
+        self.laws.make_old.as_ref().unwrap_or(&self.laws.make)()
     }
 
     /// Whether a law is to be tried, and has not been broken already.
@@ -247,12 +286,15 @@ impl Trial<'_> {
         }
         self.verdict.trials[law as usize] += 1;
         if let Some((field, expected, found)) = difference::first(expected, found) {
-            let picks = self
-                .picks
-                .iter()
-                .map(|((_, hold), pick)| format!(", with option {} of `{hold}`", pick + 1));
-            let trial = trial() + &picks.collect::<String>();
-            self.verdict.breaches.push(Breach { law, trial, field, expected, found });
+            let trial = trial() + &self.answers_in_words();
+            self.verdict.breaches.push(Breach { law, trial, field, expected, found, place: None });
         }
+    }
+
+    fn answers_in_words(&self) -> String {
+        self.picks
+            .iter()
+            .map(|((_, hold), pick)| format!(", with option {} of `{hold}`", pick + 1))
+            .collect()
     }
 }

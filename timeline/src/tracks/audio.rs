@@ -42,16 +42,16 @@ impl Track for AudioTrack {
             let (start, clip): (Time, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
             let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
             let voice = read_voice(cue, clip, loader)?;
-            schedule.point(start, 0).journal(event);
+            schedule.point(start, 0).journal(event.clone());
             let Some((mut playback, length)) = voice else {
                 // Spans keep their numbers without it, so a snapshot still fits.
-                schedule.span(-Time::FOREVER, Some(-Time::FOREVER), cues.len());
+                schedule.span(start, Some(start), cues.len()).identify(event);
                 cues.push(None);
                 return Ok(Item::instant(start, clip.read::<&str>()?));
             };
             // A span with no end would outlive its timeline, which a loop must not.
             let end = start + length.unwrap_or(Time::FOREVER).min(Time::LIMIT * 2);
-            let span = schedule.span(start, Some(end), cues.len());
+            let span = schedule.span(start, Some(end), cues.len()).identify(event);
             if playback.duration.is_none() && !playback.looping {
                 span.ring_out();
             }

@@ -105,7 +105,7 @@ fn read_particle(
     let event = item_event("@control", clip);
     let (item, tag) = (parts.len(), particles.tag());
     parts.push(Part::Run(particles));
-    let mut span = schedule.span(start, None, item);
+    let mut span = schedule.span(start, None, item).identify(event.clone());
     if end.is_some() {
         parts.push(Part::Emission { tag });
         span = schedule.span(start, end, item + 1);
@@ -122,19 +122,17 @@ fn read_nested(
     schedule: &mut Schedule,
     loader: &mut Loader<'_>,
 ) -> Result<(), Diagnostic> {
-    clip.allow(&["id"]);
-    let mut nest = Nest {
+    let reference = clip.json("timeline");
+    let nest = Nest {
         clip_in: clip.get::<Length>("clipIn")?.unwrap_or_default().0,
         speed: clip.get_or("speed", Speed(1.0))?.0,
         looping: clip.get_or("loop", false)?,
-        timeline: None,
         bindings: clip.get("bindings")?.unwrap_or_default(),
+        // The clip stays if its file is missing, since a snapshot may be playing the saved text.
+        timeline: reference.map(|reference| loader.refer_or_expect(reference)),
         place: clip.whole().place(),
     };
-    if let Some(reference) = clip.json("timeline") {
-        let Some(timeline) = loader.refer(reference) else { return Ok(()) };
-        nest.timeline = Some(timeline);
-    }
-    schedule.add_span(start, end, 0, Role::Child(Box::new(nest)));
+    let identity = item_event("@control", clip).with("timeline", reference.and_then(Json::as_str));
+    schedule.add_span(start, end, 0, Role::Child(Box::new(nest))).identify(identity);
     Ok(())
 }

@@ -69,7 +69,7 @@ pub struct TrackContext<'a> {
     pub director: Entity,
     /// The track's target, if that can be found.
     pub target: Option<Entity>,
-    /// The same from one [`Track::begin`] to its [`Track::end`], and never used again.
+    /// The same from one [`Track::begin`] to its [`Track::end`], and never used for another item.
     pub key: ItemKey,
     /// The time since the item's start, against the world's unscaled clock. It follows pause, speed
     /// and reverse. It runs on through a hold, keeping that lead, and after the timeline's end.

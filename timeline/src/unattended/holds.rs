@@ -93,7 +93,7 @@ impl Release {
 }
 
 /// Each director that waits for a `release`, with the name of its hold.
-pub(super) fn waiting(world: &World) -> impl Iterator<Item = (Entity, Arc<str>, Status)> {
+pub(crate) fn waiting(world: &World) -> impl Iterator<Item = (Entity, Arc<str>, Status)> {
     world.entities().filter_map(|director| {
         let status = world.director_status(director)?;
         let hold =

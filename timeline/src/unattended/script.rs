@@ -88,6 +88,11 @@ impl Script {
         self
     }
 
+    pub(crate) fn without_releases(mut self) -> Self {
+        self.commands.retain(|command| !matches!(command.op, Op::On(_, EntityOp::Release(..))));
+        self
+    }
+
     pub(crate) fn add_release(
         &mut self,
         at: Time,

@@ -16,6 +16,7 @@ use crate::audio::wav;
 use crate::dialogue::speech;
 use crate::root_motion::walker::walker;
 
+#[derive(Clone)]
 pub struct Scene {
     pub files: Vec<(String, Value)>,
     script: Value,

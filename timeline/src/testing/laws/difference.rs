@@ -1,5 +1,7 @@
 //! What is compared, and how.
 
+use std::collections::BTreeMap;
+
 use cueline_engine::journal::Entry;
 use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, World};
@@ -79,4 +81,18 @@ pub(super) fn first(expected: &Value, found: &Value) -> Option<(String, Value, V
                 .then(|| (String::new(), expected.clone(), found.clone()))
         }
     }
+}
+
+/// Every value within `state` that is no object, by its path.
+pub(super) fn fields(state: Value) -> BTreeMap<String, Value> {
+    let (mut fields, mut pending) = (BTreeMap::new(), vec![("state".to_owned(), state)]);
+    while let Some((path, value)) = pending.pop() {
+        match value {
+            Value::Object(inner) => {
+                pending.extend(inner.into_iter().map(|(key, it)| (format!("{path}.{key}"), it)))
+            }
+            value => _ = fields.insert(path, value),
+        }
+    }
+    fields
 }

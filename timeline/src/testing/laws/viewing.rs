@@ -74,7 +74,7 @@ impl Viewing {
     }
 
     /// Finds the instants worth stopping at, and when each hold is to be released.
-    fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
+    pub fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
         let (mut game, mut script) = (trial.make()?, trial.laws.script.clone().unwrap_or_default());
         let (mut trace, mut rest) = (Trace::new(script.clone()), Rest::default());
         let (mut instants, mut holds) = (Vec::<Time>::new(), Holds::default());

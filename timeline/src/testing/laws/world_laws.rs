@@ -109,7 +109,7 @@ impl Trial<'_> {
     }
 }
 
-fn through_text(snapshot: &Snapshot) -> Result<Snapshot, Diagnostic> {
+pub(super) fn through_text(snapshot: &Snapshot) -> Result<Snapshot, Diagnostic> {
     let text = serde_json::to_string(snapshot).map_err(|why| why.to_string());
     let value = text.and_then(|text| parse_value(&text).map_err(|why| why.message));
     let read = value.and_then(|it| serde_json::from_value(it).map_err(|why| why.to_string()));

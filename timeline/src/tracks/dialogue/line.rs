@@ -36,11 +36,6 @@ impl Line {
         Ok(Self { id, start, end, last_time, written, holds })
     }
 
-    /// Whether `other`, of an edited timeline, stands for this line: by its `id`, or else its start.
-    pub fn is_same(&self, other: &Self) -> bool {
-        self.id == other.id && (self.id.is_some() || self.start == other.start)
-    }
-
     /// The line in the world's language.
     pub fn wording(&self, world: &World, table: Option<&Handle<Strings>>) -> Wording {
         look_up(world, table, self.id.as_deref()).or(&self.written)
