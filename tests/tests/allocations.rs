@@ -41,13 +41,18 @@ fn stepping_a_hundred_thousand_particles_allocates_nothing_whether_or_not_their_
 
 #[test]
 fn the_memory_of_a_long_sound_follows_what_is_heard() {
-    for (clip_in, pitch) in [(0.0, 1.0), (18.0, 1.0), (2.0, 16.0)] {
+    // Two minutes of 8-bit mono at 44.1 kHz. Decoded whole, that is 42 MB.
+    let samples = vec![192; 44_100 * 120];
+    let [whole, rate, length] =
+        [samples.len() as u32 + 36, 44_100, samples.len() as u32].map(u32::to_le_bytes);
+    let format: [&[u8]; 4] = [b"WAVEfmt \x10\0\0\0\x01\0\x01\0", &rate, &rate, b"\x01\0\x08\0"];
+    let file = [b"RIFF", &whole[..], &format.concat(), b"data", &length, &samples].concat();
+    for (clip_in, pitch) in [(0.0, 1.0), (118.0, 1.0), (2.0, 16.0)] {
         let mut app = App::new();
         Recorder::attach(&mut app);
-        let theme = app.world_mut().load::<Sound>("../assets/sounds/theme.ogg").unwrap();
+        app.world_mut().assets_mut().add_file("long.wav", file.clone());
+        let theme = app.world_mut().load::<Sound>("long.wav").unwrap();
         let sound = app.world().assets().get(&theme).unwrap();
-        // Decoded whole, that is 7 MB.
-        assert_eq!(sound.length(), seconds(20.0));
         let mut playback = Playback::new(theme);
         (playback.clip_in, playback.pitch) = (seconds(clip_in), pitch);
         app.world_mut().play_sound(playback);
@@ -55,7 +60,7 @@ fn the_memory_of_a_long_sound_follows_what_is_heard() {
             (0..60).for_each(|_| app.step_simulation(seconds(1.0 / 60.0)));
             assert!(sound.peaks(1)[0] > 0.1);
         });
-        assert!(used.bytes_max < 2_500_000, "{} bytes from {clip_in} s", used.bytes_max);
+        assert!(used.bytes_max < 4_000_000, "{} bytes from {clip_in} s", used.bytes_max);
         let mix = app.world().resource::<Recorder>().unwrap().samples();
         assert!(mix[40_000..].iter().any(|sample| sample[0] > 0.01));
     }

@@ -269,5 +269,5 @@ fn the_laws_find_what_a_patch_costs() {
         Vec::from_iter(verdict.breaches().iter().map(|it| it.field.clone()))
     };
     assert_eq!(against(&toll(2.5)), [""; 0]);
-    assert_eq!(against(&toll(0.0).edited(r#""done""#, r#""over""#)), ["lastingMarkers.over {}"]);
+    assert_eq!(against(&toll(0.0).edited(r#""done""#, r#""over""#)), ["lastingMarkers.over"]);
 }

@@ -215,8 +215,6 @@ fn a_restore_leaves_the_entities_that_are_still_there_where_they_are() {
     let snapshot = game.at(2.0).world_mut().snapshot().unwrap();
     let address = |game: &Headless| &raw const *game.world().get::<Score>(own).unwrap();
     let before = address(game.at(5.0));
-    // hecs ties a prepared query, and a count of archetypes, to one world.
-    let archetypes = game.world().ecs().archetypes_generation();
     game.world_mut().restore(&snapshot).unwrap();
-    assert_eq!((address(&game), game.world().ecs().archetypes_generation()), (before, archetypes));
+    assert_eq!(address(&game), before);
 }

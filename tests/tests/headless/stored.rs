@@ -5,12 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use cueline_engine::Diagnostic;
+use cueline_engine::journal::Entry;
 use cueline_engine::snapshot::Snapshot;
 use cueline_tests::Probe;
 use cueline_timeline::document::Document;
 use cueline_timeline::lint::check_paths;
 use cueline_timeline::schema::FileKind;
-use cueline_timeline::testing::{Golden, Headless, Script};
+use cueline_timeline::testing::{Golden, Headless, Script, state};
 use cueline_timeline::{Subtitles, manifest};
 
 /// A project with a file of every kind, and every kind of track.
@@ -131,4 +132,48 @@ fn version_1_opens_whole_and_goes_on_from_its_snapshot() {
         ["4.5 Stage end", "5 Stage end"]
     );
     assert_eq!((game.x("Stage/Hero"), game.has("Stage/Box")), (7.0, false));
+}
+
+/// Reverse, ping-pong, a crossfade with root motion, sockets, a contested child and effects.
+fn motion() -> Headless {
+    let mut game = Headless::load("stored/v1/motion/motion.scene.json").unwrap();
+    game.set_script(motion_script());
+    game
+}
+
+fn motion_script() -> Script {
+    Script::load("stored/v1/motion/motion.script.json").unwrap()
+}
+
+#[test]
+fn a_snapshot_of_each_version_goes_on_as_an_unbroken_run_does() {
+    let frozen = Golden::new("stored/v1/motion/motion.journal.jsonl").without_ticks();
+    // When it was frozen, an effect that a clip starts was left out of the journal.
+    let was_told =
+        |entry: &Entry| entry.text("director").is_some_and(|it| !it.starts_with("Walk/"));
+    frozen.updating(false).assert_matches(&motion().at(7.0).journal().filter(was_told));
+    let seen = |game: &Headless| {
+        let world = game.world();
+        let places = world.entities().map(|it| format!("{:.3?}", world.world_transform(it)));
+        (Vec::from_iter(places), state(world)["entities"].take())
+    };
+    for name in [
+        "v1/motion/early",
+        "v1/motion/crossfade",
+        "v1/motion/late",
+        "v1/motion/ended",
+        "v2/crossfade",
+    ] {
+        let snapshot = Snapshot::open(format!("stored/{name}.snapshot.json")).unwrap();
+        let (saved_at, mut unbroken, mut resumed) = (snapshot.instant(), motion(), motion());
+        resumed.world_mut().restore(&snapshot).unwrap();
+        resumed.set_script(motion_script().after(saved_at));
+        unbroken.run_until(saved_at);
+        unbroken.world_mut().journal_mut().drain().for_each(drop);
+        for later in [0.0, 0.25, 1.0, 7.0].map(|it| saved_at.as_seconds() + it) {
+            assert_eq!(seen(resumed.at(later)), seen(unbroken.at(later)), "{name} at {later}");
+        }
+        assert_eq!(resumed.journal().lines(), unbroken.journal().lines(), "{name}");
+        assert!(resumed.world().diagnostics().is_empty(), "{:?}", resumed.world().diagnostics());
+    }
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::moves::{Goal, Move, Policy};
 use super::sequencer::{Sequencer, Work};
 use super::turns::Overrun;
-use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, Phase};
+use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, ItemIndex, Phase};
 use crate::playback::{Id, Side};
 
 impl Sequencer {
@@ -21,6 +21,7 @@ impl Sequencer {
         match &item.kind {
             FlowKind::Hold(Hold { line: Some(span), .. })
                 if self.voice_end(world, id, *span).is_none() => {}
+            FlowKind::Hold(_) if self.was_done_early(id, ItemIndex::Flow(index)) => {}
             FlowKind::Hold(hold) if self.stops_at(hold, self.is_carried()) => {
                 self.players.move_on(root, self.players[root].time);
                 let transport = &mut self.players.transports[root];

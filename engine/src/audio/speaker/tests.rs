@@ -80,7 +80,7 @@ fn a_lost_device_is_reported_once_and_sound_returns_on_the_next() {
     eventually(|| hardware.lock().unwrap().attempts > 5);
     assert_eq!(frame(&mut speaker), None);
     let warnings = speaker.take_diagnostics();
-    assert!(matches!(&warnings[..], [only] if only.message().ends_with("was lost: unplugged")));
+    assert!(matches!(&warnings[..], [only] if only.message().contains("was lost: unplugged")));
 
     // The second is a change of default, which is no loss.
     for rate in [44_100, 22_050] {

@@ -1,7 +1,5 @@
 //! Law 4 across a patch, tried on generated stories with random edits.
 
-use std::collections::BTreeMap;
-
 use cueline_engine::seconds;
 use cueline_timeline::testing::{Headless, Trace};
 use cueline_timeline::{DirectorState, Sequencing};
@@ -77,16 +75,18 @@ fn play_on(game: &mut Headless, answer: u8) -> bool {
     status.state != DirectorState::Finished
 }
 
-/// How often each marker was delivered and each choice answered.
-fn beats(games: &[&Headless]) -> BTreeMap<String, usize> {
-    let lines = games.iter().flat_map(|game| game.journal().lines());
-    lines.fold(BTreeMap::new(), |mut counts, line| {
-        let found = ["marker ", "release "].into_iter().find_map(|kind| line.find(kind));
-        found.into_iter().for_each(|at| {
-            *counts.entry(line[at..].split(" (").next().unwrap().to_owned()).or_default() += 1
-        });
-        counts
-    })
+/// Each marker that was delivered and each choice that was answered, in order.
+fn beats(games: &[&Headless]) -> Vec<String> {
+    let beat = |line: String| {
+        let at = ["marker ", "release "].into_iter().find_map(|kind| line.find(kind))?;
+        Some(line[at..].split(" (").next()?.to_owned())
+    };
+    games.iter().flat_map(|game| game.journal().lines()).filter_map(beat).collect()
+}
+
+/// The choices of `one` that are in `other` too.
+fn shared_choices<'a>(one: &'a [String], other: &[String]) -> Vec<&'a String> {
+    one.iter().filter(|it| it.starts_with("release") && other.contains(it)).collect()
 }
 
 proptest! {
@@ -100,21 +100,22 @@ proptest! {
             while play_on(&mut game, answer) {}
             beats(&[&game])
         });
+        let is_reordered = shared_choices(&was_due, &is_due) != shared_choices(&is_due, &was_due);
         let mut saved = game(&old);
         while play_on(&mut saved, answer) {
             let (status, mut resumed) = (saved.status("Stage").unwrap(), game(&new));
             resumed.world_mut().restore(&saved.world_mut().snapshot().unwrap()).unwrap();
-            let save = format!("saved at {} of `{}`\n{}\n{}", status.time, status.timeline.name(), json!(old), json!(new));
-            if status.hold.as_ref().is_some_and(|hold| is_due.contains_key(&format!("release {hold}"))) {
+            let save = format!("saved at {} of `{}`\n{}\n{}", status.time, status.timeline.name(), json!(old[1..]), json!(new[1..]));
+            if status.hold.as_ref().is_some_and(|hold| is_due.contains(&format!("release {hold}"))) {
                 prop_assert_eq!(resumed.status("Stage").unwrap().hold, status.hold, "{}", save);
             }
             while play_on(&mut resumed, answer) {}
             let met = beats(&[&saved, &resumed]);
-            for (beat, &due) in &is_due {
-                let (was_due, met) = (was_due.get(beat).copied().unwrap_or(0), met.get(beat).copied().unwrap_or(0));
-                // Choices that have changed places may be asked again, so that none is missed.
-                let most = if beat.starts_with("release") { 2 } else { due.max(was_due) };
-                prop_assert!((due.min(was_due)..=most).contains(&met), "{} times `{}`, {}", met, beat, save);
+            for beat in &is_due {
+                let [was_due, is_due, met] = [&was_due, &is_due, &met].map(|all| all.iter().filter(|it| *it == beat).count());
+                // A choice that is moved to before the one that waits cannot be asked.
+                let least = if is_reordered && beat.starts_with("release") { 0 } else { was_due.min(is_due) };
+                prop_assert!((least..=was_due.max(is_due)).contains(&met), "{} times `{}`, {}", met, beat, save);
             }
         }
     }

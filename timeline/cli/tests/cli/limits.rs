@@ -164,7 +164,7 @@ fn wav(channels: u16, length: u32) -> Vec<u8> {
 fn a_wav_s_header_is_not_trusted() {
     let render = "render s.scene.json --out a.wav --until 0.02";
     assert_says(&cueing(wav(1, 4_000_000_000)), render, 0, "its header promises");
-    assert_says(&cueing(wav(u16::MAX, 1000)), render, 0, "more than 255 channels");
+    assert_says(&cueing(wav(u16::MAX, 1000)), render, 0, "more than 26 channels");
 }
 
 /// A FLAC file of silence, in blocks of 32,768 samples that take 13 bytes each.
@@ -188,9 +188,10 @@ fn silent_flac(blocks: u32) -> Vec<u8> {
 }
 
 #[test]
-fn a_small_sound_that_lasts_for_hours_is_silent() {
+fn a_small_sound_that_lasts_for_hours_plays_in_little_memory_up_to_the_limit() {
     let render = "render s.scene.json --out a.wav --until 0.02";
-    assert_says(&cueing(silent_flac(8000)), render, 0, "not enough memory for 2000 MiB");
+    let run = run_capped(&cueing(silent_flac(8000)), render);
+    assert_eq!((run.status, &*run.stderr), (Some(0), ""));
     assert_says(&cueing(silent_flac(9000)), render, 0, "limit of 2^28 samples");
 }
 

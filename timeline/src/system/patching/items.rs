@@ -92,9 +92,11 @@ impl Sequencer {
         // A child that is placed like any other has seen to those within it.
         let mut is_done = vec![false; pairs.all.len()];
         for (index, pair) in pairs.all.iter().enumerate() {
-            let side = self.players[pair.id].side;
             match pair.clip {
-                None => self.players[pair.id].relocate(time, side),
+                None => {
+                    let player = &mut self.players[pair.id];
+                    player.relocate(time, player.side);
+                }
                 Some(clip) if is_done[clip.parent] => is_done[index] = true,
                 Some(_) => is_done[index] = !self.move_child(world, pair),
             }

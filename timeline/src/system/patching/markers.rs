@@ -1,4 +1,4 @@
-//! The markers that a patch has moved across the playhead: none is lost, and none comes twice.
+//! What a patch has moved across the playhead: no marker is lost, and nothing comes twice.
 
 use std::sync::Arc;
 
@@ -15,7 +15,7 @@ use crate::system::sequencer::Sequencer;
 /// An item of some timeline.
 type Item = (Arc<Timeline>, ItemIndex);
 
-/// A marker that has been delivered, or an instance that the game has taken.
+/// A marker that has been delivered, a hold that has been released, or an instance that the game has taken.
 pub(super) struct Done {
     old: Item,
     /// What it has become, in the new version of the same timeline.
@@ -34,23 +34,31 @@ impl Sequencer {
         }
     }
 
-    /// The markers that a player has passed in this lap, but for those that a jump left out.
-    fn passed_markers(&self, id: Id) -> Vec<u32> {
+    /// The markers and holds that a player has passed in this lap, but for those that a jump left
+    /// out, and the instances that the game has taken from it.
+    fn items_done(&self, world: &World, id: Id) -> Vec<ItemIndex> {
         let (player, run) = (&self.players[id], &self.runs[id]);
-        let first = player.link.as_ref().map(|link| link.window.first - player.lap_start());
-        let here = player.edges_here().0;
-        let passed = (0..).zip(&player.timeline.points).filter(|&(index, point)| {
-            let is_met =
-                || !player.is_live() || here.iter().any(|it| it.item() == ItemIndex::Point(index));
-            point.action.is_some()
-                && point.direction != Direction::Reverse
-                && !player.backward
-                && point.time >= first.unwrap_or_default().max(Time::ZERO)
-                && (point.time < player.time || point.time == player.time && is_met())
-                && run.tracks[point.track as usize].is_on
-                && !self.players.is_left_out(id, point.time..point.time)
+        let markers = (0..).zip(&player.timeline.points);
+        let markers =
+            markers.filter(|(_, it)| it.action.is_some() && it.direction != Direction::Reverse);
+        let waiting = self.players.transports[player.root].hold;
+        let holds = (0..).zip(&player.timeline.flow).filter(|&(index, item)| {
+            item.hold().is_some_and(|it| it.line.is_none()) && waiting != Some((id, index))
         });
-        passed.map(|(index, _)| index).collect()
+        let all = (markers.map(|(index, it)| (ItemIndex::Point(index), it.time, it.track)))
+            .chain(holds.map(|(index, it)| (ItemIndex::Flow(index), it.time, it.track)));
+        let first = player.link.as_ref().map(|link| link.window.first - player.lap_start());
+        let passed = all.filter(|&(item, time, track)| {
+            let is_met =
+                || !player.is_live() || player.edges_here().0.iter().any(|it| it.item() == item);
+            !player.backward
+                && time >= first.unwrap_or_default().max(Time::ZERO)
+                && (time < player.time || time == player.time && is_met())
+                && run.tracks[track as usize].is_on
+                && !self.players.is_left_out(id, time..time)
+        });
+        let taken = run.open.iter().filter(|open| open.is_taken(world));
+        passed.map(|it| it.0).chain(taken.map(|open| ItemIndex::Span(open.span))).collect()
     }
 
     /// All that a director has done in its old timelines.
@@ -58,9 +66,7 @@ impl Sequencer {
         let root = pairs.all[0].id;
         let mut done: Vec<Item> = std::mem::take(&mut self.directors[root].done_early).into();
         for id in self.players.family(root) {
-            let taken = self.runs[id].open.iter().filter(|open| open.is_taken(world));
-            let items = self.passed_markers(id).into_iter().map(ItemIndex::Point);
-            let items = items.chain(taken.map(|open| ItemIndex::Span(open.span)));
+            let items = self.items_done(world, id).into_iter();
             done.extend(items.map(|item| (self.players[id].timeline.clone(), item)));
         }
         let successors: FxHashMap<_, _> =
@@ -92,13 +98,12 @@ impl Sequencer {
         let mut owed = Vec::new();
         for id in self.players.family(root) {
             let timeline = &self.players[id].timeline;
-            let mut was_done =
-                |item| by_item.get_mut(&(Arc::as_ptr(timeline), item)).and_then(Vec::pop).is_some();
-            let taken = self.runs[id].open.iter().filter(|open| open.is_taken(world));
-            taken.for_each(|open| _ = was_done(ItemIndex::Span(open.span)));
-            let missed =
-                self.passed_markers(id).into_iter().filter(|&it| !was_done(ItemIndex::Point(it)));
-            owed.extend(missed.map(|point| (id, point)));
+            for item in self.items_done(world, id) {
+                let done = by_item.get_mut(&(Arc::as_ptr(timeline), item)).and_then(Vec::pop);
+                if let (None, ItemIndex::Point(point)) = (done, item) {
+                    owed.push((id, point));
+                }
+            }
         }
         left.extend(by_item.into_values().flatten());
         left.sort_by(|one, other| {

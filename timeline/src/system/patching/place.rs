@@ -10,7 +10,9 @@ use crate::patch::{Bound, Landmark, keep_bounds};
 use crate::system::branches::FlowPosition;
 use crate::system::sequencer::Sequencer;
 
-/// How bad it is for each of these to change sides of the playhead.
+/// How bad it is for each of these to change sides of the playhead. A hold that has been
+/// released is passed when it comes again, but one that is missed is lost.
+const HOLD_AHEAD: i64 = 3 << 39;
 const FLOW_ITEM: i64 = 1 << 40;
 const OPEN_LINE_OR_CHILD: i64 = 1 << 20;
 const OTHER: i64 = 1;
@@ -22,6 +24,8 @@ struct Mark {
     bound: Bound,
     /// Whether it is the start of a line that is being said.
     starts_line: bool,
+    /// Whether it is still to come, and on the end of a nested timeline's clip.
+    is_last: bool,
 }
 
 impl Mark {
@@ -66,7 +70,9 @@ impl Sequencer {
             None if is_cut_off || after == Time::ZERO && earlier <= own.time => own.time + after,
             None => own.time + before,
         };
-        let bounds = marks.iter().map(|mark| mark.bound).collect();
+        // Put on its clip's end, a nested timeline would be over, with all that it has there.
+        let short = |mark: &Mark| mark.bound.time - Time::from_flicks(mark.is_last.into());
+        let bounds = marks.iter().map(|mark| Bound { time: short(mark), ..mark.bound }).collect();
         (keep_bounds(bounds, wish, own.new.duration()), lost)
     }
 
@@ -147,12 +153,13 @@ impl Sequencer {
                 let is_jumped =
                     |part: &Range<FlowPosition>| part.start < position && position < part.end;
                 if !left_out.iter().any(is_jumped) && end.is_none_or(|end| position <= end) {
-                    marks.push(self.mark(
-                        pair,
-                        landmark,
-                        old,
-                        pairs.outermost_time(index, landmark.new),
-                    ));
+                    let time = pairs.outermost_time(index, landmark.new);
+                    let mut mark = self.mark(pair, landmark, old, time);
+                    let mut clips =
+                        std::iter::successors(pair.clip, |it| pairs.all[it.parent].clip);
+                    mark.is_last = old > own.time
+                        && clips.any(|it| pairs.outermost_time(it.parent, it.window.end) == time);
+                    marks.push(mark);
                 }
             }
         }
@@ -166,7 +173,10 @@ impl Sequencer {
             None => landmark.old <= pair.time,
         };
         let (weight, is_line) = match landmark.item {
-            Some(ItemIndex::Flow(_)) => (FLOW_ITEM, false),
+            Some(ItemIndex::Flow(index)) => {
+                let is_due = !is_behind && pair.old.flow[index as usize].hold().is_some();
+                (if is_due { HOLD_AHEAD } else { FLOW_ITEM }, false)
+            }
             Some(ItemIndex::Span(index)) => {
                 let span = &pair.old.spans[index as usize];
                 let is_said = span.line.is_some() && self.runs[pair.id].find_open(index).is_ok();
@@ -178,6 +188,7 @@ impl Sequencer {
         Mark {
             old,
             bound: Bound { time, is_behind, weight },
+            is_last: false,
             starts_line: is_line && !landmark.is_end,
         }
     }

@@ -66,7 +66,11 @@ impl Capture<'_> {
     fn director(&mut self, root: Id) -> SavedDirector {
         let (record, players) = (&self.sequencer.directors[root], &self.sequencer.players);
         let done_early = record.done_early.iter().map(|&(ref timeline, item)| {
-            let kind = if let ItemIndex::Span(_) = item { Done::Instance } else { Done::Marker };
+            let kind = match item {
+                ItemIndex::Point(_) => Done::Marker,
+                ItemIndex::Span(_) => Done::Instance,
+                ItemIndex::Flow(_) => Done::Hold,
+            };
             (self.timeline(timeline), kind(Address::of(timeline, item)))
         });
         SavedDirector {

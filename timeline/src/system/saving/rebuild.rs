@@ -91,6 +91,7 @@ impl Rebuild<'_> {
             let item = match done {
                 Done::Marker(item) => ItemIndex::Point(item.point(timeline)?),
                 Done::Instance(item) => ItemIndex::Span(item.span(timeline)?),
+                Done::Hold(item) => ItemIndex::Flow(item.flow(timeline)?),
             };
             Some((timeline.clone(), item))
         });

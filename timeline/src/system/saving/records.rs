@@ -69,6 +69,7 @@ pub(super) struct SavedDirector {
 pub(super) enum Done {
     Marker(Address),
     Instance(Address),
+    Hold(Address),
 }
 
 #[derive(Serialize, Deserialize)]

@@ -43,8 +43,10 @@ impl Beat {
             (Some(timeline.name()) == entry.text("timeline"))
                 .then(|| (timeline.clone(), point.track, point.time))
         });
-        let key =
-            entry.text("item").map_or_else(|| format!("{name} {}", notice.params()), str::to_owned);
+        let key = entry.text("item").map_or_else(
+            || entry.get("params").map_or(name.clone(), |params| format!("{name} {params}")),
+            str::to_owned,
+        );
         Self { name, key, director: world.path(notice.director()), item }
     }
 
