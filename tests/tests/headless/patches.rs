@@ -271,3 +271,11 @@ fn the_laws_find_what_a_patch_costs() {
     assert_eq!(against(&toll(2.5)), [""; 0]);
     assert_eq!(against(&toll(0.0).edited(r#""done""#, r#""over""#)), ["lastingMarkers.over"]);
 }
+
+#[test]
+fn what_lay_beyond_the_end_of_a_finished_clip_does_not_draw_the_playhead_back() {
+    let kid = timeline(9.0, &[&flow(&ask(5.0)), &line(0.0, "Helo")]);
+    let old = Content::of(timeline(9.0, &[&nesting(r#""start": 0, "duration": 1"#)]))
+        .with("kid.timeline.json", kid);
+    assert_eq!(old.edited("Helo", "Hello").resume(old.game().at(3.0)).playhead("Stage"), 3.0);
+}

@@ -159,7 +159,8 @@ impl Sequencer {
                         std::iter::successors(pair.clip, |it| pairs.all[it.parent].clip);
                     mark.is_last = old > own.time
                         && clips.any(|it| pairs.outermost_time(it.parent, it.window.end) == time);
-                    marks.push(mark);
+                    // What an ended timeline never came to is not going to come.
+                    marks.extend((pair.is_live || mark.bound.is_behind).then_some(mark));
                 }
             }
         }
