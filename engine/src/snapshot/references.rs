@@ -20,12 +20,15 @@ pub(super) struct Named<'a> {
 pub(super) fn named(state: &Value) -> BTreeSet<Named<'_>> {
     fn gather<'a>(json: &'a Value, found: &mut BTreeSet<Named<'a>>) {
         match json {
-            Value::Object(fields) => match (fields.get(ASSET), || fields.get("kind")) {
-                (Some(Value::String(path)), kind) if let Some(Value::String(kind)) = kind() => {
-                    found.insert(Named { is_not_scene: kind != "scene", kind, path });
-                }
-                _ => fields.values().for_each(|value| gather(value, found)),
-            },
+            // The length is looked at first, since a lookup in every object is slow.
+            Value::Object(fields)
+                if fields.len() == 2
+                    && let Some(Value::String(path)) = fields.get(ASSET)
+                    && let Some(Value::String(kind)) = fields.get("kind") =>
+            {
+                found.insert(Named { is_not_scene: kind != "scene", kind, path });
+            }
+            Value::Object(fields) => fields.values().for_each(|value| gather(value, found)),
             Value::Array(list) => list.iter().for_each(|value| gather(value, found)),
             _ => {}
         }

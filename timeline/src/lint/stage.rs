@@ -1,5 +1,6 @@
 //! The scene with all that its timelines would ever spawn, so that one binding shows every target.
 
+use std::collections::hash_map::Entry;
 use std::sync::Arc;
 
 use cueline_engine::assets::{Handle, Place};
@@ -168,7 +169,7 @@ impl Stage {
                     let message = format!("prefabs bring the scene past {MAX_ENTITIES} entities");
                     let fault = fault("too-many", message, &spawn.place);
                     self.faults.push(fault.with_outcome("what this one holds is not checked"));
-                } else if !self.spawned.contains_key(&key) {
+                } else if let Entry::Vacant(vacancy) = self.spawned.entry(key) {
                     let entity = prefab.spawn(world, &name, Some(parent));
                     let is_effect = |&it: &Entity| world.get::<Effect>(it).is_some();
                     let instance = Instance {
@@ -178,7 +179,7 @@ impl Stage {
                         entities: world.subtree(entity).count() as u64,
                         effects: world.subtree(entity).filter(is_effect).count() as u64,
                     };
-                    self.spawned.insert(key, entity);
+                    vacancy.insert(entity);
                     self.instances.insert(entity, instance);
                 }
             }

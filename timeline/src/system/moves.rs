@@ -162,9 +162,9 @@ impl Sequencer {
             && player.live.is_empty()
             && !(player.backward || transport.heads_backward())
             && transport.hold.is_none();
-        if !(is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass)))
-            || !self.directors[root].clip_directors.is_empty()
-        {
+        let has_run =
+            is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass));
+        if !has_run || !self.directors[root].clip_directors.is_empty() {
             return;
         }
         let in_reach = match goal {

@@ -135,7 +135,7 @@ proptest! {
 
             let world = resumed.world_mut();
             for entity in Vec::from_iter(world.entities()) {
-                world.director(entity).map(|mut it| _ = it.stop());
+                _ = world.director(entity).map(|mut it| _ = it.stop());
             }
             resumed.run_for(seconds(0.125));
             prop_assert!(!resumed.world().screen().is_input_locked);

@@ -134,7 +134,7 @@ impl Playthrough {
         for _ in 0..MAX_MOMENTS {
             let world = self.game.world_mut();
             for (director, _, status) in Vec::from_iter(waiting(world)) {
-                world.director(director).map(|mut it| _ = it.release(None, answer(&status)));
+                _ = world.director(director).map(|mut it| _ = it.release(None, answer(&status)));
             }
             self.step(HOLD);
             let world = self.game.world();
