@@ -1,19 +1,31 @@
-//! From a timeline file to immutable tables: integer times, and one sorted list of edges.
+//! The [`Track`] trait, and the way from a file to an immutable [`Timeline`]: integer times, and one
+//! sorted list of edges.
 
 mod condition;
+mod drives;
 mod edges;
 mod items;
+mod kinds;
+mod playhead;
 mod schedule;
 mod span_index;
 mod stops;
 mod timeline;
+mod track;
 
 pub(crate) use condition::{Condition, flag};
+pub use drives::{Claim, Driver, Drives, Sampling};
+pub(crate) use drives::{Claims, Heading, History, Layer, Overtime, Overtimes};
 pub(crate) use edges::{Edge, EdgeKind, Phase};
 pub use items::{Choice, Point, Span};
 pub(crate) use items::{
-    Direction, Flow, FlowKind, ForwardJump, Hold, ItemIndex, Nest, Overrides, Role, Spawn,
+    Direction, Flow, FlowKind, ForwardJump, Hold, Id, ItemIndex, Nest, Overrides, Role, Spawn,
 };
+pub(crate) use kinds::{TrackKind, TrackKinds};
+pub use playhead::{ActiveItem, Playhead, Playheads};
+pub(crate) use playhead::{Evaluator, SpanRef};
 pub use schedule::Schedule;
 pub(crate) use timeline::CompiledTrack;
 pub use timeline::Timeline;
+pub(crate) use track::read_range;
+pub use track::{Check, Item, ItemKey, Passage, Track, TrackContext, item_event};

@@ -25,11 +25,10 @@ mod upkeep;
 use cueline_engine::World;
 
 pub use component::{Effect, EffectState};
+pub(crate) use file::load_timeline;
 pub use file::{EffectFile, preset_names, preset_source};
-pub(crate) use file::{lift_bursts, read_timeline};
 pub use handle::{EffectBudget, EffectHandle, Effects};
 pub(crate) use layers::{emission_end, is_layer, is_led, share_time};
-pub(crate) use pace::Pace;
 pub use preview::add_preview_scene;
 pub(crate) use upkeep::{News, are_at_rest, is_frozen, notice, settle};
 

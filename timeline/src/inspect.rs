@@ -20,15 +20,16 @@
 //! # Ok::<(), cueline_timeline::Diagnostic>(())
 //! ```
 
+mod player;
 mod scheduled;
 
 use std::sync::Arc;
 
-use cueline_engine::Time;
-
+pub use self::player::{Player, players};
+use self::scheduled::lanes_with;
 use crate::Timeline;
-pub use crate::system::{Player, players};
-pub(crate) use scheduled::lanes_with;
+pub use crate::compile::Item;
+pub use crate::tracks::animation::Weight;
 
 /// A track, as a tool draws it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,41 +45,6 @@ pub struct Lane {
     pub is_on: bool,
     /// What lies on it, by rising start.
     pub items: Vec<Item>,
-}
-
-/// A clip, span, key or marker on a [`Lane`]. Its times may lie outside the timeline.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Item {
-    /// When it begins, in its timeline's time.
-    pub start: Time,
-    /// `None` for an instant, and [`Time::FOREVER`] for a stretch that has no end of its own.
-    pub end: Option<Time>,
-    /// A few words, such as the name of a clip or an action. It may be empty.
-    pub label: Arc<str>,
-}
-
-impl Item {
-    /// Something that lasts from `start` to `end`.
-    pub fn stretch(start: Time, end: Time, label: impl Into<Arc<str>>) -> Self {
-        Self { start, end: Some(end), label: label.into() }
-    }
-
-    /// Something that happens at `time`.
-    pub fn instant(time: Time, label: impl Into<Arc<str>>) -> Self {
-        Self { start: time, end: None, label: label.into() }
-    }
-}
-
-/// How much of one block an animation track shows.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Weight {
-    /// The name of the block's clip.
-    pub clip: Arc<str>,
-    /// Its part of the pose, with the track's own `weight` counted. What a track's parts leave of
-    /// 1 comes from beneath the track.
-    pub weight: f64,
 }
 
 /// The tracks of a timeline that loaded, in order. [`Player::lanes`] knows more, such as the

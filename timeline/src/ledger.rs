@@ -23,8 +23,9 @@ use self::channel::{Channel, Writer};
 use self::heading::Ended;
 pub(crate) use self::saved::SavedChannel;
 use self::seats::{Seats, Single};
+pub(crate) use self::travel::{Carries, PoseWriter, TravelBlender};
+use crate::compile::Claim;
 use crate::playback::{Id, Players};
-use crate::tracks::Claim;
 
 /// Names a whole field of an entity.
 pub(crate) type Key = (Entity, PropertyId);
@@ -39,6 +40,7 @@ pub(crate) struct Ledger {
     dirty: Vec<Key>,
     /// Entities whose pose has other layers than when their root motion was blended.
     relayered: Vec<Entity>,
+    blender: Option<TravelBlender>,
     seats: Seats,
     active: PropertyId,
     pose: PropertyId,
@@ -54,6 +56,7 @@ impl Ledger {
             channels: IndexMap::default(),
             dirty: Vec::new(),
             relayered: Vec::new(),
+            blender: world.resource().copied(),
             seats: Seats::default(),
             active: world.active_property().id(),
             pose: world.pose_property().id(),

@@ -42,6 +42,7 @@ pub mod document;
 pub mod effects;
 pub mod export;
 pub mod inspect;
+mod install;
 mod ledger;
 pub mod lint;
 pub mod manifest;
@@ -49,7 +50,6 @@ mod patch;
 mod playback;
 pub mod schema;
 mod strings;
-mod subtitles;
 mod system;
 pub mod testing;
 pub mod tracks;
@@ -57,10 +57,11 @@ mod unattended;
 
 pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
+pub use install::install;
 pub use playback::{DirectorClock, Looping};
 pub use strings::Strings;
-pub use subtitles::{Subtitle, SubtitleStyle, Subtitles};
 pub use system::{
     Counters, Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing,
-    Status, Subscription, Wait, WaitOutcome, install,
+    Status, Subscription, Wait, WaitOutcome,
 };
+pub use tracks::dialogue::{Subtitle, SubtitleStyle, Subtitles};

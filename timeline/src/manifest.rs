@@ -12,7 +12,8 @@ use cueline_engine::properties::Kind;
 use cueline_engine::{App, Diagnostic, Entity, World};
 use serde_json::{Value, json};
 
-use crate::tracks::TrackKinds;
+use crate::compile::TrackKinds;
+use crate::tracks;
 
 /// The file's name, within a project folder.
 pub const FILE_NAME: &str = "actions.json";
@@ -49,7 +50,7 @@ pub fn to_json(world: &World) -> Value {
     let components =
         world.component_keys().filter(|key| plain.has_component(Entity::DANGLING, key).is_none());
     let components = sorted(components.map(Value::from));
-    let built_in = plain.resource_or_default::<TrackKinds>();
+    let built_in = tracks::kinds(plain);
     let tracks = world.resource::<TrackKinds>().into_iter().flat_map(TrackKinds::names);
     let tracks = sorted(tracks.filter(|name| !built_in.has(name)).map(Value::from));
     json!({
@@ -104,7 +105,7 @@ pub fn read(world: &mut World, folder: impl AsRef<Path>) -> Result<bool, Diagnos
     }
     manifest.properties.iter().for_each(|(name, kind)| world.add_stand_in_property(name, *kind));
     manifest.components.iter().for_each(|(key, ())| world.add_stand_in_component(key));
-    let kinds = world.resource_or_default::<TrackKinds>();
+    let kinds = tracks::kinds(world);
     manifest.tracks.iter().for_each(|(name, ())| kinds.add_stand_in(name));
     Ok(true)
 }

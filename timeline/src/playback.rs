@@ -17,10 +17,12 @@ mod window;
 
 pub(crate) use branches::Branch;
 pub(crate) use next::{Due, Step};
-pub(crate) use overtime::{Overtime, Overtimes, RecentHold};
+pub(crate) use overtime::RecentHold;
 pub(crate) use player::{Life, Player, Side};
-pub(crate) use slots::{Id, Slots};
+pub(crate) use slots::Slots;
 pub(crate) use transport::{ClipClock, Transport};
 pub use transport::{DirectorClock, Looping};
 pub(crate) use tree::{Players, Stand};
 pub(crate) use window::Window;
+
+pub(crate) use crate::compile::Id;

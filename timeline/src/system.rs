@@ -4,6 +4,7 @@
 //! [`fit`] makes the spans agree with a playhead that has been put somewhere, as by a scrub.
 
 mod actions;
+mod active;
 mod adoption;
 mod agenda;
 mod binding;
@@ -20,16 +21,13 @@ mod flow;
 mod followers;
 mod handle;
 mod host;
-mod inspection;
 mod instances;
 mod life;
-mod lines;
 mod lone_markers;
 mod moves;
 mod pace;
 mod params;
 mod patching;
-mod presenting;
 mod records;
 mod reload;
 mod retiming;
@@ -38,7 +36,6 @@ mod saving;
 mod sequencer;
 mod sequencing;
 mod setup;
-mod shots;
 mod shows;
 mod sinks;
 mod spans;
@@ -47,6 +44,7 @@ mod steps;
 mod subscribers;
 mod survey;
 mod turns;
+mod waiting;
 mod waits;
 
 pub(crate) use children::{
@@ -56,14 +54,13 @@ pub use commands::Position;
 pub use counters::Counters;
 pub use director::{Director, OnSequence};
 pub use handle::DirectorHandle;
-pub use host::install;
-pub(crate) use host::{held_directors, left_out, subtitles, until_next_event};
+pub(crate) use host::{held_directors, left_out, until_next_event};
+pub(crate) use host::{install, sequencer};
 pub(crate) use host::{present, sample, written_by};
-pub use inspection::{Player, players};
 pub(crate) use instances::{
     MAX_ENTITIES, NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
 };
-pub(crate) use presenting::Presented;
+pub(crate) use sequencer::Sequencer;
 pub use sequencing::Sequencing;
 pub(crate) use setup::{Setup, WrittenPlaces, is_instance};
 pub use sinks::Notice;

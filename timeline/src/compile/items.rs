@@ -12,7 +12,10 @@ use serde_json::Value;
 
 use super::{Condition, Timeline};
 use crate::bind::Bindings;
-use crate::tracks::Line;
+
+/// Names a player, and whatever else is kept for it. It is reused once that player is gone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct Id(pub u32);
 
 /// A span, a point or a flow item, by its index in its timeline's list of those.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -33,8 +36,9 @@ pub struct Span {
     pub(crate) rings_out: bool,
     pub(crate) is_free: bool,
     pub(crate) is_for_show: bool,
-    /// A line's journal entries depend on the language, so they are made from this when needed.
-    pub(crate) line: Option<Arc<Line>>,
+    pub(crate) is_beat: bool,
+    /// Until its timeline is compiled: the name and the place of the hold at its end.
+    pub(super) wait: Option<Box<(Arc<str>, Place)>>,
     pub(crate) begin_event: Option<Arc<Details>>,
     pub(crate) end_event: Option<Arc<Details>>,
     /// What it is known by in an edited timeline, if it journals nothing that says so.
@@ -130,6 +134,20 @@ impl Span {
         self
     }
 
+    /// Holds the timeline at the span's end until [`Track::overrun`](super::Track::overrun) says that
+    /// the item is done. The hold is called `name`, and is written at `place`. A skip passes it.
+    pub fn wait(&mut self, name: &str, place: Place) -> &mut Self {
+        self.wait = Some(Box::new((name.into(), place)));
+        self
+    }
+
+    /// Makes it a beat of the story, as a line is: after a patch, the playhead is as far into it as
+    /// before. It is known again by the `item`, the `name` and then the other fields of `identity`.
+    pub fn beat(&mut self, identity: Details) -> &mut Self {
+        self.is_beat = true;
+        self.identify(identity)
+    }
+
     pub(crate) fn identify(&mut self, identity: Details) -> &mut Self {
         self.identity = Some(Arc::new(identity));
         self
@@ -208,8 +226,8 @@ pub(crate) enum FlowKind {
 
 #[derive(Default)]
 pub(crate) struct Hold {
-    /// The span of the line whose voice it waits for, if it is that kind.
-    pub line: Option<u32>,
+    /// The span that it [waits](Span::wait) for, if it is that kind.
+    pub awaited: Option<u32>,
     pub required: bool,
     pub variable: Option<String>,
     pub options: Vec<(Choice, Option<Condition>)>,

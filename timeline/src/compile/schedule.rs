@@ -4,11 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::Time;
-use cueline_engine::assets::Place;
 
 use super::{Direction, Flow, FlowKind, Hold, Point, Role, Span};
 use crate::strings::Strings;
-use crate::tracks::Line;
 
 /// Where a [`Track`](crate::tracks::Track) that is being read puts its items on the time axis.
 ///
@@ -84,22 +82,32 @@ impl Schedule {
             rings_out: false,
             is_free: false,
             is_for_show: false,
-            line: None,
+            is_beat: false,
+            wait: None,
             begin_event: None,
             end_event: None,
             identity: None,
         })
     }
 
-    pub(crate) fn add_line(&mut self, line: &Arc<Line>, item: usize, place: Place) {
-        let hold = Hold { line: Some(self.spans.len() as u32), ..Hold::default() };
-        self.span(line.start, Some(line.end), item).for_show().line = Some(line.clone());
-        if line.holds {
-            let (name, id) =
-                (line.id.clone().unwrap_or("voice".into()), line.id.as_deref().map(Into::into));
-            let kind = FlowKind::Hold(hold);
-            self.add_flow(Flow { time: line.last_time, track: 0, name, id, kind, place });
-        }
+    /// Gives each span that waits its hold. These come before the other flow items of their instants,
+    /// so that a voice is heard out before a choice or a jump, and a label there passes it.
+    pub(super) fn add_waits(&mut self) {
+        let holds = (0..).zip(&mut self.spans).filter_map(|(index, span)| {
+            let ((name, place), time) = (*span.wait.take()?, span.end.min(self.duration));
+            let identity = span.identity.as_ref().or(span.begin_event.as_ref());
+            let id = identity.and_then(|it| Some(it.get("item")?.as_str()?.to_owned()));
+            let kind = FlowKind::Hold(Hold { awaited: Some(index), ..Hold::default() });
+            (span.start.max(Time::ZERO) < time).then_some(Flow {
+                time,
+                track: span.track,
+                name,
+                id,
+                kind,
+                place,
+            })
+        });
+        self.flow.splice(..0, holds);
     }
 
     pub(crate) fn add_flow(&mut self, item: Flow) {

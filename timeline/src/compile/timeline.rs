@@ -1,9 +1,8 @@
 //! Reading a timeline's file into its compiled form.
 
-use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
-use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place};
+use cueline_engine::assets::{Fields, Handle, Json, Length, Loader, Place};
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -11,13 +10,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::edges::sorted_edges;
 use super::span_index::SpanIndex;
 use super::stops::Stops;
-use super::{Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Role, Schedule, Span};
+use super::{
+    Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Role, Schedule, Span, Track,
+    TrackKind, TrackKinds,
+};
 use crate::bind::Slot;
-use crate::effects::{self, EffectFile, Pace};
 use crate::strings::Strings;
-use crate::tracks::camera::CameraTrack;
-use crate::tracks::screen::ScreenTrack;
-use crate::tracks::{Track, TrackKinds};
 
 /// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.
 ///
@@ -49,8 +47,6 @@ pub struct Timeline {
     stops: OnceLock<Stops>,
     /// Whether it, or a child, may write something that changes between edges.
     pub(crate) is_sampled: bool,
-    /// Whether it has a camera track or a screen track.
-    pub(crate) is_presented: bool,
     pub(crate) place: Place,
 }
 
@@ -66,6 +62,7 @@ pub(crate) struct CompiledTrack {
     pub condition: Option<Condition>,
     pub restores: bool,
     pub kind: Box<dyn Track>,
+    pub statics: TrackKind,
     /// Of its target, if it names one.
     pub place: Place,
 }
@@ -125,11 +122,6 @@ impl Timeline {
         chain
     }
 
-    /// One of its tracks, if that is of this kind.
-    pub(crate) fn track<T: Track>(&self, index: u32) -> Option<&T> {
-        (&*self.tracks[index as usize].kind as &dyn Any).downcast_ref()
-    }
-
     pub(crate) fn clamp(&self, time: Time) -> Time {
         time.clamp(Time::ZERO, self.duration)
     }
@@ -147,7 +139,12 @@ impl Timeline {
         self.stops.get_or_init(|| Stops::new(&self.forward, &self.points))
     }
 
-    fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Self {
+    /// `unwritten` is a kind of which it gets one track that its file does not have.
+    pub(crate) fn read(
+        fields: &mut Fields<'_>,
+        loader: &mut Loader<'_>,
+        unwritten: Option<TrackKind>,
+    ) -> Self {
         let file_name = loader.path().file_name().unwrap_or_default().to_string_lossy();
         let name = fields
             .lenient("name")
@@ -170,14 +167,11 @@ impl Timeline {
             schedule.track += 1;
             Ok(track)
         });
-        if loader.has_suffix(EffectFile::SUFFIX) {
-            let pace = Pace::read(fields, &mut schedule, loader);
-            tracks.extend(
-                pace.map(|pace| CompiledTrack::unwritten(count, pace, fields.whole().place())),
-            );
-        }
-        // A voice is heard out before a choice or a jump at its line's end, and a label there passes it.
-        schedule.flow.sort_by_key(|item| item.hold().is_none_or(|hold| hold.line.is_none()));
+        tracks.extend(unwritten.and_then(|kind| {
+            let track = (kind.read)(fields, &mut schedule, loader).ok()?;
+            Some(CompiledTrack::unwritten(count, track, kind, fields.whole().place()))
+        }));
+        schedule.add_waits();
         let mut timeline = Self {
             bursts: Vec::new(),
             handle: loader.handle(),
@@ -188,10 +182,6 @@ impl Timeline {
             next: read_next(fields, loader),
             slots,
             strings,
-            is_presented: tracks
-                .iter()
-                .map(|track| &*track.kind as &dyn Any)
-                .any(|kind| kind.is::<CameraTrack>() || kind.is::<ScreenTrack>()),
             tracks,
             is_sampled: schedule
                 .spans
@@ -247,23 +237,8 @@ impl std::fmt::Debug for Timeline {
     }
 }
 
-impl Asset for Timeline {
-    const NOUN: &'static str = "timeline";
-    const SUFFIX: &'static str = ".timeline.json";
-    const RELOADS: bool = true;
-
-    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        if loader.has_suffix(EffectFile::SUFFIX) {
-            let mut timeline = effects::read_timeline(bytes, loader, Self::read)?;
-            effects::lift_bursts(&mut timeline);
-            return Ok(timeline);
-        }
-        loader.read_json(bytes, |fields, loader| Ok(Self::read(fields, loader)))
-    }
-}
-
 impl CompiledTrack {
-    fn unwritten(number: u32, kind: impl Track, place: Place) -> Self {
+    fn unwritten(number: u32, kind: Box<dyn Track>, statics: TrackKind, place: Place) -> Self {
         let (id, name, muted, condition, restores) = Default::default();
         Self {
             number,
@@ -274,7 +249,8 @@ impl CompiledTrack {
             muted,
             condition,
             restores,
-            kind: Box::new(kind),
+            kind,
+            statics,
             place,
         }
     }
@@ -291,7 +267,7 @@ impl CompiledTrack {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let written: Json<'_> = track.need("type")?;
-        let read = loader.world().resource_or_default::<TrackKinds>().find(written)?;
+        let statics = loader.world().resource_or_default::<TrackKinds>().find(written)?;
         let target = track.json("target");
         Ok(Self {
             number,
@@ -302,7 +278,8 @@ impl CompiledTrack {
             muted: track.lenient("muted").unwrap_or(false),
             condition: track.get("if")?,
             restores: track.word("after", &[("keep", false), ("restore", true)])?,
-            kind: read(track, schedule, loader)?,
+            kind: (statics.read)(track, schedule, loader)?,
+            statics,
             place: target.unwrap_or(track.whole()).place(),
         })
     }

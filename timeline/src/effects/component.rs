@@ -9,7 +9,7 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::file::{EffectFile, load_preset, preset_names};
-use crate::tracks::ItemKey;
+use crate::compile::ItemKey;
 
 /// A component that plays an effect where its entity is. The layers are spawned below a child
 /// called `Effect`, which has the [`Director`](crate::Director) of the effect's timeline.

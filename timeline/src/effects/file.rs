@@ -8,7 +8,8 @@ use cueline_engine::properties::{Kind, Value};
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Diagnostic, Time, World};
 
-use crate::Timeline;
+use super::pace::Pace;
+use crate::compile::{Timeline, TrackKind};
 
 const PRESETS: [(&str, &str); 7] = [
     ("fire", include_str!("presets/fire.effect.json")),
@@ -87,12 +88,13 @@ impl Asset for EffectFile {
     }
 }
 
-/// Gives `read` the `timeline` of an effect's file, or an empty one.
-pub(crate) fn read_timeline(
-    bytes: &[u8],
-    loader: &mut Loader<'_>,
-    read: impl Fn(&mut Fields<'_>, &mut Loader<'_>) -> Timeline,
-) -> Result<Timeline, Diagnostic> {
+/// The `timeline` of an effect's file, or an empty one.
+pub(crate) fn load_timeline(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Timeline, Diagnostic> {
+    let read = |fields: &mut Fields<'_>, loader: &mut Loader<'_>| {
+        let mut timeline = Timeline::read(fields, loader, Some(TrackKind::of::<Pace>(usize::MAX)));
+        lift_bursts(&mut timeline);
+        timeline
+    };
     let embedded = loader.read_json(bytes, |file, loader| {
         file.allow_any();
         Ok(file.lenient_with("timeline", |json| {
@@ -106,7 +108,7 @@ pub(crate) fn read_timeline(
 }
 
 /// Takes the action off each `emitter.burst` marker that always fires, for its layer to keep as state.
-pub(crate) fn lift_bursts(timeline: &mut Timeline) {
+fn lift_bursts(timeline: &mut Timeline) {
     let duration = timeline.duration();
     for point in &mut timeline.points {
         let track = &timeline.tracks[point.track as usize];

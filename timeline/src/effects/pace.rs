@@ -5,10 +5,10 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time};
 
 use super::{Effect, share_time};
-use crate::tracks::{Passage, Schedule, Track, TrackContext};
+use crate::compile::{Passage, Schedule, Track, TrackContext};
 
 /// The unwritten track of every effect's timeline, which gives the effect its director's time.
-pub(crate) struct Pace;
+pub(super) struct Pace;
 
 impl Track for Pace {
     fn read(

@@ -5,7 +5,7 @@ use cueline_engine::{Entity, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, EffectState, layers, share_time};
-use crate::tracks::ItemKey;
+use crate::compile::ItemKey;
 use crate::{Sequencing, Wait, WaitOutcome};
 
 /// A resource, there from a world's first effect on.

@@ -29,7 +29,7 @@ pub(crate) fn lanes_with(
     for flow in &timeline.flow {
         let verb = match &flow.kind {
             FlowKind::Label => "",
-            FlowKind::Hold(hold) if hold.line.is_some() => continue,
+            FlowKind::Hold(hold) if hold.awaited.is_some() => continue,
             FlowKind::Hold(_) => "hold ",
             FlowKind::Jump { .. } => "jump ",
         };
@@ -61,8 +61,8 @@ fn is_shadow_of(span: &Span, next: Option<&Span>) -> bool {
 
 fn span_item(span: &Span, child_of: impl Fn(&Span, &Nest) -> Option<Arc<Timeline>>) -> Item {
     let named = |label: &str| Item::stretch(span.start, span.end, label);
-    match (&span.role, &span.line) {
-        (Role::Child(nest), _) => match child_of(span, nest) {
+    match &span.role {
+        Role::Child(nest) => match child_of(span, nest) {
             Some(child) => {
                 let end = Window::new(span, nest, child.duration()).end;
                 Item::stretch(span.start, end, child.name())
@@ -72,10 +72,7 @@ fn span_item(span: &Span, child_of: impl Fn(&Span, &Nest) -> Option<Arc<Timeline
                 named(&file.unwrap_or_default().to_string_lossy())
             }
         },
-        (Role::Spawn(spawn), _) if let Some(name) = &spawn.name => named(name),
-        (_, Some(line)) => {
-            named(line.id.as_deref().or(line.written.text.as_deref()).unwrap_or_default())
-        }
+        Role::Spawn(spawn) if let Some(name) = &spawn.name => named(name),
         _ => named(name_in(span.begin_event.as_deref())),
     }
 }

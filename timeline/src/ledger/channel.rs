@@ -11,8 +11,8 @@ use smallvec::SmallVec;
 use super::seats::Seat;
 use super::travel::Carries;
 use super::{Owner, order};
+use crate::compile::{Claim, Sampling};
 use crate::playback::{Id, Players};
-use crate::tracks::{Claim, Sampling};
 
 pub(super) struct Writer {
     pub owner: Owner,
@@ -164,7 +164,7 @@ impl Channel {
             Carries::Nothing => return,
             Carries::Blend(_, travel) => Some(&**travel),
         };
-        let player = live.map(|players| (players, writer.owner.0));
+        let player = live.map(|players| (players as _, writer.owner.0));
         let at = Sampling {
             time,
             entity: self.entity,

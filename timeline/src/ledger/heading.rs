@@ -6,8 +6,8 @@ use cueline_engine::{Time, World};
 
 use super::channel::Channel;
 use super::{Key, Ledger, Owner};
+use crate::compile::Heading;
 use crate::playback::{Id, Players};
-use crate::tracks::Heading;
 
 /// Whether to look at the writers that have ended. They need it only when the writers change.
 #[derive(Clone, Copy)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::channel::{Channel, Remains, Writer};
 use super::{Key, Ledger, Owner};
+use crate::compile::{Claim, Claims};
 use crate::playback::Players;
-use crate::tracks::{Claim, Claims};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedChannel<O> {

@@ -1,6 +1,7 @@
 //! Layers that pose one entity at the same time blend their root motion, so one writer gives the
 //! travel of them all.
 
+use std::any::Any;
 use std::sync::Arc;
 
 use cueline_engine::Entity;
@@ -8,21 +9,34 @@ use cueline_engine::properties::Lanes;
 
 use super::channel::{Channel, Writer};
 use super::{Key, Ledger, Owner, order};
+use crate::compile::{Driver, Heading};
 use crate::playback::{Id, Players};
-use crate::tracks::{BlendedTravel, Heading, Nesting, PoseLayer};
 
 /// Whose root motion a writer of a position or a rotation gives.
 #[derive(Clone, Default)]
-pub(super) enum Carries {
+pub(crate) enum Carries {
     #[default]
     Own,
     /// Its own is part of what another writer gives.
     Nothing,
     /// That of several layers, at the time of this player.
-    Blend(Id, Arc<BlendedTravel>),
+    Blend(Id, Arc<dyn Any + Send + Sync>),
 }
 
-type Layers = Vec<(Owner, PoseLayer)>;
+/// A writer of an entity's pose.
+pub(crate) struct PoseWriter<'a> {
+    pub owner: Owner,
+    pub driver: &'a Arc<dyn Driver>,
+    /// Whether its root motion counts, and what that sets out from.
+    pub travels: bool,
+    pub origin: Option<Entity>,
+}
+
+/// The resource through which the animation track says what each of one director's writers carries.
+#[derive(Clone, Copy)]
+pub(crate) struct TravelBlender(pub fn(&Players, &[PoseWriter<'_>]) -> Carriers);
+
+type Carriers = Vec<(Owner, Carries)>;
 
 impl Ledger {
     /// Notes that the writers of a channel have changed.
@@ -56,12 +70,9 @@ impl Ledger {
         let mut chosen = Vec::new();
         let root = |writer: &Writer| players[writer.owner.0].root;
         for writers in writers.chunk_by(|one, other| root(one) == root(other)) {
-            let layers: Layers =
-                writers.iter().filter_map(|writer| layer_of(players, writer, travelling)).collect();
-            chosen.extend(layers.iter().map(|(owner, _)| (*owner, Carries::Own)));
-            for group in groups(&layers) {
-                chosen.extend(blend(players, &layers, &group));
-            }
+            let writers =
+                Vec::from_iter(writers.iter().map(|it| describe(players, it, travelling)));
+            chosen.extend(self.blender.iter().flat_map(|blender| blender.0(players, &writers)));
         }
         // A later choice for one owner replaces the earlier.
         let chosen: rustc_hash::FxHashMap<_, _> = chosen.into_iter().collect();
@@ -79,71 +90,20 @@ impl Ledger {
     }
 }
 
-/// The layer that a writer of the pose is. `position` is the same entity's.
-fn layer_of(players: &Players, writer: &Writer, position: &Channel) -> Option<(Owner, PoseLayer)> {
-    let mut layer = PoseLayer::of(&writer.claim.driver)?;
-    for id in players.lineage(writer.owner.0) {
-        let Some(link) = &players[id].link else { break };
-        let end = link.window.end.min(players[link.parent].timeline.duration());
-        let duration = players[id].timeline.duration();
-        layer.path.insert(0, Nesting { span: link.span, window: link.window, duration, end });
-    }
+/// `position` is the channel of the same entity.
+fn describe<'a>(players: &Players, writer: &'a Writer, position: &Channel) -> PoseWriter<'a> {
     let is_own = |it: &&Writer| it.owner == writer.owner && it.claim.heading != Heading::Unused;
-    if let Some(own) = position.writers().iter().find(is_own) {
+    let is_undone = |own: &Writer| {
         let is_restored = |above: &Writer| {
             above.claim.restores
                 && above.claim.lanes == Lanes::ALL
                 && players.lineage(own.owner.0).skip(1).any(|outer| outer == above.owner.0)
         };
-        let is_undone = !players[own.owner.0].is_live()
-            && (own.claim.restores || position.writers()[..position.ended].iter().any(is_restored));
-        (layer.travels, layer.origin) = (!is_undone, own.claim.origin);
-    }
-    Some((writer.owner, layer))
-}
-
-/// The indices of the layers that travel, in runs of those that play at the same time. Each run
-/// sets out from wherever the writers before it left the entity.
-fn groups(layers: &Layers) -> Vec<Vec<usize>> {
-    let mut groups: Vec<Vec<usize>> = Vec::new();
-    for (index, (_, layer)) in layers.iter().enumerate().filter(|(_, (_, layer))| layer.travels) {
-        match groups.last_mut() {
-            Some(last) if last.iter().any(|&it| layers[it].1.overlaps(layer)) => last.push(index),
-            _ => groups.push(vec![index]),
-        }
-    }
-    groups
-}
-
-/// What each writer of a group carries; nothing at all for a lone layer that none can hide.
-fn blend(players: &Players, layers: &Layers, group: &[usize]) -> Vec<(Owner, Carries)> {
-    let mut members = Vec::new();
-    for (index, (_, layer)) in layers.iter().enumerate().skip(group[0]) {
-        let travels = group.binary_search(&index).is_ok();
-        let mut lower = group.iter().take_while(|&&it| it < index).map(|&it| &layers[it].1);
-        if travels || lower.any(|lower| layer.overlaps(lower) && layer.can_hide(lower)) {
-            let mut member = layer.clone();
-            member.travels = travels;
-            members.push(member);
-        }
-    }
-    if members.len() == 1 {
-        return Vec::new();
-    }
-    let owners = || group.iter().map(|&index| layers[index].0);
-    let lowest = layers[group[0]].0;
-    let first = &layers[group[0]].1.path;
-    let common = |it: &PoseLayer| it.path.iter().zip(first).take_while(|(a, b)| a == b).count();
-    let depth = members.iter().map(common).min().unwrap_or(0);
-    members.iter_mut().for_each(|member| drop(member.path.drain(..depth)));
-    let clock = players.lineage(lowest.0).nth(first.len() - depth).unwrap_or(lowest.0);
-    let Some(travel) = BlendedTravel::new(members, players[clock].timeline.duration()) else {
-        return Vec::new();
+        !players[own.owner.0].is_live()
+            && (own.claim.restores || position.writers()[..position.ended].iter().any(is_restored))
     };
-    // Only a live writer is sampled. The lowest is beneath the property tracks of them all.
-    let end = |owner: &Owner| players.outermost_time(owner.0, players[owner.0].time);
-    let live = owners().find(|owner| players[owner.0].is_live());
-    let carrier = live.or_else(|| owners().rev().max_by_key(end)).unwrap_or(lowest);
-    let carried = owners().map(|owner| (owner, Carries::Nothing));
-    carried.chain([(carrier, Carries::Blend(clock, Arc::new(travel)))]).collect()
+    let own = position.writers().iter().find(is_own);
+    let (travels, origin) =
+        (own.is_some_and(|own| !is_undone(own)), own.and_then(|it| it.claim.origin));
+    PoseWriter { owner: writer.owner, driver: &writer.claim.driver, travels, origin }
 }

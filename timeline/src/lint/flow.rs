@@ -31,7 +31,7 @@ impl<'a> Course<'a> {
     pub fn new(timeline: &'a Timeline) -> Self {
         let counts = |(index, item): &(u32, &Flow)| match &item.kind {
             FlowKind::Label => timeline.find_label(&item.name).is_ok_and(|it| it.1 == *index),
-            FlowKind::Hold(hold) if hold.line.is_some() => false,
+            FlowKind::Hold(hold) if hold.awaited.is_some() => false,
             _ => {
                 !timeline.tracks[item.track as usize].muted
                     && timeline.clamp(item.time) == item.time

@@ -11,7 +11,6 @@ use crate::bind::{Bindings, Lost};
 use crate::compile::Role;
 use crate::effects::Effect;
 use crate::system::{claims_of, is_instance};
-use crate::tracks::camera::CameraTrack;
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -118,9 +117,9 @@ impl Check<'_, '_> {
         for index in 0..timeline.tracks.len() as u32 {
             let Some((track, _)) = playing.track(index) else { continue };
             self.target(&track.target, &track.place);
-            for shot in timeline.track::<CameraTrack>(index).iter().flat_map(|it| &it.shots) {
-                shot.targets().for_each(|target| self.target(target, &shot.place));
-            }
+            let mut declared = crate::compile::Check::default();
+            track.kind.check(&mut declared);
+            declared.targets.iter().for_each(|(target, place)| self.target(target, place));
         }
         let markers = timeline.points.iter().filter(|it| playing.track(it.track).is_some());
         for params in markers.filter_map(|marker| marker.linked.as_ref()) {

@@ -18,7 +18,7 @@ pub(super) struct Identity {
     /// Only items of one class can be the same: holds, say, or the shots of camera tracks.
     pub class: u64,
     pub id: Option<u64>,
-    /// A hold's name, a marker's action, or a line's speaker.
+    /// A marker's action, or the `name` of any other item. A line's is its speaker.
     pub name: u64,
     /// All else that it says, and its target.
     pub content: u64,
@@ -45,7 +45,7 @@ pub(crate) fn event_of(timeline: &Timeline, item: ItemIndex) -> Option<&Details>
     }
 }
 
-/// Every item of a timeline, in order of time. A hold for a voice goes with its line, and is not here.
+/// Every item of a timeline, in order of time. A hold that waits for a span goes with that, and is not here.
 pub(super) fn identities(timeline: &Timeline) -> Vec<Identity> {
     let contexts =
         timeline.tracks.iter().map(|it| hash((&it.id, &it.name, format!("{:?}", it.condition))));
@@ -62,7 +62,10 @@ pub(super) fn identities(timeline: &Timeline) -> Vec<Identity> {
             end: None,
             class: hash((&own.type_name, role)),
             id: field("item").and_then(|id| id.as_str()).map(hash),
-            name: hash((field("action"), field("params").map(|params| &params["name"]))),
+            name: hash((
+                field("action"),
+                field("params").map(|params| &params["name"]).or(field("name")),
+            )),
             content: said.fold(hash(&own.target), |all, field| hash((all, field))),
             context: contexts[track as usize],
             is_marker: field("action").is_some(),
@@ -72,7 +75,7 @@ pub(super) fn identities(timeline: &Timeline) -> Vec<Identity> {
     let mut all = Vec::new();
     for (index, item) in (0..).zip(&timeline.flow) {
         let (role, content) = match &item.kind {
-            FlowKind::Hold(hold) if hold.line.is_some() => continue,
+            FlowKind::Hold(hold) if hold.awaited.is_some() => continue,
             FlowKind::Hold(hold) => ("hold", hash(&hold.variable)),
             FlowKind::Jump { condition, .. } => ("jump", hash(format!("{condition:?}"))),
             FlowKind::Label => ("label", 0),
@@ -90,17 +93,13 @@ pub(super) fn identities(timeline: &Timeline) -> Vec<Identity> {
             Role::Drive => continue,
             Role::Spawn(_) => "prefab",
             Role::Child(_) => "child",
-            Role::Effect if span.identity.is_some() => "tail",
+            Role::Effect if span.identity.is_some() && !span.is_beat => "tail",
             Role::Effect => "span",
         };
         let mut own = plain(Some(ItemIndex::Span(index)), span.track, span.start, role);
         // A sound's end is its file's doing.
         own.end = Some(span.end).filter(|&end| role != "tail" && end <= timeline.duration());
-        own.is_story = role == "child" || span.line.is_some();
-        if let Some(line) = &span.line {
-            (own.id, own.name) = (line.id.as_deref().map(hash), hash(&line.written.speaker));
-            own.content = hash((own.name, &line.written.text));
-        }
+        own.is_story = role == "child" || span.is_beat;
         all.push(own);
     }
     for (index, point) in (0..).zip(&timeline.points) {

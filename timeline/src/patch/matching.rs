@@ -52,9 +52,9 @@ impl Matching {
 
         let mut new_of: FxHashMap<_, _> =
             sides.pairs().filter_map(|(old, new)| old.item.zip(new.item)).collect();
-        let new_holds: FxHashMap<_, _> = voice_holds(new).collect();
-        for (line, hold) in voice_holds(old) {
-            let found = new_of.get(&line).and_then(|line| new_holds.get(line)).copied();
+        let new_holds: FxHashMap<_, _> = waits(new).collect();
+        for (span, hold) in waits(old) {
+            let found = new_of.get(&span).and_then(|span| new_holds.get(span)).copied();
             new_of.extend(found.map(|new| (hold, new)));
         }
         let old_of = new_of.iter().map(|(&old, &new)| (new, old)).collect();
@@ -77,10 +77,10 @@ impl Matching {
     }
 }
 
-/// Each line that waits for its voice, with its hold.
-fn voice_holds(timeline: &Timeline) -> impl Iterator<Item = (ItemIndex, ItemIndex)> {
+/// Each span that waits, with its hold.
+fn waits(timeline: &Timeline) -> impl Iterator<Item = (ItemIndex, ItemIndex)> {
     let holds = (0..).zip(&timeline.flow);
-    holds.filter_map(|(at, it)| Some((ItemIndex::Span(it.hold()?.line?), ItemIndex::Flow(at))))
+    holds.filter_map(|(at, it)| Some((ItemIndex::Span(it.hold()?.awaited?), ItemIndex::Flow(at))))
 }
 
 /// The items of both versions, and the pairs found so far.

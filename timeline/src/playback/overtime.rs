@@ -1,10 +1,12 @@
 //! The time that goes by while a playhead stands at a hold, for what keeps moving meanwhile.
 
+use std::ops::Range;
+
 use cueline_engine::Time;
 use cueline_engine::time::Anchor;
-use smallvec::SmallVec;
 
 use super::{DirectorClock, Id, Players, Transport};
+use crate::compile::{History, Overtime, Overtimes};
 
 /// How long after a release it takes to blend back to the timeline's own time.
 const RETURN: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
@@ -21,17 +23,6 @@ pub(crate) struct RecentHold {
     /// The time since its release.
     pub released: Option<Anchor>,
 }
-
-/// A [`RecentHold`] at one instant, in one player's time.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Overtime {
-    pub at: Time,
-    pub run: Time,
-    /// How far the blend back has come: 0 until the release, and then up to 1.
-    pub returned: f64,
-}
-
-pub(crate) type Overtimes = SmallVec<[Overtime; 2]>;
 
 impl RecentHold {
     fn returned(&self, now: Time) -> f64 {
@@ -82,10 +73,20 @@ impl Transport {
     }
 }
 
-impl Players {
-    /// The holds that still show in a live player at the world's instant `now`, oldest first.
-    #[inline]
-    pub fn overtime(&self, id: Id, now: Time) -> Overtimes {
+impl History for Players {
+    fn has_jumped(&self, id: Id) -> bool {
+        !self.transports[self[id].root].branches.is_empty()
+    }
+
+    fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool {
+        self.is_left_out(id, stretch)
+    }
+
+    fn has_overtime(&self, id: Id) -> bool {
+        !self.transports[self[id].root].recent_holds.is_empty()
+    }
+
+    fn overtime(&self, id: Id, now: Time) -> Overtimes {
         let transport = &self.transports[self[id].root];
         if transport.recent_holds.is_empty() {
             return Overtimes::new();
@@ -98,7 +99,9 @@ impl Players {
         });
         outermost.filter(|it| it.returned < 1.0).filter_map(|it| self.within(id, it)).collect()
     }
+}
 
+impl Players {
     /// A hold of the outermost player in the time of `id`, unless it lay outside that one's clip.
     fn within(&self, id: Id, outermost: Overtime) -> Option<Overtime> {
         let Some(link) = &self[id].link else { return Some(outermost) };

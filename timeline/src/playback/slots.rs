@@ -1,10 +1,8 @@
-//! The numbers that name players, and tables by those numbers.
+//! Tables that are indexed by player.
 
 use std::ops::{Index, IndexMut};
 
-/// Names a player, and whatever else is kept for it. It is reused once that player is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) struct Id(pub u32);
+use super::Id;
 
 /// Something kept for some of the players. Indexing by one that has nothing is a bug, and panics.
 pub(crate) struct Slots<T>(Vec<Option<T>>);

@@ -88,8 +88,7 @@ fn add_track_kinds(defs: &mut Defs, game: Option<&Value>) {
         track["properties"]["type"]["errorMessage"] = "There is no such kind of track.".into();
     }
     if game.is_none() {
-        let kinds = crate::tracks::TrackKinds::default();
-        let built_in: Vec<_> = kinds.names().map(str::to_owned).collect();
+        let built_in = crate::tracks::BUILT_IN.map(|kind| kind.name.to_owned());
         custom["properties"]["type"]["not"] =
             json!({ "anyOf": [{ "enum": built_in }, { "pattern": slips_for(&built_in) }] });
         defs.insert("CustomTrack".into(), custom);

@@ -15,14 +15,14 @@ use super::waits::WaitOutcome;
 use crate::playback::{Id, Transport};
 
 /// On an entity whose `Director` has a player, so that new ones are found without a scan.
-pub(super) struct Adopted;
+pub(crate) struct Adopted;
 
 /// The directors whose components have been dropped, each with its order of creation.
-pub(super) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
+pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
 
 /// Tells the sequencer when the component is dropped.
 #[derive(Debug)]
-pub(super) struct Adoption {
+pub(crate) struct Adoption {
     dropped: Dropped,
     director: (u64, Id),
 }

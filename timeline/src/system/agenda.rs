@@ -29,7 +29,7 @@ fn rough(moment: Moment) -> i32 {
 /// A step scans one flat array for those that are due in it and sorts only them, which costs far
 /// less than keeping every director in a heap.
 #[derive(Default)]
-pub(super) struct Agenda {
+pub(crate) struct Agenda {
     /// By id, each with its order of creation.
     due: Vec<(Moment, u64)>,
     roughly_due: Vec<[i32; CHUNK]>,

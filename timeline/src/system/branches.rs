@@ -7,7 +7,7 @@ use crate::compile::{Condition, FlowKind, ForwardJump, Phase, Role, Span};
 use crate::playback::{Branch, Id};
 
 /// A time, and an index among the flow items.
-pub(super) type FlowPosition = (Time, u32);
+pub(crate) type FlowPosition = (Time, u32);
 
 impl Sequencer {
     /// Whether a span would spawn a prefab in a part that a jump left out.

@@ -255,7 +255,7 @@ impl Sequencer {
         }
         self.give_time_below(world, root, step);
         if is_displaced {
-            self.note_displacement(root);
+            self.note_displacement(world, root);
         }
         self.set_off_anew(world, root);
         self.players.transports[root].setting_off = !self.is_carried_along(root);

@@ -13,7 +13,7 @@ use super::survey::Reach;
 use crate::playback::{Id, Slots};
 use crate::strings::Language;
 
-pub(super) struct Changes {
+pub(crate) struct Changes {
     /// `None` asks for a look whatever the world says.
     revision: Option<u64>,
     /// The time scale, and the rate of the `audio` clock.
@@ -114,7 +114,7 @@ impl Sequencer {
                 || self.changes.language.as_ref() != Language::of(world)
             {
                 self.changes.language = Language::of(world).cloned();
-                self.revoice(world);
+                self.follow_all(world);
             }
             let mut scene = std::mem::take(&mut self.changes.scene);
             world.take_scene_changes(&mut scene);

@@ -9,9 +9,9 @@ use super::fit::Scope;
 use super::life::Outcome;
 use super::records::Told;
 use super::sequencer::Sequencer;
+use crate::compile::Passage;
 use crate::compile::{Nest, Role, Timeline};
 use crate::playback::{Id, Life, Side, Stand, Window};
-use crate::tracks::Passage;
 
 /// How deep directors, and prefabs, may nest.
 pub(crate) const MAX_DEPTH: usize = 64;
@@ -24,7 +24,7 @@ pub(crate) const MAX_NESTED_PLAYERS_IN_WORLD: u32 = 250_000;
 
 /// How a playhead comes to a child's clip.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Entry {
+pub(crate) enum Entry {
     /// By meeting its start, or in reverse its end, so that even a child of no length plays.
     Edge,
     /// By being put somewhere, which may be before it, in it or after it.

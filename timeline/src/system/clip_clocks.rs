@@ -10,9 +10,9 @@ use super::commands::Command;
 use super::life::Outcome;
 use super::moves::{Goal, Mode, Policy};
 use super::sequencer::{Sequencer, Work};
+use crate::compile::ItemKey;
 use crate::effects::{self, News};
 use crate::playback::{ClipClock, DirectorClock, Id, Life};
-use crate::tracks::ItemKey;
 
 impl Sequencer {
     /// Puts an idle director on the clock of an open span, unless it is on the manual one.
@@ -200,11 +200,11 @@ impl Sequencer {
         self.set_clip_age(world, root, age)
     }
 
-    fn set_clip_age(&mut self, world: &World, root: Id, age: Time) -> Time {
+    fn set_clip_age(&mut self, world: &mut World, root: Id, age: Time) -> Time {
         if let Some(clock) = &mut self.players.transports[root].clip_clock {
             clock.age = Anchor::new(world.clock().now(), age, clock.age.rate());
         }
-        self.note_displacement(root);
+        self.note_displacement(world, root);
         age
     }
 
@@ -257,10 +257,7 @@ impl Sequencer {
 
     /// The player and the open span that a track knows by this key.
     fn find_following(&self, key: ItemKey) -> Option<(Id, u32)> {
-        self.runs.iter().find_map(|(id, run)| {
-            let open =
-                run.open.iter().find(|it| it.following.as_ref().is_some_and(|it| it.key == key));
-            Some((id, open?.span))
-        })
+        let id = self.active.player_of(key)?;
+        Some((id, self.runs[id].open[self.runs[id].find_key(key)?].span))
     }
 }

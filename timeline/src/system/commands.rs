@@ -46,7 +46,7 @@ impl From<&str> for Position {
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Command {
+pub(crate) enum Command {
     Play,
     Pause,
     Stop,

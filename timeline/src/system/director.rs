@@ -26,7 +26,7 @@ pub struct Director {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Settings {
+pub(crate) struct Settings {
     pub timeline: Handle<Timeline>,
     pub time: Time,
     pub speed: f64,

@@ -7,13 +7,13 @@ use super::children::Entry;
 use super::moves::{Goal, Policy};
 use super::records::Told;
 use super::sequencer::{Sequencer, Work};
+use crate::compile::Passage;
 use crate::compile::{EdgeKind, Role};
 use crate::playback::{Due, Id, Side, Step};
-use crate::tracks::Passage;
 
 /// What may have changed.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Scope {
+pub(crate) struct Scope {
     /// `None` for every track.
     pub track: Option<u32>,
     /// Whether the playhead was put somewhere new, so that its children must be put somewhere too.
@@ -39,7 +39,7 @@ impl Sequencer {
         label: Option<u32>,
         side: Side,
     ) {
-        self.note_displacement(root);
+        self.note_displacement(world, root);
         let rewinds = time < self.players[root].time || self.mode.policy == Policy::Scrub;
         let arrival = match self.may_hold_within(root, side) {
             true if label.is_none() => Side::Before,

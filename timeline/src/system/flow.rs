@@ -19,8 +19,8 @@ impl Sequencer {
         let timeline = self.players[id].timeline.clone();
         let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
         match &item.kind {
-            FlowKind::Hold(Hold { line: Some(span), .. })
-                if self.voice_end(world, id, *span).is_none() => {}
+            FlowKind::Hold(Hold { awaited: Some(span), .. })
+                if self.done_at(world, id, *span).is_none() => {}
             FlowKind::Hold(_) if self.was_done_early(id, ItemIndex::Flow(index)) => {}
             FlowKind::Hold(hold) if self.stops_at(hold, self.is_carried()) => {
                 self.players.move_on(root, self.players[root].time);
@@ -151,7 +151,8 @@ impl Sequencer {
 
     /// Whether an edge is a hold at which play would wait.
     pub(super) fn would_wait(&self, world: &World, id: Id, edge: &Edge) -> bool {
-        let waits = |hold: &Hold| hold.line.is_none_or(|it| self.overrun(world, id, it).is_some());
+        let waits =
+            |hold: &Hold| hold.awaited.is_none_or(|it| self.overrun(world, id, it).is_some());
         edge.kind == EdgeKind::Hold
             && self.runs[id].tracks[edge.track as usize].is_on
             && self.players[id].timeline.flow[edge.index as usize].hold().is_some_and(waits)

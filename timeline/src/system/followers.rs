@@ -1,14 +1,17 @@
 //! Tells the tracks of open spans how their time runs, for whatever keeps a clock of its own.
 
+use std::sync::Arc;
+
+use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 
 use super::moves::Policy;
-use super::presenting::Shown;
-use super::records::{Following, Open};
+use super::records::Following;
 use super::sequencer::Sequencer;
+use crate::compile::Span;
+use crate::compile::{ItemKey, Passage, Track, TrackContext};
 use crate::playback::Id;
-use crate::tracks::{ItemKey, Passage, Track, TrackContext};
 
 type Hook = fn(&dyn Track, usize, &mut TrackContext<'_>);
 
@@ -24,10 +27,10 @@ impl Sequencer {
     }
 
     /// Notes that a director has been put somewhere, so that its spans lose any lead.
-    pub(super) fn note_displacement(&mut self, root: Id) {
+    pub(super) fn note_displacement(&mut self, world: &mut World, root: Id) {
         let passage = Some(self.passage(Passage::Jumped));
         if passage == Some(Passage::Sought) {
-            self.camera.forget(root);
+            self.active.forget(world, self.directors[root].carrier);
         }
         let displaced = &mut self.directors[root].displaced;
         *displaced = passage.max(*displaced);
@@ -65,37 +68,36 @@ impl Sequencer {
         let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
         let Ok(at) = self.runs[id].find_open(index) else { return };
         let following = self.following(world, id, start);
-        if self.runs[id].open[at].following.replace(Box::new(following)).is_none() {
-            self.players.transports[root].followers += 1;
+        match self.runs[id].open[at].following.replace(Box::new(following)) {
+            Some(earlier) => self.active.remove(earlier.key),
+            None => self.players.transports[root].followers += 1,
         }
+        let kind = self.players[id].timeline.tracks[item.1 as usize].statics;
+        self.active.insert(kind, following.key, id);
         self.follow_soon(root);
-        self.begin_presenting(world, Shown { player: id, track: item.1, item: item.2 });
         self.call_track(world, item, target, following, passage, |track, item, context| {
             track.begin(item, context)
         });
     }
 
-    /// Tells the track of an open span that it has ended, if it was told that it began.
-    pub(super) fn end_following(
-        &mut self,
-        world: &mut World,
-        id: Id,
-        open: &mut Open,
-        passage: Passage,
-    ) {
-        let Some(following) = open.following.take() else { return };
-        let span = &self.players[id].timeline.spans[open.span as usize];
+    /// Tells the track of the open span at `at` that it has ended, if it was told that it began.
+    pub(super) fn end_following(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
+        let open = &self.runs[id].open[at];
+        let Some(&following) = open.following.as_deref() else { return };
+        let (index, target) = (open.span, open.instance.or(open.target));
+        let span = &self.players[id].timeline.spans[index as usize];
         let (item, root) = ((id, span.track, span.item), self.players[id].root);
         if self.players.transports[root].hold.is_some() {
-            // It may have been waiting for this span's voice.
+            // It may have been waiting for this span.
             self.follow_soon(root);
         }
         self.players.transports[root].followers -= 1;
-        self.free_clip_directors(world, (id, open.span));
-        let target = open.instance.or(open.target);
-        self.call_track(world, item, target, *following, passage, |track, item, context| {
+        self.free_clip_directors(world, (id, index));
+        self.call_track(world, item, target, following, passage, |track, item, context| {
             track.end(item, context)
         });
+        self.runs[id].open[at].following = None;
+        self.active.remove(following.key);
     }
 
     /// Moves an open span to its track's new target, if the track asks for that.
@@ -111,10 +113,8 @@ impl Sequencer {
         if open.target == target || open.following.is_none() || !kind.follows_target() {
             return;
         }
-        let mut open = self.runs[id].open.remove(at);
-        self.end_following(world, id, &mut open, Passage::Stopped);
-        open.target = target;
-        self.runs[id].open.insert(at, open);
+        self.end_following(world, id, at, Passage::Stopped);
+        self.runs[id].open[at].target = target;
         self.begin_following(world, (id, index), target, Passage::Jumped);
     }
 
@@ -130,7 +130,7 @@ impl Sequencer {
     }
 
     pub(super) fn call_track(
-        &self,
+        &mut self,
         world: &mut World,
         (id, track, item): (Id, u32, u32),
         target: Option<Entity>,
@@ -140,10 +140,13 @@ impl Sequencer {
     ) {
         let mut context = self.track_context(world, id, target, following, passage);
         hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+        for fault in context.warnings {
+            self.warn(world, id, fault.code().unwrap_or("unfit-track"), fault);
+        }
     }
 
     pub(super) fn track_context<'a>(
-        &self,
+        &'a self,
         world: &'a mut World,
         id: Id,
         target: Option<Entity>,
@@ -151,8 +154,43 @@ impl Sequencer {
         passage: Passage,
     ) -> TrackContext<'a> {
         let (director, last_time) = (self.runs[id].entity, self.last_time(id));
-        let strings = self.strings_of(id).cloned();
-        TrackContext { world, director, target, key, age, last_time, passage, is_disabled, strings }
+        let (playhead, warnings) = (self.playhead(id), Vec::new());
+        TrackContext {
+            world,
+            director,
+            target,
+            key,
+            age,
+            last_time,
+            passage,
+            is_disabled,
+            playhead,
+            warnings,
+        }
+    }
+
+    /// What the journal is told when a span begins or ends.
+    pub(super) fn span_event(
+        &self,
+        world: &World,
+        id: Id,
+        span: &Span,
+        is_begin: bool,
+    ) -> Option<Arc<Details>> {
+        let track = &self.players[id].timeline.tracks[span.track as usize].kind;
+        let ask = || track.event(span.item as usize, is_begin, self.playhead(id), world);
+        let written = if is_begin { &span.begin_event } else { &span.end_event };
+        span.is_effect().then(ask).flatten().map(Arc::new).or_else(|| written.clone())
+    }
+
+    /// Tells the track of every active span that the language or a file has changed.
+    pub(super) fn follow_all(&mut self, world: &mut World) {
+        for (key, id) in self.active.all() {
+            if let Some(at) = self.runs[id].find_key(key) {
+                self.call_follow(world, id, at, Passage::Played);
+                self.follow_soon(self.players[id].root);
+            }
+        }
     }
 
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
@@ -179,7 +217,7 @@ impl Sequencer {
     }
 
     /// Tells the track of the open span at `at` how that stands.
-    pub(super) fn call_follow(&self, world: &mut World, id: Id, at: usize, passage: Passage) {
+    pub(super) fn call_follow(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
         let open = &self.runs[id].open[at];
         let Some(&following) = open.following.as_deref() else { return };
         let span = &self.players[id].timeline.spans[open.span as usize];

@@ -18,6 +18,7 @@ use super::status::Status;
 use super::subscribers::Subscribers;
 use super::waits::Outcomes;
 use crate::compile::Timeline;
+use crate::strings::{Language, Strings};
 
 /// The resource that holds the sequencer.
 #[derive(Default)]
@@ -29,31 +30,24 @@ struct Host {
     subscribers: Subscribers,
 }
 
-/// Adds the sequencer to an app: its systems, its components and its built-in actions.
-/// A second call does nothing.
-pub fn install(app: &mut App) {
+pub(crate) fn install(app: &mut App) {
     let world = app.world_mut();
-    if world.resource::<Host>().is_some_and(|host| host.sequencer.is_some()) {
-        return;
-    }
     let sequencer = Box::new(Sequencer::new(world));
     world.resource_or_default::<Host>().sequencer = Some(sequencer);
     world.add_component_reader::<Director>("director", Director::read);
     world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
     super::actions::install(world);
-    crate::effects::install(world);
     world.assets_mut().add_kind::<Timeline>();
     world.save_component::<OnSequence>("@onSequence");
     world.save_component::<Instance>("@instance");
     world.save_resource::<Outcomes>("@waits");
-    crate::tracks::install(world);
+    world.assets_mut().add_kind::<Strings>();
+    world.save_resource::<Language>("@language");
     world.save_part("@sequencer", SequencerPart);
     app.add_system(Stage::Events, play);
     // After the engine's own animators, so that a timeline has the last word on what both write.
     app.add_system(Stage::Animation, sample);
-    crate::subtitles::install(app);
     app.add_system(Stage::Transforms, present);
-    app.add_system(Stage::Late, super::presenting::draw_title);
 }
 
 fn play(world: &mut World) {
@@ -77,7 +71,7 @@ pub(super) fn run(world: &mut World, is_step: bool) {
     sequencer.sinks.is_subscribed = subscribers(world).topics;
     if is_step {
         sequencer.changes.look_again();
-        sequencer.forget_released();
+        sequencer.review_holds();
         sequencer.agenda.begin_step(world.clock().step_end());
     }
     while let Some(pending) = sequencer.work(world) {
@@ -145,7 +139,7 @@ pub(crate) fn sample(world: &mut World) {
 }
 
 pub(crate) fn present(world: &mut World) {
-    let Some(mut sequencer) = host(world).sequencer.take() else { return };
+    let Some(sequencer) = host(world).sequencer.take() else { return };
     sequencer.present(world);
     host(world).sequencer = Some(sequencer);
 }
@@ -172,10 +166,6 @@ pub(crate) fn until_next_event(world: &World) -> Option<Time> {
     due.filter_map(|&root| sequencer.until_next_event(world, root)).min()
 }
 
-pub(crate) fn subtitles(world: &World) -> Vec<crate::Subtitle> {
-    sequencer(world).map(|it| it.subtitles(world)).unwrap_or_default()
-}
-
 /// The directors that wait at a hold, oldest first.
 pub(crate) fn held_directors(world: &World) -> Vec<Entity> {
     sequencer(world).into_iter().flat_map(Sequencer::held_directors).collect()
@@ -188,7 +178,7 @@ pub(super) fn subscribers(world: &mut World) -> &mut Subscribers {
     subscribers
 }
 
-pub(super) fn sequencer(world: &World) -> Option<&Sequencer> {
+pub(crate) fn sequencer(world: &World) -> Option<&Sequencer> {
     world.resource::<Host>()?.sequencer.as_deref()
 }
 
@@ -242,6 +232,9 @@ pub(super) fn take_orphans(world: &mut World) -> Vec<Entity> {
 
 pub(super) fn replace_sequencer(world: &mut World, mut sequencer: Sequencer) {
     sequencer.counters = counters(world);
+    if let Some(old) = host(world).sequencer.take() {
+        sequencer.active.succeed(&old.active, world);
+    }
     let host = host(world);
     (host.sequencer, host.commands) = (Some(Box::new(sequencer)), Vec::new());
 }

@@ -10,10 +10,10 @@ use super::children::MAX_DEPTH;
 use super::director::Director;
 use super::records::Told;
 use super::sequencer::Sequencer;
+use crate::compile::Passage;
 use crate::compile::{ItemIndex, Role};
 use crate::effects::Effect;
 use crate::playback::Id;
-use crate::tracks::Passage;
 
 /// No clip spawns into a world larger than this.
 pub(crate) const MAX_ENTITIES: u32 = 1_000_000;
@@ -26,7 +26,7 @@ pub(crate) const NESTED_MAX_EFFECTS: usize = 1024;
 /// On the root of an instance that a timeline spawned.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Instance {
+pub(crate) struct Instance {
     /// How many prefabs deep it is.
     depth: usize,
     /// Its director's order of creation.
@@ -130,11 +130,10 @@ impl Sequencer {
                     if open.following.is_some() {
                         self.update_followers(world, root);
                     }
-                    let mut open = self.runs[id].open.remove(at);
-                    self.end_following(world, id, &mut open, Passage::Outlived);
+                    self.end_following(world, id, at, Passage::Outlived);
+                    let open = &mut self.runs[id].open[at];
                     open.told = Told::Forgotten;
                     handed.extend(open.instance.take());
-                    self.runs[id].open.insert(at, open);
                 }
             }
         }

@@ -8,12 +8,12 @@ use super::records::{Renewal, Told};
 use super::sequencer::Sequencer;
 use super::waits::WaitOutcome;
 use crate::compile::Condition;
+use crate::compile::Passage;
 use crate::playback::{Id, Life, Player, Side};
-use crate::tracks::Passage;
 
 /// How a timeline that was playing came to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Outcome {
+pub(crate) enum Outcome {
     End,
     Cancel,
 }
@@ -29,7 +29,7 @@ impl Sequencer {
         }
         if self.players[root].life == Life::Ended {
             // What rang out past the end has run ahead of the playhead.
-            self.note_displacement(root);
+            self.note_displacement(world, root);
         }
         self.bind(world, root);
         if self.refuse_for_slot(world, root) || self.refuse_for_conflict(world, root) {
@@ -260,7 +260,6 @@ impl Sequencer {
         }) {
             self.has_vacancy |= !self.contested.is_empty();
         }
-        self.presenters.retain(|&other| other != id);
         self.players.remove(id);
     }
 

@@ -12,7 +12,7 @@ use crate::playback::{DirectorClock, Due, Id, Life, Side};
 
 /// Which of the things that a playhead passes are delivered.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Policy {
+pub(crate) enum Policy {
     /// Everything.
     #[default]
     Play,
@@ -41,14 +41,14 @@ impl Policy {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Mode {
+pub(crate) struct Mode {
     pub policy: Policy,
     /// The command that is being obeyed.
     pub cause: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Goal {
+pub(crate) enum Goal {
     /// Until its clock reads this.
     Instant(Time),
     /// Until just short of this time, or of this label at that time.
@@ -60,7 +60,7 @@ pub(super) enum Goal {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Move {
+pub(crate) struct Move {
     pub root: Id,
     order: u64,
     generation: u32,
@@ -71,7 +71,7 @@ pub(super) struct Move {
 
 /// The next thing that a director does.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Next {
+pub(crate) enum Next {
     Start,
     /// Its speed has changed sign since it last moved.
     Turn,
@@ -211,7 +211,7 @@ impl Sequencer {
         }
         (transport.setting_off, transport.short) = (false, false);
         if current.mode.policy != Policy::Play {
-            self.note_displacement(root);
+            self.note_displacement(world, root);
         }
         match next {
             Next::Start => self.spend_turn(world, root).map(|()| self.start(world, root)),
@@ -250,7 +250,7 @@ impl Sequencer {
                         .take_step(world, closing)
                         .unwrap_or_else(|Overrun| self.cut_short(world, current));
                 }
-                self.note_displacement(root);
+                self.note_displacement(world, root);
                 let is_jump = current.mode.policy == Policy::Deliver;
                 self.mode.policy = if is_jump { Policy::Play } else { Policy::Seek };
                 self.settle_on(world, root, if is_jump { Side::Across } else { Side::After });

@@ -4,13 +4,13 @@ use cueline_engine::{Time, World};
 
 use super::records::Following;
 use super::sequencer::Sequencer;
+use crate::compile::Passage;
 use crate::compile::Span;
 use crate::playback::{DirectorClock, Id, Life};
-use crate::tracks::Passage;
 
 /// What has happened to a director since its open spans were last told.
 #[derive(Clone, Copy)]
-pub(super) struct Course {
+pub(crate) struct Course {
     clock: DirectorClock,
     /// How it has been put somewhere, if it has.
     displaced: Option<Passage>,

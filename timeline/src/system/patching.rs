@@ -56,7 +56,7 @@ impl Sequencer {
         let transport = &mut self.players.transports[root];
         transport.moves -= 1;
         (transport.anchor, transport.horizon) = (transport.anchor.shifted(time - was_at), time);
-        self.camera.forget(root);
+        self.active.forget(world, self.directors[root].carrier);
         self.show(world, root);
 
         let delivers = renewal == Renewal::Restore;

@@ -16,14 +16,14 @@ use super::turns::Budget;
 use super::waits::Wait;
 use crate::bind::{Bindings, Cast};
 use crate::compile::{ItemIndex, Timeline};
+use crate::compile::{ItemKey, Passage};
 use crate::ledger::Key;
 use crate::playback::Id;
-use crate::tracks::{ItemKey, Passage};
 
 /// What a player has to do with the world.
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub entity: Entity,
     pub tracks: SmallVec<[TrackState; 1]>,
     pub budget: Budget,
@@ -41,7 +41,7 @@ pub(super) struct Run {
 }
 
 #[derive(Clone, Default)]
-pub(super) struct TrackState {
+pub(crate) struct TrackState {
     pub target: Option<Entity>,
     /// Its run's author with the target's path, made when first needed.
     pub author: Option<Signature>,
@@ -49,7 +49,7 @@ pub(super) struct TrackState {
     pub is_reported: bool,
 }
 
-pub(super) struct Open {
+pub(crate) struct Open {
     pub span: u32,
     pub told: Told,
     /// The track's target when it opened.
@@ -62,7 +62,7 @@ pub(super) struct Open {
 
 /// What a track was last told of an open span.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Following {
+pub(crate) struct Following {
     pub key: ItemKey,
     pub age: Anchor,
     pub is_disabled: bool,
@@ -71,7 +71,7 @@ pub(super) struct Following {
 /// Whether the journal knows that a span is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) enum Told {
+pub(crate) enum Told {
     Yes,
     /// If it closes first, the journal never hears of it.
     NotYet,
@@ -79,7 +79,7 @@ pub(super) enum Told {
     Forgotten,
 }
 
-pub(super) struct DirectorRecord {
+pub(crate) struct DirectorRecord {
     /// The timeline that it was given; `next` may have led it on from there.
     pub first: Handle<Timeline>,
     /// The entity that has the `Director`. Only one played from code plays on another, its owner.
@@ -121,7 +121,7 @@ pub(super) struct DirectorRecord {
 
 /// Why a director's timeline is another than the one that it has been playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Renewal {
+pub(crate) enum Renewal {
     /// Its file has been saved during play.
     Reload,
     /// It comes from a snapshot of other content, so it is owed the lasting markers that it missed.
@@ -178,5 +178,10 @@ impl Open {
 impl Run {
     pub fn find_open(&self, span: u32) -> Result<usize, usize> {
         self.open.binary_search_by_key(&span, |open| open.span)
+    }
+
+    /// The place among its open spans of the one that its track knows by this key.
+    pub fn find_key(&self, key: ItemKey) -> Option<usize> {
+        self.open.iter().position(|it| it.following.as_ref().is_some_and(|it| it.key == key))
     }
 }

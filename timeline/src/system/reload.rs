@@ -6,9 +6,9 @@ use cueline_engine::World;
 
 use super::records::Renewal;
 use super::sequencer::Sequencer;
+use crate::compile::Passage;
 use crate::compile::Role;
 use crate::playback::{Id, Life};
-use crate::tracks::Passage;
 
 impl Sequencer {
     /// Takes account of the assets replaced since the count of reloads was `reloads`.
@@ -36,10 +36,8 @@ impl Sequencer {
                 if matches!(role, Role::Spawn(it) if it.prefab.iter().any(is_changed))
                     && let Some(old) = open.instance.filter(|&it| world.ecs().contains(it))
                 {
-                    let mut open = self.runs[id].open.remove(at);
-                    self.end_following(world, id, &mut open, Passage::Sought);
                     let index = open.span;
-                    self.runs[id].open.insert(at, open);
+                    self.end_following(world, id, at, Passage::Sought);
                     world.despawn(old);
                     self.spawn_instance(world, id, index);
                 }

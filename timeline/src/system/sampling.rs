@@ -27,7 +27,7 @@ struct Gauge {
 
 /// The moving directors that write something which changes between their events.
 #[derive(Default)]
-pub(super) struct Gauges {
+pub(crate) struct Gauges {
     gauges: Vec<Gauge>,
     /// Beside `gauges`.
     anchors: Vec<Anchor>,

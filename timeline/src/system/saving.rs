@@ -23,7 +23,7 @@ use super::host;
 use super::sequencer::Sequencer;
 use crate::compile::Timeline;
 
-pub(super) struct SequencerPart;
+pub(crate) struct SequencerPart;
 
 impl Part for SequencerPart {
     fn save(&self, world: &mut World) -> Result<Value, String> {

@@ -6,6 +6,7 @@ use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::active::ActiveSpans;
 use super::agenda::Agenda;
 use super::changes::Changes;
 use super::commands::Command;
@@ -13,13 +14,12 @@ use super::counters::Counters;
 use super::moves::{Goal, Mode, Move};
 use super::records::{DirectorRecord, Run};
 use super::sampling::Gauges;
-use super::shots::CameraMemory;
 use super::sinks::{Pending, Sinks};
 use crate::ledger::Ledger;
 use crate::playback::{Id, Players, Slots};
 
 /// Owns every playhead. The modules beside this one each add the methods for one job.
-pub(super) struct Sequencer {
+pub(crate) struct Sequencer {
     pub players: Players,
     /// For every player.
     pub runs: Slots<Run>,
@@ -62,14 +62,12 @@ pub(super) struct Sequencer {
     /// The director whose event the game's code is being told of, with its order.
     pub delivering: Option<(Id, u64)>,
     pub counters: Counters,
-    /// The players that may have a shot or a scene open.
-    pub presenters: Vec<Id>,
-    pub camera: CameraMemory,
+    pub active: ActiveSpans,
     /// Hands out orders of creation and of starting, and the keys of items.
     pub serial: u64,
 }
 
-pub(super) enum Work {
+pub(crate) enum Work {
     Command(Entity, Command),
     Move(Move),
 }
@@ -103,8 +101,7 @@ impl Sequencer {
             waits: 0,
             delivering: None,
             counters: Counters::default(),
-            presenters: Vec::new(),
-            camera: CameraMemory::default(),
+            active: ActiveSpans::default(),
             serial: 0,
         }
     }
@@ -130,7 +127,7 @@ impl Sequencer {
             world.advance_to(instant);
             let transport = &self.players.transports[root];
             if transport.hold.is_some() {
-                // The voice that it waits for has ended.
+                // The span that it waits for is done.
                 self.unfollowed.push((root, transport.order));
                 continue;
             }
@@ -170,7 +167,7 @@ impl Sequencer {
                     let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {
                         self.update_followers(world, root);
-                        self.mind_voice_hold(world, root);
+                        self.mind_awaited_span(world, root);
                     }
                 }
             }

@@ -5,11 +5,11 @@ use cueline_engine::{Entity, World};
 use super::counters::Counters;
 use super::director::Director;
 use super::handle::DirectorHandle;
-use super::host::{counters, run, status, subscribers};
+use super::host::{counters, run, sequencer, status, subscribers};
 use super::sinks::{Notice, Topic};
 use super::status::Status;
 use super::subscribers::Subscription;
-use crate::tracks::{Track, TrackKinds};
+use crate::compile::{Playheads, Track, TrackKinds};
 
 /// What the sequencer adds to a [`World`], once it has been [installed](crate::install).
 pub trait Sequencing: sealed::Sealed {
@@ -57,6 +57,10 @@ pub trait Sequencing: sealed::Sealed {
 
     /// Drops a subscriber. Replacing the scene drops them all.
     fn unsubscribe(&mut self, subscription: Subscription);
+
+    /// The timelines that are playing, as a kind of track sees them. Inside a track's own hook this
+    /// is `None`: use its context's `playhead` there.
+    fn playheads(&self) -> Option<Playheads<'_>>;
 
     /// What the sequencer has done so far.
     fn sequencer_counters(&self) -> Counters;
@@ -133,6 +137,10 @@ impl Sequencing for World {
 
     fn unsubscribe(&mut self, subscription: Subscription) {
         subscribers(self).remove(subscription);
+    }
+
+    fn playheads(&self) -> Option<Playheads<'_>> {
+        sequencer(self).map(|sequencer| Playheads(sequencer))
     }
 
     fn sequencer_counters(&self) -> Counters {

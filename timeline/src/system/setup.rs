@@ -21,7 +21,7 @@ pub(crate) struct WrittenPlaces {
 
 /// Where an entity's director is written, in a world that has [`WrittenPlaces`].
 #[derive(Clone)]
-pub(super) struct DirectorPlace(pub Place);
+pub(crate) struct DirectorPlace(pub Place);
 
 /// How a director is set up.
 pub(crate) struct Setup {

@@ -4,9 +4,9 @@ use cueline_engine::{Entity, World};
 use smallvec::SmallVec;
 
 use super::sequencer::Sequencer;
+use crate::compile::Passage;
 use crate::compile::Span;
 use crate::playback::Id;
-use crate::tracks::Passage;
 
 impl Sequencer {
     pub(super) fn leaves_out(&self, world: &World, id: Id, span: &Span) -> bool {

@@ -57,14 +57,14 @@ impl Notice {
 
 /// What the code bus carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Topic {
+pub(crate) enum Topic {
     Start,
     Marker,
     End,
 }
 
 /// An event that has been journaled, and has yet to reach the game's code.
-pub(super) struct Pending {
+pub(crate) struct Pending {
     pub topic: Topic,
     /// Only if somebody subscribes to the topic.
     pub notice: Option<Box<Notice>>,
@@ -78,7 +78,7 @@ pub(super) struct Pending {
     pub root: (Id, u64),
 }
 
-pub(super) struct Sinks {
+pub(crate) struct Sinks {
     /// By topic: whether anybody subscribes.
     pub is_subscribed: [bool; 3],
     /// Whether an action or a subscriber has run since the sequencer was last idle.

@@ -3,14 +3,13 @@
 use cueline_engine::{Diagnostic, Entity, World};
 use smallvec::SmallVec;
 
-use super::presenting::Shown;
 use super::records::{Open, Told};
 use super::sequencer::Sequencer;
 use crate::bind::Cast;
+use crate::compile::{Claims, Drives, Passage};
 use crate::compile::{CompiledTrack, Role, Span, Timeline};
 use crate::ledger::is_reserved;
 use crate::playback::{Id, Life, Looping, Players};
-use crate::tracks::{Claims, Drives, Passage};
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
 pub(crate) fn claims_of(
@@ -37,7 +36,7 @@ fn claims_on(
         world,
         director,
         cast,
-        player,
+        player: player.map(|(players, id)| (players as _, id)),
         target,
         restores: track.restores,
         claims: Claims::new(),
@@ -84,21 +83,14 @@ impl Sequencer {
         self.players[id].children.forget_ousted(index);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
-        if timeline.is_presented {
-            self.leave_shot(
-                world,
-                Shown { player: id, track: span.track, item: span.item },
-                passage,
-            );
-        }
-        let mut open = self.runs[id].open.remove(at);
-        if open.told == Told::Yes
+        if self.runs[id].open[at].told == Told::Yes
             && let Some(event) = self.span_event(world, id, span, false)
         {
             self.journal(world, id, Some(span.track), event);
         }
-        open.keys.drain(..).for_each(|key| self.ledger.remove(world, key, (id, index)));
-        self.end_following(world, id, &mut open, passage);
+        self.end_following(world, id, at, passage);
+        let open = self.runs[id].open.remove(at);
+        open.keys.into_iter().for_each(|key| self.ledger.remove(world, key, (id, index)));
         if let Some(instance) = open.instance.filter(|_| passage != Passage::Outlived) {
             world.despawn(instance);
         }

@@ -93,7 +93,7 @@ impl Sequencer {
         let hold =
             transport.hold.map(|(id, index)| &self.players[id].timeline.flow[index as usize]);
         let options = hold.and_then(|item| item.hold()).into_iter().flat_map(|hold| &hold.options);
-        let table = transport.hold.and_then(|(id, _)| self.strings_of(id));
+        let table = transport.hold.and_then(|(id, _)| self.playhead(id).strings());
         let options: Vec<_> = options
             .filter(|(_, condition)| Condition::allows(condition, world.variables()))
             .map(|(choice, _)| match look_up(world, table, choice.id.as_deref()).text {
@@ -126,7 +126,7 @@ impl Sequencer {
             held_at: transport.hold.map(|(id, index)| (self.players[id].timeline.clone(), index)),
             is_held_in_passing: transport.clip_clock.is_some()
                 && hold.and_then(|item| item.hold()).is_some_and(|it| !it.stops_a_skip()),
-            is_waiting_for_voice: self.awaited_line(root).is_some(),
+            is_waiting_for_voice: self.awaited_span(root).is_some(),
             selected_option: self.directors[root].selected_option.filter(|&it| it < options.len()),
             options,
         })

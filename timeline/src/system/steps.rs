@@ -9,9 +9,9 @@ use super::moves::Policy;
 use super::sequencer::Sequencer;
 use super::sinks::Topic;
 use super::turns::Overrun;
+use crate::compile::Passage;
 use crate::compile::{Edge, EdgeKind, ItemIndex, Point, Role};
 use crate::playback::{Due, Id, Looping, Side, Step};
-use crate::tracks::Passage;
 
 impl Sequencer {
     pub(super) fn take_step(&mut self, world: &mut World, due: Due) -> Result<(), Overrun> {

@@ -18,7 +18,7 @@ struct Subscriber {
 }
 
 #[derive(Default)]
-pub(super) struct Subscribers {
+pub(crate) struct Subscribers {
     /// By rising id.
     all: Vec<Subscriber>,
     ids: u64,

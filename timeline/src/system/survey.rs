@@ -11,16 +11,16 @@ use super::children::MAX_DEPTH;
 use super::sequencer::Sequencer;
 use super::spans::claims_of;
 use crate::bind::{Cast, Driving};
+use crate::compile::Claim;
 use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;
-use crate::tracks::Claim;
 
 /// A survey visits no more timelines than this, however they multiply.
 const MAX_VISITS: usize = 10_000;
 
 /// What a director's timelines reach, through sub-director clips and `next`.
 #[derive(Default)]
-pub(super) struct Reach {
+pub(crate) struct Reach {
     /// The directors that it drives, however indirectly, each with its order of creation.
     pub driven: ThinVec<(Id, u64)>,
     /// The names of the instances that it spawns.

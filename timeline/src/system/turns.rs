@@ -15,7 +15,7 @@ pub(super) const MAX_NESTED_TURNS: u32 = 100_000;
 
 /// A count that begins anew on each tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Budget {
+pub(crate) struct Budget {
     tick: u64,
     spent: u32,
 }
@@ -29,7 +29,7 @@ impl Budget {
 }
 
 /// A step that was not taken, because too many like it were.
-pub(super) struct Overrun;
+pub(crate) struct Overrun;
 
 impl Sequencer {
     /// Counts a wrap, jump, start or seek of a player, unless it has made too many.

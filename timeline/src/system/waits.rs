@@ -31,7 +31,7 @@ pub enum WaitOutcome {
 
 /// A letter for each wait there has been.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Outcomes(String);
+pub(crate) struct Outcomes(String);
 
 const OPEN: &str = ".";
 const LETTERS: [(&str, WaitOutcome); 3] =

@@ -7,8 +7,11 @@ use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Time};
 
+use super::BuiltIn;
 use super::{Driver, Drives, Schedule, Track, read_range};
-use crate::inspect::Item;
+use crate::compile::Item;
+
+pub(super) const KIND: BuiltIn = BuiltIn::new::<ActivationTrack>("activation");
 
 const OUTSIDE: usize = 0;
 const INSIDE: usize = 1;

@@ -19,10 +19,15 @@ use self::block::Block;
 use self::drivers::{FieldDriver, PoseDriver};
 use self::layering::Layering;
 use self::mix::Mix;
-pub(crate) use self::root_motion::{BlendedTravel, Nesting, PoseLayer};
 use self::root_motion::{Carrier, Origin};
-use super::{Driver, Drives, Layer, Schedule, Track};
-use crate::inspect::{Item, Weight};
+use super::BuiltIn;
+use super::{Driver, Drives, Schedule, Track};
+use crate::compile::{Item, Layer};
+
+pub(super) const KIND: BuiltIn = BuiltIn {
+    install: |app| app.world_mut().insert_resource(root_motion::BLENDER),
+    ..BuiltIn::new::<AnimationTrack>("animation")
+};
 
 /// Blocks of clips for its target's animator, crossfaded.
 pub(super) struct AnimationTrack {
@@ -170,4 +175,15 @@ pub(crate) fn clip_weights(
     }
     weights.reverse();
     Some(weights)
+}
+
+/// How much of one block an animation track shows.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Weight {
+    /// The name of the block's clip.
+    pub clip: Arc<str>,
+    /// Its part of the pose, with the track's own `weight` counted. What a track's parts leave of
+    /// 1 comes from beneath the track.
+    pub weight: f64,
 }

@@ -8,9 +8,14 @@ use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader, Speed};
 use cueline_engine::audio::{Playback, Sound};
 use cueline_engine::{Diagnostic, Time};
 
-pub(super) use self::voices::SpanVoices;
+use super::BuiltIn;
 use super::{Schedule, Track, TrackContext, item_event};
-use crate::inspect::Item;
+use crate::compile::Item;
+
+pub(super) const KIND: BuiltIn = BuiltIn {
+    install: |app| app.world_mut().save_resource::<voices::SpanVoices>("@spanVoices"),
+    ..BuiltIn::new::<AudioTrack>("audio")
+};
 
 /// Cues. Each is a point, for the journal, and a span in which it has a voice.
 pub(super) struct AudioTrack {

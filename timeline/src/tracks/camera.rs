@@ -4,72 +4,43 @@ mod framing;
 mod path;
 mod rig;
 mod shake;
+mod view;
 
 use std::sync::Arc;
 
-use cueline_engine::animation::Ease;
-use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader, Place};
-use cueline_engine::{Diagnostic, Time};
+use cueline_engine::assets::{Fields, Json, Loader, Place};
+use cueline_engine::{Diagnostic, Entity, World};
 
-pub(crate) use self::framing::Framing;
-pub(crate) use self::rig::{Rig, Set};
+use self::framing::Framing;
+use self::rig::Rig;
 use self::shake::Shake;
-use super::{Schedule, Track, item_event, read_range};
+pub(crate) use self::view::{is_lagging, view_before};
+use super::blend::Blend;
+use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event, read_range};
 
-/// Shots. The sequencer chooses among those that are open, and asks the chosen one for its view.
-pub(crate) struct CameraTrack {
-    pub shots: Vec<Shot>,
+pub(super) const KIND: BuiltIn = BuiltIn::new::<CameraTrack>("camera");
+
+struct CameraTrack {
+    shots: Vec<Shot>,
 }
 
-pub(crate) struct Shot {
-    pub start: Time,
-    pub end: Time,
-    pub camera: Source,
-    pub blend: Blend,
-    pub blend_out: Blend,
-    pub shake: Option<Shake>,
-    pub place: Place,
+struct Shot {
+    camera: Source,
+    blend: Blend,
+    blend_out: Blend,
+    shake: Option<Shake>,
+    place: Place,
 }
 
-pub(crate) enum Source {
+enum Source {
     /// The target of an entity.
     Entity(Arc<str>),
     Rig(Box<Rig>),
 }
 
-/// A change over time. One of no duration is a cut.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Blend {
-    pub duration: Time,
-    pub ease: Ease,
-}
-
-impl Blend {
-    /// How far it has got after `elapsed`; `None` once it is over.
-    pub fn progress(self, elapsed: Time) -> Option<f32> {
-        let is_on = self.duration > Time::ZERO && elapsed < self.duration;
-        is_on.then(|| self.ease.apply(elapsed.fraction_of(self.duration)) as f32)
-    }
-}
-
-impl FromJson<'_> for Blend {
-    /// A number alone is its duration.
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        match json.entries() {
-            Ok(_) => json.object(|fields| {
-                Ok(Self {
-                    duration: fields.need::<Length>("duration")?.0,
-                    ease: fields.get_or("ease", Ease::Linear)?,
-                })
-            }),
-            Err(_) => Ok(Self { duration: json.read::<Length>()?.0, ease: Ease::Linear }),
-        }
-    }
-}
-
 impl Shot {
     /// Every target that it needs.
-    pub fn targets(&self) -> impl Iterator<Item = &str> {
+    fn targets(&self) -> impl Iterator<Item = &str> {
         let (entity, rig) = match &self.camera {
             Source::Entity(target) => (Some(&**target), None),
             Source::Rig(rig) => (None, Some(rig)),
@@ -108,8 +79,36 @@ impl Track for CameraTrack {
                 .journal_end(phase("end"));
             count += 1;
             let (shake, place) = (shot.lenient("shake"), written.place());
-            Ok(Shot { start: range.start, end: range.end, camera, blend, blend_out, shake, place })
+            Ok(Shot { camera, blend, blend_out, shake, place })
         });
         Ok(Self { shots })
+    }
+
+    fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
+        let shot = &self.shots[item];
+        for target in shot.targets() {
+            if let Some(fault) = context.playhead.why_not_found(context.world, target) {
+                let fault = fault.with_code("lost-target").with_outcome("the shot is not shown");
+                context.warn(fault.at(shot.place.clone()));
+            }
+        }
+    }
+
+    fn end(&self, _: usize, context: &mut TrackContext<'_>) {
+        view::begin_blend_out(context);
+    }
+
+    fn present(playheads: Playheads<'_>, world: &mut World) {
+        view::present(playheads, world);
+    }
+
+    fn forget(director: Option<Entity>, world: &mut World) {
+        view::forget(director, world);
+    }
+
+    fn check(&self, check: &mut Check<'_>) {
+        for shot in &self.shots {
+            shot.targets().for_each(|target| check.target(target, &shot.place));
+        }
     }
 }

@@ -6,8 +6,11 @@ use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
 use cueline_engine::{Diagnostic, Time};
 
 use self::emitters::{Part, ParticleClip};
+use super::BuiltIn;
 use super::{Schedule, Track, TrackContext, item_event};
 use crate::compile::{Nest, Overrides, Role, Spawn};
+
+pub(super) const KIND: BuiltIn = BuiltIn::new::<ControlTrack>("control");
 
 /// Clips that spawn a prefab, restart an emitter or play another timeline.
 pub(super) struct ControlTrack {

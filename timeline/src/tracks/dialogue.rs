@@ -1,32 +1,38 @@
 //! `dialogue` tracks: lines and their voices.
 
+mod drawing;
 mod line;
+mod subtitles;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use cueline_engine::assets::{Fields, Handle, Loader};
 use cueline_engine::audio::Sound;
-use cueline_engine::{Diagnostic, World};
+use cueline_engine::journal::Details;
+use cueline_engine::{App, Diagnostic, Stage, Time, World};
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::line::Line;
+pub use self::drawing::SubtitleStyle;
+use self::line::Line;
+pub use self::subtitles::{Subtitle, Subtitles};
 use super::audio::voices;
-use super::{ItemKey, Schedule, Track, TrackContext};
+use super::{BuiltIn, Check, ItemKey, Playhead, Schedule, Track, TrackContext};
+use crate::compile::Item;
 
-/// Lines. Subtitles are read from the open spans, so all that this keeps in step is the voices.
-pub(super) struct DialogueTrack {
-    lines: Vec<Arc<Line>>,
+pub(super) const KIND: BuiltIn = BuiltIn { install, ..BuiltIn::new::<DialogueTrack>("dialogue") };
+
+/// Subtitles are read from the active lines, so all that this keeps in step is the voices.
+struct DialogueTrack {
+    lines: Vec<Line>,
 }
 
-/// Each line that is open, with the sound that it has in the present language.
+/// Each line that is active, with the sound that it has in the present language.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct OpenLines(BTreeMap<ItemKey, Option<Handle<Sound>>>);
+struct OpenLines(BTreeMap<ItemKey, Option<Handle<Sound>>>);
 
-impl OpenLines {
-    pub fn any(world: &World) -> bool {
-        world.resource::<Self>().is_some_and(|open| !open.0.is_empty())
-    }
+fn install(app: &mut App) {
+    app.world_mut().save_resource::<OpenLines>("@openLines");
+    app.add_system(Stage::Late, drawing::draw);
 }
 
 impl Track for DialogueTrack {
@@ -37,13 +43,17 @@ impl Track for DialogueTrack {
     ) -> Result<Self, Diagnostic> {
         let mut count = 0;
         let lines = track.items("lines", |fields| {
-            let line = Arc::new(Line::read(fields, schedule.duration(), loader)?);
+            let line = Line::read(fields, schedule.duration(), loader)?;
             let translations = line.id.as_deref().zip(schedule.strings.as_deref());
             let translations = translations.into_iter().flat_map(|(id, table)| table.entries(id));
             for wording in std::iter::once(&line.written).chain(translations) {
                 line.cut_voice(wording).into_iter().for_each(|fault| loader.warn(fault));
             }
-            schedule.add_line(&line, count, fields.whole().place());
+            let span =
+                schedule.span(line.start, Some(line.end), count).for_show().beat(line.identity());
+            if line.holds {
+                span.wait(line.id.as_deref().unwrap_or("voice"), fields.whole().place());
+            }
             count += 1;
             Ok(line)
         });
@@ -56,7 +66,7 @@ impl Track for DialogueTrack {
 
     fn follow(&self, item: usize, context: &mut TrackContext<'_>) {
         let line = &self.lines[item];
-        let wording = line.wording(context.world, context.strings.as_ref());
+        let wording = line.wording(context.world, context.playhead.strings());
         let sound = wording.voice.as_ref().map(|voice| voice.playback.sound.clone());
         let open = &mut context.world.resource_or_default::<OpenLines>().0;
         let is_new = open.insert(context.key, sound.clone()) != Some(sound);
@@ -76,5 +86,47 @@ impl Track for DialogueTrack {
     fn end(&self, _: usize, context: &mut TrackContext<'_>) {
         context.world.resource_or_default::<OpenLines>().0.remove(&context.key);
         voices::end(context);
+    }
+
+    fn overrun(&self, item: usize, playhead: Playhead<'_>, world: &World) -> Option<Time> {
+        let line = &self.lines[item];
+        line.overrun(&line.wording(world, playhead.strings()))
+    }
+
+    fn event(
+        &self,
+        item: usize,
+        is_begin: bool,
+        playhead: Playhead<'_>,
+        world: &World,
+    ) -> Option<Details> {
+        let line = &self.lines[item];
+        Some(line.event(
+            if is_begin { "begin" } else { "end" },
+            &line.wording(world, playhead.strings()),
+        ))
+    }
+
+    fn check(&self, check: &mut Check<'_>) {
+        for line in &self.lines {
+            check.text("line", line.id.as_deref(), line.start);
+            // A timeline's own table is measured against its lines when it loads, but not a parent's.
+            let wordings = check
+                .strings
+                .zip(line.id.as_deref())
+                .into_iter()
+                .flat_map(|(table, id)| table.entries(id));
+            check.faults.extend(wordings.filter_map(|wording| line.cut_voice(wording)));
+        }
+    }
+
+    fn items(&self) -> Option<Vec<Item>> {
+        let label = |line: &Line| line.id.clone().or(line.written.text.clone()).unwrap_or_default();
+        Some(
+            self.lines
+                .iter()
+                .map(|line| Item::stretch(line.start, line.end, label(line)))
+                .collect(),
+        )
     }
 }

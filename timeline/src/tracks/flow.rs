@@ -3,8 +3,11 @@
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Loader};
 
+use super::BuiltIn;
 use super::{Schedule, Track};
 use crate::compile::{Choice, Flow, FlowKind, Hold};
+
+pub(super) const KIND: BuiltIn = BuiltIn::new::<FlowTrack>("flow");
 
 /// Labels, holds and jumps.
 pub(super) struct FlowTrack;
@@ -57,6 +60,6 @@ fn read_hold(item: &mut Fields<'_>) -> Result<Hold, Diagnostic> {
         required: item.get_or("required", false)?,
         variable: item.get("variable")?,
         options,
-        line: None,
+        awaited: None,
     })
 }

@@ -12,8 +12,11 @@ use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
 use self::driver::{Envelope, PropertyDriver};
+use super::BuiltIn;
 use super::{Driver, Drives, Schedule, Track, TrackContext};
-use crate::inspect::Item;
+use crate::compile::Item;
+
+pub(super) const KIND: BuiltIn = BuiltIn::new::<PropertyTrack>("property");
 
 /// Keys for one property of its target.
 pub(super) struct PropertyTrack {

@@ -1,32 +1,41 @@
 //! `screen` tracks: transitions, bars, titles and the input lock.
 
+mod present;
+
 use std::sync::Arc;
 
 use cueline_engine::animation::Ease;
 use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader};
 use cueline_engine::properties::Color;
 use cueline_engine::screen::{Letterbox, Pattern};
-use cueline_engine::{Diagnostic, Time};
+use cueline_engine::{Diagnostic, Stage, Time, World};
 
-use super::camera::Blend;
-use super::{Schedule, Track, item_event, read_range};
+pub(crate) use self::present::title;
+use super::BuiltIn;
+use super::blend::Blend;
+use super::{Check, Playheads, Schedule, Track, item_event, read_range};
+
+pub(super) const KIND: BuiltIn = BuiltIn {
+    install: |app| app.add_system(Stage::Late, present::draw_title),
+    ..BuiltIn::new::<ScreenTrack>("screen")
+};
 
 /// How long bars take to slide, and a title to fade.
 const SLIDE: Time = Time::from_flicks(Time::SECOND.flicks() / 2);
 const SCOPE: f32 = 2.39;
 
 /// Scenes: transitions, bars, title cards and the input lock.
-pub(crate) struct ScreenTrack {
-    pub scenes: Vec<Scene>,
+struct ScreenTrack {
+    scenes: Vec<Scene>,
 }
 
-pub(crate) struct Scene {
-    pub start: Time,
-    pub end: Time,
-    pub entrance: Option<Change>,
-    pub exit: Option<Change>,
-    pub locks_input: bool,
-    pub title: Option<Title>,
+struct Scene {
+    start: Time,
+    end: Time,
+    entrance: Option<Change>,
+    exit: Option<Change>,
+    locks_input: bool,
+    title: Option<Title>,
     aspect: Option<f32>,
     /// Whether the bars are there already at its start, and are still wanted after its end.
     keeps_bars: [bool; 2],
@@ -34,24 +43,24 @@ pub(crate) struct Scene {
 
 /// A transition as it is written.
 #[derive(Clone, Copy)]
-pub(crate) struct Change {
+struct Change {
     /// `None` for a cut.
-    pub pattern: Option<Pattern>,
-    pub blend: Blend,
-    pub color: Option<Color>,
+    pattern: Option<Pattern>,
+    blend: Blend,
+    color: Option<Color>,
 }
 
-pub(crate) struct Title {
-    pub id: Option<Arc<str>>,
-    pub text: Arc<str>,
+struct Title {
+    id: Option<Arc<str>>,
+    text: Arc<str>,
 }
 
 impl Scene {
-    pub fn letterbox(&self, time: Time) -> Option<Letterbox> {
+    fn letterbox(&self, time: Time) -> Option<Letterbox> {
         Some(Letterbox::new(self.aspect?, self.presence(time, self.keeps_bars)))
     }
 
-    pub fn title_opacity(&self, time: Time) -> f32 {
+    fn title_opacity(&self, time: Time) -> f32 {
         self.presence(time, [false; 2])
     }
 
@@ -113,6 +122,19 @@ impl Track for ScreenTrack {
             ];
         }
         Ok(Self { scenes })
+    }
+
+    fn present(playheads: Playheads<'_>, world: &mut World) {
+        present::present(playheads, world);
+    }
+
+    fn check(&self, check: &mut Check<'_>) {
+        for scene in &self.scenes {
+            // A title with no id is taken for a name, which every language leaves as it is.
+            if let Some(id) = scene.title.as_ref().and_then(|title| title.id.as_deref()) {
+                check.text("title", Some(id), scene.start);
+            }
+        }
     }
 }
 

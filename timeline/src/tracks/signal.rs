@@ -5,8 +5,11 @@ use std::sync::Arc;
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Json, LinkedParams, Loader};
 
+use super::BuiltIn;
 use super::{Schedule, Track, item_event};
 use crate::compile::Direction;
+
+pub(super) const KIND: BuiltIn = BuiltIn::new::<SignalTrack>("signal");
 
 /// Markers, each of which goes to the journal, the code bus and its action.
 pub(super) struct SignalTrack;

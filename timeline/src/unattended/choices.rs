@@ -30,7 +30,7 @@ impl Answers {
         let timelines: Vec<_> = world.assets().all::<Timeline>().collect();
         let items = timelines.iter().flat_map(|timeline| &timeline.flow);
         let all: Vec<_> = items
-            .filter_map(|item| Some((&*item.name, item.hold().filter(|it| it.line.is_none())?)))
+            .filter_map(|item| Some((&*item.name, item.hold().filter(|it| it.awaited.is_none())?)))
             .collect();
         let mut meant: Vec<_> = all.iter().filter(|(own, _)| *own == name).collect();
         if meant.is_empty() {

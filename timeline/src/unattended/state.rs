@@ -11,7 +11,7 @@ use cueline_engine::{Entity, Transform, World};
 use serde_json::{Map, Value as Json, json};
 
 use crate::effects::Effect;
-use crate::system::Presented;
+use crate::tracks::screen;
 use crate::{Sequencing, Subtitles};
 
 /// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
@@ -103,8 +103,7 @@ fn describe_view(view: View) -> Json {
 }
 
 fn describe_screen(world: &World) -> Json {
-    let (screen, title) =
-        (world.screen(), world.resource::<Presented>().and_then(|it| it.title.as_ref()));
+    let (screen, title) = (world.screen(), screen::title(world));
     let transition = screen.transition.map(|transition| {
         let from = if let Backdrop::Color(color) = transition.from {
             color.to_string()

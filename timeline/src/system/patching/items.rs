@@ -7,12 +7,11 @@ use cueline_engine::{Time, World};
 
 use super::pairs::{Pair, Pairs};
 use crate::compile::{Edge, EdgeKind, ItemIndex, Role, Timeline};
+use crate::compile::{ItemKey, Passage};
 use crate::playback::{Id, Side, Stand, Window};
 use crate::system::life::Outcome;
-use crate::system::presenting::Shown;
 use crate::system::records::Open;
 use crate::system::sequencer::Sequencer;
-use crate::tracks::{ItemKey, Passage};
 
 /// An open span whose track has begun it, and has yet to be told of the new timeline.
 pub(super) struct Kept {
@@ -199,7 +198,7 @@ impl Sequencer {
             let (new, now) = (self.players[id].timeline.clone(), world.clock().now());
             let (span, old_span) = (&new.spans[index as usize], &old.spans[old_index as usize]);
             // Music and voices go on from where they are. All else keeps level with the playhead.
-            let keeps_age = span.is_free || span.line.is_some();
+            let keeps_age = span.is_free || span.is_beat;
             let moved =
                 if keeps_age { Time::ZERO } else { self.pace(world, id).0 - span.start - elapsed };
             let open = &mut self.runs[id].open[at];
@@ -216,8 +215,15 @@ impl Sequencer {
             instance.into_iter().for_each(|instance| self.rerank(world, id, index, instance));
             let mut context = self.track_context(world, id, target, following, Passage::Sought);
             old.tracks[old_span.track as usize].kind.end(old_span.item as usize, &mut context);
-            new.tracks[span.track as usize].kind.begin(span.item as usize, &mut context);
-            self.begin_presenting(world, Shown { player: id, track: span.track, item: span.item });
+            let item = (id, span.track, span.item);
+            self.call_track(
+                world,
+                item,
+                target,
+                following,
+                Passage::Sought,
+                |track, item, context| track.begin(item, context),
+            );
         }
     }
 

@@ -43,7 +43,7 @@ impl Sequencer {
             markers.filter(|(_, it)| it.action.is_some() && it.direction != Direction::Reverse);
         let waiting = self.players.transports[player.root].hold;
         let holds = (0..).zip(&player.timeline.flow).filter(|&(index, item)| {
-            item.hold().is_some_and(|it| it.line.is_none()) && waiting != Some((id, index))
+            item.hold().is_some_and(|it| it.awaited.is_none()) && waiting != Some((id, index))
         });
         let all = (markers.map(|(index, it)| (ItemIndex::Point(index), it.time, it.track)))
             .chain(holds.map(|(index, it)| (ItemIndex::Flow(index), it.time, it.track)));

@@ -115,11 +115,12 @@ impl Sequencer {
             self.open_spans(pair.id).into_iter().filter(is_lost).find_map(|span| {
                 let child = self.child_at(pair.id, span).map(|child| &self.players[child]);
                 let child = child.filter(|it| it.is_live()).map(|it| it.timeline.name());
-                let line = pair.old.spans[span as usize].line.as_ref();
-                let line = line.and_then(|it| it.id.as_deref().or(it.written.text.as_deref()));
-                child
-                    .map(|it| format!("the clip of `{it}`"))
-                    .or(line.map(|it| format!("the line `{it}`")))
+                let span = &pair.old.spans[span as usize];
+                let beat = span.identity.as_ref().filter(|_| span.is_beat).and_then(|it| {
+                    let text = |key| it.get(key).and_then(|it| it.as_str());
+                    Some(format!("the {} `{}`", text("type")?, text("item").or(text("text"))?))
+                });
+                child.map(|it| format!("the clip of `{it}`")).or(beat)
             })
         });
         within.or_else(|| {
@@ -180,7 +181,7 @@ impl Sequencer {
             }
             Some(ItemIndex::Span(index)) => {
                 let span = &pair.old.spans[index as usize];
-                let is_said = span.line.is_some() && self.runs[pair.id].find_open(index).is_ok();
+                let is_said = span.is_beat && self.runs[pair.id].find_open(index).is_ok();
                 let is_child = matches!(span.role, Role::Child(_));
                 (if is_said || is_child { OPEN_LINE_OR_CHILD } else { OTHER }, is_said)
             }

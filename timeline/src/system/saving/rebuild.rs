@@ -9,13 +9,13 @@ use rustc_hash::FxHashMap;
 
 use super::address::track_index;
 use super::records::*;
+use crate::compile::ItemKey;
 use crate::compile::{ItemIndex, Role, Timeline};
 use crate::ledger::SavedChannel;
 use crate::playback::{ClipClock, Id, Life, RecentHold, Transport, Window};
 use crate::system::director::{Director, bounded_speed};
 use crate::system::records::{DirectorRecord, Following, Open, Renewal, TrackState};
 use crate::system::sequencer::Sequencer;
-use crate::tracks::ItemKey;
 
 struct Rebuild<'a> {
     sequencer: Sequencer,
@@ -130,7 +130,6 @@ impl Rebuild<'_> {
         self.ids.insert(number, id);
         let this = &mut self.sequencer;
         this.players.set_life(id, saved.life);
-        this.presenters.extend((timeline.is_presented && saved.life != Life::Idle).then_some(id));
 
         let player = &mut this.players[id];
         player.backward = saved.backward;
@@ -154,8 +153,12 @@ impl Rebuild<'_> {
         run.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
         run.open.sort_by_key(|open| open.span);
         run.open.dedup_by_key(|open| open.span);
-        this.players.transports[root].followers +=
-            run.open.iter().filter(|it| it.following.is_some()).count() as u32;
+        for (open, following) in run.open.iter().filter_map(|it| Some((it, it.following.as_ref()?)))
+        {
+            let track = timeline.spans[open.span as usize].track;
+            this.active.insert(timeline.tracks[track as usize].statics, following.key, id);
+            this.players.transports[root].followers += 1;
+        }
         let is_idle = saved.life == Life::Idle;
         if run.open.len() != saved.open.len() || !is_idle && run.tracks.len() != saved.tracks.len()
         {

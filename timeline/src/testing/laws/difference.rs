@@ -7,8 +7,8 @@ use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, World};
 use serde_json::{Map, Value};
 
-use crate::system::Presented;
 use crate::testing::state;
+use crate::tracks::camera;
 
 /// Numbers that took different ways to one place may differ by this share, or this much below 1.
 const TOLERANCE: f64 = 1e-4;
@@ -38,7 +38,7 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
         entities.insert(key, fields);
     }
     (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
-    if world.resource::<Presented>().is_some_and(|presented| presented.is_lagging) {
+    if camera::is_lagging(world) {
         seen["camera"] = LAGGING.into();
     }
     Ok(without(seen, &["tick"]))

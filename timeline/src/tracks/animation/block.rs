@@ -7,7 +7,7 @@ use cueline_engine::animation::{ClipSet, Ease};
 use cueline_engine::assets::{Fields, Json, Length, Place, Speed};
 use cueline_engine::{Diagnostic, Time};
 
-use crate::inspect::Item;
+use crate::compile::Item;
 
 /// A clip on an animation track, as its file says.
 pub(super) struct Block {

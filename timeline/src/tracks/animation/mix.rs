@@ -6,7 +6,7 @@ use cueline_engine::Time;
 use smallvec::SmallVec;
 
 use super::block::BoundBlock;
-use crate::playback::Overtime;
+use crate::compile::Overtime;
 use crate::tracks::Sampling;
 
 /// Fades within fades count this deep, and no deeper.

@@ -1,5 +1,6 @@
 //! Gives the travel and turn of clips' root joints to the entity.
 
+mod carriers;
 mod nesting;
 mod route;
 mod stack;
@@ -14,14 +15,13 @@ use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Entity, Time, Transform};
 use rustc_hash::FxHashMap;
 
-pub(crate) use self::nesting::Nesting;
+pub(super) use self::carriers::BLENDER;
 use self::route::{ClipRoute, Route};
-use self::stack::{Arrival, SharedStack};
-pub(crate) use self::stack::{BlendedTravel, PoseLayer};
+use self::stack::{Arrival, BlendedTravel, SharedStack};
 use self::travel::Travel;
 use super::block::Block;
 use super::mix::Mix;
-use crate::tracks::{Driver, Drives, Heading, Layer, Sampling};
+use crate::compile::{Driver, Drives, Heading, Layer, Sampling};
 
 /// The entity that a track's root motion sets out from.
 pub(super) struct Origin(Arc<str>, Place);
@@ -138,7 +138,7 @@ impl Journey {
 
     /// Where an entity that sets out from this position and rotation has got to.
     fn follow(&self, at: &Sampling<'_>, mut place: (Vec3, Quat)) -> (Vec3, Quat) {
-        let (arrivals, whole) = match at.travel {
+        let (arrivals, whole) = match at.travel.and_then(|it| it.downcast_ref::<BlendedTravel>()) {
             Some(blended) => blended.at(at.time),
             None => {
                 (self.arrival(at.origin, at.time).into_iter().collect(), self.route.at(at.time))

@@ -11,7 +11,7 @@ use crate::tracks::{ItemKey, Passage, TrackContext};
 /// The voice of each open span; `None` while its timeline is disabled. A span that was skipped has
 /// no entry, and stays silent until the playhead is put somewhere else within it.
 #[derive(Default, Serialize, Deserialize)]
-pub(crate) struct SpanVoices(BTreeMap<ItemKey, Option<VoiceId>>);
+pub(super) struct SpanVoices(BTreeMap<ItemKey, Option<VoiceId>>);
 
 fn table<'a>(context: &'a mut TrackContext<'_>) -> &'a mut BTreeMap<ItemKey, Option<VoiceId>> {
     &mut context.world.resource_or_default::<SpanVoices>().0

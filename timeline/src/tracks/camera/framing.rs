@@ -6,7 +6,7 @@ use cueline_engine::scene::{Camera, View};
 
 /// A view, and the point that it is aimed at if it is aimed at one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Framing {
+pub(super) struct Framing {
     pub view: View,
     point: Option<Vec3>,
 }

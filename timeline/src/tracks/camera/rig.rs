@@ -14,7 +14,7 @@ use super::Framing;
 use super::path::Path;
 
 /// What a rig may ask of the scene.
-pub(crate) trait Set {
+pub(super) trait Set {
     /// From the director's space to the world's.
     fn space(&mut self) -> Affine3A;
 
@@ -23,7 +23,7 @@ pub(crate) trait Set {
 }
 
 /// A camera written in place, in its director's space.
-pub(crate) struct Rig {
+pub(super) struct Rig {
     range: Range<Time>,
     mount: Mount,
     aim: Aim,

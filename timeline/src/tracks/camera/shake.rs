@@ -8,7 +8,7 @@ use cueline_engine::scene::View;
 use cueline_engine::{Diagnostic, Time};
 
 /// Smooth noise on a view, as a function of a seed and the timeline's time.
-pub(crate) struct Shake {
+pub(super) struct Shake {
     /// The most that it moves along, and turns about, each of the view's own axes.
     metres: f32,
     degrees: f32,

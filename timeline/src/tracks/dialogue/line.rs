@@ -11,7 +11,7 @@ use crate::strings::{Strings, Wording, look_up};
 use crate::tracks::read_range;
 
 /// Something said, as its timeline has it.
-pub(crate) struct Line {
+pub(super) struct Line {
     pub id: Option<Arc<str>>,
     pub start: Time,
     pub end: Time,
@@ -64,6 +64,13 @@ impl Line {
         .with_code("long-voice");
         let help = "lengthen the line, or give it `\"overrun\": \"hold\"`";
         Some(fault.at(voice.place.clone()).with_outcome("the voice is cut").with_help(help))
+    }
+
+    /// What it is known by in an edited timeline.
+    pub fn identity(&self) -> Details {
+        let Wording { speaker, text, .. } = &self.written;
+        let named = Details::event("line").with("item", self.id.as_deref());
+        named.with("name", speaker.as_deref()).with("text", text.as_deref())
     }
 
     pub fn event(&self, phase: &str, wording: &Wording) -> Details {

@@ -9,7 +9,7 @@ const MAX_CHANGES: usize = 16_384;
 
 /// One sub-director clip on the way to a layer.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Nesting {
+pub(super) struct Nesting {
     /// Tells it from the parent's other clips.
     pub span: u32,
     pub window: Window,

@@ -18,7 +18,7 @@ const MAX_STRIDES: i64 = 65_536;
 
 /// An animation track's place among those that pose an entity.
 #[derive(Clone)]
-pub(crate) struct PoseLayer {
+pub(super) struct PoseLayer {
     driver: Arc<PoseDriver>,
     /// The sub-director clips that lead to its timeline, outermost first.
     pub path: SmallVec<[Nesting; 2]>,
@@ -61,7 +61,7 @@ impl PoseLayer {
 }
 
 /// The travel of layers on one entity, in the time of the innermost timeline that has them all.
-pub(crate) struct BlendedTravel {
+pub(super) struct BlendedTravel {
     shared: Arc<SharedStack>,
     /// By layer.
     origins: Vec<Option<Entity>>,

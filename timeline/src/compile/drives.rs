@@ -9,9 +9,28 @@ use cueline_engine::glam::Quat;
 use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
-use super::BlendedTravel;
+use super::Id;
 use crate::bind::Cast;
-use crate::playback::{Id, Overtimes, Players};
+
+/// What a player's past means for its drivers.
+pub(crate) trait History {
+    fn has_overtime(&self, id: Id) -> bool;
+    /// The holds that still show in a live player at the world's instant `now`, oldest first.
+    fn overtime(&self, id: Id, now: Time) -> Overtimes;
+    fn has_jumped(&self, id: Id) -> bool;
+    fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool;
+}
+
+/// A hold that is on or was just released, at one instant and in one player's time.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Overtime {
+    pub at: Time,
+    pub run: Time,
+    /// How far the blend back has come: 0 until the release, and then up to 1.
+    pub returned: f64,
+}
+
+pub(crate) type Overtimes = smallvec::SmallVec<[Overtime; 2]>;
 
 /// Gives a property its value, as a function of a timeline's time.
 pub trait Driver: Any + Send + Sync {
@@ -58,16 +77,16 @@ pub struct Sampling<'a> {
     /// For root motion: the rotation that it sets out with.
     pub(crate) heading: Option<Quat>,
     /// For root motion: the travel of several layers, to give in place of its own.
-    pub(crate) travel: Option<&'a BlendedTravel>,
+    pub(crate) travel: Option<&'a (dyn Any + Send + Sync)>,
     /// The player whose track it is, while that is live.
-    pub(crate) player: Option<(&'a Players, Id)>,
+    pub(crate) player: Option<(&'a dyn History, Id)>,
 }
 
 impl Sampling<'_> {
     /// Whether [`overtime`](Self::overtime) may give anything.
     #[inline]
     pub(crate) fn has_overtime(&self) -> bool {
-        self.player.is_some_and(|(all, id)| !all.transports[all[id].root].recent_holds.is_empty())
+        self.player.is_some_and(|(all, id)| all.has_overtime(id))
     }
 
     /// The holds that looping animation has run through, and has not yet come back from.
@@ -158,7 +177,7 @@ pub struct Drives<'a> {
     pub(crate) director: Entity,
     pub(crate) cast: &'a Cast,
     /// `None` for a timeline that is only being looked at.
-    pub(crate) player: Option<(&'a Players, Id)>,
+    pub(crate) player: Option<(&'a dyn History, Id)>,
     pub(crate) target: Entity,
     pub(crate) restores: bool,
     pub(crate) claims: Claims,
@@ -220,12 +239,12 @@ impl Drives<'_> {
 
     /// Whether [`is_left_out`](Self::is_left_out) may hold for anything.
     pub(crate) fn has_jumped(&self) -> bool {
-        self.player.is_some_and(|(all, id)| !all.transports[all[id].root].branches.is_empty())
+        self.player.is_some_and(|(all, id)| all.has_jumped(id))
     }
 
     /// Whether this stretch of the timeline lies wholly in what jumps have left out.
     pub(crate) fn is_left_out(&self, stretch: Range<Time>) -> bool {
-        self.player.is_some_and(|(players, id)| players.is_left_out(id, stretch))
+        self.player.is_some_and(|(players, id)| players.has_left_out(id, stretch))
     }
 
     /// Takes out the claims on properties that their entities lack, and reports each.

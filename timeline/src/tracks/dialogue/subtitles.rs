@@ -1,15 +1,14 @@
-//! What is being said, in which language, and how the engine draws it.
-
-mod drawing;
+//! What is being said, and in which language.
 
 use std::sync::Arc;
 
 use cueline_engine::assets::Handle;
-use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
+use cueline_engine::{Diagnostic, Entity, Time, World};
 
-pub use self::drawing::SubtitleStyle;
+use super::DialogueTrack;
 use crate::Sequencing;
-use crate::strings::{Language, Strings, check_language, look_up};
+use crate::strings::{Language, Strings, Wording, check_language, look_up};
+use crate::tracks::{ActiveItem, Playheads};
 
 /// A line that is being said, in the world's language.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,7 +52,21 @@ pub trait Subtitles: Sequencing {
 
 impl Subtitles for World {
     fn subtitles(&self) -> Vec<Subtitle> {
-        crate::system::subtitles(self)
+        let mut lines = self.playheads().map(Playheads::active).unwrap_or_default();
+        lines.sort_by_cached_key(ActiveItem::written_order);
+        let subtitle = |active: ActiveItem<'_, DialogueTrack>| {
+            let line = &active.track.lines[active.item];
+            let Wording { text, speaker, .. } = line.wording(self, active.playhead.strings());
+            Subtitle {
+                id: line.id.clone(),
+                speaker: speaker.filter(|speaker| !speaker.is_empty()),
+                text: text.unwrap_or_default(),
+                director: active.playhead.entity(),
+                start: line.start,
+                end: line.end,
+            }
+        };
+        lines.into_iter().map(subtitle).collect()
     }
 
     fn language(&self) -> Option<&str> {
@@ -81,11 +94,4 @@ impl Subtitles for World {
     fn check_language(&self) -> Result<(), Diagnostic> {
         check_language(self)
     }
-}
-
-pub(crate) fn install(app: &mut App) {
-    let world = app.world_mut();
-    world.assets_mut().add_kind::<Strings>();
-    world.save_resource::<Language>("@language");
-    app.add_system(Stage::Late, drawing::draw);
 }

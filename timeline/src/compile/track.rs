@@ -2,15 +2,15 @@
 
 use std::any::Any;
 use std::ops::Range;
+use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Handle, Json, Loader};
+use cueline_engine::assets::{Fields, Json, Loader, Place};
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
-use super::{Drives, Schedule};
-use crate::inspect::Item;
+use super::{Drives, Playhead, Playheads, Schedule};
 use crate::strings::Strings;
 
 /// A kind of track. Register one with [`add_track_kind`](crate::Sequencing::add_track_kind).
@@ -36,8 +36,9 @@ pub trait Track: Any + Send + Sync {
     /// The playhead has come into an item of [`Schedule::span`].
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {}
 
-    /// An item that has begun has a new [`age`](TrackContext::age), or has been disabled or
-    /// enabled: its director has paused, changed speed, or been put somewhere else within it.
+    /// An item that has begun has a new [`age`](TrackContext::age), because its director has paused,
+    /// changed speed or been moved. It is also called when the item is disabled or enabled, and
+    /// when the language or a file has changed.
     fn follow(&self, item: usize, context: &mut TrackContext<'_>) {}
 
     /// The playhead has left an item of [`Schedule::span`], or its timeline has stopped.
@@ -52,6 +53,44 @@ pub trait Track: Any + Send + Sync {
 
     /// The playhead has reached an item of [`Schedule::point`].
     fn fire(&self, item: usize, context: &mut TrackContext<'_>) {}
+
+    /// The late pass, for what goes by priority and not by property, such as the view. It runs
+    /// after skeletons are posed in each step, and after each command, once any item of the kind
+    /// has begun. It finds the engine's `Screen` as the kinds registered before it have left it.
+    fn present(playheads: Playheads<'_>, world: &mut World)
+    where
+        Self: Sized,
+    {
+    }
+
+    /// Forgets what [`present`](Self::present) remembers from step to step, because this `director`
+    /// has been sought or scrubbed. With `None`, a snapshot has been restored.
+    fn forget(director: Option<Entity>, world: &mut World)
+    where
+        Self: Sized,
+    {
+    }
+
+    /// For an item that [waits](super::Span::wait): the age at which it is done, if that is after its
+    /// end. Give [`Time::FOREVER`] until that is known. It is asked again on each step of the wait.
+    fn overrun(&self, item: usize, playhead: Playhead<'_>, world: &World) -> Option<Time> {
+        None
+    }
+
+    /// The journal's entry for a span's beginning or end, if that depends on the world. It takes the
+    /// place of [`journal_begin`](super::Span::journal_begin) and its fellow.
+    fn event(
+        &self,
+        item: usize,
+        is_begin: bool,
+        playhead: Playhead<'_>,
+        world: &World,
+    ) -> Option<Details> {
+        None
+    }
+
+    /// Tells `cueline check` what the track refers to, apart from its own target.
+    fn check(&self, check: &mut Check<'_>) {}
 
     /// What tools draw on its [lane](crate::inspect::Lane). With `None`, the default, they draw
     /// what it put on the schedule, named by its journal events.
@@ -80,8 +119,62 @@ pub struct TrackContext<'a> {
     pub passage: Passage,
     /// Whether this is a nested timeline on a disabled entity, which should not be heard or seen.
     pub is_disabled: bool,
-    /// Its timeline's string table, else that of the nearest driver which has one.
-    pub(crate) strings: Option<Handle<Strings>>,
+    /// The playing timeline. In [`Track::end`], the item is still among the active ones.
+    pub playhead: Playhead<'a>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+impl TrackContext<'_> {
+    /// Reports a fault to the diagnostics, and once for each director to the journal.
+    pub fn warn(&mut self, fault: Diagnostic) {
+        self.warnings.push(fault);
+    }
+}
+
+/// What [`Track::check`] fills in.
+#[derive(Default)]
+pub struct Check<'a> {
+    pub(crate) strings: Option<&'a Strings>,
+    pub(crate) targets: Vec<(Arc<str>, Place)>,
+    pub(crate) texts: Vec<(&'static str, Option<Arc<str>>, Time)>,
+    pub(crate) faults: Vec<Diagnostic>,
+}
+
+impl Check<'_> {
+    /// Declares a target, which has to lead to one entity.
+    pub fn target(&mut self, target: &str, place: &Place) {
+        self.targets.push((target.into(), place.clone()));
+    }
+
+    /// Declares that the item at `start` shows words, which each language has to have under `id`.
+    /// Messages call it by `noun`, such as "line".
+    pub fn text(&mut self, noun: &'static str, id: Option<&str>, start: Time) {
+        self.texts.push((noun, id.map(Into::into), start));
+    }
+}
+
+/// A clip, span, key or marker on a [`Lane`](crate::inspect::Lane). Its times may lie outside the timeline.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Item {
+    /// When it begins, in its timeline's time.
+    pub start: Time,
+    /// `None` for an instant, and [`Time::FOREVER`] for a stretch that has no end of its own.
+    pub end: Option<Time>,
+    /// A few words, such as the name of a clip or an action. It may be empty.
+    pub label: Arc<str>,
+}
+
+impl Item {
+    /// Something that lasts from `start` to `end`.
+    pub fn stretch(start: Time, end: Time, label: impl Into<Arc<str>>) -> Self {
+        Self { start, end: Some(end), label: label.into() }
+    }
+
+    /// Something that happens at `time`.
+    pub fn instant(time: Time, label: impl Into<Arc<str>>) -> Self {
+        Self { start: time, end: None, label: label.into() }
+    }
 }
 
 /// Names one passing of one item, for a track to keep its state under. Later ones are greater.
@@ -119,7 +212,7 @@ pub fn item_event(kind: &str, item: &mut Fields<'_>) -> Details {
 }
 
 /// Reads an item's `start` and `end`.
-pub(super) fn read_range(item: &mut Fields<'_>) -> Result<Range<Time>, Diagnostic> {
+pub(crate) fn read_range(item: &mut Fields<'_>) -> Result<Range<Time>, Diagnostic> {
     let (start, end): (Time, Json<'_>) = (item.need("start")?, item.need("end")?);
     let range = start..end.read()?;
     if range.end < start { Err(end.fault("the span ends before it starts")) } else { Ok(range) }

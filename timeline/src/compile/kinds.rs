@@ -1,0 +1,94 @@
+//! Finding a kind of track by its `type`.
+
+use std::any::TypeId;
+
+use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::{Diagnostic, Entity, World};
+
+use super::{Playheads, Schedule, Track};
+
+type Read =
+    fn(&mut Fields<'_>, &mut Schedule, &mut Loader<'_>) -> Result<Box<dyn Track>, Diagnostic>;
+
+/// The functions of a [`Track`] that take no track.
+#[derive(Clone, Copy)]
+pub(crate) struct TrackKind {
+    pub id: TypeId,
+    /// Its place among the kinds, in the order of their registering.
+    pub order: usize,
+    pub read: Read,
+    pub present: fn(Playheads<'_>, &mut World),
+    pub forget: fn(Option<Entity>, &mut World),
+}
+
+impl TrackKind {
+    pub fn of<T: Track>(order: usize) -> Self {
+        let read: Read = |track, schedule, loader| Ok(Box::new(T::read(track, schedule, loader)?));
+        Self { id: TypeId::of::<T>(), order, read, present: T::present, forget: T::forget }
+    }
+}
+
+/// The kinds of track that a world knows, by their `type`.
+#[derive(Default)]
+pub(crate) struct TrackKinds(Vec<(Box<str>, TrackKind)>);
+
+impl TrackKinds {
+    pub fn add<T: Track>(&mut self, name: &str) {
+        self.put(name, TrackKind::of::<T>(0));
+    }
+
+    /// Adds all of `others`.
+    pub fn append(&mut self, others: Self) {
+        others.0.into_iter().for_each(|(name, kind)| self.put(&name, kind));
+    }
+
+    /// One that replaces another takes its place in the order.
+    fn put(&mut self, name: &str, kind: TrackKind) {
+        let order = self.0.iter().position(|(other, _)| **other == *name).unwrap_or(self.0.len());
+        self.0.splice(
+            order..self.0.len().min(order + 1),
+            [(name.into(), TrackKind { order, ..kind })],
+        );
+    }
+
+    /// Accepts tracks of a kind whose code is not here, unless it is. They do nothing.
+    pub fn add_stand_in(&mut self, name: &str) {
+        if !self.has(name) {
+            self.add::<StandIn>(name);
+        }
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|(name, _)| &**name)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.names().any(|other| other.eq_ignore_ascii_case(name))
+    }
+
+    pub fn find(&self, written: Json<'_>) -> Result<TrackKind, Diagnostic> {
+        let name = written.read::<&str>()?.trim();
+        let found = self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
+        found.map(|(_, kind)| *kind).ok_or_else(|| {
+            let known: Vec<_> = self.names().collect();
+            let fault = written.fault(format!("unknown track type `{name}`"));
+            fault
+                .with_code("unknown-track")
+                .with_help(format!("the types are `{}`", known.join("`, `")))
+                .with_suggestion(name, known)
+        })
+    }
+}
+
+struct StandIn;
+
+impl Track for StandIn {
+    fn read(
+        track: &mut Fields<'_>,
+        _: &mut Schedule,
+        _: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
+        track.allow_any();
+        Ok(Self)
+    }
+}

@@ -1,0 +1,74 @@
+//! Fills in the engine's `Screen` from the scenes that are active.
+
+use std::sync::Arc;
+
+use cueline_engine::World;
+use cueline_engine::overlay::{Align, Edge, Spot, Text};
+use cueline_engine::properties::Color;
+use cueline_engine::screen::{Backdrop, Screen, Transition};
+
+use super::{Scene, ScreenTrack};
+use crate::strings::look_up;
+use crate::tracks::camera::view_before;
+use crate::tracks::{Playhead, Playheads};
+
+/// The resource that holds the title card.
+#[derive(Default)]
+struct Card(Option<Text>);
+
+/// The title card that shows.
+pub(crate) fn title(world: &World) -> Option<&Text> {
+    world.resource::<Card>()?.0.as_ref()
+}
+
+pub(super) fn draw_title(world: &mut World) {
+    if let Some(title) = title(world).cloned() {
+        world.overlay_mut().text(title);
+    }
+}
+
+pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
+    let (mut screen, mut title) = (world.screen(), None);
+    for active in playheads.active::<ScreenTrack>() {
+        let (scene, playhead) = (&active.track.scenes[active.item], active.playhead);
+        let time = playhead.time(world);
+        screen.is_input_locked |= scene.locks_input;
+        screen.transition = transition(world, playhead, scene).or(screen.transition);
+        let bars = scene.letterbox(time);
+        let is_wider =
+            bars.is_some_and(|bars| screen.letterbox.is_none_or(|it| it.amount <= bars.amount));
+        screen.letterbox = if is_wider { bars } else { screen.letterbox };
+        if let Some(written) = &scene.title {
+            let text = look_up(world, playhead.strings(), written.id.as_deref()).text;
+            title =
+                Some(card(text.unwrap_or_else(|| written.text.clone()), scene.title_opacity(time)));
+        }
+    }
+    *world.resource_or_default::<Screen>() = screen;
+    *world.resource_or_default() = Card(title);
+}
+
+fn transition(world: &mut World, playhead: Playhead<'_>, scene: &Scene) -> Option<Transition> {
+    let time = playhead.time(world);
+    if let Some(exit) = scene.exit
+        && let Some(progress) = exit.blend.progress(scene.end - time)
+    {
+        let to = Backdrop::Color(exit.color.unwrap_or(Color::BLACK));
+        return Some(Transition::new(exit.pattern?, to, progress.clamp(0.0, 1.0)));
+    }
+    let entrance = scene.entrance?;
+    let (pattern, progress) = (entrance.pattern?, entrance.blend.progress(time - scene.start)?);
+    let before = entrance.color.is_none().then(|| view_before(world, playhead, scene.start));
+    // With no shot on either side the two pictures would be one, and nothing would be seen to change.
+    let differs = |&view: &_| world.screen().shot.is_some() || Some(view) != world.main_view();
+    let color = Backdrop::Color(entrance.color.unwrap_or(Color::BLACK));
+    let from = before.flatten().filter(differs).map_or(color, Backdrop::View);
+    Some(Transition::new(pattern, from, progress.clamp(0.0, 1.0)))
+}
+
+fn card(words: Arc<str>, opacity: f32) -> Text {
+    let mut card = Text::new(words).at(Spot::fraction(0.5, 0.36));
+    (card.size, card.width, card.opacity, card.edge) = (72.0, Some(1000.0), opacity, Edge::Shadow);
+    card.align = Align::Center;
+    card
+}
