@@ -22,19 +22,54 @@ mod pace;
 mod preview;
 mod upkeep;
 
-use cueline_engine::World;
+use cueline_engine::{Entity, Time, World};
 
 pub use component::{Effect, EffectState};
 pub(crate) use file::load_timeline;
 pub use file::{EffectFile, preset_names, preset_source};
 pub use handle::{EffectBudget, EffectHandle, Effects};
-pub(crate) use layers::{emission_end, is_layer, is_led, share_time};
+pub(crate) use layers::{is_layer, share_time};
 pub use preview::add_preview_scene;
-pub(crate) use upkeep::{News, are_at_rest, is_frozen, notice, settle};
+pub(crate) use upkeep::{are_at_rest, notice};
+
+use crate::sequencer::{News, Wrappers};
 
 pub(crate) fn install(world: &mut World) {
     file::install(world);
     world.add_component_reader::<Effect>("effect", Effect::read);
     world.save_component::<Effect>("@effect");
     world.save_resource::<upkeep::Roster>("@effects");
+}
+
+/// Effects, as the sequencer knows them.
+pub(crate) struct EffectWrappers;
+
+impl Wrappers for EffectWrappers {
+    fn notice(&self, world: &mut World) -> Vec<(Entity, News)> {
+        upkeep::notice(world)
+    }
+
+    fn settle(&self, world: &mut World) {
+        upkeep::settle(world);
+    }
+
+    fn is_wrapper(&self, world: &World, entity: Entity) -> bool {
+        world.ecs().satisfies::<&Effect>(entity)
+    }
+
+    fn count(&self, world: &World) -> usize {
+        world.ecs().query::<&Effect>().iter().len()
+    }
+
+    fn is_frozen(&self, world: &World, director: Entity) -> bool {
+        layers::effect_of(world, director).is_some_and(|effect| effect.is_frozen)
+    }
+
+    fn is_led(&self, world: &World, director: Entity) -> bool {
+        layers::effect_of(world, director).is_some_and(|effect| effect.is_led)
+    }
+
+    fn emission_end(&self, world: &World, director: Entity) -> Option<Time> {
+        layers::effect_of(world, director)?.timekeeper.shown_run(world.clock())?.1
+    }
 }

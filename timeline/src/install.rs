@@ -4,19 +4,30 @@ use cueline_engine::assets::{Asset, Loader};
 use cueline_engine::{App, Diagnostic};
 
 use crate::compile::Timeline;
+use crate::director::{Director, OnSequence};
 use crate::effects::{self, EffectFile};
-use crate::{system, tracks};
+use crate::strings::{Language, Strings};
+use crate::{save, sequencer, sequencing, tracks};
 
 /// Adds the sequencer to an app: its systems, its components and its built-in actions.
 /// A second call does nothing.
 pub fn install(app: &mut App) {
-    if system::sequencer(app.world()).is_some() {
+    if sequencer::sequencer(app.world()).is_some() {
         return;
     }
     tracks::kinds(app.world_mut());
     tracks::BUILT_IN.iter().for_each(|kind| (kind.install)(app));
-    effects::install(app.world_mut());
-    system::install(app);
+    sequencer::install(app, &effects::EffectWrappers);
+    let world = app.world_mut();
+    world.add_component_reader::<Director>("director", Director::read);
+    world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
+    world.save_component::<OnSequence>("@onSequence");
+    world.save_resource::<Language>("@language");
+    world.assets_mut().add_kind::<Timeline>();
+    world.assets_mut().add_kind::<Strings>();
+    sequencing::install_actions(world);
+    effects::install(world);
+    world.save_part("@sequencer", save::SequencerPart);
 }
 
 impl Asset for Timeline {

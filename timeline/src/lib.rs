@@ -35,33 +35,36 @@
 //! What these pages show is stable. The items that are hidden from them serve Cueline's own command
 //! and editor, and may change in any release.
 
-mod bind;
+mod binding;
 pub mod builder;
 mod compile;
+mod director;
 pub mod document;
 pub mod effects;
+mod events;
 pub mod export;
 pub mod inspect;
 mod install;
-mod ledger;
 pub mod lint;
 pub mod manifest;
 mod patch;
 mod playback;
+mod save;
 pub mod schema;
+mod sequencer;
+mod sequencing;
+mod stack;
 mod strings;
-mod system;
 pub mod testing;
 pub mod tracks;
 mod unattended;
 
 pub use compile::{Choice, Timeline};
 pub use cueline_engine::{self as engine, Diagnostic, Time, seconds};
+pub use director::{Director, DirectorState, OnSequence, Position, Status};
+pub use events::{Counters, Notice, Subscription, Wait, WaitOutcome};
 pub use install::install;
 pub use playback::{DirectorClock, Looping};
+pub use sequencing::{DirectorHandle, Sequencing};
 pub use strings::Strings;
-pub use system::{
-    Counters, Director, DirectorHandle, DirectorState, Notice, OnSequence, Position, Sequencing,
-    Status, Subscription, Wait, WaitOutcome,
-};
 pub use tracks::dialogue::{Subtitle, SubtitleStyle, Subtitles};

@@ -29,6 +29,7 @@ mod markers;
 mod nesting;
 mod places;
 mod report;
+mod setup;
 mod skips;
 mod stage;
 mod targets;

@@ -6,7 +6,9 @@
 //! any two events and go on later, with no other state to keep.
 
 mod branches;
+mod cache;
 mod children;
+mod mode;
 mod next;
 mod overtime;
 mod player;
@@ -16,6 +18,8 @@ mod tree;
 mod window;
 
 pub(crate) use branches::Branch;
+pub(crate) use cache::Gauges;
+pub(crate) use mode::{Mode, Policy};
 pub(crate) use next::{Due, Step};
 pub(crate) use overtime::RecentHold;
 pub(crate) use player::{Life, Player, Side};

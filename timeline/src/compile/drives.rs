@@ -10,7 +10,7 @@ use cueline_engine::properties::{Lanes, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
 use super::Id;
-use crate::bind::Cast;
+use crate::binding::Cast;
 
 /// What a player's past means for its drivers.
 pub(crate) trait History {

@@ -11,7 +11,7 @@ use cueline_engine::{Diagnostic, Time, Transform};
 use serde_json::Value;
 
 use super::{Condition, Timeline};
-use crate::bind::Bindings;
+use crate::binding::Bindings;
 
 /// Names a player, and whatever else is kept for it. It is reused once that player is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]

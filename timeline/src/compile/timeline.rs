@@ -14,7 +14,7 @@ use super::{
     Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Role, Schedule, Span, Track,
     TrackKind, TrackKinds,
 };
-use crate::bind::Slot;
+use crate::binding::Slot;
 use crate::strings::Strings;
 
 /// A `*.timeline.json` file, compiled: immutable, and shared by every director that plays it.

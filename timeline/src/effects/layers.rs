@@ -125,16 +125,6 @@ pub(crate) fn is_layer(world: &World, entity: Entity) -> bool {
     world.get::<Emitter>(entity).is_some_and(|emitter| emitter.is_layer())
 }
 
-/// Whether this is the director of an effect that something else keeps the time of.
-pub(crate) fn is_led(world: &World, director: Entity) -> bool {
-    effect_of(world, director).is_some_and(|effect| effect.is_led)
-}
-
-/// The age at which a clip stops the effect that has this director, if that is known.
-pub(crate) fn emission_end(world: &World, director: Entity) -> Option<Time> {
-    effect_of(world, director)?.timekeeper.shown_run(world.clock())?.1
-}
-
 pub(super) fn effect_of(world: &World, director: Entity) -> Option<Ref<'_, Effect>> {
     world.get::<Effect>(world.parent(director)?).filter(|effect| effect.root == Some(director))
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, EffectState, layers, share_time};
 use crate::compile::ItemKey;
+use crate::sequencer::News;
 use crate::{Sequencing, Wait, WaitOutcome};
 
 /// A resource, there from a world's first effect on.
@@ -28,19 +29,6 @@ fn find(world: &World, is_wanted: impl Fn(Entity, &Effect) -> bool) -> Vec<Entit
     let mut found: Vec<_> = wanted.map(|(entity, _)| entity).collect();
     found.sort_unstable_by_key(|&entity| (world.spawn_order(entity), entity));
     found
-}
-
-/// What has happened to an effect, for its director to heed.
-#[derive(Clone, Copy)]
-pub(crate) enum News {
-    /// It has frozen or thawed.
-    Frozen,
-    /// Another clip plays it now, or none does and it waits.
-    Clip { key: Option<ItemKey>, is_silent: bool },
-    /// Its clip has ended its emission, or is under way again.
-    Emission,
-    /// It goes on by itself.
-    Freed,
 }
 
 /// Takes account of new effects, changed files, disabled owners and the clips that play effects,
@@ -84,11 +72,6 @@ pub(crate) fn notice(world: &mut World) -> Vec<(Entity, News)> {
     directors
 }
 
-/// Whether this is the director of an effect that is paused or disabled.
-pub(crate) fn is_frozen(world: &World, director: Entity) -> bool {
-    layers::effect_of(world, director).is_some_and(|effect| effect.is_frozen)
-}
-
 /// Whether no effect is on its way to being drained.
 pub(crate) fn are_at_rest(world: &World) -> bool {
     let is_ageing = |effect: &Effect| effect.timekeeper.pace(world.clock()) > 0.0;
@@ -96,7 +79,7 @@ pub(crate) fn are_at_rest(world: &World) -> bool {
 }
 
 /// Does all that follows from each effect's age: what shows, its waits and its end.
-pub(crate) fn settle(world: &mut World) {
+pub(super) fn settle(world: &mut World) {
     let Some(roster) = world.resource_mut::<Roster>().filter(|it| !it.is_settling) else { return };
     roster.is_settling = true;
     let mut over = Vec::new();

@@ -5,8 +5,9 @@ use cueline_engine::{Entity, Time, World};
 
 use super::{Lane, Weight, lanes_with};
 use crate::compile::{Nest, Span, Timeline};
+use crate::director::DirectorState;
 use crate::playback::{Id, Looping};
-use crate::system::{DirectorState, Sequencer};
+use crate::sequencer::Sequencer;
 use crate::tracks::animation::clip_weights;
 
 /// One timeline and its playhead: a director's own, or one that a sub-director clip plays.
@@ -20,7 +21,7 @@ pub struct Player<'a> {
 /// The outermost directors that are showing their timelines, oldest first: those that have started
 /// or been scrubbed, and have not finished or been stopped. A paused one counts.
 pub fn players(world: &World) -> Vec<Player<'_>> {
-    let Some(sequencer) = crate::system::sequencer(world) else { return Vec::new() };
+    let Some(sequencer) = crate::sequencer::sequencer(world) else { return Vec::new() };
     let transports = &sequencer.players.transports;
     let mut roots: Vec<_> =
         transports.iter().map(|(id, _)| id).filter(|&id| sequencer.players[id].is_live()).collect();

@@ -14,8 +14,8 @@ use rustc_hash::FxHashSet;
 
 use super::listing::{Kind, files_under, identity, nothing_to_check};
 use super::{Extent, Report, faults_in, is_built_in};
+use crate::director::WrittenPlaces;
 use crate::effects::Effect;
-use crate::system::WrittenPlaces;
 use crate::{Strings, Timeline, manifest};
 
 type Register = Box<dyn Fn(&mut World)>;

@@ -12,7 +12,7 @@ use super::tree::{Playing, Tree};
 use super::{Context, fault};
 use crate::compile::Span;
 use crate::effects::Effect;
-use crate::system::{
+use crate::sequencer::{
     MAX_ENTITIES, MAX_LIVE_NESTED_PLAYERS, MAX_NESTED_PLAYERS, MAX_NESTED_PLAYERS_IN_WORLD,
     NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
 };

@@ -5,12 +5,13 @@ use cueline_engine::animation::Animator;
 use cueline_engine::assets::Place;
 use cueline_engine::{Diagnostic, Entity, World};
 
+use super::setup::Setup;
 use super::targets::emits;
 use super::tree::Tree;
 use super::{Context, fault};
 use crate::OnSequence;
 use crate::compile::Point;
-use crate::system::{Setup, WrittenPlaces};
+use crate::director::WrittenPlaces;
 
 /// Empty for a point that is no marker.
 pub(super) fn action_of(point: &Point) -> &str {

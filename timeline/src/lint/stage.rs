@@ -10,12 +10,13 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::fault;
+use super::setup::Setup;
 use super::tree::{Playing, Tree};
-use crate::bind::Bindings;
+use crate::binding::Bindings;
 use crate::compile::{Role, Span, Timeline};
 use crate::effects::Effect;
 use crate::playback::Looping;
-use crate::system::{MAX_DEPTH, Setup};
+use crate::sequencer::MAX_DEPTH;
 
 /// Prefabs that spawn prefabs can double at each level.
 const MAX_ENTITIES: u32 = 250_000;

@@ -5,12 +5,13 @@ use cueline_engine::particles::Emitter;
 use cueline_engine::{Entity, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::setup::{Setup, is_instance};
 use super::tree::{Playing, Tree};
 use super::{Context, Extent, fault};
-use crate::bind::{Bindings, Lost};
+use crate::binding::{Bindings, Lost};
 use crate::compile::Role;
 use crate::effects::Effect;
-use crate::system::{claims_of, is_instance};
+use crate::sequencer::claims_of;
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
@@ -67,7 +68,7 @@ impl Check<'_, '_> {
         if let Some(parent) = playing.parent.map(|parent| &tree.playings[parent]) {
             clips.for_each(|(bindings, place)| self.bindings(parent, bindings, place));
         }
-        let written = crate::system::Setup::of(self.context.world, playing.entity)
+        let written = Setup::of(self.context.world, playing.entity)
             .and_then(|setup| setup.place)
             .filter(|_| playing.own.is_some());
         if let Some(own) = &playing.own {

@@ -8,10 +8,11 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use indexmap::IndexMap;
 
 use super::fault;
-use crate::bind::{Bindings, Cast, Driving};
+use super::setup::Setup;
+use crate::binding::{Bindings, Cast, Driving};
 use crate::compile::{CompiledTrack, Condition, Nest, Role, Timeline};
 use crate::playback::Window;
-use crate::system::{MAX_DEPTH, Setup};
+use crate::sequencer::MAX_DEPTH;
 
 /// Timelines that each play several others can double at each level.
 const MAX_PLAYINGS: usize = 10_000;

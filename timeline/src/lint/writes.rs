@@ -9,10 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::conditions::can_all_hold;
 use super::tree::{Playing, Tree, overlap};
 use super::{Context, fault};
-use crate::compile::{Claim, Claims, Drives, Layer};
-use crate::compile::{CompiledTrack, Condition, Role, Span};
-use crate::ledger::is_reserved;
-use crate::system::claims_of;
+use crate::compile::{Claim, Claims, CompiledTrack, Condition, Drives, Layer, Role, Span};
+use crate::sequencer::claims_of;
+use crate::stack::is_reserved;
 
 /// How many earlier writers each is compared with, so that the work grows in a straight line.
 pub(super) const MAX_RIVALS: usize = 64;

@@ -4,7 +4,7 @@ use cueline_engine::journal::Entry;
 use cueline_engine::{Diagnostic, Time};
 
 use super::Headless;
-use crate::system::until_next_event;
+use crate::sequencer::until_next_event;
 use crate::{DirectorState, Status};
 
 /// How often one step is cut at an event. Directors that restart each other at one instant would

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::Trial;
 use super::difference::observe;
 use super::viewing::MAX_MOMENTS;
-use crate::system::{held_directors, left_out, present, sample, written_by};
+use crate::sequencer::{held_directors, left_out, present, sample, written_by};
 use crate::testing::Headless;
 use crate::{DirectorClock, DirectorHandle, Sequencing, Status};
 

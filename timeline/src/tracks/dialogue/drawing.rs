@@ -82,7 +82,7 @@ impl SubtitleStyle {
 }
 
 pub(super) fn draw(world: &mut World) {
-    let (lines, held) = (world.subtitles(), crate::system::held_directors(world));
+    let (lines, held) = (world.subtitles(), crate::sequencer::held_directors(world));
     if lines.is_empty() && held.is_empty() {
         return;
     }

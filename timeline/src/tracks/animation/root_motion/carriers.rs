@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::nesting::Nesting;
 use super::stack::{BlendedTravel, PoseLayer};
-use crate::ledger::{Carries, Owner, PoseWriter, TravelBlender};
 use crate::playback::Players;
+use crate::stack::{Carries, Owner, PoseWriter, TravelBlender};
 
 type Layers = Vec<(Owner, PoseLayer)>;
 

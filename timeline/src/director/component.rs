@@ -1,0 +1,254 @@
+//! The `Director` and `OnSequence` components.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cueline_engine::assets::{Handle, Json, Loader, Place, Speed};
+use cueline_engine::scene::Blueprint;
+use cueline_engine::time::MAX_SPEED;
+use cueline_engine::{Diagnostic, Entity, Time};
+use serde::{Deserialize, Serialize};
+
+use crate::binding::{Binding, Bindings};
+use crate::compile::Timeline;
+use crate::playback::{DirectorClock, Id, Looping};
+
+/// A component that plays a timeline against its entity's subtree.
+///
+/// It holds how the director begins. Once it is on an entity, command it through
+/// [`Sequencing::director`](crate::Sequencing::director). Dropping it, as by a despawn, cancels
+/// the timeline.
+#[derive(Debug)]
+pub struct Director {
+    pub(crate) settings: Settings,
+    pub(crate) adoption: Option<Adoption>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    pub timeline: Handle<Timeline>,
+    pub time: Time,
+    pub speed: f64,
+    pub playing: bool,
+    pub looping: Looping,
+    pub laps: Option<u32>,
+    pub clock: DirectorClock,
+    pub refuses_conflicts: bool,
+    pub bindings: Bindings,
+    /// Whether it was played from code.
+    pub is_passing: bool,
+    /// Whether it was read from a file.
+    pub is_authored: bool,
+}
+
+/// The directors whose components have been dropped, each with its order of creation.
+pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
+
+/// Tells the sequencer when the component is dropped.
+#[derive(Debug)]
+pub(crate) struct Adoption {
+    dropped: Dropped,
+    director: (u64, Id),
+}
+
+impl Adoption {
+    pub fn new(dropped: Dropped, order: u64, root: Id) -> Self {
+        Self { dropped, director: (order, root) }
+    }
+}
+
+impl Drop for Adoption {
+    fn drop(&mut self) {
+        self.dropped.lock().unwrap_or_else(PoisonError::into_inner).push(self.director);
+    }
+}
+
+/// A resource that has scenes remember where things are written. A game does without it, since a
+/// place keeps the whole text of its file in memory.
+#[derive(Default)]
+pub(crate) struct WrittenPlaces {
+    /// The action that each `onSequence` field names.
+    pub hooks: Vec<(Arc<str>, Place)>,
+}
+
+/// Where an entity's director is written, in a world that has [`WrittenPlaces`].
+#[derive(Clone)]
+pub(crate) struct DirectorPlace(pub Place);
+
+pub(crate) fn bounded_speed(speed: f64) -> f64 {
+    if speed.is_nan() { 0.0 } else { speed.clamp(-MAX_SPEED, MAX_SPEED) }
+}
+
+impl Director {
+    /// A director that plays `timeline` once, from 0, as soon as it can.
+    pub fn new(timeline: Handle<Timeline>) -> Self {
+        let (looping, clock, bindings) = Default::default();
+        let settings = Settings {
+            timeline,
+            time: Time::ZERO,
+            speed: 1.0,
+            playing: true,
+            looping,
+            laps: None,
+            clock,
+            refuses_conflicts: false,
+            is_passing: false,
+            is_authored: false,
+            bindings,
+        };
+        Self { settings, adoption: None }
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
+        change(&mut self.settings);
+        self
+    }
+
+    /// Makes it wait for [`play`](crate::DirectorHandle::play).
+    #[must_use]
+    pub fn paused(self) -> Self {
+        self.with(|settings| settings.playing = false)
+    }
+
+    /// Makes it start at `time`, in the state that a scrub there gives.
+    #[must_use]
+    pub fn starting_at(self, time: Time) -> Self {
+        self.with(|settings| settings.time = time)
+    }
+
+    /// Sets its speed, within ±1,000,000. A negative one plays backward.
+    #[must_use]
+    pub fn with_speed(self, speed: f64) -> Self {
+        self.with(|settings| settings.speed = bounded_speed(speed))
+    }
+
+    /// Sets what it does at the end of its timeline.
+    #[must_use]
+    pub fn looping(self, looping: Looping) -> Self {
+        self.with(|settings| settings.looping = looping)
+    }
+
+    /// Makes a loop end after so many laps. It plays at least one.
+    #[must_use]
+    pub fn with_laps(self, laps: u32) -> Self {
+        self.with(|settings| settings.laps = Some(laps))
+    }
+
+    /// Sets what moves its playhead.
+    #[must_use]
+    pub fn with_clock(self, clock: DirectorClock) -> Self {
+        self.with(|settings| settings.clock = clock)
+    }
+
+    /// Makes it refuse to start while another director writes something that it would.
+    #[must_use]
+    pub fn refusing_conflicts(self) -> Self {
+        self.with(|settings| settings.refuses_conflicts = true)
+    }
+
+    /// Fills a slot of its timeline with `entity`.
+    #[must_use]
+    pub fn with_binding(self, slot: &str, entity: Entity) -> Self {
+        self.with(|settings| settings.bindings.set(slot, Some(Binding::Entity(entity))))
+    }
+
+    /// The timeline that it begins with.
+    pub fn timeline(&self) -> &Handle<Timeline> {
+        &self.settings.timeline
+    }
+
+    pub(crate) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
+        let looping = |json: Json<'_>| match json.read::<bool>() {
+            Ok(loops) => Ok(if loops { Looping::Wrap } else { Looping::Once }),
+            Err(_) => json.word(&[
+                ("false", Looping::Once),
+                ("true", Looping::Wrap),
+                ("pingpong", Looping::PingPong),
+            ]),
+        };
+        let laps = |json: Json<'_>| {
+            json.read()
+                .ok()
+                .filter(|&laps| laps > 0)
+                .ok_or_else(|| json.expected("a whole number of laps, from 1 up"))
+        };
+        let clocks = [
+            ("game", DirectorClock::Game),
+            ("unscaled", DirectorClock::Unscaled),
+            ("audio", DirectorClock::Audio),
+            ("manual", DirectorClock::Manual),
+        ];
+        let settings = json.object(|fields| {
+            Ok(Settings {
+                time: fields.lenient("time").unwrap_or_default(),
+                speed: fields.lenient("speed").map_or(1.0, |Speed(speed)| speed),
+                playing: fields.lenient("playing").unwrap_or(true),
+                looping: fields.lenient_with("loop", looping).unwrap_or_default(),
+                laps: fields.lenient_with("laps", laps),
+                clock: fields.lenient_with("clock", |json| json.word(&clocks)).unwrap_or_default(),
+                refuses_conflicts: fields
+                    .lenient_with("onConflict", |json| {
+                        json.word(&[("override", false), ("refuse", true)])
+                    })
+                    .unwrap_or(false),
+                is_passing: false,
+                is_authored: true,
+                bindings: fields.lenient("bindings").unwrap_or_default(),
+                timeline: loader
+                    .require(fields.need("timeline").map_err(|fault| loader.as_required(fault))?)?,
+            })
+        })?;
+        let place = loader.world().resource::<WrittenPlaces>().map(|_| DirectorPlace(json.place()));
+        Ok(Blueprint::new(move |entity, _| {
+            entity.add(Self { settings: settings.clone(), adoption: None });
+            if let Some(place) = &place {
+                entity.add(place.clone());
+            }
+        }))
+    }
+}
+
+/// A component that names the actions to run when its entity's director starts and ends.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct OnSequence {
+    pub(crate) on_start: Option<Arc<str>>,
+    pub(crate) on_end: Option<Arc<str>>,
+}
+
+impl OnSequence {
+    /// Runs the action of that name at each start.
+    #[must_use]
+    pub fn on_start(self, action: &str) -> Self {
+        Self { on_start: Some(action.into()), ..self }
+    }
+
+    /// Runs the action of that name at each end, watched or skipped, but not on a cancel.
+    #[must_use]
+    pub fn on_end(self, action: &str) -> Self {
+        Self { on_end: Some(action.into()), ..self }
+    }
+
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &Arc<str>> {
+        self.on_start.iter().chain(&self.on_end)
+    }
+
+    pub(crate) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
+        let mut action = |written: Json<'_>| {
+            let (name, world): (Arc<str>, _) = (written.read()?, loader.world());
+            if let Some(places) = world.resource_mut::<WrittenPlaces>() {
+                places.hooks.push((name.clone(), written.place()));
+            }
+            let id = world.action_id(&name);
+            if let Some(Err(why)) = world.action(id).map(|it| it.check(&serde_json::Value::Null)) {
+                let fault = written.fault(format!("the action `{name}` needs params: {why}"));
+                let help = "`onSequence` gives none; call it from a marker";
+                written.report(fault.with_code("wrong-params").with_help(help));
+            }
+            Ok(name)
+        };
+        json.object(|fields| {
+            let on_start = fields.lenient_with("onStart", &mut action);
+            Ok(Blueprint::of(Self { on_start, on_end: fields.lenient_with("onEnd", action) }))
+        })
+    }
+}

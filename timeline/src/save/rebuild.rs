@@ -1,0 +1,265 @@
+//! From records to a sequencer that plays the saved texts, in a world whose entities are in place.
+//!
+//! An item that its text no longer gives, as when a kind of track has left the game, is left out.
+
+use std::sync::Arc;
+
+use cueline_engine::{Time, World};
+use rustc_hash::FxHashMap;
+
+use super::address::track_index;
+use super::records::*;
+use crate::compile::{ItemIndex, ItemKey, Role, Timeline};
+use crate::director::{Director, bounded_speed};
+use crate::playback::{ClipClock, Id, Life, RecentHold, Transport, Window};
+use crate::sequencer::{DirectorRecord, Following, Open, Renewal, Sequencer, TrackState};
+use crate::stack::SavedChannel;
+
+struct Rebuild<'a> {
+    sequencer: Sequencer,
+    timelines: &'a [Arc<Timeline>],
+    roots: Vec<Id>,
+    /// By the number of the director, and of the player within it.
+    ids: FxHashMap<(usize, usize), Id>,
+}
+
+impl Sequencer {
+    pub(super) fn rebuild(
+        mut self,
+        world: &mut World,
+        saved: Saved,
+        timelines: &[Arc<Timeline>],
+    ) -> Self {
+        self.serial = saved.serial;
+        let mut rebuild =
+            Rebuild { sequencer: self, timelines, roots: Vec::new(), ids: FxHashMap::default() };
+        saved.directors.iter().for_each(|director| rebuild.add_director(world, director));
+        for (number, director) in saved.directors.iter().enumerate() {
+            director
+                .players
+                .iter()
+                .enumerate()
+                .for_each(|(at, it)| rebuild.add_player(world, (number, at), it));
+        }
+        saved
+            .directors
+            .iter()
+            .enumerate()
+            .for_each(|(number, it)| rebuild.link_transport(number, &it.transport));
+        rebuild.restore_ledger(world, saved.ledger);
+
+        let Rebuild { mut sequencer, roots, .. } = rebuild;
+        saved.contested.iter().for_each(|&number| sequencer.contests.add_loser(roots[number]));
+        sequencer.update_directors(world, saved.undirected);
+        roots.iter().for_each(|&root| sequencer.survey(world, root));
+        for root in roots {
+            sequencer.retime(world, root);
+            sequencer.update_timelines(world, root);
+        }
+        sequencer
+    }
+}
+
+impl Rebuild<'_> {
+    fn add_director(&mut self, world: &mut World, saved: &SavedDirector) {
+        let (this, own, kept) = (&mut self.sequencer, &saved.players[0], &saved.transport);
+        let timeline = self.timelines[own.timeline].clone();
+        let hold = |&SavedHold { at, run, released }| RecentHold { at, run, released };
+        let transport = Transport {
+            order: saved.order,
+            enabled: world.is_enabled(saved.carrier),
+            horizon: if kept.anchor.rate() < 0.0 { Time::ZERO } else { timeline.duration() },
+            anchor: kept.anchor,
+            speed: bounded_speed(kept.speed),
+            clock: kept.clock,
+            looping: kept.looping,
+            laps: kept.laps,
+            laps_done: kept.laps_done,
+            manual_now: kept.manual_now,
+            start_order: kept.start_order,
+            playing: kept.playing,
+            started: kept.started,
+            setting_off: kept.setting_off,
+            short: kept.short,
+            flipped: kept.flipped,
+            chaining: kept.chaining,
+            recent_holds: kept.recent_holds.iter().map(hold).collect(),
+            ..Transport::default()
+        };
+        let root = this.players.add_root(timeline, own.time, transport);
+        let done_early = saved.done_early.iter().filter_map(|(timeline, done)| {
+            let timeline = &self.timelines[*timeline];
+            let item = match done {
+                Done::Marker(item) => ItemIndex::Point(item.point(timeline)?),
+                Done::Instance(item) => ItemIndex::Span(item.span(timeline)?),
+                Done::Hold(item) => ItemIndex::Flow(item.flow(timeline)?),
+            };
+            Some((timeline.clone(), item))
+        });
+        let component = Director::new(saved.first.clone());
+        let mut record = DirectorRecord {
+            is_passing: saved.is_passing,
+            is_authored: saved.is_authored,
+            bindings: saved.bindings.clone(),
+            refuses_conflicts: saved.refuses_conflicts,
+            is_wanted: saved.is_wanted,
+            selected_option: saved.selected_option,
+            muted: saved.muted[..].into(),
+            warned: saved.warned[..].into(),
+            ..DirectorRecord::new(saved.carrier, component.settings.clone())
+        };
+        // Its faults were reported before it was saved.
+        record.reach.is_surveyed = true;
+        saved.waits.iter().for_each(|(wait, marker)| this.waits.add(root, *wait, marker.clone()));
+        done_early.for_each(|item| this.done_early.add(root, item));
+        this.directors.insert(root, Box::new(record));
+        this.add_run(world, root, own.entity, Some(root));
+        world.insert(saved.carrier, component);
+        this.tie_to_component(world, root);
+        self.roots.push(root);
+    }
+
+    fn add_player(&mut self, world: &mut World, number: (usize, usize), saved: &SavedPlayer) {
+        let (root, timeline) = (self.roots[number.0], &self.timelines[saved.timeline]);
+        let id = saved
+            .clip
+            .as_ref()
+            .map_or(Some(root), |clip| self.add_child(world, number.0, saved, clip));
+        let Some(id) = id else { return self.note_loss(root) };
+        self.ids.insert(number, id);
+        let this = &mut self.sequencer;
+        this.players.set_life(id, saved.life);
+
+        let player = &mut this.players[id];
+        player.backward = saved.backward;
+        player.relocate(timeline.clamp(saved.time), saved.side);
+        player.cursor += saved.met.min(player.edges_here().1.len() as u32);
+        [player.passed, player.passed_before_turn] =
+            [saved.passed, saved.passed_before_turn].map(|it| Some(it?.point(timeline)?.into()));
+        for &(item, end) in &saved.ousted {
+            item.span(timeline).into_iter().for_each(|span| player.children.note_ousted(span, end));
+        }
+
+        let run = &mut this.runs[id];
+        (run.is_told, run.cast) = (saved.is_told, saved.cast.clone());
+        run.spent = saved.spent.iter().filter_map(|item| item.point(timeline)).collect();
+        run.tracks.resize(timeline.tracks.len(), TrackState::default());
+        for &(track, target, is_on, is_reported) in &saved.tracks {
+            if let Some(track) = track_index(timeline, track) {
+                run.tracks[track] = TrackState { target, author: None, is_on, is_reported };
+            }
+        }
+        run.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
+        run.open.sort_by_key(|open| open.span);
+        run.open.dedup_by_key(|open| open.span);
+        for (open, following) in run.open.iter().filter_map(|it| Some((it, it.following.as_ref()?)))
+        {
+            let track = timeline.spans[open.span as usize].track;
+            this.active.insert(timeline.tracks[track as usize].statics, following.key, id);
+            this.players.transports[root].followers += 1;
+        }
+        let is_idle = saved.life == Life::Idle;
+        if run.open.len() != saved.open.len() || !is_idle && run.tracks.len() != saved.tracks.len()
+        {
+            self.note_loss(root);
+        }
+    }
+
+    fn add_child(
+        &mut self,
+        world: &mut World,
+        director: usize,
+        saved: &SavedPlayer,
+        clip: &SavedClip,
+    ) -> Option<Id> {
+        let (parent, span) = self.span_of((director, clip.parent, clip.item))?;
+        let (this, timeline) = (&mut self.sequencer, self.timelines[saved.timeline].clone());
+        let item = &this.players[parent].timeline.spans[span as usize];
+        let (Role::Child(nest), None) = (&item.role, this.child_at(parent, span)) else {
+            return None;
+        };
+        let window = Window::new(item, nest, timeline.duration());
+        let id = this.players.add_child(parent, span, window, timeline);
+        this.players[id]
+            .link
+            .iter_mut()
+            .for_each(|it| (it.lap, it.parent_time) = (clip.lap, clip.parent_time));
+        this.add_run(world, id, saved.entity, clip.director.map(|(driven, _)| self.roots[driven]));
+        if let Some((driven, true)) = clip.director {
+            this.directors[self.roots[driven]].driven_by = Some(id);
+        }
+        Some(id)
+    }
+
+    /// Has a director that has lost something put in order, as after a patch.
+    fn note_loss(&mut self, root: Id) {
+        self.sequencer.directors[root].renewal = Renewal::Restore;
+    }
+
+    fn span_of(&self, (director, player, item): ItemOf) -> Option<(Id, u32)> {
+        let id = *self.ids.get(&(director, player))?;
+        Some((id, item.span(&self.sequencer.players[id].timeline)?))
+    }
+
+    /// Gives a transport the parts that refer to items.
+    fn link_transport(&mut self, director: usize, saved: &SavedTransport) {
+        let (root, players) = (self.roots[director], &self.sequencer.players);
+        let hold = saved.hold.and_then(|(player, item)| {
+            let id = *self.ids.get(&(director, player))?;
+            let timeline = &players[id].timeline;
+            Some((
+                id,
+                item.flow(timeline).filter(|&it| timeline.flow[it as usize].hold().is_some())?,
+            ))
+        });
+        let clock = saved.clip_clock.as_ref().and_then(|saved| {
+            let &SavedClipClock { clip, age, start, end, is_reversing, is_effect } = saved;
+            let clip = self.span_of(clip)?;
+            let mut leaders =
+                std::iter::successors(Some(players[clip.0].root), |&it| self.sequencer.leader(it));
+            let is_sound = self.sequencer.runs[clip.0].find_open(clip.1).is_ok()
+                && leaders.all(|it| it != root);
+            is_sound.then(|| Box::new(ClipClock { clip, age, start, end, is_reversing, is_effect }))
+        });
+        let (timeline, this) = (players[root].timeline.clone(), &mut self.sequencer);
+        (this.players.transports[root].hold, this.players.transports[root].clip_clock) =
+            (hold, clock);
+        this.list_clip_director(root);
+        for &(item, overshoots) in &saved.branches {
+            let jump = item.flow(&timeline).and_then(|index| timeline.forward_jump(index));
+            jump.into_iter().for_each(|jump| this.note_branch(root, jump, overshoots));
+        }
+    }
+
+    fn restore_ledger(&mut self, world: &mut World, saved: Vec<SavedChannel<ItemOf>>) {
+        let saved =
+            saved.into_iter().map(|channel| channel.with_owners(|it| self.span_of(it))).collect();
+        let (this, mut claims) = (&mut self.sequencer, FxHashMap::default());
+        for (id, run) in this.runs.iter() {
+            for open in &run.open {
+                let span = &this.players[id].timeline.spans[open.span as usize];
+                if let Role::Drive = span.role {
+                    let target = run.tracks[span.track as usize].target;
+                    claims.insert((id, open.span), this.claims(world, (id, open.span), target).0);
+                }
+            }
+        }
+        for ((id, span), key) in this.ledger.restore(world, &this.players, saved, claims) {
+            if let Ok(at) = this.runs[id].find_open(span) {
+                this.runs[id].open[at].keys.push(key);
+            }
+        }
+    }
+}
+
+impl SavedOpen {
+    fn rebuild(&self, timeline: &Timeline) -> Option<Open> {
+        let (span, &Self { told, target, instance, .. }) = (self.item.span(timeline)?, self);
+        let following =
+            self.following.as_ref().filter(|_| timeline.spans[span as usize].is_effect());
+        let following = following.map(|&SavedFollowing { key, age, is_disabled }| {
+            Box::new(Following { key: ItemKey(key), age, is_disabled })
+        });
+        Some(Open { span, told, target, instance, keys: Default::default(), following })
+    }
+}

@@ -1,0 +1,263 @@
+//! The evaluator: it moves playheads, and makes the world agree with them.
+//!
+//! [`Sequencer::work`] takes what is due in turn. [`moves`] is the one routine that moves a playhead;
+//! play, seek and skip are its policies. [`fit`] makes the spans agree with a playhead that has been
+//! put somewhere, as by a scrub.
+
+mod active;
+mod adoption;
+mod binding;
+mod branches;
+mod carrying;
+mod changes;
+mod children;
+mod clip_clocks;
+mod commands;
+mod contests;
+mod done_early;
+mod fit;
+mod flow;
+mod followers;
+mod instances;
+mod life;
+mod lone_markers;
+mod moves;
+mod pace;
+mod params;
+mod patching;
+mod records;
+mod reload;
+mod resource;
+mod retiming;
+mod shows;
+mod sinks;
+mod spans;
+mod status;
+mod steps;
+mod survey;
+mod tracker;
+mod turns;
+mod waiting;
+mod wrappers;
+
+use std::collections::BTreeSet;
+
+use cueline_engine::{Entity, Time, World};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use self::active::ActiveSpans;
+pub(crate) use self::adoption::Adopted;
+pub(crate) use self::children::{
+    MAX_DEPTH, MAX_LIVE_NESTED_PLAYERS, MAX_NESTED_PLAYERS, MAX_NESTED_PLAYERS_IN_WORLD,
+};
+use self::contests::Contests;
+use self::done_early::DoneEarly;
+pub(crate) use self::instances::{
+    Instance, MAX_ENTITIES, NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
+};
+use self::moves::{Goal, Move};
+pub(crate) use self::records::{DirectorRecord, Following, Open, Renewal, Run, Told, TrackState};
+pub(crate) use self::resource::*;
+pub(crate) use self::spans::claims_of;
+use self::tracker::ChangeTracker;
+pub(crate) use self::wrappers::{News, Wrappers};
+use crate::director::Command;
+use crate::events::{Agenda, Counters, Outbox, Pending, Waits};
+use crate::playback::{Gauges, Id, Mode, Players, Slots};
+use crate::stack::Ledger;
+
+/// Owns every playhead. The modules within this one each add the methods for one job.
+pub(crate) struct Sequencer {
+    pub players: Players,
+    /// For every player.
+    pub runs: Slots<Run>,
+    /// For the outermost players, of which each `Director` has one, even while it is driven.
+    pub directors: Slots<Box<DirectorRecord>>,
+    pub by_entity: FxHashMap<Entity, Id>,
+    /// The entities that the game has taken a `Director` off, which a patch must not give back.
+    pub undirected: Vec<Entity>,
+    /// Hands out orders of creation and of starting, and the keys of items.
+    pub serial: u64,
+    pub ledger: Ledger,
+    pub active: ActiveSpans,
+    pub changes: ChangeTracker,
+    pub contests: Contests,
+    pub done_early: DoneEarly,
+    pub waits: Waits,
+
+    // The rest is not saved: a restore works it out again, or it is empty between steps.
+    agenda: Agenda,
+    gauges: Gauges,
+    outbox: Outbox,
+    counters: Counters,
+    wrappers: &'static dyn Wrappers,
+    /// Directors, each after its order, that have been held since the step began.
+    held: BTreeSet<(u64, Id)>,
+    /// Commands in the order given, on their way to `stack`.
+    inbox: Vec<(Entity, Command)>,
+    /// What is under way, innermost last. An action's commands go on top of the move that ran it.
+    stack: Vec<Work>,
+    mode: Mode,
+    /// The wraps, jumps and starts that directors have been carried through by the move under way.
+    carried_turns: u32,
+    /// Directors, each with its order, whose open spans may have to be told of a change.
+    unfollowed: Vec<(Id, u64)>,
+    /// Directors, each with its order, that play a clip backward which has directors on its clock.
+    reversing: Vec<(Id, u64)>,
+    /// The entities of directors played from code that may be over.
+    retiring: Vec<Entity>,
+}
+
+enum Work {
+    Command(Entity, Command),
+    Move(Move),
+}
+
+impl Sequencer {
+    fn new(world: &mut World, wrappers: &'static dyn Wrappers) -> Self {
+        Self {
+            players: Players::default(),
+            runs: Slots::default(),
+            directors: Slots::default(),
+            by_entity: FxHashMap::default(),
+            undirected: Vec::new(),
+            serial: 0,
+            ledger: Ledger::new(world),
+            active: ActiveSpans::default(),
+            changes: ChangeTracker::new(world),
+            contests: Contests::default(),
+            done_early: DoneEarly::default(),
+            waits: Waits::default(),
+            agenda: Agenda::default(),
+            gauges: Gauges::default(),
+            outbox: Outbox::default(),
+            counters: Counters::default(),
+            wrappers,
+            held: BTreeSet::new(),
+            inbox: Vec::new(),
+            stack: Vec::new(),
+            mode: Mode::default(),
+            carried_turns: 0,
+            unfollowed: Vec::new(),
+            reversing: Vec::new(),
+            retiring: Vec::new(),
+        }
+    }
+
+    /// Works until the game's code has to be called, or until there is nothing left to do.
+    ///
+    /// The game's code runs with this out of the way, so it is never re-entered.
+    #[inline(always)]
+    fn work(&mut self, world: &mut World) -> Option<Pending> {
+        loop {
+            let is_busy = self.changes.has_news(world)
+                || !(self.outbox.is_empty() && self.inbox.is_empty() && self.stack.is_empty())
+                || self.is_mid_instant()
+                || !(self.unfollowed.is_empty() && self.retiring.is_empty());
+            if is_busy && let Some(pending) = self.finish_instant(world) {
+                return Some(pending);
+            }
+            self.mode = Mode::default();
+            if self.agenda.needs_warming() {
+                self.warm_caches();
+            }
+            let (root, instant) = self.next_due(world)?;
+            world.advance_to(instant);
+            let transport = &self.players.transports[root];
+            if transport.hold.is_some() {
+                // The span that it waits for is done.
+                self.unfollowed.push((root, transport.order));
+                continue;
+            }
+            if let Some(pending) = self.pass_lone_marker(world, root, instant) {
+                return Some(pending);
+            }
+            self.players.transports[root].setting_off = false;
+            self.begin_move(root, Goal::Instant(instant), Mode::default());
+        }
+    }
+
+    /// As [`work`](Self::work), but only on what is already under way.
+    #[inline(never)]
+    fn finish_instant(&mut self, world: &mut World) -> Option<Pending> {
+        loop {
+            if self.changes.has_news(world) {
+                self.absorb(world);
+            }
+            if let Some(pending) = self.outbox.pop() {
+                self.prepare(world, &pending);
+                return Some(pending);
+            }
+            while let Some((entity, command)) = self.inbox.pop() {
+                self.stack.push(Work::Command(entity, command));
+            }
+            match self.stack.last() {
+                Some(&Work::Move(current)) => self.advance(world, current),
+                Some(Work::Command(..)) => {
+                    if let Some(Work::Command(entity, command)) = self.stack.pop() {
+                        self.obey(world, entity, command);
+                    }
+                }
+                None if self.is_mid_instant() => self.end_instant(world, None),
+                None if let Some(carrier) = self.retiring.pop() => self.retire(world, carrier),
+                None => {
+                    self.carried_turns = 0;
+                    let (root, order) = self.unfollowed.pop()?;
+                    if self.exists(root, order) {
+                        self.update_followers(world, root);
+                        self.mind_awaited_span(world, root);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Reads what the next directors will need. In a crowd all of it is out of the cache, and in
+    /// these short loops the misses overlap, where one event after another would wait for each.
+    #[inline(never)]
+    fn warm_caches(&mut self) {
+        let roots = self.agenda.upcoming();
+        let mut sum = roots
+            .clone()
+            .filter(|&root| self.players.get(root).is_some_and(|it| it.is_live()))
+            .count();
+        sum ^= roots
+            .clone()
+            .filter(|&root| self.players.transports.get(root).is_some_and(|it| it.started))
+            .count();
+        let runs = roots.filter_map(|root| self.runs.get(root));
+        std::hint::black_box(sum ^ runs.map(|run| run.tracks.len()).sum::<usize>());
+    }
+
+    /// Takes the next director off the agenda, and keeps the buses' volumes moving until then.
+    #[inline(always)]
+    fn next_due(&mut self, world: &mut World) -> Option<(Id, Time)> {
+        let sweeps = self.ledger.has_moving_globals() && self.agenda.is_in_step();
+        let due = self.agenda.pop();
+        if sweeps {
+            let until = due.map_or(Time::FOREVER, |(_, instant)| instant);
+            self.ledger.sweep_globals(world, &self.players, until);
+        }
+        due
+    }
+
+    /// Whether the director that had this id and this order of creation is still here.
+    #[inline]
+    pub fn exists(&self, root: Id, order: u64) -> bool {
+        self.players.transports.get(root).is_some_and(|transport| transport.order == order)
+    }
+
+    /// The open spans and the children of a player, in track order.
+    pub fn open_spans(&self, id: Id) -> SmallVec<[u32; 16]> {
+        let open = self.runs[id].open.iter().map(|open| open.span);
+        let mut spans: SmallVec<_> =
+            open.chain(self.players[id].children.keys().copied()).collect();
+        spans.sort_unstable();
+        spans
+    }
+
+    pub fn child_at(&self, id: Id, span: u32) -> Option<Id> {
+        self.players[id].children.get(&span).copied()
+    }
+}

@@ -1,0 +1,112 @@
+//! Making directors agree with what the game, an action or a track has changed, at that instant.
+
+use cueline_engine::scene::SceneChange;
+use cueline_engine::{Entity, World};
+
+use super::{Sequencer, Work};
+
+impl Sequencer {
+    /// Makes every director agree with the world as it now is.
+    pub(super) fn absorb(&mut self, world: &mut World) {
+        while self.changes.has_news(world) {
+            world.notice_despawned();
+            self.changes.begin_look(world);
+            self.take_commands(world);
+            self.remove_dropped(world);
+            self.adopt(world);
+            let changes = self.changes.take_changes(world);
+            if changes.has_new_scale {
+                let roots: Vec<_> = self.players.transports.iter().map(|(root, _)| root).collect();
+                roots.into_iter().for_each(|root| self.retime(world, root));
+            }
+            changes.reloaded_since.into_iter().for_each(|count| self.note_reloads(world, count));
+            if changes.reloaded_since.is_some() || changes.has_new_language {
+                self.follow_all(world);
+            }
+            let scene = self.changes.take_scene_changes(world);
+            self.note_scene_changes(world, &scene);
+            self.refresh_stale(world);
+            match self.stack.iter().rev().find_map(|work| {
+                if let Work::Move(current) = work { Some(current.root) } else { None }
+            }) {
+                Some(root) if self.directors.get(root).is_some() => self.flush_early(world, root),
+                _ => self.ledger.flush(world, &self.players, |_, _| false),
+            }
+            for &change in &scene {
+                if let SceneChange::Active(entity) | SceneChange::Moved(entity) = change {
+                    self.update_enabled(world, entity);
+                    self.refit_shows(world, entity);
+                }
+            }
+            self.changes.recycle(scene);
+        }
+    }
+
+    fn note_scene_changes(&mut self, world: &World, scene: &[SceneChange]) {
+        for &change in scene {
+            match change {
+                SceneChange::Active(entity) => self.ledger.reassert_active(entity),
+                SceneChange::Children(parent) => parent
+                    .into_iter()
+                    .flat_map(|parent| world.lineage(parent))
+                    .for_each(|above| self.note_change_at(above)),
+                SceneChange::Moved(entity) => {
+                    world.subtree(entity).for_each(|below| self.note_change_at(below))
+                }
+                _ => {}
+            }
+        }
+        if scene.iter().any(|change| !matches!(change, SceneChange::Active(_))) {
+            self.changes.note_change_anywhere();
+        }
+    }
+
+    /// Has the director on `entity`, and whichever drives it, bound again.
+    pub(super) fn note_change_at(&mut self, entity: Entity) {
+        let Some(&director) = self.by_entity.get(&entity) else { return };
+        self.changes.mark_stale(director);
+        if let Some(driver) = self.directors[director].driven_by {
+            self.changes.mark_stale(self.players[driver].root);
+        }
+    }
+
+    fn refresh_stale(&mut self, world: &mut World) {
+        let mut stale = self.changes.take_stale();
+        stale.sort_unstable_by_key(|&root| self.players.transports[root].order);
+        // All are surveyed first, so that none is found running by itself by one that now drives it.
+        stale.iter().for_each(|&root| self.survey(world, root));
+        for root in stale {
+            if self.players[root].is_live() {
+                self.catch_up(world, root);
+                self.renew(world, root);
+                self.rebind(world, root);
+                if self.players.transports[root].started
+                    && self.runs[root].cast.lacks(&self.players[root].timeline.slots).is_some()
+                {
+                    self.players.transports[root].playing = false;
+                    self.cancel(world, root);
+                } else {
+                    self.retry_children(world, root);
+                    self.announce(world, root);
+                }
+            }
+            self.retime_changed(world, root);
+        }
+    }
+
+    fn update_enabled(&mut self, world: &World, entity: Entity) {
+        // A nested timeline may play on an entity that has no director, within one that is above it.
+        for above in world.lineage(entity) {
+            if let Some(&director) = self.by_entity.get(&above) {
+                let driver = self.directors[director].driven_by;
+                self.follow_soon(driver.map_or(director, |driver| self.players[driver].root));
+            }
+        }
+        for below in world.subtree(entity) {
+            if let Some(&root) = self.by_entity.get(&below) {
+                self.players.transports[root].enabled = world.is_enabled(below);
+                self.retime(world, root);
+            }
+        }
+    }
+}

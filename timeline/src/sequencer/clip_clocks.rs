@@ -1,0 +1,263 @@
+//! Directors that take their time from a clip: those in its prefab, and that of its effect.
+//!
+//! Each stays a director of its own, with its own speed, loop, flow and commands. In play it runs at
+//! the clip's rate. When the clip's playhead is moved at once, it is [carried](super::carrying) along.
+
+use cueline_engine::time::Anchor;
+use cueline_engine::{Time, World};
+
+use super::life::Outcome;
+use super::moves::Goal;
+use super::wrappers::News;
+use super::{Sequencer, Work};
+use crate::compile::ItemKey;
+use crate::director::Command;
+use crate::playback::{ClipClock, DirectorClock, Id, Life, Mode, Policy};
+
+impl Sequencer {
+    /// Puts an idle director on the clock of an open span, unless it is on the manual one.
+    pub(super) fn take_clip_clock(
+        &mut self,
+        world: &World,
+        root: Id,
+        clip: (Id, u32),
+        is_effect: bool,
+    ) {
+        self.leave_clip_clock(root);
+        if self.players.transports[root].clock == DirectorClock::Manual {
+            return;
+        }
+        let start = (Time::ZERO, self.players[root].time);
+        let (transport, now) = (&mut self.players.transports[root], world.clock().now());
+        transport.setting_off = true;
+        transport.clip_clock = Some(Box::new(ClipClock {
+            clip,
+            age: Anchor::new(now, Time::ZERO, 0.0),
+            start,
+            end: Time::ZERO,
+            is_reversing: false,
+            is_effect,
+        }));
+        self.list_clip_director(root);
+        self.follow_soon(self.players[clip.0].root);
+        self.resync(root, false);
+    }
+
+    pub fn list_clip_director(&mut self, root: Id) {
+        let Some(leader) = self.leader(root) else { return };
+        let order = |&root: &Id| self.players.transports[root].order;
+        let listed = &mut self.directors[leader].clip_directors;
+        listed.insert(listed.partition_point(|other| order(other) < order(&root)), root);
+    }
+
+    pub(super) fn leave_clip_clock(&mut self, root: Id) {
+        if let Some(leader) = self.leader(root) {
+            self.directors[leader].clip_directors.retain(|&other| other != root);
+            self.players.transports[root].clip_clock = None;
+        }
+    }
+
+    /// Lets the directors on the clock of a span that has closed go on by their own.
+    pub(super) fn free_clip_directors(&mut self, world: &mut World, clip: (Id, u32)) {
+        let listed = self.directors[self.players[clip.0].root].clip_directors.iter().copied();
+        let is_on_it = |&root: &Id| self.clip_clock(root).is_some_and(|it| it.clip == clip);
+        for root in listed.filter(is_on_it).collect::<Vec<_>>() {
+            // Going backward it is only put in place at the ends of steps, so it goes in silence.
+            if let Some(start) =
+                self.clip_clock(root).filter(|it| it.is_reversing).map(|it| it.start)
+            {
+                let policy = std::mem::replace(&mut self.mode.policy, Policy::Scrub);
+                self.take_back_run(world, root, start.1);
+                self.mode.policy = policy;
+            }
+            self.leave_clip_clock(root);
+            self.retime_changed(world, root);
+        }
+    }
+
+    pub(super) fn clip_clock(&self, root: Id) -> Option<&ClipClock> {
+        self.players.transports[root].clip_clock.as_deref()
+    }
+
+    /// The director that plays the clip which this one takes its time from.
+    pub fn leader(&self, root: Id) -> Option<Id> {
+        self.clip_clock(root).map(|clock| self.players[clock.clip.0].root)
+    }
+
+    /// Whether a director's time comes from calls of `advance`, its own or those of a leader.
+    pub(super) fn is_manual(&self, root: Id) -> bool {
+        let mut leaders = std::iter::successors(Some(root), |&root| self.leader(root));
+        leaders.any(|root| self.players.transports[root].clock == DirectorClock::Manual)
+    }
+
+    pub(super) fn note_clip_start(&mut self, world: &World, root: Id) {
+        let player = &self.players[root];
+        let (time, is_first) = (player.time, player.timeline.handle == self.directors[root].first);
+        if let Some(clock) = self.players.transports[root].clip_clock.as_mut().filter(|_| is_first)
+        {
+            clock.start = (clock.age.time_at(world.clock().now()), time);
+        }
+    }
+
+    fn clip_age(&self, world: &World, (id, span): (Id, u32)) -> Time {
+        let (player, run) = (&self.players[id], &self.runs[id]);
+        let is_played =
+            self.directors[player.root].displaced.is_none() && !self.is_manual(player.root);
+        let following = run.find_open(span).ok().and_then(|at| run.open[at].following.as_ref());
+        match following.filter(|_| is_played) {
+            Some(following) => following.age.time_at(world.clock().now()),
+            None => self.pace(world, id).0 - player.timeline.spans[span as usize].start,
+        }
+    }
+
+    /// Has the directors on the clocks of a director's clips follow it to where it has been put.
+    pub(super) fn resync_clip_directors(&mut self, leader: Id, rewinds: bool) {
+        for root in self.directors[leader].clip_directors.clone() {
+            self.resync(root, rewinds);
+        }
+    }
+
+    fn resync(&mut self, root: Id, rewinds: bool) {
+        let is_backward = self.leader(root).is_some_and(|leader| self.players[leader].backward);
+        let is_silent = rewinds || is_backward || self.mode.policy == Policy::Scrub;
+        let mode =
+            Mode { policy: if is_silent { Policy::Scrub } else { Policy::Pass }, ..self.mode };
+        self.inbox.push((self.directors[root].carrier, Command::FollowClip { mode, rewinds }));
+    }
+
+    /// Gives the directors on the clocks of a director's clips the rates that those now have.
+    pub(super) fn pace_clip_directors(&mut self, world: &World, leader: Id) {
+        let (now, order) = (world.clock().now(), self.players.transports[leader].order);
+        let is_over = !self.players[leader].is_live() && self.clip_clock(leader).is_none();
+        for root in self.directors[leader].clip_directors.clone() {
+            let Some(&ClipClock { clip, age, is_effect, .. }) = self.clip_clock(root) else {
+                continue;
+            };
+            let rate = match is_over && !is_effect {
+                true => self.players.transports[root].own_scale(world.clock()),
+                false => self.pace(world, clip.0).1,
+            };
+            let is_backward = |id: Id| self.players[id].is_live() && self.players[id].backward;
+            let is_reversing = rate < 0.0 || is_backward(leader) || is_backward(clip.0);
+            if rate < 0.0 && !self.reversing.contains(&(leader, order)) {
+                self.reversing.push((leader, order));
+            }
+            let Some(clock) = &mut self.players.transports[root].clip_clock else { continue };
+            let was_reversing = std::mem::replace(&mut clock.is_reversing, is_reversing);
+            if age.rate() != rate.max(0.0) {
+                clock.age = age.with_rate(now, rate.max(0.0));
+                self.retime_changed(world, root);
+            }
+            if is_reversing || was_reversing {
+                self.resync(root, true);
+            } else if self.players.transports[leader].clock == DirectorClock::Audio {
+                let catch_up = Command::FollowClip { mode: Mode::default(), rewinds: false };
+                self.inbox.push((self.directors[root].carrier, catch_up));
+            }
+        }
+    }
+
+    /// Brings a director to its clip's age. Unless it `rewinds`, it keeps the lead that a hold has
+    /// given it, so that nothing happens twice.
+    pub(super) fn follow_clip(&mut self, world: &mut World, root: Id, rewinds: bool) {
+        let Some(clock) = self.clip_clock(root) else { return };
+        let (own, age) = (clock.age.time_at(world.clock().now()), self.clip_age(world, clock.clip));
+        let (age, carrier) =
+            (if rewinds { age } else { age.max(own) }, self.directors[root].carrier);
+        let end =
+            self.wrappers.emission_end(world, carrier).filter(|&end| clock.is_effect && end <= age);
+        let own = if age < own { self.rewind(world, root, age) } else { own };
+        if end.is_some() {
+            // A clip that was jumped over whole has never played.
+            if self.mode.policy == Policy::Pass && self.players[root].life == Life::Idle {
+                self.mode.policy = Policy::Scrub;
+            }
+            self.stack.push(Work::Command(carrier, Command::EndWithClip { mode: self.mode, age }));
+        }
+        if own < end.unwrap_or(age) {
+            self.begin_move(root, Goal::Age(end.unwrap_or(age)), self.mode);
+        }
+    }
+
+    /// Takes a director back to `age`, or to its start if it has to be played from there. Gives
+    /// the age that it has come to.
+    fn rewind(&mut self, world: &mut World, root: Id, age: Time) -> Time {
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let Some(clock) = &transport.clip_clock else { return age };
+        let (start, pace) = (clock.start, transport.unheld_rate(1.0));
+        let time = player.time - (clock.age.time_at(world.clock().now()) - age).scaled(pace);
+        let is_straight = pace > 0.0 && player.timeline.flow.is_empty() && time >= Time::ZERO;
+        match player.life {
+            Life::Live if is_straight && age > start.0 => self.land(world, root, time, None),
+            Life::Live if pace == 0.0 => {}
+            Life::Ended if age >= clock.end => self.resync_clip_directors(root, true),
+            Life::Idle => {}
+            _ => {
+                self.take_back_run(world, root, start.1);
+                return self.set_clip_age(world, root, age.min(start.0));
+            }
+        }
+        self.set_clip_age(world, root, age)
+    }
+
+    fn set_clip_age(&mut self, world: &mut World, root: Id, age: Time) -> Time {
+        if let Some(clock) = &mut self.players.transports[root].clip_clock {
+            clock.age = Anchor::new(world.clock().now(), age, clock.age.rate());
+        }
+        self.note_displacement(world, root);
+        age
+    }
+
+    /// Cancels a director, takes back all that it did, and puts it at `time` of its first timeline.
+    fn take_back_run(&mut self, world: &mut World, root: Id, time: Time) {
+        self.catch_up(world, root);
+        self.conclude(world, root, Outcome::Cancel);
+        self.take_back(world, root);
+        self.reset(world, root);
+        let player = &mut self.players[root];
+        if let Some(first) = world.assets().get(&self.directors[root].first) {
+            player.timeline = first;
+        }
+        player.time = player.timeline.clamp(time);
+        self.players.transports[root].generation += 1;
+        self.set_off_anew(world, root);
+    }
+
+    pub(super) fn end_with_clip(&mut self, world: &mut World, root: Id, age: Time) {
+        self.conclude(world, root, Outcome::End);
+        let is_idle = self.players[root].life == Life::Idle;
+        let transport = &mut self.players.transports[root];
+        (transport.playing, transport.chaining) = (transport.playing && !is_idle, false);
+        if self.clip_clock(root).is_some_and(|it| it.age.time_at(world.clock().now()) != age) {
+            self.set_clip_age(world, root, age);
+        }
+    }
+
+    /// Does what follows for an effect's director from what has happened to the effect.
+    pub(super) fn heed_effect(&mut self, world: &mut World, root: Id, news: News) {
+        let outer = self.mode;
+        match news {
+            News::Frozen => self.follow_soon(root),
+            News::Emission => self.resync(root, false),
+            News::Freed => self.leave_clip_clock(root),
+            News::Clip { key, is_silent } => {
+                self.mode.policy = if is_silent { Policy::Scrub } else { outer.policy };
+                self.leave_clip_clock(root);
+                if self.players[root].life != Life::Idle {
+                    self.take_back_run(world, root, Time::ZERO);
+                }
+                let clip = key.and_then(|key| self.find_following(key));
+                self.players.transports[root].playing = clip.is_some();
+                clip.into_iter().for_each(|clip| self.take_clip_clock(world, root, clip, true));
+            }
+        }
+        self.mode = outer;
+        self.retime_changed(world, root);
+    }
+
+    /// The player and the open span that a track knows by this key.
+    fn find_following(&self, key: ItemKey) -> Option<(Id, u32)> {
+        let id = self.active.player_of(key)?;
+        Some((id, self.runs[id].open[self.runs[id].find_key(key)?].span))
+    }
+}

@@ -1,0 +1,202 @@
+//! Holds and jumps.
+
+use cueline_engine::{Diagnostic, Time, World};
+use serde_json::Value;
+
+use super::moves::{Goal, Move};
+use super::turns::Overrun;
+use super::{Sequencer, Work};
+use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, ItemIndex, Phase};
+use crate::playback::{Id, Mode, Policy, Side};
+
+impl Sequencer {
+    pub(super) fn meet_flow_item(
+        &mut self,
+        world: &mut World,
+        id: Id,
+        index: u32,
+    ) -> Result<(), Overrun> {
+        let timeline = self.players[id].timeline.clone();
+        let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
+        match &item.kind {
+            FlowKind::Hold(Hold { awaited: Some(span), .. })
+                if self.done_at(world, id, *span).is_none() => {}
+            FlowKind::Hold(_)
+                if self.done_early.take(&self.players[id], ItemIndex::Flow(index)) => {}
+            FlowKind::Hold(hold) if self.stops_at(hold, self.is_carried()) => {
+                self.players.move_on(root, self.players[root].time);
+                let transport = &mut self.players.transports[root];
+                (transport.hold, transport.short) = (Some((id, index)), true);
+                self.directors[root].selected_option = None;
+                let asked = hold.variable.iter().filter(|_| self.mode.policy != Policy::Scrub);
+                asked.for_each(|name| world.set_variable(name, Value::Null));
+                self.journal(world, id, None, item.event("hold"));
+                self.retime(world, root);
+            }
+            FlowKind::Jump { .. } if id != root => {
+                self.warn(
+                    world,
+                    id,
+                    "nested-flow",
+                    Diagnostic::warning("a jump in a nested timeline is ignored")
+                        .at(item.place.clone()),
+                );
+            }
+            FlowKind::Jump { condition, deliver }
+                if Condition::allows(condition, world.variables()) =>
+            {
+                if let Some(label) = timeline
+                    .find_label(&item.name)
+                    .ok()
+                    .filter(|&label| self.takes_jump((item.time, index), label))
+                {
+                    return self.jump(world, root, index, label, *deliver);
+                }
+            }
+            _ => {}
+        }
+        self.players[id].cursor += 1;
+        Ok(())
+    }
+
+    /// Whether the move under way stops at a hold. Nothing that carries a director answers for it.
+    pub(super) fn stops_at(&self, hold: &Hold, is_carried: bool) -> bool {
+        match self.mode.policy {
+            Policy::Play => true,
+            Policy::Skip => hold.stops_a_skip(),
+            Policy::Seek | Policy::Scrub => is_carried && hold.stops_a_skip(),
+            Policy::Deliver | Policy::Pass => is_carried,
+        }
+    }
+
+    fn takes_jump(&self, from: (Time, u32), to: (Time, u32)) -> bool {
+        match (self.mode.policy, self.stack.last()) {
+            (Policy::Play, _) => true,
+            _ if self.is_carried() => true,
+            (Policy::Seek, Some(Work::Move(Move { goal: Goal::Time(goal, _), .. }))) => {
+                from < to && to.0 <= *goal
+            }
+            (Policy::Skip, _) => from < to,
+            _ => false,
+        }
+    }
+
+    fn jump(
+        &mut self,
+        world: &mut World,
+        root: Id,
+        index: u32,
+        (time, label): (Time, u32),
+        deliver: bool,
+    ) -> Result<(), Overrun> {
+        let from = self.players[root].time;
+        self.players.move_on(root, from);
+        // The jump stays ahead of the cursor until each child that ends here has had its last events.
+        if let Some(closing) = self.players.next_closing(root, false) {
+            let outcome = self.take_step(world, closing);
+            self.players[root].side = Side::Before;
+            return outcome;
+        }
+        self.spend_turn(world, root)?;
+        self.journal(
+            world,
+            root,
+            None,
+            self.players[root].timeline.flow[index as usize].event("jump"),
+        );
+        let jump = ForwardJump { from: (from, index), to: (time, label) };
+        if jump.from < jump.to {
+            self.note_branch(root, jump, false);
+        } else {
+            self.choose_branches(world, root, jump.from, time);
+        }
+        if deliver && time > from && self.mode.policy.delivers() {
+            self.players[root].cursor += 1;
+            self.begin_move(
+                root,
+                Goal::Time(time, Some(label)),
+                Mode { policy: Policy::Deliver, ..self.mode },
+            );
+            return Ok(());
+        }
+        self.put_at(world, root, time, Some(label), Side::Across);
+        let transport = &mut self.players.transports[root];
+        (transport.anchor, transport.horizon) = (transport.anchor.shifted(time - from), time);
+        Ok(())
+    }
+
+    /// Lets go of a director's hold, if it is held.
+    pub(super) fn let_go(&mut self, world: &mut World, root: Id) {
+        let transport = &mut self.players.transports[root];
+        // One that is paused shows the same until it sets off.
+        transport.short &= transport.unheld_rate(1.0) == 0.0;
+        if let Some((id, index)) = transport.hold.take() {
+            self.journal(
+                world,
+                id,
+                None,
+                self.players[id].timeline.flow[index as usize].event("release"),
+            );
+        }
+    }
+
+    /// Whether a player has a hold ahead of it at its present instant.
+    pub(super) fn own_hold_waits(&self, world: &World, id: Id) -> bool {
+        let player = &self.players[id];
+        let mut here = player
+            .ahead()
+            .iter()
+            .take_while(|edge| edge.time == player.time && edge.phase == Phase::Flow);
+        player.is_live() && here.any(|edge| self.would_wait(world, id, edge))
+    }
+
+    /// Whether an edge is a hold at which play would wait.
+    pub(super) fn would_wait(&self, world: &World, id: Id, edge: &Edge) -> bool {
+        let waits =
+            |hold: &Hold| hold.awaited.is_none_or(|it| self.overrun(world, id, it).is_some());
+        edge.kind == EdgeKind::Hold
+            && self.runs[id].tracks[edge.track as usize].is_on
+            && self.players[id].timeline.flow[edge.index as usize].hold().is_some_and(waits)
+    }
+
+    /// The same, or for any child that is in mid-clip.
+    pub(super) fn hold_waits(&self, world: &World, id: Id) -> bool {
+        let player = &self.players[id];
+        let is_mid_clip = |child: Id| {
+            self.players[child].link.as_ref().is_some_and(|link| {
+                link.window.start < player.time && player.time < link.window.end
+            })
+        };
+        self.own_hold_waits(world, id)
+            || player.live.iter().any(|&child| is_mid_clip(child) && self.hold_waits(world, child))
+    }
+
+    /// Puts a looping child that is on a seam back at the end of the lap before, if it is short of
+    /// that instant or a hold waits there.
+    pub(super) fn stop_short_of_wrap(&mut self, child: Id) {
+        let (player, run) = (&mut self.players[child], &self.runs[child]);
+        let (duration, timeline) = (player.timeline.duration(), player.timeline.clone());
+        let is_on_seam = player.is_live() && !player.backward && player.time == Time::ZERO;
+        let Some(link) = player
+            .link
+            .as_mut()
+            .filter(|link| is_on_seam && duration * link.lap > link.window.first)
+        else {
+            return;
+        };
+        let mut holds = timeline.flow.iter().filter(|item| item.hold().is_some());
+        if player.side == Side::Before
+            || holds.any(|hold| hold.time == duration && run.tracks[hold.track as usize].is_on)
+        {
+            link.lap -= 1;
+            player.relocate(duration, Side::Before);
+        }
+    }
+
+    /// Keeps a player that has just been put somewhere short of its instant, if a hold waits there.
+    pub(super) fn stop_short_of_hold(&mut self, world: &World, id: Id) {
+        if self.own_hold_waits(world, id) {
+            self.players[id].side = Side::Before;
+        }
+    }
+}

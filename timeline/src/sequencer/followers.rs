@@ -1,0 +1,236 @@
+//! Tells the tracks of open spans how their time runs, for whatever keeps a clock of its own.
+
+use std::sync::Arc;
+
+use cueline_engine::journal::Details;
+use cueline_engine::time::Anchor;
+use cueline_engine::{Entity, Time, World};
+
+use super::Sequencer;
+use super::records::Following;
+use crate::compile::{ItemKey, Passage, Span, Track, TrackContext};
+use crate::playback::{Id, Policy};
+
+type Hook = fn(&dyn Track, usize, &mut TrackContext<'_>);
+
+impl Sequencer {
+    /// How the move under way passes an item. Only play can do that in more than one way.
+    pub(super) fn passage(&self, in_play: Passage) -> Passage {
+        match self.mode.policy {
+            Policy::Play => in_play,
+            Policy::Deliver | Policy::Pass => Passage::Jumped,
+            Policy::Seek | Policy::Scrub => Passage::Sought,
+            Policy::Skip => Passage::Skipped,
+        }
+    }
+
+    /// Notes that a director has been put somewhere, so that its spans lose any lead.
+    pub(super) fn note_displacement(&mut self, world: &mut World, root: Id) {
+        let passage = Some(self.passage(Passage::Jumped));
+        if passage == Some(Passage::Sought) {
+            self.active.forget(world, self.directors[root].carrier);
+        }
+        let displaced = &mut self.directors[root].displaced;
+        *displaced = passage.max(*displaced);
+    }
+
+    /// Has a director's open spans looked at before the present instant is over.
+    #[inline]
+    pub(super) fn follow_soon(&mut self, root: Id) {
+        let transport = &self.players.transports[root];
+        if transport.followers > 0 && self.unfollowed.last() != Some(&(root, transport.order)) {
+            self.unfollowed.push((root, transport.order));
+        }
+    }
+
+    /// How an item that starts at `start` stands, if it has no lead.
+    pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> Following {
+        let (time, rate) = self.pace(world, id);
+        self.serial += 1;
+        Following {
+            key: ItemKey(self.serial),
+            age: Anchor::new(world.clock().now(), time - start, rate),
+            is_disabled: self.is_disabled_child(world, id),
+        }
+    }
+
+    /// Tells the track of an open span that it has begun, and from now on how its time runs.
+    pub(super) fn begin_following(
+        &mut self,
+        world: &mut World,
+        (id, index): (Id, u32),
+        target: Option<Entity>,
+        passage: Passage,
+    ) {
+        let span = &self.players[id].timeline.spans[index as usize];
+        let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
+        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let following = self.following(world, id, start);
+        match self.runs[id].open[at].following.replace(Box::new(following)) {
+            Some(earlier) => self.active.remove(earlier.key),
+            None => self.players.transports[root].followers += 1,
+        }
+        let kind = self.players[id].timeline.tracks[item.1 as usize].statics;
+        self.active.insert(kind, following.key, id);
+        self.follow_soon(root);
+        self.call_track(world, item, target, following, passage, |track, item, context| {
+            track.begin(item, context)
+        });
+    }
+
+    /// Tells the track of the open span at `at` that it has ended, if it was told that it began.
+    pub(super) fn end_following(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
+        let open = &self.runs[id].open[at];
+        let Some(&following) = open.following.as_deref() else { return };
+        let (index, target) = (open.span, open.instance.or(open.target));
+        let span = &self.players[id].timeline.spans[index as usize];
+        let (item, root) = ((id, span.track, span.item), self.players[id].root);
+        if self.players.transports[root].hold.is_some() {
+            // It may have been waiting for this span.
+            self.follow_soon(root);
+        }
+        self.players.transports[root].followers -= 1;
+        self.free_clip_directors(world, (id, index));
+        self.call_track(world, item, target, following, passage, |track, item, context| {
+            track.end(item, context)
+        });
+        self.runs[id].open[at].following = None;
+        self.active.remove(following.key);
+    }
+
+    /// Moves an open span to its track's new target, if the track asks for that.
+    pub(super) fn change_target(
+        &mut self,
+        world: &mut World,
+        (id, index): (Id, u32),
+        target: Option<Entity>,
+    ) {
+        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let (timeline, open) = (&self.players[id].timeline, &self.runs[id].open[at]);
+        let kind = &timeline.tracks[timeline.spans[index as usize].track as usize].kind;
+        if open.target == target || open.following.is_none() || !kind.follows_target() {
+            return;
+        }
+        self.end_following(world, id, at, Passage::Stopped);
+        self.runs[id].open[at].target = target;
+        self.begin_following(world, (id, index), target, Passage::Jumped);
+    }
+
+    /// Whether a timeline that is played by another is switched off by itself. A director that
+    /// stands still because it is disabled goes on showing all that is within it.
+    pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
+        let (root, entity) = (self.players[id].root, self.runs[id].entity);
+        if self.players.transports[root].is_clip_effect() {
+            return !world.is_enabled(entity);
+        }
+        let is_own = |it| world.lineage(self.runs[root].entity).all(|above| above != it);
+        root != id && world.lineage(entity).any(|it| !world.is_active(it) && is_own(it))
+    }
+
+    pub(super) fn call_track(
+        &mut self,
+        world: &mut World,
+        (id, track, item): (Id, u32, u32),
+        target: Option<Entity>,
+        following: Following,
+        passage: Passage,
+        hook: Hook,
+    ) {
+        let mut context = self.track_context(world, id, target, following, passage);
+        hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+        for fault in context.warnings {
+            self.warn(world, id, fault.code().unwrap_or("unfit-track"), fault);
+        }
+    }
+
+    pub(super) fn track_context<'a>(
+        &'a self,
+        world: &'a mut World,
+        id: Id,
+        target: Option<Entity>,
+        Following { key, age, is_disabled }: Following,
+        passage: Passage,
+    ) -> TrackContext<'a> {
+        let (director, last_time) = (self.runs[id].entity, self.last_time(id));
+        let (playhead, warnings) = (self.playhead(id), Vec::new());
+        TrackContext {
+            world,
+            director,
+            target,
+            key,
+            age,
+            last_time,
+            passage,
+            is_disabled,
+            playhead,
+            warnings,
+        }
+    }
+
+    /// What the journal is told when a span begins or ends.
+    pub(super) fn span_event(
+        &self,
+        world: &World,
+        id: Id,
+        span: &Span,
+        is_begin: bool,
+    ) -> Option<Arc<Details>> {
+        let track = &self.players[id].timeline.tracks[span.track as usize].kind;
+        let ask = || track.event(span.item as usize, is_begin, self.playhead(id), world);
+        let written = if is_begin { &span.begin_event } else { &span.end_event };
+        span.is_effect().then(ask).flatten().map(Arc::new).or_else(|| written.clone())
+    }
+
+    /// Tells the track of every active span that the language or a file has changed.
+    pub(super) fn follow_all(&mut self, world: &mut World) {
+        for (key, id) in self.active.all() {
+            if let Some(at) = self.runs[id].find_key(key) {
+                self.call_follow(world, id, at, Passage::Played);
+                self.follow_soon(self.players[id].root);
+            }
+        }
+    }
+
+    /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
+    pub(super) fn update_followers(&mut self, world: &mut World, root: Id) {
+        let (course, now) = (self.take_course(root), world.clock().now());
+        for id in self.players.family(root) {
+            let ((time, rate), is_disabled) =
+                (self.pace(world, id), self.is_disabled_child(world, id));
+            for at in 0..self.runs[id].open.len() {
+                let open = &mut self.runs[id].open[at];
+                let span = &self.players[id].timeline.spans[open.span as usize];
+                let Some(following) = open.following.as_deref_mut() else { continue };
+                let (passage, age) = course.carry(world, span, following, time);
+                let told =
+                    (following.age.time_at(now), following.age.rate(), following.is_disabled);
+                if (age, rate, is_disabled) != told || passage == Passage::Skipped {
+                    (following.age, following.is_disabled) =
+                        (Anchor::new(now, age, rate), is_disabled);
+                    self.call_follow(world, id, at, passage);
+                }
+            }
+        }
+        self.pace_clip_directors(world, root);
+    }
+
+    /// Tells the track of the open span at `at` how that stands.
+    pub(super) fn call_follow(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
+        let open = &self.runs[id].open[at];
+        let Some(&following) = open.following.as_deref() else { return };
+        let span = &self.players[id].timeline.spans[open.span as usize];
+        let (item, target) = ((id, span.track, span.item), open.instance.or(open.target));
+        self.call_track(world, item, target, following, passage, |track, item, context| {
+            track.follow(item, context)
+        });
+    }
+
+    /// Whether a free span is open with some of its own length still to run.
+    pub(super) fn runs_free(&self, world: &World, id: Id, index: u32) -> bool {
+        let (span, run) = (&self.players[id].timeline.spans[index as usize], &self.runs[id]);
+        let following = run.find_open(index).ok().and_then(|at| run.open[at].following.as_ref());
+        span.is_free
+            && following
+                .is_some_and(|open| open.age.time_at(world.clock().now()) < span.end - span.start)
+    }
+}

@@ -1,0 +1,181 @@
+//! The instances of prefab clips.
+
+use cueline_engine::hecs::Or;
+use cueline_engine::particles::Emitter;
+use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::Sequencer;
+use super::children::MAX_DEPTH;
+use super::records::Told;
+use super::wrappers::Wrappers;
+use crate::compile::{ItemIndex, Passage, Role};
+use crate::director::Director;
+use crate::playback::Id;
+
+/// No clip spawns into a world larger than this.
+pub(crate) const MAX_ENTITIES: u32 = 1_000_000;
+/// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop. So
+/// they spawn only into a world within these, each of which is reached in about the same time.
+pub(crate) const NESTED_MAX_ENTITIES: u32 = 250_000;
+pub(crate) const NESTED_MAX_INSTANCES: usize = 10_000;
+pub(crate) const NESTED_MAX_EFFECTS: usize = 1024;
+
+/// On the root of an instance that a timeline spawned.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Instance {
+    /// How many prefabs deep it is.
+    depth: usize,
+    /// Its director's order of creation.
+    director: u64,
+    /// When play would spawn it. Siblings keep this order however they came to be, since a target
+    /// takes the last of two namesakes.
+    rank: (Time, SmallVec<[u32; 8]>),
+}
+
+impl Sequencer {
+    /// Spawns the instance of an open prefab span, under its track's target or else its director.
+    pub(super) fn spawn_instance(&mut self, world: &mut World, id: Id, index: u32) {
+        let timeline = self.players[id].timeline.clone();
+        let span = &timeline.spans[index as usize];
+        let (Role::Spawn(spawn), Ok(at)) = (&span.role, self.runs[id].find_open(index)) else {
+            return;
+        };
+        let Some(prefab) = spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab))
+        else {
+            return;
+        };
+        let (root, entity) = (self.players[id].root, self.runs[id].entity);
+        let target = self.runs[id].tracks[span.track as usize].target;
+        self.runs[id].open[at].target = target;
+        if target.is_none()
+            && (self.is_spawned_later(world, id, span.track) || !world.ecs().contains(entity))
+        {
+            return;
+        }
+        if self.done_early.take(&self.players[id], ItemIndex::Span(index)) {
+            // The game has had this one, and has despawned it.
+            self.runs[id].open[at].instance = Some(Entity::DANGLING);
+            return;
+        }
+        let depth = 1 + world
+            .lineage(entity)
+            .find_map(|above| world.get::<Instance>(above).map(|instance| instance.depth))
+            .unwrap_or(0);
+        if let Some(refusal) = refusal(world, depth, self.wrappers) {
+            self.counters.drops += 1;
+            return self.warn(
+                world,
+                id,
+                "spawn-limit",
+                Diagnostic::warning(refusal)
+                    .with_outcome("nothing is spawned")
+                    .at(spawn.place.clone()),
+            );
+        }
+        let parent = target.unwrap_or(entity);
+        let director = self.players.transports[root].order;
+        let rank = (self.players.outermost_time(id, span.start), self.players.route(id, index));
+        let is_later = |sibling: &&Entity| {
+            world
+                .get::<Instance>(**sibling)
+                .is_some_and(|other| other.director == director && other.rank > rank)
+        };
+        let first_later =
+            world.children(Some(parent)).iter().rev().take_while(is_later).last().copied();
+
+        let name = spawn.name.as_deref().unwrap_or(prefab.name());
+        let instance = prefab.spawn(world, name, Some(parent));
+        world.get_mut(instance).into_iter().for_each(|transform| spawn.overrides.apply(transform));
+        world.insert(instance, Instance { depth, director, rank });
+        first_later
+            .into_iter()
+            .filter(|&sibling| sibling != instance)
+            .for_each(|sibling| world.place_before(instance, sibling));
+        self.runs[id].open[at].instance = Some(instance);
+        // Following a span has a cost, so only those that have something to time pay it.
+        let is_timed = |it| {
+            world.ecs().satisfies::<Or<&Emitter, &Director>>(it)
+                || self.wrappers.is_wrapper(world, it)
+        };
+        if !world.subtree(instance).any(is_timed) {
+            return;
+        }
+        self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
+        self.adopt(world);
+        let wrappers = self.wrappers;
+        for entity in world.subtree(instance).filter(|&it| !wrappers.is_led(world, it)) {
+            if let Some(&director) = self.by_entity.get(&entity) {
+                self.take_clip_clock(world, director, (id, index), false);
+            }
+        }
+    }
+
+    /// Gives the instance of an open span the rank that its clip now has.
+    pub(super) fn rerank(&self, world: &mut World, id: Id, index: u32, instance: Entity) {
+        let start = self.players[id].timeline.spans[index as usize].start;
+        if let Some(instance) = world.get_mut::<Instance>(instance) {
+            instance.rank = (self.players.outermost_time(id, start), self.players.route(id, index));
+        }
+    }
+
+    /// Moves the instances that say `detach` to the top of the scene, where they are, and forgets them.
+    pub(super) fn hand_over_instances(&mut self, world: &mut World, root: Id) {
+        let mut handed = Vec::new();
+        for id in self.players.family(root) {
+            for at in 0..self.runs[id].open.len() {
+                let open = &self.runs[id].open[at];
+                if matches!(&self.players[id].timeline.spans[open.span as usize].role, Role::Spawn(spawn) if spawn.detach)
+                {
+                    if open.following.is_some() {
+                        self.update_followers(world, root);
+                    }
+                    self.end_following(world, id, at, Passage::Outlived);
+                    let open = &mut self.runs[id].open[at];
+                    open.told = Told::Forgotten;
+                    handed.extend(open.instance.take());
+                }
+            }
+        }
+        if handed.is_empty() {
+            return;
+        }
+        self.flush_early(world, root);
+        handed.sort_by_cached_key(|&instance| {
+            world.get::<Instance>(instance).map(|instance| instance.rank.clone())
+        });
+        handed.into_iter().for_each(|instance| hand_over(world, instance));
+    }
+}
+
+/// Moves an instance to the top of the scene, and keeps it where it is in the world.
+pub(super) fn hand_over(world: &mut World, instance: Entity) {
+    let placed = Transform::from_affine(world.world_transform(instance));
+    world.set_parent(instance, None);
+    world.get_mut::<Transform>(instance).into_iter().for_each(|transform| *transform = placed);
+}
+
+/// Why there may be no new instance `depth` prefabs deep.
+fn refusal(world: &World, depth: usize, wrappers: &dyn Wrappers) -> Option<String> {
+    let passed = |limit: usize, things: &str| {
+        Some(format!("prefabs within prefabs have passed the limit of {limit} {things}"))
+    };
+    let ecs = world.ecs();
+    if depth > MAX_DEPTH {
+        Some(format!("prefabs are nested deeper than the limit of {MAX_DEPTH}"))
+    } else if ecs.len() > MAX_ENTITIES {
+        Some(format!("the world has passed the limit of {MAX_ENTITIES} entities"))
+    } else if depth == 1 {
+        None
+    } else if ecs.len() > NESTED_MAX_ENTITIES {
+        passed(NESTED_MAX_ENTITIES as usize, "entities")
+    } else if ecs.query::<&Instance>().iter().len() >= NESTED_MAX_INSTANCES {
+        passed(NESTED_MAX_INSTANCES, "instances")
+    } else if wrappers.count(world) >= NESTED_MAX_EFFECTS {
+        passed(NESTED_MAX_EFFECTS, "effects")
+    } else {
+        None
+    }
+}

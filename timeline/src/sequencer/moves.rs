@@ -1,0 +1,266 @@
+//! The one routine that moves a playhead: step by step to a goal, under a policy.
+
+use cueline_engine::actions::Action;
+
+use cueline_engine::{Diagnostic, Time, World};
+
+use super::fit::Scope;
+use super::turns::Overrun;
+use super::{Sequencer, Work};
+use crate::compile::{Edge, EdgeKind};
+use crate::playback::{DirectorClock, Due, Id, Life, Mode, Policy, Side};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Goal {
+    /// Until its clock reads this.
+    Instant(Time),
+    /// Until just short of this time, or of this label at that time.
+    Time(Time, Option<u32>),
+    /// Until it ends or is held.
+    End,
+    /// Until the clip that it takes its time from is this old.
+    Age(Time),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Move {
+    pub root: Id,
+    order: u64,
+    generation: u32,
+    pub goal: Goal,
+    mode: Mode,
+    pub wraps: u32,
+}
+
+/// The next thing that a director does.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Next {
+    Start,
+    /// Its speed has changed sign since it last moved.
+    Turn,
+    Chain,
+    Step(Due),
+}
+
+impl Sequencer {
+    #[inline]
+    pub fn begin_move(&mut self, root: Id, goal: Goal, mode: Mode) {
+        let transport = &mut self.players.transports[root];
+        transport.moves += 1;
+        self.stack.push(Work::Move(Move {
+            root,
+            order: transport.order,
+            generation: transport.generation,
+            goal,
+            mode,
+            wraps: 0,
+        }));
+    }
+
+    /// Takes one step of the move on top of the stack, or finishes it.
+    pub fn advance(&mut self, world: &mut World, current: Move) {
+        let Move { root, order, generation, goal, mode, .. } = current;
+        if !self.exists(root, order) {
+            self.stack.pop();
+            return;
+        }
+        self.mode = mode;
+        if mode.policy != Policy::Play && generation == self.players.transports[root].generation {
+            self.pass_silent_edges(world, root, goal);
+        }
+        let transport = &self.players.transports[root];
+        let (next, is_due) = match goal {
+            Goal::Instant(until) => {
+                let next = self.next(root);
+                let arrival = next
+                    .filter(|_| transport.anchor.rate() != 0.0)
+                    .map(|next| transport.arrival(self.time_of(root, next)));
+                (
+                    next,
+                    arrival.is_some_and(|(instant, waits)| {
+                        instant < until || instant == until && !waits
+                    }),
+                )
+            }
+            Goal::Age(age) => return self.carry(world, current, age),
+            _ if generation != transport.generation => {
+                return self.finish_move(world, root, self.next(root));
+            }
+            Goal::End => {
+                let next = self.next(root);
+                (
+                    next,
+                    transport.hold.is_none()
+                        && (transport.started || self.players[root].life != Life::Idle),
+                )
+            }
+            Goal::Time(time, _) => {
+                let due = self.players.next(root);
+                (Some(Next::Step(due)), due.at < time)
+            }
+        };
+        let step = next.filter(|_| is_due);
+        if self.is_mid_instant()
+            && step.is_none_or(|step| self.time_of(root, step) != self.players[root].time)
+        {
+            return self.end_instant(world, Some(root));
+        }
+        if self.players.transports[root].followers > 0 && self.lead(world, current, step) {
+            return;
+        }
+        match step {
+            Some(step) => self
+                .take(world, current, step)
+                .unwrap_or_else(|Overrun| self.cut_short(world, current)),
+            None => self.reach_goal(world, current, next),
+        }
+    }
+
+    /// Leaves behind all but the last of a run of edges that deliver nothing, so that a seek costs
+    /// what it delivers and not what it passes.
+    fn pass_silent_edges(&mut self, world: &mut World, root: Id, goal: Goal) {
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let may_pass = |edge: &Edge| edge.kind == EdgeKind::Fire || edge.is_of_drive();
+        let is_plain = player.is_live()
+            && player.live.is_empty()
+            && !(player.backward || transport.heads_backward())
+            && transport.hold.is_none();
+        let has_run =
+            is_plain && player.ahead().get(..2).is_some_and(|next| next.iter().all(may_pass));
+        if !has_run || !self.directors[root].clip_directors.is_empty() {
+            return;
+        }
+        let in_reach = match goal {
+            Goal::Instant(_) | Goal::Age(_) => return,
+            Goal::Time(time, _) => player.ahead().partition_point(|edge| edge.time < time),
+            Goal::End => player.ahead().len(),
+        };
+        let may_last = |action| world.action(action).is_some_and(Action::may_be_lasting);
+        let stop = player.timeline.stops().next(player.cursor, may_last).unwrap_or(u32::MAX);
+        let passed = (stop - player.cursor).min(in_reach as u32).saturating_sub(1);
+        let last = player.ahead()[passed as usize].time;
+        if player.timeline.spans.is_empty() {
+            self.players[root].cursor += passed;
+        } else if passed > 1 && last > player.time {
+            self.players[root].relocate(last, Side::Before);
+            self.refit(world, root, Scope::ALL);
+        }
+    }
+
+    #[inline]
+    pub fn next(&self, root: Id) -> Option<Next> {
+        let (transport, player) = (&self.players.transports[root], &self.players[root]);
+        let backward = transport.heads_backward();
+        match player.life {
+            _ if !transport.started => {
+                (!backward || player.time > Time::ZERO).then_some(Next::Start)
+            }
+            Life::Live if backward != player.backward => Some(Next::Turn),
+            Life::Live => Some(Next::Step(self.players.next(root))),
+            _ => transport.chaining.then_some(Next::Chain),
+        }
+    }
+
+    #[inline]
+    pub fn time_of(&self, root: Id, next: Next) -> Time {
+        if let Next::Step(due) = next { due.at } else { self.players[root].time }
+    }
+
+    pub fn take(&mut self, world: &mut World, current: Move, next: Next) -> Result<(), Overrun> {
+        let (root, time) = (current.root, self.time_of(current.root, next));
+        let transport = &mut self.players.transports[root];
+        if transport.clock == DirectorClock::Manual && matches!(current.goal, Goal::Instant(_)) {
+            transport.manual_now = transport.manual_now.max(transport.anchor.instant_of(time));
+        }
+        (transport.setting_off, transport.short) = (false, false);
+        if current.mode.policy != Policy::Play {
+            self.note_displacement(world, root);
+        }
+        match next {
+            Next::Start => self.spend_turn(world, root).map(|()| self.start(world, root)),
+            Next::Turn => self.spend_turn(world, root).map(|()| self.players.turn(root)),
+            Next::Chain => {
+                self.chain(world, root);
+                Ok(())
+            }
+            Next::Step(due) => self.take_step(world, due),
+        }
+    }
+
+    fn reach_goal(&mut self, world: &mut World, current: Move, next: Option<Next>) {
+        let root = current.root;
+        match current.goal {
+            Goal::Instant(until) => {
+                let transport = &mut self.players.transports[root];
+                transport.manual_now = transport.manual_now.max(until);
+                self.finish_move(world, root, next);
+            }
+            Goal::End | Goal::Age(_) => {
+                self.set_off_anew(world, root);
+                // A chained start does not wait, so it is played as a part of the skip.
+                let transport = &mut self.players.transports[root];
+                let chained = (!transport.started && transport.anchor.rate() != 0.0)
+                    .then(|| transport.now(world.clock().now()));
+                transport.setting_off = chained.is_none();
+                self.finish_move(world, root, self.next(root));
+                if let Some(now) = chained {
+                    self.begin_move(root, Goal::Instant(now), Mode::default());
+                }
+            }
+            Goal::Time(time, label) => {
+                if let Some(closing) = self.approach(world, root, time, label) {
+                    return self
+                        .take_step(world, closing)
+                        .unwrap_or_else(|Overrun| self.cut_short(world, current));
+                }
+                self.note_displacement(world, root);
+                let is_jump = current.mode.policy == Policy::Deliver;
+                self.mode.policy = if is_jump { Policy::Play } else { Policy::Seek };
+                self.settle_on(world, root, if is_jump { Side::Across } else { Side::After });
+                self.set_off_anew(world, root);
+                self.players.transports[root].setting_off = !is_jump;
+                self.finish_move(world, root, self.next(root));
+            }
+        }
+    }
+
+    pub fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
+        let finished = self.stack.pop();
+        self.players.transports[root].moves -= 1;
+        self.put_on_agenda(world, root, next);
+        // The end of a step shows what play does; nothing else would show what a command did.
+        if !matches!(finished, Some(Work::Move(Move { goal: Goal::Instant(_), .. })))
+            || self.players.transports[root].clock == DirectorClock::Manual
+        {
+            self.show(world, root);
+        }
+    }
+
+    /// Whether the instant that the last step was at still has loose ends.
+    #[inline]
+    pub fn is_mid_instant(&self) -> bool {
+        self.ledger.is_dirty() || self.contests.has_vacancy
+    }
+
+    /// Ties up an instant: children that were freed are taken, and what was to go off goes off.
+    pub fn end_instant(&mut self, world: &mut World, root: Option<Id>) {
+        if std::mem::take(&mut self.contests.has_vacancy) {
+            return self.fill_vacancies(world);
+        }
+        let running = root.filter(|&root| {
+            self.players[root].is_live() && world.is_enabled(self.runs[root].entity)
+        });
+        self.ledger.flush(world, &self.players, |_, _| false);
+        if let Some(root) = running.filter(|&root| !world.is_enabled(self.runs[root].entity)) {
+            let fault = Diagnostic::warning(
+                "an activation track has switched off its own director, which now stands still",
+            );
+            self.warn(
+                world,
+                root,
+                "self-disabled",
+                fault.with_help("put the director on an entity above the one that is switched"),
+            );
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! How a player's time runs for what keeps a clock of its own, such as a voice or an emitter.
+
+use cueline_engine::{Time, World};
+
+use super::Sequencer;
+use super::records::Following;
+use crate::compile::{Passage, Span};
+use crate::playback::{DirectorClock, Id, Life};
+
+/// What has happened to a director since its open spans were last told.
+#[derive(Clone, Copy)]
+pub(crate) struct Course {
+    clock: DirectorClock,
+    /// How it has been put somewhere, if it has.
+    displaced: Option<Passage>,
+}
+
+impl Course {
+    /// How an open span comes to `time` of its timeline, and how old it is then. One that was only
+    /// played keeps the lead that a hold has given it.
+    pub fn carry(
+        self,
+        world: &World,
+        span: &Span,
+        following: &Following,
+        time: Time,
+    ) -> (Passage, Time) {
+        let (age, elapsed) = (following.age.time_at(world.clock().now()), time - span.start);
+        let runs_through =
+            span.is_free && self.displaced == Some(Passage::Jumped) && age > Time::ZERO;
+        let passage = self.displaced.filter(|_| !runs_through).unwrap_or(Passage::Played);
+        match (self.clock, passage) {
+            // The advance that ended its timeline has left it behind.
+            (DirectorClock::Manual, _) if age < elapsed && !span.rings_out && !span.is_free => {
+                (passage.max(Passage::Sought), elapsed)
+            }
+            (DirectorClock::Audio, Passage::Played) => {
+                let gain = world.clock().audio_gain_since(following.age.instant());
+                (passage, age + gain.scaled(following.age.rate()))
+            }
+            (_, Passage::Played) => (passage, age),
+            _ => (passage, elapsed),
+        }
+    }
+}
+
+impl Sequencer {
+    pub(super) fn take_course(&mut self, root: Id) -> Course {
+        let (clock, is_live) = (self.players.transports[root].clock, self.players[root].is_live());
+        let displaced = match self.directors[root].displaced.take() {
+            // A skip that stopped at a hold has only been a seek.
+            Some(Passage::Skipped) if is_live => Some(Passage::Sought),
+            None if is_live && clock == DirectorClock::Manual => Some(Passage::Sought),
+            other => other,
+        };
+        Course { clock, displaced }
+    }
+
+    /// A player's time and its rate, as if neither a hold nor its end had stopped it.
+    pub(super) fn pace(&self, world: &World, id: Id) -> (Time, f64) {
+        let (player, scale) = (&self.players[id], world.clock().scale());
+        let Some(link) = &player.link else {
+            let transport = &self.players.transports[id];
+            if let Some(clock) =
+                transport.clip_clock.as_ref().filter(|_| player.life == Life::Ended)
+            {
+                let since = clock.age.time_at(world.clock().now()) - clock.end;
+                return (player.time + since, clock.age.rate());
+            }
+            let rate = match (player.is_live(), transport.clock) {
+                _ if transport.clip_clock.is_some() => {
+                    transport.unheld_rate(transport.scale(world.clock()))
+                }
+                (true, DirectorClock::Manual) => 0.0,
+                (true, DirectorClock::Game) => transport.unheld_rate(scale),
+                // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.
+                (true, _) => transport.unheld_rate(1.0),
+                (false, _) if self.wrappers.is_frozen(world, self.runs[id].entity) => 0.0,
+                (false, DirectorClock::Game | DirectorClock::Manual) => scale,
+                (false, _) => 1.0,
+            };
+            return (self.players.time_at(id, world.clock().now()), rate);
+        };
+        let ((time, rate), speed) = (self.pace(world, link.parent), link.window.speed);
+        match player.is_live() {
+            true => (player.time_under(time), rate * speed),
+            false => {
+                (player.time + (time - link.parent_time).scaled(speed.abs()), rate * speed.abs())
+            }
+        }
+    }
+
+    /// The latest time of a player's present lap that the timelines above it let it reach.
+    pub(super) fn last_time(&self, id: Id) -> Time {
+        let player = &self.players[id];
+        let cut = player.link.as_ref().map(|link| {
+            let last = link.window.child_time(self.last_time(link.parent));
+            last.max(link.window.first) - player.lap_start()
+        });
+        cut.unwrap_or(Time::FOREVER).min(player.timeline.duration())
+    }
+}

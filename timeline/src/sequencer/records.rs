@@ -1,0 +1,175 @@
+//! What the sequencer keeps for each player and each director.
+
+use cueline_engine::assets::Handle;
+use cueline_engine::journal::Signature;
+use cueline_engine::time::Anchor;
+use cueline_engine::{Entity, World};
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+use thin_vec::ThinVec;
+
+use super::survey::Reach;
+use super::turns::Budget;
+use crate::binding::{Bindings, Cast};
+use crate::compile::{ItemKey, Passage, Timeline};
+use crate::director::Settings;
+use crate::playback::Id;
+use crate::stack::Key;
+
+/// What a player has to do with the world.
+// What every event reads comes first, within one cache line.
+#[repr(C, align(64))]
+pub(crate) struct Run {
+    pub entity: Entity,
+    pub tracks: SmallVec<[TrackState; 1]>,
+    pub budget: Budget,
+    /// The director whose timeline it plays; `None` for a clip's own timeline.
+    pub director: Option<Id>,
+    /// By rising span. A child's span is here only while it has no child to show for it.
+    pub open: Vec<Open>,
+    /// `None` only until it has been signed.
+    pub author: Option<Signature>,
+    /// Whether its start has been journaled.
+    pub is_told: bool,
+    pub cast: Cast,
+    /// The `once` points that have fired since it started.
+    pub spent: ThinVec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct TrackState {
+    pub target: Option<Entity>,
+    /// Its run's author with the target's path, made when first needed.
+    pub author: Option<Signature>,
+    pub is_on: bool,
+    pub is_reported: bool,
+}
+
+pub(crate) struct Open {
+    pub span: u32,
+    pub told: Told,
+    /// The track's target when it opened.
+    pub target: Option<Entity>,
+    pub instance: Option<Entity>,
+    pub keys: SmallVec<[Key; 1]>,
+    /// For a span whose track is told of it.
+    pub following: Option<Box<Following>>,
+}
+
+/// What a track was last told of an open span.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Following {
+    pub key: ItemKey,
+    pub age: Anchor,
+    pub is_disabled: bool,
+}
+
+/// Whether the journal knows that a span is open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum Told {
+    Yes,
+    /// If it closes first, the journal never hears of it.
+    NotYet,
+    /// Its instance has been handed to the game.
+    Forgotten,
+}
+
+pub(crate) struct DirectorRecord {
+    /// The timeline that it was given; `next` may have led it on from there.
+    pub first: Handle<Timeline>,
+    /// The entity that has the `Director`. Only one played from code plays on another, its owner.
+    pub carrier: Entity,
+    /// Whether it was played from code, and so goes when it is over.
+    pub is_passing: bool,
+    /// Whether a file gave it its timeline, so that a patch of that file may give it another.
+    pub is_authored: bool,
+    /// How it is to take a changed timeline.
+    pub renewal: Renewal,
+    /// The count of reloads as of which its timelines are known to be the latest.
+    pub reloads: Option<u64>,
+    pub bindings: Bindings,
+    pub refuses_conflicts: bool,
+    /// The `id` or `name` of tracks muted or unmuted during play, latest last.
+    pub muted: ThinVec<(Handle<Timeline>, String, bool)>,
+    pub reach: Reach,
+    /// How many other directors count it among those they drive.
+    pub drivers: u32,
+    /// The nested player that plays its timeline now, or did last.
+    pub driven_by: Option<Id>,
+    /// The directors that take their time from its clips, oldest first.
+    pub clip_directors: ThinVec<Id>,
+    /// Whether a clip is waiting for that player to end.
+    pub is_wanted: bool,
+    /// How it has been put somewhere since its open spans were last told.
+    pub displaced: Option<Passage>,
+    pub nested_budget: Budget,
+    /// Which option of its hold is shown as selected.
+    pub selected_option: Option<usize>,
+    /// The warnings that it has given, each of which is given once.
+    pub warned: ThinVec<String>,
+}
+
+/// Why a director's timeline is another than the one that it has been playing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Renewal {
+    /// Its file has been saved during play.
+    Reload,
+    /// It comes from a snapshot of other content, so it is owed the lasting markers that it missed.
+    Restore,
+    /// It had finished, and has been put at a time that is meant for the new timeline.
+    Revival,
+}
+
+impl DirectorRecord {
+    pub fn new(carrier: Entity, settings: Settings) -> Self {
+        let (muted, reach, nested_budget, warned) = Default::default();
+        Self {
+            first: settings.timeline,
+            carrier,
+            is_passing: settings.is_passing,
+            is_authored: settings.is_authored,
+            renewal: Renewal::Reload,
+            reloads: None,
+            bindings: settings.bindings,
+            refuses_conflicts: settings.refuses_conflicts,
+            muted,
+            reach,
+            drivers: 0,
+            driven_by: None,
+            clip_directors: ThinVec::new(),
+            is_wanted: false,
+            displaced: None,
+            nested_budget,
+            selected_option: None,
+            warned,
+        }
+    }
+
+    /// Notes a warning. False if it has given that one before, or too many.
+    pub fn note_warning(&mut self, message: &str) -> bool {
+        const MAX_WARNINGS: usize = 1000;
+        let is_new =
+            self.warned.len() < MAX_WARNINGS && !self.warned.iter().any(|it| it == message);
+        self.warned.extend(is_new.then(|| message.to_owned()));
+        is_new
+    }
+}
+
+impl Open {
+    /// Whether the game has despawned its instance, or has been handed it.
+    pub fn is_taken(&self, world: &World) -> bool {
+        self.told == Told::Forgotten || self.instance.is_some_and(|it| !world.ecs().contains(it))
+    }
+}
+
+impl Run {
+    pub fn find_open(&self, span: u32) -> Result<usize, usize> {
+        self.open.binary_search_by_key(&span, |open| open.span)
+    }
+
+    /// The place among its open spans of the one that its track knows by this key.
+    pub fn find_key(&self, key: ItemKey) -> Option<usize> {
+        self.open.iter().position(|it| it.following.as_ref().is_some_and(|it| it.key == key))
+    }
+}

@@ -1,0 +1,213 @@
+//! The sequencer's place in a world: its systems, and how they hand over to the game's code.
+
+use std::ops::Range;
+
+use cueline_engine::properties::Property;
+use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
+use tracing::debug_span;
+
+use super::Sequencer;
+use super::instances::Instance;
+use super::wrappers::Wrappers;
+use crate::director::{Command, Status};
+use crate::events::{Counters, Outcomes, Subscribers};
+
+/// The resource that holds the sequencer.
+#[derive(Default)]
+struct Host {
+    /// Taken out while it works, and put back for as long as the game's code runs.
+    sequencer: Option<Box<Sequencer>>,
+    is_working: bool,
+    commands: Vec<(Entity, Command)>,
+    subscribers: Subscribers,
+}
+
+pub(crate) fn install(app: &mut App, wrappers: &'static dyn Wrappers) {
+    let world = app.world_mut();
+    host(world).sequencer = Some(Box::new(Sequencer::new(world, wrappers)));
+    world.save_component::<Instance>("@instance");
+    world.save_resource::<Outcomes>("@waits");
+    app.add_system(Stage::Events, play);
+    // After the engine's own animators, so that a timeline has the last word on what both write.
+    app.add_system(Stage::Animation, sample);
+    app.add_system(Stage::Transforms, present);
+}
+
+fn play(world: &mut World) {
+    world.correct_audio_clock(|world| run(world, true));
+    run(world, true);
+}
+
+#[inline(always)]
+fn host(world: &mut World) -> &mut Host {
+    world.resource_or_default()
+}
+
+/// Does all that there is to do at the present instant and, in a step, up to that step's end.
+pub(crate) fn run(world: &mut World, is_step: bool) {
+    let Some(mut sequencer) =
+        Some(host(world)).filter(|host| !host.is_working).and_then(Host::take_sequencer)
+    else {
+        return;
+    };
+    host(world).is_working = true;
+    sequencer.outbox.note_subscribers(subscribers(world));
+    if is_step {
+        sequencer.changes.look_again();
+        sequencer.review_holds();
+        sequencer.agenda.begin_step(world.clock().step_end());
+    }
+    while let Some(pending) = sequencer.work(world) {
+        sequencer.outbox.note_delivery(Some(&pending));
+        let Some(host) = world.resource_mut::<Host>() else { return };
+        host.sequencer = Some(sequencer);
+        let outcome = pending.deliver(world, subscribers);
+        let Some(returned) = world.resource_mut().and_then(Host::take_sequencer) else { return };
+        sequencer = returned;
+        if let Err(why) = outcome {
+            let (root, order) = pending.root;
+            match sequencer.exists(root, order) {
+                true => sequencer.warn(world, root, "action-failed", Diagnostic::warning(why)),
+                false => world.diagnostics_mut().report(Diagnostic::warning(why)),
+            }
+        }
+    }
+    sequencer.outbox.note_delivery(None);
+    if !is_step {
+        sequencer.present(world);
+    }
+    let (host, wrappers) = (host(world), sequencer.wrappers);
+    (host.sequencer, host.is_working) = (Some(sequencer), false);
+    wrappers.settle(world);
+}
+
+impl Host {
+    #[inline]
+    fn take_sequencer(&mut self) -> Option<Box<Sequencer>> {
+        let mut sequencer = self.sequencer.take()?;
+        if !self.commands.is_empty() {
+            sequencer.inbox.append(&mut self.commands);
+        }
+        sequencer.outbox.note_subscribers(&self.subscribers);
+        Some(sequencer)
+    }
+}
+
+pub(crate) fn sample(world: &mut World) {
+    // Directors on the clock of a clip that plays backward are put where it has come to.
+    if let Some(sequencer) = host(world).sequencer.as_mut().filter(|it| !it.reversing.is_empty()) {
+        sequencer.unfollowed.append(&mut sequencer.reversing);
+        run(world, false);
+    }
+    sequencer(world).map(|it| it.wrappers).inspect(|wrappers| wrappers.settle(world));
+    let Some(mut sequencer) = host(world).sequencer.take() else { return };
+    let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
+    let times = debug_span!("playheads").in_scope(|| gauges.read(players, world.clock().now()));
+    counters.samples += ledger.sample(world, players, times) as u64;
+    host(world).sequencer = Some(sequencer);
+}
+
+pub(crate) fn present(world: &mut World) {
+    let Some(sequencer) = host(world).sequencer.take() else { return };
+    sequencer.present(world);
+    host(world).sequencer = Some(sequencer);
+}
+
+pub(crate) fn give(world: &mut World, entity: Entity, command: Command) {
+    host(world).commands.push((entity, command));
+    // A track's hook runs while the sequencer is out, and it looks for commands only on a change.
+    world.ecs_mut();
+    run(world, false);
+}
+
+impl Sequencer {
+    pub(super) fn take_commands(&mut self, world: &mut World) {
+        self.inbox.append(&mut host(world).commands);
+    }
+}
+
+pub(crate) fn status(world: &World, entity: Entity) -> Option<Status> {
+    sequencer(world)?.status(world, entity)
+}
+
+/// How long it is until some director that runs by its own clock has something to do.
+pub(crate) fn until_next_event(world: &World) -> Option<Time> {
+    let sequencer = sequencer(world)?;
+    let due = sequencer.by_entity.values().filter(|&&root| sequencer.agenda.has_due(root));
+    due.filter_map(|&root| sequencer.until_next_event(world, root)).min()
+}
+
+/// The directors that wait at a hold, oldest first.
+pub(crate) fn held_directors(world: &World) -> Vec<Entity> {
+    sequencer(world).into_iter().flat_map(Sequencer::held_directors).collect()
+}
+
+pub(crate) fn subscribers(world: &mut World) -> &mut Subscribers {
+    let scene = world.scenes_replaced();
+    let subscribers = &mut host(world).subscribers;
+    subscribers.keep_to(scene);
+    subscribers
+}
+
+pub(crate) fn sequencer(world: &World) -> Option<&Sequencer> {
+    world.resource::<Host>()?.sequencer.as_deref()
+}
+
+pub(crate) fn counters(world: &World) -> Counters {
+    sequencer(world).map(Sequencer::counters).unwrap_or_default()
+}
+
+/// The director that an action aimed at `target` means: one played from code stands for its owner.
+pub(crate) fn director_meant_by(world: &World, target: Entity) -> Entity {
+    let own = sequencer(world).and_then(|it| {
+        let (root, _) = it.outbox.delivered().filter(|&(root, order)| it.exists(root, order))?;
+        (it.runs[root].entity == target).then(|| it.directors[root].carrier)
+    });
+    own.unwrap_or(target)
+}
+
+/// Each property that a director and those it drives write, and whether that is to be given back.
+pub(crate) fn written_by(world: &World, director: Entity) -> Vec<(Entity, Property, bool)> {
+    let written =
+        |it: &Sequencer| Some(it.ledger.written_by(&it.players, *it.by_entity.get(&director)?));
+    sequencer(world).and_then(written).unwrap_or_default()
+}
+
+/// The parts of its timeline that a director's jumps have passed over.
+pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
+    let root = sequencer(world).and_then(|it| Some((it, *it.by_entity.get(&director)?)));
+    let branches = root.into_iter().flat_map(|(it, root)| &it.players.transports[root].branches);
+    branches.filter(|it| !it.overshoots).map(|it| it.over.clone()).collect()
+}
+
+pub(crate) fn check_is_idle(world: &mut World) -> Result<(), String> {
+    match host(world).is_working {
+        true => {
+            Err("an action is running; do this after the step, or save with `request_snapshot`"
+                .to_owned())
+        }
+        false => Ok(()),
+    }
+}
+
+/// The sequencer, once it has nothing under way.
+pub(crate) fn at_rest(world: &mut World) -> Result<&Sequencer, String> {
+    check_is_idle(world)?;
+    run(world, false);
+    sequencer(world).ok_or_else(|| "the sequencer is missing".to_owned())
+}
+
+/// Replaces the sequencer with a new one, which `fill` is given.
+pub(crate) fn replace_sequencer(
+    world: &mut World,
+    fill: impl FnOnce(&mut World, Sequencer) -> Sequencer,
+) {
+    let Some(old) = host(world).sequencer.take() else { return };
+    let mut new = Sequencer::new(world, old.wrappers);
+    // The tree has just been restored, but it is the one that the new players will know.
+    new.changes.recycle(Vec::new());
+    new.active.succeed(&old.active, world);
+    let new = Sequencer { counters: old.counters(), ..fill(world, new) };
+    let host = host(world);
+    (host.sequencer, host.commands) = (Some(Box::new(new)), Vec::new());
+}

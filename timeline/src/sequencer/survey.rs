@@ -1,0 +1,226 @@
+//! What a director may ever do, found without playing: whom it drives and what it depends on.
+
+use std::sync::Arc;
+
+use cueline_engine::{Diagnostic, Entity, World};
+use rustc_hash::FxHashSet;
+use thin_vec::ThinVec;
+
+use super::Sequencer;
+use super::binding::is_muted;
+use super::children::MAX_DEPTH;
+use super::spans::claims_of;
+use crate::binding::{Cast, Driving};
+use crate::compile::{Claim, Condition, Role, Timeline};
+use crate::playback::Id;
+
+/// A survey visits no more timelines than this, however they multiply.
+const MAX_VISITS: usize = 10_000;
+
+/// What a director's timelines reach, through sub-director clips and `next`.
+#[derive(Default)]
+pub(crate) struct Reach {
+    /// The directors that it drives, however indirectly, each with its order of creation.
+    pub driven: ThinVec<(Id, u64)>,
+    /// The names of the instances that it spawns.
+    spawned: ThinVec<Arc<str>>,
+    /// Whether a target may lie outside its subtree.
+    pub leaves_subtree: bool,
+    /// Whether a track has an `if`.
+    pub reads_variables: bool,
+    /// Whether a timeline that it plays within another has a hold.
+    pub has_nested_holds: bool,
+    pub is_surveyed: bool,
+}
+
+impl Reach {
+    pub fn spawns(&self, name: &str) -> bool {
+        self.spawned.iter().any(|spawned| **spawned == *name)
+    }
+
+    fn drives(&self, director: (Id, u64)) -> bool {
+        self.driven.binary_search(&director).is_ok()
+    }
+}
+
+struct Survey {
+    root: (Id, u64),
+    reach: Reach,
+    seen: FxHashSet<(Entity, *const Timeline, Cast)>,
+    /// The timelines being visited, outermost first.
+    path: Vec<(Entity, *const Timeline)>,
+    /// Whether to report what will not fit, so that it is known before anything plays.
+    checks: bool,
+    /// What the tracks that are on would write, if that is wanted.
+    claims: Option<Vec<Claim>>,
+}
+
+impl Survey {
+    fn new(root: (Id, u64), checks: bool) -> Self {
+        let reach = Reach { is_surveyed: true, ..Reach::default() };
+        Self { root, reach, seen: FxHashSet::default(), path: Vec::new(), checks, claims: None }
+    }
+}
+
+impl Sequencer {
+    /// Surveys a director anew, and tells those that it drives or has ceased to.
+    pub fn survey(&mut self, world: &mut World, root: Id) {
+        let (entity, record) = (self.runs[root].entity, &self.directors[root]);
+        let root_key = (root, self.players.transports[root].order);
+        let mut survey = Survey::new(root_key, !record.reach.is_surveyed);
+        survey.reach.leaves_subtree = record.carrier != entity;
+        let first = world.assets().get(&record.first);
+        for timeline in first.unwrap_or_else(|| self.players[root].timeline.clone()).chain(world) {
+            self.visit(world, &mut survey, entity, &timeline, Some(root), None);
+        }
+        survey.reach.driven.sort_unstable();
+        survey.reach.driven.dedup();
+        survey.reach.spawned.sort_unstable();
+        survey.reach.spawned.dedup();
+        self.set_reach(world, root, survey.reach);
+    }
+
+    /// All that a director's timeline and those within it would write, with the variables as they are.
+    pub(super) fn claims_within(&self, world: &mut World, root: Id) -> Vec<Claim> {
+        let mut survey = Survey::new((root, self.players.transports[root].order), false);
+        survey.claims = Some(Vec::new());
+        let (entity, timeline) = (self.runs[root].entity, &self.players[root].timeline);
+        self.visit(world, &mut survey, entity, timeline, Some(root), None);
+        survey.claims.unwrap_or_default()
+    }
+
+    pub(super) fn set_reach(&mut self, world: &mut World, root: Id, reach: Reach) {
+        self.changes.watch(root, reach.leaves_subtree, reach.reads_variables);
+        let old = std::mem::replace(&mut self.directors[root].reach, reach);
+        let new = &self.directors[root].reach;
+        let gained = new
+            .driven
+            .iter()
+            .filter(|&&director| !old.drives(director))
+            .map(|&director| (director, true));
+        let lost = old
+            .driven
+            .iter()
+            .filter(|&&director| !new.drives(director))
+            .map(|&director| (director, false));
+        for ((director, order), is_gained) in gained.chain(lost).collect::<Vec<_>>() {
+            if !self.exists(director, order) {
+                continue;
+            }
+            let drivers = &mut self.directors[director].drivers;
+            *drivers = if is_gained { *drivers + 1 } else { *drivers - 1 };
+            self.players.transports[director].driven = *drivers > 0;
+            if is_gained && self.players[director].life != crate::playback::Life::Idle {
+                self.cancel(world, director);
+            }
+            self.retime(world, director);
+        }
+    }
+
+    fn visit(
+        &self,
+        world: &mut World,
+        survey: &mut Survey,
+        entity: Entity,
+        timeline: &Arc<Timeline>,
+        director: Option<Id>,
+        driver: Option<Driving<'_>>,
+    ) {
+        let record = director.map(|director| &*self.directors[director]);
+        let cast = Cast::assemble(
+            world,
+            entity,
+            &timeline.slots,
+            record.map(|record| &record.bindings),
+            driver,
+        );
+        let here = (entity, Arc::as_ptr(timeline));
+        if survey.path.contains(&here)
+            || survey.seen.len() >= MAX_VISITS
+            || !survey.seen.insert((here.0, here.1, cast.clone()))
+        {
+            return;
+        }
+        let reach = &mut survey.reach;
+        reach.leaves_subtree |= record.is_some_and(|record| record.bindings.reach_outside())
+            || driver.is_some_and(|driver| driver.clip.reach_outside());
+        reach.leaves_subtree |= timeline.tracks.iter().any(|track| track.target.contains(".."));
+        reach.reads_variables |= timeline.tracks.iter().any(|track| track.condition.is_some());
+        reach.has_nested_holds |=
+            driver.is_some() && timeline.flow.iter().any(|item| item.hold().is_some());
+        survey.path.push(here);
+        // A joint gets an entity when first named. Naming it now keeps that apart from the playhead.
+        for track in timeline.tracks.iter().filter(|_| survey.checks) {
+            cast.resolve(world, entity, &track.target).ok();
+        }
+        let spans = timeline.distinct_spans.iter().map(|&index| &timeline.spans[index as usize]);
+        for span in spans.filter(|span| !is_muted(record, timeline, span.track as usize)) {
+            if let Some(claims) = &mut survey.claims {
+                let condition = &timeline.tracks[span.track as usize].condition;
+                if !Condition::allows(condition, world.variables()) {
+                    continue;
+                }
+                if matches!(span.role, Role::Drive) {
+                    claims.extend(claims_of(world, timeline, span, entity, &cast).0);
+                }
+            }
+            match &span.role {
+                Role::Drive if survey.checks => {
+                    claims_of(world, timeline, span, entity, &cast)
+                        .1
+                        .into_iter()
+                        .for_each(|fault| world.diagnostics_mut().report(fault));
+                }
+                Role::Spawn(spawn) => {
+                    let prefab =
+                        spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab));
+                    survey.reach.spawned.extend(
+                        spawn.name.clone().or_else(|| prefab.map(|prefab| prefab.name().into())),
+                    );
+                }
+                Role::Child(nest) => {
+                    let Ok(target) =
+                        cast.resolve(world, entity, &timeline.tracks[span.track as usize].target)
+                    else {
+                        continue;
+                    };
+                    let child = match &nest.timeline {
+                        Some(handle) => world.assets().get(handle).map(|timeline| (timeline, None)),
+                        None => self.drivable(survey, target).map(|director| {
+                            (self.players[director].timeline.clone(), Some(director))
+                        }),
+                    };
+                    let Some((child, director)) = child else { continue };
+                    survey.reach.driven.extend(
+                        director
+                            .map(|director| (director, self.players.transports[director].order)),
+                    );
+                    if survey.path.len() > MAX_DEPTH {
+                        let fault = Diagnostic::error(format!(
+                            "directors are nested deeper than the limit of {MAX_DEPTH}"
+                        ));
+                        world.diagnostics_mut().report(fault.at(nest.place.clone()));
+                    } else {
+                        self.visit(
+                            world,
+                            survey,
+                            target,
+                            &child,
+                            director,
+                            Some(Driving { entity, cast: &cast, clip: &nest.bindings }),
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        survey.path.pop();
+    }
+
+    /// The director on `entity`, unless driving it would close a cycle.
+    fn drivable(&self, survey: &Survey, entity: Entity) -> Option<Id> {
+        self.by_entity.get(&entity).copied().filter(|&director| {
+            director != survey.root.0 && !self.directors[director].reach.drives(survey.root)
+        })
+    }
+}

@@ -1,0 +1,102 @@
+//! The limit on how often a playhead may wrap, jump, start or seek, so that no step is endless.
+
+use cueline_engine::time::Anchor;
+use cueline_engine::{Diagnostic, Time, World};
+
+use super::moves::{Goal, Move};
+use super::{Sequencer, Work};
+use crate::playback::{DirectorClock, Id, Policy, Side};
+
+/// How many wraps, jumps, starts and seeks one player may make in a step.
+const MAX_TURNS: u32 = 1024;
+/// The same for all the players within a director, and for the wraps of one seek or skip. Loops
+/// within loops multiply, so the first limit alone would not stop them.
+pub(super) const MAX_NESTED_TURNS: u32 = 100_000;
+
+/// A count that begins anew on each tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Budget {
+    tick: u64,
+    spent: u32,
+}
+
+impl Budget {
+    fn spend(&mut self, tick: u64) -> u32 {
+        *self =
+            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
+        self.spent
+    }
+}
+
+/// A step that was not taken, because too many like it were.
+pub(crate) struct Overrun;
+
+impl Sequencer {
+    /// Counts a wrap, jump, start or seek of a player, unless it has made too many.
+    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
+        let (root, tick) = (self.players[id].root, world.clock().tick());
+        let (spent, limit) = match self.stack.last_mut() {
+            Some(Work::Move(Move { goal: Goal::Age(_), .. })) => {
+                self.carried_turns += 1;
+                (self.carried_turns, MAX_NESTED_TURNS)
+            }
+            Some(Work::Move(current)) if self.mode.policy != Policy::Play => {
+                current.wraps += 1;
+                (current.wraps, MAX_NESTED_TURNS)
+            }
+            _ => match (
+                self.runs[id].budget.spend(tick),
+                if id == root { 0 } else { self.directors[root].nested_budget.spend(tick) },
+            ) {
+                (own, nested) if own <= MAX_TURNS => (nested, MAX_NESTED_TURNS),
+                (own, _) => (own, MAX_TURNS),
+            },
+        };
+        if spent == limit + 1 {
+            let message = match self.mode.policy {
+                Policy::Play => format!(
+                    "more than {limit} wraps, jumps, starts and seeks in one step; the rest of the step is dropped"
+                ),
+                _ => format!("more than {limit} wraps on the way; the rest of them are left out"),
+            };
+            self.journal_warning(
+                world,
+                id,
+                "turn-limit",
+                &Diagnostic::warning(message).at(self.players[id].timeline.place.clone()),
+            );
+        }
+        self.counters.drops += u64::from(spent > limit);
+        if spent <= limit { Ok(()) } else { Err(Overrun) }
+    }
+
+    /// Gives up on what is left of a move that has gone round too often.
+    pub fn cut_short(&mut self, world: &mut World, current: Move) {
+        let root = current.root;
+        let (player, transport) = (&self.players[root], &self.players.transports[root]);
+        let (time, backward) = (player.time, player.backward);
+        let place = match current.goal {
+            Goal::Instant(until) => {
+                let resume = if transport.clock == DirectorClock::Manual {
+                    until
+                } else {
+                    world.clock().step_end()
+                };
+                let transport = &mut self.players.transports[root];
+                (transport.anchor, transport.setting_off) =
+                    (Anchor::new(resume, time, transport.anchor.rate()), true);
+                return;
+            }
+            Goal::Age(_) => return,
+            Goal::Time(time, label) => (time, label),
+            Goal::End => (if backward { Time::ZERO } else { player.timeline.duration() }, None),
+        };
+        if let (Goal::End, Some(laps)) = (current.goal, transport.laps) {
+            self.players.transports[root].laps_done = laps;
+        }
+        self.put_at(world, root, place.0, place.1, Side::Across);
+        if let Some(Work::Move(current)) = self.stack.last_mut() {
+            current.wraps = 0;
+        }
+    }
+}
