@@ -10,8 +10,9 @@ use cueline_engine::glam::{Vec2, Vec3, Vec3Swizzles};
 use cueline_engine::input::Key;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World, seconds};
 
+use crate::cutscene::{self, is_choosing};
 use crate::hud::Hints;
-use crate::{camera, choice, cutscene, hero, is_choosing, story};
+use crate::{camera, choice, ground, hero, story};
 
 /// In metres: how near a point counts as there, and how far off a goal is worth running to.
 const NEAR: f32 = 0.45;
@@ -81,12 +82,12 @@ impl Pilot {
         goal: Entity,
         near: f32,
     ) -> Result<Vec<Key>, Diagnostic> {
-        let here = hero::position(world, hero::find(world)?);
+        let here = ground::position(world, hero::find(world)?);
         if self.goal.replace(goal) != Some(goal) {
             self.route = route(world, here, goal);
         }
         while self.route.pop_front_if(|point| point.xz().distance(here.xz()) < near).is_some() {}
-        let way = self.route.front().copied().unwrap_or(hero::position(world, goal)) - here;
+        let way = self.route.front().copied().unwrap_or(ground::position(world, goal)) - here;
 
         // The keys give the nearest of eight directions, while the mouse brings the camera round.
         let ahead = camera::ahead(world);
@@ -134,11 +135,11 @@ fn route(world: &World, from: Vec3, goal: Entity) -> VecDeque<Vec3> {
         return VecDeque::new();
     };
     let points: Vec<_> =
-        world.children(Some(route)).iter().map(|&point| hero::position(world, point)).collect();
+        world.children(Some(route)).iter().map(|&point| ground::position(world, point)).collect();
     let nearest = |to: Vec3| {
         (0..points.len()).min_by(|&a, &b| points[a].distance(to).total_cmp(&points[b].distance(to)))
     };
-    let to = hero::position(world, goal);
+    let to = ground::position(world, goal);
     let stretch = nearest(from).zip(nearest(to)).and_then(|(first, last)| points.get(first..last));
     match stretch.unwrap_or_default() {
         [behind] if from.distance(to) < behind.distance(to) => VecDeque::new(),

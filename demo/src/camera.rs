@@ -10,6 +10,7 @@ use cueline_engine::input::Key;
 use cueline_engine::{Diagnostic, Transform, World};
 use serde::{Deserialize, Serialize};
 
+use crate::pace::is_paused;
 use crate::{ground, hero};
 
 /// Radians for each count of the mouse, and for each second of an arrow key.
@@ -57,7 +58,7 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
         let (input, turn) = (world.input(), world.input().motion() * MOUSE_TURN);
         orbit.yaw -= turn.x + input.axis(Key::Left, Key::Right) * KEY_TURN * dt;
         orbit.pitch = (orbit.pitch + turn.y).clamp(0.0, 1.1);
-    } else if !crate::is_paused(world) {
+    } else if !is_paused(world) {
         // In a cutscene it drifts behind the hero, where the player will want it afterwards.
         orbit.yaw += turn_toward(orbit.yaw, hero_facing(world)?) * share(1.5);
         orbit.pitch += (USUAL_PITCH - orbit.pitch) * share(1.5);
@@ -65,7 +66,7 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
 
     // A camera looks down its −Z.
     let rotation = Quat::from_rotation_y(orbit.yaw + PI) * Quat::from_rotation_x(-orbit.pitch);
-    let focus = hero::position(world, hero::find(world)?) + Vec3::Y * FOCUS;
+    let focus = ground::position(world, hero::find(world)?) + Vec3::Y * FOCUS;
     let back = rotation * Vec3::Z;
     orbit.reach += (room(world, focus, back) - orbit.reach) * share(8.0);
 

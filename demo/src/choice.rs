@@ -6,10 +6,12 @@
 use cueline_engine::input::{Button, Input, Key};
 use cueline_engine::overlay::{Edge, HEIGHT, Spot, Text};
 use cueline_engine::properties::Color;
-use cueline_engine::{Diagnostic, Entity, World};
-use cueline_timeline::{Sequencing, Status, SubtitleStyle};
+use cueline_engine::{Diagnostic, World};
+use cueline_timeline::{Sequencing, SubtitleStyle};
 
-use crate::{cutscene, hud, is_paused};
+use crate::cutscene::question;
+use crate::hud;
+use crate::pace::is_paused;
 
 pub const DIGITS: [Key; 4] = [Key::Digit1, Key::Digit2, Key::Digit3, Key::Digit4];
 
@@ -20,17 +22,6 @@ const ROW: f32 = 44.0;
 /// Where the pointer was on the step before. One that lies still must not fight the arrow keys.
 #[derive(Default)]
 struct Hover(Option<usize>);
-
-fn question(world: &World) -> Option<(Entity, Status)> {
-    let director = cutscene::running(world)?;
-    let status = world.director_status(director)?;
-    (!status.options.is_empty()).then_some((director, status))
-}
-
-/// Whether a cutscene waits for the player to choose.
-pub fn is_choosing(world: &World) -> bool {
-    question(world).is_some()
-}
 
 pub(crate) fn obey_keys(world: &mut World) -> Result<(), Diagnostic> {
     world.resource_or_default::<SubtitleStyle>().draws_options = false;

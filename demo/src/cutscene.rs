@@ -1,11 +1,11 @@
-//! Starting a cutscene, and skipping it.
+//! Starting a cutscene, skipping it, and asking what it has done.
 
 use cueline_engine::input::Key;
 use cueline_engine::{Diagnostic, Entity, World};
-use cueline_timeline::{DirectorHandle, DirectorState, Sequencing};
+use cueline_timeline::{DirectorHandle, DirectorState, Sequencing, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::is_paused;
+use crate::pace::is_paused;
 
 /// The cutscene that was last played. Entities keep their ids through a snapshot.
 #[derive(Serialize, Deserialize)]
@@ -41,4 +41,21 @@ pub fn obey_skip_key(world: &mut World) -> Result<(), Diagnostic> {
         director.skip();
     }
     Ok(())
+}
+
+/// Whether a variable is true. Cutscenes set them, with lasting markers.
+pub fn is_set(world: &World, variable: &str) -> bool {
+    world.variables().get(variable).is_some_and(|value| value == true)
+}
+
+/// The cutscene that waits for the player to choose, with its options.
+pub fn question(world: &World) -> Option<(Entity, Status)> {
+    let director = running(world)?;
+    let status = world.director_status(director)?;
+    (!status.options.is_empty()).then_some((director, status))
+}
+
+/// Whether a cutscene waits for the player to choose.
+pub fn is_choosing(world: &World) -> bool {
+    question(world).is_some()
 }

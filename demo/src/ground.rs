@@ -4,8 +4,7 @@ use cueline_engine::glam::{Vec2, Vec3, Vec3Swizzles};
 use cueline_engine::{Entity, World};
 use serde::Deserialize;
 
-use crate::hero::position;
-use crate::story::is_set;
+use crate::cutscene::is_set;
 
 /// In metres: the hero's radius, and the longest move that cannot pass through anything.
 const GIRTH: f32 = 0.3;
@@ -32,6 +31,10 @@ struct Obstacle {
 pub fn register(world: &mut World) {
     world.add_component::<Walkway>("walkway");
     world.add_component::<Obstacle>("obstacle");
+}
+
+pub fn position(world: &World, entity: Entity) -> Vec3 {
+    world.world_transform(entity).translation.into()
 }
 
 /// Where a move from `from` ends, sliding along whatever is in its way.

@@ -13,7 +13,9 @@ use cueline_engine::properties::Color;
 use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
 use cueline_timeline::{Strings, Subtitles};
 
-use crate::{cutscene, hero, is_choosing, is_paused, settings};
+use crate::cutscene::{self, is_choosing};
+use crate::pace::{is_paused, is_slow};
+use crate::{ground, hero};
 
 pub const AMBER: Color = Color::from_srgba(Vec4::new(1.0, 0.81, 0.49, 1.0));
 pub const PANEL: Color = Color::from_srgba(Vec4::new(0.03, 0.03, 0.08, 0.72));
@@ -102,7 +104,7 @@ pub fn draw(world: &mut World) -> Result<(), Diagnostic> {
     } else if !is_choosing(world) {
         texts.push(faint("Enter skip").at(corner));
     }
-    if settings::is_slow(world) {
+    if is_slow(world) {
         texts.push(faint("Slow motion").at(Spot::BOTTOM_LEFT.offset(16.0, -12.0)));
     }
     texts.extend(message(world));
@@ -122,7 +124,7 @@ fn hints(world: &World) -> Vec<Text> {
         let words = format!("E   {}", translate(world, deed));
         texts.push(boxed(words, 26.0).with_color(AMBER).at(Spot::BOTTOM.offset(0.0, -90.0)));
     } else if let Some(place) = hints.place {
-        let above = Spot::world(hero::position(world, place) + Vec3::Y * 1.2);
+        let above = Spot::world(ground::position(world, place) + Vec3::Y * 1.2);
         texts.push(Text::new("▼").at(above).with_size(22.0).with_color(AMBER));
     }
     texts

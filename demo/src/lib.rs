@@ -14,22 +14,24 @@ mod gauge;
 mod ground;
 mod hero;
 mod hud;
+mod language;
+mod log;
 pub mod overlay;
+mod pace;
 mod saves;
-mod settings;
 mod sound;
 pub mod story;
+mod walking;
 
 use std::path::PathBuf;
 
 use cueline_engine::actions::Action;
-use cueline_engine::journal::Details;
 use cueline_engine::{App, Diagnostic, Stage, World};
 use cueline_timeline::Sequencing;
 
-pub use self::choice::is_choosing;
+pub use self::cutscene::is_choosing;
 use self::files::Files;
-pub use self::settings::is_paused;
+pub use self::pace::is_paused;
 
 /// How a game begins. The default is the opening, in English, with nowhere to save.
 #[derive(Clone, Default)]
@@ -53,17 +55,18 @@ pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
     sound::load(world, folder)?;
     saves::keep_in(world, setup.save_file.clone());
     if let Some(language) = &setup.language {
-        settings::choose_language(world, language)?;
+        language::choose(world, language)?;
     }
     story::begin(world, setup.chapter.as_deref())?;
     camera::stand_behind_hero(world)?;
 
     // `Game` systems run before the timelines move, so what they command shows in the same step.
     add(&mut app, Stage::Game, saves::obey_keys);
-    add(&mut app, Stage::Game, settings::obey_keys);
+    add(&mut app, Stage::Game, pace::obey_keys);
+    add(&mut app, Stage::Game, language::obey_key);
     add(&mut app, Stage::Game, cutscene::obey_skip_key);
     add(&mut app, Stage::Game, choice::obey_keys);
-    add(&mut app, Stage::Game, hero::walk);
+    add(&mut app, Stage::Game, walking::walk);
     add(&mut app, Stage::Game, story::advance);
     // After the timelines have moved the hero, and before their shots blend with the game's view.
     add(&mut app, Stage::Animation, camera::follow);
@@ -104,8 +107,8 @@ pub fn empty_app() -> App {
     // A snapshot holds the engine's state and the sequencer's. The game's own has to be opted in.
     world.save_resource::<camera::Orbit>("orbit");
     world.save_resource::<cutscene::Latest>("cutscene");
-    world.save_resource::<hero::Stride>("stride");
-    world.save_resource::<settings::Pace>("pace");
+    world.save_resource::<walking::Stride>("stride");
+    world.save_resource::<pace::Pace>("pace");
     world.save_resource::<sound::Music>("music");
     world.save_resource::<story::lantern::Chase>("chase");
     app
@@ -118,9 +121,4 @@ fn add(app: &mut App, stage: Stage, system: fn(&mut World) -> Result<(), Diagnos
             world.diagnostics_mut().report(fault);
         }
     });
-}
-
-/// Writes an event of the game's own in the journal, among those of the timelines.
-fn record(world: &mut World, what: &str) {
-    world.record_event(Details::event("game").with("phase", what));
 }

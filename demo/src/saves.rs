@@ -9,7 +9,8 @@ use cueline_engine::input::Key;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{Diagnostic, World};
 
-use crate::{hud, record};
+use crate::hud;
+use crate::log::record;
 
 struct SaveFile(Option<PathBuf>);
 

@@ -3,6 +3,7 @@
 //! No counter says which beat is on. Cutscenes set variables with lasting markers, and the present
 //! beat is the first whose variable is not set. So watching, skipping and loading cannot disagree.
 
+mod beat;
 mod braziers;
 mod bridge;
 mod explore;
@@ -13,20 +14,8 @@ mod opening;
 
 use cueline_engine::{Diagnostic, World};
 
+pub use self::beat::Beat;
 use crate::{cutscene, hero, hud};
-
-/// One part of the story.
-pub struct Beat {
-    /// What `--chapter` calls it.
-    pub name: &'static str,
-    /// The entity at which the hero stands when the game starts with this beat.
-    start: &'static str,
-    is_done: fn(&World) -> bool,
-    /// Runs on each step of the beat, except during a cutscene.
-    play: fn(&mut World) -> Result<(), Diagnostic>,
-    /// Leaves the world as playing the beat would.
-    skip: fn(&mut World) -> Result<(), Diagnostic>,
-}
 
 /// The beats, in order.
 pub static BEATS: [Beat; 7] = [
@@ -79,9 +68,4 @@ pub(crate) fn advance(world: &mut World) -> Result<(), Diagnostic> {
         None => hud::set_goal(world, "The lantern burns again. Thank you for playing", None),
     }
     Ok(())
-}
-
-/// Whether a variable is true.
-pub(crate) fn is_set(world: &World, variable: &str) -> bool {
-    world.variables().get(variable).is_some_and(|value| value == true)
 }

@@ -4,23 +4,19 @@
 //! a [`Pose`]: a short list of clips, times and weights, which the engine turns into matrices.
 
 mod animator;
-mod bezier;
 mod clip_set;
-mod curve;
-mod ease;
 mod gltf;
 mod joints;
 mod keyframe_clip;
 mod keyframe_curve;
+mod local_pose;
 mod mask;
 mod model;
 mod morphs;
 mod own_clips;
-mod pose;
 mod posing;
 mod retarget;
 mod root_motion;
-mod rotation;
 mod rows;
 mod saved_rigs;
 mod skeletal_clip;
@@ -30,17 +26,16 @@ mod sprite_clip;
 
 pub use animator::Animator;
 pub(crate) use animator::install;
-pub(crate) use clip_set::{AnimatorSpec, refresh_clip_sets};
 pub use clip_set::{Clip, ClipSet};
-pub use curve::{Curve, Key, TransformCurves};
-pub use ease::Ease;
 pub use keyframe_clip::{ClipChannel, KeyframeClip};
-pub use mask::JointMask;
+pub use local_pose::LocalPose;
 pub use model::Model;
-pub(crate) use morphs::morph_property;
 pub use own_clips::PlayOptions;
-pub use pose::{LayerBlend, Pose, PoseSample};
 pub use root_motion::RootMotion;
-pub(crate) use rotation::unit;
-pub use rotation::{euler_to_rotation, rotation_to_euler, slerp};
 pub use skeleton::Skeleton;
+
+pub use crate::properties::curve::{Curve, Key, TransformCurves};
+pub use crate::properties::ease::Ease;
+pub use crate::properties::pose::{JointMask, LayerBlend, Pose, PoseSample};
+use crate::transform::rotation::unit;
+pub use crate::transform::rotation::{euler_to_rotation, rotation_to_euler, slerp};

@@ -1,7 +1,5 @@
 //! The list of systems, and what one step does.
 
-use crate::input::Input;
-use crate::overlay::Overlay;
 use crate::{Time, World};
 
 /// When a system runs within a step. Systems of one stage run in the order they were added.
@@ -14,7 +12,9 @@ pub enum Stage {
     Events,
     /// Animated values, at the instant the step ends.
     Animation,
-    /// Skeletons, and the entities that follow their joints.
+    /// Skeletons are posed from their clips. Then your systems may [edit](World::edit_local_pose) them.
+    Constraints,
+    /// Joints and what hangs from them are final, and the view is worked out.
     Transforms,
     /// Whatever reads the finished step.
     Late,
@@ -49,7 +49,7 @@ impl App {
     pub fn with_world(world: World) -> Self {
         let mut app = Self { world, systems: Vec::new() };
         app.add_system(Stage::Animation, World::show_own_clips);
-        app.add_system(Stage::Transforms, World::pose_skeletons);
+        app.add_system(Stage::Constraints, World::pose_skeletons);
         app.add_system(Stage::Late, crate::particles::system());
         app
     }
@@ -85,18 +85,7 @@ impl App {
 
     fn run(&mut self, dt: Time, new_tick: bool) {
         let _step = tracing::debug_span!("step").entered();
-        self.world.notice_despawned();
-        self.world.reload_changed_files();
-        self.world.clock.begin_step(dt, new_tick);
-        if new_tick {
-            crate::audio::forget_the_past(&mut self.world);
-        }
-        if let Some(input) = self.world.resource_mut::<Input>() {
-            input.begin_step(new_tick);
-        }
-        if let Some(overlay) = self.world.resource_mut::<Overlay>() {
-            overlay.clear();
-        }
+        self.world.begin_step(dt, new_tick);
         for System { stage, name, run } in &mut self.systems {
             if *stage > Stage::Events {
                 self.world.advance_to(Time::FOREVER);

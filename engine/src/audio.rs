@@ -30,19 +30,36 @@ mod pacing;
 mod playback;
 mod recorder;
 mod resample;
-mod score;
 mod sound;
 mod space;
 mod speaker;
 mod state;
 mod stream;
 mod voice;
+mod volumes;
 
-pub(crate) use bus::volume_property;
 pub use ducking::Ducking;
 pub use playback::Playback;
 pub use recorder::Recorder;
 pub use sound::Sound;
 pub use speaker::Speaker;
-pub(crate) use state::{forget_the_past, install, sounds_in_use};
+pub(crate) use state::forget_the_past;
 pub use voice::{STOP_FADE, VoiceId, VoiceStatus};
+
+use self::state::Audio;
+use crate::World;
+
+pub(crate) fn install(world: &mut World) {
+    world.assets.add_kind::<Sound>();
+    world.assets.in_use.push(|world| {
+        let voices = world.resource::<Audio>().into_iter().flat_map(|audio| audio.voices.values());
+        voices.map(|voice| voice.playback.sound.key()).collect()
+    });
+    world.component_readers.of_scenes.push(|scene| {
+        let rules = scene.items("ducking", Ducking::read);
+        Box::new(move |world| rules.iter().for_each(|rule| world.set_ducking(rule.clone())))
+    });
+    world.properties.families.push(volumes::volume_property);
+    world.save_resource::<Audio>("@audio");
+    actions::install(world);
+}

@@ -46,6 +46,7 @@ pub mod screen;
 pub mod snapshot;
 pub mod sprite;
 pub mod time;
+mod transform;
 pub mod visual;
 #[cfg(feature = "window")]
 pub mod window;
@@ -55,7 +56,7 @@ pub use app::{App, Stage};
 pub use assets::Diagnostic;
 pub use glam;
 pub use hecs::{self, Entity};
-pub use scene::Transform;
 pub use serde_json;
 pub use time::{Time, seconds};
+pub use transform::Transform;
 pub use world::World;

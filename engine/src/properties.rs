@@ -15,15 +15,20 @@
 //! ```
 
 mod animatable;
+pub(crate) mod bezier;
 mod color;
+pub(crate) mod curve;
+pub(crate) mod ease;
+pub(crate) mod pose;
 mod property;
 mod registry;
 mod storage;
 mod value;
+pub(crate) mod values;
 
 pub use animatable::Animatable;
 pub use color::Color;
-pub use property::{Follower, Lanes, Property, PropertyId};
+pub use property::{BatchTarget, ComponentMask, Property, PropertyId};
 pub(crate) use registry::Properties;
 pub use registry::PropertyOptions;
 pub(crate) use storage::{Storage, with_view};

@@ -7,10 +7,9 @@ mod hierarchy;
 mod origin;
 mod patch;
 mod paths;
+mod readers;
 mod template;
-mod transform;
 mod tree;
-mod values;
 mod variables;
 
 pub(crate) use self::patch::{SavedScene, ScenePatch};
@@ -19,10 +18,11 @@ pub use camera::{Camera, View};
 pub use files::{Prefab, Scene};
 pub(crate) use origin::Origin;
 pub use paths::MissingEntity;
-pub use template::Blueprint;
-pub(crate) use template::ComponentReaders;
-pub use transform::Transform;
+pub use readers::Blueprint;
+pub(crate) use readers::ComponentReaders;
 pub use tree::SceneChange;
 pub(crate) use tree::{Hierarchy, SavedNode};
-pub use values::Values;
 pub use variables::Variables;
+
+pub use crate::properties::values::Values;
+pub use crate::transform::Transform;

@@ -7,11 +7,13 @@ use rustc_hash::FxHashMap;
 
 use crate::actions::Actions;
 use crate::assets::{Assets, Diagnostics, Handle};
+use crate::input::Input;
 use crate::journal::Journal;
+use crate::overlay::Overlay;
 use crate::properties::Properties;
 use crate::scene::{ComponentReaders, Hierarchy, Scene, Variables};
 use crate::snapshot::Savers;
-use crate::time::Clock;
+use crate::time::{Clock, Time};
 
 /// Everything that a simulation is made of: entities, clock, assets, journal and resources.
 ///
@@ -144,6 +146,21 @@ impl World {
     #[inline]
     pub fn revision(&self) -> u64 {
         self.revision
+    }
+
+    pub(crate) fn begin_step(&mut self, dt: Time, new_tick: bool) {
+        self.notice_despawned();
+        self.reload_changed_files();
+        self.clock.begin_step(dt, new_tick);
+        if new_tick {
+            crate::audio::forget_the_past(self);
+        }
+        if let Some(input) = self.resource_mut::<Input>() {
+            input.begin_step(new_tick);
+        }
+        if let Some(overlay) = self.resource_mut::<Overlay>() {
+            overlay.clear();
+        }
     }
 
     #[inline]

@@ -15,7 +15,7 @@ mod track;
 
 pub(crate) use condition::{Condition, flag};
 pub use drives::{Claim, Driver, Drives, Sampling};
-pub(crate) use drives::{Claims, Heading, History, Layer, Overtime, Overtimes};
+pub(crate) use drives::{Claims, Heading, History, HoldElapsed, HoldsElapsed, Layer};
 pub(crate) use edges::{Edge, EdgeKind, Phase};
 pub use items::{Choice, Point, Span};
 pub(crate) use items::{

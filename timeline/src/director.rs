@@ -6,8 +6,8 @@ mod status;
 
 pub(crate) use command::Command;
 pub use command::Position;
-pub(crate) use component::{
-    Adoption, DirectorPlace, Dropped, Settings, WrittenPlaces, bounded_speed,
-};
 pub use component::{Director, OnSequence};
+pub(crate) use component::{
+    DirectorPlace, Dropped, Registration, Settings, WrittenPlaces, bounded_speed,
+};
 pub use status::{DirectorState, Status};

@@ -11,7 +11,7 @@ pub use counters::Counters;
 pub use notice::Notice;
 pub(crate) use notice::Topic;
 pub(crate) use outbox::{Outbox, Pending};
-pub(crate) use queue::Agenda;
+pub(crate) use queue::EventQueue;
 pub(crate) use subscribers::Subscribers;
 pub use subscribers::Subscription;
 pub(crate) use waits::{Outcomes, Waits};

@@ -18,7 +18,7 @@ mod tree;
 mod window;
 
 pub(crate) use branches::Branch;
-pub(crate) use cache::Gauges;
+pub(crate) use cache::PlayheadCache;
 pub(crate) use mode::{Mode, Policy};
 pub(crate) use next::{Due, Step};
 pub(crate) use overtime::RecentHold;

@@ -1,40 +1,42 @@
 //! The evaluator: it moves playheads, and makes the world agree with them.
 //!
 //! [`Sequencer::work`] takes what is due in turn. [`moves`] is the one routine that moves a playhead;
-//! play, seek and skip are its policies. [`fit`] makes the spans agree with a playhead that has been
+//! play, seek and skip are its policies. [`reconcile`] makes the spans agree with a playhead that has been
 //! put somewhere, as by a scrub.
 
 mod active;
-mod adoption;
 mod binding;
 mod branches;
 mod carrying;
-mod changes;
 mod children;
 mod clip_clocks;
 mod commands;
 mod contests;
+mod cosmetic;
+mod dependencies;
 mod done_early;
-mod fit;
 mod flow;
-mod followers;
 mod instances;
+mod item_clock;
+mod items;
+mod journal;
 mod life;
+mod limits;
 mod lone_markers;
 mod moves;
-mod pace;
 mod params;
 mod patching;
+mod reconcile;
 mod records;
+mod registration;
 mod reload;
 mod resource;
-mod retiming;
-mod shows;
-mod sinks;
+mod scheduling;
 mod spans;
 mod status;
 mod steps;
-mod survey;
+mod sync;
+mod task;
 mod tracker;
 mod turns;
 mod waiting;
@@ -47,31 +49,29 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use self::active::ActiveSpans;
-pub(crate) use self::adoption::Adopted;
-pub(crate) use self::children::{
-    MAX_DEPTH, MAX_LIVE_NESTED_PLAYERS, MAX_NESTED_PLAYERS, MAX_NESTED_PLAYERS_IN_WORLD,
-};
 use self::contests::Contests;
 use self::done_early::DoneEarly;
-pub(crate) use self::instances::{
-    Instance, MAX_ENTITIES, NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
+pub(crate) use self::instances::Instance;
+pub(crate) use self::limits::*;
+pub(crate) use self::records::{
+    DirectorRecord, ItemClock, JournalState, Open, PlayerState, Renewal, TrackState,
 };
-use self::moves::{Goal, Move};
-pub(crate) use self::records::{DirectorRecord, Following, Open, Renewal, Run, Told, TrackState};
+pub(crate) use self::registration::Registered;
 pub(crate) use self::resource::*;
 pub(crate) use self::spans::claims_of;
+use self::task::{Goal, Task};
 use self::tracker::ChangeTracker;
 pub(crate) use self::wrappers::{News, Wrappers};
 use crate::director::Command;
-use crate::events::{Agenda, Counters, Outbox, Pending, Waits};
-use crate::playback::{Gauges, Id, Mode, Players, Slots};
-use crate::stack::Ledger;
+use crate::events::{Counters, EventQueue, Outbox, Pending, Waits};
+use crate::playback::{Id, Mode, Players, PlayheadCache, Slots};
+use crate::stack::PropertyStack;
 
 /// Owns every playhead. The modules within this one each add the methods for one job.
 pub(crate) struct Sequencer {
     pub players: Players,
     /// For every player.
-    pub runs: Slots<Run>,
+    pub states: Slots<PlayerState>,
     /// For the outermost players, of which each `Director` has one, even while it is driven.
     pub directors: Slots<Box<DirectorRecord>>,
     pub by_entity: FxHashMap<Entity, Id>,
@@ -79,7 +79,7 @@ pub(crate) struct Sequencer {
     pub undirected: Vec<Entity>,
     /// Hands out orders of creation and of starting, and the keys of items.
     pub serial: u64,
-    pub ledger: Ledger,
+    pub properties: PropertyStack,
     pub active: ActiveSpans,
     pub changes: ChangeTracker,
     pub contests: Contests,
@@ -87,17 +87,17 @@ pub(crate) struct Sequencer {
     pub waits: Waits,
 
     // The rest is not saved: a restore works it out again, or it is empty between steps.
-    agenda: Agenda,
-    gauges: Gauges,
+    queue: EventQueue,
+    cache: PlayheadCache,
     outbox: Outbox,
     counters: Counters,
     wrappers: &'static dyn Wrappers,
     /// Directors, each after its order, that have been held since the step began.
     held: BTreeSet<(u64, Id)>,
-    /// Commands in the order given, on their way to `stack`.
+    /// Commands in the order given, on their way to `tasks`.
     inbox: Vec<(Entity, Command)>,
     /// What is under way, innermost last. An action's commands go on top of the move that ran it.
-    stack: Vec<Work>,
+    tasks: Vec<Task>,
     mode: Mode,
     /// The wraps, jumps and starts that directors have been carried through by the move under way.
     carried_turns: u32,
@@ -109,34 +109,29 @@ pub(crate) struct Sequencer {
     retiring: Vec<Entity>,
 }
 
-enum Work {
-    Command(Entity, Command),
-    Move(Move),
-}
-
 impl Sequencer {
     fn new(world: &mut World, wrappers: &'static dyn Wrappers) -> Self {
         Self {
             players: Players::default(),
-            runs: Slots::default(),
+            states: Slots::default(),
             directors: Slots::default(),
             by_entity: FxHashMap::default(),
             undirected: Vec::new(),
             serial: 0,
-            ledger: Ledger::new(world),
+            properties: PropertyStack::new(world),
             active: ActiveSpans::default(),
             changes: ChangeTracker::new(world),
             contests: Contests::default(),
             done_early: DoneEarly::default(),
             waits: Waits::default(),
-            agenda: Agenda::default(),
-            gauges: Gauges::default(),
+            queue: EventQueue::default(),
+            cache: PlayheadCache::default(),
             outbox: Outbox::default(),
             counters: Counters::default(),
             wrappers,
             held: BTreeSet::new(),
             inbox: Vec::new(),
-            stack: Vec::new(),
+            tasks: Vec::new(),
             mode: Mode::default(),
             carried_turns: 0,
             unfollowed: Vec::new(),
@@ -152,14 +147,14 @@ impl Sequencer {
     fn work(&mut self, world: &mut World) -> Option<Pending> {
         loop {
             let is_busy = self.changes.has_news(world)
-                || !(self.outbox.is_empty() && self.inbox.is_empty() && self.stack.is_empty())
+                || !(self.outbox.is_empty() && self.inbox.is_empty() && self.tasks.is_empty())
                 || self.is_mid_instant()
                 || !(self.unfollowed.is_empty() && self.retiring.is_empty());
             if is_busy && let Some(pending) = self.finish_instant(world) {
                 return Some(pending);
             }
             self.mode = Mode::default();
-            if self.agenda.needs_warming() {
+            if self.queue.needs_warming() {
                 self.warm_caches();
             }
             let (root, instant) = self.next_due(world)?;
@@ -183,20 +178,20 @@ impl Sequencer {
     fn finish_instant(&mut self, world: &mut World) -> Option<Pending> {
         loop {
             if self.changes.has_news(world) {
-                self.absorb(world);
+                self.sync(world);
             }
             if let Some(pending) = self.outbox.pop() {
                 self.prepare(world, &pending);
                 return Some(pending);
             }
             while let Some((entity, command)) = self.inbox.pop() {
-                self.stack.push(Work::Command(entity, command));
+                self.tasks.push(Task::Command(entity, command));
             }
-            match self.stack.last() {
-                Some(&Work::Move(current)) => self.advance(world, current),
-                Some(Work::Command(..)) => {
-                    if let Some(Work::Command(entity, command)) = self.stack.pop() {
-                        self.obey(world, entity, command);
+            match self.tasks.last() {
+                Some(&Task::Move(current)) => self.advance(world, current),
+                Some(Task::Command(..)) => {
+                    if let Some(Task::Command(entity, command)) = self.tasks.pop() {
+                        self.execute(world, entity, command);
                     }
                 }
                 None if self.is_mid_instant() => self.end_instant(world, None),
@@ -205,8 +200,8 @@ impl Sequencer {
                     self.carried_turns = 0;
                     let (root, order) = self.unfollowed.pop()?;
                     if self.exists(root, order) {
-                        self.update_followers(world, root);
-                        self.mind_awaited_span(world, root);
+                        self.update_items(world, root);
+                        self.review_awaited_span(world, root);
                     }
                 }
             }
@@ -217,7 +212,7 @@ impl Sequencer {
     /// these short loops the misses overlap, where one event after another would wait for each.
     #[inline(never)]
     fn warm_caches(&mut self) {
-        let roots = self.agenda.upcoming();
+        let roots = self.queue.upcoming();
         let mut sum = roots
             .clone()
             .filter(|&root| self.players.get(root).is_some_and(|it| it.is_live()))
@@ -226,18 +221,18 @@ impl Sequencer {
             .clone()
             .filter(|&root| self.players.transports.get(root).is_some_and(|it| it.started))
             .count();
-        let runs = roots.filter_map(|root| self.runs.get(root));
-        std::hint::black_box(sum ^ runs.map(|run| run.tracks.len()).sum::<usize>());
+        let states = roots.filter_map(|root| self.states.get(root));
+        std::hint::black_box(sum ^ states.map(|state| state.tracks.len()).sum::<usize>());
     }
 
-    /// Takes the next director off the agenda, and keeps the buses' volumes moving until then.
+    /// Takes the next director off the event queue, and keeps the buses' volumes moving until then.
     #[inline(always)]
     fn next_due(&mut self, world: &mut World) -> Option<(Id, Time)> {
-        let sweeps = self.ledger.has_moving_globals() && self.agenda.is_in_step();
-        let due = self.agenda.pop();
+        let sweeps = self.properties.has_moving_globals() && self.queue.is_in_step();
+        let due = self.queue.pop();
         if sweeps {
             let until = due.map_or(Time::FOREVER, |(_, instant)| instant);
-            self.ledger.sweep_globals(world, &self.players, until);
+            self.properties.sweep_globals(world, &self.players, until);
         }
         due
     }
@@ -250,7 +245,7 @@ impl Sequencer {
 
     /// The open spans and the children of a player, in track order.
     pub fn open_spans(&self, id: Id) -> SmallVec<[u32; 16]> {
-        let open = self.runs[id].open.iter().map(|open| open.span);
+        let open = self.states[id].open.iter().map(|open| open.span);
         let mut spans: SmallVec<_> =
             open.chain(self.players[id].children.keys().copied()).collect();
         spans.sort_unstable();

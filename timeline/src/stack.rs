@@ -7,23 +7,25 @@
 mod channel;
 mod heading;
 mod morphs;
-mod order;
+mod sample_lists;
 mod saved;
-mod seats;
 mod transforms;
 mod travel;
+mod writer;
 
-use cueline_engine::properties::{Lanes, Property, PropertyId, Value};
+use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use tracing::debug_span;
 
-use self::channel::{Channel, Writer};
+use self::channel::Channel;
 use self::heading::Ended;
+use self::sample_lists::{SampleLists, Single};
 pub(crate) use self::saved::SavedChannel;
-use self::seats::{Seats, Single};
-pub(crate) use self::travel::{Carries, PoseWriter, TravelBlender};
+pub(crate) use self::travel::{PoseWriter, TravelBlender};
+pub(crate) use self::writer::Carries;
+use self::writer::Writer;
 use crate::compile::Claim;
 use crate::playback::{Id, Players};
 
@@ -33,7 +35,7 @@ pub(crate) type Key = (Entity, PropertyId);
 /// The player and the span of its timeline that made a claim.
 pub(crate) type Owner = (Id, u32);
 
-pub(crate) struct Ledger {
+pub(crate) struct PropertyStack {
     /// Dense, so that a step goes through those of a crowd in the order that they lie in memory.
     channels: IndexMap<Key, Channel, FxBuildHasher>,
     /// Channels whose writers changed since they were last written.
@@ -41,7 +43,7 @@ pub(crate) struct Ledger {
     /// Entities whose pose has other layers than when their root motion was blended.
     relayered: Vec<Entity>,
     blender: Option<TravelBlender>,
-    seats: Seats,
+    lists: SampleLists,
     active: PropertyId,
     pose: PropertyId,
     transform: Vec<PropertyId>,
@@ -49,7 +51,7 @@ pub(crate) struct Ledger {
     pose_scratch: Value,
 }
 
-impl Ledger {
+impl PropertyStack {
     pub fn new(world: &mut World) -> Self {
         let transform = ["transform.position", "transform.rotation", "transform.scale"];
         Self {
@@ -57,7 +59,7 @@ impl Ledger {
             dirty: Vec::new(),
             relayered: Vec::new(),
             blender: world.resource().copied(),
-            seats: Seats::default(),
+            lists: SampleLists::default(),
             active: world.active_property().id(),
             pose: world.pose_property().id(),
             transform: transform
@@ -110,9 +112,11 @@ impl Ledger {
         let is_ours = |writer: &Writer| players[writer.owner.0].root == root;
         let restorers =
             channel.live().iter().filter(|writer| writer.claim.restores && !is_ours(writer));
-        let lanes = restorers.fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        let lanes = restorers.fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
         if !channel
-            .take_out(world, |writer| is_ours(writer) && writer.claim.lanes & lanes != Lanes::NONE)
+            .take_out(world, |writer| {
+                is_ours(writer) && writer.claim.lanes & lanes != ComponentMask::NONE
+            })
             .is_empty()
         {
             self.mark_dirty(key);
@@ -150,7 +154,8 @@ impl Ledger {
     /// A live writer of what `claim` would write that belongs to another director than `root`.
     pub fn rival(&self, players: &Players, root: Id, claim: &Claim) -> Option<Id> {
         let live = self.channels.get(&(claim.entity, claim.property.id()))?.live().iter();
-        let overlapping = live.filter(|writer| writer.claim.lanes & claim.lanes != Lanes::NONE);
+        let overlapping =
+            live.filter(|writer| writer.claim.lanes & claim.lanes != ComponentMask::NONE);
         overlapping.map(|writer| players[writer.owner.0].root).find(|&other| other != root)
     }
 
@@ -171,7 +176,7 @@ impl Ledger {
     }
 
     /// Has a channel listed anew, since a playhead that writes it has stopped or set off.
-    pub fn reseat(&mut self, key: Key) {
+    pub fn relist(&mut self, key: Key) {
         let top = self.channels.get(&key).and_then(|channel| channel.live().last());
         if top.is_some_and(|top| top.curve().is_some()) {
             self.mark_dirty(key);
@@ -227,13 +232,13 @@ impl Ledger {
             channel.write(world, &self.scratch);
             pose_at_once(world, key.0, &self.scratch);
             channel.let_go(world);
-            if let Some((moved, seat)) = self.seats.leave(key, std::mem::take(&mut channel.seat)) {
-                self.channels.entry(moved).and_modify(|moved| moved.seat = seat);
+            if let Some((moved, slot)) = self.lists.leave(key, std::mem::take(&mut channel.slot)) {
+                self.channels.entry(moved).and_modify(|moved| moved.slot = slot);
             }
             match self.channels.get_mut(&key).filter(|channel| !channel.writers().is_empty()) {
                 Some(channel) => {
                     let part = self.transform.iter().position(|&part| part == key.1);
-                    channel.seat = self.seats.take((world, players), key, channel, part)
+                    channel.slot = self.lists.take((world, players), key, channel, part)
                 }
                 None => drop(self.channels.swap_remove(&key)),
             }
@@ -271,15 +276,15 @@ impl Ledger {
     /// Writes every channel that changes with time, and says how many. `times` is by player, for
     /// those that move.
     pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time]) -> usize {
-        let batched = debug_span!("curves").in_scope(|| self.seats.sample_batches(world, times));
+        let batched = debug_span!("curves").in_scope(|| self.lists.sample_batches(world, times));
         let _drivers = debug_span!("drivers").entered();
         let now = world.clock().now();
         let time_of = |id: Id| match players.stands_still(id) {
             true => players.sample_time(id, now),
             false => times[id.0 as usize],
         };
-        for index in 0..self.seats.singles.len() {
-            let Single { key, reads_others, last_seen } = self.seats.singles[index];
+        for index in 0..self.lists.singles.len() {
+            let Single { key, reads_others, last_seen } = self.lists.singles[index];
             if reads_others {
                 self.refresh_origins(world, players, key, &time_of);
                 self.refresh_headings(world, players, key, Ended::Not, &time_of);
@@ -288,7 +293,7 @@ impl Ledger {
             let found = match self.channels.get_index(last_seen as usize) {
                 Some((there, channel)) if *there == key => Some(channel),
                 _ => self.channels.get_full(&key).map(|(at, _, channel)| {
-                    self.seats.singles[index].last_seen = at as u32;
+                    self.lists.singles[index].last_seen = at as u32;
                     channel
                 }),
             };
@@ -296,12 +301,12 @@ impl Ledger {
                 channel.write_moving(world, players, &time_of, &mut self.scratch);
             }
         }
-        batched + self.seats.singles.len()
+        batched + self.lists.singles.len()
     }
 
     #[inline]
     pub fn has_moving_globals(&self) -> bool {
-        !self.seats.globals.is_empty()
+        !self.lists.globals.is_empty()
     }
 
     /// Takes the clock towards `until`, writing the global properties on each whole millisecond.
@@ -316,8 +321,8 @@ impl Ledger {
         let mut instant = from - from.wrapped(PERIOD) + PERIOD;
         while instant <= until.min(world.clock().step_end()) {
             world.advance_to(instant);
-            for index in 0..self.seats.globals.len() {
-                self.refresh(world, players, self.seats.globals[index]);
+            for index in 0..self.lists.globals.len() {
+                self.refresh(world, players, self.lists.globals[index]);
             }
             instant += PERIOD;
         }

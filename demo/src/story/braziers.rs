@@ -7,7 +7,7 @@ use cueline_engine::properties::Value;
 use cueline_engine::scene::Values;
 use cueline_engine::{Diagnostic, World};
 
-use super::Beat;
+use super::beat::Beat;
 use crate::{cutscene, hud};
 
 pub const BEAT: Beat =

@@ -1,11 +1,12 @@
 //! Free play: the way up from the jetty.
 //!
 //! The windmill, the banners and the ferry need no code: their directors loop or ping-pong from the
-//! start. Walking is in `hero.rs`.
+//! start. Walking is in `walking.rs`.
 
 use cueline_engine::{Diagnostic, World};
 
-use super::{Beat, is_set};
+use super::beat::Beat;
+use crate::cutscene::is_set;
 use crate::{hero, hud};
 
 pub const BEAT: Beat = Beat { name: "explore", start: "Opening/Mark", is_done, play, skip };

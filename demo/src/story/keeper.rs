@@ -6,7 +6,8 @@
 
 use cueline_engine::{Diagnostic, World};
 
-use super::{Beat, is_set};
+use super::beat::Beat;
+use crate::cutscene::is_set;
 use crate::{cutscene, hud};
 
 pub const BEAT: Beat = Beat { name: "keeper", start: "Cottage/Mark", is_done, play, skip };

@@ -8,9 +8,11 @@ use cueline_engine::{Diagnostic, Entity, World};
 use cueline_timeline::{Wait, WaitOutcome};
 use serde::{Deserialize, Serialize};
 
-use super::{Beat, is_set};
+use super::beat::Beat;
+use crate::cutscene::is_set;
+use crate::log::record;
 use crate::sound::{self, Effect};
-use crate::{cutscene, hero, hud, record};
+use crate::{cutscene, hero, hud};
 
 pub const BEAT: Beat = Beat { name: "lantern", start: "Challenge/Mark", is_done, play, skip };
 

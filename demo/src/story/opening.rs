@@ -6,7 +6,7 @@
 use cueline_engine::{Diagnostic, World};
 use cueline_timeline::{DirectorState, Sequencing};
 
-use super::Beat;
+use super::beat::Beat;
 use crate::cutscene;
 
 pub const BEAT: Beat = Beat { name: "opening", start: "Player", is_done, play, skip };

@@ -6,6 +6,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::clip_set::{AnimatorSpec, refresh_clip_sets};
 use super::own_clips::{OwnClips, PlayOptions};
 use super::skeleton::PoseStorage;
 use super::{ClipSet, KeyframeClip, Pose, PoseSample, Skeleton};
@@ -272,6 +273,15 @@ pub(crate) fn install(world: &mut World) {
     world.save_state("@pose", Skeleton::pose, |skeleton, pose| {
         skeleton.change_pose(|own| *own = pose)
     });
+    world.assets.on_change.push(refresh_clip_sets);
+    world.component_readers.add_group(
+        AnimatorSpec::read,
+        [
+            ("animator", |ecs, entity| ecs.satisfies::<&Animator>(entity)),
+            ("model", |ecs, entity| ecs.satisfies::<&Skeleton>(entity)),
+        ],
+    );
+    world.properties.families.push(super::morphs::morph_property);
     super::morphs::install(world);
     world.save_component::<super::socket::Socket>("@socket");
     world.save_part("@rigs", super::saved_rigs::SavedRigs);

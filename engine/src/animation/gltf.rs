@@ -14,9 +14,18 @@ mod surfaces;
 
 use super::Model;
 use crate::Diagnostic;
-use crate::assets::Loader;
+use crate::assets::{Asset, Loader};
 
-pub(super) fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagnostic> {
+impl Asset for Model {
+    const NOUN: &'static str = "model";
+    const SUFFIX: &'static str = ".glb";
+
+    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        read(bytes, loader)
+    }
+}
+
+fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagnostic> {
     let (root, buffers, target_names) = container::open(bytes, loader)?;
     let mut accessors = accessors::Accessors::new(&root, &buffers);
     let mut model = nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;

@@ -1,14 +1,21 @@
 //! Local transforms in blocks of sixteen joints: blending them, and making matrices of them.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use fearless_simd::Simd;
-use glam::{Affine3A, Mat3A};
+use glam::{Affine3A, Mat3A, Quat};
 
 use super::JointMask;
-use super::model::Node;
 use super::rows::{Row, Strip, WIDTH};
 use crate::Transform;
+
+#[derive(Debug)]
+pub(super) struct Node {
+    pub name: Option<Arc<str>>,
+    pub joint: usize,
+    pub morphs: Range<usize>,
+}
 
 /// The translation, rotation and scale of sixteen joints.
 pub(super) type Block = [Row; 10];
@@ -46,12 +53,25 @@ impl Joints {
             Self { blocks: vec![Block::default(); transforms.len().div_ceil(WIDTH)], morphs };
         // The spare lanes of the last block must hold rotations too, or normalising them gives NaN.
         for joint in 0..joints.blocks.len() * WIDTH {
-            let transform = transforms.get(joint).unwrap_or(&Transform::IDENTITY);
-            joints.set(joint, Part::Translation, &transform.position.to_array());
-            joints.set(joint, Part::Rotation, &transform.rotation.to_array());
-            joints.set(joint, Part::Scale, &transform.scale.to_array());
+            joints.set_transform(joint, transforms.get(joint).unwrap_or(&Transform::IDENTITY));
         }
         joints
+    }
+
+    pub fn transform(&self, joint: usize) -> Transform {
+        let [x, y, z, i, j, k, w, scale @ ..] =
+            self.blocks[joint / WIDTH].each_ref().map(|row| row[joint % WIDTH]);
+        Transform {
+            position: [x, y, z].into(),
+            rotation: Quat::from_xyzw(i, j, k, w),
+            scale: scale.into(),
+        }
+    }
+
+    pub fn set_transform(&mut self, joint: usize, transform: &Transform) {
+        self.set(joint, Part::Translation, &transform.position.to_array());
+        self.set(joint, Part::Rotation, &transform.rotation.to_array());
+        self.set(joint, Part::Scale, &transform.scale.to_array());
     }
 
     pub fn set(&mut self, joint: usize, part: Part, numbers: &[f32]) {

@@ -1,7 +1,7 @@
 //! Reading and sampling the keys of one track of a `*.anim.json`.
 
-use super::bezier::{bezier, parameter_at};
 use crate::assets::{Fields, Json};
+use crate::properties::bezier::{bezier, parameter_at};
 use crate::properties::{Color, Kind, Value};
 use crate::{Diagnostic, Time};
 

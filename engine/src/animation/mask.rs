@@ -1,16 +1,7 @@
 //! Choosing joints by name, for a layer that moves part of a body.
 
-use std::sync::Arc;
-
-use serde::{Deserialize, Serialize};
-
-use super::Model;
 use super::rows::WIDTH;
-
-/// The joints of one [`Model`] that a layer of a [`Pose`](super::Pose) may move.
-#[doc(hidden)]
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct JointMask(Arc<[u8]>);
+use super::{JointMask, Model};
 
 impl JointMask {
     /// Each node of `model` whose name is `chosen`, with all the nodes below it.

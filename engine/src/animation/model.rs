@@ -1,13 +1,8 @@
 //! The asset that a glTF file becomes.
 
-use std::ops::Range;
-use std::sync::Arc;
-
-use super::joints::Joints;
+use super::joints::{Joints, Node};
 use super::morphs::MorphTargets;
 use super::skeletal_clip::SkeletalClip;
-use crate::Diagnostic;
-use crate::assets::{Asset, Loader};
 
 /// A `.gltf` or `.glb` file: a tree of nodes, the clips that move them and, with the `render`
 /// feature, the meshes that they carry.
@@ -28,13 +23,6 @@ pub struct Model {
     pub(crate) parts: Vec<crate::visual::mesh::Part>,
 }
 
-#[derive(Debug)]
-pub(super) struct Node {
-    pub name: Option<Arc<str>>,
-    pub joint: usize,
-    pub morphs: Range<usize>,
-}
-
 impl Model {
     /// How many nodes it has.
     pub fn node_count(&self) -> usize {
@@ -49,14 +37,5 @@ impl Model {
     /// The index of the last node that has this name.
     pub fn node_named(&self, name: &str) -> Option<usize> {
         self.nodes.iter().rposition(|node| node.name.as_deref() == Some(name))
-    }
-}
-
-impl Asset for Model {
-    const NOUN: &'static str = "model";
-    const SUFFIX: &'static str = ".glb";
-
-    fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        super::gltf::read(bytes, loader)
     }
 }

@@ -119,7 +119,7 @@ fn weight_in(pose: &Pose, index: usize, model: &Model, clips: &ClipSet) -> f32 {
 }
 
 /// The usual spelling and the storage of a property, if its name is that of a morph target's.
-pub(crate) fn morph_property(name: &str) -> Option<(String, Arc<dyn Storage>)> {
+pub(super) fn morph_property(name: &str) -> Option<(String, Arc<dyn Storage>)> {
     let (owner, target) = name.split_once('.')?;
     (owner.eq_ignore_ascii_case("morph") && !target.is_empty())
         .then(|| (format!("morph.{target}"), Arc::new(Morph(target.into())) as _))

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::{ClipChannel, ClipSet, Pose, PoseSample, Skeleton};
-use crate::properties::{Lanes, Value};
+use crate::properties::{ComponentMask, Value};
 use crate::time::Anchor;
 use crate::{Time, World};
 
@@ -60,7 +60,7 @@ struct Play {
 struct Beneath {
     path: Arc<str>,
     field: Arc<str>,
-    lanes: Lanes,
+    lanes: ComponentMask,
     value: Value,
 }
 
@@ -220,7 +220,7 @@ impl OwnClips {
                 self.fields_beneath.push(Beneath {
                     path,
                     field,
-                    lanes: Lanes::NONE,
+                    lanes: ComponentMask::NONE,
                     value: Value::Unset,
                 });
             }
@@ -232,18 +232,18 @@ impl OwnClips {
             let field = channel.property().whole();
             let Ok(target) = world.resolve(Some(entity), &beneath.path) else { return true };
             let Some(mut current) = field.get(world, target) else { return true };
-            let (mut value, mut written) = (current.clone(), Lanes::NONE);
+            let (mut value, mut written) = (current.clone(), ComponentMask::NONE);
             std::mem::take(&mut beneath.lanes).copy(&beneath.value, &mut value);
             for (index, &(clip, time, weight)) in shown.iter().enumerate() {
                 if index == covered {
                     beneath.value.assign(&value);
                 }
-                let (mut own, mut lanes) = (value.clone(), Lanes::NONE);
+                let (mut own, mut lanes) = (value.clone(), ComponentMask::NONE);
                 for channel in channels(clip).iter().filter(|channel| beneath.is_under(channel)) {
                     channel.apply(time, &mut own);
                     lanes = lanes | channel.property().lanes();
                 }
-                if lanes != Lanes::NONE {
+                if lanes != ComponentMask::NONE {
                     if value == Value::Unset
                         && let Some(posed) = field.while_unset(world, target, None)
                     {
@@ -258,7 +258,7 @@ impl OwnClips {
             }
             written.copy(&value, &mut current);
             field.set(world, target, &current);
-            beneath.lanes != Lanes::NONE
+            beneath.lanes != ComponentMask::NONE
         });
     }
 }

@@ -6,8 +6,8 @@ use fearless_simd::Level;
 use hecs::Entity;
 use rayon::prelude::*;
 
-use super::skeleton::Scratch;
-use super::{Animator, Skeleton};
+use super::local_pose::Scratch;
+use super::{Animator, LocalPose, Pose, Skeleton};
 use crate::World;
 
 /// Fewer joints than this are posed in less time than it takes to wake another thread.
@@ -35,6 +35,30 @@ impl World {
     pub fn pose_skeletons(&mut self) {
         self.pose_skeletons_with(Level::new());
         super::socket::follow_all(self);
+    }
+
+    /// Changes the joints of an entity's model, and moves the entities that follow them. False if it
+    /// has no model.
+    ///
+    /// Call it in [`Stage::Constraints`](crate::Stage::Constraints), as for inverse kinematics. Each
+    /// call gets what the last one left, and the next step starts from the clips again.
+    pub fn edit_local_pose(&mut self, entity: Entity, edit: impl FnOnce(&mut LocalPose)) -> bool {
+        let Ok((skeleton, animator)) = self.ecs.query_one_mut::<(&mut Skeleton, &Animator)>(entity)
+        else {
+            return false;
+        };
+        skeleton.edit(animator.clips(), edit);
+        super::socket::follow(self, entity);
+        true
+    }
+
+    /// Where `pose` would put the joints of an entity's model, before any constraint.
+    pub fn local_pose(&self, entity: Entity, pose: &Pose) -> Option<LocalPose> {
+        Some(LocalPose::new(
+            self.get::<Skeleton>(entity)?.model(),
+            self.get::<Animator>(entity)?.clips(),
+            pose,
+        ))
     }
 
     fn pose_skeletons_with(&mut self, level: Level) {

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::Model;
-use super::joints::Part;
-use super::model::Node;
+use super::joints::{Node, Part};
 use super::rows::WIDTH;
 use super::skeletal_clip::{Channel, Interpolation, SkeletalClip, Target};
 use crate::assets::Handle;

@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use fearless_simd::prelude::*;
 
-use super::rotation::Pace;
+use crate::transform::rotation::Pace;
 
 pub(super) const WIDTH: usize = 16;
 

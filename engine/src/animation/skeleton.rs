@@ -7,10 +7,11 @@ use glam::Affine3A;
 use hecs::Entity;
 
 use super::joints::Joints;
+use super::local_pose::{LocalPose, Scratch};
 use super::morphs::SetMorphs;
-use super::{ClipSet, Model, Pose, PoseSample};
+use super::{ClipSet, Model, Pose};
+use crate::World;
 use crate::properties::{Storage, Value};
-use crate::{Time, World};
 
 /// An entity's model, with each of its nodes where the current [`Pose`] puts it.
 #[derive(Debug)]
@@ -19,18 +20,11 @@ pub struct Skeleton {
     pub(super) pose: Pose,
     /// Whether the pose changed since the matrices were worked out.
     stale: bool,
+    /// What constraints have made of the pose since then.
+    edited: Option<Box<LocalPose>>,
     matrices: Box<[Affine3A]>,
     morphs: Vec<f32>,
     pub(super) set_morphs: SetMorphs,
-}
-
-/// Working space for posing, kept so that a step allocates nothing.
-#[derive(Default)]
-pub(super) struct Scratch {
-    result: Joints,
-    layer: Joints,
-    first: Joints,
-    sample: Joints,
 }
 
 impl Skeleton {
@@ -40,6 +34,7 @@ impl Skeleton {
             model,
             pose: Pose::default(),
             stale: true,
+            edited: None,
             matrices,
             morphs: Vec::new(),
             set_morphs: SetMorphs::new(),
@@ -75,7 +70,7 @@ impl Skeleton {
 
     pub(super) fn change_pose(&mut self, change: impl FnOnce(&mut Pose)) {
         change(&mut self.pose);
-        self.stale = true;
+        (self.stale, self.edited) = (true, None);
     }
 
     /// The weight shows at once, without the cost of posing the joints for each one.
@@ -92,63 +87,35 @@ impl Skeleton {
 
     pub(super) fn refresh(&mut self, level: Level, clips: &ClipSet, scratch: &mut Scratch) {
         if std::mem::take(&mut self.stale) {
-            dispatch!(level, simd => self.solve(simd, clips, scratch));
+            self.edited = None;
+            dispatch!(level, simd => {
+                let joints = scratch.blend(simd, &self.model, clips, &self.pose);
+                self.show(simd, joints);
+            });
         }
     }
 
     #[inline(always)]
-    fn solve<S: Simd>(
-        &mut self,
-        simd: S,
-        clips: &ClipSet,
-        Scratch { result, layer, first, sample }: &mut Scratch,
-    ) {
-        let model = &*self.model;
-        let lowest = self.pose.layers().next();
-        if !lowest.is_some_and(|(samples, blend)| samples[0].weight >= 1.0 && blend.is_none()) {
-            result.copy_from(&model.rest);
-        }
-        for (samples, blend) in self.pose.layers() {
-            let additive = blend.is_some_and(|blend| blend.additive);
-            // An additive layer is mixed again at its clips' first frames, to give its change.
-            for is_first in [false, true].into_iter().take(1 + usize::from(additive)) {
-                let mixed = if is_first { &mut *first } else { &mut *layer };
-                for (index, &PoseSample { clip, time, weight, in_place, .. }) in
-                    samples.iter().enumerate()
-                {
-                    let time = if is_first { Time::ZERO } else { time };
-                    let out = if index == 0 { &mut *mixed } else { &mut *sample };
-                    let skeletal =
-                        clips.clips().get(clip as usize).and_then(|clip| clip.skeletal(model));
-                    match skeletal {
-                        Some(clip) => clip.sample(simd, time, &model.rest, out),
-                        None => out.copy_from(&model.rest),
-                    }
-                    if in_place && let Some(root) = skeletal.and_then(|clip| clip.root.as_ref()) {
-                        root.take_out(time, out);
-                    }
-                    if index > 0 {
-                        mixed.blend(simd, sample, weight);
-                    }
-                }
-            }
-            match (samples[0].weight, blend) {
-                (1.0.., None) => std::mem::swap(result, layer),
-                (weight, None) => result.blend(simd, layer, weight),
-                (weight, Some(blend)) => {
-                    let layer = (&*layer, additive.then_some(&*first));
-                    result.overlay(simd, layer, weight, blend.mask.as_ref(), &model.nodes);
-                }
-            }
-        }
-        result.to_model_space(simd, &model.parents, &mut self.matrices);
-        if result.morphs.is_empty() {
+    fn show<S: Simd>(&mut self, simd: S, joints: &Joints) {
+        joints.to_model_space(simd, &self.model.parents, &mut self.matrices);
+        if joints.morphs.is_empty() {
             return;
         }
-        self.morphs.clone_from(&result.morphs);
+        self.morphs.clone_from(&joints.morphs);
         for (name, &weight) in &self.set_morphs {
-            model.morph_targets.write(name, weight, &mut self.morphs);
+            self.model.morph_targets.write(name, weight, &mut self.morphs);
         }
+    }
+
+    /// Shows its pose as `edit` leaves it, until the next [`refresh`](Self::refresh).
+    pub(super) fn edit(&mut self, clips: &ClipSet, edit: impl FnOnce(&mut LocalPose)) {
+        let mut local = self
+            .edited
+            .take()
+            .unwrap_or_else(|| Box::new(LocalPose::new(&self.model, clips, &self.pose)));
+        edit(&mut local);
+        dispatch!(Level::new(), simd => self.show(simd, &local.joints));
+        (self.edited, self.stale) = (Some(local), true);
     }
 }
 

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use glam::{Quat, Vec3};
 use jsonc_parser::ast::Value as Ast;
 
 use super::{Diagnostic, Json, Severity};
-use crate::properties::{Animatable, Color, Value};
 use crate::time::{FrameRate, MAX_SPEED};
 use crate::{Time, seconds};
 
@@ -158,15 +156,3 @@ impl FromJson<'_> for FrameRate {
             .ok_or_else(|| json.expected("a frame rate from 0.001 to 1,000,000"))
     }
 }
-
-macro_rules! animatable {
-    ($($type:ty),*) => {$(
-        impl FromJson<'_> for $type {
-            fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-                let value = Value::parse(Self::KIND, &json.to_value());
-                value.and_then(|value| Self::from_value(&value)).ok_or_else(|| json.expected(Self::KIND.describe()))
-            }
-        }
-    )*};
-}
-animatable!(Vec3, Quat, Color);

@@ -34,7 +34,7 @@ impl<T> Handle<T> {
         &self.path
     }
 
-    pub(super) fn key(&self) -> Key
+    pub(crate) fn key(&self) -> Key
     where
         T: 'static,
     {

@@ -105,7 +105,7 @@ impl World {
         let Some(record) = self.assets.records.get_mut(key) else { return };
         self.assets.reloads += 1;
         record.replaced = self.assets.reloads;
-        crate::animation::refresh_clip_sets(self);
+        self.tell_of_changed_assets();
         self.touch();
     }
 

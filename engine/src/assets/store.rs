@@ -26,7 +26,7 @@ pub trait Asset: Sized + Send + Sync + 'static {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic>;
 }
 
-pub(super) type Key = (TypeId, Arc<Path>);
+pub(crate) type Key = (TypeId, Arc<Path>);
 pub(super) type Shared = Arc<dyn Any + Send + Sync>;
 
 /// An [`Asset`] type, as a value.
@@ -75,6 +75,10 @@ pub struct Assets {
     pub(super) additions: u64,
     pub(super) log: ReferenceLog,
     pub(super) inputs: Inputs,
+    /// Each is called after assets have been replaced or freed.
+    pub(crate) on_change: Vec<fn(&mut World)>,
+    /// Each gives the assets that are in use though no file refers to them, as a sound that is playing is.
+    pub(crate) in_use: Vec<fn(&World) -> Vec<Key>>,
 }
 
 impl Assets {
@@ -149,26 +153,27 @@ impl Assets {
     pub fn is_newer_than<T: Asset>(&self, handle: &Handle<T>, reloads: u64) -> bool {
         self.records.get(&handle.key()).is_some_and(|record| record.replaced > reloads)
     }
-
-    /// Frees all that is not reached by `scene`, by `in_use` or by an asset of the game's own.
-    pub(crate) fn keep_only<T: Asset, U: Asset>(
-        &mut self,
-        scene: &Handle<T>,
-        in_use: &[Handle<U>],
-    ) {
-        let mut pending: Vec<_> = self.kept.iter().cloned().chain([scene.key()]).collect();
-        pending.extend(in_use.iter().map(Handle::key));
-        let mut all = std::mem::take(&mut self.records);
-        while let Some(key) = pending.pop() {
-            if let Some(record) = all.remove(&key) {
-                pending.extend(record.references.iter().cloned());
-                self.records.insert(key, record);
-            }
-        }
-    }
 }
 
 impl World {
+    /// Frees all that is not reached by `scene`, by what is in use or by an asset of the game's own.
+    pub(crate) fn free_assets_but<T: Asset>(&mut self, scene: &Handle<T>) {
+        let mut pending: Vec<_> = self.assets.kept.iter().cloned().chain([scene.key()]).collect();
+        pending.extend(self.assets.in_use.iter().flat_map(|find| find(self)));
+        let mut all = std::mem::take(&mut self.assets.records);
+        while let Some(key) = pending.pop() {
+            if let Some(record) = all.remove(&key) {
+                pending.extend(record.references.iter().cloned());
+                self.assets.records.insert(key, record);
+            }
+        }
+        self.tell_of_changed_assets();
+    }
+
+    pub(super) fn tell_of_changed_assets(&mut self) {
+        self.assets.on_change.clone().into_iter().for_each(|hook| hook(self));
+    }
+
     /// The loaded assets.
     pub fn assets(&self) -> &Assets {
         &self.assets

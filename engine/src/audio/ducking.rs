@@ -5,12 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::bus::usual_spelling;
-use super::state::Audio;
 use super::voice::Voice;
 use crate::assets::{Fields, Json, Length};
-use crate::{Diagnostic, Time, World, seconds};
+use crate::{Diagnostic, Time, seconds};
 
-/// A rule that lowers one bus while anything sounds on another. See [`World::set_ducking`].
+/// A rule that lowers one bus while anything sounds on another. See [`set_ducking`](crate::World::set_ducking).
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Ducking {
@@ -64,8 +63,8 @@ impl Ducking {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Turn {
     pub instant: Time,
-    amount: f64,
-    is_down: bool,
+    pub amount: f64,
+    pub is_down: bool,
 }
 
 impl Turn {
@@ -82,10 +81,10 @@ impl Turn {
 pub(super) struct Duck {
     pub rule: Ducking,
     /// The last turn that was made by the instant `settled`.
-    turn: Turn,
-    settled: Time,
+    pub turn: Turn,
+    pub settled: Time,
     /// When another rule took its place. It lets go from then on, so the change does not click.
-    replaced: Option<Time>,
+    pub replaced: Option<Time>,
 }
 
 impl Duck {
@@ -128,33 +127,5 @@ impl Duck {
             (self.turn, self.settled) = (made.unwrap_or(self.turn), horizon);
         }
         self.replaced.is_none_or(|replaced| replaced + self.rule.release >= horizon)
-    }
-}
-
-impl World {
-    /// Has one bus lower another from this instant on, in place of any rule for the same two buses.
-    /// A depth of 0 turns that off. There is no ducking until this or a scene asks for it.
-    pub fn set_ducking(&mut self, rule: Ducking) {
-        let now = self.clock.now();
-        let rule = Ducking {
-            bus: usual_spelling(&rule.bus).into(),
-            by: usual_spelling(&rule.by).into(),
-            depth: if rule.depth.is_nan() { 0.0 } else { rule.depth.clamp(0.0, 1.0) },
-            attack: rule.attack.clamp(Time::ZERO, Time::LIMIT),
-            release: rule.release.clamp(Time::ZERO, Time::LIMIT),
-        };
-        let ducks = &mut self.resource_or_default::<Audio>().ducks;
-        let earlier = ducks.iter_mut().find(|duck| {
-            duck.replaced.is_none() && (&duck.rule.bus, &duck.rule.by) == (&rule.bus, &rule.by)
-        });
-        match earlier {
-            Some(earlier) if earlier.rule == rule => return,
-            Some(earlier) => earlier.replaced = Some(now),
-            None => {}
-        }
-        if rule.depth > 0.0 {
-            let turn = Turn { instant: now, amount: 0.0, is_down: false };
-            ducks.push(Duck { rule, turn, settled: now, replaced: None });
-        }
     }
 }

@@ -8,9 +8,8 @@ use kira::backend::Backend;
 use kira::sound::SoundData;
 use kira::{AudioManager, Frame};
 
-use super::mixer::{Grid, Mixer, Part};
-use super::pacing::Odometer;
-use super::score::{Mailbox, Pace, Score};
+use super::mixer::{Grid, Mailbox, Mixer, Part, Score};
+use super::pacing::{Odometer, Pace};
 use super::state::MEMORY;
 use super::stream::Stream;
 use super::{Playback, Sound, VoiceId};

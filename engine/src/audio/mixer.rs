@@ -6,6 +6,7 @@
 mod leeway;
 mod part;
 mod samples;
+mod score;
 mod seam;
 
 use std::sync::atomic::Ordering::Relaxed;
@@ -17,13 +18,10 @@ use kira::info::Info;
 use self::leeway::Leeway;
 use self::part::Desk;
 pub(super) use self::part::Part;
-use super::pacing::Odometer;
+pub(super) use self::score::{Mailbox, Score};
+use super::pacing::{Odometer, Pace, TOLERANCE};
 use super::resample::Resampler;
-use super::score::{Mailbox, Pace, Score};
 use crate::Time;
-
-/// How close sound is kept to the world's clock, when frames and buffers are short.
-pub(super) const TOLERANCE: Time = Time::from_flicks(Time::SECOND.flicks() / 20);
 
 /// Numbers the output's samples from the instant the world began.
 #[derive(Clone, Copy)]

@@ -2,8 +2,17 @@
 
 use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 
-use super::mixer::TOLERANCE;
 use crate::Time;
+
+/// How close sound is kept to the world's clock, when frames and buffers are short.
+pub(super) const TOLERANCE: Time = Time::from_flicks(Time::SECOND.flicks() / 20);
+
+/// Whether the mix is heard as it is made.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Pace {
+    Offline,
+    RealTime,
+}
 
 /// What the mixer tells of its device, in flicks.
 #[derive(Default)]

@@ -6,8 +6,8 @@ use kira::backend::{Backend, Renderer};
 use kira::{AudioManager, AudioManagerSettings};
 
 use super::feed::Feed;
-use super::mixer::Grid;
-use super::score::{Pace, Score};
+use super::mixer::{Grid, Score};
+use super::pacing::Pace;
 use crate::{App, Diagnostic, Stage, Time, World};
 
 /// The offline back end: it mixes a world's sound into 48 kHz stereo, for a test or an export.

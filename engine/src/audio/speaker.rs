@@ -4,9 +4,9 @@ use kira::AudioManager;
 
 use super::device::{Device, Event};
 use super::feed::Feed;
-use super::pacing::Pacing;
+use super::mixer::Score;
+use super::pacing::{Pace, Pacing};
 use super::recorder::Offline;
-use super::score::{Pace, Score};
 use crate::{Diagnostic, Time, World};
 
 /// The real-time back end: it plays a world's sound on a device, and stops as soon as it is dropped.

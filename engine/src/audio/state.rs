@@ -10,8 +10,7 @@ use smallvec::{SmallVec, smallvec};
 use super::bus::Bus;
 use super::ducking::Duck;
 use super::voice::{Stop, Voice};
-use super::{Playback, Sound, VoiceId, VoiceStatus};
-use crate::assets::Handle;
+use super::{Playback, VoiceId, VoiceStatus};
 use crate::time::Anchor;
 use crate::{Time, World};
 
@@ -26,18 +25,6 @@ pub(crate) struct Audio {
     #[serde(default)]
     pub(super) ducks: Vec<Duck>,
     started: u64,
-}
-
-pub(crate) fn install(world: &mut World) {
-    world.assets.add_kind::<Sound>();
-    world.save_resource::<Audio>("@audio");
-    super::actions::install(world);
-}
-
-/// The sounds that have a voice, which a change of scene must not free.
-pub(crate) fn sounds_in_use(world: &World) -> Vec<Handle<Sound>> {
-    let voices = world.resource::<Audio>().into_iter().flat_map(|audio| audio.voices.values());
-    voices.map(|voice| voice.playback.sound.clone()).collect()
 }
 
 /// Drops what no back end can still need. It is called as a tick begins.

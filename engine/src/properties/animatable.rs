@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{Quat, Vec2, Vec3, Vec4};
 
 use super::{Color, Kind, Value};
+use crate::Diagnostic;
+use crate::assets::{FromJson, Json};
 
 /// A type of field that tracks can animate. Implement it to animate a type of your own, such as an
 /// enum that is written as a word.
@@ -76,3 +78,15 @@ impl Animatable for Quat {
         if let Value::Rotation(rotation) = value { Some(*rotation) } else { value.rotation() }
     }
 }
+
+macro_rules! from_json {
+    ($($type:ty),*) => {$(
+        impl FromJson<'_> for $type {
+            fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
+                let value = Value::parse(Self::KIND, &json.to_value());
+                value.and_then(|value| Self::from_value(&value)).ok_or_else(|| json.expected(Self::KIND.describe()))
+            }
+        }
+    )*};
+}
+from_json!(Vec3, Quat, Color);

@@ -7,8 +7,9 @@ use std::sync::Arc;
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use super::curve::Curve;
 use super::{Kind, Storage, Value};
-use crate::animation::{Curve, rotation_to_euler};
+use crate::transform::rotation::rotation_to_euler;
 use crate::{Diagnostic, Time, World};
 
 /// Names a field. It is the same for every part of that field, and holds for one world.
@@ -19,9 +20,9 @@ pub struct PropertyId(pub(super) u32);
 /// Some of a vector's numbers. Any other value is all lanes or none.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Lanes(u8);
+pub struct ComponentMask(u8);
 
-impl Lanes {
+impl ComponentMask {
     /// No lane.
     pub const NONE: Self = Self(0);
     /// Every lane.
@@ -53,21 +54,21 @@ impl Lanes {
     }
 }
 
-impl BitOr for Lanes {
+impl BitOr for ComponentMask {
     type Output = Self;
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 }
 
-impl BitAnd for Lanes {
+impl BitAnd for ComponentMask {
     type Output = Self;
     fn bitand(self, other: Self) -> Self {
         Self(self.0 & other.0)
     }
 }
 
-impl Not for Lanes {
+impl Not for ComponentMask {
     type Output = Self;
     fn not(self) -> Self {
         Self(!self.0 & Self::ALL.0)
@@ -84,14 +85,14 @@ pub(super) struct Definition {
 /// An entity whose property follows a curve, in a call of [`Property::follow`].
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
-pub struct Follower {
+pub struct BatchTarget {
     pub(crate) entity: Entity,
     pub(crate) time: u32,
     /// Where it last was in each curve that it follows.
     pub(crate) cursors: [u32; 3],
 }
 
-impl Follower {
+impl BatchTarget {
     /// `entity`, at the time that has index `time` among those given.
     pub fn new(entity: Entity, time: u32) -> Self {
         Self { entity, time, cursors: [0; 3] }
@@ -149,8 +150,10 @@ impl Property {
 
     /// The lanes of the stored field that writing it may change.
     #[doc(hidden)]
-    pub fn lanes(&self) -> Lanes {
-        self.lane.filter(|_| !self.euler).map_or(Lanes::ALL, |lane| Lanes(1 << lane))
+    pub fn lanes(&self) -> ComponentMask {
+        self.lane
+            .filter(|_| !self.euler)
+            .map_or(ComponentMask::ALL, |lane| ComponentMask(1 << lane))
     }
 
     /// Lets `change` work on this part of `whole`, which is a value of the whole field.
@@ -230,7 +233,7 @@ impl Property {
         &self,
         world: &mut World,
         curve: &Curve,
-        followers: &mut [Follower],
+        followers: &mut [BatchTarget],
         times: &[Time],
     ) {
         self.definition.storage.follow(world, curve, followers, times);

@@ -19,11 +19,16 @@ const ACTIVE: &str = "@active";
 
 pub(crate) struct Properties {
     by_name: BTreeMap<Arc<str>, Arc<Definition>>,
+    pub families: Vec<Family>,
 }
+
+/// Numbers whose names follow a pattern, such as `morph.<name>`. If a name is one of them, this
+/// gives its usual spelling and where its value is kept.
+type Family = fn(&str) -> Option<(String, Arc<dyn Storage>)>;
 
 impl Default for Properties {
     fn default() -> Self {
-        let mut properties = Self { by_name: BTreeMap::new() };
+        let mut properties = Self { by_name: BTreeMap::new(), families: Vec::new() };
         properties.define(ACTIVE, Some(Kind::Flag), Arc::new(Active));
         properties
     }
@@ -168,9 +173,7 @@ impl World {
             }
             return Ok(properties.reserved(&name));
         }
-        if let Some((name, storage)) =
-            crate::audio::volume_property(name).or_else(|| crate::animation::morph_property(name))
-        {
+        if let Some((name, storage)) = properties.families.iter().find_map(|family| family(name)) {
             if properties.whole(&name).is_none() {
                 properties.define(&name, Some(Kind::Number), storage);
             }

@@ -9,9 +9,9 @@ use std::sync::Arc;
 use hecs::{Component, Entity, PreparedQuery, PreparedView};
 use rustc_hash::FxHashMap;
 
-use super::{Animatable, Follower, Value};
-use crate::animation::Curve;
-use crate::scene::Values;
+use super::curve::Curve;
+use super::values::Values;
+use super::{Animatable, BatchTarget, Value};
 use crate::{Diagnostic, Time, World};
 
 /// Where a property's value is kept.
@@ -44,7 +44,13 @@ pub(crate) trait Storage: Send + Sync {
         None
     }
 
-    fn follow(&self, world: &mut World, curve: &Curve, followers: &mut [Follower], times: &[Time]) {
+    fn follow(
+        &self,
+        world: &mut World,
+        curve: &Curve,
+        followers: &mut [BatchTarget],
+        times: &[Time],
+    ) {
         follow_one_by_one(self, world, curve, followers, times);
     }
 }
@@ -53,7 +59,7 @@ fn follow_one_by_one(
     storage: &(impl Storage + ?Sized),
     world: &mut World,
     curve: &Curve,
-    followers: &mut [Follower],
+    followers: &mut [BatchTarget],
     times: &[Time],
 ) {
     for follower in followers {
@@ -109,7 +115,13 @@ impl<C: Component, T: Animatable, F: Fn(&mut C) -> &mut T + Send + Sync> Storage
         Some(TypeId::of::<C>())
     }
 
-    fn follow(&self, world: &mut World, curve: &Curve, followers: &mut [Follower], times: &[Time]) {
+    fn follow(
+        &self,
+        world: &mut World,
+        curve: &Curve,
+        followers: &mut [BatchTarget],
+        times: &[Time],
+    ) {
         const WORTH_A_VIEW: usize = 4;
         if followers.len() < WORTH_A_VIEW {
             return follow_one_by_one(self, world, curve, followers, times);

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Color;
-use crate::animation::{Pose, euler_to_rotation, slerp, unit};
+use super::pose::Pose;
+use crate::transform::rotation::{euler_to_rotation, slerp, unit};
 
 /// The type of a property.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

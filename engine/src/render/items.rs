@@ -8,7 +8,6 @@ use gltf::material::AlphaMode;
 use hecs::Entity;
 
 use super::gpu::Gpu;
-use super::pipelines::Style;
 use super::uploads::{GpuMesh, Uploads};
 use crate::World;
 use crate::animation::Skeleton;
@@ -50,6 +49,19 @@ impl Instance {
         self.to_world.iter_mut().zip(eye.to_array()).for_each(|(row, eye)| row.w -= eye);
         self
     }
+}
+
+/// What a mesh needs of its pipeline in the scene pass.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Style {
+    pub blended: bool,
+    /// Whether its depth is drawn first, so that a fading character does not show its insides.
+    pub nearest_only: bool,
+    pub masked: bool,
+    pub base_map: bool,
+    pub other_maps: bool,
+    pub double_sided: bool,
+    pub mirrored: bool,
 }
 
 /// One mesh of one entity.

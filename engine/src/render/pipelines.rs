@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::bindings;
 use super::gpu::Gpu;
-use super::items::Instance;
+use super::items::{Instance, Style};
 use super::targets::{DEPTH_FORMAT, HDR_FORMAT, NEARER, SAMPLES};
 use crate::visual::mesh::Vertex;
 
@@ -28,19 +28,6 @@ const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
         ],
     }),
 ];
-
-/// What a mesh needs of its pipeline in the scene pass.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Style {
-    pub blended: bool,
-    /// Whether its depth is drawn first, so that a fading character does not show its insides.
-    pub nearest_only: bool,
-    pub masked: bool,
-    pub base_map: bool,
-    pub other_maps: bool,
-    pub double_sided: bool,
-    pub mirrored: bool,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Purpose {

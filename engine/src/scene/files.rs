@@ -3,14 +3,14 @@
 use std::hash::BuildHasher;
 use std::path::Path;
 
-use hecs::Entity;
-use rustc_hash::FxBuildHasher;
+use hecs::{Component, Entity, EntityBuilder};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde_json::Value;
 
-use super::origin::OriginFile;
+use super::origin::{Origin, OriginFile};
+use super::readers::SceneSetting;
 use super::template::Template;
 use crate::assets::{Asset, Handle, Json, Loader};
-use crate::audio::Ducking;
 use crate::{Diagnostic, World};
 
 /// A `*.scene.json` file: variables, and trees of entities.
@@ -18,7 +18,7 @@ pub struct Scene {
     /// Of its file, to tell whether that has been patched since a snapshot.
     pub(super) digest: u64,
     pub(super) variables: Vec<(String, Value)>,
-    ducking: Vec<Ducking>,
+    settings: Vec<SceneSetting>,
     pub(super) entities: Vec<Template>,
 }
 
@@ -45,8 +45,9 @@ impl Asset for Scene {
             }
             let mut entities = fields.items("entities", |entity| Template::read(entity, loader));
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
-            let ducking = fields.items("ducking", Ducking::read);
-            Ok(Self { digest: FxBuildHasher.hash_one(bytes), variables, ducking, entities })
+            let readers = &loader.world().component_readers.of_scenes;
+            let settings = readers.iter().map(|read| read(fields)).collect();
+            Ok(Self { digest: FxBuildHasher.hash_one(bytes), variables, settings, entities })
         })
     }
 }
@@ -115,8 +116,7 @@ impl World {
         while let Some(&last) = self.children(None).last() {
             self.despawn(last);
         }
-        self.assets.keep_only(&handle, &crate::audio::sounds_in_use(self));
-        crate::animation::refresh_clip_sets(self);
+        self.free_assets_but(&handle);
         self.scenes.clear();
         self.scenes_replaced += 1;
         self.spawn_loaded(&handle);
@@ -145,9 +145,39 @@ impl World {
         for (name, value) in &scene.variables {
             self.set_variable(name, value.clone());
         }
-        scene.ducking.iter().for_each(|rule| self.set_ducking(rule.clone()));
+        scene.settings.iter().for_each(|apply| apply(self));
         for entity in &scene.entities {
             entity.spawn(self, &entity.name, None);
         }
+    }
+}
+
+impl Origin {
+    /// The components that each origin's file gives it, if it still has that entity.
+    pub fn build_all(world: &mut World, origins: &[Option<&Self>]) -> Vec<Option<EntityBuilder>> {
+        let files: FxHashSet<_> = origins.iter().flatten().map(|origin| origin.file()).collect();
+        let (mut scenes, mut prefabs) = (Vec::new(), Vec::new());
+        for file in files {
+            match file {
+                OriginFile::Scene(handle) => scenes.extend(world.assets.get(handle)),
+                OriginFile::Prefab(handle) => prefabs.extend(world.assets.get(handle)),
+            }
+        }
+        let mut templates = FxHashMap::default();
+        scenes.iter().for_each(|scene| Template::index(&scene.entities, &mut templates));
+        prefabs
+            .iter()
+            .for_each(|prefab| Template::index(std::slice::from_ref(&prefab.root), &mut templates));
+        origins.iter().map(|origin| Some(templates.get((*origin)?)?.build(world))).collect()
+    }
+
+    /// What `read` makes of the component that each origin's file gives it.
+    pub fn read_all<C: Component, T>(
+        world: &mut World,
+        origins: &[Option<&Self>],
+        read: impl Fn(&C) -> T,
+    ) -> Vec<Option<T>> {
+        let builders = Self::build_all(world, origins).into_iter();
+        builders.map(|builder| builder?.get::<&C>().map(&read)).collect()
     }
 }

@@ -3,14 +3,11 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use hecs::{Component, EntityBuilder};
-use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use super::template::Template;
 use super::{Prefab, Scene};
+use crate::Diagnostic;
 use crate::assets::{Handle, Place};
-use crate::{Diagnostic, World};
 
 /// A component that says where a file describes its entity, so that a snapshot need not.
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,6 +35,10 @@ impl Origin {
         Self(Arc::new(Parts { file, route }))
     }
 
+    pub(super) fn file(&self) -> &OriginFile {
+        &self.0.file
+    }
+
     pub(super) fn route(&self) -> &Route {
         &self.0.route
     }
@@ -54,37 +55,9 @@ impl Origin {
         }
     }
 
-    /// The components that each origin's file gives it, if it still has that entity.
-    pub fn build_all(world: &mut World, origins: &[Option<&Self>]) -> Vec<Option<EntityBuilder>> {
-        let files: FxHashSet<_> = origins.iter().flatten().map(|origin| &origin.0.file).collect();
-        let (mut scenes, mut prefabs) = (Vec::new(), Vec::new());
-        for file in files {
-            match file {
-                OriginFile::Scene(handle) => scenes.extend(world.assets.get(handle)),
-                OriginFile::Prefab(handle) => prefabs.extend(world.assets.get(handle)),
-            }
-        }
-        let mut templates = FxHashMap::default();
-        scenes.iter().for_each(|scene| Template::index(&scene.entities, &mut templates));
-        prefabs
-            .iter()
-            .for_each(|prefab| Template::index(std::slice::from_ref(&prefab.root), &mut templates));
-        origins.iter().map(|origin| Some(templates.get((*origin)?)?.build(world))).collect()
-    }
-
     /// The same place in another scene.
     pub fn in_scene(&self, scene: &Handle<Scene>) -> Self {
         Self::new(OriginFile::Scene(scene.clone()), self.0.route.clone())
-    }
-
-    /// What `read` makes of the component that each origin's file gives it.
-    pub fn read_all<C: Component, T>(
-        world: &mut World,
-        origins: &[Option<&Self>],
-        read: impl Fn(&C) -> T,
-    ) -> Vec<Option<T>> {
-        let builders = Self::build_all(world, origins).into_iter();
-        builders.map(|builder| builder?.get::<&C>().map(&read)).collect()
     }
 
     /// The warning for an entity that its file no longer has.

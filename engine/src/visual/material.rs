@@ -3,11 +3,10 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use hecs::{Entity, Or};
+use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::{AMOUNT, SHARE, Shape, number};
-use crate::animation::Skeleton;
 use crate::assets::{FromJson, Json};
 use crate::properties::{Animatable, Color, PropertyOptions, Storage, Value};
 use crate::{Diagnostic, World};
@@ -84,8 +83,11 @@ struct MaterialField<T>(fn(&mut Material) -> &mut T);
 impl<T: Animatable> Storage for MaterialField<T> {
     fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
         let own = world.get_mut::<Material>(entity).copied();
-        let drawn = world.ecs.satisfies::<Or<&Shape, &Skeleton>>(entity);
-        let mut material = own.or(drawn.then(Material::default))?;
+        let is_drawn = || {
+            world.ecs.satisfies::<&Shape>(entity)
+                || world.has_component(entity, "model") == Some(true)
+        };
+        let mut material = own.or_else(|| is_drawn().then(Material::default))?;
         Some((self.0)(&mut material).to_value())
     }
 

@@ -13,6 +13,7 @@ mod casting;
 mod clip_clocks;
 mod commands;
 mod conflicts;
+mod constraints;
 mod control;
 mod corpus;
 mod crossfade;

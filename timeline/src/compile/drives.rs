@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
 use cueline_engine::glam::Quat;
-use cueline_engine::properties::{Lanes, Property, Value};
+use cueline_engine::properties::{ComponentMask, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 
 use super::Id;
@@ -14,23 +14,23 @@ use crate::binding::Cast;
 
 /// What a player's past means for its drivers.
 pub(crate) trait History {
-    fn has_overtime(&self, id: Id) -> bool;
+    fn has_holds_elapsed(&self, id: Id) -> bool;
     /// The holds that still show in a live player at the world's instant `now`, oldest first.
-    fn overtime(&self, id: Id, now: Time) -> Overtimes;
+    fn overtime(&self, id: Id, now: Time) -> HoldsElapsed;
     fn has_jumped(&self, id: Id) -> bool;
     fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool;
 }
 
 /// A hold that is on or was just released, at one instant and in one player's time.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Overtime {
+pub(crate) struct HoldElapsed {
     pub at: Time,
     pub run: Time,
     /// How far the blend back has come: 0 until the release, and then up to 1.
     pub returned: f64,
 }
 
-pub(crate) type Overtimes = smallvec::SmallVec<[Overtime; 2]>;
+pub(crate) type HoldsElapsed = smallvec::SmallVec<[HoldElapsed; 2]>;
 
 /// Gives a property its value, as a function of a timeline's time.
 pub trait Driver: Any + Send + Sync {
@@ -85,13 +85,13 @@ pub struct Sampling<'a> {
 impl Sampling<'_> {
     /// Whether [`overtime`](Self::overtime) may give anything.
     #[inline]
-    pub(crate) fn has_overtime(&self) -> bool {
-        self.player.is_some_and(|(all, id)| all.has_overtime(id))
+    pub(crate) fn has_holds_elapsed(&self) -> bool {
+        self.player.is_some_and(|(all, id)| all.has_holds_elapsed(id))
     }
 
     /// The holds that looping animation has run through, and has not yet come back from.
     #[inline]
-    pub(crate) fn overtime(&self) -> Overtimes {
+    pub(crate) fn overtime(&self) -> HoldsElapsed {
         let now = self.world.clock().now();
         self.player.map(|(players, id)| players.overtime(id, now)).unwrap_or_default()
     }
@@ -110,7 +110,7 @@ pub(crate) enum Heading {
     Unused,
     /// It turns the entity.
     Turns,
-    /// It moves the entity, from the rotation beneath its owner's turn. The ledger fills that in.
+    /// It moves the entity, from the rotation beneath its owner's turn. The property stack fills that in.
     Follows(Option<Quat>),
 }
 
@@ -125,7 +125,7 @@ impl Heading {
 pub struct Claim {
     pub(crate) entity: Entity,
     pub(crate) property: Property,
-    pub(crate) lanes: Lanes,
+    pub(crate) lanes: ComponentMask,
     pub(crate) driver: Arc<dyn Driver>,
     pub(crate) layer: Layer,
     pub(crate) restores: bool,

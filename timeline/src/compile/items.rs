@@ -35,7 +35,7 @@ pub struct Span {
     pub(crate) role: Role,
     pub(crate) rings_out: bool,
     pub(crate) is_free: bool,
-    pub(crate) is_for_show: bool,
+    pub(crate) is_cosmetic: bool,
     pub(crate) is_beat: bool,
     /// Until its timeline is compiled: the name and the place of the hold at its end.
     pub(super) wait: Option<Box<(Arc<str>, Place)>>,
@@ -129,8 +129,8 @@ impl Span {
 
     /// Leaves it out, journal entries and all, while it is in a nested timeline on a disabled
     /// entity. It ends when that is disabled, and begins in mid-span when that is enabled.
-    pub fn for_show(&mut self) -> &mut Self {
-        self.is_for_show = true;
+    pub fn cosmetic(&mut self) -> &mut Self {
+        self.is_cosmetic = true;
         self
     }
 
@@ -184,7 +184,7 @@ pub struct Point {
     pub(crate) has_params: bool,
     /// Only if its params name assets or entities.
     pub(crate) linked: Option<Box<LinkedParams>>,
-    /// A marker has one, and goes to the three sinks; any other point goes to its track.
+    /// A marker has one, and goes to the journal, subscribers and its action; any other point goes to its track.
     pub(crate) action: Option<ActionId>,
 }
 

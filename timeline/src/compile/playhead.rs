@@ -3,6 +3,7 @@
 use std::any::{Any, TypeId};
 use std::ops::Range;
 
+use cueline_engine::animation::LocalPose;
 use cueline_engine::assets::Handle;
 use cueline_engine::properties::{Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
@@ -157,6 +158,14 @@ impl<'a> Playhead<'a> {
         root_time: Time,
     ) -> Option<Value> {
         self.evaluator.value_at(world, self.root().id, (entity, property), root_time)
+    }
+
+    /// The joints of an entity's model at a time of the outermost timeline; `None` if no track poses it.
+    pub fn pose_at(self, world: &World, entity: Entity, root_time: Time) -> Option<LocalPose> {
+        match self.value_at(world, entity, &world.pose_property(), root_time)? {
+            Value::Pose(pose) => world.local_pose(entity, &pose),
+            _ => None,
+        }
     }
 
     /// As [`Playheads::active`], for its director alone and at a time of the outermost timeline.

@@ -81,7 +81,7 @@ impl Schedule {
             role,
             rings_out: false,
             is_free: false,
-            is_for_show: false,
+            is_cosmetic: false,
             is_beat: false,
             wait: None,
             begin_event: None,

@@ -20,7 +20,7 @@ use crate::playback::{DirectorClock, Id, Looping};
 #[derive(Debug)]
 pub struct Director {
     pub(crate) settings: Settings,
-    pub(crate) adoption: Option<Adoption>,
+    pub(crate) registration: Option<Registration>,
 }
 
 #[derive(Clone, Debug)]
@@ -45,18 +45,18 @@ pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
 
 /// Tells the sequencer when the component is dropped.
 #[derive(Debug)]
-pub(crate) struct Adoption {
+pub(crate) struct Registration {
     dropped: Dropped,
     director: (u64, Id),
 }
 
-impl Adoption {
+impl Registration {
     pub fn new(dropped: Dropped, order: u64, root: Id) -> Self {
         Self { dropped, director: (order, root) }
     }
 }
 
-impl Drop for Adoption {
+impl Drop for Registration {
     fn drop(&mut self) {
         self.dropped.lock().unwrap_or_else(PoisonError::into_inner).push(self.director);
     }
@@ -95,7 +95,7 @@ impl Director {
             is_authored: false,
             bindings,
         };
-        Self { settings, adoption: None }
+        Self { settings, registration: None }
     }
 
     fn with(mut self, change: impl FnOnce(&mut Settings)) -> Self {
@@ -199,7 +199,7 @@ impl Director {
         })?;
         let place = loader.world().resource::<WrittenPlaces>().map(|_| DirectorPlace(json.place()));
         Ok(Blueprint::new(move |entity, _| {
-            entity.add(Self { settings: settings.clone(), adoption: None });
+            entity.add(Self { settings: settings.clone(), registration: None });
             if let Some(place) = &place {
                 entity.add(place.clone());
             }

@@ -45,7 +45,7 @@ impl Notice {
     }
 }
 
-/// What the code bus carries.
+/// What subscribers carries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     Start,

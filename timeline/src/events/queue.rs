@@ -29,7 +29,7 @@ fn rough(moment: Moment) -> i32 {
 /// A step scans one flat array for those that are due in it and sorts only them, which costs far
 /// less than keeping every director in a heap.
 #[derive(Default)]
-pub(crate) struct Agenda {
+pub(crate) struct EventQueue {
     /// By id, each with its order of creation.
     due: Vec<(Moment, u64)>,
     roughly_due: Vec<[i32; CHUNK]>,
@@ -70,7 +70,7 @@ impl Place {
     }
 }
 
-impl Agenda {
+impl EventQueue {
     /// `arrival` is an instant, and whether the event waits.
     #[inline(always)]
     pub fn set(&mut self, root: Id, order: u64, arrival: Option<(Time, bool)>) {

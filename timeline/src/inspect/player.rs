@@ -32,7 +32,7 @@ pub fn players(world: &World) -> Vec<Player<'_>> {
 impl<'a> Player<'a> {
     /// The entity that it plays on, from which its targets are found.
     pub fn entity(self) -> Entity {
-        self.sequencer.runs[self.id].entity
+        self.sequencer.states[self.id].entity
     }
 
     /// What it plays.
@@ -75,7 +75,7 @@ impl<'a> Player<'a> {
 
     /// Its timeline's tracks, in order. Each call builds them anew.
     pub fn lanes(self) -> Vec<Lane> {
-        let tracks = &self.sequencer.runs[self.id].tracks;
+        let tracks = &self.sequencer.states[self.id].tracks;
         let child_of = |span: &Span, nest: &Nest| match &nest.timeline {
             Some(timeline) => self.world.assets().get(timeline),
             None => {
@@ -93,7 +93,7 @@ impl<'a> Player<'a> {
     /// incoming. There are none unless that is an animation track which is on and has an animator.
     pub fn weights(self, lane: usize) -> Vec<Weight> {
         let weights = || {
-            let track = self.sequencer.runs[self.id].tracks.get(lane).filter(|it| it.is_on)?;
+            let track = self.sequencer.states[self.id].tracks.get(lane).filter(|it| it.is_on)?;
             let animator = self.world.get::<Animator>(track.target?)?;
             let time = self.sequencer.players.sample_time(self.id, self.world.clock().now());
             clip_weights(&*self.timeline().tracks.get(lane)?.kind, animator.clips(), time)

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use cueline_engine::properties::{Kind, Lanes, PropertyId};
+use cueline_engine::properties::{ComponentMask, Kind, PropertyId};
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -36,8 +36,11 @@ impl Write<'_> {
         // An Euler angle claims the whole rotation, but leaves the other angles as they are.
         let are_axes =
             [one, two].iter().all(|it| !it.is_whole() && it.kind() == Some(Kind::Number));
-        (if are_axes { one == two } else { (self.claim.lanes & other.claim.lanes) != Lanes::NONE })
-            && can_all_hold(self.conditions().chain(other.conditions()))
+        (if are_axes {
+            one == two
+        } else {
+            (self.claim.lanes & other.claim.lanes) != ComponentMask::NONE
+        }) && can_all_hold(self.conditions().chain(other.conditions()))
     }
 
     fn subject(&self, world: &World) -> String {

@@ -1,4 +1,4 @@
-//! The end of a step: every playhead's time, in one pass, for the ledger to sample at.
+//! The end of a step: every playhead's time, in one pass, for the property stack to sample at.
 
 use cueline_engine::Time;
 use cueline_engine::time::Anchor;
@@ -17,7 +17,7 @@ enum Reading {
 
 /// All that it takes to read most playheads, packed close to the next one's.
 #[derive(Clone, Copy)]
-struct Gauge {
+struct CachedPlayhead {
     offset: i64,
     earliest: Time,
     latest: Time,
@@ -27,22 +27,22 @@ struct Gauge {
 
 /// The moving directors that write something which changes between their events.
 #[derive(Default)]
-pub(crate) struct Gauges {
-    gauges: Vec<Gauge>,
-    /// Beside `gauges`.
+pub(crate) struct PlayheadCache {
+    entries: Vec<CachedPlayhead>,
+    /// Beside `entries`.
     anchors: Vec<Anchor>,
-    /// By id: its index in `gauges`, and its time when last read.
+    /// By id: its index in `entries`, and its time when last read.
     indices: Vec<Option<u32>>,
     times: Vec<Time>,
 }
 
-impl Gauges {
+impl PlayheadCache {
     #[inline]
     pub fn update(&mut self, players: &Players, root: Id) {
         let player = &players[root];
         let is_sampled =
             player.timeline.is_sampled && player.is_live() && !players.stands_still(root);
-        if !is_sampled && self.gauges.is_empty() {
+        if !is_sampled && self.entries.is_empty() {
             return;
         }
         self.indices.resize(self.indices.len().max(players.id_limit()), None);
@@ -50,7 +50,7 @@ impl Gauges {
         let anchor = transport.anchor;
         let is_involved =
             transport.nested > 0 || transport.short || transport.clock == DirectorClock::Manual;
-        let gauge = Gauge {
+        let entry = CachedPlayhead {
             offset: anchor.time_at(Time::ZERO).flicks(),
             earliest: player.time.min(transport.horizon),
             latest: player.time.max(transport.horizon),
@@ -63,17 +63,17 @@ impl Gauges {
         };
         match (self.indices[root.0 as usize], is_sampled) {
             (Some(index), true) => {
-                (self.gauges[index as usize], self.anchors[index as usize]) = (gauge, anchor)
+                (self.entries[index as usize], self.anchors[index as usize]) = (entry, anchor)
             }
             (None, true) => {
-                self.indices[root.0 as usize] = Some(self.gauges.len() as u32);
-                self.gauges.push(gauge);
+                self.indices[root.0 as usize] = Some(self.entries.len() as u32);
+                self.entries.push(entry);
                 self.anchors.push(anchor);
             }
             (Some(index), false) => {
-                self.gauges.swap_remove(index as usize);
+                self.entries.swap_remove(index as usize);
                 self.anchors.swap_remove(index as usize);
-                self.gauges
+                self.entries
                     .get(index as usize)
                     .into_iter()
                     .for_each(|moved| self.indices[moved.root.0 as usize] = Some(index));
@@ -87,10 +87,10 @@ impl Gauges {
     pub fn read(&mut self, players: &Players, now: Time) -> &[Time] {
         self.times.resize(players.id_limit(), Time::ZERO);
         let times = self.times.as_mut_slice();
-        for (gauge, anchor) in self.gauges.iter().zip(&self.anchors) {
-            let root = gauge.root;
-            let time = match gauge.reading {
-                Reading::Offset => Time::from_flicks(now.flicks().wrapping_add(gauge.offset)),
+        for (entry, anchor) in self.entries.iter().zip(&self.anchors) {
+            let root = entry.root;
+            let time = match entry.reading {
+                Reading::Offset => Time::from_flicks(now.flicks().wrapping_add(entry.offset)),
                 Reading::Anchor => anchor.time_at(now),
                 Reading::LongWay => {
                     let (time, short) =
@@ -99,7 +99,7 @@ impl Gauges {
                     continue;
                 }
             };
-            times[root.0 as usize] = time.max(gauge.earliest).min(gauge.latest);
+            times[root.0 as usize] = time.max(entry.earliest).min(entry.latest);
         }
         &self.times
     }

@@ -6,7 +6,7 @@ use cueline_engine::Time;
 use cueline_engine::time::Anchor;
 
 use super::{DirectorClock, Id, Players, Transport};
-use crate::compile::{History, Overtime, Overtimes};
+use crate::compile::{History, HoldElapsed, HoldsElapsed};
 
 /// How long after a release it takes to blend back to the timeline's own time.
 const RETURN: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
@@ -82,17 +82,17 @@ impl History for Players {
         self.is_left_out(id, stretch)
     }
 
-    fn has_overtime(&self, id: Id) -> bool {
+    fn has_holds_elapsed(&self, id: Id) -> bool {
         !self.transports[self[id].root].recent_holds.is_empty()
     }
 
-    fn overtime(&self, id: Id, now: Time) -> Overtimes {
+    fn overtime(&self, id: Id, now: Time) -> HoldsElapsed {
         let transport = &self.transports[self[id].root];
         if transport.recent_holds.is_empty() {
-            return Overtimes::new();
+            return HoldsElapsed::new();
         }
         let now = transport.now(now);
-        let outermost = transport.recent_holds.iter().map(|hold| Overtime {
+        let outermost = transport.recent_holds.iter().map(|hold| HoldElapsed {
             at: hold.at,
             run: hold.run.time_at(now),
             returned: hold.returned(now),
@@ -103,10 +103,10 @@ impl History for Players {
 
 impl Players {
     /// A hold of the outermost player in the time of `id`, unless it lay outside that one's clip.
-    fn within(&self, id: Id, outermost: Overtime) -> Option<Overtime> {
+    fn within(&self, id: Id, outermost: HoldElapsed) -> Option<HoldElapsed> {
         let Some(link) = &self[id].link else { return Some(outermost) };
         let (window, outer) = (&link.window, self.within(link.parent, outermost)?);
-        (window.start..window.end).contains(&outer.at).then(|| Overtime {
+        (window.start..window.end).contains(&outer.at).then(|| HoldElapsed {
             at: window.child_time(outer.at).wrapped(self[id].timeline.duration()),
             run: outer.run.scaled(window.speed),
             ..outer

@@ -65,7 +65,7 @@ pub(crate) struct Transport {
     /// Grows when a command overrules the seek or skip under way.
     pub generation: u32,
     /// How many spans are open within it whose tracks follow its time.
-    pub followers: u32,
+    pub active_items: u32,
     pub enabled: bool,
     /// Whether another timeline drives this director, so that its own clock is off.
     pub driven: bool,

@@ -9,7 +9,7 @@ use super::address::Address;
 use super::records::*;
 use crate::compile::{ItemIndex, Timeline};
 use crate::playback::{ClipClock, Id, RecentHold};
-use crate::sequencer::{Following, Open, Sequencer};
+use crate::sequencer::{ItemClock, Open, Sequencer};
 
 struct Capture<'a> {
     sequencer: &'a Sequencer,
@@ -35,7 +35,7 @@ impl Sequencer {
             directors: roots.iter().map(|&root| capture.director(root)).collect(),
             undirected: Some(self.undirected.clone()),
             contested: self.contests.losers().iter().map(|root| capture.numbers[root].0).collect(),
-            ledger: self.ledger.save(|owner| capture.span_of(owner)),
+            ledger: self.properties.save(|owner| capture.span_of(owner)),
             serial: self.serial,
             timelines: capture.timelines.into_values().collect(),
         }
@@ -121,12 +121,12 @@ impl Capture<'_> {
     }
 
     fn player(&mut self, id: Id) -> SavedPlayer {
-        let Sequencer { players, runs, directors, .. } = self.sequencer;
+        let Sequencer { players, states, directors, .. } = self.sequencer;
         let (player, run, timeline) =
-            (&players[id], &runs[id], self.timeline(&players[id].timeline));
+            (&players[id], &states[id], self.timeline(&players[id].timeline));
         let span = |index| self.address(id, ItemIndex::Span(index));
         let point = |index| self.address(id, ItemIndex::Point(index));
-        let following = |&Following { key, age, is_disabled }: &_| SavedFollowing {
+        let following = |&ItemClock { key, age, is_disabled }: &_| SavedFollowing {
             key: key.0,
             age,
             is_disabled,

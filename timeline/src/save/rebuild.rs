@@ -12,7 +12,7 @@ use super::records::*;
 use crate::compile::{ItemIndex, ItemKey, Role, Timeline};
 use crate::director::{Director, bounded_speed};
 use crate::playback::{ClipClock, Id, Life, RecentHold, Transport, Window};
-use crate::sequencer::{DirectorRecord, Following, Open, Renewal, Sequencer, TrackState};
+use crate::sequencer::{DirectorRecord, ItemClock, Open, Renewal, Sequencer, TrackState};
 use crate::stack::SavedChannel;
 
 struct Rebuild<'a> {
@@ -51,7 +51,7 @@ impl Sequencer {
         let Rebuild { mut sequencer, roots, .. } = rebuild;
         saved.contested.iter().for_each(|&number| sequencer.contests.add_loser(roots[number]));
         sequencer.update_directors(world, saved.undirected);
-        roots.iter().for_each(|&root| sequencer.survey(world, root));
+        roots.iter().for_each(|&root| sequencer.find_dependencies(world, root));
         for root in roots {
             sequencer.retime(world, root);
             sequencer.update_timelines(world, root);
@@ -109,11 +109,11 @@ impl Rebuild<'_> {
             ..DirectorRecord::new(saved.carrier, component.settings.clone())
         };
         // Its faults were reported before it was saved.
-        record.reach.is_surveyed = true;
+        record.dependencies.are_known = true;
         saved.waits.iter().for_each(|(wait, marker)| this.waits.add(root, *wait, marker.clone()));
         done_early.for_each(|item| this.done_early.add(root, item));
         this.directors.insert(root, Box::new(record));
-        this.add_run(world, root, own.entity, Some(root));
+        this.add_state(world, root, own.entity, Some(root));
         world.insert(saved.carrier, component);
         this.tie_to_component(world, root);
         self.roots.push(root);
@@ -140,7 +140,7 @@ impl Rebuild<'_> {
             item.span(timeline).into_iter().for_each(|span| player.children.note_ousted(span, end));
         }
 
-        let run = &mut this.runs[id];
+        let run = &mut this.states[id];
         (run.is_told, run.cast) = (saved.is_told, saved.cast.clone());
         run.spent = saved.spent.iter().filter_map(|item| item.point(timeline)).collect();
         run.tracks.resize(timeline.tracks.len(), TrackState::default());
@@ -156,7 +156,7 @@ impl Rebuild<'_> {
         {
             let track = timeline.spans[open.span as usize].track;
             this.active.insert(timeline.tracks[track as usize].statics, following.key, id);
-            this.players.transports[root].followers += 1;
+            this.players.transports[root].active_items += 1;
         }
         let is_idle = saved.life == Life::Idle;
         if run.open.len() != saved.open.len() || !is_idle && run.tracks.len() != saved.tracks.len()
@@ -184,7 +184,12 @@ impl Rebuild<'_> {
             .link
             .iter_mut()
             .for_each(|it| (it.lap, it.parent_time) = (clip.lap, clip.parent_time));
-        this.add_run(world, id, saved.entity, clip.director.map(|(driven, _)| self.roots[driven]));
+        this.add_state(
+            world,
+            id,
+            saved.entity,
+            clip.director.map(|(driven, _)| self.roots[driven]),
+        );
         if let Some((driven, true)) = clip.director {
             this.directors[self.roots[driven]].driven_by = Some(id);
         }
@@ -217,7 +222,7 @@ impl Rebuild<'_> {
             let clip = self.span_of(clip)?;
             let mut leaders =
                 std::iter::successors(Some(players[clip.0].root), |&it| self.sequencer.leader(it));
-            let is_sound = self.sequencer.runs[clip.0].find_open(clip.1).is_ok()
+            let is_sound = self.sequencer.states[clip.0].find_open(clip.1).is_ok()
                 && leaders.all(|it| it != root);
             is_sound.then(|| Box::new(ClipClock { clip, age, start, end, is_reversing, is_effect }))
         });
@@ -235,7 +240,7 @@ impl Rebuild<'_> {
         let saved =
             saved.into_iter().map(|channel| channel.with_owners(|it| self.span_of(it))).collect();
         let (this, mut claims) = (&mut self.sequencer, FxHashMap::default());
-        for (id, run) in this.runs.iter() {
+        for (id, run) in this.states.iter() {
             for open in &run.open {
                 let span = &this.players[id].timeline.spans[open.span as usize];
                 if let Role::Drive = span.role {
@@ -244,9 +249,9 @@ impl Rebuild<'_> {
                 }
             }
         }
-        for ((id, span), key) in this.ledger.restore(world, &this.players, saved, claims) {
-            if let Ok(at) = this.runs[id].find_open(span) {
-                this.runs[id].open[at].keys.push(key);
+        for ((id, span), key) in this.properties.restore(world, &this.players, saved, claims) {
+            if let Ok(at) = this.states[id].find_open(span) {
+                this.states[id].open[at].keys.push(key);
             }
         }
     }
@@ -258,7 +263,7 @@ impl SavedOpen {
         let following =
             self.following.as_ref().filter(|_| timeline.spans[span as usize].is_effect());
         let following = following.map(|&SavedFollowing { key, age, is_disabled }| {
-            Box::new(Following { key: ItemKey(key), age, is_disabled })
+            Box::new(ItemClock { key: ItemKey(key), age, is_disabled })
         });
         Some(Open { span, told, target, instance, keys: Default::default(), following })
     }

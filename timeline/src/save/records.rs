@@ -16,7 +16,7 @@ use crate::binding::{Bindings, Cast};
 use crate::compile::Timeline;
 use crate::events::Wait;
 use crate::playback::{DirectorClock, Life, Looping, Side};
-use crate::sequencer::{MAX_DEPTH, Told};
+use crate::sequencer::{JournalState, MAX_DEPTH};
 use crate::stack::SavedChannel;
 
 /// A director, one of its players, and an item of that one's timeline.
@@ -156,7 +156,7 @@ pub(super) struct SavedClip {
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedOpen {
     pub item: Address,
-    pub told: Told,
+    pub told: JournalState,
     pub target: Option<Entity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub instance: Option<Entity>,

@@ -10,7 +10,7 @@ use crate::compile::Timeline;
 use crate::director::{Command, Director, Settings};
 use crate::playback::{Id, Life};
 use crate::sequencer;
-use crate::sequencer::{Adopted, Renewal, Sequencer};
+use crate::sequencer::{Registered, Renewal, Sequencer};
 
 /// A cutscene that is gone is stopped if it has not ended after this many answers.
 const MAX_ANSWERS: usize = 1000;
@@ -24,14 +24,14 @@ impl Sequencer {
     pub(super) fn update_directors(&mut self, world: &mut World, undirected: Option<Vec<Entity>>) {
         let mut strays: Vec<_> = world
             .ecs()
-            .query::<(Entity, Or<&Director, &Adopted>)>()
+            .query::<(Entity, Or<&Director, &Registered>)>()
             .iter()
             .map(|it| it.0)
             .collect();
         strays.retain(|entity| !self.by_entity.contains_key(entity));
         for entity in strays {
             world.ecs_mut().remove_one::<Director>(entity).ok();
-            world.ecs_mut().remove_one::<Adopted>(entity).ok();
+            world.ecs_mut().remove_one::<Registered>(entity).ok();
         }
         self.undirected = undirected.clone().unwrap_or_default();
         for (entity, settings) in world.read_patched(|it: &Director| it.settings.clone()) {
@@ -40,7 +40,7 @@ impl Sequencer {
                     self.update_director(world, root, settings)
                 }
                 None if undirected.as_ref().is_some_and(|it| !it.contains(&entity)) => {
-                    world.insert(entity, Director { settings, adoption: None });
+                    world.insert(entity, Director { settings, registration: None });
                 }
                 _ => {}
             }

@@ -96,8 +96,8 @@ impl Evaluator for Sequencer {
     fn active_spans(&self, kind: TypeId) -> Vec<SpanRef> {
         let keys = self.active.0.iter().filter(|it| it.0.id == kind).flat_map(|it| &it.1);
         let spans = keys.filter_map(|(&key, &id)| {
-            let run = self.runs.get(id)?;
-            Some((id, run.open[run.find_key(key)?].span, Some(key)))
+            let state = self.states.get(id)?;
+            Some((id, state.open[state.find_key(key)?].span, Some(key)))
         });
         self.by_priority(spans.collect())
     }
@@ -110,7 +110,7 @@ impl Evaluator for Sequencer {
             timeline.span_index.around(time, &mut |index| {
                 let span = &timeline.spans[index as usize];
                 if timeline.tracks[span.track as usize].statics.id == kind
-                    && self.runs[id].tracks.get(span.track as usize).is_some_and(|it| it.is_on)
+                    && self.states[id].tracks.get(span.track as usize).is_some_and(|it| it.is_on)
                     && span.is_effect()
                     && (span.start..span.end).contains(&time)
                 {
@@ -128,7 +128,7 @@ impl Evaluator for Sequencer {
     }
 
     fn entity(&self, id: Id) -> Entity {
-        self.runs[id].entity
+        self.states[id].entity
     }
 
     fn root(&self, id: Id) -> Id {
@@ -164,7 +164,7 @@ impl Evaluator for Sequencer {
     }
 
     fn find(&self, world: &mut World, id: Id, target: &str) -> Option<Entity> {
-        self.runs[id].cast.resolve(world, self.runs[id].entity, target).ok()
+        self.states[id].cast.resolve(world, self.states[id].entity, target).ok()
     }
 
     fn why_not_found(&self, world: &mut World, id: Id, target: &str) -> Option<Diagnostic> {
@@ -182,6 +182,6 @@ impl Evaluator for Sequencer {
             let then = self.players.local_time(id, time).filter(|_| self.players[id].root == root);
             then.unwrap_or_else(|| self.players.sample_time(id, world.clock().now()))
         };
-        self.ledger.peek(world, &self.players, (entity, property.id()), &time_of)
+        self.properties.peek(world, &self.players, (entity, property.id()), &time_of)
     }
 }

@@ -4,26 +4,13 @@ use cueline_engine::journal::{Details, Signature};
 use cueline_engine::{Diagnostic, Entity, World};
 
 use super::Sequencer;
-use super::fit::Scope;
-use super::life::Outcome;
-use super::records::{DirectorRecord, Run, Told, TrackState};
+use super::records::{JournalState, PlayerState, TrackState, is_muted};
+use super::task::{Outcome, Scope};
 use crate::binding::{Bindings, Cast, Driving, Lost};
 use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;
 
-/// Whether a track is muted, as its file says or as its director has been told since.
-pub(super) fn is_muted(
-    director: Option<&DirectorRecord>,
-    timeline: &Timeline,
-    track: usize,
-) -> bool {
-    let (track, changes) = (&timeline.tracks[track], director.iter().flat_map(|it| &it.muted));
-    let mut own = changes
-        .filter(|(file, name, _)| *file == timeline.handle && track.names().any(|own| own == name));
-    own.next_back().map_or(track.muted, |(.., muted)| *muted)
-}
-
-impl Run {
+impl PlayerState {
     /// Names its entries after its entity's present path. One that is gone keeps its last.
     pub fn sign(&mut self, world: &mut World, timeline: &Timeline) {
         let path = world.path(self.entity);
@@ -54,63 +41,63 @@ impl Run {
 }
 
 impl Sequencer {
-    pub fn add_run(&mut self, world: &mut World, id: Id, entity: Entity, director: Option<Id>) {
+    pub fn add_state(&mut self, world: &mut World, id: Id, entity: Entity, director: Option<Id>) {
         let (tracks, open, spent) = Default::default();
-        self.runs.insert(
+        self.states.insert(
             id,
-            Run {
+            PlayerState {
                 entity,
                 director,
                 author: None,
                 tracks,
                 open,
-                budget: Default::default(),
+                turns: Default::default(),
                 is_told: false,
                 cast: Cast::default(),
                 spent,
             },
         );
-        self.runs[id].sign(world, &self.players[id].timeline);
+        self.states[id].sign(world, &self.players[id].timeline);
     }
 
     /// The bindings of the director whose timeline a player plays, if it is a director's.
     pub(super) fn own_bindings(&self, id: Id) -> Option<&Bindings> {
-        self.runs[id].director.map(|director| &self.directors[director].bindings)
+        self.states[id].director.map(|director| &self.directors[director].bindings)
     }
 
     /// Finds a player's cast and targets, and which of its tracks are on.
     pub(super) fn bind(&mut self, world: &mut World, id: Id) {
         self.recast(world, id);
         let count = self.players[id].timeline.tracks.len();
-        self.runs[id].tracks = smallvec::smallvec![TrackState::default(); count];
+        self.states[id].tracks = smallvec::smallvec![TrackState::default(); count];
         for track in 0..count {
-            self.runs[id].tracks[track].is_on = self.should_be_on(world, id, track);
+            self.states[id].tracks[track].is_on = self.should_be_on(world, id, track);
             self.retarget(world, id, track as u32);
         }
     }
 
     fn recast(&mut self, world: &mut World, id: Id) {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (player, state) = (&self.players[id], &self.states[id]);
         let driver = player.link.as_ref().and_then(|link| {
             match &self.players[link.parent].timeline.spans[link.span as usize].role {
                 Role::Child(nest) => Some(Driving {
-                    entity: self.runs[link.parent].entity,
-                    cast: &self.runs[link.parent].cast,
+                    entity: self.states[link.parent].entity,
+                    cast: &self.states[link.parent].cast,
                     clip: &nest.bindings,
                 }),
                 _ => None,
             }
         });
         let own = self.own_bindings(id);
-        let cast = Cast::assemble(world, run.entity, &player.timeline.slots, own, driver);
-        self.runs[id].cast = cast;
-        self.runs[id].sign(world, &player.timeline);
+        let cast = Cast::assemble(world, state.entity, &player.timeline.slots, own, driver);
+        self.states[id].cast = cast;
+        self.states[id].sign(world, &player.timeline);
     }
 
     fn should_be_on(&self, world: &World, id: Id, track: usize) -> bool {
         let (timeline, director) = (
             &self.players[id].timeline,
-            self.runs[id].director.map(|director| &*self.directors[director]),
+            self.states[id].director.map(|director| &*self.directors[director]),
         );
         !is_muted(director, timeline, track)
             && Condition::allows(&timeline.tracks[track].condition, world.variables())
@@ -118,24 +105,24 @@ impl Sequencer {
 
     /// Finds one track's target anew.
     pub(super) fn retarget(&mut self, world: &mut World, id: Id, track: u32) -> Option<Entity> {
-        let run = &mut self.runs[id];
-        let target = run
+        let state = &mut self.states[id];
+        let target = state
             .cast
-            .resolve(world, run.entity, &self.players[id].timeline.tracks[track as usize].target)
+            .resolve(world, state.entity, &self.players[id].timeline.tracks[track as usize].target)
             .ok();
-        let state = &mut run.tracks[track as usize];
-        if state.target != target {
-            (state.target, state.author) = (target, None);
+        let track_state = &mut state.tracks[track as usize];
+        if track_state.target != target {
+            (track_state.target, track_state.author) = (target, None);
         }
         target
     }
 
     /// Whether a track's target is missing only until a timeline of its director spawns it.
     pub(super) fn is_spawned_later(&self, world: &mut World, id: Id, track: u32) -> bool {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (player, state) = (&self.players[id], &self.states[id]);
         let lost =
-            run.cast.resolve(world, run.entity, &player.timeline.tracks[track as usize].target);
-        matches!(lost, Err(Lost::Entity(missing)) if self.directors[player.root].reach.spawns(missing.name()))
+            state.cast.resolve(world, state.entity, &player.timeline.tracks[track as usize].target);
+        matches!(lost, Err(Lost::Entity(missing)) if self.directors[player.root].dependencies.spawns(missing.name()))
     }
 
     /// Why a target leads nowhere, unless it leads somewhere or will once something is spawned.
@@ -145,26 +132,28 @@ impl Sequencer {
         id: Id,
         target: &str,
     ) -> Option<Diagnostic> {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (player, state) = (&self.players[id], &self.states[id]);
         let (lost, slots) =
-            (run.cast.resolve(world, run.entity, target).err()?, &player.timeline.slots);
+            (state.cast.resolve(world, state.entity, target).err()?, &player.timeline.slots);
         match lost {
-            Lost::Entity(missing) if self.directors[player.root].reach.spawns(missing.name()) => {
+            Lost::Entity(missing)
+                if self.directors[player.root].dependencies.spawns(missing.name()) =>
+            {
                 None
             }
-            _ => Some(lost.explain(world, run.entity, target, slots, self.own_bindings(id))),
+            _ => Some(lost.explain(world, state.entity, target, slots, self.own_bindings(id))),
         }
     }
 
     pub(super) fn report_lost_targets(&mut self, world: &mut World, id: Id) {
         let timeline = self.players[id].timeline.clone();
         for (index, track) in timeline.tracks.iter().enumerate() {
-            let state = &self.runs[id].tracks[index];
-            if state.target.is_some() || !state.is_on || state.is_reported {
+            let track_state = &self.states[id].tracks[index];
+            if track_state.target.is_some() || !track_state.is_on || track_state.is_reported {
                 continue;
             }
             let Some(fault) = self.lost_target(world, id, &track.target) else { continue };
-            self.runs[id].tracks[index].is_reported = self.is_heard(id);
+            self.states[id].tracks[index].is_reported = self.is_journaled(id);
             self.warn(world, id, "lost-target", fault.at(track.place.clone()));
         }
     }
@@ -175,20 +164,20 @@ impl Sequencer {
         let timeline = self.players[id].timeline.clone();
         for track in 0..timeline.tracks.len() as u32 {
             self.retarget(world, id, track);
-            self.runs[id].tracks[track as usize].author = None;
+            self.states[id].tracks[track as usize].author = None;
         }
         for index in self.open_spans(id) {
             let span = &timeline.spans[index as usize];
-            let target = self.runs[id].tracks[span.track as usize].target;
+            let target = self.states[id].tracks[span.track as usize].target;
             match (self.child_at(id, index), &span.role) {
                 (Some(child), _) => self.rebind_child(world, (id, index), child, target),
                 (None, Role::Drive) => self.redrive(world, id, index, false),
                 (None, Role::Effect) => self.change_target(world, (id, index), target),
                 (None, Role::Spawn(_)) => {
-                    let mut open = self.runs[id]
+                    let mut open = self.states[id]
                         .open
                         .iter()
-                        .filter(|open| open.span == index && open.told != Told::Forgotten);
+                        .filter(|open| open.span == index && open.told != JournalState::Forgotten);
                     let has_none = |instance: Option<Entity>| {
                         instance.is_none_or(|instance| !world.ecs().contains(instance))
                     };
@@ -203,10 +192,10 @@ impl Sequencer {
         }
         for track in 0..timeline.tracks.len() {
             let is_on = self.should_be_on(world, id, track);
-            if std::mem::replace(&mut self.runs[id].tracks[track].is_on, is_on) != is_on {
+            if std::mem::replace(&mut self.states[id].tracks[track].is_on, is_on) != is_on {
                 let scope = Scope { track: Some(track as u32), moved: false };
-                self.shed(world, id, scope);
-                self.fill(world, id, scope);
+                self.close_inactive(world, id, scope);
+                self.open_active(world, id, scope);
             }
         }
         self.report_lost_targets(world, id);
@@ -219,16 +208,16 @@ impl Sequencer {
         child: Id,
         target: Option<Entity>,
     ) {
-        let entity = self.runs[child].entity;
+        let entity = self.states[child].entity;
         if target == Some(entity) {
             self.rebind(world, child);
-            if self.runs[child].cast.lacks(&self.players[child].timeline.slots).is_none() {
+            if self.states[child].cast.lacks(&self.players[child].timeline.slots).is_none() {
                 return;
             }
         }
         let is_replaced =
             target.is_some_and(|target| target != entity) && world.ecs().contains(entity);
         self.undo(world, child, if is_replaced { Outcome::End } else { Outcome::Cancel });
-        self.note_open(id, index, Told::Yes);
+        self.note_open(id, index, JournalState::Yes);
     }
 }

@@ -81,7 +81,7 @@ impl Sequencer {
                 (Some(at), _) => !(record[at].overshoots && jump.to.0 <= from.0),
                 (None, _) if is_behind && Some(jump.from) >= unmet => false,
                 (None, FlowKind::Jump { condition, .. }) => {
-                    self.runs[root].tracks[item.track as usize].is_on
+                    self.states[root].tracks[item.track as usize].is_on
                         && Condition::allows(condition, world.variables())
                 }
                 (None, _) => false,

@@ -5,9 +5,9 @@
 
 use cueline_engine::{Time, World};
 
-use super::moves::{Goal, Move, Next};
-use super::turns::MAX_NESTED_TURNS;
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::limits::MAX_NESTED_TURNS;
+use super::task::{Goal, Move, Next, Task};
 use crate::compile::{EdgeKind, Role};
 use crate::playback::{DirectorClock, Id, Life, Policy, Step};
 
@@ -36,7 +36,7 @@ impl Soonest {
 impl Sequencer {
     /// Whether the move under way is that of a director which is being carried.
     pub(super) fn is_carried(&self) -> bool {
-        matches!(self.stack.last(), Some(Work::Move(Move { goal: Goal::Age(_), .. })))
+        matches!(self.tasks.last(), Some(Task::Move(Move { goal: Goal::Age(_), .. })))
     }
 
     /// Brings the directors on a director's clips up to its next `step`, or to its goal. True if
@@ -106,8 +106,8 @@ impl Sequencer {
 
     fn finish_carry(&mut self, world: &mut World, root: Id) {
         let (policy, is_moving) = (self.mode.policy, self.is_carried_along(root));
-        let is_age = |work: &&Work| matches!(work, Work::Move(Move { goal: Goal::Age(_), .. }));
-        if !policy.delivers() && self.stack.iter().filter(is_age).count() == 1 {
+        let is_age = |work: &&Task| matches!(work, Task::Move(Move { goal: Goal::Age(_), .. }));
+        if !policy.delivers() && self.tasks.iter().filter(is_age).count() == 1 {
             self.leave_markers_ahead(world, root);
         }
         if policy.is_jump() && self.players[root].life != Life::Idle {
@@ -128,7 +128,7 @@ impl Sequencer {
         }
         for below in self.directors[root].clip_directors.clone() {
             self.leave_markers_ahead(world, below);
-            self.put_on_agenda(world, below, self.next(below));
+            self.schedule_next(world, below, self.next(below));
         }
     }
 
@@ -259,7 +259,7 @@ impl Sequencer {
         }
         self.set_off_anew(world, root);
         self.players.transports[root].setting_off = !self.is_carried_along(root);
-        self.put_on_agenda(world, root, self.next(root));
+        self.schedule_next(world, root, self.next(root));
         self.show(world, root);
     }
 }

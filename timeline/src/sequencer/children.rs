@@ -6,29 +6,11 @@ use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashMap;
 
 use super::Sequencer;
-use super::fit::Scope;
-use super::life::Outcome;
-use super::records::Told;
+use super::limits::*;
+use super::records::JournalState;
+use super::task::{Entry, Outcome, Scope};
 use crate::compile::{Nest, Passage, Role, Timeline};
 use crate::playback::{Id, Life, Side, Stand, Window};
-
-/// How deep directors, and prefabs, may nest.
-pub(crate) const MAX_DEPTH: usize = 64;
-/// Timelines that each play several others can double at each level.
-pub(crate) const MAX_NESTED_PLAYERS: u32 = 100_000;
-/// Each event of a director looks at all its live players, so their cost grows with the square.
-pub(crate) const MAX_LIVE_NESTED_PLAYERS: u32 = 4096;
-/// The same explosion may happen under any number of directors.
-pub(crate) const MAX_NESTED_PLAYERS_IN_WORLD: u32 = 250_000;
-
-/// How a playhead comes to a child's clip.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Entry {
-    /// By meeting its start, or in reverse its end, so that even a child of no length plays.
-    Edge,
-    /// By being put somewhere, which may be before it, in it or after it.
-    Fit,
-}
 
 /// What a clip plays, and where.
 struct Casting {
@@ -47,7 +29,7 @@ impl Sequencer {
         if entry == Entry::Fit && !self.players[id].covers(span, false) {
             return;
         }
-        self.note_open(id, index, Told::Yes);
+        self.note_open(id, index, JournalState::Yes);
         let Some(target) = self.retarget(world, id, span.track) else { return };
         let Casting { entity, timeline, director } = match self.cast_child(world, id, nest, target)
         {
@@ -74,7 +56,7 @@ impl Sequencer {
             return;
         }
         let child = self.players.add_child(id, index, window, timeline);
-        self.add_run(world, child, entity, director);
+        self.add_state(world, child, entity, director);
         self.bind(world, child);
         if self.refuse_for_slot(world, child) {
             return self.discard(world, child);
@@ -88,7 +70,7 @@ impl Sequencer {
             child,
             if entry == Entry::Edge { Side::Across } else { self.players[id].side },
         );
-        self.fill(world, child, Scope::ALL);
+        self.open_active(world, child, Scope::ALL);
     }
 
     /// `Ok(None)` if its timeline failed to load, which has been reported.
@@ -117,7 +99,7 @@ impl Sequencer {
         };
         let Some(timeline) = timeline else { return Ok(None) };
         let plays_it = |outer: Id| {
-            self.runs[outer].entity == entity
+            self.states[outer].entity == entity
                 && Arc::ptr_eq(&self.players[outer].timeline, &timeline)
         };
         let runs_itself =
@@ -210,7 +192,7 @@ impl Sequencer {
                 .filter(|_| !is_holder_live)
                 .map(|link| link.window.end);
             self.undo(world, holder, Outcome::End);
-            self.note_open(parent, span, Told::Yes);
+            self.note_open(parent, span, JournalState::Yes);
             ended.into_iter().for_each(|end| self.players[parent].children.note_ousted(span, end));
             self.contests.has_vacancy = had_vacancy;
             if holder_root != root {
@@ -228,7 +210,13 @@ impl Sequencer {
     }
 
     /// Makes a child that exists agree with its parent's playhead.
-    pub(super) fn refit_child(&mut self, world: &mut World, child: Id, is_on: bool, moved: bool) {
+    pub(super) fn reconcile_child(
+        &mut self,
+        world: &mut World,
+        child: Id,
+        is_on: bool,
+        moved: bool,
+    ) {
         let Some((parent, window)) =
             self.players[child].link.as_ref().map(|link| (link.parent, link.window))
         else {
@@ -243,25 +231,25 @@ impl Sequencer {
             (Stand::Within, false) => self.revive_child(world, child, side),
             (Stand::Within, true) if moved => {
                 self.place_child(world, child, side);
-                self.shed(world, child, Scope::MOVED);
+                self.close_inactive(world, child, Scope::MOVED);
             }
             (Stand::Past, _) if moved || is_live => {
                 self.conclude(world, child, Outcome::End);
                 self.place_child(world, child, Side::After);
                 self.set_life(world, child, Life::Ended);
-                self.shed(world, child, Scope::MOVED);
+                self.close_inactive(world, child, Scope::MOVED);
             }
-            _ => self.shed(world, child, Scope::ALL),
+            _ => self.close_inactive(world, child, Scope::ALL),
         }
     }
 
     /// Starts an ended child again, from where its parent now is. Its spans are yet to be filled.
     pub(super) fn revive_child(&mut self, world: &mut World, child: Id, side: Side) {
         self.set_life(world, child, Life::Live);
-        self.runs[child].is_told = false;
-        self.runs[child].spent.clear();
+        self.states[child].is_told = false;
+        self.states[child].spent.clear();
         self.place_child(world, child, side);
-        self.shed(world, child, Scope::MOVED);
+        self.close_inactive(world, child, Scope::MOVED);
     }
 
     /// Tries again each clip of a player, or of those within it, that has no child.
@@ -273,7 +261,7 @@ impl Sequencer {
         for span in self.open_spans(id) {
             match self.child_at(id, span) {
                 Some(child) => self.retry_children(world, child),
-                None if self.runs[id].find_open(span).is_ok() => {
+                None if self.states[id].find_open(span).is_ok() => {
                     self.open_child(world, id, span, Entry::Fit)
                 }
                 None => {}

@@ -6,10 +6,9 @@
 use cueline_engine::time::Anchor;
 use cueline_engine::{Time, World};
 
-use super::life::Outcome;
-use super::moves::Goal;
+use super::Sequencer;
+use super::task::{Goal, Outcome, Task};
 use super::wrappers::News;
-use super::{Sequencer, Work};
 use crate::compile::ItemKey;
 use crate::director::Command;
 use crate::playback::{ClipClock, DirectorClock, Id, Life, Mode, Policy};
@@ -100,13 +99,13 @@ impl Sequencer {
     }
 
     fn clip_age(&self, world: &World, (id, span): (Id, u32)) -> Time {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (player, state) = (&self.players[id], &self.states[id]);
         let is_played =
             self.directors[player.root].displaced.is_none() && !self.is_manual(player.root);
-        let following = run.find_open(span).ok().and_then(|at| run.open[at].following.as_ref());
+        let following = state.find_open(span).ok().and_then(|at| state.open[at].following.as_ref());
         match following.filter(|_| is_played) {
             Some(following) => following.age.time_at(world.clock().now()),
-            None => self.pace(world, id).0 - player.timeline.spans[span as usize].start,
+            None => self.item_time(world, id).0 - player.timeline.spans[span as usize].start,
         }
     }
 
@@ -135,7 +134,7 @@ impl Sequencer {
             };
             let rate = match is_over && !is_effect {
                 true => self.players.transports[root].own_scale(world.clock()),
-                false => self.pace(world, clip.0).1,
+                false => self.item_time(world, clip.0).1,
             };
             let is_backward = |id: Id| self.players[id].is_live() && self.players[id].backward;
             let is_reversing = rate < 0.0 || is_backward(leader) || is_backward(clip.0);
@@ -172,7 +171,7 @@ impl Sequencer {
             if self.mode.policy == Policy::Pass && self.players[root].life == Life::Idle {
                 self.mode.policy = Policy::Scrub;
             }
-            self.stack.push(Work::Command(carrier, Command::EndWithClip { mode: self.mode, age }));
+            self.tasks.push(Task::Command(carrier, Command::EndWithClip { mode: self.mode, age }));
         }
         if own < end.unwrap_or(age) {
             self.begin_move(root, Goal::Age(end.unwrap_or(age)), self.mode);
@@ -234,7 +233,7 @@ impl Sequencer {
     }
 
     /// Does what follows for an effect's director from what has happened to the effect.
-    pub(super) fn heed_effect(&mut self, world: &mut World, root: Id, news: News) {
+    pub(super) fn apply_news(&mut self, world: &mut World, root: Id, news: News) {
         let outer = self.mode;
         match news {
             News::Frozen => self.follow_soon(root),
@@ -246,7 +245,7 @@ impl Sequencer {
                 if self.players[root].life != Life::Idle {
                     self.take_back_run(world, root, Time::ZERO);
                 }
-                let clip = key.and_then(|key| self.find_following(key));
+                let clip = key.and_then(|key| self.find_item(key));
                 self.players.transports[root].playing = clip.is_some();
                 clip.into_iter().for_each(|clip| self.take_clip_clock(world, root, clip, true));
             }
@@ -256,8 +255,8 @@ impl Sequencer {
     }
 
     /// The player and the open span that a track knows by this key.
-    fn find_following(&self, key: ItemKey) -> Option<(Id, u32)> {
+    fn find_item(&self, key: ItemKey) -> Option<(Id, u32)> {
         let id = self.active.player_of(key)?;
-        Some((id, self.runs[id].open[self.runs[id].find_key(key)?].span))
+        Some((id, self.states[id].open[self.states[id].find_key(key)?].span))
     }
 }

@@ -7,14 +7,14 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde_json::Value;
 
 use super::Sequencer;
-use super::moves::Goal;
+use super::task::Goal;
 use crate::compile::Phase;
 use crate::director::{Command, Position};
 use crate::events::{Wait, WaitOutcome};
 use crate::playback::{DirectorClock, Id, Life, Policy, Side};
 
 impl Sequencer {
-    pub(super) fn obey(&mut self, world: &mut World, entity: Entity, command: Command) {
+    pub(super) fn execute(&mut self, world: &mut World, entity: Entity, command: Command) {
         let Some(&root) = self.by_entity.get(&entity) else {
             if let Command::Wait(wait, _) = command {
                 wait.settle(world, WaitOutcome::Cancelled);

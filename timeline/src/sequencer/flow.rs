@@ -3,9 +3,8 @@
 use cueline_engine::{Diagnostic, Time, World};
 use serde_json::Value;
 
-use super::moves::{Goal, Move};
-use super::turns::Overrun;
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::task::{Goal, Move, Task, TooManyTurns};
 use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, ItemIndex, Phase};
 use crate::playback::{Id, Mode, Policy, Side};
 
@@ -15,7 +14,7 @@ impl Sequencer {
         world: &mut World,
         id: Id,
         index: u32,
-    ) -> Result<(), Overrun> {
+    ) -> Result<(), TooManyTurns> {
         let timeline = self.players[id].timeline.clone();
         let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
         match &item.kind {
@@ -70,10 +69,10 @@ impl Sequencer {
     }
 
     fn takes_jump(&self, from: (Time, u32), to: (Time, u32)) -> bool {
-        match (self.mode.policy, self.stack.last()) {
+        match (self.mode.policy, self.tasks.last()) {
             (Policy::Play, _) => true,
             _ if self.is_carried() => true,
-            (Policy::Seek, Some(Work::Move(Move { goal: Goal::Time(goal, _), .. }))) => {
+            (Policy::Seek, Some(Task::Move(Move { goal: Goal::Time(goal, _), .. }))) => {
                 from < to && to.0 <= *goal
             }
             (Policy::Skip, _) => from < to,
@@ -88,7 +87,7 @@ impl Sequencer {
         index: u32,
         (time, label): (Time, u32),
         deliver: bool,
-    ) -> Result<(), Overrun> {
+    ) -> Result<(), TooManyTurns> {
         let from = self.players[root].time;
         self.players.move_on(root, from);
         // The jump stays ahead of the cursor until each child that ends here has had its last events.
@@ -155,7 +154,7 @@ impl Sequencer {
         let waits =
             |hold: &Hold| hold.awaited.is_none_or(|it| self.overrun(world, id, it).is_some());
         edge.kind == EdgeKind::Hold
-            && self.runs[id].tracks[edge.track as usize].is_on
+            && self.states[id].tracks[edge.track as usize].is_on
             && self.players[id].timeline.flow[edge.index as usize].hold().is_some_and(waits)
     }
 
@@ -174,7 +173,7 @@ impl Sequencer {
     /// Puts a looping child that is on a seam back at the end of the lap before, if it is short of
     /// that instant or a hold waits there.
     pub(super) fn stop_short_of_wrap(&mut self, child: Id) {
-        let (player, run) = (&mut self.players[child], &self.runs[child]);
+        let (player, state) = (&mut self.players[child], &self.states[child]);
         let (duration, timeline) = (player.timeline.duration(), player.timeline.clone());
         let is_on_seam = player.is_live() && !player.backward && player.time == Time::ZERO;
         let Some(link) = player
@@ -186,7 +185,7 @@ impl Sequencer {
         };
         let mut holds = timeline.flow.iter().filter(|item| item.hold().is_some());
         if player.side == Side::Before
-            || holds.any(|hold| hold.time == duration && run.tracks[hold.track as usize].is_on)
+            || holds.any(|hold| hold.time == duration && state.tracks[hold.track as usize].is_on)
         {
             link.lap -= 1;
             player.relocate(duration, Side::Before);

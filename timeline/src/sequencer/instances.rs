@@ -7,20 +7,14 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::Sequencer;
-use super::children::MAX_DEPTH;
-use super::records::Told;
+use super::limits::{
+    MAX_DEPTH, MAX_ENTITIES, NESTED_MAX_EFFECTS, NESTED_MAX_ENTITIES, NESTED_MAX_INSTANCES,
+};
+use super::records::JournalState;
 use super::wrappers::Wrappers;
 use crate::compile::{ItemIndex, Passage, Role};
 use crate::director::Director;
 use crate::playback::Id;
-
-/// No clip spawns into a world larger than this.
-pub(crate) const MAX_ENTITIES: u32 = 1_000_000;
-/// Prefabs that spawn prefabs can double at each level, which the limit on depth does not stop. So
-/// they spawn only into a world within these, each of which is reached in about the same time.
-pub(crate) const NESTED_MAX_ENTITIES: u32 = 250_000;
-pub(crate) const NESTED_MAX_INSTANCES: usize = 10_000;
-pub(crate) const NESTED_MAX_EFFECTS: usize = 1024;
 
 /// On the root of an instance that a timeline spawned.
 #[derive(Serialize, Deserialize)]
@@ -40,16 +34,16 @@ impl Sequencer {
     pub(super) fn spawn_instance(&mut self, world: &mut World, id: Id, index: u32) {
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
-        let (Role::Spawn(spawn), Ok(at)) = (&span.role, self.runs[id].find_open(index)) else {
+        let (Role::Spawn(spawn), Ok(at)) = (&span.role, self.states[id].find_open(index)) else {
             return;
         };
         let Some(prefab) = spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab))
         else {
             return;
         };
-        let (root, entity) = (self.players[id].root, self.runs[id].entity);
-        let target = self.runs[id].tracks[span.track as usize].target;
-        self.runs[id].open[at].target = target;
+        let (root, entity) = (self.players[id].root, self.states[id].entity);
+        let target = self.states[id].tracks[span.track as usize].target;
+        self.states[id].open[at].target = target;
         if target.is_none()
             && (self.is_spawned_later(world, id, span.track) || !world.ecs().contains(entity))
         {
@@ -57,7 +51,7 @@ impl Sequencer {
         }
         if self.done_early.take(&self.players[id], ItemIndex::Span(index)) {
             // The game has had this one, and has despawned it.
-            self.runs[id].open[at].instance = Some(Entity::DANGLING);
+            self.states[id].open[at].instance = Some(Entity::DANGLING);
             return;
         }
         let depth = 1 + world
@@ -94,7 +88,7 @@ impl Sequencer {
             .into_iter()
             .filter(|&sibling| sibling != instance)
             .for_each(|sibling| world.place_before(instance, sibling));
-        self.runs[id].open[at].instance = Some(instance);
+        self.states[id].open[at].instance = Some(instance);
         // Following a span has a cost, so only those that have something to time pay it.
         let is_timed = |it| {
             world.ecs().satisfies::<Or<&Emitter, &Director>>(it)
@@ -103,8 +97,8 @@ impl Sequencer {
         if !world.subtree(instance).any(is_timed) {
             return;
         }
-        self.begin_following(world, (id, index), Some(instance), self.passage(Passage::Played));
-        self.adopt(world);
+        self.begin_item(world, (id, index), Some(instance), self.passage(Passage::Played));
+        self.register(world);
         let wrappers = self.wrappers;
         for entity in world.subtree(instance).filter(|&it| !wrappers.is_led(world, it)) {
             if let Some(&director) = self.by_entity.get(&entity) {
@@ -125,16 +119,16 @@ impl Sequencer {
     pub(super) fn hand_over_instances(&mut self, world: &mut World, root: Id) {
         let mut handed = Vec::new();
         for id in self.players.family(root) {
-            for at in 0..self.runs[id].open.len() {
-                let open = &self.runs[id].open[at];
+            for at in 0..self.states[id].open.len() {
+                let open = &self.states[id].open[at];
                 if matches!(&self.players[id].timeline.spans[open.span as usize].role, Role::Spawn(spawn) if spawn.detach)
                 {
                     if open.following.is_some() {
-                        self.update_followers(world, root);
+                        self.update_items(world, root);
                     }
-                    self.end_following(world, id, at, Passage::Outlived);
-                    let open = &mut self.runs[id].open[at];
-                    open.told = Told::Forgotten;
+                    self.end_item(world, id, at, Passage::Outlived);
+                    let open = &mut self.states[id].open[at];
+                    open.told = JournalState::Forgotten;
                     handed.extend(open.instance.take());
                 }
             }

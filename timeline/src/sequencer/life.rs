@@ -3,18 +3,11 @@
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::Sequencer;
-use super::fit::Scope;
-use super::records::{Renewal, Told};
+use super::records::{JournalState, Renewal};
+use super::task::{Outcome, Scope};
 use crate::compile::{Condition, Passage};
 use crate::events::WaitOutcome;
 use crate::playback::{Id, Life, Player, Policy, Side};
-
-/// How a timeline that was playing came to stop.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Outcome {
-    End,
-    Cancel,
-}
 
 impl Sequencer {
     /// Starts a director where its playhead is, unless it is refused.
@@ -47,12 +40,12 @@ impl Sequencer {
             landing.into_iter().for_each(|label| self.players[root].pass_label(label));
             self.note_clip_start(world, root);
         }
-        self.runs[root].is_told = true;
-        self.runs[root].spent.clear();
+        self.states[root].is_told = true;
+        self.states[root].spent.clear();
         self.signal_start(world, root);
         self.wake(world, root);
         self.stop_short_of_hold(world, root);
-        self.refit(world, root, Scope::MOVED);
+        self.reconcile(world, root, Scope::MOVED);
     }
 
     /// Makes a bound director live, whether it was idle or had ended.
@@ -70,10 +63,10 @@ impl Sequencer {
     /// Journals a refusal if a required slot is not filled.
     pub(super) fn refuse_for_slot(&mut self, world: &mut World, id: Id) -> bool {
         let timeline = &self.players[id].timeline;
-        let Some(slot) = self.runs[id].cast.lacks(&timeline.slots) else { return false };
+        let Some(slot) = self.states[id].cast.lacks(&timeline.slots) else { return false };
         let fault = Diagnostic::warning(format!(
             "`{}` cannot start: its required slot `{}` is not filled",
-            world.path(self.runs[id].entity),
+            world.path(self.states[id].entity),
             slot.name
         ));
         let help = slot.help(self.own_bindings(id));
@@ -85,15 +78,15 @@ impl Sequencer {
         if !self.directors[root].refuses_conflicts {
             return false;
         }
-        let (claims, run) = (self.claims_within(world, root), &self.runs[root]);
+        let (claims, state) = (self.claims_within(world, root), &self.states[root]);
         let Some((rival, entity)) = claims.into_iter().find_map(|claim| {
-            Some((self.ledger.rival(&self.players, root, &claim)?, claim.entity))
+            Some((self.properties.rival(&self.players, root, &claim)?, claim.entity))
         }) else {
             return false;
         };
         self.counters.conflicts += 1;
         let [own, rival, entity] =
-            [run.entity, self.runs[rival].entity, entity].map(|entity| world.path(entity));
+            [state.entity, self.states[rival].entity, entity].map(|entity| world.path(entity));
         self.refuse(
             world,
             root,
@@ -179,19 +172,19 @@ impl Sequencer {
                 .players
                 .family(root)
                 .into_iter()
-                .flat_map(|id| &self.runs[id].open)
+                .flat_map(|id| &self.states[id].open)
                 .flat_map(|open| &open.keys)
             {
-                self.ledger.yield_to_restorers(world, &self.players, *key, root);
+                self.properties.yield_to_restorers(world, &self.players, *key, root);
             }
         }
         let transport = &mut self.players.transports[root];
         if transport.hold.take_if(|(holder, _)| *holder == id).is_some() {
             transport.short = false;
         }
-        if let Some(director) = self.runs[id].director {
+        if let Some(director) = self.states[id].director {
             self.contests.has_vacancy |= std::mem::take(&mut self.directors[director].is_wanted);
-            if id != root && self.is_heard(id) {
+            if id != root && self.is_journaled(id) {
                 let outcome = if outcome == Outcome::End {
                     WaitOutcome::Completed
                 } else {
@@ -200,7 +193,7 @@ impl Sequencer {
                 self.end_play(world, director, outcome);
             }
         }
-        if self.runs[id].is_told {
+        if self.states[id].is_told {
             self.signal_end(world, id, outcome);
         }
     }
@@ -256,9 +249,9 @@ impl Sequencer {
 
     pub(super) fn remove_player(&mut self, id: Id) {
         let director = self
-            .runs
+            .states
             .remove(id)
-            .and_then(|run| run.director)
+            .and_then(|state| state.director)
             .filter(|&director| self.directors.get(director).is_some());
         if director.is_some_and(|director| {
             self.directors[director].driven_by.take_if(|driver| *driver == id).is_some()
@@ -271,23 +264,23 @@ impl Sequencer {
     /// Makes what an ended director left final, and puts it at 0 as if it had never played.
     pub(super) fn reset(&mut self, world: &mut World, root: Id) {
         let family = self.players.family(root);
-        self.update_followers(world, root);
+        self.update_items(world, root);
         for &id in &family {
             while let Some(open) =
-                self.runs[id].open.iter_mut().find(|open| open.following.is_some())
+                self.states[id].open.iter_mut().find(|open| open.following.is_some())
             {
-                open.told = Told::Forgotten;
+                open.told = JournalState::Forgotten;
                 let span = open.span;
                 self.close(world, id, span, Passage::Outlived);
             }
         }
-        for key in family.iter().flat_map(|&id| &self.runs[id].open).flat_map(|open| &open.keys) {
-            self.ledger.commit(world, &self.players, *key);
+        for key in family.iter().flat_map(|&id| &self.states[id].open).flat_map(|open| &open.keys) {
+            self.properties.commit(world, &self.players, *key);
         }
         self.contests.forget(root);
         family[1..].iter().rev().for_each(|&child| self.remove_player(child));
-        self.runs[root].open.clear();
-        self.runs[root].spent.clear();
+        self.states[root].open.clear();
+        self.states[root].spent.clear();
         self.players[root] = Player::new(self.players[root].timeline.clone(), root, Time::ZERO);
         let transport = &mut self.players.transports[root];
         (transport.started, transport.chaining, transport.flipped, transport.short) =

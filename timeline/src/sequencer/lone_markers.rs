@@ -40,8 +40,8 @@ impl Sequencer {
         if !(is_plain_play && is_alone) || is_watched() {
             return None;
         }
-        let (point, run) = (&player.timeline.points[edge.index as usize], &self.runs[root]);
-        let track = run.tracks.get(edge.track as usize).filter(|track| track.is_on)?;
+        let (point, state) = (&player.timeline.points[edge.index as usize], &self.states[root]);
+        let track = state.tracks.get(edge.track as usize).filter(|track| track.is_on)?;
         let (author, event) = (track.author.as_ref()?, point.event.as_ref()?);
         world.record(event.clone(), Some(Author::new(author.clone(), edge.time, None, false)));
         self.counters.events += 1;
@@ -49,7 +49,7 @@ impl Sequencer {
             topic: Topic::Marker,
             notice: None,
             action: point.action,
-            director: run.entity,
+            director: state.entity,
             target: track.target,
             event: point.has_params.then(|| event.clone()),
             player: root,
@@ -62,9 +62,9 @@ impl Sequencer {
             (edge.time, Some(edge.index.into()), None);
         (player.side, player.cursor) = (Side::After, player.cursor + 1);
         let arrival = transport.anchor.instant_of(transport.horizon).max(instant);
-        self.agenda.set(root, transport.order, Some((arrival, false)));
+        self.queue.set(root, transport.order, Some((arrival, false)));
         if player.timeline.is_sampled {
-            self.gauges.update(&self.players, root);
+            self.cache.update(&self.players, root);
             if pending.action.is_some_and(|action| world.action(action).is_some()) {
                 self.apply_tracks(world, root);
             }

@@ -4,50 +4,17 @@ use cueline_engine::actions::Action;
 
 use cueline_engine::{Diagnostic, Time, World};
 
-use super::fit::Scope;
-use super::turns::Overrun;
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::task::{Goal, Move, Next, Scope, Task, TooManyTurns};
 use crate::compile::{Edge, EdgeKind};
-use crate::playback::{DirectorClock, Due, Id, Life, Mode, Policy, Side};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Goal {
-    /// Until its clock reads this.
-    Instant(Time),
-    /// Until just short of this time, or of this label at that time.
-    Time(Time, Option<u32>),
-    /// Until it ends or is held.
-    End,
-    /// Until the clip that it takes its time from is this old.
-    Age(Time),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
-    pub root: Id,
-    order: u64,
-    generation: u32,
-    pub goal: Goal,
-    mode: Mode,
-    pub wraps: u32,
-}
-
-/// The next thing that a director does.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Next {
-    Start,
-    /// Its speed has changed sign since it last moved.
-    Turn,
-    Chain,
-    Step(Due),
-}
+use crate::playback::{DirectorClock, Id, Life, Mode, Policy, Side};
 
 impl Sequencer {
     #[inline]
     pub fn begin_move(&mut self, root: Id, goal: Goal, mode: Mode) {
         let transport = &mut self.players.transports[root];
         transport.moves += 1;
-        self.stack.push(Work::Move(Move {
+        self.tasks.push(Task::Move(Move {
             root,
             order: transport.order,
             generation: transport.generation,
@@ -61,7 +28,7 @@ impl Sequencer {
     pub fn advance(&mut self, world: &mut World, current: Move) {
         let Move { root, order, generation, goal, mode, .. } = current;
         if !self.exists(root, order) {
-            self.stack.pop();
+            self.tasks.pop();
             return;
         }
         self.mode = mode;
@@ -105,13 +72,13 @@ impl Sequencer {
         {
             return self.end_instant(world, Some(root));
         }
-        if self.players.transports[root].followers > 0 && self.lead(world, current, step) {
+        if self.players.transports[root].active_items > 0 && self.lead(world, current, step) {
             return;
         }
         match step {
             Some(step) => self
                 .take(world, current, step)
-                .unwrap_or_else(|Overrun| self.cut_short(world, current)),
+                .unwrap_or_else(|TooManyTurns| self.cut_short(world, current)),
             None => self.reach_goal(world, current, next),
         }
     }
@@ -143,7 +110,7 @@ impl Sequencer {
             self.players[root].cursor += passed;
         } else if passed > 1 && last > player.time {
             self.players[root].relocate(last, Side::Before);
-            self.refit(world, root, Scope::ALL);
+            self.reconcile(world, root, Scope::ALL);
         }
     }
 
@@ -166,7 +133,12 @@ impl Sequencer {
         if let Next::Step(due) = next { due.at } else { self.players[root].time }
     }
 
-    pub fn take(&mut self, world: &mut World, current: Move, next: Next) -> Result<(), Overrun> {
+    pub fn take(
+        &mut self,
+        world: &mut World,
+        current: Move,
+        next: Next,
+    ) -> Result<(), TooManyTurns> {
         let (root, time) = (current.root, self.time_of(current.root, next));
         let transport = &mut self.players.transports[root];
         if transport.clock == DirectorClock::Manual && matches!(current.goal, Goal::Instant(_)) {
@@ -211,7 +183,7 @@ impl Sequencer {
                 if let Some(closing) = self.approach(world, root, time, label) {
                     return self
                         .take_step(world, closing)
-                        .unwrap_or_else(|Overrun| self.cut_short(world, current));
+                        .unwrap_or_else(|TooManyTurns| self.cut_short(world, current));
                 }
                 self.note_displacement(world, root);
                 let is_jump = current.mode.policy == Policy::Deliver;
@@ -225,11 +197,11 @@ impl Sequencer {
     }
 
     pub fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
-        let finished = self.stack.pop();
+        let finished = self.tasks.pop();
         self.players.transports[root].moves -= 1;
-        self.put_on_agenda(world, root, next);
+        self.schedule_next(world, root, next);
         // The end of a step shows what play does; nothing else would show what a command did.
-        if !matches!(finished, Some(Work::Move(Move { goal: Goal::Instant(_), .. })))
+        if !matches!(finished, Some(Task::Move(Move { goal: Goal::Instant(_), .. })))
             || self.players.transports[root].clock == DirectorClock::Manual
         {
             self.show(world, root);
@@ -239,7 +211,7 @@ impl Sequencer {
     /// Whether the instant that the last step was at still has loose ends.
     #[inline]
     pub fn is_mid_instant(&self) -> bool {
-        self.ledger.is_dirty() || self.contests.has_vacancy
+        self.properties.is_dirty() || self.contests.has_vacancy
     }
 
     /// Ties up an instant: children that were freed are taken, and what was to go off goes off.
@@ -248,10 +220,10 @@ impl Sequencer {
             return self.fill_vacancies(world);
         }
         let running = root.filter(|&root| {
-            self.players[root].is_live() && world.is_enabled(self.runs[root].entity)
+            self.players[root].is_live() && world.is_enabled(self.states[root].entity)
         });
-        self.ledger.flush(world, &self.players, |_, _| false);
-        if let Some(root) = running.filter(|&root| !world.is_enabled(self.runs[root].entity)) {
+        self.properties.flush(world, &self.players, |_, _| false);
+        if let Some(root) = running.filter(|&root| !world.is_enabled(self.states[root].entity)) {
             let fault = Diagnostic::warning(
                 "an activation track has switched off its own director, which now stands still",
             );

@@ -18,10 +18,10 @@ impl Sequencer {
         let (Some(linked), Some(written)) = (&point.linked, &point.event) else { return };
         let queued = self.outbox.newest_mut().and_then(|pending| pending.event.as_mut());
         let Some(event) = queued.filter(|event| Arc::ptr_eq(event, written)) else { return };
-        let run = &self.runs[id];
+        let state = &self.states[id];
         let params = linked.resolve(|target| {
-            run.cast.resolve(world, run.entity, target).map_err(|lost| {
-                let director = world.path(run.entity);
+            state.cast.resolve(world, state.entity, target).map_err(|lost| {
+                let director = world.path(state.entity);
                 match lost {
                     Lost::Slot(name) => format!("the slot `{name}` of `{director}` is not filled"),
                     Lost::Entity(_) => format!("no entity `{target}` under `{director}`"),

@@ -14,10 +14,9 @@ use std::sync::Arc;
 use cueline_engine::{Diagnostic, Time, World};
 
 use self::pairs::Pairs;
-use super::fit::Scope;
-use super::moves::Goal;
+use super::Sequencer;
 use super::records::Renewal;
-use super::{Sequencer, Work};
+use super::task::{Goal, Scope, Task};
 use crate::compile::Timeline;
 use crate::director::Command;
 use crate::playback::{Id, Mode, Policy};
@@ -48,7 +47,7 @@ impl Sequencer {
         let kept = self.move_items_over(world, &pairs);
         self.move_playheads(world, &pairs, time, hold);
         self.begin_again(world, kept);
-        self.fill(world, root, Scope::ALL);
+        self.open_active(world, root, Scope::ALL);
         if follows_story {
             self.leave_pending_items(world, &pairs);
         }
@@ -77,8 +76,8 @@ impl Sequencer {
     /// Gives the seeks under way a goal that exists in `new`, where the playhead will be at `from`.
     fn aim_seeks_at(&mut self, root: Id, new: &Timeline, from: Time) {
         let old = &self.players[root].timeline;
-        for work in &mut self.stack {
-            if let Work::Move(current) = work
+        for work in &mut self.tasks {
+            if let Task::Move(current) = work
                 && let Goal::Time(time, label) = current.goal
                 && current.root == root
             {

@@ -1,5 +1,7 @@
 //! What the sequencer keeps for each player and each director.
 
+use std::sync::Arc;
+
 use cueline_engine::assets::Handle;
 use cueline_engine::journal::Signature;
 use cueline_engine::time::Anchor;
@@ -8,8 +10,6 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use super::survey::Reach;
-use super::turns::Budget;
 use crate::binding::{Bindings, Cast};
 use crate::compile::{ItemKey, Passage, Timeline};
 use crate::director::Settings;
@@ -19,10 +19,10 @@ use crate::stack::Key;
 /// What a player has to do with the world.
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
-pub(crate) struct Run {
+pub(crate) struct PlayerState {
     pub entity: Entity,
     pub tracks: SmallVec<[TrackState; 1]>,
-    pub budget: Budget,
+    pub turns: TurnCount,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
     /// By rising span. A child's span is here only while it has no child to show for it.
@@ -47,18 +47,18 @@ pub(crate) struct TrackState {
 
 pub(crate) struct Open {
     pub span: u32,
-    pub told: Told,
+    pub told: JournalState,
     /// The track's target when it opened.
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
     pub keys: SmallVec<[Key; 1]>,
     /// For a span whose track is told of it.
-    pub following: Option<Box<Following>>,
+    pub following: Option<Box<ItemClock>>,
 }
 
 /// What a track was last told of an open span.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Following {
+pub(crate) struct ItemClock {
     pub key: ItemKey,
     pub age: Anchor,
     pub is_disabled: bool,
@@ -67,7 +67,7 @@ pub(crate) struct Following {
 /// Whether the journal knows that a span is open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) enum Told {
+pub(crate) enum JournalState {
     Yes,
     /// If it closes first, the journal never hears of it.
     NotYet,
@@ -92,7 +92,7 @@ pub(crate) struct DirectorRecord {
     pub refuses_conflicts: bool,
     /// The `id` or `name` of tracks muted or unmuted during play, latest last.
     pub muted: ThinVec<(Handle<Timeline>, String, bool)>,
-    pub reach: Reach,
+    pub dependencies: Dependencies,
     /// How many other directors count it among those they drive.
     pub drivers: u32,
     /// The nested player that plays its timeline now, or did last.
@@ -103,7 +103,7 @@ pub(crate) struct DirectorRecord {
     pub is_wanted: bool,
     /// How it has been put somewhere since its open spans were last told.
     pub displaced: Option<Passage>,
-    pub nested_budget: Budget,
+    pub nested_turns: TurnCount,
     /// Which option of its hold is shown as selected.
     pub selected_option: Option<usize>,
     /// The warnings that it has given, each of which is given once.
@@ -123,7 +123,7 @@ pub(crate) enum Renewal {
 
 impl DirectorRecord {
     pub fn new(carrier: Entity, settings: Settings) -> Self {
-        let (muted, reach, nested_budget, warned) = Default::default();
+        let (muted, dependencies, nested_turns, warned) = Default::default();
         Self {
             first: settings.timeline,
             carrier,
@@ -134,13 +134,13 @@ impl DirectorRecord {
             bindings: settings.bindings,
             refuses_conflicts: settings.refuses_conflicts,
             muted,
-            reach,
+            dependencies,
             drivers: 0,
             driven_by: None,
             clip_directors: ThinVec::new(),
             is_wanted: false,
             displaced: None,
-            nested_budget,
+            nested_turns,
             selected_option: None,
             warned,
         }
@@ -159,11 +159,12 @@ impl DirectorRecord {
 impl Open {
     /// Whether the game has despawned its instance, or has been handed it.
     pub fn is_taken(&self, world: &World) -> bool {
-        self.told == Told::Forgotten || self.instance.is_some_and(|it| !world.ecs().contains(it))
+        self.told == JournalState::Forgotten
+            || self.instance.is_some_and(|it| !world.ecs().contains(it))
     }
 }
 
-impl Run {
+impl PlayerState {
     pub fn find_open(&self, span: u32) -> Result<usize, usize> {
         self.open.binary_search_by_key(&span, |open| open.span)
     }
@@ -172,4 +173,57 @@ impl Run {
     pub fn find_key(&self, key: ItemKey) -> Option<usize> {
         self.open.iter().position(|it| it.following.as_ref().is_some_and(|it| it.key == key))
     }
+}
+
+/// What a director's timelines reach, through sub-director clips and `next`.
+#[derive(Default)]
+pub(crate) struct Dependencies {
+    /// The directors that it drives, however indirectly, each with its order of creation.
+    pub driven: ThinVec<(Id, u64)>,
+    /// The names of the instances that it spawns.
+    pub spawned: ThinVec<Arc<str>>,
+    /// Whether a target may lie outside its subtree.
+    pub leaves_subtree: bool,
+    /// Whether a track has an `if`.
+    pub reads_variables: bool,
+    /// Whether a timeline that it plays within another has a hold.
+    pub has_nested_holds: bool,
+    pub are_known: bool,
+}
+
+impl Dependencies {
+    pub fn spawns(&self, name: &str) -> bool {
+        self.spawned.iter().any(|spawned| **spawned == *name)
+    }
+
+    pub fn drives(&self, director: (Id, u64)) -> bool {
+        self.driven.binary_search(&director).is_ok()
+    }
+}
+
+/// A count that begins anew on each tick.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct TurnCount {
+    tick: u64,
+    spent: u32,
+}
+
+impl TurnCount {
+    pub fn spend(&mut self, tick: u64) -> u32 {
+        *self =
+            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
+        self.spent
+    }
+}
+
+/// Whether a track is muted, as its file says or as its director has been told since.
+pub(super) fn is_muted(
+    director: Option<&DirectorRecord>,
+    timeline: &Timeline,
+    track: usize,
+) -> bool {
+    let (track, changes) = (&timeline.tracks[track], director.iter().flat_map(|it| &it.muted));
+    let mut own = changes
+        .filter(|(file, name, _)| *file == timeline.handle && track.names().any(|own| own == name));
+    own.next_back().map_or(track.muted, |(.., muted)| *muted)
 }

@@ -16,7 +16,7 @@ impl Sequencer {
         for root in roots {
             self.respawn_changed(world, root, reloads);
             // Faults in the new files are looked for, and told, as if for the first time.
-            self.directors[root].reach.is_surveyed = false;
+            self.directors[root].dependencies.are_known = false;
             self.directors[root].warned.clear();
             self.changes.mark_stale(root);
             // A driven director goes first, since its driver plays whatever it has.
@@ -28,15 +28,15 @@ impl Sequencer {
 
     fn respawn_changed(&mut self, world: &mut World, root: Id, reloads: u64) {
         for id in self.players.family(root) {
-            for at in 0..self.runs[id].open.len() {
-                let open = &self.runs[id].open[at];
+            for at in 0..self.states[id].open.len() {
+                let open = &self.states[id].open[at];
                 let role = &self.players[id].timeline.spans[open.span as usize].role;
                 let is_changed = |prefab| world.assets().is_newer_than(prefab, reloads);
                 if matches!(role, Role::Spawn(it) if it.prefab.iter().any(is_changed))
                     && let Some(old) = open.instance.filter(|&it| world.ecs().contains(it))
                 {
                     let index = open.span;
-                    self.end_following(world, id, at, Passage::Sought);
+                    self.end_item(world, id, at, Passage::Sought);
                     world.despawn(old);
                     self.spawn_instance(world, id, index);
                 }
@@ -55,7 +55,7 @@ impl Sequencer {
         }
         let newer = |id: Id| {
             let old = &self.players[id].timeline;
-            let director = self.runs[id].director.filter(|&director| director != id);
+            let director = self.states[id].director.filter(|&director| director != id);
             let new = director.map(|it| self.players[it].timeline.clone());
             new.or_else(|| world.assets().get(&old.handle)).filter(|new| !Arc::ptr_eq(new, old))
         };

@@ -14,7 +14,7 @@ use crate::events::{Counters, Outcomes, Subscribers};
 
 /// The resource that holds the sequencer.
 #[derive(Default)]
-struct Host {
+struct SequencerResource {
     /// Taken out while it works, and put back for as long as the game's code runs.
     sequencer: Option<Box<Sequencer>>,
     is_working: bool,
@@ -39,14 +39,15 @@ fn play(world: &mut World) {
 }
 
 #[inline(always)]
-fn host(world: &mut World) -> &mut Host {
+fn host(world: &mut World) -> &mut SequencerResource {
     world.resource_or_default()
 }
 
 /// Does all that there is to do at the present instant and, in a step, up to that step's end.
 pub(crate) fn run(world: &mut World, is_step: bool) {
-    let Some(mut sequencer) =
-        Some(host(world)).filter(|host| !host.is_working).and_then(Host::take_sequencer)
+    let Some(mut sequencer) = Some(host(world))
+        .filter(|host| !host.is_working)
+        .and_then(SequencerResource::take_sequencer)
     else {
         return;
     };
@@ -55,14 +56,17 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     if is_step {
         sequencer.changes.look_again();
         sequencer.review_holds();
-        sequencer.agenda.begin_step(world.clock().step_end());
+        sequencer.queue.begin_step(world.clock().step_end());
     }
     while let Some(pending) = sequencer.work(world) {
         sequencer.outbox.note_delivery(Some(&pending));
-        let Some(host) = world.resource_mut::<Host>() else { return };
+        let Some(host) = world.resource_mut::<SequencerResource>() else { return };
         host.sequencer = Some(sequencer);
         let outcome = pending.deliver(world, subscribers);
-        let Some(returned) = world.resource_mut().and_then(Host::take_sequencer) else { return };
+        let Some(returned) = world.resource_mut().and_then(SequencerResource::take_sequencer)
+        else {
+            return;
+        };
         sequencer = returned;
         if let Err(why) = outcome {
             let (root, order) = pending.root;
@@ -81,7 +85,7 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     wrappers.settle(world);
 }
 
-impl Host {
+impl SequencerResource {
     #[inline]
     fn take_sequencer(&mut self) -> Option<Box<Sequencer>> {
         let mut sequencer = self.sequencer.take()?;
@@ -101,9 +105,9 @@ pub(crate) fn sample(world: &mut World) {
     }
     sequencer(world).map(|it| it.wrappers).inspect(|wrappers| wrappers.settle(world));
     let Some(mut sequencer) = host(world).sequencer.take() else { return };
-    let Sequencer { gauges, ledger, players, counters, .. } = &mut *sequencer;
-    let times = debug_span!("playheads").in_scope(|| gauges.read(players, world.clock().now()));
-    counters.samples += ledger.sample(world, players, times) as u64;
+    let Sequencer { cache, properties, players, counters, .. } = &mut *sequencer;
+    let times = debug_span!("playheads").in_scope(|| cache.read(players, world.clock().now()));
+    counters.samples += properties.sample(world, players, times) as u64;
     host(world).sequencer = Some(sequencer);
 }
 
@@ -133,7 +137,7 @@ pub(crate) fn status(world: &World, entity: Entity) -> Option<Status> {
 /// How long it is until some director that runs by its own clock has something to do.
 pub(crate) fn until_next_event(world: &World) -> Option<Time> {
     let sequencer = sequencer(world)?;
-    let due = sequencer.by_entity.values().filter(|&&root| sequencer.agenda.has_due(root));
+    let due = sequencer.by_entity.values().filter(|&&root| sequencer.queue.has_due(root));
     due.filter_map(|&root| sequencer.until_next_event(world, root)).min()
 }
 
@@ -150,7 +154,7 @@ pub(crate) fn subscribers(world: &mut World) -> &mut Subscribers {
 }
 
 pub(crate) fn sequencer(world: &World) -> Option<&Sequencer> {
-    world.resource::<Host>()?.sequencer.as_deref()
+    world.resource::<SequencerResource>()?.sequencer.as_deref()
 }
 
 pub(crate) fn counters(world: &World) -> Counters {
@@ -161,7 +165,7 @@ pub(crate) fn counters(world: &World) -> Counters {
 pub(crate) fn director_meant_by(world: &World, target: Entity) -> Entity {
     let own = sequencer(world).and_then(|it| {
         let (root, _) = it.outbox.delivered().filter(|&(root, order)| it.exists(root, order))?;
-        (it.runs[root].entity == target).then(|| it.directors[root].carrier)
+        (it.states[root].entity == target).then(|| it.directors[root].carrier)
     });
     own.unwrap_or(target)
 }
@@ -169,7 +173,7 @@ pub(crate) fn director_meant_by(world: &World, target: Entity) -> Entity {
 /// Each property that a director and those it drives write, and whether that is to be given back.
 pub(crate) fn written_by(world: &World, director: Entity) -> Vec<(Entity, Property, bool)> {
     let written =
-        |it: &Sequencer| Some(it.ledger.written_by(&it.players, *it.by_entity.get(&director)?));
+        |it: &Sequencer| Some(it.properties.written_by(&it.players, *it.by_entity.get(&director)?));
     sequencer(world).and_then(written).unwrap_or_default()
 }
 

@@ -4,7 +4,7 @@ use cueline_engine::{Diagnostic, Entity, World};
 use smallvec::SmallVec;
 
 use super::Sequencer;
-use super::records::{Open, Told};
+use super::records::{JournalState, Open};
 use crate::binding::Cast;
 use crate::compile::{Claims, CompiledTrack, Drives, Passage, Role, Span, Timeline};
 use crate::playback::{Id, Life, Looping, Players};
@@ -56,20 +56,20 @@ impl Sequencer {
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         let target = self.retarget(world, id, span.track);
-        self.note_open(id, index, Told::NotYet);
+        self.note_open(id, index, JournalState::NotYet);
         match &span.role {
             Role::Drive => self.redrive(world, id, index, false),
             Role::Spawn(_) => self.spawn_instance(world, id, index),
-            _ => self.begin_following(world, (id, index), target, passage),
+            _ => self.begin_item(world, (id, index), target, passage),
         }
     }
 
-    pub(super) fn note_open(&mut self, id: Id, span: u32, told: Told) {
-        let run = &mut self.runs[id];
+    pub(super) fn note_open(&mut self, id: Id, span: u32, told: JournalState) {
+        let state = &mut self.states[id];
         let target =
-            run.tracks[self.players[id].timeline.spans[span as usize].track as usize].target;
-        if let Err(at) = run.find_open(span) {
-            run.open.insert(
+            state.tracks[self.players[id].timeline.spans[span as usize].track as usize].target;
+        if let Err(at) = state.find_open(span) {
+            state.open.insert(
                 at,
                 Open { span, told, target, instance: None, keys: SmallVec::new(), following: None },
             );
@@ -78,18 +78,18 @@ impl Sequencer {
 
     /// Closes a span that is not a child's, if it is open, and gives back all that it held.
     pub(super) fn close(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
-        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let Ok(at) = self.states[id].find_open(index) else { return };
         self.players[id].children.forget_ousted(index);
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
-        if self.runs[id].open[at].told == Told::Yes
+        if self.states[id].open[at].told == JournalState::Yes
             && let Some(event) = self.span_event(world, id, span, false)
         {
             self.journal(world, id, Some(span.track), event);
         }
-        self.end_following(world, id, at, passage);
-        let open = self.runs[id].open.remove(at);
-        open.keys.into_iter().for_each(|key| self.ledger.remove(world, key, (id, index)));
+        self.end_item(world, id, at, passage);
+        let open = self.states[id].open.remove(at);
+        open.keys.into_iter().for_each(|key| self.properties.remove(world, key, (id, index)));
         if let Some(instance) = open.instance.filter(|_| passage != Passage::Outlived) {
             world.despawn(instance);
         }
@@ -102,39 +102,41 @@ impl Sequencer {
         (id, index): (Id, u32),
         target: Option<Entity>,
     ) -> (Claims, Vec<Diagnostic>) {
-        let (timeline, run) = (&self.players[id].timeline, &self.runs[id]);
+        let (timeline, state) = (&self.players[id].timeline, &self.states[id]);
         let span = &timeline.spans[index as usize];
         let (track, player) = (&timeline.tracks[span.track as usize], Some((&self.players, id)));
-        let claims = |it| claims_on(world, (track, span), run.entity, &run.cast, it, player);
+        let claims = |it| claims_on(world, (track, span), state.entity, &state.cast, it, player);
         target.map(claims).unwrap_or_default()
     }
 
-    /// Asks an open span what it writes, and tells the ledger if that has changed or if `forced`.
+    /// Asks an open span what it writes, and tells the property stack if that has changed or if `forced`.
     pub(super) fn redrive(&mut self, world: &mut World, id: Id, index: u32, forced: bool) {
-        let (player, run) = (&self.players[id], &self.runs[id]);
-        let Ok(at) = run.find_open(index) else { return };
+        let (player, state) = (&self.players[id], &self.states[id]);
+        let Ok(at) = state.find_open(index) else { return };
         let (root, span) = (player.root, &player.timeline.spans[index as usize]);
         let target = &player.timeline.tracks[span.track as usize].target;
-        let target = run.cast.resolve(world, run.entity, target).ok();
+        let target = state.cast.resolve(world, state.entity, target).ok();
         let (claims, faults) = self.claims(world, (id, index), target);
         let (track, is_live) = (span.track as usize, player.is_live());
         faults.into_iter().for_each(|fault| self.warn(world, id, "unfit-track", fault));
-        if !forced && self.ledger.has_exactly((id, index), &self.runs[id].open[at].keys, &claims) {
+        if !forced
+            && self.properties.has_exactly((id, index), &self.states[id].open[at].keys, &claims)
+        {
             return;
         }
-        for key in std::mem::take(&mut self.runs[id].open[at].keys) {
-            self.ledger.remove(world, key, (id, index));
+        for key in std::mem::take(&mut self.states[id].open[at].keys) {
+            self.properties.remove(world, key, (id, index));
         }
         for claim in claims {
             if let Some(rival) = self
-                .ledger
+                .properties
                 .rival(&self.players, root, &claim)
                 .filter(|_| is_live && !is_reserved(&claim.property))
             {
                 let (property, entity, rival) = (
                     claim.property.field_name(),
                     world.path(claim.entity),
-                    world.path(self.runs[rival].entity),
+                    world.path(self.states[rival].entity),
                 );
                 self.counters.conflicts += 1;
                 let of = if claim.property.is_global() {
@@ -152,21 +154,21 @@ impl Sequencer {
                     fault.at(self.players[id].timeline.tracks[track].place.clone()),
                 );
             }
-            let key = self.ledger.add(world, &self.players, (id, index), claim);
-            self.runs[id].open[at].keys.push(key);
+            let key = self.properties.add(world, &self.players, (id, index), claim);
+            self.states[id].open[at].keys.push(key);
         }
     }
 
     /// Sets a player live or ended, and moves its writers to match.
     pub(super) fn set_life(&mut self, world: &mut World, id: Id, life: Life) {
         self.players.set_life(id, life);
-        for at in 0..self.runs[id].open.len() {
-            let open = &self.runs[id].open[at];
+        for at in 0..self.states[id].open.len() {
+            let open = &self.states[id].open[at];
             match self.players[id].timeline.spans[open.span as usize].role {
                 // What it left may have been committed since, so its claims are made anew.
                 Role::Drive if life == Life::Live => self.redrive(world, id, open.span, true),
                 _ => open.keys.iter().for_each(|&key| {
-                    self.ledger.restack(world, &self.players, key, (id, open.span))
+                    self.properties.restack(world, &self.players, key, (id, open.span))
                 }),
             }
         }
@@ -178,7 +180,7 @@ impl Sequencer {
     /// between abutting children, nor the director itself, which must finish its instant.
     #[inline]
     pub(super) fn flush_early(&mut self, world: &mut World, id: Id) {
-        if !self.ledger.is_dirty() {
+        if !self.properties.is_dirty() {
             return;
         }
         let root = self.players[id].root;
@@ -191,16 +193,16 @@ impl Sequencer {
             .players
             .lineage(id)
             .any(|id| self.players[id].time == self.players.limit(id).0 && goes_on(id));
-        let director = self.runs[root].entity;
-        self.ledger.flush(world, &self.players, |world, entity| {
+        let director = self.states[root].entity;
+        self.properties.flush(world, &self.players, |world, entity| {
             is_seam || world.lineage(director).any(|above| above == entity)
         });
     }
 
     /// Writes a player's tracks, and its live children's, as of the present instant.
     pub(super) fn apply_tracks(&mut self, world: &mut World, id: Id) {
-        for &key in self.runs[id].open.iter().flat_map(|open| &open.keys) {
-            self.ledger.refresh(world, &self.players, key);
+        for &key in self.states[id].open.iter().flat_map(|open| &open.keys) {
+            self.properties.refresh(world, &self.players, key);
         }
         for index in 0..self.players[id].live.len() {
             self.apply_tracks(world, self.players[id].live[index]);
@@ -208,12 +210,12 @@ impl Sequencer {
     }
 
     /// Has a player's curves, and its live children's, put on or taken off the lists that steps write.
-    pub(super) fn reseat_tracks(&mut self, id: Id) {
-        for &key in self.runs[id].open.iter().flat_map(|open| &open.keys) {
-            self.ledger.reseat(key);
+    pub(super) fn relist_tracks(&mut self, id: Id) {
+        for &key in self.states[id].open.iter().flat_map(|open| &open.keys) {
+            self.properties.relist(key);
         }
         for index in 0..self.players[id].live.len() {
-            self.reseat_tracks(self.players[id].live[index]);
+            self.relist_tracks(self.players[id].live[index]);
         }
     }
 

@@ -63,7 +63,7 @@ impl Sequencer {
             speed: transport.speed,
             is_driven: transport.driven || self.wrappers.is_led(world, entity),
             has_started: transport.started,
-            is_moving: self.agenda.has_due(root) || transport.moves > 0,
+            is_moving: self.queue.has_due(root) || transport.moves > 0,
             has_gone_round: transport.laps.is_none()
                 && transport.laps_done > u32::from(transport.looping == Looping::PingPong),
             until_next_event: self.until_next_event(world, root),

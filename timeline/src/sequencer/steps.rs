@@ -3,16 +3,13 @@
 use cueline_engine::{Time, World};
 
 use super::Sequencer;
-use super::children::Entry;
-use super::fit::Scope;
-use super::life::Outcome;
-use super::turns::Overrun;
+use super::task::{Entry, Outcome, Scope, TooManyTurns};
 use crate::compile::{Edge, EdgeKind, ItemIndex, Passage, Point, Role};
 use crate::events::Topic;
 use crate::playback::{Due, Id, Looping, Policy, Side, Step};
 
 impl Sequencer {
-    pub(super) fn take_step(&mut self, world: &mut World, due: Due) -> Result<(), Overrun> {
+    pub(super) fn take_step(&mut self, world: &mut World, due: Due) -> Result<(), TooManyTurns> {
         let id = due.player;
         self.players.arrive(&due);
         match due.step {
@@ -20,7 +17,7 @@ impl Sequencer {
             Step::Limit => self.reach_limit(world, id),
             Step::Revive(child) => {
                 self.revive_child(world, child, Side::Across);
-                self.fill(world, child, Scope::ALL);
+                self.open_active(world, child, Scope::ALL);
                 self.announce(world, child);
                 Ok(())
             }
@@ -32,8 +29,8 @@ impl Sequencer {
         }
     }
 
-    fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), Overrun> {
-        let is_on = self.runs[id].tracks[edge.track as usize].is_on;
+    fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), TooManyTurns> {
+        let is_on = self.states[id].tracks[edge.track as usize].is_on;
         if edge.kind == EdgeKind::Flow && self.players[id].root == id {
             self.forget_branches(world, id, (edge.time, edge.index));
         }
@@ -56,7 +53,7 @@ impl Sequencer {
                     let passage = self.passage(Passage::Played);
                     let span = &self.players[id].timeline.spans[edge.index as usize];
                     let is_free = span.is_free;
-                    if span.is_for_show && self.players[id].root != id {
+                    if span.is_cosmetic && self.players[id].root != id {
                         // An activation span of this instant may be about to enable the child.
                         self.flush_early(world, id);
                     }
@@ -67,7 +64,7 @@ impl Sequencer {
                     if is_free && !self.runs_free(world, id, edge.index) {
                         self.close(world, id, edge.index, passage);
                     }
-                    if self.runs[id].find_open(edge.index).is_err() {
+                    if self.states[id].find_open(edge.index).is_err() {
                         self.open(world, id, edge.index, passage);
                     }
                 }
@@ -90,18 +87,18 @@ impl Sequencer {
 
     pub(super) fn fire(&mut self, world: &mut World, id: Id, index: u32) {
         self.flush_early(world, id);
-        let (timeline, run) = (self.players[id].timeline.clone(), &self.runs[id]);
+        let (timeline, state) = (self.players[id].timeline.clone(), &self.states[id]);
         let point = &timeline.points[index as usize];
         let is_watched = self.mode.policy == Policy::Play && !self.is_disabled_child(world, id);
         if !(is_watched || self.mode.policy.delivers() && self.is_lasting(world, id, point))
-            || point.once && run.spent.contains(&index)
+            || point.once && state.spent.contains(&index)
         {
             return;
         }
         let (track, item, action, event) =
             (point.track, point.item, point.action, point.event.clone());
         if point.once {
-            self.runs[id].spent.push(index);
+            self.states[id].spent.push(index);
         }
         if self.done_early.take(&self.players[id], ItemIndex::Point(index)) {
             return;
@@ -120,7 +117,7 @@ impl Sequencer {
         }
         let following = self.following(world, id, self.players[id].time);
         let (target, passage) =
-            (self.runs[id].tracks[track as usize].target, self.passage(Passage::Played));
+            (self.states[id].tracks[track as usize].target, self.passage(Passage::Played));
         self.call_track(
             world,
             (id, track, item),
@@ -133,9 +130,10 @@ impl Sequencer {
 
     pub(super) fn is_lasting(&self, world: &World, id: Id, point: &Point) -> bool {
         point.lasting.unwrap_or_else(|| {
-            let target = self.runs[id].tracks[point.track as usize].target;
-            let is_own =
-                [id, self.players[id].root].iter().any(|&id| target == Some(self.runs[id].entity));
+            let target = self.states[id].tracks[point.track as usize].target;
+            let is_own = [id, self.players[id].root]
+                .iter()
+                .any(|&id| target == Some(self.states[id].entity));
             point
                 .action
                 .and_then(|action| world.action(action))
@@ -145,7 +143,7 @@ impl Sequencer {
 
     /// Ends one span that is still open, or with none left, wraps, turns or ends the timeline.
     /// Going one at a time lets each child's `onEnd` run before whatever follows it.
-    fn reach_limit(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
+    fn reach_limit(&mut self, world: &mut World, id: Id) -> Result<(), TooManyTurns> {
         self.players.move_on(id, self.players[id].time);
         self.players[id].is_closing = true;
         let looping = self.looping_at_limit(id);
@@ -159,7 +157,7 @@ impl Sequencer {
                 _ => item.is_timed_effect(),
             }
         };
-        let span = self.runs[id].open.iter().map(|open| open.span).find(|&span| ends(span));
+        let span = self.states[id].open.iter().map(|open| open.span).find(|&span| ends(span));
         let child =
             player.children.iter().find(|&(_, &child)| undoes || self.players[child].is_live());
         match (looping, span, child) {
@@ -214,7 +212,7 @@ impl Sequencer {
         }
         if !self.players[id].timeline.spans.is_empty() {
             self.stop_short_of_hold(world, id);
-            self.refit(world, id, Scope::MOVED);
+            self.reconcile(world, id, Scope::MOVED);
             self.redrive_branches(world, id);
         }
     }

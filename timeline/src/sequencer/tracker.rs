@@ -6,7 +6,7 @@ use cueline_engine::World;
 use cueline_engine::scene::SceneChange;
 use rustc_hash::FxHashSet;
 
-use crate::director::{Adoption, Dropped};
+use crate::director::{Dropped, Registration};
 use crate::playback::Id;
 use crate::strings::Language;
 
@@ -100,8 +100,8 @@ impl ChangeTracker {
     }
 
     /// What a `Director` holds, to tell of its own dropping.
-    pub(super) fn adoption(&self, order: u64, root: Id) -> Adoption {
-        Adoption::new(self.dropped.clone(), order, root)
+    pub(super) fn registration(&self, order: u64, root: Id) -> Registration {
+        Registration::new(self.dropped.clone(), order, root)
     }
 
     /// Oldest first, each after its order.

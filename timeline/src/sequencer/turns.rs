@@ -3,50 +3,27 @@
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
 
-use super::moves::{Goal, Move};
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::limits::{MAX_NESTED_TURNS, MAX_TURNS};
+use super::task::{Goal, Move, Task, TooManyTurns};
 use crate::playback::{DirectorClock, Id, Policy, Side};
-
-/// How many wraps, jumps, starts and seeks one player may make in a step.
-const MAX_TURNS: u32 = 1024;
-/// The same for all the players within a director, and for the wraps of one seek or skip. Loops
-/// within loops multiply, so the first limit alone would not stop them.
-pub(super) const MAX_NESTED_TURNS: u32 = 100_000;
-
-/// A count that begins anew on each tick.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Budget {
-    tick: u64,
-    spent: u32,
-}
-
-impl Budget {
-    fn spend(&mut self, tick: u64) -> u32 {
-        *self =
-            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
-        self.spent
-    }
-}
-
-/// A step that was not taken, because too many like it were.
-pub(crate) struct Overrun;
 
 impl Sequencer {
     /// Counts a wrap, jump, start or seek of a player, unless it has made too many.
-    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), Overrun> {
+    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), TooManyTurns> {
         let (root, tick) = (self.players[id].root, world.clock().tick());
-        let (spent, limit) = match self.stack.last_mut() {
-            Some(Work::Move(Move { goal: Goal::Age(_), .. })) => {
+        let (spent, limit) = match self.tasks.last_mut() {
+            Some(Task::Move(Move { goal: Goal::Age(_), .. })) => {
                 self.carried_turns += 1;
                 (self.carried_turns, MAX_NESTED_TURNS)
             }
-            Some(Work::Move(current)) if self.mode.policy != Policy::Play => {
+            Some(Task::Move(current)) if self.mode.policy != Policy::Play => {
                 current.wraps += 1;
                 (current.wraps, MAX_NESTED_TURNS)
             }
             _ => match (
-                self.runs[id].budget.spend(tick),
-                if id == root { 0 } else { self.directors[root].nested_budget.spend(tick) },
+                self.states[id].turns.spend(tick),
+                if id == root { 0 } else { self.directors[root].nested_turns.spend(tick) },
             ) {
                 (own, nested) if own <= MAX_TURNS => (nested, MAX_NESTED_TURNS),
                 (own, _) => (own, MAX_TURNS),
@@ -67,7 +44,7 @@ impl Sequencer {
             );
         }
         self.counters.drops += u64::from(spent > limit);
-        if spent <= limit { Ok(()) } else { Err(Overrun) }
+        if spent <= limit { Ok(()) } else { Err(TooManyTurns) }
     }
 
     /// Gives up on what is left of a move that has gone round too often.
@@ -95,7 +72,7 @@ impl Sequencer {
             self.players.transports[root].laps_done = laps;
         }
         self.put_at(world, root, place.0, place.1, Side::Across);
-        if let Some(Work::Move(current)) = self.stack.last_mut() {
+        if let Some(Task::Move(current)) = self.tasks.last_mut() {
             current.wraps = 0;
         }
     }

@@ -47,8 +47,8 @@ impl Sequencer {
     /// The instant at which an open span is done, unless it already is. It is `FOREVER` while the
     /// span stands still.
     pub(super) fn done_at(&self, world: &World, id: Id, span: u32) -> Option<Time> {
-        let (length, run) = (self.overrun(world, id, span)?, &self.runs[id]);
-        let age = run.open[run.find_open(span).ok()?].following.as_ref()?.age;
+        let (length, state) = (self.overrun(world, id, span)?, &self.states[id]);
+        let age = state.open[state.find_open(span).ok()?].following.as_ref()?.age;
         let now = world.clock().now();
         match age.rate() {
             0.0 => (age.time_at(now) < length).then_some(Time::FOREVER),
@@ -70,8 +70,8 @@ impl Sequencer {
         self.done_at(world, id, span).filter(|&end| end < Time::FOREVER)
     }
 
-    /// Lets go of a hold whose span is done, or puts that instant on the agenda.
-    pub(super) fn mind_awaited_span(&mut self, world: &mut World, root: Id) {
+    /// Lets go of a hold whose span is done, or puts that instant on the event queue.
+    pub(super) fn review_awaited_span(&mut self, world: &mut World, root: Id) {
         let Some((id, span)) = self.awaited_span(root) else { return };
         let Some(end) = self.done_at(world, id, span) else {
             self.mode = Mode::default();
@@ -79,6 +79,6 @@ impl Sequencer {
             return self.retime(world, root);
         };
         let order = self.players.transports[root].order;
-        self.agenda.set(root, order, (end < Time::FOREVER).then_some((end, false)));
+        self.queue.set(root, order, (end < Time::FOREVER).then_some((end, false)));
     }
 }

@@ -1,47 +1,41 @@
 //! One field of one entity, with its baseline and its writers.
 
-use std::sync::Arc;
-
-use cueline_engine::animation::Curve;
-use cueline_engine::properties::{Lanes, Property, Value};
+use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::seats::Seat;
-use super::travel::Carries;
-use super::{Owner, order};
+use super::writer::{self, Carries, Writer};
 use crate::compile::{Claim, Sampling};
 use crate::playback::{Id, Players};
 
-pub(super) struct Writer {
-    pub owner: Owner,
-    pub claim: Claim,
-    pub carries: Carries,
-    /// For a morph weight: what the clips give it, which a fade starts from while it is unset.
-    pub while_unset: Option<f32>,
+/// The address of a curve, which its batch keeps alive, and the property that it is written to.
+pub(super) type BatchKey = (usize, PropertyId);
+
+/// Where a channel that changes with time is listed, to be written on every step.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum SampleSlot {
+    #[default]
+    None,
+    Single(u32),
+    /// A property of the whole world, which is written on a grid of instants instead.
+    Global(u32),
+    Batch(BatchKey, u32),
+    /// One of the three parts of a transform, and the player that it follows.
+    Transform(u8, Id),
+    /// A curve whose playhead stands still. It is on no list, so a step spends nothing on it.
+    Standing,
 }
 
-impl Writer {
-    pub fn new(owner: Owner, claim: Claim) -> Self {
-        Self { owner, claim, carries: Carries::Own, while_unset: None }
-    }
-
-    /// The player at whose time it is sampled.
-    #[inline]
-    pub fn clock(&self) -> Id {
-        if let Carries::Blend(clock, _) = self.carries { clock } else { self.owner.0 }
-    }
-
-    /// The curve that is its whole value, whatever lies beneath.
-    pub fn curve(&self) -> Option<&Arc<Curve>> {
-        self.claim.driver.curve().filter(|_| self.claim.property.is_whole())
+impl SampleSlot {
+    pub fn is_taken(self) -> bool {
+        self != Self::None
     }
 }
 
 /// What a channel keeps while it has ended writers.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Remains {
+pub(super) struct HeldValue {
     /// The baseline under the ended writers.
     pub folded: Value,
     /// What the entity held when they last wrote, to tell whether the game has changed it since.
@@ -56,11 +50,11 @@ pub(super) struct Channel {
     /// The ended ones, then the live ones, each lowest first.
     pub writers: SmallVec<[Writer; 1]>,
     pub ended: usize,
-    pub remains: Option<Box<Remains>>,
+    pub remains: Option<Box<HeldValue>>,
     /// The lanes that are ours to write. The game may do as it likes with the others.
-    pub held: Lanes,
+    pub held: ComponentMask,
     pub is_dirty: bool,
-    pub seat: Seat,
+    pub slot: SampleSlot,
 }
 
 impl Channel {
@@ -74,9 +68,9 @@ impl Channel {
             writers: SmallVec::new(),
             ended: 0,
             remains: None,
-            held: Lanes::NONE,
+            held: ComponentMask::NONE,
             is_dirty: false,
-            seat: Seat::None,
+            slot: SampleSlot::None,
         }
     }
 
@@ -98,18 +92,18 @@ impl Channel {
     }
 
     /// Makes `lanes` ours. Whatever the game put in them meanwhile is their new baseline.
-    pub fn take_hold(&mut self, world: &mut World, lanes: Lanes) {
+    pub fn take_hold(&mut self, world: &mut World, lanes: ComponentMask) {
         let fresh = lanes & !self.held;
         self.held = self.held | lanes;
         let Some(current) =
-            (fresh != Lanes::NONE).then(|| self.property.get(world, self.entity)).flatten()
+            (fresh != ComponentMask::NONE).then(|| self.property.get(world, self.entity)).flatten()
         else {
             return;
         };
         let changed = self
             .remains
             .as_ref()
-            .map_or(fresh, |remains| Lanes::differing(&current, &remains.left) & fresh);
+            .map_or(fresh, |remains| ComponentMask::differing(&current, &remains.left) & fresh);
         changed.copy(&current, &mut self.baseline);
         for writer in &mut self.writers[..self.ended] {
             writer.claim.lanes = writer.claim.lanes & !changed;
@@ -119,13 +113,15 @@ impl Channel {
     pub fn insert(&mut self, players: &Players, writer: Writer) {
         if players[writer.owner.0].is_live() {
             let at = self.ended
-                + self.live().partition_point(|other| order::live(players, other, &writer).is_le());
+                + self
+                    .live()
+                    .partition_point(|other| writer::compare_live(players, other, &writer).is_le());
             self.writers.insert(at, writer);
         } else {
             let later = self.writers[..self.ended]
                 .iter()
                 .rev()
-                .take_while(|other| order::ended_later(players, other, &writer))
+                .take_while(|other| writer::ended_later(players, other, &writer))
                 .count();
             self.writers.insert(self.ended - later, writer);
             self.ended += 1;
@@ -141,7 +137,7 @@ impl Channel {
             .writers
             .iter()
             .filter(|writer| chosen(writer))
-            .fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+            .fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
         self.take_hold(world, lanes);
         let mut taken = SmallVec::new();
         while let Some(at) = self.writers.iter().rposition(&chosen) {
@@ -227,7 +223,7 @@ impl Channel {
         }
         let folded = self.what_ended_writers_leave(world, players, self.ended);
         let left = self.remains.take().map_or_else(|| folded.clone(), |remains| remains.left);
-        self.remains = Some(Box::new(Remains { folded, left }));
+        self.remains = Some(Box::new(HeldValue { folded, left }));
     }
 
     pub fn bake(&mut self, world: &World, players: &Players) {
@@ -258,7 +254,7 @@ impl Channel {
         time_of: &impl Fn(Id) -> Time,
         value: &mut Value,
     ) -> bool {
-        let is_moving = self.seat.is_taken() && !self.is_dirty;
+        let is_moving = self.slot.is_taken() && !self.is_dirty;
         if is_moving {
             self.evaluate(world, players, time_of, value);
             self.write(world, value);
@@ -267,10 +263,11 @@ impl Channel {
     }
 
     pub fn write(&self, world: &mut World, value: &Value) {
-        if self.held == Lanes::ALL {
+        if self.held == ComponentMask::ALL {
             self.property.set(world, self.entity, value);
-        } else if let Some(mut current) =
-            (self.held != Lanes::NONE).then(|| self.property.get(world, self.entity)).flatten()
+        } else if let Some(mut current) = (self.held != ComponentMask::NONE)
+            .then(|| self.property.get(world, self.entity))
+            .flatten()
         {
             self.held.copy(value, &mut current);
             self.property.set(world, self.entity, &current);
@@ -284,8 +281,10 @@ impl Channel {
         {
             self.held.copy(&current, &mut remains.left);
         }
-        self.held =
-            self.live().iter().fold(Lanes::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        self.held = self
+            .live()
+            .iter()
+            .fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
         self.is_dirty = false;
     }
 }

@@ -5,7 +5,7 @@ use cueline_engine::glam::Quat;
 use cueline_engine::{Time, World};
 
 use super::channel::Channel;
-use super::{Key, Ledger, Owner};
+use super::{Key, Owner, PropertyStack};
 use crate::compile::Heading;
 use crate::playback::{Id, Players};
 
@@ -16,7 +16,7 @@ pub(super) enum Ended {
     Not,
 }
 
-impl Ledger {
+impl PropertyStack {
     /// Brings up to date what root motion on this transform channel's entity reads: the heading
     /// that each writer of its position sets out with, and its scale.
     pub(super) fn refresh_headings(

@@ -3,12 +3,13 @@
 use cueline_engine::properties::Value;
 use cueline_engine::{Time, World};
 
-use super::channel::{Channel, Writer};
+use super::channel::Channel;
 use super::heading::Ended;
-use super::{Key, Ledger, order};
+use super::writer::Writer;
+use super::{Key, PropertyStack, writer};
 use crate::playback::{Id, Players};
 
-impl Ledger {
+impl PropertyStack {
     /// Tells each writer of a morph weight what the clips give it.
     pub(super) fn refresh_morph(
         &mut self,
@@ -71,7 +72,7 @@ impl Channel {
             .filter(is_own)
             .filter_map(|it| Some((it, playing_at(it)?)))
             .collect();
-        playing.sort_by(|one, other| order::live(players, one.0, other.0));
+        playing.sort_by(|one, other| writer::compare_live(players, one.0, other.0));
         playing
             .iter()
             .for_each(|&(writer, time)| self.apply(world, None, writer, time, &mut value));

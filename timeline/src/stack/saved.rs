@@ -1,12 +1,13 @@
-//! The ledger in a snapshot. Drivers are not saved: each writer's track is asked for its claim again.
+//! The property stack in a snapshot. Drivers are not saved: each writer's track is asked for its claim again.
 
-use cueline_engine::properties::{Lanes, Value};
+use cueline_engine::properties::{ComponentMask, Value};
 use cueline_engine::{Entity, World};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::channel::{Channel, Remains, Writer};
-use super::{Key, Ledger, Owner};
+use super::channel::{Channel, HeldValue};
+use super::writer::Writer;
+use super::{Key, Owner, PropertyStack};
 use crate::compile::{Claim, Claims};
 use crate::playback::Players;
 
@@ -15,10 +16,10 @@ pub(crate) struct SavedChannel<O> {
     entity: Entity,
     property: String,
     baseline: Value,
-    remains: Option<Box<Remains>>,
-    held: Lanes,
+    remains: Option<Box<HeldValue>>,
+    held: ComponentMask,
     /// Lowest first, each with the lanes that it still has.
-    writers: Vec<(O, Lanes)>,
+    writers: Vec<(O, ComponentMask)>,
 }
 
 impl<O> SavedChannel<O> {
@@ -31,7 +32,7 @@ impl<O> SavedChannel<O> {
     }
 }
 
-impl Ledger {
+impl PropertyStack {
     pub fn save<O>(&self, name: impl Fn(Owner) -> O) -> Vec<SavedChannel<O>> {
         let save = |channel: &Channel| SavedChannel {
             entity: channel.entity,
@@ -89,7 +90,7 @@ impl Ledger {
             let key = (entity, channel.property.id());
             owned.extend(channel.writers.iter().map(|writer| (writer.owner, key)));
             let part = self.transform.iter().position(|&part| part == key.1);
-            channel.seat = self.seats.take((world, players), key, &channel, part);
+            channel.slot = self.lists.take((world, players), key, &channel, part);
             self.channels.insert(key, channel);
         }
         let posed = self.channels.keys().filter(|key| key.1 == self.pose);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use cueline_engine::animation::{Curve, TransformCurves};
-use cueline_engine::properties::Follower;
+use cueline_engine::properties::BatchTarget;
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 
@@ -16,7 +16,7 @@ type Curves = [usize; 3];
 
 struct Batch {
     curves: TransformCurves,
-    followers: Vec<Follower>,
+    followers: Vec<BatchTarget>,
     members: Vec<Member>,
 }
 
@@ -43,7 +43,7 @@ impl Transforms {
             members: Vec::new(),
         });
         self.places.insert(member, (key, batch.members.len() as u32));
-        batch.followers.push(Follower::new(member.0, member.1.0));
+        batch.followers.push(BatchTarget::new(member.0, member.1.0));
         batch.members.push(member);
     }
 

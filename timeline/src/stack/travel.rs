@@ -1,27 +1,16 @@
 //! Layers that pose one entity at the same time blend their root motion, so one writer gives the
 //! travel of them all.
 
-use std::any::Any;
 use std::sync::Arc;
 
 use cueline_engine::Entity;
-use cueline_engine::properties::Lanes;
+use cueline_engine::properties::ComponentMask;
 
-use super::channel::{Channel, Writer};
-use super::{Key, Ledger, Owner, order};
+use super::channel::Channel;
+use super::writer::{self, Carries, Writer};
+use super::{Key, Owner, PropertyStack};
 use crate::compile::{Driver, Heading};
-use crate::playback::{Id, Players};
-
-/// Whose root motion a writer of a position or a rotation gives.
-#[derive(Clone, Default)]
-pub(crate) enum Carries {
-    #[default]
-    Own,
-    /// Its own is part of what another writer gives.
-    Nothing,
-    /// That of several layers, at the time of this player.
-    Blend(Id, Arc<dyn Any + Send + Sync>),
-}
+use crate::playback::Players;
 
 /// A writer of an entity's pose.
 pub(crate) struct PoseWriter<'a> {
@@ -38,7 +27,7 @@ pub(crate) struct TravelBlender(pub fn(&Players, &[PoseWriter<'_>]) -> Carriers)
 
 type Carriers = Vec<(Owner, Carries)>;
 
-impl Ledger {
+impl PropertyStack {
     /// Notes that the writers of a channel have changed.
     pub(super) fn note_layers(&mut self, key: Key) {
         if key.1 == self.pose && self.relayered.last() != Some(&key.0) {
@@ -66,7 +55,7 @@ impl Ledger {
         let travelling = channel(position).filter(|it| it.has_root_motion());
         let (Some(pose), Some(travelling)) = (channel(self.pose), travelling) else { return false };
         let mut writers: Vec<_> = pose.writers().iter().collect();
-        writers.sort_by(|one, other| order::live(players, one, other));
+        writers.sort_by(|one, other| writer::compare_live(players, one, other));
         let mut chosen = Vec::new();
         let root = |writer: &Writer| players[writer.owner.0].root;
         for writers in writers.chunk_by(|one, other| root(one) == root(other)) {
@@ -96,7 +85,7 @@ fn describe<'a>(players: &Players, writer: &'a Writer, position: &Channel) -> Po
     let is_undone = |own: &Writer| {
         let is_restored = |above: &Writer| {
             above.claim.restores
-                && above.claim.lanes == Lanes::ALL
+                && above.claim.lanes == ComponentMask::ALL
                 && players.lineage(own.owner.0).skip(1).any(|outer| outer == above.owner.0)
         };
         !players[own.owner.0].is_live()

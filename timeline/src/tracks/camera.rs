@@ -74,7 +74,7 @@ impl Track for CameraTrack {
             };
             schedule
                 .span(range.start, Some(range.end), count)
-                .for_show()
+                .cosmetic()
                 .journal_begin(phase("begin"))
                 .journal_end(phase("end"));
             count += 1;

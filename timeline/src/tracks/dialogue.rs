@@ -50,7 +50,7 @@ impl Track for DialogueTrack {
                 line.cut_voice(wording).into_iter().for_each(|fault| loader.warn(fault));
             }
             let span =
-                schedule.span(line.start, Some(line.end), count).for_show().beat(line.identity());
+                schedule.span(line.start, Some(line.end), count).cosmetic().beat(line.identity());
             if line.holds {
                 span.wait(line.id.as_deref().unwrap_or("voice"), fields.whole().place());
             }

@@ -7,8 +7,7 @@ use super::accessors::Accessors;
 use super::container::TargetNames;
 use super::entry;
 use crate::Transform;
-use crate::animation::joints::Joints;
-use crate::animation::model::Node;
+use crate::animation::joints::{Joints, Node};
 use crate::animation::morphs::MorphTargets;
 use crate::animation::{Model, unit};
 

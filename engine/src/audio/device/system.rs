@@ -8,8 +8,8 @@ use cpal::traits::{DeviceTrait, HostTrait, StreamTrait};
 use cpal::{DeviceId, ErrorKind};
 
 use super::{Connection, Opened};
+use crate::audio::pacing::Pace;
 use crate::audio::recorder::Offline;
-use crate::audio::score::Pace;
 
 /// A device is taken for lost if it asks for no sound during this many checks. Some drivers report
 /// nothing else, but a wireless one can take seconds to start.

@@ -3,8 +3,8 @@
 //! The world moves by frames and the device by buffers, so the gap between them swings even when
 //! both keep perfect time. A correction is heard as a skip, and must be kept for more than that.
 
-use super::TOLERANCE;
 use crate::Time;
+use crate::audio::pacing::TOLERANCE;
 
 const fn milliseconds(count: i64) -> Time {
     Time::from_flicks(Time::SECOND.flicks() / 1000 * count)

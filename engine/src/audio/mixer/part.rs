@@ -6,14 +6,14 @@ use std::sync::Arc;
 use kira::Frame;
 use smallvec::SmallVec;
 
+use super::Grid;
 use super::leeway::Leeway;
 use super::samples::Samples;
 use super::seam::Seam;
-use super::{Grid, TOLERANCE};
 use crate::Time;
 use crate::audio::ducking::Turn;
+use crate::audio::pacing::{Pace, TOLERANCE};
 use crate::audio::resample::{Resampler, Step};
-use crate::audio::score::Pace;
 use crate::audio::stream::Stream;
 use crate::audio::voice::Voice;
 use crate::audio::{Ducking, Sound, VoiceId};

@@ -5,8 +5,8 @@ use std::ops::Range;
 use kira::Frame;
 
 use crate::audio::Sound;
+use crate::audio::pacing::Pace;
 use crate::audio::resample::Source;
-use crate::audio::score::Pace;
 use crate::audio::stream::{CHUNK, Stream};
 
 /// The first sample is repeated before the file. After it comes the last, or the next lap of a loop.

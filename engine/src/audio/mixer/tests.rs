@@ -3,8 +3,9 @@
 use kira::AudioManager;
 
 use crate::audio::feed::Feed;
+use crate::audio::mixer::Score;
+use crate::audio::pacing::Pace;
 use crate::audio::recorder::Offline;
-use crate::audio::score::{Pace, Score};
 use crate::audio::state::Audio;
 use crate::audio::{Playback, Sound, VoiceId};
 use crate::time::Anchor;

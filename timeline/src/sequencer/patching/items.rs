@@ -9,8 +9,8 @@ use super::pairs::{Pair, Pairs};
 use crate::compile::{Edge, EdgeKind, ItemIndex, ItemKey, Passage, Role, Timeline};
 use crate::playback::{Id, Side, Stand, Window};
 use crate::sequencer::Sequencer;
-use crate::sequencer::life::Outcome;
 use crate::sequencer::records::Open;
+use crate::sequencer::task::Outcome;
 
 /// An open span whose track has begun it, and has yet to be told of the new timeline.
 pub(super) struct Kept {
@@ -32,9 +32,10 @@ impl Sequencer {
             clips[clip.parent].push((pair.id, clip.span, clip.window));
         }
         for (pair, clips) in pairs.all.iter().zip(&clips) {
-            let (id, time) = (pair.id, self.pace(world, pair.id).0);
+            let (id, time) = (pair.id, self.item_time(world, pair.id).0);
             for index in self.open_spans(id) {
-                let open = self.runs[id].find_open(index).ok().map(|at| &self.runs[id].open[at]);
+                let open =
+                    self.states[id].find_open(index).ok().map(|at| &self.states[id].open[at]);
                 match (
                     self.child_at(id, index),
                     open.and_then(|it| Some((it, successor(world, pair, it)?))),
@@ -59,11 +60,11 @@ impl Sequencer {
         let (id, matching) = (pair.id, &pair.matching);
         let span = |old| matching.new_index(ItemIndex::Span(old)).unwrap_or(old);
         self.players.replace_timeline(id, pair.new.clone(), clips);
-        let run = &mut self.runs[id];
-        run.open.iter_mut().for_each(|open| open.span = span(open.span));
-        run.open.sort_unstable_by_key(|open| open.span);
-        run.spent =
-            run.spent.iter().filter_map(|&it| matching.new_index(ItemIndex::Point(it))).collect();
+        let state = &mut self.states[id];
+        state.open.iter_mut().for_each(|open| open.span = span(open.span));
+        state.open.sort_unstable_by_key(|open| open.span);
+        state.spent =
+            state.spent.iter().filter_map(|&it| matching.new_index(ItemIndex::Point(it))).collect();
         for &carried in &self.directors[self.players[id].root].clip_directors {
             let clock = self.players.transports[carried].clip_clock.as_mut();
             clock
@@ -115,8 +116,9 @@ impl Sequencer {
             return false;
         };
         let (outer, window) = (&self.players[parent], clip.window);
-        let is_on =
-            self.runs[parent].tracks[outer.timeline.spans[clip.span as usize].track as usize].is_on;
+        let is_on = self.states[parent].tracks
+            [outer.timeline.spans[clip.span as usize].track as usize]
+            .is_on;
         // Where its own time still fits, it may be on a seam or at its very end, and stays there.
         let unwrapped = pair.new.duration() * clip.lap + time;
         let fits = pair.new.clamp(time) == time
@@ -138,7 +140,7 @@ impl Sequencer {
         } else if is_live && self.players.stand(parent, &window, true) == Stand::Within {
             self.place_child(world, id, side);
         } else {
-            self.refit_child(world, id, is_on, true);
+            self.reconcile_child(world, id, is_on, true);
             return false;
         }
         true
@@ -182,7 +184,7 @@ impl Sequencer {
             let stays = player.covers(span, true) && !self.is_jumped_over(id, span)
                 || player.edges_here().1.iter().any(is_ending)
                 || self.runs_free(world, id, index);
-            if !(stays && self.runs[id].tracks[span.track as usize].is_on) {
+            if !(stays && self.states[id].tracks[span.track as usize].is_on) {
                 self.close(world, id, index, Passage::Sought);
             }
         }
@@ -191,16 +193,19 @@ impl Sequencer {
     /// Has the old track end each span that is still open, and the new one begin it at the same age.
     pub(super) fn begin_again(&mut self, world: &mut World, kept: Vec<Kept>) {
         for Kept { id, span: index, key, old: (old, old_index), elapsed } in kept {
-            let Some(at) = self.runs.get(id).and_then(|run| run.find_open(index).ok()) else {
+            let Some(at) = self.states.get(id).and_then(|state| state.find_open(index).ok()) else {
                 continue;
             };
             let (new, now) = (self.players[id].timeline.clone(), world.clock().now());
             let (span, old_span) = (&new.spans[index as usize], &old.spans[old_index as usize]);
             // Music and voices go on from where they are. All else keeps level with the playhead.
             let keeps_age = span.is_free || span.is_beat;
-            let moved =
-                if keeps_age { Time::ZERO } else { self.pace(world, id).0 - span.start - elapsed };
-            let open = &mut self.runs[id].open[at];
+            let moved = if keeps_age {
+                Time::ZERO
+            } else {
+                self.item_time(world, id).0 - span.start - elapsed
+            };
+            let open = &mut self.states[id].open[at];
             let (instance, target) = (open.instance, open.instance.or(open.target));
             let Some(following) = open.following.as_deref_mut().filter(|it| it.key == key) else {
                 continue;

@@ -24,7 +24,7 @@ impl Sequencer {
     /// The markers and holds that a player has passed in this lap, but for those that a jump left
     /// out, and the instances that the game has taken from it.
     fn items_done(&self, world: &World, id: Id) -> Vec<ItemIndex> {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+        let (player, state) = (&self.players[id], &self.states[id]);
         let markers = (0..).zip(&player.timeline.points);
         let markers =
             markers.filter(|(_, it)| it.action.is_some() && it.direction != Direction::Reverse);
@@ -41,10 +41,10 @@ impl Sequencer {
             !player.backward
                 && time >= first.unwrap_or_default().max(Time::ZERO)
                 && (time < player.time || time == player.time && is_met())
-                && run.tracks[track as usize].is_on
+                && state.tracks[track as usize].is_on
                 && !self.players.is_left_out(id, time..time)
         });
-        let taken = run.open.iter().filter(|open| open.is_taken(world));
+        let taken = state.open.iter().filter(|open| open.is_taken(world));
         passed.map(|it| it.0).chain(taken.map(|open| ItemIndex::Span(open.span))).collect()
     }
 

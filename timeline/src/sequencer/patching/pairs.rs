@@ -129,7 +129,7 @@ impl Pairs {
         let span = pair.matching.new_index(ItemIndex::Span(old_span))?;
         let item = &pair.new.spans[span as usize];
         let Role::Child(nest) = &item.role else { return None };
-        let (outer, own) = (&sequencer.runs[pair.id], &sequencer.runs[child]);
+        let (outer, own) = (&sequencer.states[pair.id], &sequencer.states[child]);
         let target = &pair.new.tracks[item.track as usize].target;
         if outer.cast.resolve(world, outer.entity, target).ok() != Some(own.entity) {
             return None;

@@ -181,7 +181,7 @@ impl Sequencer {
             }
             Some(ItemIndex::Span(index)) => {
                 let span = &pair.old.spans[index as usize];
-                let is_said = span.is_beat && self.runs[pair.id].find_open(index).is_ok();
+                let is_said = span.is_beat && self.states[pair.id].find_open(index).is_ok();
                 let is_child = matches!(span.role, Role::Child(_));
                 (if is_said || is_child { OPEN_LINE_OR_CHILD } else { OTHER }, is_said)
             }
@@ -220,7 +220,7 @@ impl Sequencer {
                     record.iter().any(|it| ItemIndex::Flow(it.jump) == old && !it.overshoots)
                 }
                 None => {
-                    self.runs[root].tracks[item.track as usize].is_on
+                    self.states[root].tracks[item.track as usize].is_on
                         && Condition::allows(condition, world.variables())
                 }
             };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cueline_engine::Time;
 use cueline_engine::animation::{ClipSet, LayerBlend, PoseSample};
-use cueline_engine::properties::{Kind, Lanes, Property, Value};
+use cueline_engine::properties::{ComponentMask, Kind, Property, Value};
 use smallvec::SmallVec;
 
 use super::layering::add_change;
@@ -17,7 +17,7 @@ use crate::tracks::{Driver, Sampling};
 pub(super) struct FieldDriver {
     pub path: Arc<str>,
     pub property: Property,
-    pub lanes: Lanes,
+    pub lanes: ComponentMask,
     parts: Vec<Part>,
     additive: bool,
     /// Whether it holds an index, such as a frame, which a fade must not count through.
@@ -58,7 +58,9 @@ impl FieldDriver {
         let driver = |((path, _), parts): ((&str, _), Parts<'_>)| Self {
             path: path.into(),
             property: parts[0].0.whole(),
-            lanes: parts.iter().fold(Lanes::NONE, |lanes, (property, _)| lanes | property.lanes()),
+            lanes: parts
+                .iter()
+                .fold(ComponentMask::NONE, |lanes, (property, _)| lanes | property.lanes()),
             switches: parts[0].0.kind() == Some(Kind::Integer)
                 && parts[0].1.iter().zip(clips.clips()).any(|(channel, clip)| {
                     channel

@@ -6,7 +6,7 @@ use cueline_engine::Time;
 use smallvec::SmallVec;
 
 use super::block::BoundBlock;
-use crate::compile::Overtime;
+use crate::compile::HoldElapsed;
 use crate::tracks::Sampling;
 
 /// Fades within fades count this deep, and no deeper.
@@ -141,7 +141,7 @@ impl Mix {
         let block = &self.blocks[showing.block?];
         let is_whole =
             at.time - showing.from >= showing.fade && block.end - at.time >= block.ease_out;
-        (is_whole && !at.has_overtime()).then_some(block)
+        (is_whole && !at.has_holds_elapsed()).then_some(block)
     }
 
     /// As [`shares`](Self::shares), with the looping blocks that a hold has kept going.
@@ -154,7 +154,7 @@ impl Mix {
     /// Splits each share of a block that looped through `holds` between the places that those
     /// took it to and its place on the timeline.
     #[cold]
-    fn keep_alive(&self, shares: &Shares, holds: &[Overtime]) -> Shares {
+    fn keep_alive(&self, shares: &Shares, holds: &[HoldElapsed]) -> Shares {
         let mut alive = Shares::new();
         for share in shares {
             let looping = share.block.filter(|&(block, _)| self.blocks[block].loops());
@@ -164,7 +164,7 @@ impl Mix {
             };
             let block = &self.blocks[index];
             // A block that a gap had stopped was read at an earlier time than the hold's.
-            let ran = |hold: &Overtime| {
+            let ran = |hold: &HoldElapsed| {
                 self.shares(hold.at).iter().any(|held| held.block == Some((index, hold.at)))
             };
             let mut places = SmallVec::<[(Time, f64); 4]>::new();

@@ -6,10 +6,10 @@ use glam::{Quat, Vec4};
 use hecs::Entity;
 
 pub use self::transform::TransformCurves;
-use super::Ease;
-use super::rotation::near_side;
+use super::ease::Ease;
 use crate::Time;
-use crate::properties::{Animatable, Color, Follower, Kind, Value};
+use crate::properties::{Animatable, BatchTarget, Color, Kind, Value};
+use crate::transform::rotation::near_side;
 
 /// A value at a time, with the ease of the stretch that leaves it.
 #[derive(Clone, Debug, PartialEq)]
@@ -159,7 +159,7 @@ impl Curve {
     #[inline]
     pub(crate) fn sample_each<T: Animatable>(
         &self,
-        followers: &mut [Follower],
+        followers: &mut [BatchTarget],
         times: &[Time],
         mut write: impl FnMut(Entity, T),
     ) {

@@ -5,33 +5,32 @@ use cueline_engine::{Entity, World};
 
 use super::Sequencer;
 use super::instances::{Instance, hand_over};
-use super::life::Outcome;
-use super::records::{DirectorRecord, Told};
-use super::survey::Reach;
+use super::records::{Dependencies, DirectorRecord, JournalState};
+use super::task::Outcome;
 use crate::director::Director;
 use crate::events::WaitOutcome;
 use crate::playback::{Id, Life, Mode, Transport};
 
 /// On an entity whose `Director` has a player, so that new ones are found without a scan.
-pub(crate) struct Adopted;
+pub(crate) struct Registered;
 
 impl Sequencer {
     /// Takes account of new directors, and of what has happened to effects.
-    pub(super) fn adopt(&mut self, world: &mut World) {
+    pub(super) fn register(&mut self, world: &mut World) {
         let news = self.wrappers.notice(world);
-        self.adopt_directors(world);
+        self.register_directors(world);
         for (director, news) in news {
             if let Some(&root) = self.by_entity.get(&director) {
-                self.heed_effect(world, root, news);
+                self.apply_news(world, root, news);
             }
         }
     }
 
-    /// Gives a player to each `Director` that has none. It is scheduled once it has been surveyed.
-    fn adopt_directors(&mut self, world: &mut World) {
+    /// Gives a player to each `Director` that has none. It is scheduled once it has been searched for dependencies.
+    fn register_directors(&mut self, world: &mut World) {
         let mut found: Vec<_> = world
             .ecs()
-            .query::<Without<(Entity, &Director), &Adopted>>()
+            .query::<Without<(Entity, &Director), &Registered>>()
             .iter()
             .map(|(entity, _)| entity)
             .collect();
@@ -66,7 +65,7 @@ impl Sequencer {
             };
             let root = self.players.add_root(timeline, settings.time, transport);
             let owner = world.parent(entity).filter(|_| settings.is_passing);
-            self.add_run(world, root, owner.unwrap_or(entity), Some(root));
+            self.add_state(world, root, owner.unwrap_or(entity), Some(root));
             self.directors.insert(root, Box::new(DirectorRecord::new(entity, settings)));
             self.tie_to_component(world, root);
             world.lineage(entity).for_each(|above| self.note_change_at(above));
@@ -78,9 +77,9 @@ impl Sequencer {
     pub fn tie_to_component(&mut self, world: &mut World, root: Id) {
         let (carrier, order) = (self.directors[root].carrier, self.players.transports[root].order);
         self.by_entity.insert(carrier, root);
-        world.insert(carrier, Adopted);
+        world.insert(carrier, Registered);
         if let Some(director) = world.get_mut::<Director>(carrier) {
-            director.adoption = Some(self.changes.adoption(order, root));
+            director.registration = Some(self.changes.registration(order, root));
         }
     }
 
@@ -119,27 +118,28 @@ impl Sequencer {
             self.catch_up(world, driver);
             if self.players[driver].is_live() {
                 self.undo(world, child, Outcome::Cancel);
-                link.into_iter().for_each(|(parent, span)| self.note_open(parent, span, Told::Yes));
+                link.into_iter()
+                    .for_each(|(parent, span)| self.note_open(parent, span, JournalState::Yes));
                 self.changes.mark_stale(driver);
             } else {
                 // A finished timeline has stopped writing, so what this child left is not undone.
-                self.runs[child].director = None;
+                self.states[child].director = None;
             }
         }
         self.end_play(world, root, WaitOutcome::Cancelled);
         self.reset(world, root);
         self.leave_clip_clock(root);
-        self.set_reach(world, root, Reach::default());
+        self.set_dependencies(world, root, Dependencies::default());
         let entity = self.directors[root].carrier;
         self.by_entity.remove(&entity);
-        if world.ecs_mut().remove_one::<Adopted>(entity).is_ok() {
+        if world.ecs_mut().remove_one::<Registered>(entity).is_ok() {
             self.undirected.retain(|&other| other != entity && world.ecs().contains(other));
             self.undirected.push(entity);
         }
         self.changes.forget(root);
         self.done_early.take_all(root);
-        self.agenda.set(root, 0, None);
-        self.gauges.update(&self.players, root);
+        self.queue.set(root, 0, None);
+        self.cache.update(&self.players, root);
         self.directors.remove(root);
         self.remove_player(root);
     }

@@ -3,17 +3,18 @@
 use cueline_engine::scene::SceneChange;
 use cueline_engine::{Entity, World};
 
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::task::Task;
 
 impl Sequencer {
     /// Makes every director agree with the world as it now is.
-    pub(super) fn absorb(&mut self, world: &mut World) {
+    pub(super) fn sync(&mut self, world: &mut World) {
         while self.changes.has_news(world) {
             world.notice_despawned();
             self.changes.begin_look(world);
             self.take_commands(world);
             self.remove_dropped(world);
-            self.adopt(world);
+            self.register(world);
             let changes = self.changes.take_changes(world);
             if changes.has_new_scale {
                 let roots: Vec<_> = self.players.transports.iter().map(|(root, _)| root).collect();
@@ -26,16 +27,16 @@ impl Sequencer {
             let scene = self.changes.take_scene_changes(world);
             self.note_scene_changes(world, &scene);
             self.refresh_stale(world);
-            match self.stack.iter().rev().find_map(|work| {
-                if let Work::Move(current) = work { Some(current.root) } else { None }
+            match self.tasks.iter().rev().find_map(|work| {
+                if let Task::Move(current) = work { Some(current.root) } else { None }
             }) {
                 Some(root) if self.directors.get(root).is_some() => self.flush_early(world, root),
-                _ => self.ledger.flush(world, &self.players, |_, _| false),
+                _ => self.properties.flush(world, &self.players, |_, _| false),
             }
             for &change in &scene {
                 if let SceneChange::Active(entity) | SceneChange::Moved(entity) = change {
                     self.update_enabled(world, entity);
-                    self.refit_shows(world, entity);
+                    self.reconcile_cosmetic(world, entity);
                 }
             }
             self.changes.recycle(scene);
@@ -45,7 +46,7 @@ impl Sequencer {
     fn note_scene_changes(&mut self, world: &World, scene: &[SceneChange]) {
         for &change in scene {
             match change {
-                SceneChange::Active(entity) => self.ledger.reassert_active(entity),
+                SceneChange::Active(entity) => self.properties.reassert_active(entity),
                 SceneChange::Children(parent) => parent
                     .into_iter()
                     .flat_map(|parent| world.lineage(parent))
@@ -73,15 +74,15 @@ impl Sequencer {
     fn refresh_stale(&mut self, world: &mut World) {
         let mut stale = self.changes.take_stale();
         stale.sort_unstable_by_key(|&root| self.players.transports[root].order);
-        // All are surveyed first, so that none is found running by itself by one that now drives it.
-        stale.iter().for_each(|&root| self.survey(world, root));
+        // Dependencies come first, so that none is found running by itself by one that now drives it.
+        stale.iter().for_each(|&root| self.find_dependencies(world, root));
         for root in stale {
             if self.players[root].is_live() {
                 self.catch_up(world, root);
                 self.renew(world, root);
                 self.rebind(world, root);
                 if self.players.transports[root].started
-                    && self.runs[root].cast.lacks(&self.players[root].timeline.slots).is_some()
+                    && self.states[root].cast.lacks(&self.players[root].timeline.slots).is_some()
                 {
                     self.players.transports[root].playing = false;
                     self.cancel(world, root);

@@ -1,5 +1,7 @@
 //! Local transforms, and world matrices on demand.
 
+pub(crate) mod rotation;
+
 use glam::{Affine3A, Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
@@ -32,7 +34,7 @@ impl Transform {
     /// The nearest transform to `matrix`. Any shear is lost.
     pub fn from_affine(matrix: Affine3A) -> Self {
         let (scale, rotation, position) = matrix.to_scale_rotation_translation();
-        Self { position, rotation: crate::animation::unit(rotation), scale }
+        Self { position, rotation: rotation::unit(rotation), scale }
     }
 
     /// Scale, then rotation, then translation, as one matrix.

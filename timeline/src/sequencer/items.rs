@@ -7,7 +7,7 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 
 use super::Sequencer;
-use super::records::Following;
+use super::records::ItemClock;
 use crate::compile::{ItemKey, Passage, Span, Track, TrackContext};
 use crate::playback::{Id, Policy};
 
@@ -38,16 +38,16 @@ impl Sequencer {
     #[inline]
     pub(super) fn follow_soon(&mut self, root: Id) {
         let transport = &self.players.transports[root];
-        if transport.followers > 0 && self.unfollowed.last() != Some(&(root, transport.order)) {
+        if transport.active_items > 0 && self.unfollowed.last() != Some(&(root, transport.order)) {
             self.unfollowed.push((root, transport.order));
         }
     }
 
     /// How an item that starts at `start` stands, if it has no lead.
-    pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> Following {
-        let (time, rate) = self.pace(world, id);
+    pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> ItemClock {
+        let (time, rate) = self.item_time(world, id);
         self.serial += 1;
-        Following {
+        ItemClock {
             key: ItemKey(self.serial),
             age: Anchor::new(world.clock().now(), time - start, rate),
             is_disabled: self.is_disabled_child(world, id),
@@ -55,7 +55,7 @@ impl Sequencer {
     }
 
     /// Tells the track of an open span that it has begun, and from now on how its time runs.
-    pub(super) fn begin_following(
+    pub(super) fn begin_item(
         &mut self,
         world: &mut World,
         (id, index): (Id, u32),
@@ -64,11 +64,11 @@ impl Sequencer {
     ) {
         let span = &self.players[id].timeline.spans[index as usize];
         let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
-        let Ok(at) = self.runs[id].find_open(index) else { return };
+        let Ok(at) = self.states[id].find_open(index) else { return };
         let following = self.following(world, id, start);
-        match self.runs[id].open[at].following.replace(Box::new(following)) {
+        match self.states[id].open[at].following.replace(Box::new(following)) {
             Some(earlier) => self.active.remove(earlier.key),
-            None => self.players.transports[root].followers += 1,
+            None => self.players.transports[root].active_items += 1,
         }
         let kind = self.players[id].timeline.tracks[item.1 as usize].statics;
         self.active.insert(kind, following.key, id);
@@ -79,8 +79,8 @@ impl Sequencer {
     }
 
     /// Tells the track of the open span at `at` that it has ended, if it was told that it began.
-    pub(super) fn end_following(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
-        let open = &self.runs[id].open[at];
+    pub(super) fn end_item(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
+        let open = &self.states[id].open[at];
         let Some(&following) = open.following.as_deref() else { return };
         let (index, target) = (open.span, open.instance.or(open.target));
         let span = &self.players[id].timeline.spans[index as usize];
@@ -89,12 +89,12 @@ impl Sequencer {
             // It may have been waiting for this span.
             self.follow_soon(root);
         }
-        self.players.transports[root].followers -= 1;
+        self.players.transports[root].active_items -= 1;
         self.free_clip_directors(world, (id, index));
         self.call_track(world, item, target, following, passage, |track, item, context| {
             track.end(item, context)
         });
-        self.runs[id].open[at].following = None;
+        self.states[id].open[at].following = None;
         self.active.remove(following.key);
     }
 
@@ -105,25 +105,25 @@ impl Sequencer {
         (id, index): (Id, u32),
         target: Option<Entity>,
     ) {
-        let Ok(at) = self.runs[id].find_open(index) else { return };
-        let (timeline, open) = (&self.players[id].timeline, &self.runs[id].open[at]);
+        let Ok(at) = self.states[id].find_open(index) else { return };
+        let (timeline, open) = (&self.players[id].timeline, &self.states[id].open[at]);
         let kind = &timeline.tracks[timeline.spans[index as usize].track as usize].kind;
         if open.target == target || open.following.is_none() || !kind.follows_target() {
             return;
         }
-        self.end_following(world, id, at, Passage::Stopped);
-        self.runs[id].open[at].target = target;
-        self.begin_following(world, (id, index), target, Passage::Jumped);
+        self.end_item(world, id, at, Passage::Stopped);
+        self.states[id].open[at].target = target;
+        self.begin_item(world, (id, index), target, Passage::Jumped);
     }
 
     /// Whether a timeline that is played by another is switched off by itself. A director that
     /// stands still because it is disabled goes on showing all that is within it.
     pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
-        let (root, entity) = (self.players[id].root, self.runs[id].entity);
+        let (root, entity) = (self.players[id].root, self.states[id].entity);
         if self.players.transports[root].is_clip_effect() {
             return !world.is_enabled(entity);
         }
-        let is_own = |it| world.lineage(self.runs[root].entity).all(|above| above != it);
+        let is_own = |it| world.lineage(self.states[root].entity).all(|above| above != it);
         root != id && world.lineage(entity).any(|it| !world.is_active(it) && is_own(it))
     }
 
@@ -132,7 +132,7 @@ impl Sequencer {
         world: &mut World,
         (id, track, item): (Id, u32, u32),
         target: Option<Entity>,
-        following: Following,
+        following: ItemClock,
         passage: Passage,
         hook: Hook,
     ) {
@@ -148,10 +148,10 @@ impl Sequencer {
         world: &'a mut World,
         id: Id,
         target: Option<Entity>,
-        Following { key, age, is_disabled }: Following,
+        ItemClock { key, age, is_disabled }: ItemClock,
         passage: Passage,
     ) -> TrackContext<'a> {
-        let (director, last_time) = (self.runs[id].entity, self.last_time(id));
+        let (director, last_time) = (self.states[id].entity, self.last_time(id));
         let (playhead, warnings) = (self.playhead(id), Vec::new());
         TrackContext {
             world,
@@ -184,7 +184,7 @@ impl Sequencer {
     /// Tells the track of every active span that the language or a file has changed.
     pub(super) fn follow_all(&mut self, world: &mut World) {
         for (key, id) in self.active.all() {
-            if let Some(at) = self.runs[id].find_key(key) {
+            if let Some(at) = self.states[id].find_key(key) {
                 self.call_follow(world, id, at, Passage::Played);
                 self.follow_soon(self.players[id].root);
             }
@@ -192,16 +192,16 @@ impl Sequencer {
     }
 
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
-    pub(super) fn update_followers(&mut self, world: &mut World, root: Id) {
-        let (course, now) = (self.take_course(root), world.clock().now());
+    pub(super) fn update_items(&mut self, world: &mut World, root: Id) {
+        let (displacement, now) = (self.take_displacement(root), world.clock().now());
         for id in self.players.family(root) {
             let ((time, rate), is_disabled) =
-                (self.pace(world, id), self.is_disabled_child(world, id));
-            for at in 0..self.runs[id].open.len() {
-                let open = &mut self.runs[id].open[at];
+                (self.item_time(world, id), self.is_disabled_child(world, id));
+            for at in 0..self.states[id].open.len() {
+                let open = &mut self.states[id].open[at];
                 let span = &self.players[id].timeline.spans[open.span as usize];
                 let Some(following) = open.following.as_deref_mut() else { continue };
-                let (passage, age) = course.carry(world, span, following, time);
+                let (passage, age) = displacement.carry(world, span, following, time);
                 let told =
                     (following.age.time_at(now), following.age.rate(), following.is_disabled);
                 if (age, rate, is_disabled) != told || passage == Passage::Skipped {
@@ -216,7 +216,7 @@ impl Sequencer {
 
     /// Tells the track of the open span at `at` how that stands.
     pub(super) fn call_follow(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
-        let open = &self.runs[id].open[at];
+        let open = &self.states[id].open[at];
         let Some(&following) = open.following.as_deref() else { return };
         let span = &self.players[id].timeline.spans[open.span as usize];
         let (item, target) = ((id, span.track, span.item), open.instance.or(open.target));
@@ -227,8 +227,9 @@ impl Sequencer {
 
     /// Whether a free span is open with some of its own length still to run.
     pub(super) fn runs_free(&self, world: &World, id: Id, index: u32) -> bool {
-        let (span, run) = (&self.players[id].timeline.spans[index as usize], &self.runs[id]);
-        let following = run.find_open(index).ok().and_then(|at| run.open[at].following.as_ref());
+        let (span, state) = (&self.players[id].timeline.spans[index as usize], &self.states[id]);
+        let following =
+            state.find_open(index).ok().and_then(|at| state.open[at].following.as_ref());
         span.is_free
             && following
                 .is_some_and(|open| open.age.time_at(world.clock().now()) < span.end - span.start)

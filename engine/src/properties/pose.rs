@@ -1,26 +1,27 @@
 //! A pose as a list of clips, times and weights.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::JointMask;
 use crate::Time;
 
 /// One clip at one time, blended over the samples before it in its layer.
 #[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PoseSample {
-    pub(super) clip: u32,
-    pub(super) time: Time,
-    pub(super) weight: f32,
+    pub(crate) clip: u32,
+    pub(crate) time: Time,
+    pub(crate) weight: f32,
     /// Whether it is the first of a layer, whose weight it then carries.
     opens_layer: bool,
     /// Whether the layer that it opens has an entry among the pose's blends.
     has_blend: bool,
-    pub(super) in_place: bool,
+    pub(crate) in_place: bool,
 }
 
 impl PoseSample {
-    /// The clip with this index in the entity's [`ClipSet`](super::ClipSet), at `time`.
+    /// The clip with this index in the entity's [`ClipSet`](crate::animation::ClipSet), at `time`.
     /// The weight of a layer's first sample does not count.
     pub fn new(clip: usize, time: Time, weight: f32) -> Self {
         Self {
@@ -33,12 +34,17 @@ impl PoseSample {
         }
     }
 
-    /// Says whether to leave the clip's [`RootMotion`](super::RootMotion) out of the pose.
+    /// Says whether to leave the clip's [`RootMotion`](crate::animation::RootMotion) out of the pose.
     #[must_use]
     pub fn in_place(self, in_place: bool) -> Self {
         Self { in_place, ..self }
     }
 }
+
+/// The joints of one model that a layer of a [`Pose`] may move, a bit for each.
+#[doc(hidden)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct JointMask(pub(crate) Arc<[u8]>);
 
 /// How a layer goes over those beneath it. By default it takes their place, on every joint.
 #[doc(hidden)]
@@ -82,7 +88,7 @@ impl Pose {
     const MAX_SAMPLES: usize = 64;
 
     /// Blends a layer over what is here. At a weight of 1 it replaces it.
-    pub(super) fn push_layer(
+    pub(crate) fn push_layer(
         &mut self,
         weight: f32,
         samples: impl IntoIterator<Item = PoseSample>,
@@ -119,7 +125,7 @@ impl Pose {
     }
 
     /// Gives its clips other indices, and its layers other masks.
-    pub(super) fn renumber(
+    pub(crate) fn renumber(
         &mut self,
         clip: impl Fn(u32) -> u32,
         mask: impl Fn(&JointMask) -> JointMask,
@@ -129,7 +135,7 @@ impl Pose {
     }
 
     /// The samples of each layer, lowest layer first, with its blend unless that is the default.
-    pub(super) fn layers(&self) -> impl Iterator<Item = (&[PoseSample], Option<&LayerBlend>)> {
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (&[PoseSample], Option<&LayerBlend>)> {
         let mut blends = self.blends.iter();
         let layers = self.samples.chunk_by(|_, next| !next.opens_layer);
         layers.map(move |samples| (samples, samples[0].has_blend.then(|| blends.next()).flatten()))

@@ -1,10 +1,10 @@
-//! Tying a director's playhead to its clock, and putting its next event on the agenda.
+//! Tying a director's playhead to its clock, and putting its next event on the event queue.
 
 use cueline_engine::World;
 use cueline_engine::time::Anchor;
 
 use super::Sequencer;
-use super::moves::Next;
+use super::task::Next;
 use crate::playback::{DirectorClock, Id, Life};
 
 impl Sequencer {
@@ -18,11 +18,11 @@ impl Sequencer {
     pub fn retime_changed(&mut self, world: &World, root: Id) {
         self.retime(world, root);
         if self.players.stands_still(root) {
-            self.reseat_tracks(root);
+            self.relist_tracks(root);
         }
     }
 
-    /// Re-anchors a director if its rate should change, and puts its next event on the agenda.
+    /// Re-anchors a director if its rate should change, and puts its next event on the event queue.
     pub fn retime(&mut self, world: &World, root: Id) {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
         if transport.hold.is_some() || !transport.recent_holds.is_empty() {
@@ -48,14 +48,14 @@ impl Sequencer {
             let is_here = next.is_some_and(|it| self.time_of(root, it) == self.players[root].time);
             self.players.transports[root].short &= is_here;
         }
-        self.put_on_agenda(world, root, next);
+        self.schedule_next(world, root, next);
     }
 
     /// Anchors a director where it has been put, with what lies there waiting for it to set off.
     pub fn set_off_anew(&mut self, world: &World, root: Id) {
         let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
         if self.players.stands_still(root) != (rate == 0.0) {
-            self.reseat_tracks(root);
+            self.relist_tracks(root);
         }
         let transport = &mut self.players.transports[root];
         transport.anchor = Anchor::new(transport.now(world.clock().now()), time, rate);
@@ -78,7 +78,7 @@ impl Sequencer {
     }
 
     #[inline]
-    pub fn put_on_agenda(&mut self, world: &World, root: Id, next: Option<Next>) {
+    pub fn schedule_next(&mut self, world: &World, root: Id, next: Option<Next>) {
         let horizon = next.map_or(self.players[root].time, |next| self.time_of(root, next));
         let transport = &mut self.players.transports[root];
         transport.horizon = horizon;
@@ -86,12 +86,12 @@ impl Sequencer {
             && transport.anchor.rate() != 0.0
             && transport.clock != DirectorClock::Manual;
         let arrival = next.filter(|_| is_clocked).map(|_| transport.arrival(horizon));
-        self.agenda.set(
+        self.queue.set(
             root,
             transport.order,
             arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits)),
         );
-        self.gauges.update(&self.players, root);
+        self.cache.update(&self.players, root);
         self.follow_soon(root);
     }
 }

@@ -2,16 +2,16 @@
 
 use std::cell::LazyCell;
 
-use super::bus::MASTER;
-use super::ducking::Turn;
-use super::mixer::Part;
-use super::state::{Audio, MEMORY};
-use super::{Ducking, space};
+use super::part::Part;
+use crate::audio::bus::MASTER;
+use crate::audio::ducking::Turn;
+use crate::audio::state::{Audio, MEMORY};
+use crate::audio::{Ducking, space};
 use crate::{Time, World};
 
 /// What sounds from one reading of the world to the next, and on from there if nothing changes.
 #[derive(Default)]
-pub(super) struct Score {
+pub(in crate::audio) struct Score {
     pub from: Time,
     pub until: Time,
     /// In the order of their ids.
@@ -57,14 +57,7 @@ impl Score {
 
 /// The mixer swaps its score for a fresh one, so that nothing is freed on the audio thread.
 #[derive(Default)]
-pub(super) struct Mailbox {
+pub(in crate::audio) struct Mailbox {
     pub score: Score,
     pub is_fresh: bool,
-}
-
-/// Whether the mix is heard as it is made.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Pace {
-    Offline,
-    RealTime,
 }

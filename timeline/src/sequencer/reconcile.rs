@@ -3,30 +3,11 @@
 use cueline_engine::{Time, World};
 use smallvec::SmallVec;
 
-use super::children::Entry;
-use super::moves::Goal;
-use super::records::Told;
-use super::{Sequencer, Work};
+use super::Sequencer;
+use super::records::JournalState;
+use super::task::{Entry, Goal, Scope, Task};
 use crate::compile::{EdgeKind, Passage, Role};
 use crate::playback::{Due, Id, Policy, Side, Step};
-
-/// What may have changed.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Scope {
-    /// `None` for every track.
-    pub track: Option<u32>,
-    /// Whether the playhead was put somewhere new, so that its children must be put somewhere too.
-    pub moved: bool,
-}
-
-impl Scope {
-    pub const ALL: Self = Self { track: None, moved: false };
-    pub const MOVED: Self = Self { track: None, moved: true };
-
-    fn includes(self, track: u32) -> bool {
-        self.track.is_none_or(|only| only == track)
-    }
-}
 
 impl Sequencer {
     /// Puts a director at `time`, delivering nothing on the way and leaving that instant's markers ahead.
@@ -48,8 +29,8 @@ impl Sequencer {
         self.players[root].relocate(time, arrival);
         label.into_iter().for_each(|label| self.players[root].pass_label(label));
         self.stop_short_of_hold(world, root);
-        self.shed(world, root, Scope::MOVED);
-        self.fill(world, root, Scope::MOVED);
+        self.close_inactive(world, root, Scope::MOVED);
+        self.open_active(world, root, Scope::MOVED);
         self.settle_on(world, root, side);
         self.redrive_branches(world, root);
         self.resync_clip_directors(root, rewinds);
@@ -79,11 +60,11 @@ impl Sequencer {
     }
 
     fn is_seeking_forward(&self, root: Id) -> bool {
-        matches!(self.stack.last(), Some(Work::Move(it)) if it.root == root && matches!(it.goal, Goal::Time(..)))
+        matches!(self.tasks.last(), Some(Task::Move(it)) if it.root == root && matches!(it.goal, Goal::Time(..)))
     }
 
     fn may_hold_within(&self, root: Id, side: Side) -> bool {
-        side == Side::After && self.directors[root].reach.has_nested_holds
+        side == Side::After && self.directors[root].dependencies.has_nested_holds
     }
 
     /// Goes through a director's present instant in silence, up to a child's hold if one waits. That
@@ -140,25 +121,25 @@ impl Sequencer {
         let is_short = self.hold_waits(world, root);
         self.players.transports[root].short = is_short;
         self.players.set_side(root, if is_short { Side::Before } else { side });
-        self.refit(world, root, Scope::ALL);
+        self.reconcile(world, root, Scope::ALL);
     }
 
-    pub(super) fn refit(&mut self, world: &mut World, id: Id, scope: Scope) {
-        self.shed(world, id, scope);
-        self.fill(world, id, scope);
+    pub(super) fn reconcile(&mut self, world: &mut World, id: Id, scope: Scope) {
+        self.close_inactive(world, id, scope);
+        self.open_active(world, id, scope);
         self.announce(world, id);
     }
 
     /// Closes what should not be open, throughout the tree, before anything is opened.
-    pub(super) fn shed(&mut self, world: &mut World, id: Id, scope: Scope) {
+    pub(super) fn close_inactive(&mut self, world: &mut World, id: Id, scope: Scope) {
         let passage = self.passage(Passage::Jumped);
         for index in self.open_spans(id) {
             let player = &self.players[id];
             let span = &player.timeline.spans[index as usize];
-            let is_on = self.runs[id].tracks[span.track as usize].is_on;
+            let is_on = self.states[id].tracks[span.track as usize].is_on;
             match self.child_at(id, index) {
                 _ if !scope.includes(span.track) => {}
-                Some(child) => self.refit_child(world, child, is_on, scope.moved),
+                Some(child) => self.reconcile_child(world, child, is_on, scope.moved),
                 None if is_on && player.covers(span, true) && !self.is_jumped_over(id, span) => {}
                 None if !is_on => self.close(world, id, index, Passage::Stopped),
                 None if passage == Passage::Jumped && self.runs_free(world, id, index) => {}
@@ -169,22 +150,22 @@ impl Sequencer {
 
     /// Opens what should be open, in the order that play would have: a span may need an entity that
     /// an earlier one spawns. The journal hears of it from [`announce`](Self::announce).
-    pub(super) fn fill(&mut self, world: &mut World, id: Id, scope: Scope) {
-        let (player, run) = (&self.players[id], &self.runs[id]);
+    pub(super) fn open_active(&mut self, world: &mut World, id: Id, scope: Scope) {
+        let (player, state) = (&self.players[id], &self.states[id]);
         let mut wanted = SmallVec::<[(u32, bool); 32]>::new();
         player.timeline.span_index.around(player.time, &mut |index| {
             let span = &player.timeline.spans[index as usize];
             let is_child = matches!(span.role, Role::Child(_));
             if scope.includes(span.track)
-                && run.tracks[span.track as usize].is_on
-                && (is_child || player.covers(span, false) && run.find_open(index).is_err())
+                && state.tracks[span.track as usize].is_on
+                && (is_child || player.covers(span, false) && state.find_open(index).is_err())
             {
                 wanted.push((index, is_child));
             }
         });
         for (index, is_child) in wanted {
             match self.child_at(id, index) {
-                Some(child) => self.fill(world, child, Scope::ALL),
+                Some(child) => self.open_active(world, child, Scope::ALL),
                 None if is_child => self.open_child(world, id, index, Entry::Fit),
                 None if self.leaves_out(
                     world,
@@ -201,7 +182,7 @@ impl Sequencer {
         if self.mode.policy.is_jump() {
             return;
         }
-        if !std::mem::replace(&mut self.runs[id].is_told, true) && self.players[id].is_live() {
+        if !std::mem::replace(&mut self.states[id].is_told, true) && self.players[id].is_live() {
             self.signal_start(world, id);
         }
         for span in self.open_spans(id) {
@@ -213,10 +194,10 @@ impl Sequencer {
         if let Some(child) = self.child_at(id, index) {
             return self.announce(world, child);
         }
-        let run = &mut self.runs[id];
-        let Ok(at) = run.find_open(index) else { return };
-        if run.open[at].told == Told::NotYet && !self.mode.policy.is_jump() {
-            run.open[at].told = Told::Yes;
+        let state = &mut self.states[id];
+        let Ok(at) = state.find_open(index) else { return };
+        if state.open[at].told == JournalState::NotYet && !self.mode.policy.is_jump() {
+            state.open[at].told = JournalState::Yes;
             let span = &self.players[id].timeline.spans[index as usize];
             if let Some(event) = self.span_event(world, id, span, true) {
                 self.journal(world, id, Some(span.track), event);

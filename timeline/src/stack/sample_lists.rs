@@ -3,44 +3,20 @@
 use std::sync::Arc;
 
 use cueline_engine::animation::{Animator, Curve};
-use cueline_engine::properties::{Follower, Property, PropertyId};
+use cueline_engine::properties::{BatchTarget, Property};
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 
 use super::Key;
-use super::channel::Channel;
+use super::channel::{BatchKey, Channel, SampleSlot};
 use super::transforms::Transforms;
-use crate::playback::{Id, Players};
-
-/// The address of a curve, which its batch keeps alive, and the property that it is written to.
-type BatchKey = (usize, PropertyId);
-
-/// Where a channel that changes with time is listed, to be written on every step.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Seat {
-    #[default]
-    None,
-    Single(u32),
-    /// A property of the whole world, which is written on a grid of instants instead.
-    Global(u32),
-    Batch(BatchKey, u32),
-    /// One of the three parts of a transform, and the player that it follows.
-    Transform(u8, Id),
-    /// A curve whose playhead stands still. It is on no list, so a step spends nothing on it.
-    Standing,
-}
-
-impl Seat {
-    pub fn is_taken(self) -> bool {
-        self != Self::None
-    }
-}
+use crate::playback::Players;
 
 /// Channels whose value is one curve's, whatever lies beneath.
 struct Batch {
     curve: Arc<Curve>,
     property: Property,
-    followers: Vec<Follower>,
+    followers: Vec<BatchTarget>,
     keys: Vec<Key>,
 }
 
@@ -55,14 +31,14 @@ pub(super) struct Single {
 }
 
 #[derive(Default)]
-pub(super) struct Seats {
+pub(super) struct SampleLists {
     pub globals: Vec<Key>,
     pub singles: Vec<Single>,
     batches: FxHashMap<BatchKey, Batch>,
     transforms: Transforms,
 }
 
-impl Seats {
+impl SampleLists {
     /// `part` says which part of a transform the channel is, if any.
     pub fn take(
         &mut self,
@@ -70,29 +46,29 @@ impl Seats {
         key: Key,
         channel: &Channel,
         part: Option<usize>,
-    ) -> Seat {
+    ) -> SampleSlot {
         let Some(top) = channel
             .live()
             .last()
             .filter(|_| channel.live().iter().any(|writer| !writer.claim.driver.is_constant()))
         else {
-            return Seat::None;
+            return SampleSlot::None;
         };
         if channel.property.is_global() {
             self.globals.push(key);
-            return Seat::Global(self.globals.len() as u32 - 1);
+            return SampleSlot::Global(self.globals.len() as u32 - 1);
         }
         let stands = players.stands_still(top.owner.0);
         if stands && top.curve().is_some() && !has_own_clip(world, key.0) {
-            return Seat::Standing;
+            return SampleSlot::Standing;
         }
         let Some(curve) = top.curve().filter(|_| !stands) else {
             self.singles.push(Single { key, reads_others: channel.reads_others(), last_seen: 0 });
-            return Seat::Single(self.singles.len() as u32 - 1);
+            return SampleSlot::Single(self.singles.len() as u32 - 1);
         };
         if let Some(part) = part {
             self.transforms.set((key.0, top.owner.0), part, Some(curve.clone()));
-            return Seat::Transform(part as u8, top.owner.0);
+            return SampleSlot::Transform(part as u8, top.owner.0);
         }
         let batch_key = (Arc::as_ptr(curve).addr(), key.1);
         let batch = self.batches.entry(batch_key).or_insert_with(|| Batch {
@@ -101,28 +77,28 @@ impl Seats {
             followers: Vec::new(),
             keys: Vec::new(),
         });
-        batch.followers.push(Follower::new(key.0, top.owner.0.0));
+        batch.followers.push(BatchTarget::new(key.0, top.owner.0.0));
         batch.keys.push(key);
-        Seat::Batch(batch_key, batch.keys.len() as u32 - 1)
+        SampleSlot::Batch(batch_key, batch.keys.len() as u32 - 1)
     }
 
     /// Frees a seat. If another channel is moved into it, gives that channel and the seat.
-    pub fn leave(&mut self, key: Key, seat: Seat) -> Option<(Key, Seat)> {
-        let moved = match seat {
-            Seat::None | Seat::Standing => None,
-            Seat::Transform(part, player) => {
+    pub fn leave(&mut self, key: Key, slot: SampleSlot) -> Option<(Key, SampleSlot)> {
+        let moved = match slot {
+            SampleSlot::None | SampleSlot::Standing => None,
+            SampleSlot::Transform(part, player) => {
                 self.transforms.set((key.0, player), part.into(), None);
                 None
             }
-            Seat::Single(index) => {
+            SampleSlot::Single(index) => {
                 self.singles.swap_remove(index as usize);
                 self.singles.get(index as usize).map(|single| single.key)
             }
-            Seat::Global(index) => {
+            SampleSlot::Global(index) => {
                 self.globals.swap_remove(index as usize);
                 self.globals.get(index as usize).copied()
             }
-            Seat::Batch(batch_key, index) => {
+            SampleSlot::Batch(batch_key, index) => {
                 let batch = self.batches.get_mut(&batch_key)?;
                 batch.followers.swap_remove(index as usize);
                 batch.keys.swap_remove(index as usize);
@@ -133,7 +109,7 @@ impl Seats {
                 moved
             }
         };
-        moved.map(|moved| (moved, seat))
+        moved.map(|moved| (moved, slot))
     }
 
     pub fn sample_batches(&mut self, world: &mut World, times: &[Time]) -> usize {

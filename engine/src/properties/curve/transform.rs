@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Curve, sine_and_cosine};
-use crate::properties::{Follower, Kind, with_view};
+use crate::properties::{BatchTarget, Kind, with_view};
 use crate::{Time, Transform, World};
 
 /// How many entities are taken through each pass at a time.
@@ -43,7 +43,7 @@ impl TransformCurves {
     ///
     /// # Panics
     /// If a follower's index lies outside `times`.
-    pub fn follow(&self, world: &mut World, followers: &mut [Follower], times: &[Time]) {
+    pub fn follow(&self, world: &mut World, followers: &mut [BatchTarget], times: &[Time]) {
         let [position, rotation, scale] = self.parts.each_ref().map(Option::as_deref);
         let Some(leader) = position.or(rotation).or(scale) else { return };
         if !self.is_aligned {
@@ -83,7 +83,7 @@ impl TransformCurves {
         });
     }
 
-    fn follow_apart(&self, world: &mut World, followers: &mut [Follower], times: &[Time]) {
+    fn follow_apart(&self, world: &mut World, followers: &mut [BatchTarget], times: &[Time]) {
         let [position, rotation, scale] = &self.parts;
         with_view::<Transform>(&mut world.ecs, |mut view| {
             for follower in followers {

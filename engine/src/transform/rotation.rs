@@ -44,7 +44,7 @@ pub fn slerp(from: Quat, to: Quat, weight: f32) -> Quat {
 }
 
 /// Whichever of `to` and its negation, which are one rotation, is nearer to `from`.
-pub(super) fn near_side(from: Vec4, to: Vec4) -> Vec4 {
+pub(crate) fn near_side(from: Vec4, to: Vec4) -> Vec4 {
     if from.dot(to) < 0.0 { -to } else { to }
 }
 
@@ -64,7 +64,7 @@ fn along_arc(from: Vec4, chord: Vec4, pace: Pace<f32>, weight: f32) -> Vec4 {
 /// is `(1 + tan(uφ) / tan(φ)) / 2`. This is a minimax fit of it by a polynomial in `u` and the
 /// cosine of that angle. It is generic so that one joint and sixteen share it.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Pace<F>([F; 3]);
+pub(crate) struct Pace<F>([F; 3]);
 
 impl<F: Copy + Add<Output = F> + Sub<Output = F> + Mul<Output = F>> Pace<F> {
     #[inline(always)]

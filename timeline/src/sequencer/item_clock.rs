@@ -3,26 +3,26 @@
 use cueline_engine::{Time, World};
 
 use super::Sequencer;
-use super::records::Following;
+use super::records::ItemClock;
 use crate::compile::{Passage, Span};
 use crate::playback::{DirectorClock, Id, Life};
 
 /// What has happened to a director since its open spans were last told.
 #[derive(Clone, Copy)]
-pub(crate) struct Course {
+pub(crate) struct Displacement {
     clock: DirectorClock,
     /// How it has been put somewhere, if it has.
     displaced: Option<Passage>,
 }
 
-impl Course {
+impl Displacement {
     /// How an open span comes to `time` of its timeline, and how old it is then. One that was only
     /// played keeps the lead that a hold has given it.
     pub fn carry(
         self,
         world: &World,
         span: &Span,
-        following: &Following,
+        following: &ItemClock,
         time: Time,
     ) -> (Passage, Time) {
         let (age, elapsed) = (following.age.time_at(world.clock().now()), time - span.start);
@@ -45,7 +45,7 @@ impl Course {
 }
 
 impl Sequencer {
-    pub(super) fn take_course(&mut self, root: Id) -> Course {
+    pub(super) fn take_displacement(&mut self, root: Id) -> Displacement {
         let (clock, is_live) = (self.players.transports[root].clock, self.players[root].is_live());
         let displaced = match self.directors[root].displaced.take() {
             // A skip that stopped at a hold has only been a seek.
@@ -53,11 +53,11 @@ impl Sequencer {
             None if is_live && clock == DirectorClock::Manual => Some(Passage::Sought),
             other => other,
         };
-        Course { clock, displaced }
+        Displacement { clock, displaced }
     }
 
     /// A player's time and its rate, as if neither a hold nor its end had stopped it.
-    pub(super) fn pace(&self, world: &World, id: Id) -> (Time, f64) {
+    pub(super) fn item_time(&self, world: &World, id: Id) -> (Time, f64) {
         let (player, scale) = (&self.players[id], world.clock().scale());
         let Some(link) = &player.link else {
             let transport = &self.players.transports[id];
@@ -75,13 +75,13 @@ impl Sequencer {
                 (true, DirectorClock::Game) => transport.unheld_rate(scale),
                 // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.
                 (true, _) => transport.unheld_rate(1.0),
-                (false, _) if self.wrappers.is_frozen(world, self.runs[id].entity) => 0.0,
+                (false, _) if self.wrappers.is_frozen(world, self.states[id].entity) => 0.0,
                 (false, DirectorClock::Game | DirectorClock::Manual) => scale,
                 (false, _) => 1.0,
             };
             return (self.players.time_at(id, world.clock().now()), rate);
         };
-        let ((time, rate), speed) = (self.pace(world, link.parent), link.window.speed);
+        let ((time, rate), speed) = (self.item_time(world, link.parent), link.window.speed);
         match player.is_live() {
             true => (player.time_under(time), rate * speed),
             false => {

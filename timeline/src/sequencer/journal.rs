@@ -7,7 +7,7 @@ use cueline_engine::journal::{Author, Details};
 use cueline_engine::{Diagnostic, World};
 
 use super::Sequencer;
-use super::life::Outcome;
+use super::task::Outcome;
 use crate::compile::Point;
 use crate::director::OnSequence;
 use crate::events::{Notice, Pending, Topic};
@@ -23,9 +23,9 @@ fn sequence(phase: &str) -> Arc<Details> {
 }
 
 impl Sequencer {
-    /// Whether what a player does reaches the sinks. A scrub's doings do not.
+    /// Whether what a player does reaches the journal. A scrub's doings do not.
     #[inline]
-    pub(super) fn is_heard(&self, id: Id) -> bool {
+    pub(super) fn is_journaled(&self, id: Id) -> bool {
         self.mode.policy != Policy::Scrub && self.players.transports[self.players[id].root].started
     }
 
@@ -38,17 +38,17 @@ impl Sequencer {
         track: Option<u32>,
         event: Arc<Details>,
     ) {
-        if self.is_heard(id) {
+        if self.is_journaled(id) {
             self.record(world, id, track, event);
         }
     }
 
     #[inline]
     fn record(&mut self, world: &mut World, id: Id, track: Option<u32>, event: Arc<Details>) {
-        let (player, run) = (&self.players[id], &mut self.runs[id]);
+        let (player, state) = (&self.players[id], &mut self.states[id]);
         let author = match track {
-            None => run.author.clone(),
-            Some(track) => run.track_author(world, track as usize),
+            None => state.author.clone(),
+            Some(track) => state.track_author(world, track as usize),
         };
         // A child that runs backward within a forward parent is the clip's doing, not a rewind.
         self.counters.events += 1;
@@ -78,7 +78,7 @@ impl Sequencer {
         id: Id,
         name: fn(&OnSequence) -> Option<Arc<str>>,
     ) -> Option<ActionId> {
-        let carrier = self.directors[self.runs[id].director?].carrier;
+        let carrier = self.directors[self.states[id].director?].carrier;
         let name = world.get::<OnSequence>(carrier).and_then(|names| name(&names))?;
         Some(world.action_id(&name))
     }
@@ -93,20 +93,22 @@ impl Sequencer {
         action: Option<ActionId>,
         event: Arc<Details>,
     ) {
-        if !self.is_heard(id) {
+        if !self.is_journaled(id) {
             return;
         }
         let action = action.filter(|&action| world.action(action).is_some());
         let with_params = action.and(event.get("params")).map(|_| event.clone());
         let track = marker.map(|point| point.track);
         if marker.is_some() && !self.waits.is_empty() {
-            let directors = self.players.lineage(id).filter_map(|id| self.runs[id].director);
+            let directors = self.players.lineage(id).filter_map(|id| self.states[id].director);
             directors.for_each(|director| self.waits.reach(world, director, &event));
         }
         self.record(world, id, track, event);
-        let (run, root) = (&self.runs[id], self.players[id].root);
-        let (director, target) =
-            (run.entity, track.map_or(Some(run.entity), |track| run.tracks[track as usize].target));
+        let (state, root) = (&self.states[id], self.players[id].root);
+        let (director, target) = (
+            state.entity,
+            track.map_or(Some(state.entity), |track| state.tracks[track as usize].target),
+        );
         let entry = world.journal().iter().next_back().filter(|_| self.outbox.is_subscribed(topic));
         let notice = entry.map(|entry| {
             Box::new(Notice {
@@ -138,8 +140,8 @@ impl Sequencer {
         if !self.exists(root, order) {
             return;
         }
-        if self.ledger.is_dirty() {
-            let is_there = self.runs.get(pending.player).is_some()
+        if self.properties.is_dirty() {
+            let is_there = self.states.get(pending.player).is_some()
                 && self.players[pending.player].root == root;
             self.flush_early(world, if is_there { pending.player } else { root });
         }
@@ -151,7 +153,7 @@ impl Sequencer {
     pub(super) fn refuse(&mut self, world: &mut World, id: Id, why: Diagnostic) {
         let root = self.players[id].root;
         // A child's clip is tried again whenever the scene changes, but refused aloud only once.
-        if id == root || self.is_heard(id) && self.directors[root].note_warning(why.message()) {
+        if id == root || self.is_journaled(id) && self.directors[root].note_warning(why.message()) {
             self.record(world, id, None, REFUSED.clone());
         }
         world.diagnostics_mut().report(why.at(self.players[id].timeline.place.clone()));
@@ -171,8 +173,8 @@ impl Sequencer {
         } else {
             fault.at(self.players[id].timeline.place.clone())
         };
-        let is_heard = self.is_heard(id);
-        if is_heard && self.directors[self.players[id].root].note_warning(fault.message()) {
+        let is_journaled = self.is_journaled(id);
+        if is_journaled && self.directors[self.players[id].root].note_warning(fault.message()) {
             self.journal_warning(world, id, code, &fault);
         } else {
             world.diagnostics_mut().report(fault);

@@ -4,48 +4,21 @@ use std::sync::Arc;
 
 use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashSet;
-use thin_vec::ThinVec;
 
 use super::Sequencer;
-use super::binding::is_muted;
-use super::children::MAX_DEPTH;
+use super::limits::MAX_DEPTH;
+use super::records::{Dependencies, is_muted};
 use super::spans::claims_of;
 use crate::binding::{Cast, Driving};
 use crate::compile::{Claim, Condition, Role, Timeline};
 use crate::playback::Id;
 
-/// A survey visits no more timelines than this, however they multiply.
+/// A search visits no more timelines than this, however they multiply.
 const MAX_VISITS: usize = 10_000;
 
-/// What a director's timelines reach, through sub-director clips and `next`.
-#[derive(Default)]
-pub(crate) struct Reach {
-    /// The directors that it drives, however indirectly, each with its order of creation.
-    pub driven: ThinVec<(Id, u64)>,
-    /// The names of the instances that it spawns.
-    spawned: ThinVec<Arc<str>>,
-    /// Whether a target may lie outside its subtree.
-    pub leaves_subtree: bool,
-    /// Whether a track has an `if`.
-    pub reads_variables: bool,
-    /// Whether a timeline that it plays within another has a hold.
-    pub has_nested_holds: bool,
-    pub is_surveyed: bool,
-}
-
-impl Reach {
-    pub fn spawns(&self, name: &str) -> bool {
-        self.spawned.iter().any(|spawned| **spawned == *name)
-    }
-
-    fn drives(&self, director: (Id, u64)) -> bool {
-        self.driven.binary_search(&director).is_ok()
-    }
-}
-
-struct Survey {
+struct DependencySearch {
     root: (Id, u64),
-    reach: Reach,
+    dependencies: Dependencies,
     seen: FxHashSet<(Entity, *const Timeline, Cast)>,
     /// The timelines being visited, outermost first.
     path: Vec<(Entity, *const Timeline)>,
@@ -55,44 +28,56 @@ struct Survey {
     claims: Option<Vec<Claim>>,
 }
 
-impl Survey {
+impl DependencySearch {
     fn new(root: (Id, u64), checks: bool) -> Self {
-        let reach = Reach { is_surveyed: true, ..Reach::default() };
-        Self { root, reach, seen: FxHashSet::default(), path: Vec::new(), checks, claims: None }
+        let dependencies = Dependencies { are_known: true, ..Dependencies::default() };
+        Self {
+            root,
+            dependencies,
+            seen: FxHashSet::default(),
+            path: Vec::new(),
+            checks,
+            claims: None,
+        }
     }
 }
 
 impl Sequencer {
-    /// Surveys a director anew, and tells those that it drives or has ceased to.
-    pub fn survey(&mut self, world: &mut World, root: Id) {
-        let (entity, record) = (self.runs[root].entity, &self.directors[root]);
+    /// Finds a director's dependencies anew, and tells those that it drives or has ceased to.
+    pub fn find_dependencies(&mut self, world: &mut World, root: Id) {
+        let (entity, record) = (self.states[root].entity, &self.directors[root]);
         let root_key = (root, self.players.transports[root].order);
-        let mut survey = Survey::new(root_key, !record.reach.is_surveyed);
-        survey.reach.leaves_subtree = record.carrier != entity;
+        let mut search = DependencySearch::new(root_key, !record.dependencies.are_known);
+        search.dependencies.leaves_subtree = record.carrier != entity;
         let first = world.assets().get(&record.first);
         for timeline in first.unwrap_or_else(|| self.players[root].timeline.clone()).chain(world) {
-            self.visit(world, &mut survey, entity, &timeline, Some(root), None);
+            self.visit(world, &mut search, entity, &timeline, Some(root), None);
         }
-        survey.reach.driven.sort_unstable();
-        survey.reach.driven.dedup();
-        survey.reach.spawned.sort_unstable();
-        survey.reach.spawned.dedup();
-        self.set_reach(world, root, survey.reach);
+        search.dependencies.driven.sort_unstable();
+        search.dependencies.driven.dedup();
+        search.dependencies.spawned.sort_unstable();
+        search.dependencies.spawned.dedup();
+        self.set_dependencies(world, root, search.dependencies);
     }
 
     /// All that a director's timeline and those within it would write, with the variables as they are.
     pub(super) fn claims_within(&self, world: &mut World, root: Id) -> Vec<Claim> {
-        let mut survey = Survey::new((root, self.players.transports[root].order), false);
-        survey.claims = Some(Vec::new());
-        let (entity, timeline) = (self.runs[root].entity, &self.players[root].timeline);
-        self.visit(world, &mut survey, entity, timeline, Some(root), None);
-        survey.claims.unwrap_or_default()
+        let mut search = DependencySearch::new((root, self.players.transports[root].order), false);
+        search.claims = Some(Vec::new());
+        let (entity, timeline) = (self.states[root].entity, &self.players[root].timeline);
+        self.visit(world, &mut search, entity, timeline, Some(root), None);
+        search.claims.unwrap_or_default()
     }
 
-    pub(super) fn set_reach(&mut self, world: &mut World, root: Id, reach: Reach) {
-        self.changes.watch(root, reach.leaves_subtree, reach.reads_variables);
-        let old = std::mem::replace(&mut self.directors[root].reach, reach);
-        let new = &self.directors[root].reach;
+    pub(super) fn set_dependencies(
+        &mut self,
+        world: &mut World,
+        root: Id,
+        dependencies: Dependencies,
+    ) {
+        self.changes.watch(root, dependencies.leaves_subtree, dependencies.reads_variables);
+        let old = std::mem::replace(&mut self.directors[root].dependencies, dependencies);
+        let new = &self.directors[root].dependencies;
         let gained = new
             .driven
             .iter()
@@ -120,7 +105,7 @@ impl Sequencer {
     fn visit(
         &self,
         world: &mut World,
-        survey: &mut Survey,
+        search: &mut DependencySearch,
         entity: Entity,
         timeline: &Arc<Timeline>,
         director: Option<Id>,
@@ -135,27 +120,29 @@ impl Sequencer {
             driver,
         );
         let here = (entity, Arc::as_ptr(timeline));
-        if survey.path.contains(&here)
-            || survey.seen.len() >= MAX_VISITS
-            || !survey.seen.insert((here.0, here.1, cast.clone()))
+        if search.path.contains(&here)
+            || search.seen.len() >= MAX_VISITS
+            || !search.seen.insert((here.0, here.1, cast.clone()))
         {
             return;
         }
-        let reach = &mut survey.reach;
-        reach.leaves_subtree |= record.is_some_and(|record| record.bindings.reach_outside())
+        let dependencies = &mut search.dependencies;
+        dependencies.leaves_subtree |= record.is_some_and(|record| record.bindings.reach_outside())
             || driver.is_some_and(|driver| driver.clip.reach_outside());
-        reach.leaves_subtree |= timeline.tracks.iter().any(|track| track.target.contains(".."));
-        reach.reads_variables |= timeline.tracks.iter().any(|track| track.condition.is_some());
-        reach.has_nested_holds |=
+        dependencies.leaves_subtree |=
+            timeline.tracks.iter().any(|track| track.target.contains(".."));
+        dependencies.reads_variables |=
+            timeline.tracks.iter().any(|track| track.condition.is_some());
+        dependencies.has_nested_holds |=
             driver.is_some() && timeline.flow.iter().any(|item| item.hold().is_some());
-        survey.path.push(here);
+        search.path.push(here);
         // A joint gets an entity when first named. Naming it now keeps that apart from the playhead.
-        for track in timeline.tracks.iter().filter(|_| survey.checks) {
+        for track in timeline.tracks.iter().filter(|_| search.checks) {
             cast.resolve(world, entity, &track.target).ok();
         }
         let spans = timeline.distinct_spans.iter().map(|&index| &timeline.spans[index as usize]);
         for span in spans.filter(|span| !is_muted(record, timeline, span.track as usize)) {
-            if let Some(claims) = &mut survey.claims {
+            if let Some(claims) = &mut search.claims {
                 let condition = &timeline.tracks[span.track as usize].condition;
                 if !Condition::allows(condition, world.variables()) {
                     continue;
@@ -165,7 +152,7 @@ impl Sequencer {
                 }
             }
             match &span.role {
-                Role::Drive if survey.checks => {
+                Role::Drive if search.checks => {
                     claims_of(world, timeline, span, entity, &cast)
                         .1
                         .into_iter()
@@ -174,7 +161,7 @@ impl Sequencer {
                 Role::Spawn(spawn) => {
                     let prefab =
                         spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab));
-                    survey.reach.spawned.extend(
+                    search.dependencies.spawned.extend(
                         spawn.name.clone().or_else(|| prefab.map(|prefab| prefab.name().into())),
                     );
                 }
@@ -186,16 +173,16 @@ impl Sequencer {
                     };
                     let child = match &nest.timeline {
                         Some(handle) => world.assets().get(handle).map(|timeline| (timeline, None)),
-                        None => self.drivable(survey, target).map(|director| {
+                        None => self.drivable(search, target).map(|director| {
                             (self.players[director].timeline.clone(), Some(director))
                         }),
                     };
                     let Some((child, director)) = child else { continue };
-                    survey.reach.driven.extend(
+                    search.dependencies.driven.extend(
                         director
                             .map(|director| (director, self.players.transports[director].order)),
                     );
-                    if survey.path.len() > MAX_DEPTH {
+                    if search.path.len() > MAX_DEPTH {
                         let fault = Diagnostic::error(format!(
                             "directors are nested deeper than the limit of {MAX_DEPTH}"
                         ));
@@ -203,7 +190,7 @@ impl Sequencer {
                     } else {
                         self.visit(
                             world,
-                            survey,
+                            search,
                             target,
                             &child,
                             director,
@@ -214,13 +201,13 @@ impl Sequencer {
                 _ => {}
             }
         }
-        survey.path.pop();
+        search.path.pop();
     }
 
     /// The director on `entity`, unless driving it would close a cycle.
-    fn drivable(&self, survey: &Survey, entity: Entity) -> Option<Id> {
+    fn drivable(&self, search: &DependencySearch, entity: Entity) -> Option<Id> {
         self.by_entity.get(&entity).copied().filter(|&director| {
-            director != survey.root.0 && !self.directors[director].reach.drives(survey.root)
+            director != search.root.0 && !self.directors[director].dependencies.drives(search.root)
         })
     }
 }

@@ -1,0 +1,111 @@
+//! From a pose's clips to the transform of each joint in its parent's space.
+
+use std::sync::Arc;
+
+use fearless_simd::{Level, Simd, dispatch};
+use glam::Affine3A;
+
+use super::joints::Joints;
+use super::{ClipSet, Model, Pose, PoseSample};
+use crate::{Time, Transform};
+
+/// The transform of each node of a model, in its parent's space. Nodes go by their index in the
+/// file, and a method panics if the model has no such node.
+#[derive(Debug)]
+pub struct LocalPose {
+    model: Arc<Model>,
+    pub(super) joints: Joints,
+}
+
+impl LocalPose {
+    pub(super) fn new(model: &Arc<Model>, clips: &ClipSet, pose: &Pose) -> Self {
+        let mut scratch = Scratch::default();
+        dispatch!(Level::new(), simd => _ = scratch.blend(simd, model, clips, pose));
+        Self { model: model.clone(), joints: scratch.result }
+    }
+
+    /// The model, to find its nodes by name.
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// A node's transform.
+    pub fn transform(&self, node: usize) -> Transform {
+        self.joints.transform(self.model.nodes[node].joint)
+    }
+
+    /// Replaces a node's transform. The nodes below it move with it.
+    pub fn set_transform(&mut self, node: usize, transform: Transform) {
+        self.joints.set_transform(self.model.nodes[node].joint, &transform);
+    }
+
+    /// The matrix from a node's space to the model's.
+    pub fn node_matrix(&self, node: usize) -> Affine3A {
+        let parent = |&joint: &usize| Some(self.model.parents[joint]? as usize);
+        let upward = std::iter::successors(Some(self.model.nodes[node].joint), parent);
+        upward.fold(Affine3A::IDENTITY, |below, joint| {
+            self.joints.transform(joint).to_affine() * below
+        })
+    }
+}
+
+/// Working space for posing, kept so that a step allocates nothing.
+#[derive(Default)]
+pub(super) struct Scratch {
+    result: Joints,
+    layer: Joints,
+    first: Joints,
+    sample: Joints,
+}
+
+impl Scratch {
+    /// Samples and blends the layers of `pose`.
+    #[inline(always)]
+    pub fn blend<S: Simd>(
+        &mut self,
+        simd: S,
+        model: &Model,
+        clips: &ClipSet,
+        pose: &Pose,
+    ) -> &Joints {
+        let Self { result, layer, first, sample } = self;
+        let lowest = pose.layers().next();
+        if !lowest.is_some_and(|(samples, blend)| samples[0].weight >= 1.0 && blend.is_none()) {
+            result.copy_from(&model.rest);
+        }
+        for (samples, blend) in pose.layers() {
+            let additive = blend.is_some_and(|blend| blend.additive);
+            // An additive layer is mixed again at its clips' first frames, to give its change.
+            for is_first in [false, true].into_iter().take(1 + usize::from(additive)) {
+                let mixed = if is_first { &mut *first } else { &mut *layer };
+                for (index, &PoseSample { clip, time, weight, in_place, .. }) in
+                    samples.iter().enumerate()
+                {
+                    let time = if is_first { Time::ZERO } else { time };
+                    let out = if index == 0 { &mut *mixed } else { &mut *sample };
+                    let skeletal =
+                        clips.clips().get(clip as usize).and_then(|clip| clip.skeletal(model));
+                    match skeletal {
+                        Some(clip) => clip.sample(simd, time, &model.rest, out),
+                        None => out.copy_from(&model.rest),
+                    }
+                    if in_place && let Some(root) = skeletal.and_then(|clip| clip.root.as_ref()) {
+                        root.take_out(time, out);
+                    }
+                    if index > 0 {
+                        mixed.blend(simd, sample, weight);
+                    }
+                }
+            }
+            match (samples[0].weight, blend) {
+                (1.0.., None) => std::mem::swap(result, layer),
+                (weight, None) => result.blend(simd, layer, weight),
+                (weight, Some(blend)) => {
+                    let layer = (&*layer, additive.then_some(&*first));
+                    result.overlay(simd, layer, weight, blend.mask.as_ref(), &model.nodes);
+                }
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,135 @@
+//! Reading an entity's components from a file, by the keys that they are registered under.
+
+use std::sync::Arc;
+
+use hecs::{Component, Entity, EntityBuilder};
+use serde::de::DeserializeOwned;
+
+use crate::assets::{Fields, Json, Loader};
+use crate::{Diagnostic, World};
+
+/// A component as a file describes it, ready to be added to any number of entities.
+pub struct Blueprint(pub(super) Add);
+
+type Add = Box<dyn Fn(&mut EntityBuilder, &mut World) + Send + Sync>;
+
+impl Blueprint {
+    /// Gives each entity a copy of `component`.
+    pub fn of(component: impl Component + Clone) -> Self {
+        Self::new(move |entity, _| {
+            entity.add(component.clone());
+        })
+    }
+
+    /// Runs `add` for each entity about to be spawned, when all that its file reaches is loaded.
+    pub fn new(add: impl Fn(&mut EntityBuilder, &mut World) + Send + Sync + 'static) -> Self {
+        Self(Box::new(add))
+    }
+}
+
+type Reader = Arc<dyn Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnostic> + Send + Sync>;
+
+type Test = fn(&hecs::World, Entity) -> bool;
+
+#[derive(Clone, Default)]
+pub(crate) struct ComponentReaders {
+    known: Arc<Vec<(&'static str, Reader, Test)>>,
+    stand_ins: Arc<Vec<Arc<str>>>,
+    /// Readers of several keys of an entity at once, and those keys.
+    groups: Arc<Vec<GroupReader>>,
+    group_keys: Arc<Vec<(&'static str, Test)>>,
+    /// Readers of fields at the top of a scene's file.
+    pub of_scenes: Vec<fn(&mut Fields<'_>) -> SceneSetting>,
+}
+
+type GroupReader = fn(&mut Fields<'_>, &mut Loader<'_>) -> Option<Blueprint>;
+
+/// What a scene does to the world when it is spawned.
+pub(crate) type SceneSetting = Box<dyn Fn(&mut World) + Send + Sync>;
+
+impl ComponentReaders {
+    pub fn add_group<const N: usize>(
+        &mut self,
+        read: GroupReader,
+        keys: [(&'static str, Test); N],
+    ) {
+        Arc::make_mut(&mut self.groups).push(read);
+        Arc::make_mut(&mut self.group_keys).extend(keys);
+    }
+
+    /// The components that an entity is written with.
+    pub(super) fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Vec<Blueprint> {
+        let readers = loader.world().component_readers.clone();
+        let read = |(key, read, _): &(&'static str, Reader, Test)| {
+            fields.lenient_with(key, |json| read(json, loader))
+        };
+        let mut components: Vec<_> = readers.known.iter().filter_map(read).collect();
+        let stand_ins: Vec<_> =
+            readers.stand_ins.iter().filter(|key| fields.allow_named(key)).cloned().collect();
+        if !stand_ins.is_empty() {
+            components.push(Blueprint::of(StandIns(stand_ins)));
+        }
+        components.extend(readers.groups.iter().filter_map(|read| read(fields, loader)));
+        components
+    }
+}
+
+/// The keys of the stand-in components that an entity was written with.
+#[derive(Clone)]
+struct StandIns(Vec<Arc<str>>);
+
+impl World {
+    /// Lets entities in scene and prefab files have a `C` under `key`, read with serde. Its
+    /// [`Handle`](crate::assets::Handle)s are written as references, and load with the file.
+    pub fn add_component<C: Component + Clone + DeserializeOwned>(&mut self, key: &'static str) {
+        self.add_component_reader::<C>(key, |json, loader| {
+            loader.deserialize::<C>(json).map(Blueprint::of)
+        });
+    }
+
+    /// As [`add_component`](Self::add_component), for one that refers to assets or checks itself.
+    pub fn add_component_reader<C: Component>(
+        &mut self,
+        key: &'static str,
+        read: impl Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnostic>
+        + Send
+        + Sync
+        + 'static,
+    ) {
+        let readers = Arc::make_mut(&mut self.component_readers.known);
+        readers.retain(|(other, ..)| *other != key);
+        readers.push((key, Arc::new(read), |ecs, entity| ecs.satisfies::<&C>(entity)));
+    }
+
+    /// Lets files have a component under `key` whose code is not here, unless one is known. It is
+    /// not read, but meets a slot's demand.
+    #[doc(hidden)]
+    pub fn add_stand_in_component(&mut self, key: &str) {
+        if self.has_component(Entity::DANGLING, key).is_none() {
+            Arc::make_mut(&mut self.component_readers.stand_ins).push(key.into());
+        }
+    }
+
+    /// The keys under which components have been added.
+    #[doc(hidden)]
+    pub fn component_keys(&self) -> impl Iterator<Item = &str> {
+        let ComponentReaders { known, stand_ins, .. } = &self.component_readers;
+        known.iter().map(|(key, ..)| *key).chain(stand_ins.iter().map(|key| &**key))
+    }
+
+    /// Whether `entity` has the component that files write under `key`; `None` for an unknown key.
+    pub fn has_component(&self, entity: Entity, key: &str) -> Option<bool> {
+        let ComponentReaders { known, group_keys, .. } = &self.component_readers;
+        let mut known =
+            known.iter().map(|(key, _, test)| (*key, *test)).chain(group_keys.iter().copied());
+        known
+            .find(|(other, _)| other.eq_ignore_ascii_case(key))
+            .map(|(_, test)| test(&self.ecs, entity))
+            .or_else(|| {
+                let is_among =
+                    |keys: &[Arc<str>]| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
+                is_among(&self.component_readers.stand_ins)
+                    .then(|| self.get::<StandIns>(entity).is_some_and(|own| is_among(&own.0)))
+            })
+    }
+}
