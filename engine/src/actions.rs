@@ -16,6 +16,7 @@ pub use self::registry::ActionId;
 pub(crate) use self::registry::Actions;
 use crate::World;
 use crate::assets::{Json, LinkedParams, Loader, Loose, Mentions};
+use crate::format::{self, Definitions, Record};
 
 /// An entity in an action's params. A marker writes it as it would a track's target, such as
 /// `"$hero/Hand"`, and it is looked up when the marker fires.
@@ -93,6 +94,7 @@ pub struct Action {
     params: Params,
     lasting: Option<LastingRule>,
     needs_target: bool,
+    describe: Option<fn(&mut Definitions) -> Value>,
 }
 
 impl Action {
@@ -104,6 +106,7 @@ impl Action {
             params: Params::Any,
             lasting: None,
             needs_target: false,
+            describe: None,
         }
     }
 
@@ -125,6 +128,21 @@ impl Action {
             params: Params::Typed { check, schema: trace::schema_of::<P> },
             ..Self::new(name, handler)
         }
+    }
+
+    /// As [`typed`](Self::typed), for params that have descriptions and defaults to show.
+    #[doc(hidden)]
+    pub fn described<P: DeserializeOwned + for<'a> Record<'a>>(
+        name: &str,
+        run: impl FnMut(&mut Call<'_>, P) + Send + 'static,
+    ) -> Self {
+        Self { describe: Some(format::schema_of::<P>), ..Self::typed(name, run) }
+    }
+
+    /// A reference to the schema of its params, if it is [`described`](Self::described).
+    #[doc(hidden)]
+    pub fn describe(&self, definitions: &mut Definitions) -> Option<Value> {
+        self.describe.map(|describe| describe(definitions))
     }
 
     /// An action whose code is not here. It only checks its params against a JSON Schema.

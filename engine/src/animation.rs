@@ -4,6 +4,7 @@
 //! a [`Pose`]: a short list of clips, times and weights, which the engine turns into matrices.
 
 mod animator;
+mod animator_format;
 mod clip_set;
 mod gltf;
 mod joints;

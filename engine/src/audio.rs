@@ -46,8 +46,10 @@ pub use speaker::Speaker;
 pub(crate) use state::forget_the_past;
 pub use voice::{STOP_FADE, VoiceId, VoiceStatus};
 
+use self::ducking::SceneSound;
 use self::state::Audio;
 use crate::World;
+use crate::format::Record;
 
 pub(crate) fn install(world: &mut World) {
     world.assets.add_kind::<Sound>();
@@ -55,10 +57,16 @@ pub(crate) fn install(world: &mut World) {
         let voices = world.resource::<Audio>().into_iter().flat_map(|audio| audio.voices.values());
         voices.map(|voice| voice.playback.sound.key()).collect()
     });
-    world.component_readers.of_scenes.push(|scene| {
-        let rules = scene.items("ducking", Ducking::read);
-        Box::new(move |world| rules.iter().for_each(|rule| world.set_ducking(rule.clone())))
-    });
+    world.component_readers.of_scenes.push((
+        |scene| {
+            let rules =
+                SceneSound::from_fields(scene).map(|it| it.ducking.read(|rule, _| Ok(rule)));
+            Box::new(move |world| {
+                rules.iter().flatten().for_each(|it| world.set_ducking(it.clone()))
+            })
+        },
+        SceneSound::describe,
+    ));
     world.properties.families.push(volumes::volume_property);
     world.save_resource::<Audio>("@audio");
     actions::install(world);

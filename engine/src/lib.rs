@@ -34,6 +34,7 @@ pub mod animation;
 mod app;
 pub mod assets;
 pub mod audio;
+pub mod format;
 pub mod input;
 pub mod journal;
 pub mod overlay;

@@ -103,6 +103,8 @@ pub(crate) fn install(world: &mut World) {
     world.assets.add_kind::<font::FontFile>();
     world.save_component::<Text>("text");
     world.add_component_reader::<Text>("text", reading::read_text);
+    let schema = crate::format::schema_of::<reading::TextFormat<'_>>;
+    world.describe_component("text", "Words on the screen or in the world.", schema);
     world.add_property("text.content", |text: &mut Text| &mut text.content);
     world.add_property("text.color", |text: &mut Text| &mut text.color);
     world.add_property("text.opacity", |text: &mut Text| &mut text.opacity).range(0.0..=1.0);

@@ -28,7 +28,6 @@ mod motion;
 mod over_life;
 mod placing;
 mod rate;
-mod read;
 mod run;
 mod settings;
 mod trail;
@@ -39,6 +38,7 @@ pub use gather::{Particle, ParticleBudget, Particles};
 pub use over_life::OverLife;
 pub use rate::RateCurve;
 pub use run::Run;
+pub(crate) use settings::{BLENDS, GLOW, Grid, SIGNED};
 pub use settings::{
     Blend, Burst, EmitterSettings, EmitterShape, Flipbook, MAX_BURST, Space, Variation,
 };

@@ -19,6 +19,7 @@ pub(crate) mod bezier;
 mod color;
 pub(crate) mod curve;
 pub(crate) mod ease;
+mod formats;
 pub(crate) mod pose;
 mod property;
 mod registry;
@@ -28,6 +29,8 @@ pub(crate) mod values;
 
 pub use animatable::Animatable;
 pub use color::Color;
+pub(crate) use formats::SCALE;
+pub use formats::VALUE;
 pub use property::{BatchTarget, ComponentMask, Property, PropertyId};
 pub(crate) use registry::Properties;
 pub use registry::PropertyOptions;

@@ -6,19 +6,22 @@ use glam::{Affine3A, Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{FromJson, Json};
-use crate::{Diagnostic, World};
+use crate::World;
+use crate::format::{self, Record};
+use crate::properties::SCALE;
 
 /// Where an entity is, relative to its parent. Metres, Y up, right-handed.
 ///
 /// It will never gain a field, so it may be written as a literal.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, lenient)]
 pub struct Transform {
-    /// The translation.
+    /// The translation, in metres.
     pub position: Vec3,
-    /// The rotation, of unit length.
+    /// The rotation. In code it is of unit length.
     pub rotation: Quat,
     /// The scale along each local axis.
+    #[field(SCALE)]
     pub scale: Vec3,
 }
 
@@ -46,19 +49,6 @@ impl Transform {
 impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
-    }
-}
-
-impl FromJson<'_> for Transform {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let scale = |json: Json<'_>| json.read().map(Vec3::splat).or_else(|_| json.read());
-        json.object(|fields| {
-            Ok(Self {
-                position: fields.lenient("position").unwrap_or(Vec3::ZERO),
-                rotation: fields.lenient("rotation").unwrap_or(Quat::IDENTITY),
-                scale: fields.lenient_with("scale", scale).unwrap_or(Vec3::ONE),
-            })
-        })
     }
 }
 

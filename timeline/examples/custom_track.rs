@@ -3,7 +3,8 @@
 
 use std::sync::Arc;
 
-use cueline_timeline::engine::assets::{Fields, Length, Loader};
+use cueline_timeline::engine::assets::{Fields, Loader};
+use cueline_timeline::engine::format::{self, Definitions, Items, LENGTH, Record};
 use cueline_timeline::engine::properties::{Property, Value};
 use cueline_timeline::tracks::{Driver, Drives, Sampling, Schedule, Track};
 use cueline_timeline::{Diagnostic, Sequencing, Time, seconds, testing::Headless};
@@ -11,9 +12,27 @@ use cueline_timeline::{Diagnostic, Sequencing, Time, seconds, testing::Headless}
 #[derive(Clone, serde::Deserialize, serde::Serialize)]
 struct Rain(f32);
 
+/// Makes it rain on the target.
+#[derive(Record)]
+#[record(schema = { "x-color": "#6fa8dc", "x-first": { "start": 0, "duration": 2, "level": 1 } })]
+struct WeatherFormat<'a> {
+    /// Its showers. Those that overlap blend.
+    clips: Items<'a, Shower>,
+}
+
+/// Rain at one level.
+#[derive(Record)]
 struct Shower {
+    /// When it begins.
     start: Time,
+    /// How long it lasts.
+    #[field(LENGTH)]
+    duration: Time,
+    /// Seconds that it takes to reach its level.
+    #[field(LENGTH, default)]
     fade: Time,
+    /// How hard it falls.
+    #[field(0.0..=10.0)]
     level: f64,
 }
 
@@ -37,15 +56,16 @@ impl Track for Weather {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut showers = Vec::new();
-        track.items("clips", |clip| {
-            let (start, Length(duration)) = (clip.need("start")?, clip.need("duration")?);
-            let Length(fade) = clip.get_or("fade", Length::default())?;
-            let shower = Shower { start, fade, level: clip.need("level")? };
-            schedule.drive(start..start + duration, showers.len());
+        WeatherFormat::from_fields(track)?.clips.read(|shower, _| {
+            schedule.drive(shower.start..shower.start + shower.duration, showers.len());
             showers.push(Arc::new(shower));
             Ok(())
         });
         Ok(Self { rain: loader.world().property("rain")?, showers })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        WeatherFormat::describe(definitions)
     }
 
     fn drive(&self, item: usize, drives: &mut Drives<'_>) {

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{FromJson, Json, closest};
+use cueline_engine::assets::{Json, closest};
+use cueline_engine::format::{self, Codec, Definitions, Plain};
 use cueline_engine::scene::MissingEntity;
 use cueline_engine::{Diagnostic, Entity, World};
 use serde::{Deserialize, Serialize};
@@ -67,9 +68,13 @@ impl Bindings {
     }
 }
 
-impl FromJson<'_> for Bindings {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let mut bindings = Self::default();
+impl Codec<'_, Bindings> for Plain {
+    fn schema(&self, _: &mut Definitions) -> serde_json::Value {
+        format::map_of(format::name("entity"))
+    }
+
+    fn read(&self, json: Json<'_>) -> Result<Bindings, Diagnostic> {
+        let mut bindings = Bindings::default();
         for (slot, path) in json.entries()? {
             bindings.set(slot, Some(Binding::Path(path.read::<&str>()?.replace('\\', "/").into())));
         }

@@ -15,31 +15,15 @@
 //! # Ok::<(), cueline_timeline::Diagnostic>(())
 //! ```
 
-#[macro_use]
-mod object;
-mod cinema;
-mod condition;
-mod dialogue;
-mod items;
-mod tracks;
-
 use cueline_engine::assets::Handle;
 use cueline_engine::{Diagnostic, World};
 use serde_json::Value;
 
-pub use self::cinema::{Rig, ScreenScene, Shot};
-pub use self::condition::If;
-pub use self::dialogue::Line;
-pub use self::items::{
-    AnimationClip, Cue, Hold, HoldOption, Jump, Marker, ParticleClip, PrefabClip, Slot,
-    SubdirectorClip,
-};
-use self::object::Object;
-pub use self::tracks::{
-    ActivationTrack, AnimationTrack, AudioTrack, CameraTrack, ControlTrack, CustomTrack,
-    DialogueTrack, FlowTrack, PropertyTrack, ScreenTrack, SignalTrack,
-};
 use crate::Timeline;
+pub use crate::compile::{CustomTrack, Slot};
+pub use crate::object::If;
+use crate::object::Object;
+pub use crate::tracks::builders::*;
 
 /// A timeline being put together.
 #[derive(Clone, Debug)]
@@ -52,7 +36,7 @@ pub struct TimelineBuilder {
 impl TimelineBuilder {
     /// An empty timeline of `duration` seconds.
     pub fn new(name: &str, duration: f64) -> Self {
-        let fields = Object::default().with("name", name).number("duration", duration);
+        let fields = Object::default().with("name", name).set("duration", duration);
         Self { name: name.to_owned(), fields }
     }
 
@@ -62,12 +46,12 @@ impl TimelineBuilder {
 
     /// Adds a track, after those already there.
     pub fn track(self, track: impl Into<CustomTrack>) -> Self {
-        self.change(|fields| fields.push("tracks", track.into().0))
+        self.change(|fields| fields.push("tracks", track.into()))
     }
 
     /// Declares a slot.
     pub fn slot(self, slot: Slot) -> Self {
-        self.change(|fields| fields.push("slots", slot.0))
+        self.change(|fields| fields.push("slots", slot))
     }
 
     /// Plays that timeline afterwards, unless an earlier [`next_if`](Self::next_if) holds.
@@ -77,7 +61,7 @@ impl TimelineBuilder {
 
     /// Plays that timeline afterwards if `condition` is the first to hold.
     pub fn next_if(self, timeline: &str, condition: If) -> Self {
-        let choice = Object::default().with("timeline", timeline).nest("if", condition.0);
+        let choice = Object::default().with("timeline", timeline).set("if", condition);
         self.change(|fields| fields.push("next", choice))
     }
 
@@ -93,7 +77,7 @@ impl TimelineBuilder {
 
     /// Sets the rate that tools snap to.
     pub fn frame_rate(self, fps: f64) -> Self {
-        self.change(|fields| fields.number("frameRate", fps))
+        self.change(|fields| fields.set("frameRate", fps))
     }
 
     /// Sets any field, as a file would have it.
@@ -112,7 +96,7 @@ impl TimelineBuilder {
     /// Any fault, in it or in a file that it brings in, is an error that changes nothing. Building
     /// again under one name replaces the timeline, as a [reload](World::reload) does.
     pub fn build(&self, world: &mut World) -> Result<Handle<Timeline>, Diagnostic> {
-        if let Some(why) = self.fields.fault() {
+        if let Some(why) = &self.fields.fault {
             return Err(Diagnostic::error(format!("in the timeline `{}`, {why}", self.name)));
         }
         let folder = world.assets().project_folder().map(ToOwned::to_owned).unwrap_or_default();

@@ -4,6 +4,7 @@
 mod condition;
 mod drives;
 mod edges;
+pub(crate) mod format;
 mod items;
 mod kinds;
 mod playhead;
@@ -13,6 +14,7 @@ mod stops;
 mod timeline;
 mod track;
 
+pub use self::format::{CustomTrack, Slot};
 pub(crate) use condition::{Condition, flag};
 pub use drives::{Claim, Driver, Drives, Sampling};
 pub(crate) use drives::{Claims, Heading, History, HoldElapsed, HoldsElapsed, Layer};
@@ -27,5 +29,4 @@ pub(crate) use playhead::{Evaluator, SpanRef};
 pub use schedule::Schedule;
 pub(crate) use timeline::CompiledTrack;
 pub use timeline::Timeline;
-pub(crate) use track::read_range;
 pub use track::{Check, Item, ItemKey, Passage, Track, TrackContext, item_event};

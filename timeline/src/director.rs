@@ -4,6 +4,7 @@ mod command;
 mod component;
 mod status;
 
+pub(crate) use self::component::DirectorFormat;
 pub(crate) use command::Command;
 pub use command::Position;
 pub use component::{Director, OnSequence};

@@ -28,7 +28,7 @@ use std::sync::OnceLock;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
-    Encoding, Place, Source, check_version, parse_json, read_file, upgrade, write_file,
+    Encoding, Place, Source, check_version, parse_json, read_file, write_file,
 };
 use serde_json::Value;
 
@@ -36,7 +36,7 @@ pub use self::arranging::shifted;
 use self::edit::Edit;
 pub use self::edit::escape;
 use self::history::History;
-pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, track_kinds, write_time};
+pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, write_time};
 pub use self::tidy::tidy;
 
 /// The text of a timeline, or of any other JSON asset, with undoable edits and a guarded save.
@@ -71,10 +71,9 @@ impl Document {
     /// A document that has yet to be saved at `path`.
     pub fn from_text(path: impl AsRef<Path>, text: &str) -> Result<Self, Diagnostic> {
         check(path.as_ref(), text)?;
-        let source = upgrade(Source::new(path.as_ref(), text.to_owned(), Encoding::Utf8))?;
         Ok(Self {
             path: path.as_ref().to_owned(),
-            text: source.text().to_owned(),
+            text: text.to_owned(),
             value: OnceLock::new(),
             revision: 0,
             encoding: Encoding::Utf8,

@@ -37,6 +37,8 @@ use crate::sequencer::{News, Wrappers};
 pub(crate) fn install(world: &mut World) {
     file::install(world);
     world.add_component_reader::<Effect>("effect", Effect::read);
+    let schema = cueline_engine::format::schema_of::<component::EffectFormat<'_>>;
+    world.describe_component("effect", "A preset or an effect file to play here.", schema);
     world.save_component::<Effect>("@effect");
     world.save_resource::<upkeep::Roster>("@effects");
 }

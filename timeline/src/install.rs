@@ -1,10 +1,12 @@
 //! Putting the parts together: the sequencer, the built-in kinds of track, and effects.
 
 use cueline_engine::assets::{Asset, Loader};
-use cueline_engine::{App, Diagnostic};
+use cueline_engine::format::{self, Definitions, Record};
+use cueline_engine::{App, Diagnostic, World};
 
 use crate::compile::Timeline;
-use crate::director::{Director, OnSequence};
+use crate::compile::format::TimelineFormat;
+use crate::director::{Director, DirectorFormat, OnSequence};
 use crate::effects::{self, EffectFile};
 use crate::strings::{Language, Strings};
 use crate::{save, sequencer, sequencing, tracks};
@@ -21,6 +23,10 @@ pub fn install(app: &mut App) {
     let world = app.world_mut();
     world.add_component_reader::<Director>("director", Director::read);
     world.add_component_reader::<OnSequence>("onSequence", OnSequence::read);
+    let about = "Plays a timeline on it and what is below it.";
+    world.describe_component("director", about, format::schema_of::<DirectorFormat>);
+    let about = "Actions to run when its director starts and ends.";
+    world.describe_component("onSequence", about, format::schema_of::<OnSequence>);
     world.save_component::<OnSequence>("@onSequence");
     world.save_resource::<Language>("@language");
     world.assets_mut().add_kind::<Timeline>();
@@ -40,6 +46,10 @@ impl Asset for Timeline {
         if loader.has_suffix(EffectFile::SUFFIX) {
             return effects::load_timeline(bytes, loader);
         }
-        loader.read_json(bytes, |fields, loader| Ok(Self::read(fields, loader, None)))
+        loader.read_json(bytes, |fields, loader| Self::read(fields, loader, None))
+    }
+
+    fn describe(_: &World, definitions: &mut Definitions) -> serde_json::Value {
+        TimelineFormat::describe(definitions)
     }
 }

@@ -47,6 +47,7 @@ pub mod inspect;
 mod install;
 pub mod lint;
 pub mod manifest;
+mod object;
 mod patch;
 mod playback;
 mod save;

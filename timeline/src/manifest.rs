@@ -6,8 +6,10 @@ use std::path::Path;
 
 use cueline_engine::actions::Action;
 use cueline_engine::assets::{
-    Asset, Fields, Json, Loader, Source, check_version, parse_json, read_file, write_file,
+    Asset, Json, Loader, Source, check_version, parse_json, read_file, write_file,
 };
+use cueline_engine::format::derive::merge;
+use cueline_engine::format::{self, Codec, Custom, Definitions, Header, Record};
 use cueline_engine::properties::Kind;
 use cueline_engine::{App, Diagnostic, Entity, World};
 use serde_json::{Value, json};
@@ -51,12 +53,47 @@ pub fn to_json(world: &World) -> Value {
         world.component_keys().filter(|key| plain.has_component(Entity::DANGLING, key).is_none());
     let components = sorted(components.map(Value::from));
     let built_in = tracks::kinds(plain);
-    let tracks = world.resource::<TrackKinds>().into_iter().flat_map(TrackKinds::names);
-    let tracks = sorted(tracks.filter(|name| !built_in.has(name)).map(Value::from));
+    let kinds = world.resource::<TrackKinds>().into_iter();
+    let tracks = kinds.flat_map(|kinds| kinds.names().map(move |name| (kinds, name)));
+    let tracks = sorted(tracks.filter(|(_, name)| !built_in.has(name)).map(|(kinds, name)| {
+        let mut definitions = Definitions::new();
+        match kinds.describe(name, &mut definitions) {
+            Value::Null => name.into(),
+            schema => {
+                json!({ "name": name, "schema": inlined(&schema, &definitions, &mut Vec::new()) })
+            }
+        }
+    }));
     json!({
         "version": 1, "actions": actions, "properties": properties,
         "components": components, "tracks": tracks
     })
+}
+
+/// The definitions that every timeline's schema has, and that a game's kinds may refer to.
+pub(crate) const SHARED: [&str; 4] =
+    ["#/$defs/Color", "#/$defs/Ease", "#/$defs/Rotation", "#/$defs/PropertyValue"];
+
+/// `schema` with its references written out, but for those that it is already `within`.
+fn inlined<'a>(schema: &'a Value, all: &'a Definitions, within: &mut Vec<&'a str>) -> Value {
+    let keywords = match schema {
+        Value::Array(list) => return list.iter().map(|it| inlined(it, all, within)).collect(),
+        Value::Object(keywords) => keywords,
+        other => return other.clone(),
+    };
+    let link = schema["$ref"].as_str().filter(|link| !SHARED.contains(link));
+    let mut whole = json!({});
+    if let Some(name) = link.and_then(|it| it.rsplit('/').next()).filter(|it| !within.contains(it))
+    {
+        within.push(name);
+        whole =
+            all.get(name).filter(|it| it.is_object()).map_or(whole, |it| inlined(it, all, within));
+        within.pop();
+    }
+    for (keyword, value) in keywords.iter().filter(|(key, _)| *key != "$ref" || link.is_none()) {
+        whole[keyword] = inlined(value, all, within);
+    }
+    whole
 }
 
 fn sorted(entries: impl Iterator<Item = Value>) -> Vec<Value> {
@@ -96,28 +133,106 @@ pub fn read(world: &mut World, folder: impl AsRef<Path>) -> Result<bool, Diagnos
     let handle = world.load::<Manifest>(path)?;
     world.assets_mut().release(&handle);
     let Some(manifest) = world.assets().get(&handle) else { return Ok(false) };
-    for (name, (lasting, schema)) in &manifest.actions {
+    for (name, ActionEntry { lasting, params }) in &manifest.actions {
         let id = world.action_id(name);
         if world.action(id).is_none() {
-            let action = Action::stand_in(name, schema.clone());
+            let action = Action::stand_in(name, params.clone().unwrap_or(json!({})));
             world.add_action(if *lasting { action.lasting() } else { action });
         }
     }
-    manifest.properties.iter().for_each(|(name, kind)| world.add_stand_in_property(name, *kind));
-    manifest.components.iter().for_each(|(key, ())| world.add_stand_in_component(key));
+    manifest.properties.iter().for_each(|(name, it)| world.add_stand_in_property(name, it.kind));
+    manifest.components.iter().for_each(|(key, _)| world.add_stand_in_component(key));
     let kinds = tracks::kinds(world);
-    manifest.tracks.iter().for_each(|(name, ())| kinds.add_stand_in(name));
+    manifest.tracks.iter().for_each(|(name, it)| kinds.add_stand_in(name, &it.schema));
     Ok(true)
 }
 
 type Named<T> = Vec<(String, T)>;
 
-struct Manifest {
-    /// Whether each is lasting, and its schema.
-    actions: Named<(bool, Value)>,
-    properties: Named<Option<Kind>>,
-    components: Named<()>,
-    tracks: Named<()>,
+/// What a game adds to Cueline, for tools that run without its code.
+#[derive(Default, Record)]
+#[record(default, name = "Additions")]
+pub(crate) struct Manifest {
+    /// What its markers may call.
+    #[field(Section)]
+    actions: Named<ActionEntry>,
+    /// What its property tracks may animate.
+    #[field(Section)]
+    properties: Named<PropertyEntry>,
+    /// The keys of its components.
+    #[field(Section)]
+    components: Named<ComponentEntry>,
+    /// Its kinds of track.
+    #[field(Section)]
+    tracks: Named<TrackEntry>,
+}
+
+/// Something that the game adds.
+#[derive(Record)]
+struct NamedEntry {
+    /// What files call it. In a map, the key says this.
+    _name: Option<String>,
+    /// A note, for people to read.
+    _description: Option<String>,
+}
+
+/// An action of the game.
+#[derive(Default, Record)]
+struct ActionEntry {
+    /// Whether a skip delivers it.
+    #[field(default)]
+    lasting: bool,
+    /// A JSON Schema of what it is given.
+    #[field(SCHEMA, lenient)]
+    params: Option<Value>,
+}
+
+/// A property of the game.
+#[derive(Default, Record)]
+struct PropertyEntry {
+    /// The kind of its values. Without it, or with `null`, that of the keys.
+    #[field(KIND)]
+    kind: Option<Kind>,
+}
+
+/// A component of the game.
+#[derive(Default, Record)]
+struct ComponentEntry {}
+
+/// A kind of track that the game adds.
+#[derive(Default, Record)]
+struct TrackEntry {
+    /// A JSON Schema of its own fields.
+    #[field(SCHEMA, lenient, default)]
+    schema: Value,
+}
+
+const SCHEMA: Custom<Value> = Custom {
+    read: |json| check_schema(json).map(|()| json.to_value()),
+    schema: |_| json!({ "anyOf": [{ "type": "object" }, { "type": "boolean" }] }),
+    write: |_| None,
+};
+const KIND: Custom<Kind> = Custom {
+    read: |json| json.word(&KINDS),
+    schema: |_| json!({ "enum": Vec::from_iter(KINDS.map(|it| Some(it.0)).into_iter().chain([None])) }),
+    write: |_| None,
+};
+
+/// A list of names or of objects that have a `name`, or else a map from names to objects.
+struct Section;
+
+impl<'a, T: Default + Record<'a>> Codec<'a, Named<T>> for Section {
+    fn read(&self, json: Json<'a>) -> Result<Named<T>, Diagnostic> {
+        Ok(entries(json))
+    }
+
+    fn schema(&self, all: &mut Definitions) -> Value {
+        let entry =
+            format::define(all, T::NAME, |all| merge(NamedEntry::describe(all), T::describe(all)));
+        let listed =
+            [json!({ "type": "string" }), merge(entry.clone(), json!({ "required": ["name"] }))];
+        json!({ "anyOf": [format::list_of(json!({ "anyOf": listed })), format::map_of(entry)] })
+    }
 }
 
 impl Asset for Manifest {
@@ -125,33 +240,26 @@ impl Asset for Manifest {
     const SUFFIX: &'static str = FILE_NAME;
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let is_list = |root: Json<'_>| Ok(root.list().is_ok().then(|| entries(root, read_action)));
+        let is_list = |root: Json<'_>| Ok(root.list().is_ok().then(|| entries(root)));
         let (source, mut warnings) = (Source::decode(loader.path(), bytes)?, Vec::new());
         if let Some(actions) = parse_json(&source, &mut warnings, is_list)? {
             warnings.into_iter().for_each(|fault| loader.warn(fault));
-            let (properties, components, tracks) = Default::default();
-            return Ok(Self { actions, properties, components, tracks });
+            return Ok(Self { actions, ..Self::default() });
         }
-        loader.read_json(bytes, |file, _| {
-            let kind = |it: &mut Fields<'_>| it.json("kind").map(|it| it.word(&KINDS)).transpose();
-            Ok(Self {
-                actions: section(file, "actions", read_action),
-                properties: section(file, "properties", kind),
-                components: section(file, "components", |_| Ok(())),
-                tracks: section(file, "tracks", |_| Ok(())),
-            })
-        })
+        loader.read_json(bytes, |file, _| Self::from_fields(file))
+    }
+
+    /// The file may also be just the list of actions.
+    fn describe(_: &World, all: &mut Definitions) -> Value {
+        let whole = format::define(all, Self::NAME, |all| {
+            merge(Header::describe(all), <Self as Record>::describe(all))
+        });
+        let actions = Codec::<Named<ActionEntry>>::schema(&Section, all)["anyOf"][0].take();
+        json!({ "description": all[Self::NAME]["description"], "anyOf": [whole, actions] })
     }
 }
 
-type Read<T> = fn(&mut Fields<'_>) -> Result<T, Diagnostic>;
-
-fn section<T: Default>(file: &mut Fields<'_>, key: &'static str, read: Read<T>) -> Named<T> {
-    file.json(key).map(|json| entries(json, read)).unwrap_or_default()
-}
-
-/// Reads a list of names or of objects that have a `name`, or else a map from names to objects.
-fn entries<T: Default>(json: Json<'_>, read: Read<T>) -> Named<T> {
+fn entries<'a, T: Default + Record<'a>>(json: Json<'a>) -> Named<T> {
     let written: Vec<_> = match (json.list(), json.entries()) {
         (Ok(list), _) => list.map(|entry| (None, entry)).collect(),
         (_, Ok(map)) => map.map(|(name, entry)| (Some(name), entry)).collect(),
@@ -161,13 +269,13 @@ fn entries<T: Default>(json: Json<'_>, read: Read<T>) -> Named<T> {
         }
     };
     let mut seen = rustc_hash::FxHashSet::default();
-    let mut read_entry = |key: Option<&str>, entry: Json<'_>| {
+    let mut read_entry = |key: Option<&str>, entry: Json<'a>| {
         let (name, details) = match (key, entry.as_str()) {
             (None, Some(name)) => (name.to_owned(), T::default()),
             _ => entry.object(|fields| {
-                fields.allow(&["name", "description"]);
+                NamedEntry::from_fields(fields)?;
                 let name = key.map_or_else(|| fields.need("name"), |key| Ok(key.to_owned()))?;
-                Ok((name, read(fields)?))
+                Ok((name, T::from_fields(fields)?))
             })?,
         };
         match seen.insert(name.clone()) {
@@ -179,11 +287,6 @@ fn entries<T: Default>(json: Json<'_>, read: Read<T>) -> Named<T> {
     let leave_out = |fault: Diagnostic| json.report(fault.with_outcome("this entry is left out"));
     let read = |(key, entry)| read_entry(key, entry).map_err(leave_out).ok();
     written.into_iter().filter_map(read).collect()
-}
-
-fn read_action(action: &mut Fields<'_>) -> Result<(bool, Value), Diagnostic> {
-    let schema = action.lenient_with("params", |json| check_schema(json).map(|()| json.to_value()));
-    Ok((action.get_or("lasting", false)?, schema.unwrap_or_else(|| json!({}))))
 }
 
 /// Catches the slips that would make a schema check nothing.
@@ -206,6 +309,7 @@ fn check_schema(schema: Json<'_>) -> Result<(), Diagnostic> {
             }
             "required" | "enum" => drop(value.list()?),
             "title" | "description" | "default" | "const" | "format" => {}
+            _ if key.starts_with("x-") => {}
             _ if value.word(&types).is_ok() => {
                 let help = format!(r#"a field is `"properties": {{ "{key}": {{ "type": … }} }}`"#);
                 return Err(value

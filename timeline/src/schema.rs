@@ -13,28 +13,25 @@
 //! references. A schema describes the tidy way to write a file. The readers forgive more, such as
 //! a number in quotes.
 
-// The types in these modules are never made. They are there to be described.
-#![allow(dead_code, private_interfaces, clippy::large_enum_variant)]
-
-mod actions;
-mod cinema;
-mod control;
-mod entities;
-mod files;
-mod flow;
 mod game;
-mod looks;
-mod particles;
-mod script;
-mod tidy;
 mod tracks;
-mod values;
 
 use std::path::Path;
 
-use cueline_engine::World;
-use schemars::generate::SchemaSettings;
-use serde_json::Value;
+use cueline_engine::animation::KeyframeClip;
+use cueline_engine::assets::Asset;
+use cueline_engine::format::derive::merge;
+use cueline_engine::format::{Definitions, Header, Record};
+use cueline_engine::scene::{Prefab, Scene};
+use cueline_engine::{App, World};
+use serde_json::{Value, json};
+
+pub(crate) use self::tracks::built_in_styles;
+pub use self::tracks::{TrackStyle, track_styles};
+use crate::effects::EffectFile;
+use crate::manifest::{self, Manifest};
+use crate::unattended::Script;
+use crate::{Strings, Timeline};
 
 /// A kind of JSON file that Cueline reads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -98,14 +95,14 @@ impl FileKind {
     /// A component, property or kind of track that is not built in is taken to be the game's,
     /// unless it looks like a slip for one that is.
     pub fn schema(self) -> Value {
-        game::complete(self.described(), None)
+        self.describe(None)
     }
 
     /// Its JSON Schema for one game. It knows the actions, properties, components and kinds of
-    /// track that `world` has, from code or from [`manifest::read`](crate::manifest::read), and
+    /// track that `world` has, from code or from [`manifest::read`], and
     /// accepts no others of the last three.
     pub fn schema_for(self, world: &World) -> Value {
-        game::complete(self.described(), Some(world))
+        self.describe(Some(world))
     }
 
     fn words(self) -> (&'static str, &'static str) {
@@ -116,37 +113,47 @@ impl FileKind {
             Self::Effect => ("effect", "*.effect.json"),
             Self::Clip => ("clip", "*.anim.json"),
             Self::Strings => ("strings", "*.strings.json"),
-            Self::Actions => ("actions", crate::manifest::FILE_NAME),
+            Self::Actions => ("actions", manifest::FILE_NAME),
             Self::Assets => ("assets", "assets.json"),
             Self::Script => ("script", "*.script.json"),
         }
     }
 
-    /// What the types say, before the names that are registered at run time are added.
-    fn described(self) -> Value {
-        let mut generator = SchemaSettings::draft2020_12().into_generator();
-        if matches!(self, Self::Timeline | Self::Effect) {
-            actions::define_params(&mut generator);
+    fn describe(self, game: Option<&World>) -> Value {
+        let mut app = App::new();
+        crate::install(&mut app);
+        let (world, mut all) = (app.world_mut(), Definitions::new());
+        for (name, kind) in game.into_iter().flat_map(World::property_kinds) {
+            world.add_stand_in_property(name, kind);
         }
-        let mut schema = match self {
-            Self::Timeline => generator.into_root_schema_for::<files::TimelineFile>(),
-            Self::Scene => generator.into_root_schema_for::<files::SceneFile>(),
-            Self::Prefab => generator.into_root_schema_for::<files::PrefabFile>(),
-            Self::Effect => generator.into_root_schema_for::<files::EffectFile>(),
-            Self::Clip => generator.into_root_schema_for::<files::ClipFile>(),
-            Self::Strings => generator.into_root_schema_for::<files::StringsFile>(),
-            Self::Actions => generator.into_root_schema_for::<actions::ActionsFile>(),
-            Self::Assets => generator.into_root_schema_for::<files::AssetsFile>(),
-            Self::Script => generator.into_root_schema_for::<script::ScriptFile>(),
+        let header = Header::describe(&mut all);
+        let own = match self {
+            Self::Timeline => merge(header, Timeline::describe(world, &mut all)),
+            Self::Scene => merge(header, Scene::describe(world, &mut all)),
+            Self::Prefab => merge(header, Prefab::describe(world, &mut all)),
+            Self::Effect => merge(header, EffectFile::describe(world, &mut all)),
+            Self::Clip => merge(header, KeyframeClip::describe(world, &mut all)),
+            Self::Strings => merge(header, Strings::describe(world, &mut all)),
+            Self::Actions => <Manifest as Asset>::describe(world, &mut all),
+            Self::Script => Script::describe(&mut all),
+            Self::Assets => json!({
+                "description": "Paths from the project folder, by the ids that other files use for them.",
+                "type": "object",
+                "properties": { "$schema": header["properties"]["$schema"], "version": header["properties"]["version"] },
+                "additionalProperties": { "type": "string" },
+            }),
         };
-        tidy::apply(&mut schema);
-        schema.insert("title".into(), format!("Cueline {}", self.name()).into());
+        game::complete(&mut all, world, game.map(manifest::to_json).as_ref());
         // A person who opens the file should first see what it is.
-        let first = ["$schema", "title", "description"];
-        let mut entries = Vec::from_iter(std::mem::take(schema.ensure_object()));
-        entries.sort_by_key(|(key, _)| {
-            (key == "$defs", first.iter().position(|it| it == key).unwrap_or(first.len()))
+        let mut schema = json!({
+            "$schema": "https://json-schema.org/draft/2020-12/schema",
+            "title": format!("Cueline {}", self.name()),
+            "description": null,
         });
-        entries.into_iter().collect()
+        own.as_object().into_iter().flatten().for_each(|(key, it)| schema[key] = it.clone());
+        if !all.is_empty() {
+            schema["$defs"] = all.into();
+        }
+        schema
     }
 }

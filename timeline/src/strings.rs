@@ -4,8 +4,9 @@ mod language;
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{Asset, Fields, Handle, Json, Loader, Place};
+use cueline_engine::assets::{Asset, Handle, Json, Loader, Place};
 use cueline_engine::audio::{Playback, Sound};
+use cueline_engine::format::{self, Definitions, Record, Schema, map_of};
 use cueline_engine::{Diagnostic, Time, World};
 use rustc_hash::FxHashMap;
 
@@ -54,10 +55,31 @@ pub(crate) struct Recording {
     pub place: Place,
 }
 
+/// What is said, and by whom.
+#[derive(Record)]
+#[record(short = "text")]
+pub(crate) struct WordingFormat<'a> {
+    /// Who says it.
+    speaker: Option<Arc<str>>,
+    /// The words, as plain text.
+    text: Option<Arc<str>>,
+    /// A recording, played on the `voice` bus.
+    #[field(format::SOUND)]
+    voice: Option<Json<'a>>,
+}
+
+/// Translations of lines, options and titles.
+#[derive(Record)]
+struct StringsFormat<'a> {
+    /// For each language, such as `fr` or `pt-BR`, its entries by id.
+    #[field(Schema(|all| map_of(map_of(format::schema_of::<WordingFormat<'_>>(all)))))]
+    languages: Json<'a>,
+}
+
 impl Wording {
-    pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let (text, speaker) = (fields.get("text")?, fields.get("speaker")?);
-        let voice = fields.json("voice").filter(|voice| voice.as_str().map(str::trim) != Some(""));
+    pub fn read(written: WordingFormat<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        let WordingFormat { speaker, text, voice } = written;
+        let voice = voice.filter(|voice| voice.as_str().map(str::trim) != Some(""));
         let voice = voice.map(|voice| Recording::read(voice, loader)).transpose()?;
         Ok(Self { text, speaker, voice: voice.flatten().map(Arc::new) })
     }
@@ -110,10 +132,7 @@ impl Strings {
         let mut entries = FxHashMap::default();
         let left_out = |fault: Diagnostic| table.report(fault.with_outcome("it is left out"));
         for (id, entry) in table.entries().map_err(left_out).into_iter().flatten() {
-            let wording = match entry.as_str() {
-                Some(text) => Ok(Wording { text: Some(text.into()), ..Wording::default() }),
-                None => entry.object(|fields| Wording::read(fields, loader)),
-            };
+            let wording = entry.read().and_then(|it| Wording::read(it, loader));
             if wording
                 .map(Entry::new)
                 .map_err(left_out)
@@ -135,11 +154,16 @@ impl Asset for Strings {
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            let tables = fields.need::<Json<'_>>("languages")?.entries()?.map(|(name, table)| {
-                Table { name: name.into(), entries: Self::read_language(table, loader) }
-            });
+            let tables =
+                StringsFormat::from_fields(fields)?.languages.entries()?.map(|(name, table)| {
+                    Table { name: name.into(), entries: Self::read_language(table, loader) }
+                });
             Ok(Self { languages: tables.collect() })
         })
+    }
+
+    fn describe(_: &World, definitions: &mut Definitions) -> serde_json::Value {
+        StringsFormat::describe(definitions)
     }
 }
 

@@ -7,6 +7,7 @@ mod activation;
 pub(crate) mod animation;
 mod audio;
 mod blend;
+mod built_in;
 pub(crate) mod camera;
 mod control;
 pub(crate) mod dialogue;
@@ -15,41 +16,17 @@ mod property;
 pub(crate) mod screen;
 mod signal;
 
-use cueline_engine::{App, World};
+use cueline_engine::World;
 
+use self::built_in::{BuiltIn, built_in, track_builder};
+use crate::compile::TrackKinds;
 pub use crate::compile::{
     ActiveItem, Check, Claim, Driver, Drives, ItemKey, Passage, Playhead, Playheads, Point,
     Sampling, Schedule, Span, Track, TrackContext, item_event,
 };
-use crate::compile::{TrackKinds, read_range};
 
-/// Every built-in kind. Each may use what the late passes of those before it have done.
-pub(crate) const BUILT_IN: [BuiltIn; 10] = [
-    activation::KIND,
-    animation::KIND,
-    audio::KIND,
-    camera::KIND,
-    control::KIND,
-    dialogue::KIND,
-    flow::KIND,
-    property::KIND,
-    screen::KIND,
-    signal::KIND,
-];
-
-/// A kind of track that every world has.
-pub(crate) struct BuiltIn {
-    pub name: &'static str,
-    register: fn(&mut TrackKinds, &str),
-    /// Adds its systems, and opts its state in to snapshots.
-    pub install: fn(&mut App),
-}
-
-impl BuiltIn {
-    const fn new<T: Track>(name: &'static str) -> Self {
-        Self { name, register: TrackKinds::add::<T>, install: |_| {} }
-    }
-}
+// Each may use what the late passes of those before it have done.
+built_in!(activation, animation, audio, camera, control, dialogue, flow, property, screen, signal);
 
 /// The kinds that a world knows. The built-in ones are there even if nothing has been installed.
 pub(crate) fn kinds(world: &mut World) -> &mut TrackKinds {

@@ -6,11 +6,12 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::clip_set::{AnimatorSpec, refresh_clip_sets};
+use super::clip_set::refresh_clip_sets;
 use super::own_clips::{OwnClips, PlayOptions};
 use super::skeleton::PoseStorage;
 use super::{ClipSet, KeyframeClip, Pose, PoseSample, Skeleton};
 use crate::actions::Action;
+use crate::format::{self, Record};
 use crate::properties::{Kind, Property, Storage, Value};
 use crate::time::{Clock, MAX_SPEED};
 use crate::{Diagnostic, Time, World, seconds};
@@ -250,11 +251,21 @@ impl Storage for DrivenStorage {
     }
 }
 
-#[derive(Deserialize)]
+/// Starts a clip on the target's animator.
+#[derive(Deserialize, Record)]
+#[record(serde, name = "PlayClipParams")]
 struct PlayClip {
+    /// The clip to play.
+    #[field(format::CLIP)]
     clip: String,
+    /// Seconds of fade into it. Without it, the clip's `fadeDuration`.
+    #[field(format::LENGTH, as = Time)]
     fade: Option<f64>,
+    /// Its rate.
+    #[field(format::SPEED, default = 1.0)]
     speed: Option<f64>,
+    /// Whether it starts again if it is already playing.
+    #[field(default = true)]
     restart: Option<bool>,
 }
 
@@ -275,7 +286,8 @@ pub(crate) fn install(world: &mut World) {
     });
     world.assets.on_change.push(refresh_clip_sets);
     world.component_readers.add_group(
-        AnimatorSpec::read,
+        super::animator_format::read,
+        super::animator_format::Animated::describe,
         [
             ("animator", |ecs, entity| ecs.satisfies::<&Animator>(entity)),
             ("model", |ecs, entity| ecs.satisfies::<&Skeleton>(entity)),
@@ -287,7 +299,7 @@ pub(crate) fn install(world: &mut World) {
     world.save_part("@rigs", super::saved_rigs::SavedRigs);
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));
     world.properties.define(POSE, Some(Kind::Pose), Arc::new(PoseStorage));
-    let play_clip = Action::typed("engine.playClip", |call, params: PlayClip| {
+    let play_clip = Action::described("engine.playClip", |call, params: PlayClip| {
         if let Err(fault) = call.world.play_clip_with(call.target, &params.clip, params.options()) {
             call.fail(fault.message());
         }

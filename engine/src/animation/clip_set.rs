@@ -1,4 +1,4 @@
-//! An animator's clips: reading them from a file, and sharing them between entities.
+//! An animator's clips: gathering them, and sharing them between entities.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use super::retarget::{self, Fitted};
 use super::skeletal_clip::SkeletalClip;
 use super::sprite_clip::SpriteClip;
 use super::{Animator, KeyframeClip, Model, Skeleton};
-use crate::assets::{Fields, Handle, Json, Length, Loader, Place, first_few};
+use crate::assets::{Handle, Place, first_few};
 use crate::scene::Blueprint;
 use crate::sprite::Sprite;
 use crate::{Diagnostic, Time, World};
@@ -105,7 +105,7 @@ impl ClipSet {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-enum EntrySource {
+pub(super) enum EntrySource {
     File(Handle<KeyframeClip>),
     /// By its name in the entity's model.
     Model(Arc<str>),
@@ -115,21 +115,21 @@ enum EntrySource {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Entry {
-    name: Arc<str>,
-    source: EntrySource,
-    looping: Option<bool>,
-    fade: Option<Time>,
+pub(super) struct Entry {
+    pub name: Arc<str>,
+    pub source: EntrySource,
+    pub looping: Option<bool>,
+    pub fade: Option<Time>,
 }
 
 /// What an entity's `model` and `animator` say, from which its clip set is made.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct AnimatorSpec {
-    model: Option<Handle<Model>>,
+pub(super) struct AnimatorSpec {
+    pub model: Option<Handle<Model>>,
     /// The other models whose clips it takes.
-    lenders: Vec<Handle<Model>>,
-    entries: Vec<Entry>,
-    fade: Time,
+    pub lenders: Vec<Handle<Model>>,
+    pub entries: Vec<Entry>,
+    pub fade: Time,
 }
 
 #[derive(Default)]
@@ -152,34 +152,14 @@ pub(crate) fn refresh_clip_sets(world: &mut World) {
 }
 
 impl AnimatorSpec {
-    pub fn read(entity: &mut Fields<'_>, loader: &mut Loader<'_>) -> Option<Blueprint> {
-        let (model, animator) = (entity.json("model"), entity.json("animator"));
-        let place = animator.or(model)?.place();
-        let mut spec =
-            Self { model: model.and_then(|reference| loader.refer(reference)), ..Self::default() };
-        let mut play: Option<Arc<str>> = None;
-        entity.lenient_with("animator", |json| {
-            json.object(|animator| {
-                spec.entries = animator
-                    .items("clips", |entry| Entry::read(entry, model, loader))
-                    .into_iter()
-                    .flatten()
-                    .collect();
-                if let Some(json) = animator.json("clipsFrom") {
-                    let files = json.list().map_or_else(|_| vec![json], Iterator::collect);
-                    spec.lenders = files.into_iter().filter_map(|it| loader.refer(it)).collect();
-                }
-                spec.fade = animator.lenient::<Length>("fadeDuration").unwrap_or_default().0;
-                play = animator.lenient("play").filter(|name: &Arc<str>| !name.is_empty());
-                Ok(())
-            })
-        });
-        Some(Blueprint::new(move |builder, world| {
-            let mut animator = Animator::new(spec.shared_clips(world, &place));
+    /// Gives each entity its animator and its skeleton, and starts the clip to `play`.
+    pub fn blueprint(self, play: Option<Arc<str>>, place: Place) -> Blueprint {
+        Blueprint::new(move |builder, world| {
+            let mut animator = Animator::new(self.shared_clips(world, &place));
             if let Some(Err(fault)) = play.as_ref().map(|name| animator.play(name, world.clock())) {
                 world.diagnostics.report(fault.at(place.clone()));
             }
-            for entry in &spec.entries {
+            for entry in &self.entries {
                 if let EntrySource::Frames(clip) = &entry.source
                     && let Some(fault) = clip.check(&entry.name, builder.get::<&Sprite>())
                 {
@@ -187,10 +167,10 @@ impl AnimatorSpec {
                 }
             }
             builder.add(animator);
-            if let Some(model) = spec.model.as_ref().and_then(|model| world.assets.get(model)) {
+            if let Some(model) = self.model.as_ref().and_then(|model| world.assets.get(model)) {
                 builder.add(Skeleton::new(model));
             }
-        }))
+        })
     }
 
     fn shared_clips(&self, world: &mut World, place: &Place) -> Arc<ClipSet> {
@@ -276,42 +256,5 @@ impl AnimatorSpec {
         }
         faults.into_iter().for_each(|fault| world.diagnostics.report(fault.at(place.clone())));
         set
-    }
-}
-
-impl Entry {
-    fn read(
-        entry: &mut Fields<'_>,
-        model: Option<Json<'_>>,
-        loader: &mut Loader<'_>,
-    ) -> Result<Option<Self>, Diagnostic> {
-        entry.allow(&["id"]);
-        let name: Arc<str> = entry.need("name")?;
-        let (looping, fade) =
-            (entry.get("loop")?, entry.get::<Length>("fadeDuration")?.map(|length| length.0));
-        let model = model.and_then(Json::as_str);
-        if let Some(frames) = entry.json("frames") {
-            let source = EntrySource::Frames(SpriteClip::read(frames, entry)?);
-            // Frames cannot be mixed, so the animator's fade would only delay the change.
-            return Ok(Some(Self { name, source, looping, fade: fade.or(Some(Time::ZERO)) }));
-        }
-        let take: Option<Arc<str>> = entry.get("take")?;
-        let is_model = |file: &str| {
-            let suffix = file.rsplit('.').next().unwrap_or_default();
-            take.is_some() || ["glb", "gltf"].iter().any(|it| it.eq_ignore_ascii_case(suffix))
-        };
-        let wanted = take.clone().unwrap_or_else(|| name.clone());
-        let source = match entry.json("clip") {
-            None => Some(EntrySource::Model(wanted)),
-            Some(clip) => match clip.read::<&str>()? {
-                number if number.starts_with('#') => Some(EntrySource::Model(number.into())),
-                file if Some(file) == model => Some(EntrySource::Model(wanted)),
-                file if is_model(file) => {
-                    loader.refer(clip).map(|it| EntrySource::OtherModel(it, wanted))
-                }
-                _ => loader.refer(clip).map(EntrySource::File),
-            },
-        };
-        Ok(source.map(|source| Self { name, source, looping, fade }))
     }
 }

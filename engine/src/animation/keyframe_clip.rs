@@ -2,10 +2,13 @@
 
 use std::sync::Arc;
 
-use super::keyframe_curve::KeyframeCurve;
-use crate::assets::{Asset, Fields, Json, Length, Loader};
+use serde_json::json;
+
+use super::keyframe_curve::{CurveKeys, KeyframeCurve};
+use crate::assets::{Asset, Json, Loader};
+use crate::format::{self, Definitions, Items, Record, Schema};
 use crate::properties::{Property, Value};
-use crate::{Diagnostic, Time};
+use crate::{Diagnostic, Time, World};
 
 /// A `*.anim.json` file: curves for fields of an entity and of those below it.
 #[derive(Debug)]
@@ -71,18 +74,12 @@ impl ClipChannel {
         self.property.change_within(whole, |part| self.curve.write(time, self.scale, part));
     }
 
-    fn read(track: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Option<Self>, Diagnostic> {
-        track.allow(&["id"]);
-        let path = track
-            .get_or("path", "")?
-            .split(['/', '\\'])
-            .filter(|name| !name.is_empty())
-            .collect::<Vec<_>>()
-            .join("/");
-        let component: &str = track.need("trait")?;
-        let field: Json<'_> = track.need("field")?;
-        let (name, scale) = property_name(component, field.read()?);
-        let Some(curve) = KeyframeCurve::read(track)? else { return Ok(None) };
+    fn read(curve: CurveFormat<'_>, loader: &mut Loader<'_>) -> Result<Option<Self>, Diagnostic> {
+        let CurveFormat { path, r#trait, field, keys, .. } = curve;
+        let path =
+            Vec::from_iter(path.split(['/', '\\']).filter(|name| !name.is_empty())).join("/");
+        let (name, scale) = property_name(r#trait, field.read()?);
+        let Some(curve) = KeyframeCurve::new(keys) else { return Ok(None) };
         let property = loader.world().property(&name).map_err(|fault| fault.at(field.place()))?;
         if let Some(kind) = property.kind().filter(|&kind| !curve.fits(kind)) {
             return Err(field.fault(format!(
@@ -118,23 +115,63 @@ impl Asset for KeyframeClip {
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            fields.allow(&["frameRate", "loop"]);
-            if let Some(deform) = fields
-                .json("deformTracks")
-                .filter(|json| json.list().map_or(true, |list| list.len() > 0))
+            let ClipFormat { duration: written, tracks, deform_tracks, .. } =
+                Record::from_fields(fields)?;
+            if let Some(deform) =
+                deform_tracks.filter(|it| it.list().map_or(true, |it| it.len() > 0))
             {
                 deform.report(deform.fault("`deformTracks` are not played"));
             }
-            let written = fields.lenient("duration").map(|Length(length)| length);
-            let mut channels: Vec<_> = fields
-                .items("tracks", |track| ClipChannel::read(track, loader))
-                .into_iter()
-                .flatten()
-                .collect();
+            let channels = tracks.read(|curve, _| ClipChannel::read(curve, loader));
+            let mut channels: Vec<_> = channels.into_iter().flatten().collect();
             channels.sort_by_key(|channel| (channel.path.clone(), channel.property.id()));
             let last_key = channels.iter().map(|channel| channel.curve.last_time()).max();
             let duration = written.or(last_key.filter(|&time| time > Time::ZERO));
             Ok(Self { duration: duration.unwrap_or(Time::SECOND), channels })
         })
     }
+
+    fn describe(_: &World, definitions: &mut Definitions) -> serde_json::Value {
+        ClipFormat::describe(definitions)
+    }
+}
+
+/// A keyframe clip: curves that an animator plays.
+#[derive(Record)]
+#[record(lenient)]
+struct ClipFormat<'a> {
+    /// Its length in seconds. Without it, it ends at its last key.
+    #[field(format::LENGTH)]
+    duration: Option<Time>,
+    /// For tools. Playback ignores it.
+    _frame_rate: Option<f64>,
+    /// Has no effect: the block or the animator's entry decides looping.
+    _loop: Option<bool>,
+    /// One curve for each field that it moves.
+    tracks: Items<'a, CurveFormat<'a>>,
+    /// These are not played.
+    #[field(Schema(|_| json!({ "type": "array" })))]
+    deform_tracks: Option<Json<'a>>,
+}
+
+/// The keys of one field.
+#[derive(Record)]
+struct CurveFormat<'a> {
+    /// Identifies it to tools.
+    _id: Option<String>,
+    /// The entity to move, from the animator's.
+    #[field(format::TARGET, default)]
+    path: &'a str,
+    /// The first part of the property's name.
+    #[field(Schema(|_| examples(&["Transform", "values", "light", "material", "sprite"])))]
+    r#trait: &'a str,
+    /// The rest of the property's name. A transform's `rx`, `ry` and `rz` are in radians.
+    #[field(Schema(|_| examples(&["x", "y", "z", "rx", "ry", "rz", "sx", "sy", "sz"])))]
+    field: Json<'a>,
+    #[field(flatten)]
+    keys: CurveKeys<'a>,
+}
+
+fn examples(words: &[&str]) -> serde_json::Value {
+    json!({ "type": "string", "examples": words })
 }

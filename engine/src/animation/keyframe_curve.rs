@@ -1,9 +1,9 @@
 //! Reading and sampling the keys of one track of a `*.anim.json`.
 
-use crate::assets::{Fields, Json};
+use crate::Time;
+use crate::format::{self, Custom, Items, Record};
 use crate::properties::bezier::{bezier, parameter_at};
 use crate::properties::{Color, Kind, Value};
-use crate::{Diagnostic, Time};
 
 /// What the numbers in a keyframe track's keys stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,38 +38,65 @@ enum TangentMode {
     Constant,
 }
 
-/// A key as its file has it.
-struct WrittenKey {
+/// A value on a curve, with its Bézier handles.
+#[derive(Record)]
+struct CurveKey {
+    /// Identifies it to tools.
+    _id: Option<String>,
+    /// Its time.
+    #[field(key = "t")]
     time: Time,
+    /// Its value.
+    #[field(NUMBER_OR_FLAG, key = "v")]
     value: f64,
-    arriving: (Option<f64>, f64),
-    leaving: (Option<f64>, f64),
+    /// The slope at which the curve arrives, in units a second. Without it, `tangentMode` decides.
+    in_tangent: Option<f64>,
+    /// The slope at which the curve leaves, in units a second. Without it, `tangentMode` decides.
+    out_tangent: Option<f64>,
+    /// The arriving handle's reach, as a share of the segment.
+    #[field(default = 1.0 / 3.0)]
+    in_weight: f64,
+    /// The leaving handle's reach, as a share of the segment.
+    #[field(default = 1.0 / 3.0)]
+    out_weight: f64,
+    /// Gives the tangents that are not written: flat, smooth or straight. `constant` holds until
+    /// the next key.
+    #[field(MODES, key = "tangentMode", default = TangentMode::Free)]
     mode: TangentMode,
+    /// For tools: whether the two handles move apart.
+    _broken: Option<bool>,
 }
 
-impl WrittenKey {
-    fn read(key: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let mut handle = |tangent, weight| -> Result<_, Diagnostic> {
-            Ok((key.get(tangent)?, key.get_or(weight, 1.0 / 3.0f64)?.clamp(0.0, 0.999)))
-        };
-        let (arriving, leaving) =
-            (handle("inTangent", "inWeight")?, handle("outTangent", "outWeight")?);
-        let modes = [
-            ("free", TangentMode::Free),
-            ("auto", TangentMode::Auto),
-            ("linear", TangentMode::Linear),
-            ("constant", TangentMode::Constant),
-        ];
-        let mode = key.word("tangentMode", &modes)?;
-        key.allow(&["broken", "id"]);
-        let value: Json<'_> = key.need("v")?;
-        let value = value
-            .read::<bool>()
-            .map(f64::from)
-            .or_else(|_| value.read::<f32>().and(value.read()))?;
-        Ok(Self { time: key.need("t")?, value, arriving, leaving, mode })
-    }
+const MODES: [(&str, TangentMode); 4] = [
+    ("free", TangentMode::Free),
+    ("auto", TangentMode::Auto),
+    ("linear", TangentMode::Linear),
+    ("constant", TangentMode::Constant),
+];
+const MEANINGS: [(&str, Meaning); 4] = [
+    ("number", Meaning::Number),
+    ("color", Meaning::Color),
+    ("boolean", Meaning::Choice),
+    ("enum", Meaning::Choice),
+];
+const NUMBER_OR_FLAG: Custom<f64> = Custom {
+    read: |json| {
+        json.read::<bool>().map(f64::from).or_else(|_| json.read::<f32>().and(json.read()))
+    },
+    schema: |_| serde_json::json!({ "anyOf": [{ "type": "number" }, { "type": "boolean" }] }),
+    write: |_| None,
+};
 
+#[derive(Record)]
+pub(super) struct CurveKeys<'a> {
+    /// What the values mean. A colour is 0xRRGGBB as a number.
+    #[field(MEANINGS, key = "type", default = Meaning::Number)]
+    meaning: Meaning,
+    /// Its values over time.
+    keys: Items<'a, CurveKey>,
+}
+
+impl CurveKey {
     /// The key with both its tangents, given its neighbours.
     fn between(&self, before: Option<&Self>, after: Option<&Self>) -> Keyframe {
         let slope = |from: &Self, to: &Self| {
@@ -92,8 +119,8 @@ impl WrittenKey {
         Keyframe {
             time: self.time,
             value: self.value,
-            arriving: (self.arriving.0.unwrap_or(arriving), self.arriving.1),
-            leaving: (self.leaving.0.unwrap_or(leaving), self.leaving.1),
+            arriving: (self.in_tangent.unwrap_or(arriving), self.in_weight.clamp(0.0, 0.999)),
+            leaving: (self.out_tangent.unwrap_or(leaving), self.out_weight.clamp(0.0, 0.999)),
             holds: self.mode == TangentMode::Constant,
         }
     }
@@ -108,21 +135,14 @@ pub(super) struct KeyframeCurve {
 
 impl KeyframeCurve {
     /// `None` for a track with no keys.
-    pub fn read(track: &mut Fields<'_>) -> Result<Option<Self>, Diagnostic> {
-        let meanings = [
-            ("number", Meaning::Number),
-            ("color", Meaning::Color),
-            ("boolean", Meaning::Choice),
-            ("enum", Meaning::Choice),
-        ];
-        let meaning = track.word("type", &meanings)?;
-        let mut written = track.items("keys", WrittenKey::read);
+    pub fn new(CurveKeys { meaning, keys }: CurveKeys<'_>) -> Option<Self> {
+        let mut written = keys.read(|key, _| Ok(key));
         written.sort_by_key(|key| key.time);
-        let finished = |(index, key): (usize, &WrittenKey)| {
+        let finished = |(index, key): (usize, &CurveKey)| {
             key.between(index.checked_sub(1).map(|before| &written[before]), written.get(index + 1))
         };
         let keys: Vec<_> = written.iter().enumerate().map(finished).collect();
-        Ok((!keys.is_empty()).then_some(Self { meaning, keys }))
+        (!keys.is_empty()).then_some(Self { meaning, keys })
     }
 
     /// The time of its last key.

@@ -3,12 +3,8 @@
 use std::sync::Arc;
 
 use super::KeyframeClip;
-use crate::assets::ranges::{whole, within};
-use crate::assets::{Fields, Json};
 use crate::sprite::Sprite;
 use crate::{Diagnostic, Time, World, seconds};
-
-const LAST_FRAME: u32 = 256 * 256 - 1;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) struct SpriteClip {
@@ -18,23 +14,10 @@ pub(super) struct SpriteClip {
 }
 
 impl SpriteClip {
-    pub fn read(frames: Json<'_>, entry: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let frame = |json: Json<'_>| whole(json, 0..=LAST_FRAME);
-        let shown: Vec<u32> = match frames.list() {
-            Ok(list) => list.map(frame).collect::<Result<_, _>>()?,
-            Err(_) if frames.entries().is_ok() => frames.object(|run| {
-                let (from, to) = (frame(run.need("from")?)?, frame(run.need("to")?)?);
-                Ok(if from <= to { (from..=to).collect() } else { (to..=from).rev().collect() })
-            })?,
-            Err(_) => Vec::new(),
-        };
-        if !(1..=LAST_FRAME as usize + 1).contains(&shown.len()) {
-            return Err(frames.expected("a list of 1 to 65,536 frames, or `{from, to}`"));
-        }
-        let rate = f64::from(entry.json("fps").map_or(Ok(12.0), within(0.01..=1000.0f32))?);
+    pub fn new(shown: &[u32], rate: f64) -> Self {
         let start = |index: usize| seconds(index as f64 / rate);
         let frames = shown.iter().enumerate().map(|(index, &frame)| (start(index), frame));
-        Ok(Self { frames: frames.collect(), duration: start(shown.len()) })
+        Self { frames: frames.collect(), duration: start(shown.len()) }
     }
 
     pub fn to_keyframes(&self, world: &World) -> KeyframeClip {

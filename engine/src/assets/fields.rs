@@ -1,6 +1,6 @@
 //! Reading an object field by field, and reporting the fields that nobody asked for.
 
-use jsonc_parser::ast::{Object, ObjectProp};
+use jsonc_parser::ast::ObjectProp;
 use smallvec::SmallVec;
 
 use super::{Diagnostic, FromJson, Json, Place, closest};
@@ -9,7 +9,9 @@ use super::{Diagnostic, FromJson, Json, Place, closest};
 /// one is reported with what was likely meant. A field that is `null` counts as absent.
 pub struct Fields<'a> {
     json: Json<'a>,
-    object: &'a Object<'a>,
+    fields: &'a [ObjectProp<'a>],
+    /// The one field of a value that stands for an object.
+    short: Option<&'static str>,
     asked: SmallVec<[&'a str; 16]>,
     accepts_any: bool,
     /// What else an unknown field may have been meant as.
@@ -17,8 +19,13 @@ pub struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub(super) fn new(json: Json<'a>, object: &'a Object<'a>) -> Self {
-        Self { json, object, asked: SmallVec::new(), accepts_any: false, advice: None }
+    pub(super) fn new(json: Json<'a>, fields: &'a [ObjectProp<'a>]) -> Self {
+        Self { json, fields, short: None, asked: SmallVec::new(), accepts_any: false, advice: None }
+    }
+
+    /// An object that has `value` under `key`, and nothing else.
+    pub(crate) fn of_one(key: &'static str, value: Json<'a>) -> Self {
+        Self { short: Some(key), ..Self::new(value, &[]) }
     }
 
     /// The object itself.
@@ -28,15 +35,24 @@ impl<'a> Fields<'a> {
 
     /// The value of a field, unread.
     pub fn json(&mut self, key: &'static str) -> Option<Json<'a>> {
-        self.asked.push(key);
-        let mut named =
-            self.object.properties.iter().rev().filter(|field| field.name.as_str() == key);
+        if self.short == Some(key) {
+            return Some(self.json);
+        }
+        if !self.asked.contains(&key) {
+            self.asked.push(key);
+        }
+        let mut named = self.fields.iter().rev().filter(|field| field.name.as_str() == key);
         let last = named.next()?;
         if let Some(earlier) = named.next() {
             let message = format!("`{key}` is given twice; only the last one counts");
             self.json.report(Diagnostic::warning(message).at(self.place_of(earlier)));
         }
         Some(Json { ast: &last.value, ..self.json }).filter(|json| !json.is_null())
+    }
+
+    /// A field's value, to point a fault at. If there is none, it is the object itself.
+    pub fn at(&mut self, key: &'static str) -> Json<'a> {
+        self.json(key).unwrap_or(self.json)
     }
 
     /// An optional field.
@@ -65,7 +81,7 @@ impl<'a> Fields<'a> {
         read: impl FnOnce(Json<'a>) -> Result<T, Diagnostic>,
     ) -> Option<T> {
         let outcome = read(self.json(key)?);
-        outcome.map_err(|fault| self.leave_out(fault, &format!("`{key}` is ignored"))).ok()
+        outcome.map_err(|fault| self.json.leave_out(fault, &format!("`{key}` is ignored"))).ok()
     }
 
     /// A field that must be there.
@@ -89,17 +105,9 @@ impl<'a> Fields<'a> {
     pub fn items<T>(
         &mut self,
         key: &'static str,
-        mut read: impl FnMut(&mut Fields<'a>) -> Result<T, Diagnostic>,
+        read: impl FnMut(&mut Fields<'a>) -> Result<T, Diagnostic>,
     ) -> Vec<T> {
-        let Some(list) = self.lenient_with(key, Json::list) else { return Vec::new() };
-        let mut items = Vec::with_capacity(list.len());
-        for item in list {
-            match item.object(&mut read) {
-                Ok(item) => items.push(item),
-                Err(fault) => self.leave_out(fault, &format!("this item of `{key}` is left out")),
-            }
-        }
-        items
+        self.json(key).map_or_else(Vec::new, |list| list.items(key, read))
     }
 
     /// Accepts fields that mean nothing to the reader, so that they are not reported.
@@ -109,7 +117,7 @@ impl<'a> Fields<'a> {
 
     /// Accepts a field whose key is not known until run time, and says whether it is there.
     pub(crate) fn allow_named(&mut self, key: &str) -> bool {
-        let field = self.object.properties.iter().rfind(|field| field.name.as_str() == key);
+        let field = self.fields.iter().rfind(|field| field.name.as_str() == key);
         self.asked.extend(field.map(|field| field.name.as_str()));
         field.is_some_and(|field| !Json { ast: &field.value, ..self.json }.is_null())
     }
@@ -155,12 +163,8 @@ impl<'a> Fields<'a> {
         self.advice.iter().fold(fields, |fields, advice| format!("{fields}; {advice}"))
     }
 
-    fn leave_out(&self, fault: Diagnostic, outcome: &str) {
-        self.json.report(if fault.is_error() { fault } else { fault.with_outcome(outcome) });
-    }
-
     fn unknown(&self) -> impl Iterator<Item = &'a ObjectProp<'a>> {
-        self.object.properties.iter().filter(|field| !self.asked.contains(&field.name.as_str()))
+        self.fields.iter().filter(|field| !self.asked.contains(&field.name.as_str()))
     }
 
     fn unknown_field(&self, field: &ObjectProp<'_>) -> Diagnostic {

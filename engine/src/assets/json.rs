@@ -5,29 +5,12 @@ mod tree;
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use jsonc_parser::ParseOptions;
 use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
 use serde::de::DeserializeOwned;
 
 pub use self::tree::{SyntaxError, parse_tree, parse_value};
 use super::{Diagnostic, Diagnostics, Fields, FromJson, Loose, Place, Source};
-
-/// What counts as JSON here: the standard, with comments and trailing commas.
-pub(super) fn parse_options() -> ParseOptions {
-    ParseOptions {
-        allow_comments: true,
-        allow_trailing_commas: true,
-        allow_loose_object_property_names: false,
-        allow_missing_commas: false,
-        allow_single_quoted_strings: false,
-        allow_hexadecimal_numbers: false,
-        allow_unary_plus_numbers: false,
-        allow_bare_decimal_point_numbers: false,
-        allow_non_finite_numbers: false,
-        allow_extended_string_escapes: false,
-    }
-}
 
 /// Parses `source` and hands its root to `read`.
 ///
@@ -134,6 +117,37 @@ impl<'a> Json<'a> {
         T::from_json(self)
     }
 
+    /// Reads it as a `T` that passes a test. `wanted` says what would.
+    pub fn read_if<T: FromJson<'a>>(
+        self,
+        wanted: &str,
+        test: impl FnOnce(&T) -> bool,
+    ) -> Result<T, Diagnostic> {
+        Some(self.read()?).filter(test).ok_or_else(|| self.expected(wanted))
+    }
+
+    /// As [`Fields::items`], for the list that is under `key`.
+    pub(crate) fn items<T>(
+        self,
+        key: &str,
+        mut read: impl FnMut(&mut Fields<'a>) -> Result<T, Diagnostic>,
+    ) -> Vec<T> {
+        let list =
+            self.list().map_err(|fault| self.leave_out(fault, &format!("`{key}` is ignored")));
+        let mut items = Vec::with_capacity(list.as_ref().map_or(0, ExactSizeIterator::len));
+        for item in list.into_iter().flatten() {
+            match item.object(&mut read) {
+                Ok(item) => items.push(item),
+                Err(fault) => self.leave_out(fault, &format!("this item of `{key}` is left out")),
+            }
+        }
+        items
+    }
+
+    pub(super) fn leave_out(self, fault: Diagnostic, outcome: &str) {
+        self.report(if fault.is_error() { fault } else { fault.with_outcome(outcome) });
+    }
+
     /// Reads it with serde, allowing numbers in quotes and enum words in any case.
     pub fn deserialize<T: DeserializeOwned>(self) -> Result<T, Diagnostic> {
         Loose::new(&self.to_value()).read().map_err(|why| self.fault(why))
@@ -177,7 +191,7 @@ impl<'a> Json<'a> {
         read: impl FnOnce(&mut Fields<'a>) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
         let object = self.ast.as_object().ok_or_else(|| self.expected("an object"))?;
-        let mut fields = Fields::new(self, object);
+        let mut fields = Fields::new(self, &object.properties);
         let value = read(&mut fields)?;
         fields.report_unknown();
         Ok(value)

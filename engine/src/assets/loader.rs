@@ -66,7 +66,6 @@ impl Loader<'_> {
     }
 
     /// Reads `bytes` as a JSON asset: an object that may have a `version`, an `id` and a `name`.
-    /// One of an older version is upgraded first.
     pub fn read_json<T>(
         &mut self,
         bytes: &[u8],
@@ -74,8 +73,13 @@ impl Loader<'_> {
     ) -> Result<T, Diagnostic> {
         let mut warnings = Vec::new();
         let source = Source::decode(&self.path, bytes)?;
-        let outcome =
-            super::version::FILES.read(source, &mut warnings, |fields| read(fields, self));
+        let outcome = super::parse_json(&source, &mut warnings, |root| {
+            root.object(|fields| {
+                fields.json("version").map(super::check_version).transpose()?;
+                fields.allow(&["$schema", "id", "name"]);
+                read(fields, self)
+            })
+        });
         self.batch.warnings.append(&mut warnings);
         outcome
     }

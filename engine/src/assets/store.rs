@@ -24,6 +24,15 @@ pub trait Asset: Sized + Send + Sync + 'static {
 
     /// Reads one. `loader` finds what it refers to, and takes its warnings.
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic>;
+
+    /// The JSON Schema of its file, less what every file may open with.
+    #[doc(hidden)]
+    fn describe(
+        _: &crate::World,
+        _: &mut serde_json::Map<String, serde_json::Value>,
+    ) -> serde_json::Value {
+        serde_json::json!({})
+    }
 }
 
 pub(crate) type Key = (TypeId, Arc<Path>);

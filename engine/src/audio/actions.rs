@@ -11,24 +11,44 @@ use super::state::Audio;
 use super::{Playback, STOP_FADE, Sound, VoiceId};
 use crate::actions::{Action, Call};
 use crate::assets::{Handle, Loose};
+use crate::format::{self, Record};
 use crate::{Time, World, seconds};
 
-#[derive(Deserialize)]
+/// Starts a sound that outlives the timeline.
+#[derive(Deserialize, Record)]
+#[record(serde, name = "AudioPlayParams")]
 struct Play {
+    /// The sound file.
+    #[field(format::SOUND, as = String)]
     clip: Handle<Sound>,
+    /// What to stop it by. It takes over from a sound of that name.
     name: Option<String>,
+    /// The bus that it goes through.
+    #[field(format::BUS, default = USUAL_BUS.to_owned())]
     bus: Option<String>,
+    /// Multiplies its amplitude.
+    #[field(0.0..=MAX_VOLUME as f64, as = f32, default = 1.0)]
     volume: Option<Volume>,
-    #[serde(rename = "loop")]
-    looping: Option<bool>,
+    /// Repeats it until it is stopped.
+    #[field(default)]
+    r#loop: Option<bool>,
+    /// Seconds that it takes to rise.
+    #[field(format::LENGTH, as = Time, default)]
     fade: Option<Fade>,
 }
 
-#[derive(Deserialize)]
+/// Stops sounds that `audio.play` started.
+#[derive(Deserialize, Record)]
+#[record(serde, name = "AudioStopParams")]
 struct Stop {
+    /// The sound to stop. Without it, all of them.
     name: Option<String>,
+    /// Seconds that it takes to fall.
+    #[field(format::LENGTH, as = Time, default = STOP_FADE)]
     fade: Option<Fade>,
 }
+
+const USUAL_BUS: &str = "sfx";
 
 #[derive(Deserialize)]
 #[serde(try_from = "f32")]
@@ -57,8 +77,8 @@ impl TryFrom<f64> for Fade {
 
 pub(super) fn install(world: &mut World) {
     let loops = |params: &Value, _| Loose::new(&params["loop"]).read().unwrap_or(false);
-    world.add_action(Action::typed("audio.play", play).lasting_if(loops));
-    world.add_action(Action::typed("audio.stop", stop).lasting());
+    world.add_action(Action::described("audio.play", play).lasting_if(loops));
+    world.add_action(Action::described("audio.stop", stop).lasting());
 }
 
 fn play(call: &mut Call<'_>, params: Play) {
@@ -72,9 +92,9 @@ fn play(call: &mut Call<'_>, params: Play) {
     let bus = params.bus.as_deref().filter(|bus| !bus.is_empty());
     let playback = Playback {
         label: in_project.unwrap_or(path).to_string_lossy().into(),
-        bus: usual_spelling(bus.unwrap_or("sfx")).into(),
+        bus: usual_spelling(bus.unwrap_or(USUAL_BUS)).into(),
         volume: params.volume.map_or(1.0, |volume| volume.0),
-        looping: params.looping.unwrap_or(false),
+        looping: params.r#loop.unwrap_or(false),
         fade_in: params.fade.map_or(Time::ZERO, |fade| fade.0),
         is_free: true,
         ..Playback::new(params.clip)

@@ -6,22 +6,31 @@ use serde::{Deserialize, Serialize};
 
 use super::bus::usual_spelling;
 use super::voice::Voice;
-use crate::assets::{Fields, Json, Length};
+use crate::assets::Fields;
+use crate::format::{self, Items, Record};
 use crate::{Diagnostic, Time, seconds};
 
-/// A rule that lowers one bus while anything sounds on another. See [`set_ducking`](crate::World::set_ducking).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+/// A rule that lowers one bus while anything sounds on another.
+///
+/// See [`set_ducking`](crate::World::set_ducking).
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, check = Ducking::check)]
 #[non_exhaustive]
 pub struct Ducking {
-    /// The bus that is lowered: `music` by default.
+    /// The bus that is lowered.
+    #[field(format::BUS)]
     pub bus: Arc<str>,
-    /// The bus whose voices lower it, and are never lowered themselves: `voice` by default.
+    /// The bus whose voices lower it, and are never lowered themselves.
+    #[field(format::BUS)]
     pub by: Arc<str>,
-    /// The share of the amplitude that is taken away, from 0 to 1: 0.6 by default.
+    /// The share of the amplitude that is taken away.
+    #[field(format::SHARE)]
     pub depth: f32,
-    /// How long the whole way down takes, linearly in amplitude: 0.1 s by default.
+    /// How long the whole way down takes, linearly in amplitude.
+    #[field(format::LENGTH)]
     pub attack: Time,
-    /// How long the whole way back takes: 0.5 s by default.
+    /// How long the whole way back takes.
+    #[field(format::LENGTH)]
     pub release: Time,
 }
 
@@ -37,25 +46,19 @@ impl Ducking {
         Self { bus: "music".into(), by: "voice".into(), depth, attack, release }
     }
 
-    /// Reads one item of a scene's `ducking`.
-    pub(crate) fn read(fields: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let usual = Self::default();
-        let depth = |json: Json<'_>| match json.read()? {
-            depth @ 0.0..=1.0 => Ok::<f32, _>(depth),
-            _ => Err(json.expected("a depth from 0 to 1")),
-        };
-        let rule = Self {
-            bus: fields.get_or("bus", usual.bus)?,
-            by: fields.get_or("by", usual.by)?,
-            depth: fields.json("depth").map_or(Ok(usual.depth), depth)?,
-            attack: fields.get_or("attack", Length(usual.attack))?.0,
-            release: fields.get_or("release", Length(usual.release))?.0,
-        };
-        if usual_spelling(&rule.bus) == usual_spelling(&rule.by) {
-            return Err(fields.whole().fault(format!("the bus `{}` cannot duck itself", rule.bus)));
+    fn check(&self, fields: &mut Fields<'_>) -> Result<(), Diagnostic> {
+        if usual_spelling(&self.bus) == usual_spelling(&self.by) {
+            return Err(fields.whole().fault(format!("the bus `{}` cannot duck itself", self.bus)));
         }
-        Ok(rule)
+        Ok(())
     }
+}
+
+/// What the top of a scene's file says about sound.
+#[derive(Record)]
+pub(super) struct SceneSound<'a> {
+    /// Rules that lower one bus while another sounds.
+    pub ducking: Items<'a, Ducking>,
 }
 
 /// An instant at which ducking set off down or back up, and how far down it was, from 0 to 1.

@@ -1,11 +1,12 @@
 //! The `text` component as files write it.
 
 use glam::{Vec2, Vec3};
+use serde_json::json;
 
-use super::{Align, Edge, Font, HEIGHT, Spot, Text};
+use super::{Font, Spot, Text};
 use crate::Diagnostic;
-use crate::assets::ranges::within;
 use crate::assets::{Json, Loader};
+use crate::format::{self, Custom, Record, Schema};
 use crate::scene::Blueprint;
 
 const ANCHORS: [(&str, Spot); 10] = [
@@ -20,55 +21,38 @@ const ANCHORS: [(&str, Spot); 10] = [
     ("bottomRight", Spot::BOTTOM_RIGHT),
     ("world", Spot::world(Vec3::ZERO)),
 ];
-const ALIGNS: [(&str, Align); 4] = [
-    ("center", Align::Center),
-    ("start", Align::Start),
-    ("left", Align::Left),
-    ("right", Align::Right),
-];
-const EDGES: [(&str, Edge); 3] =
-    [("outline", Edge::Outline), ("shadow", Edge::Shadow), ("none", Edge::None)];
+
+/// Words, on the screen or in the world.
+#[derive(Record)]
+#[record(lenient, short = "content")]
+pub(super) struct TextFormat<'a> {
+    #[field(flatten)]
+    text: Text,
+    /// Where on the screen it hangs, or `world` for the entity's place.
+    #[field(ANCHORS, default = Spot::CENTER)]
+    anchor: Spot,
+    /// Right and down from the anchor.
+    #[field(OFFSET, default)]
+    offset: Vec2,
+    /// A `.ttf`, `.otf` or `.ttc` file.
+    #[field(Schema(|_| json!({ "type": "string", "x-asset": "font" })))]
+    font: Option<Json<'a>>,
+    /// An installed font, used if there is no `font`.
+    family: Option<&'a str>,
+}
+
+const OFFSET: Custom<Vec2> = Custom {
+    read: |json| {
+        let is_pair = |list: &Vec<f32>| list.len() == 2;
+        json.read_if("two numbers, right and down", is_pair).map(|it| Vec2::from_slice(&it))
+    },
+    schema: |_| format::vector(2),
+    write: |offset| offset.to_array().into_iter().map(format::number).collect(),
+};
 
 pub(super) fn read_text(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
-    if let Some(content) = json.as_str() {
-        return Ok(Blueprint::of(Text::new(content)));
-    }
-    let text = json.object(|fields| {
-        let usual = Text::new("");
-        let spot = fields.lenient_with("anchor", |json| json.word(&ANCHORS)).unwrap_or(usual.spot);
-        let offset = fields.lenient_with("offset", offset).unwrap_or_default();
-        let file = fields.json("font").and_then(|reference| loader.refer(reference));
-        let family = fields.lenient("family").map(Font::family);
-        let size = number(|size| (0.0..=HEIGHT).contains(&size), "a size from 0 to 720");
-        let positive = number(|length| length > 0.0, "a number above 0");
-        Ok(Text {
-            content: fields.lenient("content").unwrap_or(usual.content),
-            spot: Spot { offset, ..spot },
-            size: fields.lenient_with("size", size).unwrap_or(usual.size),
-            color: fields.lenient("color").unwrap_or(usual.color),
-            opacity: fields.lenient_with("opacity", within(0.0..=1.0)).unwrap_or(usual.opacity),
-            width: fields.lenient_with("width", &positive),
-            align: fields.lenient_with("align", |json| json.word(&ALIGNS)).unwrap_or_default(),
-            edge: fields.lenient_with("edge", |json| json.word(&EDGES)).unwrap_or_default(),
-            edge_color: fields.lenient("edgeColor").unwrap_or(usual.edge_color),
-            panel: fields.lenient("panel"),
-            font: file.as_ref().map(Font::file).or(family),
-            distance: fields.lenient_with("distance", &positive),
-        })
-    })?;
-    Ok(Blueprint::of(text))
-}
-
-fn number(
-    is_sound: fn(f32) -> bool,
-    wanted: &'static str,
-) -> impl Fn(Json<'_>) -> Result<f32, Diagnostic> {
-    move |json| Some(json.read()?).filter(|&it| is_sound(it)).ok_or_else(|| json.expected(wanted))
-}
-
-fn offset(json: Json<'_>) -> Result<Vec2, Diagnostic> {
-    match json.read::<Vec<f32>>()?[..] {
-        [right, down] => Ok(Vec2::new(right, down)),
-        _ => Err(json.expected("two numbers, right and down")),
-    }
+    let TextFormat { text, anchor, offset, font, family } = json.read()?;
+    let file = font.and_then(|reference| loader.refer(reference));
+    let font = file.as_ref().map(Font::file).or(family.map(Font::family));
+    Ok(Blueprint::of(Text { spot: Spot { offset, ..anchor }, font, ..text }))
 }

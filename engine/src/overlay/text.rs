@@ -4,41 +4,60 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Font, Spot};
+use super::{Font, HEIGHT, Spot};
+use crate::format::{self, Record};
 use crate::properties::Color;
 
 /// Words and how to show them: a component, or a mark on the [`Overlay`](super::Overlay).
 ///
 /// It faces the viewer and is drawn over the scene, even when it is placed in the world.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default = Text::new(""), lenient)]
 #[non_exhaustive]
 pub struct Text {
     /// The words, in any script. A line feed starts a paragraph; nothing else is markup.
     pub content: Arc<str>,
     /// Where it is. The middle of the picture by default.
+    #[field(skip)]
     pub spot: Spot,
-    /// The height of the font's em, in overlay units. 28 by default.
+    /// The height of the font's em, in overlay units, of which the picture is 720 high.
+    #[field(0.0..=HEIGHT as f64)]
     pub size: f32,
-    /// White by default.
+    /// The colour of the letters.
     pub color: Color,
-    /// From 0 to 1, the default. It fades the edge and the panel too.
+    /// Fades the letters, the edge and the panel.
+    #[field(format::SHARE)]
     pub opacity: f32,
     /// The width at which lines wrap, in overlay units. They always wrap to fit the picture.
+    #[field(format::POSITIVE)]
     pub width: Option<f32>,
-    /// How the lines lie within the widest of them.
+    /// How the lines lie within the widest of them. `start` follows each paragraph's direction.
+    #[field(ALIGNS)]
     pub align: Align,
     /// What sets the letters off from what is behind them.
+    #[field(EDGES)]
     pub edge: Edge,
-    /// Black by default.
+    /// The colour of the outline or shadow.
     pub edge_color: Color,
-    /// The colour of a rounded panel that fits behind it. None by default.
+    /// The colour of a rounded panel that fits behind it.
     pub panel: Option<Color>,
     /// By default, the first of [`World::set_fonts`](crate::World::set_fonts), or else the built-in one.
+    #[field(skip)]
     pub font: Option<Font>,
     /// For text in the world: how many metres from the camera it has its `size`, growing as it
     /// comes nearer. By default it has that size at any distance.
+    #[field(format::POSITIVE)]
     pub distance: Option<f32>,
 }
+
+const ALIGNS: [(&str, Align); 4] = [
+    ("center", Align::Center),
+    ("start", Align::Start),
+    ("left", Align::Left),
+    ("right", Align::Right),
+];
+const EDGES: [(&str, Edge); 3] =
+    [("outline", Edge::Outline), ("shadow", Edge::Shadow), ("none", Edge::None)];
 
 /// How the lines of a [`Text`] lie.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]

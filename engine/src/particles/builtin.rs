@@ -4,14 +4,32 @@ use hecs::Entity;
 use serde::Deserialize;
 
 use super::births::Births;
-use super::settings::{MAX_BURST, NUMBERS};
-use super::{Emitter, EmitterSettings, ParticleBudget, Space};
+use super::settings::{DRAG, GLOW, LIFETIME, MAX_BURST, RATE, SIGNED, SPREAD, STRETCH};
+use super::{Burst, Emitter, EmitterSettings, ParticleBudget, Space};
 use crate::actions::Action;
+use crate::assets::Json;
+use crate::format::{self, AMOUNT, Items, Record, SHARE};
 use crate::scene::Blueprint;
 use crate::{Diagnostic, World, seconds};
 
-#[derive(Deserialize)]
+/// A source of particles.
+#[derive(Record)]
+struct EmitterFormat<'a> {
+    #[field(flatten)]
+    settings: EmitterSettings,
+    /// Particles that are born together.
+    bursts: Items<'a, Burst>,
+    /// A PNG or JPEG.
+    #[field(format::TEXTURE)]
+    texture: Option<Json<'a>>,
+}
+
+/// Gives off particles from the target's emitter.
+#[derive(Deserialize, Record)]
+#[record(serde)]
 struct BurstParams {
+    /// How many.
+    #[field(0..=MAX_BURST, as = u32)]
     count: Count,
 }
 
@@ -32,27 +50,41 @@ impl TryFrom<u32> for Count {
 pub(crate) fn install(world: &mut World) {
     world.save_component::<Emitter>("@emitter");
     world.add_component_reader::<Emitter>("emitter", |json, loader| {
-        let mut settings = EmitterSettings::default();
-        json.object(|fields| {
-            settings.read_over(fields, loader);
-            Ok(())
-        })?;
+        let EmitterFormat { mut settings, bursts, texture } = json.read()?;
+        settings.bursts = bursts.read(|burst, _| Ok(burst));
+        settings.texture = texture.and_then(|path| loader.refer(path));
         Ok(Blueprint::new(move |entity, world| {
             entity.add(Emitter::new(settings.clone(), world.clock()));
         }))
     });
+    world.describe_component(
+        "emitter",
+        "Gives off particles.",
+        format::schema_of::<EmitterFormat<'_>>,
+    );
 
-    for (name, range, field) in NUMBERS {
-        let name = format!("emitter.{name}");
-        world
-            .add_property(&name, move |emitter: &mut Emitter| field(&mut emitter.settings))
-            .range(f64::from(*range.start())..=f64::from(*range.end()));
-    }
+    world.add_property("emitter.rate", |it: &mut Emitter| &mut it.settings.rate).range(RATE);
+    world
+        .add_property("emitter.lifetime", |it: &mut Emitter| &mut it.settings.lifetime)
+        .range(LIFETIME);
+    world.add_property("emitter.spread", |it: &mut Emitter| &mut it.settings.spread).range(SPREAD);
+    world
+        .add_property("emitter.outward", |it: &mut Emitter| &mut it.settings.outward)
+        .range(SIGNED);
+    world.add_property("emitter.drag", |it: &mut Emitter| &mut it.settings.drag).range(DRAG);
+    world.add_property("emitter.spin", |it: &mut Emitter| &mut it.settings.spin).range(SIGNED);
+    world.add_property("emitter.size", |it: &mut Emitter| &mut it.settings.size).range(AMOUNT);
+    world.add_property("emitter.opacity", |it: &mut Emitter| &mut it.settings.opacity).range(SHARE);
+    world.add_property("emitter.glow", |it: &mut Emitter| &mut it.settings.glow).range(GLOW);
+    world
+        .add_property("emitter.stretch", |it: &mut Emitter| &mut it.settings.stretch)
+        .range(STRETCH);
+    world.add_property("emitter.ragged", |it: &mut Emitter| &mut it.settings.ragged).range(SHARE);
     world.add_property("emitter.velocity", |emitter: &mut Emitter| &mut emitter.settings.velocity);
     world.add_property("emitter.gravity", |emitter: &mut Emitter| &mut emitter.settings.gravity);
     world.add_property("emitter.color", |emitter: &mut Emitter| &mut emitter.settings.color);
 
-    let burst = Action::typed("emitter.burst", |call, params: BurstParams| {
+    let burst = Action::described("emitter.burst", |call, params: BurstParams| {
         let clock = call.world.clock().clone();
         match call.world.get_mut::<Emitter>(call.target) {
             Some(emitter) => emitter.burst(params.count.0, &clock),

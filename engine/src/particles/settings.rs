@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::OverLife;
 use crate::Time;
 use crate::assets::Handle;
+use crate::format::{self, AMOUNT, Custom, Record, SHARE};
 use crate::properties::Color;
 use crate::visual::Texture;
 
@@ -16,68 +17,99 @@ pub(super) const MAX_LIFETIME: f32 = 3600.0;
 /// The most particles in one burst.
 pub const MAX_BURST: u32 = 1_000_000;
 
+// What files and tracks may set.
+pub(super) const RATE: RangeInclusive<f64> = 0.0..=MAX_RATE as f64;
+pub(super) const LIFETIME: RangeInclusive<f64> = 0.0..=MAX_LIFETIME as f64;
+pub(super) const SPREAD: RangeInclusive<f64> = 0.0..=180.0;
+pub(super) const DRAG: RangeInclusive<f64> = 0.0..=1000.0;
+pub(super) const STRETCH: RangeInclusive<f64> = 0.0..=10.0;
+pub(crate) const GLOW: RangeInclusive<f64> = 0.0..=1000.0;
+pub(crate) const SIGNED: RangeInclusive<f64> = -1e6..=1e6;
+pub(crate) const BLENDS: [(&str, Blend); 2] =
+    [("additive", Blend::Additive), ("alpha", Blend::Alpha)];
+const USUAL_VARIATION: Variation = Variation { lifetime: 0.3, speed: 0.4, size: 0.4 };
+
 /// What an emitter gives off. Lengths are in metres, and grow with the entity's scale.
 ///
 /// A change applies to the particles that are already in the air as well as to later ones.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, lenient)]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct EmitterSettings {
-    /// Births a second, up to a million. 30 by default.
+    /// Births a second.
+    #[field(RATE)]
     pub rate: f32,
     /// Births all at once, besides those of the rate.
+    #[field(skip)]
     pub bursts: Vec<Burst>,
-    /// How long it emits after a start. By default it has no end.
+    /// Seconds for which it emits after a start. Without it, for ever.
+    #[field(format::LENGTH)]
     pub duration: Option<Time>,
-    /// Whether it starts when it is spawned. True by default.
+    /// Whether it starts when it is spawned. Turn it off for one that a clip starts.
     pub autoplay: bool,
-    /// Whether it starts as if it had long been emitting. False by default.
+    /// Whether it starts as if it had long been emitting.
     pub prewarm: bool,
-    /// Picks the random numbers. 0 by default.
+    /// Emitters with the same seed and settings look alike.
     pub seed: u32,
-    /// The longest that a particle lives, in seconds, up to an hour. 1.5 by default.
+    /// The longest that a particle lives, in seconds.
+    #[field(LIFETIME)]
     pub lifetime: f32,
-    /// Where particles are born. A point by default.
+    /// Where particles are born.
+    #[field(SHAPE)]
     pub shape: EmitterShape,
-    /// The velocity at birth, along the entity's axes. One metre a second upward by default.
+    /// Metres a second at birth, along the entity's axes.
     pub velocity: Vec3,
-    /// The most that a particle's direction strays from `velocity`, in degrees. 20 by default.
+    /// The most that a particle's direction strays from `velocity`, in degrees.
+    #[field(SPREAD)]
     pub spread: f32,
-    /// Further speed at birth, away from the middle of the shape. 0 by default.
+    /// Further speed at birth, away from the middle of the shape.
+    #[field(SIGNED)]
     pub outward: f32,
-    /// Acceleration along the world's axes. None by default.
+    /// Acceleration along the world's axes.
     pub gravity: Vec3,
-    /// How fast speed is lost: it falls to 37% in `1 / drag` seconds. 0 by default.
+    /// How fast speed is lost: it falls to 37% in `1 / drag` seconds.
+    #[field(DRAG)]
     pub drag: f32,
-    /// The fastest that a particle turns, either way, in degrees a second. At 0, the default, all
-    /// stand upright; otherwise each starts at an angle of its own.
+    /// The fastest that a particle turns, either way, in degrees a second. At 0 all stand upright;
+    /// otherwise each starts at an angle of its own.
+    #[field(SIGNED)]
     pub spin: f32,
-    /// Whether particles move with the entity. By default they do not.
+    /// Whether particles stay behind a moving entity, or go with it.
+    #[field([("world", Space::World), ("local", Space::Local)])]
     pub space: Space,
-    /// A particle's width. 0.2 by default.
+    /// A particle's width.
+    #[field(AMOUNT)]
     pub size: f32,
-    /// Multiplies `size`. 1 throughout by default.
+    /// Multiplies `size` from birth to death. Without it, 1 throughout.
     pub size_over_life: OverLife<f32>,
-    /// White by default.
+    /// A particle's colour.
     pub color: Color,
-    /// Multiplies `color`. By default it fades in quickly and out slowly.
+    /// Multiplies `color` from birth to death. Without it, particles fade in and out.
     pub color_over_life: OverLife<Color>,
-    /// Multiplies the colour's alpha. 1 by default.
+    /// Multiplies the colour's alpha.
+    #[field(SHARE)]
     pub opacity: f32,
-    /// Multiplies the light given off; above 1, the default, it blooms.
+    /// Multiplies the light given off. Above 1 it blooms.
+    #[field(GLOW)]
     pub glow: f32,
     /// How much particles differ from each other.
     pub vary: Variation,
-    /// Additive by default.
+    /// Whether particles add light, or cover what is behind them.
+    #[field(BLENDS)]
     pub blend: Blend,
-    /// Lengthens a particle along its path, by what it travels in this many seconds. 0 by default.
+    /// Lengthens a particle along its path, by what it travels in this many seconds.
+    #[field(STRETCH)]
     pub stretch: f32,
-    /// The look with no texture, from a soft dot at 0, the default, to a torn puff at 1.
+    /// The look with no texture, from a soft dot at 0 to a torn puff at 1.
+    #[field(SHARE)]
     pub ragged: f32,
     /// A particle's picture. None by default.
     #[serde(with = "crate::visual::texture")]
+    #[field(skip)]
     pub texture: Option<Handle<Texture>>,
-    /// Divides the texture into frames. One frame by default.
+    /// Divides the texture into frames.
+    #[field(FLIPBOOK)]
     pub flipbook: Flipbook,
 }
 
@@ -111,7 +143,7 @@ impl Default for EmitterSettings {
             ]),
             opacity: 1.0,
             glow: 1.0,
-            vary: Variation { lifetime: 0.3, speed: 0.4, size: 0.4 },
+            vary: USUAL_VARIATION,
             blend: Blend::Additive,
             stretch: 0.0,
             ragged: 0.0,
@@ -128,30 +160,15 @@ impl EmitterSettings {
     }
 }
 
-/// A number that files set and tracks animate: its key, its limits and its field.
-pub(super) type Number = (&'static str, RangeInclusive<f32>, fn(&mut EmitterSettings) -> &mut f32);
-
-pub(super) const NUMBERS: [Number; 11] = [
-    ("rate", 0.0..=MAX_RATE, |settings| &mut settings.rate),
-    ("lifetime", 0.0..=MAX_LIFETIME, |settings| &mut settings.lifetime),
-    ("spread", 0.0..=180.0, |settings| &mut settings.spread),
-    ("outward", -1e6..=1e6, |settings| &mut settings.outward),
-    ("drag", 0.0..=1000.0, |settings| &mut settings.drag),
-    ("spin", -1e6..=1e6, |settings| &mut settings.spin),
-    ("size", 0.0..=1e6, |settings| &mut settings.size),
-    ("opacity", 0.0..=1.0, |settings| &mut settings.opacity),
-    ("glow", 0.0..=1000.0, |settings| &mut settings.glow),
-    ("stretch", 0.0..=10.0, |settings| &mut settings.stretch),
-    ("ragged", 0.0..=1.0, |settings| &mut settings.ragged),
-];
-
 /// Particles that are born together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Record)]
 #[non_exhaustive]
 pub struct Burst {
-    /// When, since the emitter started.
+    /// Seconds after the emitter started.
+    #[field(format::LENGTH, key = "t", default)]
     pub time: Time,
     /// How many, up to a million.
+    #[field(0..=MAX_BURST)]
     pub count: u32,
 }
 
@@ -202,14 +219,18 @@ pub enum Blend {
 }
 
 /// The share, from 0 to 1, by which a particle may fall short of each setting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Record)]
+#[record(default = USUAL_VARIATION, lenient)]
 #[non_exhaustive]
 pub struct Variation {
-    /// 0.3 in the default settings.
+    /// Of its life.
+    #[field(SHARE)]
     pub lifetime: f32,
-    /// 0.4 in the default settings.
+    /// Of its speed.
+    #[field(SHARE)]
     pub speed: f32,
-    /// 0.4 in the default settings.
+    /// Of its size.
+    #[field(SHARE)]
     pub size: f32,
 }
 
@@ -231,3 +252,82 @@ impl Flipbook {
         Self { columns, rows, cycles }
     }
 }
+
+/// A place of birth, of the kind that its `type` names.
+#[derive(Record)]
+#[record(tag = "type")]
+enum EmitterShapeFormat {
+    /// Particles are born at the entity.
+    Point,
+    /// Particles are born in a ball.
+    Sphere {
+        #[field(flatten)]
+        round: Round,
+    },
+    /// Particles are born on a disc that lies in XZ.
+    Disc {
+        #[field(flatten)]
+        round: Round,
+    },
+    /// Particles are born on a ring that lies in XZ.
+    Ring {
+        #[field(flatten)]
+        round: Round,
+    },
+    /// Particles are born in a box.
+    Box {
+        /// Width, height and depth in metres.
+        size: Vec3,
+    },
+}
+
+#[derive(Record)]
+struct Round {
+    /// In metres.
+    #[field(AMOUNT)]
+    radius: f32,
+}
+
+const SHAPE: Custom<EmitterShape> = Custom {
+    read: |json| {
+        Ok(match json.read()? {
+            EmitterShapeFormat::Point => EmitterShape::Point,
+            EmitterShapeFormat::Sphere { round } => EmitterShape::Sphere(round.radius),
+            EmitterShapeFormat::Disc { round } => EmitterShape::Disc(round.radius),
+            EmitterShapeFormat::Ring { round } => EmitterShape::Ring(round.radius),
+            EmitterShapeFormat::Box { size } => EmitterShape::Box(size),
+        })
+    },
+    schema: format::schema_of::<EmitterShapeFormat>,
+    write: |shape| (*shape == EmitterShape::Point).then(|| serde_json::json!({ "type": "point" })),
+};
+
+/// The frames of a sheet.
+#[derive(Record)]
+pub(crate) struct Grid {
+    /// Frames across.
+    #[field(1..=256, default = 1)]
+    pub columns: u32,
+    /// Frames down.
+    #[field(1..=256, default = 1)]
+    pub rows: u32,
+}
+
+/// Frames that a particle goes through.
+#[derive(Record)]
+struct FlipbookFormat {
+    #[field(flatten)]
+    grid: Grid,
+    /// Runs through the frames in a life. With 0, each keeps a random frame.
+    #[field(0.0..=1000.0, default = 1.0)]
+    cycles: f32,
+}
+
+const FLIPBOOK: Custom<Flipbook> = Custom {
+    read: |json| {
+        json.read()
+            .map(|FlipbookFormat { grid, cycles }| Flipbook::new(grid.columns, grid.rows, cycles))
+    },
+    schema: format::schema_of::<FlipbookFormat>,
+    write: |_| None,
+};

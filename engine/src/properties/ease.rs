@@ -5,6 +5,7 @@ use std::f64::consts::FRAC_PI_2;
 use super::bezier::{bezier, parameter_at};
 use crate::Diagnostic;
 use crate::assets::{FromJson, Json};
+use crate::format::{choice, plain, vector};
 
 /// The shape of a change from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -119,6 +120,14 @@ impl FromJson<'_> for Ease {
             _ => Err(json.expected("a Bézier `[x1, y1, x2, y2]` with each x from 0 to 1")),
         }
     }
+}
+
+plain! {
+    Ease => (|all| {
+        let description = "The name of a curve, or a CSS cubic Bézier `[x1, y1, x2, y2]`.";
+        let forms = [NAMED.schema(all), vector(4)];
+        choice(all, "Ease", description, forms)
+    }), (|it| Some(it.to_json()));
 }
 
 #[cfg(test)]

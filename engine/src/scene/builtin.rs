@@ -2,19 +2,29 @@
 
 use serde::Deserialize;
 
-use super::{Blueprint, Camera, Transform, Values};
+use super::{Camera, Transform, Values};
 use crate::World;
 use crate::actions::Action;
+use crate::format::{self, Record};
 
-#[derive(Deserialize)]
-struct SetVariable {
+/// Sets a world variable.
+#[derive(Deserialize, Record)]
+#[record(serde)]
+struct SetVariableParams {
+    /// The variable to set.
+    #[field(format::VARIABLE)]
     name: String,
+    /// Its new value.
     #[serde(default)]
+    #[field(default)]
     value: serde_json::Value,
 }
 
-#[derive(Deserialize)]
-struct SetActive {
+/// Switches the target on or off.
+#[derive(Deserialize, Record)]
+#[record(serde)]
+struct SetActiveParams {
+    /// Whether it is active.
     value: bool,
 }
 
@@ -22,33 +32,23 @@ struct SetActive {
 pub(crate) fn install(world: &mut World) {
     world.assets.add_kind::<super::Scene>();
     world.assets.add_kind::<super::Prefab>();
-    world.save_component::<Transform>("transform");
-    world.save_component::<Camera>("camera");
-    world.save_component::<Values>("values");
-
-    world.add_component_reader::<Transform>("transform", |json, _| {
-        json.read::<Transform>().map(Blueprint::of)
-    });
-    world.add_component_reader::<Camera>("camera", |json, _| {
-        json.read::<Camera>().map(Blueprint::of)
-    });
-    world.add_component_reader::<Values>("values", |json, _| {
-        json.read::<Values>().map(Blueprint::of)
-    });
+    world.add_plain_component::<Transform>("transform", "Its place, from its parent's.");
+    world.add_plain_component::<Camera>("camera", "Makes it a point of view.");
+    world.add_plain_component::<Values>(
+        "values",
+        "Named values, which tracks reach as `values.<name>`.",
+    );
 
     world.add_property("transform.position", |transform: &mut Transform| &mut transform.position);
     world.add_property("transform.rotation", |transform: &mut Transform| &mut transform.rotation);
     world.add_property("transform.scale", |transform: &mut Transform| &mut transform.scale);
-    let (least, most) = Camera::FOV_RANGE.into_inner();
-    world
-        .add_property("camera.fov", |camera: &mut Camera| &mut camera.fov)
-        .range(least.into()..=most.into());
+    world.add_property("camera.fov", |camera: &mut Camera| &mut camera.fov).range(Camera::FOV);
 
-    let set_variable = Action::typed("setVariable", |call, set: SetVariable| {
+    let set_variable = Action::described("setVariable", |call, set: SetVariableParams| {
         call.world.set_variable(&set.name, set.value)
     });
     world.add_action(set_variable.lasting());
-    let set_active = Action::typed("setActive", |call, set: SetActive| {
+    let set_active = Action::described("setActive", |call, set: SetActiveParams| {
         call.world.set_active(call.target, set.value)
     });
     world.add_action(set_active.lasting().needs_target());

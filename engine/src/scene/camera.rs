@@ -6,14 +6,16 @@ use glam::{Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use crate::assets::{FromJson, Json};
-use crate::{Diagnostic, Transform, World};
+use crate::format::{self, Record};
+use crate::{Transform, World};
 
 /// A point of view, looking down its entity's −Z.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, lenient)]
 #[non_exhaustive]
 pub struct Camera {
-    /// The vertical field of view, in degrees. 50 by default.
+    /// The vertical field of view, in degrees.
+    #[field(Camera::FOV)]
     pub fov: f32,
     /// Whether this is the game's own view.
     pub main: bool,
@@ -29,33 +31,15 @@ impl Camera {
         degrees.clamp(*Self::FOV_RANGE.start(), *Self::FOV_RANGE.end())
     }
 
-    /// Reads a field of view, as an `f32` or an `f64`.
+    /// [`FOV_RANGE`](Self::FOV_RANGE), as a codec.
     #[doc(hidden)]
-    pub fn read_fov<'a, T>(json: Json<'a>) -> Result<T, Diagnostic>
-    where
-        T: FromJson<'a> + From<f32> + PartialOrd,
-    {
-        let (least, most) = Self::FOV_RANGE.into_inner();
-        let fov = Some(json.read()?).filter(|fov| (T::from(least)..=most.into()).contains(fov));
-        fov.ok_or_else(|| json.expected(&format!("an angle from {least} to {most} degrees")))
-    }
+    pub const FOV: RangeInclusive<f64> =
+        *Self::FOV_RANGE.start() as f64..=*Self::FOV_RANGE.end() as f64;
 }
 
 impl Default for Camera {
     fn default() -> Self {
         Self { fov: 50.0, main: false }
-    }
-}
-
-impl FromJson<'_> for Camera {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let usual = Self::default();
-        json.object(|fields| {
-            Ok(Self {
-                fov: fields.lenient_with("fov", Self::read_fov).unwrap_or(usual.fov),
-                main: fields.lenient("main").unwrap_or(usual.main),
-            })
-        })
     }
 }
 

@@ -5,12 +5,13 @@ use std::path::Path;
 
 use hecs::{Component, Entity, EntityBuilder};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::origin::{Origin, OriginFile};
 use super::readers::SceneSetting;
-use super::template::Template;
-use crate::assets::{Asset, Handle, Json, Loader};
+use super::template::{EntityFormat, Template};
+use crate::assets::{Asset, Fields, Handle, Json, Loader};
+use crate::format::{self, Custom, Definitions, Items, Record, Schema};
 use crate::{Diagnostic, World};
 
 /// A `*.scene.json` file: variables, and trees of entities.
@@ -22,15 +23,30 @@ pub struct Scene {
     pub(super) entities: Vec<Template>,
 }
 
+/// Variables and entities.
+#[derive(Record)]
+#[record(schema = { "required": ["entities"] })]
+struct SceneFormat<'a> {
+    /// The world's variables at the start, by name.
+    #[field(VARIABLES, default, lenient)]
+    variables: Vec<(String, Value)>,
+    /// The entities at the top of the scene.
+    entities: Items<'a, EntityFormat<'a>>,
+}
+
+const VARIABLES: Custom<Vec<(String, Value)>> = Custom {
+    read: |json| Ok(json.entries()?.map(|(name, it)| (name.to_owned(), it.to_value())).collect()),
+    schema: |_| json!({ "type": "object", "additionalProperties": true }),
+    write: |_| None,
+};
+
 impl Asset for Scene {
     const NOUN: &'static str = "scene";
     const SUFFIX: &'static str = ".scene.json";
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
-            let variables = fields.lenient_with("variables", Json::entries).into_iter().flatten();
-            let variables =
-                variables.map(|(name, value)| (name.to_owned(), value.to_value())).collect();
+            let SceneFormat { variables, entities } = Record::from_fields(fields)?;
             match fields.json("entities") {
                 Some(entities) => drop(entities.list()?),
                 None => {
@@ -43,18 +59,34 @@ impl Asset for Scene {
                     });
                 }
             }
-            let mut entities = fields.items("entities", |entity| Template::read(entity, loader));
+            let mut entities =
+                entities.read(|entity, fields| Template::read(entity, fields, loader));
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
             let readers = &loader.world().component_readers.of_scenes;
-            let settings = readers.iter().map(|read| read(fields)).collect();
+            let settings = readers.iter().map(|(read, _)| read(fields)).collect();
             Ok(Self { digest: FxBuildHasher.hash_one(bytes), variables, settings, entities })
         })
+    }
+
+    fn describe(world: &World, definitions: &mut Definitions) -> Value {
+        world.describe_entities(definitions);
+        let own = SceneFormat::describe(definitions);
+        let settings = world.component_readers.of_scenes.iter().map(|(_, it)| it(definitions));
+        settings.rfold(own, |own, setting| format::derive::merge(setting, own))
     }
 }
 
 /// A `*.prefab.json` file: one tree of entities, to be spawned any number of times.
 pub struct Prefab {
     pub(super) root: Template,
+}
+
+/// One tree of entities, to spawn.
+#[derive(Record)]
+struct PrefabFormat<'a> {
+    /// The entity at the top of the tree.
+    #[field(Schema(format::schema_of::<EntityFormat<'_>>))]
+    root: Json<'a>,
 }
 
 /// The suffix and the key of each call of [`World::add_group_file`].
@@ -69,14 +101,15 @@ impl Asset for Prefab {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
             let group = loader.world().resource::<GroupFiles>().cloned().unwrap_or_default();
-            let mut root = match group.0.iter().find(|(suffix, _)| loader.has_suffix(suffix)) {
+            let group = group.0.iter().find(|(suffix, _)| loader.has_suffix(suffix));
+            let mut read =
+                |it: &mut Fields<'_>| Template::read(Record::from_fields(it)?, it, loader);
+            let mut root = match group {
                 Some((_, key)) => {
                     fields.allow_any();
-                    Template::group(fields.items(key, |child| Template::read(child, loader)))
+                    Template::group(fields.items(key, &mut read))
                 }
-                None => {
-                    fields.need::<Json<'_>>("root")?.object(|root| Template::read(root, loader))?
-                }
+                None => PrefabFormat::from_fields(fields)?.root.object(read)?,
             };
             Template::locate(
                 std::slice::from_mut(&mut root),
@@ -85,6 +118,11 @@ impl Asset for Prefab {
             );
             Ok(Self { root })
         })
+    }
+
+    fn describe(world: &World, definitions: &mut Definitions) -> Value {
+        world.describe_entities(definitions);
+        PrefabFormat::describe(definitions)
     }
 }
 

@@ -3,9 +3,12 @@
 use std::sync::Arc;
 
 use hecs::{Component, Entity, EntityBuilder};
+use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use crate::assets::{Fields, Json, Loader};
+use crate::format::{self, Codec, Definitions, Plain};
 use crate::{Diagnostic, World};
 
 /// A component as a file describes it, ready to be added to any number of entities.
@@ -31,7 +34,7 @@ type Reader = Arc<dyn Fn(Json<'_>, &mut Loader<'_>) -> Result<Blueprint, Diagnos
 
 type Test = fn(&hecs::World, Entity) -> bool;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct ComponentReaders {
     known: Arc<Vec<(&'static str, Reader, Test)>>,
     stand_ins: Arc<Vec<Arc<str>>>,
@@ -39,8 +42,14 @@ pub(crate) struct ComponentReaders {
     groups: Arc<Vec<GroupReader>>,
     group_keys: Arc<Vec<(&'static str, Test)>>,
     /// Readers of fields at the top of a scene's file.
-    pub of_scenes: Vec<fn(&mut Fields<'_>) -> SceneSetting>,
+    pub of_scenes: Vec<(SettingReader, Describe)>,
+    /// For each key or group of keys, the part of an entity's schema that is about it.
+    pub described: Vec<Description>,
 }
+
+type Description = Box<dyn Fn(&mut Definitions) -> Value + Send + Sync>;
+type SettingReader = fn(&mut Fields<'_>) -> SceneSetting;
+type Describe = fn(&mut Definitions) -> Value;
 
 type GroupReader = fn(&mut Fields<'_>, &mut Loader<'_>) -> Option<Blueprint>;
 
@@ -51,25 +60,28 @@ impl ComponentReaders {
     pub fn add_group<const N: usize>(
         &mut self,
         read: GroupReader,
+        describe: Describe,
         keys: [(&'static str, Test); N],
     ) {
+        self.described.push(Box::new(describe));
         Arc::make_mut(&mut self.groups).push(read);
         Arc::make_mut(&mut self.group_keys).extend(keys);
     }
 
     /// The components that an entity is written with.
     pub(super) fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Vec<Blueprint> {
-        let readers = loader.world().component_readers.clone();
+        let Self { known, stand_ins, groups, .. } = &loader.world().component_readers;
+        let (known, stand_ins, groups) = (known.clone(), stand_ins.clone(), groups.clone());
         let read = |(key, read, _): &(&'static str, Reader, Test)| {
             fields.lenient_with(key, |json| read(json, loader))
         };
-        let mut components: Vec<_> = readers.known.iter().filter_map(read).collect();
+        let mut components: Vec<_> = known.iter().filter_map(read).collect();
         let stand_ins: Vec<_> =
-            readers.stand_ins.iter().filter(|key| fields.allow_named(key)).cloned().collect();
+            stand_ins.iter().filter(|key| fields.allow_named(key)).cloned().collect();
         if !stand_ins.is_empty() {
             components.push(Blueprint::of(StandIns(stand_ins)));
         }
-        components.extend(readers.groups.iter().filter_map(|read| read(fields, loader)));
+        components.extend(groups.iter().filter_map(|read| read(fields, loader)));
         components
     }
 }
@@ -99,6 +111,30 @@ impl World {
         let readers = Arc::make_mut(&mut self.component_readers.known);
         readers.retain(|(other, ..)| *other != key);
         readers.push((key, Arc::new(read), |ecs, entity| ecs.satisfies::<&C>(entity)));
+    }
+
+    /// Adds a component that is read as its type says, and saved as it is.
+    pub(crate) fn add_plain_component<C>(&mut self, key: &'static str, description: &'static str)
+    where
+        C: Component + Clone + Serialize + DeserializeOwned,
+        Plain: for<'a> Codec<'a, C>,
+    {
+        self.save_component::<C>(key);
+        self.add_component_reader::<C>(key, |json, _| Plain.read(json).map(Blueprint::of));
+        self.describe_component(key, description, format::schema_of::<C>);
+    }
+
+    /// Gives the component under `key` its place in the schema of entities.
+    #[doc(hidden)]
+    pub fn describe_component(
+        &mut self,
+        key: &'static str,
+        description: &'static str,
+        schema: Describe,
+    ) {
+        let describe =
+            move |all: &mut _| format::derive::field(key, description, schema(all), None, false);
+        self.component_readers.described.push(Box::new(describe));
     }
 
     /// Lets files have a component under `key` whose code is not here, unless one is known. It is

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use hecs::{Entity, EntityBuilder};
 use rustc_hash::FxHashMap;
+use serde_json::json;
 
 use super::origin::{Origin, OriginFile};
 use super::readers::{Blueprint, ComponentReaders};
 use crate::assets::{Fields, Loader, Place};
+use crate::format::{self, Definitions, Items, Record, Schema};
 use crate::{Diagnostic, World};
 
 pub(crate) struct Template {
@@ -20,22 +22,62 @@ pub(crate) struct Template {
     pub(super) origin: Option<Origin>,
 }
 
+/// A named thing, with components and children.
+#[derive(Record)]
+#[record(lenient)]
+pub(super) struct EntityFormat<'a> {
+    /// Identifies it to tools.
+    _id: Option<String>,
+    /// Its part of a path, which may not have a slash.
+    #[field(Schema(|_| json!({ "type": "string", "pattern": r"^[^/\\]*$" })), default)]
+    name: Arc<str>,
+    /// An inactive entity is hidden, and disables the directors on and below it.
+    #[field(default = true)]
+    active: bool,
+    /// The entities below it.
+    children: Items<'a, ChildEntityFormat<'a>>,
+}
+
+/// An entity below another.
+#[derive(Record)]
+#[record(lenient)]
+struct ChildEntityFormat<'a> {
+    #[field(flatten)]
+    entity: EntityFormat<'a>,
+    /// The node of its parent's model that it hangs from.
+    joint: Option<Arc<str>>,
+}
+
+impl World {
+    /// Defines `Entity` and `ChildEntity`, with the components that have been described.
+    #[doc(hidden)]
+    pub fn describe_entities(&self, definitions: &mut Definitions) {
+        format::schema_of::<EntityFormat<'_>>(definitions);
+        for describe in &self.component_readers.described {
+            let component = describe(definitions);
+            for name in [EntityFormat::NAME, ChildEntityFormat::NAME] {
+                let fields = json!({ "properties": component["properties"] });
+                definitions[name] = format::derive::merge(definitions[name].take(), fields);
+            }
+        }
+    }
+}
+
 impl Template {
-    pub fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        fields.allow(&["id"]);
+    pub(super) fn read(
+        EntityFormat { name, active, children, .. }: EntityFormat<'_>,
+        fields: &mut Fields<'_>,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
         fields.advise("a game lists its own components in `actions.json`");
-        let name: Arc<str> = fields.lenient("name").unwrap_or_default();
         if name.contains(['/', '\\']) {
-            let fault = fields
-                .whole()
-                .fault(format!("no path can lead to `{name}`, since its name has a slash"));
-            fields.whole().report(fault);
+            let message = format!("no path can lead to `{name}`, since its name has a slash");
+            fields.whole().report(fields.whole().fault(message));
         }
         let components = ComponentReaders::read(fields, loader);
-        let active = fields.lenient("active").unwrap_or(true);
-        let children = fields.items("children", |child| {
-            let joint = child.lenient_with("joint", |json| Ok((json.read()?, json.place())));
-            Ok(Self { joint, ..Self::read(child, loader)? })
+        let children = children.read(|child, fields| {
+            let joint = child.joint.map(|joint| (joint, fields.at("joint").place()));
+            Ok(Self { joint, ..Self::read(child.entity, fields, loader)? })
         });
         Ok(Self { name, active, joint: None, components, children, origin: None })
     }

@@ -8,12 +8,9 @@ use serde_json::Value;
 
 use super::Snapshot;
 use crate::Diagnostic;
-use crate::assets::{
-    Json, Place, Source, Versions, parse_json, parse_value, read_file, write_file,
-};
+use crate::assets::{Json, Place, Source, parse_json, parse_value, read_file, write_file};
 
-/// Each step rewrites the saved state.
-const VERSIONS: Versions<fn(&mut Value)> = Versions(&[super::version_1::upgrade]);
+const VERSION: usize = 2;
 
 #[derive(Serialize)]
 struct Stored<'a> {
@@ -43,23 +40,26 @@ impl Snapshot {
     fn from_stored(mut stored: Value) -> Result<Self, String> {
         let state = stored.get_mut("snapshot").map(Value::take).filter(Value::is_object);
         let mut state = state.ok_or("this is not a snapshot")?;
-        let steps = VERSIONS.steps_from(stored["version"].as_f64().unwrap_or(1.0));
-        let steps = steps.map_err(|newer| format!("this snapshot's {newer}"))?;
+        let version = stored["version"].as_f64().unwrap_or(1.0);
+        if version > VERSION as f64 {
+            return Err(format!(
+                "this snapshot's version {version} is newer than this release reads, which is version {VERSION}"
+            ));
+        }
         if stored["checksum"] != checksum(&state) {
             return Err("this snapshot is damaged: its checksum does not match".to_owned());
         }
-        steps.iter().for_each(|step| step(&mut state));
+        if version < 2.0 {
+            super::version_1::upgrade(&mut state);
+        }
         Ok(Self { state: Arc::new(state), path: None })
     }
 }
 
 impl Serialize for Snapshot {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let stored = Stored {
-            version: VERSIONS.current(),
-            checksum: checksum(&self.state),
-            snapshot: &self.state,
-        };
+        let stored =
+            Stored { version: VERSION, checksum: checksum(&self.state), snapshot: &self.state };
         if serializer.is_human_readable() {
             return stored.serialize(serializer);
         }

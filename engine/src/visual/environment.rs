@@ -3,13 +3,13 @@
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{AMOUNT, SHARE, number};
-use crate::assets::{FromJson, Json};
+use crate::World;
+use crate::format::{self, AMOUNT, Record, SHARE};
 use crate::properties::Color;
-use crate::{Diagnostic, World};
 
 /// The sky, the air and the film. The default is a clear day.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, lenient)]
 #[non_exhaustive]
 pub struct Environment {
     /// The sky's colour overhead.
@@ -18,19 +18,26 @@ pub struct Environment {
     pub horizon: Color,
     /// The colour below the horizon.
     pub ground: Color,
-    /// How much of the sky is cloud, from 0, the default, to 1.
+    /// The share of the sky that is cloud.
+    #[field(SHARE)]
     pub clouds: f32,
-    /// How bright the stars are. 0 by default.
+    /// How bright the stars are.
+    #[field(AMOUNT)]
     pub stars: f32,
-    /// The fog's density per metre: at 0.01, half of a thing is hidden at 69 m. 0 by default.
+    /// The fog's density per metre: at 0.01, half of a thing is hidden at 69 m.
+    #[field(AMOUNT)]
     pub fog: f32,
-    /// How strongly the sky and the ground light the scene. 0.7 by default.
+    /// How strongly the sky and the ground light the scene.
+    #[field(AMOUNT)]
     pub ambient: f32,
-    /// Multiplies all light. 1 by default.
+    /// Multiplies all light.
+    #[field(AMOUNT)]
     pub exposure: f32,
-    /// How much light that is brighter than white spills round its source. 0.5 by default.
+    /// How much light that is brighter than white spills round its source.
+    #[field(AMOUNT)]
     pub bloom: f32,
-    /// How far from the camera shadows reach, in metres. 100 by default; less is sharper.
+    /// How far from the camera shadows reach, in metres. Less is sharper.
+    #[field(AMOUNT)]
     pub shadow_distance: f32,
 }
 
@@ -48,27 +55,6 @@ impl Default for Environment {
             bloom: 0.5,
             shadow_distance: 100.0,
         }
-    }
-}
-
-impl FromJson<'_> for Environment {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let usual = Self::default();
-        json.object(|fields| {
-            Ok(Self {
-                sky: fields.lenient("sky").unwrap_or(usual.sky),
-                horizon: fields.lenient("horizon").unwrap_or(usual.horizon),
-                ground: fields.lenient("ground").unwrap_or(usual.ground),
-                clouds: number(fields, "clouds", SHARE).unwrap_or(usual.clouds),
-                stars: number(fields, "stars", AMOUNT).unwrap_or(usual.stars),
-                fog: number(fields, "fog", AMOUNT).unwrap_or(usual.fog),
-                ambient: number(fields, "ambient", AMOUNT).unwrap_or(usual.ambient),
-                exposure: number(fields, "exposure", AMOUNT).unwrap_or(usual.exposure),
-                bloom: number(fields, "bloom", AMOUNT).unwrap_or(usual.bloom),
-                shadow_distance: number(fields, "shadowDistance", AMOUNT)
-                    .unwrap_or(usual.shadow_distance),
-            })
-        })
     }
 }
 

@@ -5,12 +5,22 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::{AMOUNT, number};
-use crate::assets::{FromJson, Json};
+use crate::World;
+use crate::format::{self, AMOUNT, Codec, Custom, Plain, Record};
 use crate::properties::Color;
-use crate::{Diagnostic, World};
 
 const ANGLE: RangeInclusive<f64> = 1.0..=179.0;
+const KINDS: [(&str, LightKind); 3] =
+    [("point", LightKind::Point), ("spot", LightKind::Spot), ("sun", LightKind::Sun)];
+const DIRECTION: Custom<Vec3> = Custom {
+    read: |json| {
+        json.read::<Vec3>()?
+            .try_normalize()
+            .ok_or_else(|| json.expected("a direction that is not zero"))
+    },
+    schema: format::schema_of::<Vec3>,
+    write: |direction| Plain.write(direction),
+};
 
 /// How a [`Light`] spreads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -25,23 +35,29 @@ pub enum LightKind {
 }
 
 /// A source of light. A scene that has none is lit by a default sun.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default = Light::new(LightKind::Point), lenient)]
 #[non_exhaustive]
 pub struct Light {
     /// How it spreads.
+    #[field(KINDS, key = "type", strict)]
     pub kind: LightKind,
-    /// White by default.
+    /// Its colour.
     pub color: Color,
-    /// At 1, the default, a surface that faces it shows its own colour: anywhere under a sun, and
-    /// a metre from another light.
+    /// At 1, a surface that faces it shows its own colour: anywhere under a sun, and a metre from
+    /// another light.
+    #[field(AMOUNT)]
     pub intensity: f32,
-    /// The metres at which a point or spot light has faded to nothing. 10 by default.
+    /// The metres at which a point or spot light has faded to nothing.
+    #[field(AMOUNT)]
     pub range: f32,
-    /// The way that a sun or spot light shines, in its entity's space. −Z by default.
+    /// The way that a sun or spot light shines, in its entity's space.
+    #[field(DIRECTION)]
     pub direction: Vec3,
-    /// The whole width of a spot light's cone, in degrees. 45 by default.
+    /// The whole width of a spot light's cone, in degrees.
+    #[field(ANGLE)]
     pub angle: f32,
-    /// Whether a sun casts shadows, as it does by default. Other lights never do.
+    /// Whether a sun casts shadows. Other lights never do.
     pub shadows: bool,
 }
 
@@ -57,29 +73,6 @@ impl Light {
             angle: 45.0,
             shadows: true,
         }
-    }
-}
-
-impl FromJson<'_> for Light {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let kinds =
-            [("point", LightKind::Point), ("spot", LightKind::Spot), ("sun", LightKind::Sun)];
-        let direction = |json: Json<'_>| {
-            let direction = json.read::<Vec3>()?.try_normalize();
-            direction.ok_or_else(|| json.expected("a direction that is not zero"))
-        };
-        json.object(|fields| {
-            let usual = Self::new(fields.word("type", &kinds)?);
-            Ok(Self {
-                kind: usual.kind,
-                color: fields.lenient("color").unwrap_or(usual.color),
-                intensity: number(fields, "intensity", AMOUNT).unwrap_or(usual.intensity),
-                range: number(fields, "range", AMOUNT).unwrap_or(usual.range),
-                direction: fields.lenient_with("direction", direction).unwrap_or(usual.direction),
-                angle: number(fields, "angle", ANGLE).unwrap_or(usual.angle),
-                shadows: fields.lenient("shadows").unwrap_or(usual.shadows),
-            })
-        })
     }
 }
 

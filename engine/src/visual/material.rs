@@ -1,41 +1,44 @@
 //! The `material` component.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
-use super::{AMOUNT, SHARE, Shape, number};
-use crate::assets::{FromJson, Json};
+use super::Shape;
+use crate::World;
+use crate::format::{self, AMOUNT, Record, SHARE};
 use crate::properties::{Animatable, Color, PropertyOptions, Storage, Value};
-use crate::{Diagnostic, World};
-
-const SOFTNESS: RangeInclusive<f64> = 0.0..=16.0;
 
 /// The look of an entity's shape, or a change to that of its model. The default changes nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default, lenient)]
 #[non_exhaustive]
 pub struct Material {
-    /// Multiplies the surface's colour. White by default.
+    /// Multiplies the surface's colour.
     pub color: Color,
-    /// Light that the surface gives off, besides a model's own. Black by default.
+    /// Light that the surface gives off, besides a model's own. It lights nothing else.
     pub emissive: Color,
-    /// Multiplies all the light that it gives off. 1 by default; above that it blooms.
+    /// Multiplies all the light that it gives off. Above 1 it blooms.
+    #[field(AMOUNT)]
     pub emissive_strength: f32,
-    /// From 0, unseen, to 1, the default.
+    /// At 0 it is unseen.
+    #[field(SHARE)]
     pub opacity: f32,
     /// From 0 to 1, in place of a model's own. A shape's is 0.
+    #[field(SHARE)]
     pub metallic: Option<f32>,
     /// From 0, polished, to 1, in place of a model's own. A shape's is 0.8.
+    #[field(SHARE)]
     pub roughness: Option<f32>,
     /// Whether it shows its colour whatever the lights.
     pub unlit: bool,
     /// Whether it adds its light to what is behind it, as a beam or a flame does.
     pub additive: bool,
-    /// How far it fades towards its outline: 0, the default, not at all, and 2 like a haze.
+    /// How far it fades towards its outline: at 0 not at all, and at 2 like a haze.
+    #[field(0.0..=16.0)]
     pub softness: f32,
-    /// Whether it casts a shadow, as it does by default.
+    /// Whether it casts a shadow.
     pub shadows: bool,
 }
 
@@ -53,27 +56,6 @@ impl Default for Material {
             softness: 0.0,
             shadows: true,
         }
-    }
-}
-
-impl FromJson<'_> for Material {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let usual = Self::default();
-        json.object(|fields| {
-            Ok(Self {
-                color: fields.lenient("color").unwrap_or(usual.color),
-                emissive: fields.lenient("emissive").unwrap_or(usual.emissive),
-                emissive_strength: number(fields, "emissiveStrength", AMOUNT)
-                    .unwrap_or(usual.emissive_strength),
-                opacity: number(fields, "opacity", SHARE).unwrap_or(usual.opacity),
-                metallic: number(fields, "metallic", SHARE),
-                roughness: number(fields, "roughness", SHARE),
-                unlit: fields.lenient("unlit").unwrap_or(usual.unlit),
-                additive: fields.lenient("additive").unwrap_or(usual.additive),
-                softness: number(fields, "softness", SOFTNESS).unwrap_or(usual.softness),
-                shadows: fields.lenient("shadows").unwrap_or(usual.shadows),
-            })
-        })
     }
 }
 

@@ -5,9 +5,8 @@ use std::ops::RangeInclusive;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::Diagnostic;
-use crate::assets::ranges::whole;
-use crate::assets::{FromJson, Json};
+use crate::format::{self, Custom, Record};
+use crate::properties::SCALE;
 
 /// The form of a [`Shape`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -25,16 +24,21 @@ pub enum ShapeKind {
     Plane,
 }
 
-/// A simple solid, centred on its entity. It is white unless the entity has a
-/// [`Material`](super::Material).
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// A simple solid, centred on its entity.
+///
+/// It is white unless the entity has a [`Material`](super::Material).
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
+#[record(default = Shape::new(ShapeKind::Box), lenient, short = "type")]
 #[non_exhaustive]
 pub struct Shape {
     /// Its form.
+    #[field(KINDS, key = "type", strict)]
     pub kind: ShapeKind,
-    /// Its width, height and depth in metres, 1 each by default. Children are not scaled by it.
+    /// Its width, height and depth in metres. Children are not scaled by it.
+    #[field(SIZE)]
     pub size: Vec3,
-    /// How many faces go round a round shape, from 3 to 256. 32 by default.
+    /// How many faces go round a round shape, from 3 to 256.
+    #[field(Shape::SEGMENTS)]
     pub segments: u32,
     /// Whether each face is shaded flat, for a low-poly look.
     pub flat: bool,
@@ -49,32 +53,18 @@ impl Shape {
     }
 }
 
-impl FromJson<'_> for Shape {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let kinds = [
-            ("box", ShapeKind::Box),
-            ("sphere", ShapeKind::Sphere),
-            ("cylinder", ShapeKind::Cylinder),
-            ("cone", ShapeKind::Cone),
-            ("plane", ShapeKind::Plane),
-        ];
-        if json.as_str().is_some() {
-            return json.word(&kinds).map(Self::new);
-        }
-        let size = |json: Json<'_>| {
-            Some(json.read().map(Vec3::splat).or_else(|_| json.read())?)
-                .filter(|size: &Vec3| size.min_element() >= 0.0)
-                .ok_or_else(|| json.expected("a size that is not negative"))
-        };
-        let segments = |json| whole(json, Self::SEGMENTS);
-        json.object(|fields| {
-            let usual = Self::new(fields.word("type", &kinds)?);
-            Ok(Self {
-                kind: usual.kind,
-                size: fields.lenient_with("size", size).unwrap_or(usual.size),
-                segments: fields.lenient_with("segments", segments).unwrap_or(usual.segments),
-                flat: fields.lenient("flat").unwrap_or(usual.flat),
-            })
-        })
-    }
-}
+const KINDS: [(&str, ShapeKind); 5] = [
+    ("box", ShapeKind::Box),
+    ("sphere", ShapeKind::Sphere),
+    ("cylinder", ShapeKind::Cylinder),
+    ("cone", ShapeKind::Cone),
+    ("plane", ShapeKind::Plane),
+];
+
+const SIZE: Custom<Vec3> = Custom {
+    read: |json| {
+        let size = Some((SCALE.read)(json)?).filter(|size| size.min_element() >= 0.0);
+        size.ok_or_else(|| json.expected("a size that is not negative"))
+    },
+    ..SCALE
+};

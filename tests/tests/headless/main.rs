@@ -24,6 +24,7 @@ mod effects;
 mod events;
 mod export;
 mod flow;
+mod formats;
 mod from_code;
 mod fuzzed;
 mod gameplay_animation;

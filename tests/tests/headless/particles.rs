@@ -311,7 +311,7 @@ fn bad_values_are_reported_with_their_place_and_the_rest_plays() {
     for (fields, wanted) in [
         (r#""rate": 1e9"#, "from 0 to 1000000, found `1e9`"),
         (r#""lifetime": -1"#, "from 0 to 3600"),
-        (r#""bursts": [{ "count": 1e9 }]"#, "this burst is left out"),
+        (r#""bursts": [{ "count": 1e9 }]"#, "this item of `bursts` is left out"),
         (r#""shape": { "type": "spere" }"#, "did you mean `sphere`"),
         (r#""sizeOverLife": []"#, "1 to 32 keys"),
         (r#""colorOverLife": [{ "t": 2, "value": "red" }]"#, "from 0 to 1"),

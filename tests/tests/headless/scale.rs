@@ -180,7 +180,9 @@ fn each_system_runs_in_a_span_that_names_it() {
     });
     let names = names.0.lock().unwrap();
     assert!(names[0].starts_with("step"), "{names:#?}");
-    for part in ["resource::play", "resource::sample", "pose_skeletons", "playheads", "curves", "drivers"] {
+    for part in
+        ["resource::play", "resource::sample", "pose_skeletons", "playheads", "curves", "drivers"]
+    {
         assert!(names.iter().any(|name| name.contains(part)), "no {part} in {names:#?}");
     }
 }

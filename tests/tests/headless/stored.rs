@@ -10,7 +10,7 @@ use cueline_engine::snapshot::Snapshot;
 use cueline_tests::Probe;
 use cueline_timeline::document::Document;
 use cueline_timeline::lint::check_paths;
-use cueline_timeline::schema::FileKind;
+use cueline_timeline::schema::{FileKind, track_styles};
 use cueline_timeline::testing::{Golden, Headless, Script, state};
 use cueline_timeline::{Subtitles, manifest};
 
@@ -65,7 +65,7 @@ fn version_1_has_every_kind_of_file_and_of_track_and_no_fault() {
         assert!(json_files().any(|path| FileKind::of(path) == Some(*kind)), "{kind:?}");
     }
     let toll = Document::open(file("toll.timeline.json")).unwrap();
-    for kind in cueline_timeline::document::track_kinds() {
+    for kind in track_styles(Headless::new().world()).into_iter().map(|style| style.kind) {
         assert!(toll.tracks().any(|track| track.kind() == kind), "{kind}");
     }
     let report = check_paths([WHOLE]);

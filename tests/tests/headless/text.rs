@@ -27,7 +27,7 @@ fn a_bad_field_or_font_is_reported_and_the_words_still_show() {
     let entities = r#"[{ "name": "Title", "text": { "content": "Hi", "size": -3, "anchor": "botom", "font": "a.ttf" } }]"#;
     let game = try_scene(Headless::new(), entities, &[("a.ttf", "<html>")]).unwrap();
     let faults: String = game.world().diagnostics().iter().map(ToString::to_string).collect();
-    for expected in ["a size from 0 to 720", "`bottom`", "not a TrueType or OpenType font"] {
+    for expected in ["a number from 0 to 720", "`bottom`", "not a TrueType or OpenType font"] {
         assert!(faults.contains(expected), "{expected} is not in {faults}");
     }
     assert_eq!((&*text(&game).content, text(&game).size), ("Hi", 28.0));

@@ -1,7 +1,8 @@
 //! Reading and answering an `if`.
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::{FromJson, Json};
+use cueline_engine::assets::Fields;
+use cueline_engine::format::{self, Definitions, Record};
 use cueline_engine::scene::Variables;
 use serde_json::Value;
 
@@ -60,28 +61,56 @@ fn same(one: &Value, other: &Value) -> bool {
     }
 }
 
-impl FromJson<'_> for Condition {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        json.object(|fields| {
-            if let Some(inner) = fields.get("not")? {
-                return Ok(Self::Not(Box::new(inner)));
+/// Tests one variable. With nothing to compare it to, it must exist and be neither false nor 0.
+#[derive(Record)]
+#[record(schema = { "not": { "required": ["equals", "atLeast"] } })]
+struct VariableCondition {
+    /// The variable to test.
+    #[field(format::VARIABLE)]
+    variable: String,
+    /// The value that it must have.
+    equals: Option<Value>,
+    /// The least number that it may be.
+    at_least: Option<f64>,
+}
+
+impl<'a> Record<'a> for Condition {
+    const NAME: &'static str = "Condition";
+
+    fn from_fields(fields: &mut Fields<'a>) -> Result<Self, Diagnostic> {
+        if let Some(inner) = fields.get("not")? {
+            return Ok(Self::Not(Box::new(inner)));
+        }
+        if let Some(all) = fields.get("all")? {
+            return Ok(Self::All(all));
+        }
+        if let Some(any) = fields.get("any")? {
+            return Ok(Self::Any(any));
+        }
+        let VariableCondition { variable, equals, at_least } = Record::from_fields(fields)?;
+        match (equals, at_least) {
+            (Some(_), Some(_)) => {
+                Err(fields.whole().fault("a condition has `equals` or `atLeast`, not both"))
             }
-            if let Some(all) = fields.get("all")? {
-                return Ok(Self::All(all));
-            }
-            if let Some(any) = fields.get("any")? {
-                return Ok(Self::Any(any));
-            }
-            let name = fields.need("variable")?;
-            match (fields.get("equals")?, fields.get("atLeast")?) {
-                (Some(_), Some(_)) => {
-                    Err(json.fault("a condition has `equals` or `atLeast`, not both"))
-                }
-                (Some(wanted), None) => Ok(Self::Equals(name, wanted)),
-                (None, Some(least)) => Ok(Self::AtLeast(name, least)),
-                (None, None) => Ok(Self::IsSet(name)),
-            }
-        })
+            (Some(wanted), None) => Ok(Self::Equals(variable, wanted)),
+            (None, Some(least)) => Ok(Self::AtLeast(variable, least)),
+            (None, None) => Ok(Self::IsSet(variable)),
+        }
+    }
+
+    fn describe(all: &mut Definitions) -> Value {
+        let (one, several) = (format::schema_of::<Self>(all), format::schema_of::<Vec<Self>>(all));
+        let forms = [
+            ("NotCondition", "not", "The condition that must be false.", one),
+            ("AllCondition", "all", "Conditions that must all be true.", several.clone()),
+            ("AnyCondition", "any", "Conditions of which at least one must be true.", several),
+        ];
+        let [not, every, any] = forms.map(|(name, key, about, schema)| {
+            let field = format::derive::field(key, about, schema, None, true);
+            format::define(all, name, |_| format::derive::object(about, [field]))
+        });
+        let forms = [format::schema_of::<VariableCondition>(all), not, every, any];
+        serde_json::json!({ "description": "A test of the world's variables.", "anyOf": forms })
     }
 }
 

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use cueline_engine::actions::ActionId;
 use cueline_engine::animation::{euler_to_rotation, rotation_to_euler};
-use cueline_engine::assets::{FromJson, Handle, Json, LinkedParams, Place};
+use cueline_engine::assets::{Handle, LinkedParams, Place};
+use cueline_engine::format::{self, Record};
 use cueline_engine::journal::Details;
 use cueline_engine::scene::Prefab;
-use cueline_engine::{Diagnostic, Time, Transform};
+use cueline_engine::{Time, Transform};
 use serde_json::Value;
 
 use super::{Condition, Timeline};
@@ -65,21 +66,35 @@ pub(crate) struct Spawn {
     pub place: Place,
 }
 
-/// An instance's position, angles in radians, and scale; each number only if its clip gives it.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Overrides([[Option<f32>; 3]; 3]);
-
-impl FromJson<'_> for Overrides {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let keys = [["x", "y", "z"], ["rx", "ry", "rz"], ["sx", "sy", "sz"]];
-        json.object(|fields| Ok(Self(keys.map(|keys| keys.map(|key| fields.lenient(key))))))
-    }
+/// Parts of a transform. Those left out stay as the prefab has them.
+#[derive(Clone, Copy, Default, PartialEq, Record)]
+#[record(lenient, name = "TransformOverrides")]
+pub(crate) struct Overrides {
+    /// Position along X.
+    x: Option<f32>,
+    /// Position along Y.
+    y: Option<f32>,
+    /// Position along Z.
+    z: Option<f32>,
+    /// Radians about X.
+    rx: Option<f32>,
+    /// Radians about Y.
+    ry: Option<f32>,
+    /// Radians about Z.
+    rz: Option<f32>,
+    /// Scale along X.
+    sx: Option<f32>,
+    /// Scale along Y.
+    sy: Option<f32>,
+    /// Scale along Z.
+    sz: Option<f32>,
 }
 
 impl Overrides {
     pub fn apply(self, transform: &mut Transform) {
-        let ([position, angles, scale], mut degrees) =
-            (self.0, rotation_to_euler(transform.rotation));
+        let Self { x, y, z, rx, ry, rz, sx, sy, sz } = self;
+        let (position, angles, scale) = ([x, y, z], [rx, ry, rz], [sx, sy, sz]);
+        let mut degrees = rotation_to_euler(transform.rotation);
         for axis in 0..3 {
             transform.position[axis] = position[axis].unwrap_or(transform.position[axis]);
             degrees[axis] = angles[axis].map_or(degrees[axis], f32::to_degrees);

@@ -3,7 +3,10 @@
 use std::any::TypeId;
 
 use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::format::Definitions;
 use cueline_engine::{Diagnostic, Entity, World};
+use rustc_hash::FxHashMap;
+use serde_json::Value;
 
 use super::{Playheads, Schedule, Track};
 
@@ -17,6 +20,7 @@ pub(crate) struct TrackKind {
     /// Its place among the kinds, in the order of their registering.
     pub order: usize,
     pub read: Read,
+    pub describe: fn(&mut Definitions) -> Value,
     pub present: fn(Playheads<'_>, &mut World),
     pub forget: fn(Option<Entity>, &mut World),
 }
@@ -24,13 +28,24 @@ pub(crate) struct TrackKind {
 impl TrackKind {
     pub fn of<T: Track>(order: usize) -> Self {
         let read: Read = |track, schedule, loader| Ok(Box::new(T::read(track, schedule, loader)?));
-        Self { id: TypeId::of::<T>(), order, read, present: T::present, forget: T::forget }
+        Self {
+            id: TypeId::of::<T>(),
+            order,
+            read,
+            describe: T::describe,
+            present: T::present,
+            forget: T::forget,
+        }
     }
 }
 
 /// The kinds of track that a world knows, by their `type`.
 #[derive(Default)]
-pub(crate) struct TrackKinds(Vec<(Box<str>, TrackKind)>);
+pub(crate) struct TrackKinds {
+    known: Vec<(Box<str>, TrackKind)>,
+    /// The schemas of the kinds whose code is not here.
+    stand_ins: FxHashMap<Box<str>, Value>,
+}
 
 impl TrackKinds {
     pub fn add<T: Track>(&mut self, name: &str) {
@@ -39,27 +54,36 @@ impl TrackKinds {
 
     /// Adds all of `others`.
     pub fn append(&mut self, others: Self) {
-        others.0.into_iter().for_each(|(name, kind)| self.put(&name, kind));
+        others.known.into_iter().for_each(|(name, kind)| self.put(&name, kind));
     }
 
     /// One that replaces another takes its place in the order.
     fn put(&mut self, name: &str, kind: TrackKind) {
-        let order = self.0.iter().position(|(other, _)| **other == *name).unwrap_or(self.0.len());
-        self.0.splice(
-            order..self.0.len().min(order + 1),
+        let order =
+            self.known.iter().position(|(other, _)| **other == *name).unwrap_or(self.known.len());
+        self.known.splice(
+            order..self.known.len().min(order + 1),
             [(name.into(), TrackKind { order, ..kind })],
         );
     }
 
     /// Accepts tracks of a kind whose code is not here, unless it is. They do nothing.
-    pub fn add_stand_in(&mut self, name: &str) {
+    pub fn add_stand_in(&mut self, name: &str, schema: &Value) {
         if !self.has(name) {
+            self.stand_ins.insert(name.into(), schema.clone());
             self.add::<StandIn>(name);
         }
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.iter().map(|(name, _)| &**name)
+        self.known.iter().map(|(name, _)| &**name)
+    }
+
+    /// The schema of a kind's own fields, or null.
+    pub fn describe(&self, name: &str, definitions: &mut Definitions) -> Value {
+        let kind = self.known.iter().find(|(other, _)| **other == *name);
+        let own = kind.map(|(_, kind)| (kind.describe)(definitions)).filter(|it| !it.is_null());
+        own.or_else(|| self.stand_ins.get(name).cloned()).unwrap_or_default()
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -68,7 +92,7 @@ impl TrackKinds {
 
     pub fn find(&self, written: Json<'_>) -> Result<TrackKind, Diagnostic> {
         let name = written.read::<&str>()?.trim();
-        let found = self.0.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
+        let found = self.known.iter().find(|(other, _)| other.eq_ignore_ascii_case(name));
         found.map(|(_, kind)| *kind).ok_or_else(|| {
             let known: Vec<_> = self.names().collect();
             let fault = written.fault(format!("unknown track type `{name}`"));

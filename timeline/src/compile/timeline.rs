@@ -2,12 +2,14 @@
 
 use std::sync::{Arc, OnceLock};
 
-use cueline_engine::assets::{Fields, Handle, Json, Length, Loader, Place};
+use cueline_engine::assets::{Fields, Handle, Json, Loader, Place};
+use cueline_engine::format::Record;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::edges::sorted_edges;
+use super::format::{NextChoice, SlotFormat, TimelineFormat, TrackFormat};
 use super::span_index::SpanIndex;
 use super::stops::Stops;
 use super::{
@@ -144,17 +146,18 @@ impl Timeline {
         fields: &mut Fields<'_>,
         loader: &mut Loader<'_>,
         unwritten: Option<TrackKind>,
-    ) -> Self {
+    ) -> Result<Self, Diagnostic> {
+        let TimelineFormat {
+            duration, frame_rate, skippable, slots, strings: reference, next, ..
+        } = Record::from_fields(fields)?;
         let file_name = loader.path().file_name().unwrap_or_default().to_string_lossy();
         let name = fields
             .lenient("name")
             .filter(|name: &Arc<str>| !name.is_empty())
             .unwrap_or_else(|| file_name.into());
-        let duration = fields.lenient("duration").map_or(Time::SECOND * 5, |Length(length)| length);
-        let slots = fields.items("slots", |slot| read_slot(slot, loader));
+        let slots = slots.read(|slot, _| read_slot(slot, loader));
         let mut schedule = Schedule { duration, ..Schedule::default() };
         schedule.slots.extend(slots.iter().map(|slot| slot.name.clone()));
-        let reference = fields.json("strings");
         // A table that fails to load keeps its handle, so that mending the file is enough.
         let strings = reference.and_then(|reference| loader.refer(reference));
         let table = reference.filter(|_| strings.is_some()).and_then(|it| loader.load_now(it));
@@ -177,9 +180,9 @@ impl Timeline {
             handle: loader.handle(),
             name,
             duration,
-            frame_rate: fields.lenient("frameRate").unwrap_or(FrameRate::THIRTY),
-            skippable: fields.lenient("skippable").unwrap_or(true),
-            next: read_next(fields, loader),
+            frame_rate,
+            skippable,
+            next: read_next(next, fields, loader),
             slots,
             strings,
             tracks,
@@ -203,7 +206,7 @@ impl Timeline {
         timeline.forward = sorted_edges(&timeline, false);
         let flow = timeline.forward.iter().filter(|edge| edge.kind == EdgeKind::Flow);
         timeline.forward_jumps = flow.filter_map(|it| timeline.forward_jump(it.index)).collect();
-        timeline
+        Ok(timeline)
     }
 
     fn index_labels(&mut self, file: Json<'_>) {
@@ -266,21 +269,21 @@ impl CompiledTrack {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let written: Json<'_> = track.need("type")?;
-        let statics = loader.world().resource_or_default::<TrackKinds>().find(written)?;
-        let target = track.json("target");
+        let TrackFormat { r#type, id, name, target, muted, r#if, restores } =
+            Record::from_fields(track)?;
+        let statics = loader.world().resource_or_default::<TrackKinds>().find(r#type)?;
         Ok(Self {
             number,
-            type_name: written.read::<&str>()?.trim().to_ascii_lowercase().into(),
-            id: track.lenient("id"),
-            name: track.lenient("name"),
-            target: target.map_or(Ok("".into()), Json::read)?,
-            muted: track.lenient("muted").unwrap_or(false),
-            condition: track.get("if")?,
-            restores: track.word("after", &[("keep", false), ("restore", true)])?,
+            type_name: r#type.read::<&str>()?.trim().to_ascii_lowercase().into(),
+            id,
+            name,
+            target,
+            muted,
+            condition: r#if,
+            restores,
             kind: (statics.read)(track, schedule, loader)?,
             statics,
-            place: target.unwrap_or(track.whole()).place(),
+            place: track.at("target").place(),
         })
     }
 }
@@ -302,25 +305,21 @@ fn distinct(spans: &[Span]) -> Box<[u32]> {
     firsts.map(|(index, _)| index).collect()
 }
 
-fn read_next(
-    fields: &mut Fields<'_>,
+fn read_next<'a>(
+    next: Option<Json<'a>>,
+    fields: &mut Fields<'a>,
     loader: &mut Loader<'_>,
 ) -> Vec<(Handle<Timeline>, Option<Condition>)> {
-    let candidates = match fields.json("next") {
-        Some(reference) if reference.list().is_err() => vec![(reference, None)],
-        _ => fields.items("next", |choice| Ok((choice.need("timeline")?, choice.get("if")?))),
+    let choices = match next {
+        Some(timeline) if timeline.list().is_err() => vec![NextChoice { timeline, r#if: None }],
+        _ => fields.items("next", NextChoice::from_fields),
     };
-    candidates
-        .into_iter()
-        .filter_map(|(reference, condition)| Some((loader.refer(reference)?, condition)))
-        .collect()
+    choices.into_iter().filter_map(|it| Some((loader.refer(it.timeline)?, it.r#if))).collect()
 }
 
-fn read_slot(slot: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Slot, Diagnostic> {
-    slot.allow(&["id"]);
-    let name = slot.need::<&str>("name")?.trim_start_matches('$').into();
+fn read_slot(slot: SlotFormat<'_>, loader: &mut Loader<'_>) -> Result<Slot, Diagnostic> {
     let mut components = Vec::new();
-    for component in slot.get_or::<Vec<Json<'_>>>("components", Vec::new())? {
+    for component in slot.components {
         let key: String = component.read()?;
         match loader.world().has_component(Entity::DANGLING, &key) {
             Some(_) => components.push(key),
@@ -329,5 +328,5 @@ fn read_slot(slot: &mut Fields<'_>, loader: &mut Loader<'_>) -> Result<Slot, Dia
             ),
         }
     }
-    Ok(Slot { name, required: slot.get_or("required", false)?, components })
+    Ok(Slot { name: slot.name.trim_start_matches('$').into(), required: slot.required, components })
 }

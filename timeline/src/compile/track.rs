@@ -1,14 +1,15 @@
 //! The trait that every kind of track implements.
 
 use std::any::Any;
-use std::ops::Range;
 use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Json, Loader, Place};
+use cueline_engine::assets::{Fields, Loader, Place};
+use cueline_engine::format::Definitions;
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{Drives, Playhead, Playheads, Schedule};
 use crate::strings::Strings;
@@ -28,6 +29,16 @@ pub trait Track: Any + Send + Sync {
     ) -> Result<Self, Diagnostic>
     where
         Self: Sized;
+
+    /// The JSON Schema of the track's own fields, from which tools make its form. Give the
+    /// [`describe`](cueline_engine::format::Record::describe) of the record that `read` reads.
+    /// By default any field passes.
+    fn describe(definitions: &mut Definitions) -> Value
+    where
+        Self: Sized,
+    {
+        Value::Null
+    }
 
     /// Says which properties an item of [`Schedule::drive`] writes. It is asked again whenever the
     /// scene changes, so it must change nothing itself.
@@ -209,11 +220,4 @@ pub enum Passage {
 /// Begins a journal event of type `kind` for an item, which carries the item's `id` if it has one.
 pub fn item_event(kind: &str, item: &mut Fields<'_>) -> Details {
     Details::event(kind).with("item", item.lenient::<&str>("id").filter(|id| !id.is_empty()))
-}
-
-/// Reads an item's `start` and `end`.
-pub(crate) fn read_range(item: &mut Fields<'_>) -> Result<Range<Time>, Diagnostic> {
-    let (start, end): (Time, Json<'_>) = (item.need("start")?, item.need("end")?);
-    let range = start..end.read()?;
-    if range.end < start { Err(end.fault("the span ends before it starts")) } else { Ok(range) }
 }

@@ -2,14 +2,17 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cueline_engine::assets::{Handle, Json, Loader, Place, Speed};
+use cueline_engine::assets::{Handle, Json, Loader, Place};
+use cueline_engine::format::{self, Custom, Record};
 use cueline_engine::scene::Blueprint;
 use cueline_engine::time::MAX_SPEED;
 use cueline_engine::{Diagnostic, Entity, Time};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::binding::{Binding, Bindings};
 use crate::compile::Timeline;
+use crate::compile::format::TIMELINE;
 use crate::playback::{DirectorClock, Id, Looping};
 
 /// A component that plays a timeline against its entity's subtree.
@@ -39,6 +42,58 @@ pub(crate) struct Settings {
     /// Whether it was read from a file.
     pub is_authored: bool,
 }
+
+/// Plays a timeline.
+#[derive(Record)]
+#[record(lenient)]
+pub(crate) struct DirectorFormat {
+    /// The timeline to play.
+    #[field(TIMELINE)]
+    _timeline: String,
+    /// With `false` it waits to be told to play.
+    #[field(default = true)]
+    playing: bool,
+    /// Where its playhead starts.
+    #[field(default)]
+    time: Time,
+    /// Its rate, which is negative in reverse.
+    #[field(format::SPEED, default = 1.0)]
+    speed: f64,
+    /// Whether it starts again at the end, or turns back.
+    #[field(LOOPING, key = "loop", default)]
+    looping: Looping,
+    /// How many times a loop plays. Without it, for ever.
+    #[field(1..=u32::MAX)]
+    laps: Option<u32>,
+    /// The time that it follows.
+    #[field(CLOCKS, default)]
+    clock: DirectorClock,
+    /// What it does if another director is writing the same things.
+    #[field([("override", false), ("refuse", true)], key = "onConflict", default)]
+    refuses_conflicts: bool,
+    /// What fills each slot. A path that starts with `./`, `../` or `$slot` is relative.
+    #[field(default)]
+    bindings: Bindings,
+}
+
+const CLOCKS: [(&str, DirectorClock); 4] = [
+    ("game", DirectorClock::Game),
+    ("unscaled", DirectorClock::Unscaled),
+    ("audio", DirectorClock::Audio),
+    ("manual", DirectorClock::Manual),
+];
+const LOOPING: Custom<Looping> = Custom {
+    read: |json| match json.read::<bool>() {
+        Ok(loops) => Ok(if loops { Looping::Wrap } else { Looping::Once }),
+        Err(_) => json.word(&[
+            ("false", Looping::Once),
+            ("true", Looping::Wrap),
+            ("pingpong", Looping::PingPong),
+        ]),
+    },
+    schema: |_| json!({ "anyOf": [{ "type": "boolean" }, { "type": "string", "enum": ["pingpong"] }] }),
+    write: |looping| (*looping == Looping::Once).then(|| json!(false)),
+};
 
 /// The directors whose components have been dropped, each with its order of creation.
 pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
@@ -157,44 +212,32 @@ impl Director {
     }
 
     pub(crate) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
-        let looping = |json: Json<'_>| match json.read::<bool>() {
-            Ok(loops) => Ok(if loops { Looping::Wrap } else { Looping::Once }),
-            Err(_) => json.word(&[
-                ("false", Looping::Once),
-                ("true", Looping::Wrap),
-                ("pingpong", Looping::PingPong),
-            ]),
-        };
-        let laps = |json: Json<'_>| {
-            json.read()
-                .ok()
-                .filter(|&laps| laps > 0)
-                .ok_or_else(|| json.expected("a whole number of laps, from 1 up"))
-        };
-        let clocks = [
-            ("game", DirectorClock::Game),
-            ("unscaled", DirectorClock::Unscaled),
-            ("audio", DirectorClock::Audio),
-            ("manual", DirectorClock::Manual),
-        ];
         let settings = json.object(|fields| {
+            let DirectorFormat {
+                playing,
+                time,
+                speed,
+                looping,
+                laps,
+                clock,
+                refuses_conflicts,
+                bindings,
+                ..
+            } = Record::from_fields(fields)?;
+            let reference = fields.need("timeline").map_err(|fault| loader.as_required(fault))?;
+            let (timeline, is_passing, is_authored) = (loader.require(reference)?, false, true);
             Ok(Settings {
-                time: fields.lenient("time").unwrap_or_default(),
-                speed: fields.lenient("speed").map_or(1.0, |Speed(speed)| speed),
-                playing: fields.lenient("playing").unwrap_or(true),
-                looping: fields.lenient_with("loop", looping).unwrap_or_default(),
-                laps: fields.lenient_with("laps", laps),
-                clock: fields.lenient_with("clock", |json| json.word(&clocks)).unwrap_or_default(),
-                refuses_conflicts: fields
-                    .lenient_with("onConflict", |json| {
-                        json.word(&[("override", false), ("refuse", true)])
-                    })
-                    .unwrap_or(false),
-                is_passing: false,
-                is_authored: true,
-                bindings: fields.lenient("bindings").unwrap_or_default(),
-                timeline: loader
-                    .require(fields.need("timeline").map_err(|fault| loader.as_required(fault))?)?,
+                timeline,
+                time,
+                speed,
+                playing,
+                looping,
+                laps,
+                clock,
+                refuses_conflicts,
+                bindings,
+                is_passing,
+                is_authored,
             })
         })?;
         let place = loader.world().resource::<WrittenPlaces>().map(|_| DirectorPlace(json.place()));
@@ -208,10 +251,15 @@ impl Director {
 }
 
 /// A component that names the actions to run when its entity's director starts and ends.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, Record)]
+#[record(lenient)]
 #[serde(rename_all = "camelCase")]
 pub struct OnSequence {
+    /// Runs when the director starts. It is given no params.
+    #[field(format::ACTION)]
     pub(crate) on_start: Option<Arc<str>>,
+    /// Runs when it ends or is skipped. It is given no params.
+    #[field(format::ACTION)]
     pub(crate) on_end: Option<Arc<str>>,
 }
 
@@ -233,22 +281,23 @@ impl OnSequence {
     }
 
     pub(crate) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
-        let mut action = |written: Json<'_>| {
-            let (name, world): (Arc<str>, _) = (written.read()?, loader.world());
+        let mut note = |name: &Arc<str>, written: Json<'_>| {
+            let world = loader.world();
             if let Some(places) = world.resource_mut::<WrittenPlaces>() {
                 places.hooks.push((name.clone(), written.place()));
             }
-            let id = world.action_id(&name);
+            let id = world.action_id(name);
             if let Some(Err(why)) = world.action(id).map(|it| it.check(&serde_json::Value::Null)) {
                 let fault = written.fault(format!("the action `{name}` needs params: {why}"));
                 let help = "`onSequence` gives none; call it from a marker";
                 written.report(fault.with_code("wrong-params").with_help(help));
             }
-            Ok(name)
         };
         json.object(|fields| {
-            let on_start = fields.lenient_with("onStart", &mut action);
-            Ok(Blueprint::of(Self { on_start, on_end: fields.lenient_with("onEnd", action) }))
+            let this = Self::from_fields(fields)?;
+            this.on_start.iter().for_each(|name| note(name, fields.at("onStart")));
+            this.on_end.iter().for_each(|name| note(name, fields.at("onEnd")));
+            Ok(Blueprint::of(this))
         })
     }
 }

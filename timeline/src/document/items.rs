@@ -4,28 +4,7 @@ use cueline_engine::{Diagnostic, Time, seconds};
 use serde_json::Value;
 
 use super::Document;
-
-/// The field in which each built-in kind of track lists its items.
-const LISTS: [(&str, &str); 10] = [
-    ("animation", "clips"),
-    ("property", "keys"),
-    ("camera", "shots"),
-    ("audio", "cues"),
-    ("signal", "markers"),
-    ("control", "clips"),
-    ("activation", "spans"),
-    ("dialogue", "lines"),
-    ("screen", "scenes"),
-    ("flow", "items"),
-];
-
-/// The `type` of each built-in kind of track.
-///
-/// Not part of the stable API.
-#[doc(hidden)]
-pub fn track_kinds() -> impl Iterator<Item = &'static str> {
-    LISTS.iter().map(|&(kind, _)| kind)
-}
+use crate::schema::built_in_styles;
 
 /// An item, by its track's place in the file and its own place in that track, each from 0.
 /// It will never gain a field.
@@ -58,7 +37,8 @@ impl<'a> WrittenTrack<'a> {
     #[doc(hidden)]
     pub fn list_name(self) -> &'a str {
         let kind = self.kind();
-        let known = LISTS.iter().find(|(name, _)| *name == kind).map(|&(_, list)| list);
+        let known =
+            built_in_styles().iter().find(|it| it.kind == kind).and_then(|it| it.list.as_deref());
         let holds_items =
             |it: &Value| it.as_array().is_some_and(|it| it.iter().all(Value::is_object));
         let first_list = || self.0.as_object()?.iter().find(|(_, it)| holds_items(it));

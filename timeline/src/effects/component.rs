@@ -1,8 +1,9 @@
 //! The component that plays an effect, and how a scene's file gives one.
 
 use cueline_engine::assets::{Handle, Json, Loader};
+use cueline_engine::format::{self, Record, Schema, map_of};
 use cueline_engine::particles::{Emitter, EmitterSettings};
-use cueline_engine::properties::{Property, Value};
+use cueline_engine::properties::{Property, VALUE, Value};
 use cueline_engine::scene::Blueprint;
 use cueline_engine::time::Clock;
 use cueline_engine::{Diagnostic, Entity, Time, World};
@@ -39,6 +40,30 @@ pub struct Effect {
     /// The layers with no emitter that were switched off because it is not playing.
     pub(super) hidden: Option<Vec<Entity>>,
 }
+
+/// One instance of an effect.
+#[derive(Record)]
+#[record(lenient, short = "source")]
+pub(super) struct EffectFormat<'a> {
+    /// A preset's name, or an effect file.
+    #[field(SOURCE)]
+    source: Json<'a>,
+    /// Instances with the same seed look alike.
+    #[field(default)]
+    seed: u32,
+    /// Starts when it is spawned. Turn it off for one that a clip starts.
+    #[field(default = true)]
+    autoplay: bool,
+    /// For each layer, the properties to set and their values.
+    #[field(Schema(|all| map_of(map_of(VALUE.0(all)))))]
+    overrides: Option<Json<'a>>,
+}
+
+const SOURCE: Schema = Schema(|_| {
+    let mut schema = format::reference("effect");
+    schema["examples"] = preset_names().collect();
+    schema
+});
 
 /// How far an effect has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -126,28 +151,19 @@ impl Effect {
     }
 
     pub(super) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
-        let effect = match json.as_str() {
-            Some(_) => find(json, loader)?.map(|(file, _)| Self::new(file)),
-            None => json.object(|fields| {
-                fields.allow(&["seed", "autoplay", "overrides"]);
-                let Some((file, layers)) = find(fields.need("source")?, loader)? else {
-                    return Ok(None);
-                };
-                let mut effect = Self::new(file).with_seed(fields.lenient("seed").unwrap_or(0));
-                for (layer, values) in
-                    fields.lenient_with("overrides", Json::entries).into_iter().flatten()
-                {
-                    if let Err(fault) = effect.read_overrides(layer, values, &layers, loader) {
-                        json.report(fault.with_outcome("these overrides are left out"));
-                    }
-                }
-                Ok(Some(match fields.lenient("autoplay") {
-                    Some(false) => effect.waiting(),
-                    _ => effect,
-                }))
-            })?,
+        let EffectFormat { source, seed, autoplay, overrides } = json.read()?;
+        let Some((file, layers)) = find(source, loader)? else {
+            return Ok(Blueprint::new(|_, _| {}));
         };
-        Ok(effect.map_or_else(|| Blueprint::new(|_, _| {}), Blueprint::of))
+        let mut effect = Self::new(file).with_seed(seed);
+        let left_out =
+            |fault: Diagnostic| json.report(fault.with_outcome("these overrides are left out"));
+        for (layer, values) in
+            overrides.and_then(|it| it.entries().map_err(left_out).ok()).into_iter().flatten()
+        {
+            effect.read_overrides(layer, values, &layers, loader).unwrap_or_else(left_out);
+        }
+        Ok(Blueprint::of(if autoplay { effect } else { effect.waiting() }))
     }
 
     fn read_overrides(

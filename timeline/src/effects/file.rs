@@ -3,12 +3,15 @@
 use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::{Asset, Fields, Handle, Json, Loader};
+use cueline_engine::format::{self, Definitions, Header, Record, Schema};
 use cueline_engine::particles::MAX_BURST;
 use cueline_engine::properties::{Kind, Value};
 use cueline_engine::scene::Prefab;
 use cueline_engine::{Diagnostic, Time, World};
+use serde_json::json;
 
 use super::pace::Pace;
+use crate::compile::format::TimelineFormat;
 use crate::compile::{Timeline, TrackKind};
 
 const PRESETS: [(&str, &str); 7] = [
@@ -59,6 +62,28 @@ pub struct EffectFile {
     pub(super) loops: bool,
 }
 
+/// Layers such as emitters and sprites, and a timeline that drives them.
+#[derive(Record)]
+struct EffectFileFormat<'a> {
+    /// Entities, with any component but `effect`.
+    #[field(Schema(|_| format::list_of(json!({ "$ref": "#/$defs/Entity" }))))]
+    layers: Json<'a>,
+    /// Drives the layers, which are its targets. Without one, the effect lasts 5 seconds.
+    _timeline: Option<EffectTimeline<'a>>,
+    /// Repeats the timeline and the layers' bursts.
+    #[field(lenient, default)]
+    r#loop: bool,
+}
+
+/// The timeline of an effect.
+#[derive(Record)]
+struct EffectTimeline<'a> {
+    #[field(flatten)]
+    _header: Header,
+    #[field(flatten)]
+    _body: TimelineFormat<'a>,
+}
+
 impl Asset for EffectFile {
     const NOUN: &'static str = "effect";
     const SUFFIX: &'static str = ".effect.json";
@@ -69,42 +94,43 @@ impl Asset for EffectFile {
             return Err(Diagnostic::error("the name of an effect's file ends in `.effect.json`"));
         }
         loader.read_json(bytes, |fields, loader| {
-            fields.allow(&["timeline"]);
+            let EffectFileFormat { layers, r#loop, .. } = Record::from_fields(fields)?;
             let name_of = |layer: Json<'_>| {
                 let (_, name) = layer.entries().ok()?.find(|(key, _)| *key == "name")?;
                 name.as_str().map(str::to_owned)
             };
             Ok(Self {
-                layer_names: fields
-                    .need::<Json<'_>>("layers")?
-                    .list()?
-                    .filter_map(name_of)
-                    .collect(),
-                loops: fields.lenient("loop").unwrap_or(false),
+                layer_names: layers.list()?.filter_map(name_of).collect(),
+                loops: r#loop,
                 layers: loader.read_also(),
                 timeline: loader.read_also(),
             })
         })
+    }
+
+    fn describe(world: &World, definitions: &mut Definitions) -> serde_json::Value {
+        world.describe_entities(definitions);
+        EffectFileFormat::describe(definitions)
     }
 }
 
 /// The `timeline` of an effect's file, or an empty one.
 pub(crate) fn load_timeline(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Timeline, Diagnostic> {
     let read = |fields: &mut Fields<'_>, loader: &mut Loader<'_>| {
-        let mut timeline = Timeline::read(fields, loader, Some(TrackKind::of::<Pace>(usize::MAX)));
+        let mut timeline = Timeline::read(fields, loader, Some(TrackKind::of::<Pace>(usize::MAX)))?;
         lift_bursts(&mut timeline);
-        timeline
+        Ok(timeline)
     };
     let embedded = loader.read_json(bytes, |file, loader| {
         file.allow_any();
         Ok(file.lenient_with("timeline", |json| {
             json.object(|fields| {
-                fields.allow(&["version", "id"]);
-                Ok(read(fields, loader))
+                Header::from_fields(fields)?;
+                read(fields, loader)
             })
         }))
     })?;
-    embedded.map_or_else(|| loader.read_json(b"{}", |fields, loader| Ok(read(fields, loader))), Ok)
+    embedded.map_or_else(|| loader.read_json(b"{}", read), Ok)
 }
 
 /// Takes the action off each `emitter.burst` marker that always fires, for its layer to keep as state.

@@ -3,29 +3,22 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use cueline_engine::World;
+use cueline_engine::format::Definitions as Defs;
+use cueline_engine::format::derive::merge;
 use cueline_engine::properties::Kind;
-use cueline_engine::{App, World};
 use serde_json::{Map, Value, json};
 
-/// Without a game's world, room is left for any game's additions.
-pub(super) fn complete(mut schema: Value, world: Option<&World>) -> Value {
-    let Some(Value::Object(defs)) = schema.get_mut("$defs") else { return schema };
-    let mut app = App::new();
-    crate::install(&mut app);
-    for (name, kind) in world.into_iter().flat_map(World::property_kinds) {
-        app.world_mut().add_stand_in_property(name, kind);
-    }
-    let additions = world.map(crate::manifest::to_json);
-    let game = additions.as_ref();
-    add_components(defs, app.world_mut(), game);
-    add_track_kinds(defs, game);
-    add_actions(defs, app.world_mut(), game);
-    add_properties(defs, app.world_mut(), game);
-    defs.sort_keys();
-    schema
-}
+use crate::manifest::SHARED;
 
-type Defs = Map<String, Value>;
+/// `game` is its manifest. Without one, room is left for any game's additions.
+pub(super) fn complete(defs: &mut Defs, world: &mut World, game: Option<&Value>) {
+    add_track_kinds(defs, world, game);
+    add_components(defs, world, game);
+    add_actions(defs, world, game);
+    add_properties(defs, world, game);
+    defs.sort_keys();
+}
 
 /// The entries of one section, with their names.
 fn section<'a>(game: Option<&'a Value>, key: &str) -> Vec<(&'a str, &'a Value)> {
@@ -80,22 +73,35 @@ fn add_components(defs: &mut Defs, world: &World, game: Option<&Value>) {
     }
 }
 
-fn add_track_kinds(defs: &mut Defs, game: Option<&Value>) {
-    let Some(mut custom) = defs.shift_remove("CustomTrack") else { return };
-    let mut choices = defs["Track"]["anyOf"].as_array().cloned().unwrap_or_default();
-    // VS Code would otherwise say that an unknown `type` must be that of the first choice.
-    for (_, track) in defs.iter_mut().filter(|(name, _)| choices.contains(&reference(name))) {
-        track["properties"]["type"]["errorMessage"] = "There is no such kind of track.".into();
+fn add_track_kinds(defs: &mut Defs, world: &mut World, game: Option<&Value>) {
+    let Some(common) = defs.get("Track").cloned() else { return };
+    let track = |kind: &str, own: Value| {
+        let mut track = merge(common.clone(), own);
+        let description = track["description"].clone();
+        // VS Code would otherwise say that an unknown `type` must be that of the first choice.
+        track["properties"]["type"] = json!({
+            "type": "string", "const": kind, "description": description,
+            "errorMessage": "There is no such kind of track.",
+        });
+        track
+    };
+    let any_fields = json!({ "additionalProperties": true });
+    let kinds = crate::tracks::kinds(world);
+    let mut tracks =
+        Vec::from_iter(kinds.names().map(|it| (it, track(it, kinds.describe(it, defs)))));
+    for (kind, entry) in section(game, "tracks") {
+        let own = entry.get("schema").filter(|it| it["properties"].is_object());
+        tracks.push((kind, track(kind, own.map_or(any_fields.clone(), checked_part))));
     }
     if game.is_none() {
-        let built_in = crate::tracks::BUILT_IN.map(|kind| kind.name.to_owned());
+        let built_in = Vec::from_iter(kinds.names().map(str::to_owned));
+        let mut custom = merge(common.clone(), any_fields);
         custom["properties"]["type"]["not"] =
             json!({ "anyOf": [{ "enum": built_in }, { "pattern": slips_for(&built_in) }] });
-        defs.insert("CustomTrack".into(), custom);
-        return;
+        tracks.push(("custom", custom));
     }
-    choices.retain(|choice| *choice != reference("CustomTrack"));
-    for (kind, _) in section(game, "tracks") {
+    let mut choices = Vec::new();
+    for (kind, track) in tracks {
         // Only these letters can stand in a `$ref` as they are.
         let mut name: String = kind.chars().filter(char::is_ascii_alphanumeric).collect();
         name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
@@ -103,11 +109,11 @@ fn add_track_kinds(defs: &mut Defs, game: Option<&Value>) {
         while defs.contains_key(&name) {
             name.push('_');
         }
-        custom["properties"]["type"]["const"] = kind.into();
         choices.push(reference(&name));
-        defs.insert(name, custom.clone());
+        defs.insert(name, track);
     }
-    defs["Track"]["anyOf"] = choices.into();
+    let description = "A track, of the kind that its `type` names.";
+    defs["Track"] = json!({ "description": description, "anyOf": choices });
 }
 
 /// A pattern for each of `words` with a letter dropped, two swapped, a capital or a plural.
@@ -147,17 +153,21 @@ fn add_actions(defs: &mut Defs, world: &World, game: Option<&Value>) {
         })
     };
     let has_needs = |params: &Value| params["required"].get(0).is_some();
-    let built_in = defs.iter().filter_map(|(name, params)| {
-        Some(rule(params["x-action"].as_str()?, reference(name), has_needs(params)))
+    if !defs.contains_key("Marker") {
+        return;
+    }
+    let built_in = world.actions().filter_map(|action| {
+        let link = action.describe(defs)?;
+        let params = &mut defs[link["$ref"].as_str()?.rsplit('/').next()?];
+        params["x-action"] = action.name().into();
+        Some(rule(action.name(), link.clone(), has_needs(params)))
     });
     let own = own.iter().map(|(name, action)| {
         rule(name, checked_part(&action["params"]), has_needs(&action["params"]))
     });
     let rules: Vec<_> = built_in.chain(own).collect();
-    if let Some(marker) = defs.get_mut("Marker") {
-        marker["properties"]["action"]["examples"] = names;
-        marker["allOf"] = rules.into();
-    }
+    defs["Marker"]["properties"]["action"]["examples"] = names;
+    defs["Marker"]["allOf"] = rules.into();
 }
 
 /// What Cueline checks of a game's schema, and its annotations. The rest, such as a `$ref` into
@@ -184,9 +194,14 @@ fn checked_part(schema: &Value) -> Value {
             }
             ("minItems" | "maxItems", _) if value.is_u64() => value.clone(),
             ("enum", Value::Array(words)) if !words.is_empty() => value.clone(),
-            ("const" | "default" | "x-target", _)
-            | ("minimum" | "maximum", Value::Number(_))
-            | ("title" | "description" | "x-asset", Value::String(_)) => value.clone(),
+            ("$ref", Value::String(link)) if SHARED.contains(&link.as_str()) => value.clone(),
+            ("const" | "default" | "x-target" | "x-first", _)
+            | ("examples", Value::Array(_))
+            | ("minimum" | "maximum" | "exclusiveMinimum", Value::Number(_))
+            | (
+                "title" | "description" | "x-asset" | "x-names" | "x-unit" | "x-color",
+                Value::String(_),
+            ) => value.clone(),
             _ => continue,
         };
         kept.insert(if key == "oneOf" { "anyOf" } else { key }.to_owned(), value);
@@ -199,8 +214,7 @@ fn checked_part(schema: &Value) -> Value {
 }
 
 fn add_properties(defs: &mut Defs, world: &mut World, game: Option<&Value>) {
-    let users = ["PropertyTrack", "SetCommand"];
-    if !users.iter().any(|name| defs.contains_key(*name)) {
+    if !defs.contains_key("PropertyName") {
         return;
     }
     let known = property_names(world);
@@ -218,11 +232,6 @@ fn add_properties(defs: &mut Defs, world: &mut World, game: Option<&Value>) {
     let description = "A built-in property or a game's, or `values.<name>`, `morph.<name>` or \
         `bus.<name>.volume`.";
     defs.insert("PropertyName".into(), json!({ "description": description, "anyOf": choices }));
-    for name in users {
-        if let Some(user) = defs.get_mut(name) {
-            user["properties"]["property"]["$ref"] = reference("PropertyName")["$ref"].take();
-        }
-    }
     if let Some(track) = defs.get_mut("PropertyTrack") {
         track["allOf"] = key_rules(&known).into();
     }

@@ -1,14 +1,20 @@
 //! The built-in actions that command a director.
 
 use cueline_engine::actions::{Action, Call};
+use cueline_engine::format::{self, Record};
 use cueline_engine::{World, seconds};
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::compile::format::DESTINATION;
 use crate::director::{Command, Director, Position};
 
-#[derive(Deserialize)]
+/// Moves the playhead of the target's director.
+#[derive(Deserialize, Record)]
+#[record(serde, name = "SeekParams")]
 struct Seek {
+    /// Where to.
+    #[field(DESTINATION, as = Value)]
     to: Destination,
 }
 
@@ -19,9 +25,13 @@ enum Destination {
     Word(String),
 }
 
-#[derive(Deserialize)]
+/// Lets go of a hold of the target's director.
+#[derive(Deserialize, Record)]
+#[record(serde, name = "ReleaseParams")]
 struct Release {
+    /// The hold. Without it, any.
     name: Option<String>,
+    /// What the hold's variable is set to.
     value: Option<Value>,
 }
 
@@ -45,7 +55,7 @@ pub(crate) fn install_actions(world: &mut World) {
     let plain = plain.map(|(name, command)| {
         Action::new(&format!("director.{name}"), move |call| give(call, command.clone()))
     });
-    let seek = Action::typed("director.seek", |call, Seek { to }| {
+    let seek = Action::described("director.seek", |call, Seek { to }| {
         let to = match to {
             Destination::Seconds(time) => Position::Time(seconds(time)),
             Destination::Word(word) => {
@@ -55,7 +65,7 @@ pub(crate) fn install_actions(world: &mut World) {
         };
         give(call, Command::Seek(to));
     });
-    let release = Action::typed("director.release", |call, Release { name, value }| {
+    let release = Action::described("director.release", |call, Release { name, value }| {
         give(call, Command::Release { name, value })
     });
     for action in plain.into_iter().chain([seek, release]) {

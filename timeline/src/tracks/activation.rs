@@ -1,14 +1,17 @@
 //! `activation` tracks: switching an entity on and off.
 
+pub(super) mod format;
+
 use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Time};
 
-use super::BuiltIn;
-use super::{Driver, Drives, Schedule, Track, read_range};
+use self::format::ActivationTrackFormat;
+use super::{BuiltIn, Driver, Drives, Schedule, Track};
 use crate::compile::Item;
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<ActivationTrack>("activation");
@@ -28,14 +31,17 @@ impl Track for ActivationTrack {
         schedule: &mut Schedule,
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        if track.word("outside", &[("inactive", true), ("authored", false)])? {
+        let format = ActivationTrackFormat::from_fields(track)?;
+        if format.is_off_outside {
             schedule.drive_throughout(OUTSIDE);
         }
-        let spans = track.items("spans", |span| {
-            span.allow(&["id"]);
-            read_range(span).inspect(|range| schedule.drive(range.clone(), INSIDE))
-        });
+        let spans = format.spans.read(|span, _| Ok(span.during.range()));
+        spans.iter().for_each(|span| schedule.drive(span.clone(), INSIDE));
         Ok(Self { flags: [Arc::new(Value::Flag(false)), Arc::new(Value::Flag(true))], spans })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        ActivationTrackFormat::describe(definitions)
     }
 
     fn items(&self) -> Option<Vec<Item>> {

@@ -2,6 +2,7 @@
 
 mod block;
 mod drivers;
+pub(super) mod format;
 mod layering;
 mod mix;
 mod root_motion;
@@ -11,17 +12,18 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::animation::{Animator, ClipSet, Model, Skeleton};
 use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
 use self::block::Block;
 use self::drivers::{FieldDriver, PoseDriver};
+use self::format::AnimationTrackFormat;
 use self::layering::Layering;
 use self::mix::Mix;
 use self::root_motion::{Carrier, Origin};
-use super::BuiltIn;
-use super::{Driver, Drives, Schedule, Track};
+use super::{BuiltIn, Driver, Drives, Schedule, Track};
 use crate::compile::{Item, Layer};
 
 pub(super) const KIND: BuiltIn = BuiltIn {
@@ -59,23 +61,23 @@ impl Track for AnimationTrack {
         schedule: &mut Schedule,
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let mut blocks = track.items("clips", Block::read);
-        blocks.sort_by_key(|block| block.start);
-        let rests_in_gaps = track.word("gap", &[("hold", false), ("rest", true)])?;
-        let weight = track.get_or("weight", 1.0)?;
-        if let Some(written) = track.json("weight").filter(|_| !(0.0..=1.0).contains(&weight)) {
-            return Err(written.expected("a weight from 0 to 1"));
-        }
+        let format = AnimationTrackFormat::from_fields(track)?;
+        let mut blocks = format.clips.read(|block, fields| Ok(Block::new(block, fields)));
+        blocks.sort_by_key(|block| block.written.start);
         schedule.drive_throughout(0);
         Ok(Self {
-            origin: Origin::read(track, &blocks)?,
+            origin: format.origin.map(|name| Origin::read(name, &blocks)).transpose()?,
             blocks,
-            rests_in_gaps,
-            weight,
-            layering: Layering::read(track)?,
+            rests_in_gaps: format.rests_in_gaps,
+            weight: format.weight,
+            layering: Layering::read(&format)?,
             driven: Arc::new(Value::Flag(true)),
             plans: Mutex::default(),
         })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        AnimationTrackFormat::describe(definitions)
     }
 
     fn items(&self) -> Option<Vec<Item>> {

@@ -1,15 +1,15 @@
 //! `audio` tracks: sounds that follow the playhead.
 
+pub(super) mod format;
 pub(super) mod voices;
 
-use std::sync::Arc;
-
-use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader, Speed};
+use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::audio::{Playback, Sound};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::{Diagnostic, Time};
 
-use super::BuiltIn;
-use super::{Schedule, Track, TrackContext, item_event};
+use self::format::{AudioTrackFormat, CueFormat};
+use super::{BuiltIn, Schedule, Track, TrackContext, item_event};
 use crate::compile::Item;
 
 pub(super) const KIND: BuiltIn = BuiltIn {
@@ -41,12 +41,12 @@ impl Track for AudioTrack {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let is_placed = track.get::<&str>("target")?.is_some_and(|target| !target.is_empty());
-        let near = checked(track, "near", "a distance above 0", |near: &f32| *near > 0.0)?;
+        let format = AudioTrackFormat::from_fields(track)?;
         let mut cues = Vec::new();
-        let items = track.items("cues", |cue| {
-            let (start, clip): (Time, Json<'_>) = (cue.need("t")?, cue.need("clip")?);
-            let event = item_event("@cue", cue).with("clip", clip.read::<&str>()?);
-            let voice = read_voice(cue, clip, loader)?;
+        let items = format.cues.read(|cue, fields| {
+            let (start, clip) = (cue.at.t, cue.clip);
+            let event = item_event("@cue", fields).with("clip", clip.read::<&str>()?);
+            let voice = read_voice(cue, loader)?;
             schedule.point(start, 0).journal(event.clone());
             let Some((mut playback, length)) = voice else {
                 // Spans keep their numbers without it, so a snapshot still fits.
@@ -65,11 +65,15 @@ impl Track for AudioTrack {
             }
             let item =
                 Item::stretch(start, length.map_or(Time::FOREVER, |_| end), &*playback.label);
-            playback.near = near.unwrap_or(playback.near);
+            playback.near = format.near;
             cues.push(Some(playback));
             Ok(item)
         });
         Ok(Self { cues, items, is_placed })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        AudioTrackFormat::describe(definitions)
     }
 
     fn items(&self) -> Option<Vec<Item>> {
@@ -96,50 +100,23 @@ impl Track for AudioTrack {
 
 /// What a cue plays and for how long, unless its sound cannot be loaded.
 fn read_voice(
-    cue: &mut Fields<'_>,
-    clip: Json<'_>,
+    cue: CueFormat<'_>,
     loader: &mut Loader<'_>,
 ) -> Result<Option<(Playback, Option<Time>)>, Diagnostic> {
-    let bus = cue.get::<Arc<str>>("bus")?.filter(|bus| !bus.is_empty());
-    let volume = checked(cue, "volume", "a volume from 0 to 1,000", |volume: &f32| {
-        (0.0..=1000.0).contains(volume)
-    })?;
-    let pitch = checked(cue, "pitch", "a pitch above 0", |pitch: &Speed| pitch.0 > 0.0)?;
-    let mut length = |key| Ok::<_, Diagnostic>(cue.get::<Length>(key)?.map(|length| length.0));
-    let (duration, clip_in) = (length("duration")?, length("clipIn")?);
-    let (fade_in, fade_out) = (length("fadeIn")?, length("fadeOut")?);
-    let looping = cue.get_or("loop", false)?;
-    let sync = cue.json("sync").map(|sync| sync.word(&[("playhead", false), ("free", true)]));
-    let is_music = bus.as_ref().is_some_and(|bus| bus.eq_ignore_ascii_case("music"));
-    let is_free = sync.transpose()?.unwrap_or(is_music);
-
+    let clip = cue.clip;
     let Some((handle, sound)) = loader.load_now::<Sound>(clip) else { return Ok(None) };
     let mut playback = Playback::new(handle);
     playback.label = clip.read()?;
-    playback.bus = bus.unwrap_or(playback.bus);
-    playback.volume = volume.unwrap_or(1.0);
-    playback.pitch = pitch.map_or(1.0, |pitch| pitch.0);
-    playback.clip_in = clip_in.unwrap_or_default();
-    playback.fade_in = fade_in.unwrap_or_default();
-    playback.fade_out = fade_out.unwrap_or_default();
-    (playback.duration, playback.looping, playback.is_free) = (duration, looping, is_free);
-    if !looping && playback.clip_in > Time::ZERO && playback.clip_in >= sound.length() {
+    playback.is_free = cue.is_free.unwrap_or(cue.bus.eq_ignore_ascii_case("music"));
+    playback.bus = if cue.bus.is_empty() { playback.bus } else { cue.bus };
+    (playback.volume, playback.pitch, playback.looping) = (cue.volume, cue.pitch, cue.r#loop);
+    (playback.clip_in, playback.duration) = (cue.clip_in, cue.duration);
+    (playback.fade_in, playback.fade_out) = (cue.fade_in, cue.fade_out);
+    if !cue.r#loop && cue.clip_in > Time::ZERO && cue.clip_in >= sound.length() {
         let length = sound.length().as_seconds();
         let message = format!("`clipIn` is past the end of this sound, which lasts {length:.3} s");
         clip.report(clip.fault(message).with_outcome("the cue is silent"));
     }
     let length = playback.length(sound.length());
     Ok(Some((playback, length)))
-}
-
-/// An optional field that must pass a test.
-fn checked<'a, T: FromJson<'a>>(
-    cue: &mut Fields<'a>,
-    key: &'static str,
-    expected: &str,
-    is_allowed: impl Fn(&T) -> bool,
-) -> Result<Option<T>, Diagnostic> {
-    let Some(json) = cue.json(key) else { return Ok(None) };
-    let value = json.read()?;
-    if is_allowed(&value) { Ok(Some(value)) } else { Err(json.expected(expected)) }
 }

@@ -1,13 +1,20 @@
 //! A change from one picture to another, as shots and transitions have.
 
+use cueline_engine::Time;
 use cueline_engine::animation::Ease;
-use cueline_engine::assets::{FromJson, Json, Length};
-use cueline_engine::{Diagnostic, Time};
+use cueline_engine::format::{self, Record};
+
+use crate::object::Object;
 
 /// A change over time. One of no duration is a cut.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Record)]
+#[record(short = "duration", name = "EasedBlend")]
 pub(super) struct Blend {
+    /// Seconds that it takes.
+    #[field(format::LENGTH)]
     pub duration: Time,
+    /// Its shape.
+    #[field(default)]
     pub ease: Ease,
 }
 
@@ -17,19 +24,9 @@ impl Blend {
         let is_on = self.duration > Time::ZERO && elapsed < self.duration;
         is_on.then(|| self.ease.apply(elapsed.fraction_of(self.duration)) as f32)
     }
-}
 
-impl FromJson<'_> for Blend {
-    /// A number alone is its duration.
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        match json.entries() {
-            Ok(_) => json.object(|fields| {
-                Ok(Self {
-                    duration: fields.need::<Length>("duration")?.0,
-                    ease: fields.get_or("ease", Ease::Linear)?,
-                })
-            }),
-            Err(_) => Ok(Self { duration: json.read::<Length>()?.0, ease: Ease::Linear }),
-        }
+    /// As a builder writes one.
+    pub fn object(duration: f64, ease: Ease) -> Object {
+        Object::at("duration", duration).set("ease", ease)
     }
 }

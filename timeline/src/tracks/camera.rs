@@ -1,5 +1,6 @@
 //! `camera` tracks: shots and their blends.
 
+pub(super) mod format;
 mod framing;
 mod path;
 mod rig;
@@ -8,15 +9,17 @@ mod view;
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Json, Loader, Place};
+use cueline_engine::assets::{Fields, Loader, Place};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::{Diagnostic, Entity, World};
 
+use self::format::{CameraTrackFormat, ShotFormat};
 use self::framing::Framing;
 use self::rig::Rig;
 use self::shake::Shake;
 pub(crate) use self::view::{is_lagging, view_before};
 use super::blend::Blend;
-use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event, read_range};
+use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event};
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<CameraTrack>("camera");
 
@@ -56,19 +59,14 @@ impl Track for CameraTrack {
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut count = 0;
-        let shots = track.items("shots", |shot| {
-            let (range, written) = (read_range(shot)?, shot.need::<Json<'_>>("camera")?);
+        let shots = CameraTrackFormat::from_fields(track)?.shots.read(|shot, fields| {
+            let ShotFormat { during, camera: written, blend, blend_out, shake } = shot;
+            let range = during.range();
             let camera = match written.entries() {
-                Ok(_) => {
-                    Source::Rig(Box::new(written.object(|rig| Rig::read(rig, range.clone()))?))
-                }
+                Ok(_) => Source::Rig(Box::new(written.object(|it| Rig::read(it, range.clone()))?)),
                 Err(_) => Source::Entity(written.read()?),
             };
-            let (blend, blend_out) = (
-                shot.lenient("blend").unwrap_or_default(),
-                shot.lenient("blendOut").unwrap_or_default(),
-            );
-            let event = item_event("@shot", shot);
+            let event = item_event("@shot", fields);
             let phase = |phase: &str| {
                 event.clone().with("phase", phase).with("camera", written.read::<&str>().ok())
             };
@@ -78,10 +76,19 @@ impl Track for CameraTrack {
                 .journal_begin(phase("begin"))
                 .journal_end(phase("end"));
             count += 1;
-            let (shake, place) = (shot.lenient("shake"), written.place());
-            Ok(Shot { camera, blend, blend_out, shake, place })
+            Ok(Shot {
+                camera,
+                blend,
+                blend_out,
+                shake: shake.map(Shake::new),
+                place: written.place(),
+            })
         });
         Ok(Self { shots })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        CameraTrackFormat::describe(definitions)
     }
 
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {

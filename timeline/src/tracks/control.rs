@@ -1,14 +1,18 @@
 //! `control` tracks: prefabs, particles and nested timelines.
 
 mod emitters;
+pub(super) mod format;
 
-use cueline_engine::assets::{Fields, Json, Length, Loader, Speed};
+use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::{Diagnostic, Time};
 
 use self::emitters::{Part, ParticleClip};
-use super::BuiltIn;
-use super::{Schedule, Track, TrackContext, item_event};
-use crate::compile::{Nest, Overrides, Role, Spawn};
+use self::format::{
+    ControlClip, ControlTrackFormat, ParticleClipFormat, PrefabClipFormat, SubdirectorClipFormat,
+};
+use super::{BuiltIn, Schedule, Track, TrackContext, item_event};
+use crate::compile::{Nest, Role, Spawn};
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<ControlTrack>("control");
 
@@ -25,9 +29,8 @@ impl Track for ControlTrack {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut parts = vec![Part::Instance];
-        track.items("clips", |clip| {
-            let start: Time = clip.need("start")?;
-            let end = clip.get("duration")?.map(|Length(length)| start + length);
+        ControlTrackFormat::from_fields(track)?.clips.read(|ControlClip { start, duration, .. }, clip| {
+            let end = duration.map(|length| start + length);
             let prefab = clip.json("prefab").filter(|prefab| prefab.as_str() != Some(""));
             let (particle, nested) = (clip.get_or("particle", false)?, clip.get_or("subdirector", false)?);
             if u8::from(prefab.is_some()) + u8::from(particle) + u8::from(nested) > 1 {
@@ -35,7 +38,7 @@ impl Track for ControlTrack {
                 clip.whole().report(fault);
             }
             match prefab {
-                Some(prefab) => read_prefab(clip, prefab, start, end, schedule, loader),
+                Some(_) => read_prefab(clip, start, end, schedule, loader),
                 None if particle => read_particle(clip, start, end, schedule, &mut parts),
                 None if nested => read_nested(clip, start, end, schedule, loader),
                 None => Err(["prefab", "particle", "subdirector"]
@@ -46,6 +49,10 @@ impl Track for ControlTrack {
             }
         });
         Ok(Self { parts })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        ControlTrackFormat::describe(definitions)
     }
 
     fn follows_target(&self) -> bool {
@@ -67,21 +74,20 @@ impl Track for ControlTrack {
 
 fn read_prefab(
     clip: &mut Fields<'_>,
-    prefab: Json<'_>,
     start: Time,
     end: Option<Time>,
     schedule: &mut Schedule,
     loader: &mut Loader<'_>,
 ) -> Result<(), Diagnostic> {
+    let PrefabClipFormat { prefab, name, transform: overrides, detach } =
+        Record::from_fields(clip)?;
     let written: &str = prefab.read()?;
-    let detach = clip.get_or("detach", false)?;
     if detach && end.is_some() {
         clip.whole()
             .report(clip.whole().fault("`detach` has no effect on a clip that has a `duration`"));
     }
-    let overrides = clip.get_or("transform", Overrides::default())?;
     let spawn = Spawn {
-        name: clip.get("name")?,
+        name,
         prefab: loader.refer(prefab),
         overrides,
         detach: detach && end.is_none(),
@@ -103,8 +109,8 @@ fn read_particle(
     schedule: &mut Schedule,
     parts: &mut Vec<Part>,
 ) -> Result<(), Diagnostic> {
-    let particles =
-        ParticleClip { start, end, seed: clip.get("seed")?, place: clip.whole().place() };
+    let seed = ParticleClipFormat::from_fields(clip)?.seed;
+    let particles = ParticleClip { start, end, seed, place: clip.whole().place() };
     let event = item_event("@control", clip);
     let (item, tag) = (parts.len(), particles.tag());
     parts.push(Part::Run(particles));
@@ -125,12 +131,13 @@ fn read_nested(
     schedule: &mut Schedule,
     loader: &mut Loader<'_>,
 ) -> Result<(), Diagnostic> {
-    let reference = clip.json("timeline");
+    let SubdirectorClipFormat { timeline: reference, clip_in, speed, r#loop, bindings, .. } =
+        Record::from_fields(clip)?;
     let nest = Nest {
-        clip_in: clip.get::<Length>("clipIn")?.unwrap_or_default().0,
-        speed: clip.get_or("speed", Speed(1.0))?.0,
-        looping: clip.get_or("loop", false)?,
-        bindings: clip.get("bindings")?.unwrap_or_default(),
+        clip_in,
+        speed,
+        looping: r#loop,
+        bindings,
         // The clip stays if its file is missing, since a snapshot may be playing the saved text.
         timeline: reference.map(|reference| loader.refer_or_expect(reference)),
         place: clip.whole().place(),

@@ -1,6 +1,7 @@
 //! `dialogue` tracks: lines and their voices.
 
 mod drawing;
+pub(super) mod format;
 mod line;
 mod subtitles;
 
@@ -8,11 +9,13 @@ use std::collections::BTreeMap;
 
 use cueline_engine::assets::{Fields, Handle, Loader};
 use cueline_engine::audio::Sound;
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::journal::Details;
 use cueline_engine::{App, Diagnostic, Stage, Time, World};
 use serde::{Deserialize, Serialize};
 
 pub use self::drawing::SubtitleStyle;
+use self::format::DialogueTrackFormat;
 use self::line::Line;
 pub use self::subtitles::{Subtitle, Subtitles};
 use super::audio::voices;
@@ -42,8 +45,8 @@ impl Track for DialogueTrack {
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut count = 0;
-        let lines = track.items("lines", |fields| {
-            let line = Line::read(fields, schedule.duration(), loader)?;
+        let lines = DialogueTrackFormat::from_fields(track)?.lines.read(|line, fields| {
+            let line = Line::read(line, schedule.duration(), loader)?;
             let translations = line.id.as_deref().zip(schedule.strings.as_deref());
             let translations = translations.into_iter().flat_map(|(id, table)| table.entries(id));
             for wording in std::iter::once(&line.written).chain(translations) {
@@ -58,6 +61,10 @@ impl Track for DialogueTrack {
             Ok(line)
         });
         Ok(Self { lines })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        DialogueTrackFormat::describe(definitions)
     }
 
     fn begin(&self, item: usize, context: &mut TrackContext<'_>) {

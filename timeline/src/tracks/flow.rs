@@ -1,11 +1,16 @@
 //! `flow` tracks: labels, holds and jumps.
 
+pub(super) mod format;
+
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::format::{Definitions, Record};
 
-use super::BuiltIn;
-use super::{Schedule, Track};
-use crate::compile::{Choice, Flow, FlowKind, Hold};
+use self::format::{
+    FlowItem, FlowTrackFormat, HoldFormat, HoldOptionFormat, JumpFormat, LabelFormat,
+};
+use super::{BuiltIn, Schedule, Track};
+use crate::compile::{Choice, Condition, Flow, FlowKind, Hold};
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<FlowTrack>("flow");
 
@@ -18,29 +23,29 @@ impl Track for FlowTrack {
         schedule: &mut Schedule,
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        track.items("items", |item| {
-            let time = item.need("t")?;
-            let (name, kind) = match (item.get("label")?, item.get("hold")?, item.get("jump")?) {
-                (Some(name), None, None) => (name, FlowKind::Label),
-                (None, Some(name), None) => (name, FlowKind::Hold(read_hold(item)?)),
-                (None, None, Some(label)) => (
-                    label,
-                    FlowKind::Jump {
-                        condition: item.get("if")?,
-                        deliver: item.get_or("deliver", false)?,
-                    },
-                ),
+        FlowTrackFormat::from_fields(track)?.items.read(|FlowItem { id, t }, item| {
+            let (name, kind) = match ["label", "hold", "jump"].map(|key| item.json(key).is_some()) {
+                [true, false, false] => (LabelFormat::from_fields(item)?.label, FlowKind::Label),
+                [false, true, false] => {
+                    let HoldFormat { hold, required, variable, options } =
+                        Record::from_fields(item)?;
+                    let options = options.read(|option, _| Ok(choice(option)));
+                    (hold, FlowKind::Hold(Hold { required, variable, options, awaited: None }))
+                }
+                [false, false, true] => {
+                    let JumpFormat { jump, r#if, deliver } = Record::from_fields(item)?;
+                    (jump, FlowKind::Jump { condition: r#if, deliver })
+                }
                 _ => {
-                    return Err(item
-                        .whole()
-                        .fault("a flow item has exactly one of `label`, `hold` and `jump`"));
+                    let message = "a flow item has exactly one of `label`, `hold` and `jump`";
+                    return Err(item.whole().fault(message));
                 }
             };
             schedule.add_flow(Flow {
-                time,
+                time: t,
                 track: 0,
                 name,
-                id: item.lenient("id"),
+                id,
                 kind,
                 place: item.whole().place(),
             });
@@ -48,18 +53,15 @@ impl Track for FlowTrack {
         });
         Ok(Self)
     }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        FlowTrackFormat::describe(definitions)
+    }
 }
 
-fn read_hold(item: &mut Fields<'_>) -> Result<Hold, Diagnostic> {
-    let options = item.items("options", |option| {
-        let (id, text): (Option<String>, String) = (option.get("id")?, option.need("text")?);
-        let value = option.get("value")?.unwrap_or_else(|| id.as_deref().unwrap_or(&text).into());
-        Ok((Choice { id, text, value }, option.get("if")?))
-    });
-    Ok(Hold {
-        required: item.get_or("required", false)?,
-        variable: item.get("variable")?,
-        options,
-        awaited: None,
-    })
+fn choice(
+    HoldOptionFormat { id, text, value, r#if }: HoldOptionFormat,
+) -> (Choice, Option<Condition>) {
+    let value = value.unwrap_or_else(|| id.as_deref().unwrap_or(&text).into());
+    (Choice { id, text, value }, r#if)
 }

@@ -1,19 +1,21 @@
 //! `property` tracks: keys for one field.
 
 mod driver;
+pub(super) mod format;
 mod rate;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::animation::{Curve, Ease, Key};
-use cueline_engine::assets::{Fields, Json, Length, Loader, Place};
+use cueline_engine::assets::{Fields, Json, Loader, Place};
+use cueline_engine::format::{Definitions, Record};
 use cueline_engine::properties::{Kind, Property, Value};
 use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
 use self::driver::{Envelope, PropertyDriver};
-use super::BuiltIn;
-use super::{Driver, Drives, Schedule, Track, TrackContext};
+use self::format::{KeyFormat, PropertyTrackFormat};
+use super::{BuiltIn, Driver, Drives, Schedule, Track, TrackContext};
 use crate::compile::Item;
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<PropertyTrack>("property");
@@ -53,34 +55,22 @@ impl Track for PropertyTrack {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let name: Json<'_> = track.need("property")?;
+        let format = PropertyTrackFormat::from_fields(track)?;
+        let PropertyTrackFormat { property: name, start, ease_in, ease_out, additive, .. } = format;
         let property =
             loader.world().property(name.read()?).map_err(|fault| fault.at(name.place()))?;
         let duration = schedule.duration();
-        let envelope = Envelope {
-            start: track.get_or("start", Time::ZERO)?,
-            end: track.get_or("end", duration)?,
-            ease_in: track.get::<Length>("easeIn")?.unwrap_or_default().0,
-            ease_out: track.get::<Length>("easeOut")?.unwrap_or_default().0,
-            additive: track.word("blend", &[("absolute", false), ("additive", true)])?,
-        };
+        let end = format.end.unwrap_or(duration);
+        let envelope = Envelope { start, end, ease_in, ease_out, additive };
         if let Some(end) = track.json("end").filter(|_| envelope.end < envelope.start) {
             return Err(end.fault("the track ends before it starts"));
         }
-        let origin =
-            track.json("origin").map(|origin| read_origin(origin, &property)).transpose()?;
-        let written = track.items("keys", |key| {
-            key.allow(&["id", "value", "ease"]);
-            let (time, value): (_, Json<'_>) = (key.need("t")?, key.need("value")?);
-            Ok(WrittenKey {
-                time,
-                value: value.to_value(),
-                ease: key.get_or("ease", Ease::Linear)?,
-                place: value.place(),
-            })
+        let origin = format.origin.map(|origin| read_origin(origin, &property)).transpose()?;
+        let written = format.keys.read(|KeyFormat { at, value, ease }, _| {
+            Ok(WrittenKey { time: at.t, value: value.to_value(), ease, place: value.place() })
         });
         let mut this = Self {
-            priority: track.get_or("priority", 0)?,
+            priority: format.priority,
             property,
             name: name.read()?,
             envelope,
@@ -108,6 +98,10 @@ impl Track for PropertyTrack {
         schedule
             .drive(start..if envelope.end >= duration { Time::FOREVER } else { envelope.end }, 0);
         Ok(this)
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        PropertyTrackFormat::describe(definitions)
     }
 
     fn items(&self) -> Option<Vec<Item>> {

@@ -1,19 +1,19 @@
 //! `screen` tracks: transitions, bars, titles and the input lock.
 
+pub(super) mod format;
 mod present;
 
 use std::sync::Arc;
 
 use cueline_engine::animation::Ease;
-use cueline_engine::assets::{Fields, FromJson, Json, Length, Loader};
-use cueline_engine::properties::Color;
-use cueline_engine::screen::{Letterbox, Pattern};
+use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::format::{Definitions, Record};
+use cueline_engine::screen::Letterbox;
 use cueline_engine::{Diagnostic, Stage, Time, World};
 
+use self::format::{ScreenTrackFormat, Transition};
 pub(crate) use self::present::title;
-use super::BuiltIn;
-use super::blend::Blend;
-use super::{Check, Playheads, Schedule, Track, item_event, read_range};
+use super::{BuiltIn, Check, Playheads, Schedule, Track, item_event};
 
 pub(super) const KIND: BuiltIn = BuiltIn {
     install: |app| app.add_system(Stage::Late, present::draw_title),
@@ -22,7 +22,6 @@ pub(super) const KIND: BuiltIn = BuiltIn {
 
 /// How long bars take to slide, and a title to fade.
 const SLIDE: Time = Time::from_flicks(Time::SECOND.flicks() / 2);
-const SCOPE: f32 = 2.39;
 
 /// Scenes: transitions, bars, title cards and the input lock.
 struct ScreenTrack {
@@ -32,22 +31,13 @@ struct ScreenTrack {
 struct Scene {
     start: Time,
     end: Time,
-    entrance: Option<Change>,
-    exit: Option<Change>,
+    entrance: Option<Transition>,
+    exit: Option<Transition>,
     locks_input: bool,
     title: Option<Title>,
     aspect: Option<f32>,
     /// Whether the bars are there already at its start, and are still wanted after its end.
     keeps_bars: [bool; 2],
-}
-
-/// A transition as it is written.
-#[derive(Clone, Copy)]
-struct Change {
-    /// `None` for a cut.
-    pattern: Option<Pattern>,
-    blend: Blend,
-    color: Option<Color>,
 }
 
 struct Title {
@@ -83,20 +73,19 @@ impl Track for ScreenTrack {
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut count = 0;
-        let mut scenes = track.items("scenes", |scene| {
-            let (range, name) = (read_range(scene)?, scene.get::<&str>("name")?);
-            let id = scene.lenient("id");
+        let mut scenes = ScreenTrackFormat::from_fields(track)?.scenes.read(|scene, fields| {
+            let (range, name) = (scene.during.range(), scene.name);
             let read = Scene {
                 start: range.start,
                 end: range.end,
-                entrance: scene.lenient("transition"),
-                exit: scene.lenient("transitionOut"),
-                locks_input: scene.get_or("lockInput", false)?,
-                title: scene.lenient("title").map(|text| Title { id, text }),
-                aspect: scene.lenient_with("letterbox", read_aspect).flatten(),
+                entrance: scene.transition,
+                exit: scene.transition_out,
+                locks_input: scene.lock_input,
+                title: scene.title.map(|text| Title { id: scene.during.id, text }),
+                aspect: scene.letterbox,
                 keeps_bars: [false; 2],
             };
-            let event = item_event("@scene", scene);
+            let event = item_event("@scene", fields);
             let phase = |phase: &str| event.clone().with("phase", phase).with("name", name);
             schedule
                 .span(range.start, Some(range.end), count)
@@ -115,13 +104,18 @@ impl Track for ScreenTrack {
             |time| starts.partition_point(|&it| it < time) - ends.partition_point(|&it| it < time);
         for scene in &mut scenes {
             // Nobody sees bars slide behind a colour.
-            let is_hidden = |change: Option<Change>| change.is_some_and(|it| it.color.is_some());
+            let is_hidden =
+                |change: Option<Transition>| change.is_some_and(|it| it.color.is_some());
             scene.keeps_bars = [
                 open_before(scene.start) > 0 || is_hidden(scene.entrance),
                 open_before(scene.end + Time::FLICK) > 0 || is_hidden(scene.exit),
             ];
         }
         Ok(Self { scenes })
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        ScreenTrackFormat::describe(definitions)
     }
 
     fn present(playheads: Playheads<'_>, world: &mut World) {
@@ -135,31 +129,5 @@ impl Track for ScreenTrack {
                 check.text("title", Some(id), scene.start);
             }
         }
-    }
-}
-
-fn read_aspect(json: Json<'_>) -> Result<Option<f32>, Diagnostic> {
-    let aspect = json.read().ok().filter(|aspect| (0.1..=100.0).contains(aspect));
-    let flag = json.read::<bool>().ok().map(|is_on| is_on.then_some(SCOPE));
-    flag.or(aspect.map(Some))
-        .ok_or_else(|| json.expected("`true`, `false` or an aspect ratio such as 2.39"))
-}
-
-impl FromJson<'_> for Change {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let patterns = [
-            ("cut", None),
-            ("fade", Some(Pattern::Fade)),
-            ("wipe", Some(Pattern::Wipe)),
-            ("radial", Some(Pattern::Radial)),
-            ("noise", Some(Pattern::Noise)),
-            ("cells", Some(Pattern::Cells)),
-        ];
-        json.object(|fields| {
-            let pattern = fields.word("type", &patterns)?;
-            let duration = fields.get::<Length>("duration")?.map_or(Time::SECOND, |it| it.0);
-            let blend = Blend { duration, ease: fields.get("ease")?.unwrap_or_default() };
-            Ok(Self { pattern, blend, color: fields.get("color")? })
-        })
     }
 }

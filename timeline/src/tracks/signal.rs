@@ -1,21 +1,20 @@
 //! `signal` tracks: markers.
 
+pub(super) mod format;
+
 use std::sync::Arc;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Fields, Json, LinkedParams, Loader};
+use cueline_engine::format::{Definitions, Record};
 
-use super::BuiltIn;
-use super::{Schedule, Track, item_event};
-use crate::compile::Direction;
+use self::format::{MarkerFormat, SignalTrackFormat};
+use super::{BuiltIn, Schedule, Track, item_event};
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<SignalTrack>("signal");
 
 /// Markers, each of which goes to the journal, the code bus and its action.
 pub(super) struct SignalTrack;
-
-const DIRECTIONS: [(&str, Direction); 3] =
-    [("forward", Direction::Forward), ("reverse", Direction::Reverse), ("both", Direction::Both)];
 
 impl Track for SignalTrack {
     fn read(
@@ -23,16 +22,12 @@ impl Track for SignalTrack {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        track.items("markers", |marker| {
-            marker.allow(&["action", "params", "lasting", "once", "direction", "id"]);
-            let time = marker.need("t")?;
-            let name: &str = marker.need("action")?;
+        SignalTrackFormat::from_fields(track)?.markers.read(|format, marker| {
+            let MarkerFormat { at, action: name, params: written, once, lasting, direction } =
+                format;
             if name.is_empty() {
                 return Err(marker.whole().fault("the marker's `action` is empty"));
             }
-            let (lasting, once) = (marker.get("lasting")?, marker.get_or("once", false)?);
-            let direction = marker.word("direction", &DIRECTIONS)?;
-            let written = marker.json("params");
             let params = written.map(Json::to_value).unwrap_or_default();
             let action = loader.world().action_id(name);
             let linked = loader.link_params(action, &params, written.unwrap_or(marker.whole()));
@@ -42,13 +37,17 @@ impl Track for SignalTrack {
                 }
             }
             let event = item_event("@marker", marker).with("action", name).with("params", params);
-            let point = schedule.point(time, 0).journal(event);
+            let point = schedule.point(at.t, 0).journal(event);
             (point.action, point.lasting, point.once, point.direction) =
                 (Some(action), lasting, once, direction);
             point.linked = linked.map(Box::new);
             Ok(())
         });
         Ok(Self)
+    }
+
+    fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        SignalTrackFormat::describe(definitions)
     }
 }
 

@@ -6,12 +6,13 @@ mod trace;
 use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::{
-    Encoding, Fields, Length, Place, Source, check_version, parse_json, read_file,
+    Encoding, Fields, Place, Source, check_version, parse_json, read_file,
 };
+use cueline_engine::format::{self, Definitions, Record};
 use cueline_engine::{Diagnostic, Time, World};
 
 pub(crate) use self::op::no_director;
-use self::op::{EntityOp, Op};
+use self::op::{CommandFormat, EntityOp, Op};
 pub use self::trace::{Output, Trace};
 use super::choices::Answers;
 
@@ -50,8 +51,7 @@ impl Script {
     /// Those written after a `save` at that very instant are kept.
     #[must_use]
     pub fn after(mut self, instant: Time) -> Self {
-        let is_the_save =
-            |command: &Scripted| command.at == instant && matches!(command.op, Op::Save(_));
+        let is_the_save = |command: &Scripted| command.at == instant && command.op.is_save();
         let passed = self.commands.partition_point(|command| command.at <= instant);
         self.commands
             .drain(..self.commands.iter().position(is_the_save).map_or(passed, |save| save + 1));
@@ -84,12 +84,12 @@ impl Script {
 
     /// The same without its dumps and saves, to be run many times.
     pub(crate) fn without_output(mut self) -> Self {
-        self.commands.retain(|command| !matches!(command.op, Op::Dump | Op::Save(_)));
+        self.commands.retain(|command| !command.op.is_dump() && !command.op.is_save());
         self
     }
 
     pub(crate) fn without_releases(mut self) -> Self {
-        self.commands.retain(|command| !matches!(command.op, Op::On(_, EntityOp::Release(..))));
+        self.commands.retain(|command| !matches!(command.op, Op::On(_, EntityOp::Release { .. })));
         self
     }
 
@@ -99,7 +99,7 @@ impl Script {
         director: String,
         value: Option<serde_json::Value>,
     ) {
-        let op = Op::On(director, EntityOp::Release(None, value));
+        let op = Op::On(director, EntityOp::Release { name: None, value });
         let index = self.commands.partition_point(|command| command.at <= at);
         self.commands.insert(index, Scripted { at, op, place: Place::file(Path::new("script")) });
     }
@@ -109,7 +109,7 @@ impl Script {
     /// Not part of the stable API.
     #[doc(hidden)]
     pub fn writes_files(&self) -> bool {
-        self.commands.iter().any(|command| matches!(command.op, Op::Save(_)))
+        self.commands.iter().any(|command| command.op.is_save())
     }
 
     /// What was wrong with it.
@@ -117,11 +117,17 @@ impl Script {
         &self.warnings
     }
 
+    pub(crate) fn describe(definitions: &mut Definitions) -> serde_json::Value {
+        let mut list = format::schema_of::<Vec<CommandFormat>>(definitions);
+        list["description"] = "Commands to give a scene as it plays.".into();
+        list
+    }
+
     fn read(source: &std::sync::Arc<Source>) -> Result<Self, Diagnostic> {
         let read = |command: &mut Fields<'_>| {
-            command.allow(&["at", "op", "entity", "value"]);
+            command.allow(&["op", "entity", "value"]);
             Ok(Scripted {
-                at: command.need::<Length>("at")?.0,
+                at: CommandFormat::from_fields(command)?.at,
                 op: Op::read(command)?,
                 place: command.whole().place(),
             })

@@ -180,17 +180,21 @@ fn is_text(token: &Token<'_>) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::assets::parse_options;
 
     #[test]
     fn every_short_run_of_tokens_reads_as_it_does_in_jsonc_parser() {
+        let options = jsonc_parser::ParseOptions {
+            allow_loose_object_property_names: false,
+            allow_missing_commas: false,
+            allow_single_quoted_strings: false,
+            ..Default::default()
+        };
         let tokens = ["{", "}", "[", "]", ",", ":", "\"a\":", "1", "null", "word", "/**/", "'"];
         let mut texts = vec![String::new()];
         for _ in 0..5 {
             texts = texts.iter().flat_map(|it| tokens.map(|next| format!("{it}{next} "))).collect();
             for text in &texts {
-                let theirs =
-                    jsonc_parser::parse_to_ast(text, &Default::default(), &parse_options());
+                let theirs = jsonc_parser::parse_to_ast(text, &Default::default(), &options);
                 match (parse_tree(text), theirs) {
                     (ours, Ok(theirs)) => assert_eq!(ours.ok(), theirs.value, "{text}"),
                     (ours, Err(theirs)) => {

@@ -104,7 +104,7 @@ fn surround_is_folded_into_stereo_and_bad_numbers_are_silence() {
 fn a_cue_with_an_impossible_field_is_reported() {
     for (field, complaint) in [
         (r#""pitch": 0"#, "a pitch above 0"),
-        (r#""volume": -1"#, "a volume from 0"),
+        (r#""volume": -1"#, "a number from 0 to 1000"),
         (r#""fadeIn": -1"#, "not negative"),
         (r#""sync": "fre""#, "free"),
         (r#""clipIn": 5"#, "past the end"),

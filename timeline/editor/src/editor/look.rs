@@ -1,5 +1,6 @@
 //! The panel's colours.
 
+use cueline_timeline::schema::TrackStyle;
 use egui::Color32;
 
 pub const BACKDROP: Color32 = Color32::from_gray(16);
@@ -20,19 +21,9 @@ pub const AXES: [Color32; 4] = [
     Color32::from_gray(200),
 ];
 
-pub fn of_kind(kind: &str) -> Color32 {
-    let [red, green, blue] = match kind {
-        "animation" => [86, 140, 222],
-        "property" => [110, 196, 130],
-        "camera" => [214, 104, 104],
-        "audio" => [226, 168, 72],
-        "signal" => [214, 206, 104],
-        "control" => [84, 186, 186],
-        "activation" => [140, 176, 84],
-        "dialogue" => [196, 130, 206],
-        "screen" => [146, 136, 226],
-        "flow" => [230, 134, 168],
-        _ => [160, 160, 160],
-    };
+/// The colour of a kind of track.
+pub fn of_kind(style: Option<&TrackStyle>) -> Color32 {
+    let Some(color) = style.and_then(|it| it.color) else { return Color32::from_gray(160) };
+    let [red, green, blue, _] = (color.srgba() * 255.0).round().to_array().map(|it| it as u8);
     Color32::from_rgb(red, green, blue)
 }

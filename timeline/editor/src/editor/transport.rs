@@ -1,6 +1,7 @@
 //! The bar above the lanes: adding a track, the playhead, and the way to the open timeline.
 
 use cueline_engine::seconds;
+use cueline_timeline::schema::track_styles;
 use egui::{Button, DragValue, RichText, Ui, vec2};
 
 use super::commands::Command;
@@ -35,8 +36,9 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
 }
 
 pub fn track_picker(ui: &mut Ui, desk: &mut Desk) {
-    for kind in desk.bench.track_kinds() {
-        let button = Button::new((RichText::new("⏺").color(look::of_kind(&kind)), kind.as_str()));
+    for style in track_styles(desk.bench.world()) {
+        let (color, kind) = (look::of_kind(Some(&style)), style.kind);
+        let button = Button::new((RichText::new("⏺").color(color), kind.as_str()));
         if ui.add(button).accessible_name(format!("Add {kind} track")).clicked() {
             desk.attempt(|bench| bench.add_track(&kind));
         }

@@ -2,16 +2,14 @@
 
 use cueline_engine::animation::Animator;
 use cueline_engine::particles::Emitter;
-use cueline_engine::{Diagnostic, Entity, Time, seconds};
+use cueline_engine::{Diagnostic, Entity, Time};
 use cueline_timeline::Director;
 use cueline_timeline::document::{ItemAt, Timing, shifted, write_time};
 use cueline_timeline::effects::Effect;
-use cueline_timeline::schema::FileKind;
+use cueline_timeline::schema::{TrackStyle, track_styles};
 use serde_json::{Value, json};
 
 use super::Workbench;
-
-const USUAL_LENGTH: f64 = 2.0;
 
 impl Workbench {
     /// Adds and selects a track of a kind, such as `"animation"`. Where the kind needs a target, that
@@ -37,6 +35,9 @@ impl Workbench {
         if kind == "property" {
             track["property"] = "transform.position".into();
         }
+        if let Some(list) = self.track_style(kind).and_then(|style| style.list) {
+            track[list] = json!([]);
+        }
         let index = self.change(|files| aim.prepare(files)?.add_track(track))?;
         self.select_track(index);
         Ok(index)
@@ -54,19 +55,8 @@ impl Workbench {
         Ok(at)
     }
 
-    /// The built-in kinds of track, and those of the game that have a schema.
-    pub(crate) fn track_kinds(&self) -> Vec<String> {
-        let schema = FileKind::Timeline.schema_for(self.world());
-        let kind = |track: &Value| {
-            let track = schema.pointer(track["$ref"].as_str()?.strip_prefix('#')?)?;
-            Some(track["properties"]["type"]["const"].as_str()?.into())
-        };
-        schema["$defs"]["Track"]["anyOf"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(kind)
-            .collect()
+    pub(crate) fn track_style(&self, kind: &str) -> Option<TrackStyle> {
+        track_styles(self.world()).into_iter().find(|it| it.kind.eq_ignore_ascii_case(kind))
     }
 
     pub(crate) fn target_of_track(&self, track: usize) -> Option<Entity> {
@@ -94,44 +84,46 @@ impl Workbench {
     fn new_item(&self, track: usize, time: Time) -> Result<Value, Diagnostic> {
         let (timeline, target) = (self.document()?, self.target_of_track(track));
         let written = timeline.track(track)?;
-        let room = Some(timeline.duration() - time).filter(|&room| room > Time::ZERO);
-        let length = seconds(USUAL_LENGTH).min(room.unwrap_or(Time::FOREVER));
-        let (start, end) = (write_time(time), write_time(time + length));
-        let first = |kind| self.library.references(kind, timeline.path()).into_iter().next();
+        let Some(first) = self.track_style(&written.kind()).and_then(|it| it.first_item) else {
+            // Then only the track's other items say what one looks like.
+            let last = written.items().last().and_then(|it| Some((it, Timing::of(it)?)));
+            return Ok(match last {
+                Some((last, timing)) => shifted(last, time - timing.start),
+                None => shifted(&json!({ "start": 0, "end": 2 }), time),
+            });
+        };
+        let mut item = shifted(&first, time);
+        let (last, end) = (timeline.duration(), Timing::of(&item).and_then(|it| it.end));
+        if time < last && end > Some(last) {
+            let (field, value) =
+                if item["end"].is_null() { ("duration", last - time) } else { ("end", last) };
+            item[field] = write_time(value);
+        }
+        // What the scene can fill in.
+        let file = |kind| self.library.references(kind, timeline.path()).into_iter().next();
         let count = written.items().len();
-        Ok(match written.kind().as_str() {
+        match written.kind().as_str() {
             "animation" => {
                 let animator = target.and_then(|it| self.world().get::<Animator>(it));
                 let clips = animator.as_ref().map_or(&[][..], |it| it.clips().clips());
-                let clip = clips.get(count % clips.len().max(1)).map_or("", |clip| clip.name());
-                json!({ "start": start, "duration": write_time(length), "clip": clip })
+                item["clip"] =
+                    clips.get(count % clips.len().max(1)).map_or("", |it| it.name()).into();
             }
-            "control" => {
-                let prefab = || ("prefab", first("prefab").unwrap_or_default().into());
-                let job = target.and_then(|it| self.control_job(it));
-                let (job, value) = job.map_or_else(prefab, |job| (job, Value::Bool(true)));
-                let mut clip = json!({ "start": start, job: value });
-                if job != "subdirector" {
-                    clip["duration"] = write_time(length);
+            "control" => match target.and_then(|it| self.control_job(it)) {
+                Some("subdirector") => {
+                    item = json!({ "start": item["start"], "subdirector": true })
                 }
-                clip
-            }
-            "camera" => {
-                let view = self.world().view().unwrap_or_default();
-                json!({ "start": start, "end": end, "camera": self.rig_of(view, 5.0)? })
-            }
-            "audio" => json!({ "t": start, "clip": first("sound").unwrap_or_default() }),
-            "signal" => json!({ "t": start, "action": "signal" }),
-            "flow" => json!({ "t": start, "label": format!("label{}", count + 1) }),
-            "dialogue" => json!({ "start": start, "end": end, "text": "…" }),
-            "screen" => json!({ "start": start, "end": end, "letterbox": true }),
-            "activation" => json!({ "start": start, "end": end }),
-            // Of a game's own kind, only its other items say what one looks like.
-            _ => match written.items().last().and_then(|it| Some((it, Timing::of(it)?))) {
-                Some((last, timing)) => shifted(last, time - timing.start),
-                None => json!({ "start": start, "end": end }),
+                Some(job) => item[job] = true.into(),
+                None => item["prefab"] = file("prefab").unwrap_or_default().into(),
             },
-        })
+            "camera" => {
+                item["camera"] = self.rig_of(self.world().view().unwrap_or_default(), 5.0)?
+            }
+            "audio" => item["clip"] = file("sound").unwrap_or_default().into(),
+            "flow" => item["label"] = format!("label{}", count + 1).into(),
+            _ => {}
+        }
+        Ok(item)
     }
 
     /// What a control clip would do with `entity`, other than spawn a prefab below it.

@@ -176,7 +176,7 @@ impl<'a> Camera<'a> {
 }
 
 fn read_fov(json: Json<'_>) -> Result<f64, Diagnostic> {
-    cueline_engine::scene::Camera::read_fov(json)
+    cueline_engine::format::Codec::read(&cueline_engine::scene::Camera::FOV, json)
 }
 
 /// Zylem's damping is the share of the lag that is left after a 60th of a second.

@@ -1,26 +1,17 @@
 //! One clip on the track, and its time within that clip.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use cueline_engine::animation::{ClipSet, Ease};
-use cueline_engine::assets::{Fields, Json, Length, Place, Speed};
+use cueline_engine::assets::{Fields, Place};
 use cueline_engine::{Diagnostic, Time};
 
+use super::format::BlockFormat;
 use crate::compile::Item;
 
 /// A clip on an animation track, as its file says.
 pub(super) struct Block {
-    pub start: Time,
-    end: Time,
-    clip: Arc<str>,
-    clip_in: Time,
-    clip_out: Option<Time>,
-    speed: f64,
-    looping: Option<bool>,
-    ease_in: Option<Time>,
-    ease_out: Time,
-    ease: Ease,
+    pub written: BlockFormat,
     /// Where it asks for root motion, if it does.
     pub root_motion: Option<Place>,
     place: Place,
@@ -45,58 +36,40 @@ pub(super) struct BoundBlock {
 }
 
 impl Block {
-    pub fn read(block: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        block.allow(&["id", "scrub"]);
-        let (start, clip): (Time, Json<'_>) = (block.need("start")?, block.need("clip")?);
-        let mut length =
-            |key| block.get::<Length>(key).map(|length| length.map(|Length(time)| time));
-        let (duration, ease_in, ease_out) =
-            (length("duration")?, length("easeIn")?, length("easeOut")?);
-        let (clip_in, clip_out) = (length("clipIn")?.unwrap_or_default(), length("clipOut")?);
-        if let Some(written) = block.json("clipOut").filter(|_| clip_out < Some(clip_in)) {
-            return Err(written.fault("`clipOut` comes before `clipIn`"));
-        }
-        let travels = block.get_or("rootMotion", false)?;
-        Ok(Self {
-            start,
-            end: duration.map_or(Time::FOREVER, |duration| start + duration),
-            clip: clip.read()?,
-            clip_in,
-            clip_out,
-            speed: block.get_or("speed", Speed(1.0))?.0,
-            looping: block.get("loop")?,
-            ease_in,
-            ease_out: ease_out.unwrap_or_default(),
-            ease: block.get_or("ease", Ease::Linear)?,
-            root_motion: block.json("rootMotion").filter(|_| travels).map(|json| json.place()),
-            place: clip.place(),
-        })
+    pub fn new(written: BlockFormat, fields: &mut Fields<'_>) -> Self {
+        let root_motion = written.root_motion.then(|| fields.at("rootMotion").place());
+        Self { written, root_motion, place: fields.at("clip").place() }
+    }
+
+    fn end(&self) -> Time {
+        self.written.duration.map_or(Time::FOREVER, |duration| self.written.start + duration)
     }
 
     pub fn item(&self) -> Item {
-        Item::stretch(self.start, self.end, self.clip.clone())
+        Item::stretch(self.written.start, self.end(), self.written.clip.clone())
     }
 
     pub fn bind(&self, clips: &ClipSet) -> Result<BoundBlock, Diagnostic> {
+        let written = &self.written;
         let index = clips
-            .find(&self.clip)
+            .find(&written.clip)
             .map_err(|fault| fault.at(self.place.clone()).with_outcome("the block is left out"))?;
         let clip = &clips.clips()[index];
-        let loops = self.looping.or(clip.looping()).unwrap_or(false);
+        let loops = written.r#loop.or(clip.looping()).unwrap_or(false);
         Ok(BoundBlock {
-            start: self.start,
-            end: self.end,
+            start: written.start,
+            end: self.end(),
             clip: index,
-            ease_in: self.ease_in,
+            ease_in: written.ease_in,
             usual_fade: clip.fade(),
-            ease_out: self.ease_out,
-            ease: self.ease,
+            ease_out: written.ease_out,
+            ease: written.ease,
             root_motion: self.root_motion.clone(),
-            clip_in: self.clip_in,
-            clip_out: self.clip_out.unwrap_or(clip.duration()),
-            speed: self.speed,
-            wraps_to: loops.then_some(if self.clip_out.is_some() {
-                self.clip_in
+            clip_in: written.clip_in,
+            clip_out: written.clip_out.unwrap_or(clip.duration()),
+            speed: written.speed,
+            wraps_to: loops.then_some(if written.clip_out.is_some() {
+                written.clip_in
             } else {
                 Time::ZERO
             }),

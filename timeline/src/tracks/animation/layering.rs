@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::animation::{JointMask, LayerBlend, Model};
-use cueline_engine::assets::{Fields, Place};
+use cueline_engine::assets::Place;
 use cueline_engine::properties::{Color, Value};
 
+use super::format::AnimationTrackFormat;
 use crate::tracks::Drives;
 
 pub(super) struct Layering {
@@ -16,15 +17,9 @@ pub(super) struct Layering {
 }
 
 impl Layering {
-    pub fn read(track: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let mut mask = Vec::new();
-        for name in track.json("mask").map(|mask| mask.list()).transpose()?.into_iter().flatten() {
-            mask.push((name.read()?, name.place()));
-        }
-        Ok(Self {
-            mask,
-            additive: track.word("blend", &[("absolute", false), ("additive", true)])?,
-        })
+    pub fn read(track: &AnimationTrackFormat<'_>) -> Result<Self, Diagnostic> {
+        let mask = track.mask.iter().map(|name| Ok((name.read()?, name.place())));
+        Ok(Self { mask: mask.collect::<Result<_, Diagnostic>>()?, additive: track.additive })
     }
 
     /// How the track's skeletal clips go over the pose of `model`.

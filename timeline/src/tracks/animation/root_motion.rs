@@ -9,7 +9,7 @@ mod travel;
 use std::sync::{Arc, Mutex, Weak};
 
 use cueline_engine::animation::{ClipSet, JointMask, Model};
-use cueline_engine::assets::{Fields, Json, Place};
+use cueline_engine::assets::{Json, Place};
 use cueline_engine::glam::{Affine3A, DQuat, Quat, Vec3};
 use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Entity, Time, Transform};
@@ -27,12 +27,11 @@ use crate::compile::{Driver, Drives, Heading, Layer, Sampling};
 pub(super) struct Origin(Arc<str>, Place);
 
 impl Origin {
-    pub fn read(track: &mut Fields<'_>, blocks: &[Block]) -> Result<Option<Self>, Diagnostic> {
-        let Some(name): Option<Json<'_>> = track.json("origin") else { return Ok(None) };
+    pub fn read(name: Json<'_>, blocks: &[Block]) -> Result<Self, Diagnostic> {
         if blocks.iter().all(|block| block.root_motion.is_none()) {
             name.report(name.fault("`origin` does nothing, since no block has `rootMotion`"));
         }
-        Ok(Some(Self(name.read()?, name.place())))
+        Ok(Self(name.read()?, name.place()))
     }
 
     fn find(&self, drives: &mut Drives<'_>) -> Option<Entity> {

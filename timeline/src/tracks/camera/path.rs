@@ -1,7 +1,5 @@
 //! The curve that a dolly follows.
 
-use cueline_engine::Diagnostic;
-use cueline_engine::assets::{Fields, Json};
 use cueline_engine::glam::{DVec3, Vec3};
 
 /// How many chords measure the path: this many, or more for a path with many points.
@@ -20,20 +18,7 @@ pub(super) struct Path {
 }
 
 impl Path {
-    pub fn read(dolly: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        let written: Json<'_> = dolly.need("points")?;
-        let points: Vec<_> = written.read::<Vec<Vec3>>()?.into_iter().map(Vec3::as_dvec3).collect();
-        if points.len() < 2 {
-            return Err(written.expected("two points or more"));
-        }
-        let tension = dolly.get_or("tension", CENTRIPETAL)?;
-        if let Some(written) = dolly.json("tension").filter(|_| !(0.0..=1.0).contains(&tension)) {
-            return Err(written.expected("a tension from 0 to 1"));
-        }
-        Ok(Self::new(points, dolly.get_or("closed", false)?, tension))
-    }
-
-    fn new(points: Vec<DVec3>, is_closed: bool, tension: f64) -> Self {
+    pub fn new(points: Vec<DVec3>, is_closed: bool, tension: f64) -> Self {
         let chords = CHORDS.max(points.len() * LEAST_CHORDS_A_SEGMENT);
         let mut path = Self { points, is_closed, tension, distances: Vec::new() };
         let (mut last, mut total) = (path.points[0], 0.0);

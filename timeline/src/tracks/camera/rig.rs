@@ -4,13 +4,15 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::animation::{Curve, Ease, Key};
-use cueline_engine::assets::{Fields, FromJson, Json, Length};
+use cueline_engine::assets::Fields;
+use cueline_engine::format::Record;
 use cueline_engine::glam::{Affine3A, Quat, Vec3};
 use cueline_engine::properties::{Animatable, Value};
 use cueline_engine::scene::{Camera, View};
 use cueline_engine::{Diagnostic, Time, Transform};
 
 use super::Framing;
+use super::format::{Dolly, RigFormat, TetherFormat};
 use super::path::Path;
 
 /// What a rig may ask of the scene.
@@ -60,38 +62,38 @@ struct Tether {
 struct Keys(Option<(Time, Curve)>);
 
 impl Rig {
-    pub fn read(rig: &mut Fields<'_>, range: Range<Time>) -> Result<Self, Diagnostic> {
-        let follow = |json: Json<'_>| Tether::read(json, Vec3::new(0.0, 3.0, 8.0));
-        let mount = match (rig.get("position")?, rig.json("dolly"), rig.json("follow")) {
+    pub fn read(fields: &mut Fields<'_>, range: Range<Time>) -> Result<Self, Diagnostic> {
+        let rig = RigFormat::from_fields(fields)?;
+        let mount = match (rig.position, rig.dolly, rig.follow) {
             (position, None, None) => Mount::Fixed(position.unwrap_or_default()),
-            (None, Some(dolly), None) => Mount::Dolly(dolly.object(Path::read)?),
-            (None, None, Some(json)) => Mount::Follow(follow(json)?),
+            (None, Some(Dolly { points, closed, tension }), None) => Mount::Dolly(Path::new(
+                points.iter().map(|it| it.as_dvec3()).collect(),
+                closed,
+                tension,
+            )),
+            (None, None, Some(tether)) => {
+                Mount::Follow(Tether::new(tether, Vec3::new(0.0, 3.0, 8.0)))
+            }
             _ => {
-                return Err(rig
-                    .whole()
-                    .fault("a rig has only one of `position`, `dolly` and `follow`"));
+                let message = "a rig has only one of `position`, `dolly` and `follow`";
+                return Err(fields.whole().fault(message));
             }
         };
-        let aim = match (rig.json("lookAt"), rig.get("rotation")?, &mount) {
+        let aim = match (rig.look_at, rig.rotation, &mount) {
             (Some(both), Some(_), _) => {
                 return Err(both.fault("a rig has `lookAt` or `rotation`, not both"));
             }
             (Some(point), ..) if point.list().is_ok() => Aim::Point(point.read()?),
-            (Some(entity), ..) => Aim::Entity(Tether::read(entity, Vec3::ZERO)?),
+            (Some(entity), ..) => Aim::Entity(Tether::new(entity.read()?, Vec3::ZERO)),
             (None, None, Mount::Follow(tether)) => {
                 Aim::Entity(Tether { offset: Vec3::ZERO, ..tether.clone() })
             }
             (None, None, Mount::Dolly(_)) => Aim::Ahead,
             (None, rotation, _) => Aim::Rotation(rotation.unwrap_or_default()),
         };
-        let keys = rig.items("keys", |key| {
-            key.allow(&["id"]);
-            let values = [
-                key.get("position")?.map(Value::Vec3),
-                key.get("lookAt")?.map(Value::Vec3),
-                key.get("fov")?.map(|Fov(fov)| fov.to_value()),
-            ];
-            Ok((key.need::<Time>("t")?, values, key.get_or("ease", Ease::Linear)?))
+        let keys = rig.keys.read(|key, _| {
+            let [position, point] = [key.position, key.look_at].map(|it| it.map(Value::Vec3));
+            Ok((key.at.t, [position, point, key.fov.map(|fov| fov.to_value())], key.ease))
         });
         let [positions, points, fovs] = [0, 1, 2].map(|channel| {
             let own = keys
@@ -102,17 +104,7 @@ impl Rig {
                 own.map(|(time, value, ease)| Key::new(time, value, ease)).collect(),
             )))
         });
-        let fov = rig.get("fov")?.map_or(Camera::default().fov, |Fov(fov)| fov);
-        Ok(Self {
-            range,
-            mount,
-            aim,
-            fov,
-            ease: rig.get_or("ease", Ease::Linear)?,
-            positions,
-            points,
-            fovs,
-        })
+        Ok(Self { range, mount, aim, fov: rig.fov, ease: rig.ease, positions, points, fovs })
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &str> {
@@ -183,25 +175,7 @@ impl Rig {
 }
 
 impl Tether {
-    /// A target alone, or an object.
-    fn read(json: Json<'_>, usual_offset: Vec3) -> Result<Self, Diagnostic> {
-        if json.entries().is_err() {
-            return Ok(Self { target: json.read()?, offset: usual_offset, damping: Time::ZERO });
-        }
-        json.object(|fields| {
-            Ok(Self {
-                target: fields.need("target")?,
-                offset: fields.get_or("offset", usual_offset)?,
-                damping: fields.get::<Length>("damping")?.unwrap_or_default().0,
-            })
-        })
-    }
-}
-
-struct Fov(f32);
-
-impl FromJson<'_> for Fov {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        Camera::read_fov(json).map(Self)
+    fn new(TetherFormat { target, offset, damping }: TetherFormat, usual_offset: Vec3) -> Self {
+        Self { target, offset: offset.unwrap_or(usual_offset), damping }
     }
 }

@@ -1,11 +1,11 @@
 //! Seeded camera shake.
 
+use cueline_engine::Time;
 use cueline_engine::animation::{Curve, Ease, Key, euler_to_rotation};
-use cueline_engine::assets::{FromJson, Json};
+use cueline_engine::format::{self, Items, Record};
 use cueline_engine::glam::Vec3;
 use cueline_engine::properties::Value;
 use cueline_engine::scene::View;
-use cueline_engine::{Diagnostic, Time};
 
 /// Smooth noise on a view, as a function of a seed and the timeline's time.
 pub(super) struct Shake {
@@ -17,31 +17,44 @@ pub(super) struct Shake {
     strength: Option<Curve>,
 }
 
-impl FromJson<'_> for Shake {
-    fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        json.object(|fields| {
-            let keys = fields.items("keys", |key| {
-                let value = Value::Number(key.need::<f32>("value")?.into());
-                Ok(Key::new(key.need("t")?, value, key.get_or("ease", Ease::Linear)?))
-            });
-            let frequency = fields.get_or("frequency", 12.0)?;
-            if let Some(written) =
-                fields.json("frequency").filter(|_| !(0.0..=1000.0).contains(&frequency))
-            {
-                return Err(written.expected("a frequency from 0 to 1,000"));
-            }
-            Ok(Self {
-                metres: fields.get_or("position", 0.0)?,
-                degrees: fields.get_or("angle", 1.0)?,
-                frequency,
-                seed: fields.get_or("seed", 0)?,
-                strength: Curve::new(keys),
-            })
-        })
-    }
+/// Noise added to a view.
+#[derive(Record)]
+pub(super) struct ShakeFormat<'a> {
+    /// The most degrees that it turns about each axis.
+    #[field(default = 1.0)]
+    angle: f32,
+    /// The most metres that it moves along each axis.
+    #[field(default)]
+    position: f32,
+    /// Changes of direction a second.
+    #[field(0.0..=1000.0, default = 12.0)]
+    frequency: f64,
+    /// The same seed and time give the same shake.
+    #[field(default)]
+    seed: u32,
+    /// Its strength over the timeline's time.
+    keys: Items<'a, ShakeKey>,
+}
+
+/// A shake's strength at one time.
+#[derive(Record)]
+struct ShakeKey {
+    /// Its time.
+    t: Time,
+    /// Multiplies the shake.
+    value: f32,
+    /// The way from this key to the next.
+    #[field(default)]
+    ease: Ease,
 }
 
 impl Shake {
+    pub fn new(ShakeFormat { angle, position, frequency, seed, keys }: ShakeFormat<'_>) -> Self {
+        let keys =
+            keys.read(|key, _| Ok(Key::new(key.t, Value::Number(key.value.into()), key.ease)));
+        Self { metres: position, degrees: angle, frequency, seed, strength: Curve::new(keys) }
+    }
+
     pub fn apply(&self, time: Time, view: &mut View) {
         let strength = match self.strength.as_ref().map(|curve| curve.sample(time)) {
             Some(Value::Number(strength)) => strength as f32,

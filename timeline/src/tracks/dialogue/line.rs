@@ -1,14 +1,14 @@
 //! One line, and whether its voice fits.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Handle, Loader};
+use cueline_engine::assets::{Handle, Loader};
 use cueline_engine::journal::Details;
 use cueline_engine::{Diagnostic, Time, World, seconds};
 
+use super::format::LineFormat;
+use crate::compile::format::Stretch;
 use crate::strings::{Strings, Wording, look_up};
-use crate::tracks::read_range;
 
 /// Something said, as its timeline has it.
 pub(super) struct Line {
@@ -24,14 +24,12 @@ pub(super) struct Line {
 
 impl Line {
     pub fn read(
-        fields: &mut Fields<'_>,
+        LineFormat { during: Stretch { id, start, end }, wording, holds }: LineFormat<'_>,
         duration: Time,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let Range { start, end } = read_range(fields)?;
-        let id = fields.lenient("id").filter(|id: &Arc<str>| !id.is_empty());
-        let holds = fields.word("overrun", &[("cut", false), ("hold", true)])?;
-        let (written, last_time) = (Wording::read(fields, loader)?, end.min(duration));
+        let id = id.filter(|id| !id.is_empty());
+        let (written, last_time) = (Wording::read(wording, loader)?, end.min(duration));
         let holds = holds && start.max(Time::ZERO) < last_time;
         Ok(Self { id, start, end, last_time, written, holds })
     }

@@ -51,13 +51,13 @@ pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
 fn transition(world: &mut World, playhead: Playhead<'_>, scene: &Scene) -> Option<Transition> {
     let time = playhead.time(world);
     if let Some(exit) = scene.exit
-        && let Some(progress) = exit.blend.progress(scene.end - time)
+        && let Some(progress) = exit.blend().progress(scene.end - time)
     {
         let to = Backdrop::Color(exit.color.unwrap_or(Color::BLACK));
         return Some(Transition::new(exit.pattern?, to, progress.clamp(0.0, 1.0)));
     }
     let entrance = scene.entrance?;
-    let (pattern, progress) = (entrance.pattern?, entrance.blend.progress(time - scene.start)?);
+    let (pattern, progress) = (entrance.pattern?, entrance.blend().progress(time - scene.start)?);
     let before = entrance.color.is_none().then(|| view_before(world, playhead, scene.start));
     // With no shot on either side the two pictures would be one, and nothing would be seen to change.
     let differs = |&view: &_| world.screen().shot.is_some() || Some(view) != world.main_view();

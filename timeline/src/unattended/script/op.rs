@@ -1,35 +1,137 @@
 //! Reading and giving one command of a script.
 
 use cueline_engine::assets::{Fields, Json, Speed};
-use cueline_engine::properties::Value;
+use cueline_engine::format::{self, AMOUNT, Codec, Custom, Record, Schema};
+use cueline_engine::properties::{VALUE, Value};
 use cueline_engine::{Diagnostic, Time, World};
 
+use crate::compile::format::{DESTINATION, PROPERTY};
 use crate::{DirectorHandle, Position, Sequencing, Subtitles};
+
+/// A command, of the kind that its `op` names.
+#[derive(Record)]
+#[record(one_of = (EntityCommand, WorldOp))]
+pub(super) struct CommandFormat {
+    /// When it runs, in world seconds.
+    #[field(format::LENGTH)]
+    pub at: Time,
+}
 
 /// One command of a script.
 #[derive(Clone, Debug)]
 pub(super) enum Op {
-    Dump,
-    Save(String),
-    SetTimeScale(f64),
-    SetLanguage(String),
-    SetVariable(String, serde_json::Value),
+    World(WorldOp),
     /// On the entity at a path.
     On(String, EntityOp),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Record)]
+#[record(tag = "op")]
+pub(super) enum WorldOp {
+    /// Sets the world's time scale.
+    SetTimeScale {
+        /// Game seconds for each real second.
+        #[field(TIME_SCALE)]
+        value: f64,
+    },
+    /// Sets a world variable.
+    SetVariable {
+        /// The variable to set.
+        #[field(format::VARIABLE)]
+        name: String,
+        /// Its new value.
+        #[field(default)]
+        value: serde_json::Value,
+    },
+    /// Sets the language of lines, voices and options.
+    SetLanguage {
+        /// A language such as `fr`, or nothing for the words as written.
+        value: String,
+    },
+    /// Takes a snapshot.
+    Save {
+        /// The path to write it to.
+        value: String,
+    },
+    /// Prints the state.
+    Dump,
+}
+
+#[derive(Record)]
+struct EntityCommand {
+    /// A path from the top of the scene.
+    #[field(Schema(|_| format::name("entity")))]
+    entity: String,
+    #[field(flatten)]
+    op: EntityOp,
+}
+
+#[derive(Clone, Debug, Record)]
+#[record(tag = "op")]
 pub(super) enum EntityOp {
+    /// Plays the entity's director.
+    Play,
+    /// Pauses it.
+    Pause,
+    /// Stops it.
+    Stop,
+    /// Starts it again.
+    Restart,
+    /// Skips it.
+    Skip,
+    /// Removes the entity.
     Despawn,
-    SetActive(bool),
-    Set(String, serde_json::Value),
-    Plain(fn(&mut DirectorHandle<'_>)),
-    /// A scrub if true, else a seek.
-    Move(bool, Destination),
-    Release(Option<String>, Option<serde_json::Value>),
-    SetSpeed(f64),
-    Advance(Time),
-    SetMuted(String, bool),
+    /// Moves the playhead, and delivers the lasting markers on the way.
+    Seek {
+        /// Where to.
+        #[field(PLACE)]
+        value: Destination,
+    },
+    /// Moves the playhead in silence.
+    Scrub {
+        /// Where to.
+        #[field(PLACE)]
+        value: Destination,
+    },
+    /// Lets go of a hold.
+    Release {
+        /// The hold. Without it, any.
+        name: Option<String>,
+        /// What the hold's variable is set to.
+        value: Option<serde_json::Value>,
+    },
+    /// Moves a director on the `manual` clock.
+    Advance {
+        /// By how many seconds.
+        value: Time,
+    },
+    /// Sets a director's speed.
+    SetSpeed {
+        /// The speed, which is negative in reverse.
+        #[field(format::SPEED)]
+        value: f64,
+    },
+    /// Switches an entity on or off.
+    SetActive {
+        /// Whether it is active.
+        value: bool,
+    },
+    /// Mutes or unmutes a director's tracks.
+    SetMuted {
+        /// The `name` or `id` of the tracks.
+        name: String,
+        /// Whether they are muted.
+        value: bool,
+    },
+    /// Writes a property of an entity.
+    Set {
+        /// The property to write.
+        #[field(PROPERTY)]
+        property: String,
+        /// Its new value.
+        #[field(VALUE)]
+        value: serde_json::Value,
+    },
 }
 
 #[derive(Clone, Debug)]
@@ -38,84 +140,55 @@ pub(super) enum Destination {
     Word(String),
 }
 
-type Read = fn(&mut Fields<'_>) -> Result<Op, Diagnostic>;
-
-fn on(command: &mut Fields<'_>, op: EntityOp) -> Result<Op, Diagnostic> {
-    Ok(Op::On(command.need("entity")?, op))
-}
-
-fn read_move(command: &mut Fields<'_>, is_scrub: bool) -> Result<Op, Diagnostic> {
-    let value: Json<'_> = command.need("value")?;
-    let to = value.as_str().map_or_else(
-        || value.read().map(Destination::Time),
-        |word| Ok(Destination::Word(word.to_owned())),
-    )?;
-    on(command, EntityOp::Move(is_scrub, to))
-}
-
-const OPS: [(&str, Read); 19] = [
-    ("play", |command| on(command, EntityOp::Plain(|director| _ = director.play()))),
-    ("pause", |command| on(command, EntityOp::Plain(|director| _ = director.pause()))),
-    ("stop", |command| on(command, EntityOp::Plain(|director| _ = director.stop()))),
-    ("restart", |command| on(command, EntityOp::Plain(|director| _ = director.restart()))),
-    ("skip", |command| on(command, EntityOp::Plain(|director| _ = director.skip()))),
-    ("despawn", |command| on(command, EntityOp::Despawn)),
-    ("seek", |command| read_move(command, false)),
-    ("scrub", |command| read_move(command, true)),
-    ("release", |command| {
-        let op = EntityOp::Release(command.get("name")?, command.get("value")?);
-        on(command, op)
-    }),
-    ("advance", |command| command.need("value").and_then(|dt| on(command, EntityOp::Advance(dt)))),
-    ("setSpeed", |command| {
-        command.need("value").and_then(|Speed(speed)| on(command, EntityOp::SetSpeed(speed)))
-    }),
-    ("setActive", |command| {
-        command.need("value").and_then(|flag| on(command, EntityOp::SetActive(flag)))
-    }),
-    ("setMuted", |command| {
-        let op = EntityOp::SetMuted(command.need("name")?, command.need("value")?);
-        on(command, op)
-    }),
-    ("set", |command| {
-        let op = EntityOp::Set(command.need("property")?, command.need("value")?);
-        on(command, op)
-    }),
-    ("setTimeScale", |command| {
-        let value: Json<'_> = command.need("value")?;
-        let Speed(scale) = value.read()?;
-        if scale < 0.0 {
-            Err(value.expected("a time scale that is not negative"))
-        } else {
-            Ok(Op::SetTimeScale(scale))
-        }
-    }),
-    ("setVariable", |command| {
-        Ok(Op::SetVariable(command.need("name")?, command.get("value")?.unwrap_or_default()))
-    }),
-    ("setLanguage", |command| command.need("value").map(Op::SetLanguage)),
-    ("save", |command| command.need("value").map(Op::Save)),
-    ("dump", |_| Ok(Op::Dump)),
-];
+const PLACE: Custom<Destination> = Custom {
+    read: |json| match json.as_str() {
+        Some(word) => Ok(Destination::Word(word.to_owned())),
+        None => json.read().map(Destination::Time),
+    },
+    schema: DESTINATION.0,
+    write: |_| None,
+};
+const TIME_SCALE: Custom<f64> = Custom {
+    read: |json| {
+        json.read_if("a time scale that is not negative", |it: &Speed| it.0 >= 0.0).map(|it| it.0)
+    },
+    schema: |all| Codec::<f64>::schema(&AMOUNT, all),
+    ..format::SPEED
+};
 
 impl Op {
     pub fn read(command: &mut Fields<'_>) -> Result<Self, Diagnostic> {
-        command.need::<Json<'_>>("op")?.word(&OPS)?(command)
+        let words = EntityOp::TAGS.iter().map(|&it| (it, true));
+        let words = Vec::from_iter(words.chain(WorldOp::TAGS.iter().map(|&it| (it, false))));
+        match command.need::<Json<'_>>("op")?.word(&words)? {
+            true => EntityCommand::from_fields(command).map(|it| Self::On(it.entity, it.op)),
+            false => WorldOp::from_fields(command).map(Self::World),
+        }
+    }
+
+    pub fn is_save(&self) -> bool {
+        matches!(self, Self::World(WorldOp::Save { .. }))
+    }
+
+    pub fn is_dump(&self) -> bool {
+        matches!(self, Self::World(WorldOp::Dump))
     }
 
     pub fn run(&self, world: &mut World) -> Result<(), Diagnostic> {
         match self {
-            Self::Dump => {}
-            Self::Save(path) => {
+            Self::World(WorldOp::Dump) => {}
+            Self::World(WorldOp::Save { value: path }) => {
                 world.assets().check_output(path)?;
                 world.snapshot()?.save(path)?;
             }
-            Self::SetTimeScale(scale) => world.set_time_scale(*scale),
-            Self::SetLanguage(language) => {
-                world.set_language(language);
+            Self::World(WorldOp::SetTimeScale { value }) => world.set_time_scale(*value),
+            Self::World(WorldOp::SetLanguage { value }) => {
+                world.set_language(value);
                 world.check_language()?;
             }
-            Self::SetVariable(name, value) => world.set_variable(name, value.clone()),
+            Self::World(WorldOp::SetVariable { name, value }) => {
+                world.set_variable(name, value.clone())
+            }
             Self::On(path, op) => op.run(world, path)?,
         }
         world.settle_directors();
@@ -128,8 +201,8 @@ impl EntityOp {
         let entity = world.find(path)?;
         match self {
             Self::Despawn => world.despawn(entity),
-            Self::SetActive(active) => world.set_active(entity, *active),
-            Self::Set(name, written) => {
+            Self::SetActive { value: active } => world.set_active(entity, *active),
+            Self::Set { property: name, value: written } => {
                 let property = world.property(name)?;
                 let held = property
                     .get(world, entity)
@@ -152,8 +225,13 @@ impl EntityOp {
 
     fn command(&self, director: &mut DirectorHandle<'_>) -> Result<(), Diagnostic> {
         match self {
-            Self::Plain(give) => give(director),
-            Self::Move(is_scrub, to) => {
+            Self::Play => _ = director.play(),
+            Self::Pause => _ = director.pause(),
+            Self::Stop => _ = director.stop(),
+            Self::Restart => _ = director.restart(),
+            Self::Skip => _ = director.skip(),
+
+            Self::Seek { value: to } | Self::Scrub { value: to } => {
                 let status = director.status();
                 let to = match to {
                     Destination::Time(time) => Position::Time(*time),
@@ -162,17 +240,17 @@ impl EntityOp {
                 if let (Position::Label(label), Some(status)) = (&to, status) {
                     status.timeline.label(label)?;
                 }
-                if *is_scrub {
+                if matches!(self, Self::Scrub { .. }) {
                     director.scrub(to)
                 } else {
                     director.seek(to)
                 };
             }
-            Self::Release(name, value) => _ = director.release(name.as_deref(), value.clone()),
-            Self::SetSpeed(speed) => _ = director.set_speed(*speed),
-            Self::Advance(dt) => _ = director.advance(*dt),
-            Self::SetMuted(track, muted) => _ = director.set_muted(track, *muted),
-            Self::Despawn | Self::SetActive(_) | Self::Set(..) => {}
+            Self::Release { name, value } => _ = director.release(name.as_deref(), value.clone()),
+            Self::SetSpeed { value: speed } => _ = director.set_speed(*speed),
+            Self::Advance { value: dt } => _ = director.advance(*dt),
+            Self::SetMuted { name: track, value: muted } => _ = director.set_muted(track, *muted),
+            Self::Despawn | Self::SetActive { .. } | Self::Set { .. } => {}
         }
         Ok(())
     }

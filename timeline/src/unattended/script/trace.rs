@@ -66,7 +66,7 @@ impl Trace {
 
     /// Warnings for the end of a run: the holds that got no answer, and the answers left over.
     pub fn loose_ends(&self, world: &World) -> Vec<Diagnostic> {
-        let is_release = |it: &Scripted| matches!(it.op, Op::On(_, EntityOp::Release(..)));
+        let is_release = |it: &Scripted| matches!(it.op, Op::On(_, EntityOp::Release { .. }));
         let is_cut_short = self.commands.iter().any(is_release);
         let unanswered = if is_cut_short { Vec::new() } else { self.chooser.unanswered(world) };
         unanswered.into_iter().chain(self.chooser.unused_answers()).collect()
@@ -133,7 +133,7 @@ impl Trace {
         };
         self.path.take().inspect(|path| world.assets().note_input(path));
         match command.op.run(world) {
-            Ok(()) if matches!(command.op, Op::Dump) => show(Output::State((self.dump)(world))),
+            Ok(()) if command.op.is_dump() => show(Output::State((self.dump)(world))),
             Ok(()) => {}
             Err(fault) => show(Output::Diagnostic(
                 fault

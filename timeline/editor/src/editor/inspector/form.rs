@@ -207,7 +207,7 @@ fn description<'a>(shape: &Shape<'a>) -> &'a str {
 fn form_name(shape: &Shape<'_>) -> String {
     match (shape.kind(), shape.lanes()) {
         (_, Some(lanes)) => format!("{lanes} numbers"),
-        ("object", _) => spaced(shape.name),
+        ("object", _) => spaced(shape.get("title").as_str().unwrap_or(shape.name)),
         ("array", _) => "List".into(),
         ("boolean", _) => "On or off".into(),
         ("string", _) => spaced(shape.get("x-names").as_str().unwrap_or("text")),

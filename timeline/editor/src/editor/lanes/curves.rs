@@ -116,8 +116,7 @@ pub fn paint(painter: &Painter, sheet: &Sheet, lane: &Lane, plot: Plot, bench: &
         }
     }
     let is_single = lines[1].is_empty();
-    let color =
-        |channel: usize| if is_single { look::of_kind("property") } else { look::AXES[channel] };
+    let color = |channel: usize| if is_single { lane.row.color } else { look::AXES[channel] };
     for (channel, line) in lines.into_iter().enumerate() {
         painter.add(Shape::line(line, Stroke::new(1.5, color(channel))));
     }

@@ -45,7 +45,7 @@ pub fn show(
 }
 
 fn paint(ui: &Ui, rect: Rect, lane: &Lane, is_faulty: bool, bench: &Workbench) {
-    let (painter, color) = (ui.painter(), look::of_kind(&lane.row.kind));
+    let (painter, color) = (ui.painter(), lane.row.color);
     let is_chosen = bench.selection.track == Some(lane.track);
     painter.rect_filled(rect, 0.0, if is_chosen { look::CHOSEN_LANE } else { look::LANE });
     painter.rect_filled(rect.with_max_x(rect.left() + 3.0), 0.0, color);

@@ -96,7 +96,7 @@ fn items(
     waveforms: &mut Waveforms,
 ) {
     let strip = lane.rect.with_max_y(lane.rect.top() + LANE_HEIGHT - 1.0).shrink2(vec2(0.0, 2.0));
-    let (color, axis) = (look::of_kind(&lane.row.kind), sheet.axis);
+    let (color, axis) = (lane.row.color, sheet.axis);
     let is_selected = |bar: &Bar| bench.selection.items.contains(&bar.at);
     let whole =
         |bar: &Bar| Rect::from_x_y_ranges(axis.x(bar.start)..=axis.x(bar.end), strip.y_range());

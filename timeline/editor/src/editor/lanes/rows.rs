@@ -6,11 +6,13 @@ use std::rc::Rc;
 
 use cueline_engine::{Time, seconds};
 use cueline_timeline::document::{ItemAt, read_number};
+use egui::Color32;
 use serde_json::Value;
 
 use super::curves::Key;
 use super::waveforms::Excerpt;
 use crate::Workbench;
+use crate::editor::look;
 use crate::library::stem;
 
 #[derive(Clone)]
@@ -30,6 +32,7 @@ pub struct Bar {
 #[derive(Clone, Default)]
 pub struct Row {
     pub kind: String,
+    pub color: Color32,
     pub title: String,
     pub is_muted: bool,
     /// In the order of their starts.
@@ -63,7 +66,8 @@ impl Row {
         };
         let bars = places.iter().zip(bench.spans(&places)).filter_map(bar).collect();
         let (title, is_muted) = (title(written.value()), written.value()["muted"] == true);
-        Some(Self { kind, title, is_muted, ..Self::default() }.with_bars(bars))
+        let color = look::of_kind(bench.track_style(&kind).as_ref());
+        Some(Self { kind, color, title, is_muted, ..Self::default() }.with_bars(bars))
     }
 
     pub fn with_bars(&self, mut bars: Vec<Bar>) -> Self {
@@ -75,6 +79,7 @@ impl Row {
         let reach = bars.iter().scan(Time::ZERO, latest).collect();
         Self {
             kind: self.kind.clone(),
+            color: self.color,
             title: self.title.clone(),
             is_muted: self.is_muted,
             bars,

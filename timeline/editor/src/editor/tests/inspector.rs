@@ -159,3 +159,21 @@ fn an_item_with_deeply_nested_params_is_shown_copied_and_pasted() {
     let [pasted, copied] = [0, 1].map(|it| user.sees(&format!("/tracks/1/markers/{it}/params")));
     assert!(pasted == copied && pasted["deep"].is_object());
 }
+
+#[test]
+fn a_games_own_kind_has_a_first_item_and_a_form() {
+    let folder = project(json!([]));
+    let shower = json!({ "type": "object", "required": ["start"], "properties": {
+        "start": { "type": "number" }, "duration": { "type": "number" },
+        "level": { "type": "number", "minimum": 0, "maximum": 10 } } });
+    let schema = json!({ "x-first": { "start": 0, "duration": 2, "level": 1 },
+        "properties": { "showers": { "type": "array", "items": shower } } });
+    let manifest = json!({ "tracks": [{ "name": "weather", "schema": schema }] });
+    std::fs::write(folder.path().join("actions.json"), manifest.to_string()).unwrap();
+    let mut user = User::opening(folder, "show.scene.json");
+    user.choose("Add track");
+    user.choose("Add weather track");
+    user.double_click(user.at(0, 3.0));
+    user.enter("Level", "7");
+    assert_eq!(user.sees("/tracks/0/showers"), json!([{ "start": 3, "duration": 2, "level": 7 }]));
+}

@@ -163,7 +163,9 @@ fn retiming_stretches_everything_and_refuses_to_merge_keys() {
 #[test]
 fn a_track_of_each_kind_is_added_and_takes_an_item_that_loads() {
     let mut user = User::with(json!([]));
-    let kinds = user.bench().track_kinds();
+    let kinds = Vec::from_iter(
+        cueline_timeline::schema::track_styles(user.bench().world()).into_iter().map(|it| it.kind),
+    );
     assert_eq!(kinds.len(), 10);
     for (track, kind) in kinds.iter().enumerate() {
         user.choose("Add track");

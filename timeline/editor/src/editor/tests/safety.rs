@@ -164,7 +164,9 @@ fn edit(bench: &mut Workbench, (kind, pick, time): (u8, usize, f64)) -> bool {
     bench.scrub(time);
     bench.select_items(chosen.clone());
     let outcome = match kind {
-        0 => bench.add_track(&bench.track_kinds()[pick % 10]).map(drop),
+        0 => bench
+            .add_track(&cueline_timeline::schema::track_styles(bench.world())[pick % 10].kind)
+            .map(drop),
         1 => bench.add_item(pick % tracks, time).map(drop),
         2 => bench.remove_selected(),
         3 => bench.move_selected(time - seconds(3.0), (pick % 4 == 0).then_some(pick % tracks)),

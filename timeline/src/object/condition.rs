@@ -7,7 +7,7 @@ use super::Object;
 /// A question about the world's variables. `!` gives its opposite.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct If(pub(super) Object);
+pub struct If(pub(crate) Object);
 
 impl If {
     /// The variable exists, and is neither `false` nor 0.
@@ -22,7 +22,7 @@ impl If {
 
     /// The variable is a number of `least` or more.
     pub fn at_least(variable: &str, least: f64) -> Self {
-        Self(Self::set(variable).0.number("atLeast", least))
+        Self(Self::set(variable).0.set("atLeast", least))
     }
 
     /// Each of these holds.
@@ -37,7 +37,7 @@ impl If {
 
     fn list(key: &str, conditions: impl IntoIterator<Item = Self>) -> Self {
         let empty = Object::default().with(key, [(); 0]);
-        Self(conditions.into_iter().fold(empty, |list, condition| list.push(key, condition.0)))
+        Self(conditions.into_iter().fold(empty, |list, condition| list.push(key, condition)))
     }
 }
 
@@ -45,6 +45,6 @@ impl std::ops::Not for If {
     type Output = Self;
 
     fn not(self) -> Self {
-        Self(Object::default().nest("not", self.0))
+        Self(Object::default().set("not", self))
     }
 }
