@@ -16,6 +16,7 @@ pages! {
     check: "../../docs/check.md",
     code: "../../docs/code.md",
     control: "../../docs/control.md",
+    custom_tracks: "../../docs/custom-tracks.md",
     dialogue: "../../docs/dialogue.md",
     effects: "../../docs/effects.md",
     export: "../../docs/export.md",

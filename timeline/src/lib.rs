@@ -32,8 +32,8 @@
 //! | Test, check or export a cutscene | [`testing`], [`lint`], [`export`] |
 //! | Write a tool | [`inspect`], [`schema`], [`manifest`] |
 //!
-//! What these pages show is stable. The items that are hidden from them serve Cueline's own command
-//! and editor, and may change in any release.
+//! What the manual shows keeps working from release to release. The items that are hidden from these
+//! pages serve Cueline's own command and editor.
 
 mod binding;
 pub mod builder;

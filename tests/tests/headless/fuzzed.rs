@@ -1,4 +1,4 @@
-//! A small case of each kind of fault that the fuzzers in `fuzz/` have found.
+//! A small case of each kind of fault that the fuzzers in `tests/fuzz/` have found.
 
 use cueline_engine::audio::Sound;
 use cueline_engine::snapshot::{Commit, Part, Snapshot};

@@ -19,7 +19,7 @@ from collections import defaultdict
 from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent
-ROOT = FUZZ.parent
+ROOT = FUZZ.parent.parent
 PROPS = FUZZ / "corpus/props"
 LARGEST = 40_000
 SCRIPT = [
