@@ -9,7 +9,7 @@ use cueline_engine::{Diagnostic, Entity, World};
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
-/// A part that a timeline needs some entity to play.
+/// A named role in a timeline, to which an entity is bound.
 pub(crate) struct Slot {
     pub name: Arc<str>,
     pub required: bool,
@@ -62,9 +62,7 @@ impl Bindings {
         let stays_inside = |path: &str| {
             (path == "." || path.starts_with("./") || path.starts_with('$')) && !path.contains("..")
         };
-        self.0
-            .iter()
-            .any(|(_, binding)| !matches!(binding, Binding::Path(path) if stays_inside(path)))
+        !self.0.iter().all(|(_, it)| matches!(it, Binding::Path(path) if stays_inside(path)))
     }
 }
 
@@ -82,7 +80,7 @@ impl Codec<'_, Bindings> for Plain {
     }
 }
 
-/// Why a target leads nowhere.
+/// Why a target cannot be found.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Lost<'a> {
     Slot(&'a str),
@@ -101,10 +99,10 @@ impl Lost<'_> {
     ) -> Diagnostic {
         let director = world.path(director);
         let fault = match self {
-            Self::Entity(missing) => missing.explain(
-                world,
-                Diagnostic::warning(format!("no entity `{target}` under `{director}`")),
-            ),
+            Self::Entity(missing) => {
+                let fault = Diagnostic::warning(format!("no entity `{target}` under `{director}`"));
+                missing.explain(world, fault)
+            }
             Self::Slot(name) => {
                 let fault =
                     Diagnostic::warning(format!("the slot `{name}` of `{director}` is not filled"));
@@ -219,17 +217,17 @@ pub(crate) struct Driving<'a> {
 }
 
 impl Slot {
-    /// Why a director with these bindings of its `own` leaves it empty, or how to fill it.
+    /// Help for an empty slot: why the director's `own` bindings do not fill it, or how they could.
     pub fn help(&self, own: Option<&Bindings>) -> String {
         let (name, given) = (&self.name, own.map_or(&[][..], |own| &own.0));
-        let fit = match &self.components[..] {
+        let needs = match &self.components[..] {
             [] => String::new(),
             keys => format!(" that has `{}`", keys.join("`, `")),
         };
         if let Some((_, Binding::Path(path))) = given.iter().find(|(slot, _)| slot == name) {
-            return format!("`{name}` is bound to `{path}`, where there is no entity{fit}");
+            return format!("`{name}` is bound to `{path}`, where there is no entity{needs}");
         }
-        let how = format!("in the director's `bindings`, give `{name}` an entity{fit}");
+        let how = format!("in the director's `bindings`, give `{name}` an entity{needs}");
         match closest(name, given.iter().map(|(slot, _)| &**slot)) {
             Some(written) if *written != **name => format!("{how}; is `{written}` meant for it?"),
             _ => how,

@@ -8,9 +8,9 @@
 mod branches;
 mod cache;
 mod children;
+mod hold_elapsed;
 mod mode;
 mod next;
-mod overtime;
 mod player;
 mod slots;
 mod transport;
@@ -19,9 +19,9 @@ mod window;
 
 pub(crate) use branches::Branch;
 pub(crate) use cache::PlayheadCache;
+pub(crate) use hold_elapsed::RecentHold;
 pub(crate) use mode::{Mode, Policy};
 pub(crate) use next::{Due, Step};
-pub(crate) use overtime::RecentHold;
 pub(crate) use player::{Life, Player, Side};
 pub(crate) use slots::Slots;
 pub(crate) use transport::{ClipClock, Transport};

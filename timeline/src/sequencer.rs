@@ -19,6 +19,7 @@ mod flow;
 mod instances;
 mod item_clock;
 mod items;
+mod iterations;
 mod journal;
 mod life;
 mod limits;
@@ -38,7 +39,6 @@ mod steps;
 mod sync;
 mod task;
 mod tracker;
-mod turns;
 mod waiting;
 mod wrappers;
 
@@ -99,9 +99,9 @@ pub(crate) struct Sequencer {
     /// What is under way, innermost last. An action's commands go on top of the move that ran it.
     tasks: Vec<Task>,
     mode: Mode,
-    /// The wraps, jumps and starts that directors have been carried through by the move under way.
+    /// How many wraps, jumps and starts carried directors have made during the present move.
     carried_turns: u32,
-    /// Directors, each with its order, whose open spans may have to be told of a change.
+    /// Directors, each with its order, whose item clocks may need an update.
     unfollowed: Vec<(Id, u64)>,
     /// Directors, each with its order, that play a clip backward which has directors on its clock.
     reversing: Vec<(Id, u64)>,
@@ -142,7 +142,7 @@ impl Sequencer {
 
     /// Works until the game's code has to be called, or until there is nothing left to do.
     ///
-    /// The game's code runs with this out of the way, so it is never re-entered.
+    /// The game's code runs only after this has returned, so it is never re-entered.
     #[inline(always)]
     fn work(&mut self, world: &mut World) -> Option<Pending> {
         loop {
@@ -213,16 +213,11 @@ impl Sequencer {
     #[inline(never)]
     fn warm_caches(&mut self) {
         let roots = self.queue.upcoming();
-        let mut sum = roots
-            .clone()
-            .filter(|&root| self.players.get(root).is_some_and(|it| it.is_live()))
-            .count();
-        sum ^= roots
-            .clone()
-            .filter(|&root| self.players.transports.get(root).is_some_and(|it| it.started))
-            .count();
-        let states = roots.filter_map(|root| self.states.get(root));
-        std::hint::black_box(sum ^ states.map(|state| state.tracks.len()).sum::<usize>());
+        let (players, transports) = (&self.players, &self.players.transports);
+        let live = roots.clone().filter_map(|root| players.get(root)).filter(|it| it.is_live());
+        let started = roots.clone().filter_map(|root| transports.get(root)).filter(|it| it.started);
+        let tracks = roots.filter_map(|root| self.states.get(root)).map(|state| state.tracks.len());
+        std::hint::black_box(live.count() ^ started.count() ^ tracks.sum::<usize>());
     }
 
     /// Takes the next director off the event queue, and keeps the buses' volumes moving until then.

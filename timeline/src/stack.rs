@@ -13,7 +13,7 @@ mod transforms;
 mod travel;
 mod writer;
 
-use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
+use cueline_engine::properties::{Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -25,7 +25,7 @@ use self::sample_lists::{SampleLists, Single};
 pub(crate) use self::saved::SavedChannel;
 pub(crate) use self::travel::{PoseWriter, TravelBlender};
 pub(crate) use self::writer::Carries;
-use self::writer::Writer;
+use self::writer::{Writer, mask_of};
 use crate::compile::Claim;
 use crate::playback::{Id, Players};
 
@@ -40,7 +40,7 @@ pub(crate) struct PropertyStack {
     channels: IndexMap<Key, Channel, FxBuildHasher>,
     /// Channels whose writers changed since they were last written.
     dirty: Vec<Key>,
-    /// Entities whose pose has other layers than when their root motion was blended.
+    /// Entities whose pose layers have changed since their root motion was last blended.
     relayered: Vec<Entity>,
     blender: Option<TravelBlender>,
     lists: SampleLists,
@@ -53,7 +53,9 @@ pub(crate) struct PropertyStack {
 
 impl PropertyStack {
     pub fn new(world: &mut World) -> Self {
-        let transform = ["transform.position", "transform.rotation", "transform.scale"];
+        let parts = ["transform.position", "transform.rotation", "transform.scale"];
+        let transform =
+            parts.iter().filter_map(|name| world.property(name).ok()).map(|it| it.id()).collect();
         Self {
             channels: IndexMap::default(),
             dirty: Vec::new(),
@@ -62,11 +64,7 @@ impl PropertyStack {
             lists: SampleLists::default(),
             active: world.active_property().id(),
             pose: world.pose_property().id(),
-            transform: transform
-                .iter()
-                .filter_map(|name| world.property(name).ok())
-                .map(|property| property.id())
-                .collect(),
+            transform,
             scratch: Value::Unset,
             pose_scratch: Value::Unset,
         }
@@ -86,9 +84,8 @@ impl PropertyStack {
 
     /// Takes out an owner's writers, as if they had never written.
     pub fn remove(&mut self, world: &mut World, key: Key, owner: Owner) {
-        if self.channels.get_mut(&key).is_some_and(|channel| {
-            !channel.take_out(world, |writer| writer.owner == owner).is_empty()
-        }) {
+        let Some(channel) = self.channels.get_mut(&key) else { return };
+        if !channel.take_out(world, |writer| writer.owner == owner).is_empty() {
             self.note_layers(key);
             self.mark_dirty(key);
         }
@@ -110,15 +107,9 @@ impl PropertyStack {
         self.blend_travel(players);
         let Some(channel) = self.channels.get_mut(&key) else { return };
         let is_ours = |writer: &Writer| players[writer.owner.0].root == root;
-        let restorers =
-            channel.live().iter().filter(|writer| writer.claim.restores && !is_ours(writer));
-        let lanes = restorers.fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
-        if !channel
-            .take_out(world, |writer| {
-                is_ours(writer) && writer.claim.lanes & lanes != ComponentMask::NONE
-            })
-            .is_empty()
-        {
+        let restored =
+            mask_of(channel.live().iter().filter(|it| it.claim.restores && !is_ours(it)));
+        if !channel.take_out(world, |it| is_ours(it) && it.overlaps(restored)).is_empty() {
             self.mark_dirty(key);
         }
     }
@@ -128,9 +119,9 @@ impl PropertyStack {
         self.blend_travel(players);
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
-        self.refresh_headings(world, players, key, Ended::Too, &time_of);
+        self.refresh_headings(world, players, key, Ended::Included, &time_of);
         if self.channels.get(&key).is_some_and(Channel::lacks_clip_weights) {
-            self.refresh_morph(world, players, key, Ended::Too, &time_of);
+            self.refresh_morph(world, players, key, Ended::Included, &time_of);
         }
         if let Some(channel) = self.channels.get_mut(&key) {
             channel.bake(world, players);
@@ -141,12 +132,8 @@ impl PropertyStack {
     /// Whether `claims` are just those that `owner` has here already.
     pub fn has_exactly(&self, owner: Owner, keys: &[Key], claims: &[Claim]) -> bool {
         let is_held = |(key, claim): (&Key, &Claim)| {
-            self.channels.get(key).is_some_and(|channel| {
-                channel
-                    .writers()
-                    .iter()
-                    .any(|writer| writer.owner == owner && writer.claim.is_same(claim))
-            })
+            let mut writers = self.channels.get(key).into_iter().flat_map(|it| &it.writers);
+            writers.any(|writer| writer.owner == owner && writer.claim.is_same(claim))
         };
         keys.len() == claims.len() && keys.iter().zip(claims).all(is_held)
     }
@@ -154,14 +141,13 @@ impl PropertyStack {
     /// A live writer of what `claim` would write that belongs to another director than `root`.
     pub fn rival(&self, players: &Players, root: Id, claim: &Claim) -> Option<Id> {
         let live = self.channels.get(&(claim.entity, claim.property.id()))?.live().iter();
-        let overlapping =
-            live.filter(|writer| writer.claim.lanes & claim.lanes != ComponentMask::NONE);
+        let overlapping = live.filter(|writer| writer.overlaps(claim.lanes));
         overlapping.map(|writer| players[writer.owner.0].root).find(|&other| other != root)
     }
 
     /// What each writer within `root` writes, and whether it is to be given back.
     pub fn written_by(&self, players: &Players, root: Id) -> Vec<(Entity, Property, bool)> {
-        let writers = self.channels.values().flat_map(Channel::writers);
+        let writers = self.channels.values().flat_map(|channel| &channel.writers);
         let own = writers.filter(|writer| players[writer.owner.0].root == root);
         own.map(|Writer { claim, .. }| (claim.entity, claim.property.whole(), claim.restores))
             .collect()
@@ -175,7 +161,7 @@ impl PropertyStack {
         }
     }
 
-    /// Has a channel listed anew, since a playhead that writes it has stopped or set off.
+    /// Has a channel's sample slot chosen again, since its playhead has stopped or started.
     pub fn relist(&mut self, key: Key) {
         let top = self.channels.get(&key).and_then(|channel| channel.live().last());
         if top.is_some_and(|top| top.curve().is_some()) {
@@ -184,11 +170,8 @@ impl PropertyStack {
     }
 
     fn mark_dirty(&mut self, key: Key) {
-        if self
-            .channels
-            .get_mut(&key)
-            .is_some_and(|channel| !std::mem::replace(&mut channel.is_dirty, true))
-        {
+        let Some(channel) = self.channels.get_mut(&key) else { return };
+        if !std::mem::replace(&mut channel.is_dirty, true) {
             self.dirty.push(key);
         }
     }
@@ -217,8 +200,8 @@ impl PropertyStack {
         }
         dirty.retain(|&key| {
             self.refresh_origins(world, players, key, &time_of);
-            self.refresh_headings(world, players, key, Ended::Too, &time_of);
-            self.refresh_morph(world, players, key, Ended::Too, &time_of);
+            self.refresh_headings(world, players, key, Ended::Included, &time_of);
+            self.refresh_morph(world, players, key, Ended::Included, &time_of);
             let Some(channel) = self.channels.get_mut(&key) else { return false };
             channel.fold_ended(world, players);
             channel.evaluate(world, players, &time_of, &mut self.scratch);
@@ -235,7 +218,7 @@ impl PropertyStack {
             if let Some((moved, slot)) = self.lists.leave(key, std::mem::take(&mut channel.slot)) {
                 self.channels.entry(moved).and_modify(|moved| moved.slot = slot);
             }
-            match self.channels.get_mut(&key).filter(|channel| !channel.writers().is_empty()) {
+            match self.channels.get_mut(&key).filter(|channel| !channel.writers.is_empty()) {
                 Some(channel) => {
                     let part = self.transform.iter().position(|&part| part == key.1);
                     channel.slot = self.lists.take((world, players), key, channel, part)
@@ -266,8 +249,8 @@ impl PropertyStack {
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
         self.refresh_origins(world, players, key, &time_of);
-        self.refresh_headings(world, players, key, Ended::Not, &time_of);
-        self.refresh_morph(world, players, key, Ended::Not, &time_of);
+        self.refresh_headings(world, players, key, Ended::Skipped, &time_of);
+        self.refresh_morph(world, players, key, Ended::Skipped, &time_of);
         if self.write_moving(world, players, key, &time_of) {
             pose_at_once(world, key.0, &self.scratch);
         }
@@ -287,8 +270,8 @@ impl PropertyStack {
             let Single { key, reads_others, last_seen } = self.lists.singles[index];
             if reads_others {
                 self.refresh_origins(world, players, key, &time_of);
-                self.refresh_headings(world, players, key, Ended::Not, &time_of);
-                self.refresh_morph(world, players, key, Ended::Not, &time_of);
+                self.refresh_headings(world, players, key, Ended::Skipped, &time_of);
+                self.refresh_morph(world, players, key, Ended::Skipped, &time_of);
             }
             let found = match self.channels.get_index(last_seen as usize) {
                 Some((there, channel)) if *there == key => Some(channel),
@@ -347,11 +330,8 @@ impl PropertyStack {
         key: Key,
         time_of: &impl Fn(Id) -> Time,
     ) {
-        let Some(channel) =
-            self.channels.get(&key).filter(|channel| channel.origins().next().is_some())
-        else {
-            return;
-        };
+        let channel = self.channels.get(&key).filter(|it| it.origins().next().is_some());
+        let Some(channel) = channel else { return };
         let read =
             channel.origins().chain(world.parent(key.0)).flat_map(|entity| world.lineage(entity));
         let read: smallvec::SmallVec<[Entity; 16]> =
@@ -360,7 +340,13 @@ impl PropertyStack {
             world.catch_up_animators(entity);
         }
         for &entity in read.iter().rev() {
-            self.refresh_headings(world, players, (entity, self.transform[0]), Ended::Not, time_of);
+            self.refresh_headings(
+                world,
+                players,
+                (entity, self.transform[0]),
+                Ended::Skipped,
+                time_of,
+            );
             for index in 0..self.transform.len() {
                 self.write_moving(world, players, (entity, self.transform[index]), time_of);
             }

@@ -101,14 +101,9 @@ pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;
 /// Tells the sequencer when the component is dropped.
 #[derive(Debug)]
 pub(crate) struct Registration {
-    dropped: Dropped,
-    director: (u64, Id),
-}
-
-impl Registration {
-    pub fn new(dropped: Dropped, order: u64, root: Id) -> Self {
-        Self { dropped, director: (order, root) }
-    }
+    pub dropped: Dropped,
+    /// Its order of creation, and its id.
+    pub director: (u64, Id),
 }
 
 impl Drop for Registration {
@@ -117,8 +112,8 @@ impl Drop for Registration {
     }
 }
 
-/// A resource that has scenes remember where things are written. A game does without it, since a
-/// place keeps the whole text of its file in memory.
+/// A resource that makes scenes record source locations, for tools. A game has none, since a
+/// location keeps the whole text of its file in memory.
 #[derive(Default)]
 pub(crate) struct WrittenPlaces {
     /// The action that each `onSequence` field names.
@@ -213,31 +208,20 @@ impl Director {
 
     pub(crate) fn read(json: Json<'_>, loader: &mut Loader<'_>) -> Result<Blueprint, Diagnostic> {
         let settings = json.object(|fields| {
-            let DirectorFormat {
-                playing,
-                time,
-                speed,
-                looping,
-                laps,
-                clock,
-                refuses_conflicts,
-                bindings,
-                ..
-            } = Record::from_fields(fields)?;
+            let format = DirectorFormat::from_fields(fields)?;
             let reference = fields.need("timeline").map_err(|fault| loader.as_required(fault))?;
-            let (timeline, is_passing, is_authored) = (loader.require(reference)?, false, true);
             Ok(Settings {
-                timeline,
-                time,
-                speed,
-                playing,
-                looping,
-                laps,
-                clock,
-                refuses_conflicts,
-                bindings,
-                is_passing,
-                is_authored,
+                timeline: loader.require(reference)?,
+                time: format.time,
+                speed: format.speed,
+                playing: format.playing,
+                looping: format.looping,
+                laps: format.laps,
+                clock: format.clock,
+                refuses_conflicts: format.refuses_conflicts,
+                bindings: format.bindings,
+                is_passing: false,
+                is_authored: true,
             })
         })?;
         let place = loader.world().resource::<WrittenPlaces>().map(|_| DirectorPlace(json.place()));

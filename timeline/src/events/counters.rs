@@ -12,7 +12,7 @@ pub struct Counters {
     pub samples: u64,
     /// Entries made in the journal.
     pub events: u64,
-    /// Skips obeyed.
+    /// Skips executed.
     pub skips: u64,
     /// Properties claimed while another director wrote them, and starts refused for that.
     pub conflicts: u64,

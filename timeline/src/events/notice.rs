@@ -45,7 +45,7 @@ impl Notice {
     }
 }
 
-/// What subscribers carries.
+/// The kinds of event that can be subscribed to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Topic {
     Start,

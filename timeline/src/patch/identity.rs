@@ -97,7 +97,7 @@ pub(super) fn identities(timeline: &Timeline) -> Vec<Identity> {
             Role::Effect => "span",
         };
         let mut own = plain(Some(ItemIndex::Span(index)), span.track, span.start, role);
-        // A sound's end is its file's doing.
+        // A sound's end depends on its file, and not on the timeline.
         own.end = Some(span.end).filter(|&end| role != "tail" && end <= timeline.duration());
         own.is_story = role == "child" || span.is_beat;
         all.push(own);

@@ -19,7 +19,7 @@ pub(crate) struct Matching {
 }
 
 /// An instant that is in both versions, and tells how the time around it has moved. An item that
-/// has moved by itself is none, unless it is a part of the story.
+/// has moved alone is not a landmark, unless it is a part of the story.
 #[derive(Clone, Copy)]
 pub(crate) struct Landmark {
     /// In the old timeline. `None` for a key, and for the timeline's own start and end.
@@ -140,13 +140,13 @@ impl Sides {
             let old_times: Vec<_> = old.iter().map(|&at| expected(self.old[at].start)).collect();
             let new_times: Vec<_> = new.iter().map(|&at| self.new[at].start).collect();
             if old.len() < new.len() {
-                nearest(&old_times, &new_times)
-                    .zip(old)
-                    .for_each(|(at, old)| self.join(old, new[at]));
+                for (at, old) in nearest(&old_times, &new_times).zip(old) {
+                    self.join(old, new[at]);
+                }
             } else {
-                nearest(&new_times, &old_times)
-                    .zip(new)
-                    .for_each(|(at, new)| self.join(old[at], new));
+                for (at, new) in nearest(&new_times, &old_times).zip(new) {
+                    self.join(old[at], new);
+                }
             }
         }
     }

@@ -1,4 +1,4 @@
-//! The forward jumps that a run has taken, and the parts of its timeline that they left out.
+//! The forward jumps that a director has taken, and the parts of its timeline that they left out.
 
 use std::ops::Range;
 
@@ -6,7 +6,7 @@ use cueline_engine::Time;
 
 use super::{Id, Players};
 
-/// A forward jump that a run has chosen. Any other jump behind its playhead was passed.
+/// A forward jump that a director has taken. Any other jump behind its playhead was not taken.
 #[derive(Clone, Debug)]
 pub(crate) struct Branch {
     /// The jump's index among the flow items.

@@ -8,7 +8,7 @@ use super::{DirectorClock, Id, Players};
 /// How a playhead is read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Reading {
-    /// It keeps pace with the world's clock, at a fixed offset.
+    /// It runs with the world's clock, at a fixed offset.
     Offset,
     Anchor,
     /// It has children, or a clock or a hold of its own.
@@ -29,7 +29,7 @@ struct CachedPlayhead {
 #[derive(Default)]
 pub(crate) struct PlayheadCache {
     entries: Vec<CachedPlayhead>,
-    /// Beside `entries`.
+    /// Parallel to `entries`.
     anchors: Vec<Anchor>,
     /// By id: its index in `entries`, and its time when last read.
     indices: Vec<Option<u32>>,
@@ -73,10 +73,9 @@ impl PlayheadCache {
             (Some(index), false) => {
                 self.entries.swap_remove(index as usize);
                 self.anchors.swap_remove(index as usize);
-                self.entries
-                    .get(index as usize)
-                    .into_iter()
-                    .for_each(|moved| self.indices[moved.root.0 as usize] = Some(index));
+                if let Some(moved) = self.entries.get(index as usize) {
+                    self.indices[moved.root.0 as usize] = Some(index);
+                }
                 self.indices[root.0 as usize] = None;
             }
             (None, false) => {}

@@ -33,6 +33,6 @@ impl Policy {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Mode {
     pub policy: Policy,
-    /// The command that is being obeyed.
+    /// The command that is being executed.
     pub cause: Option<&'static str>,
 }

@@ -17,16 +17,29 @@ pub(crate) enum Step {
     Reclaim(u32),
 }
 
-/// The next thing to happen within a player, which may be some child's doing.
+/// The next thing to happen within a player, which may be a step of one of its children.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Due {
-    /// Whose step it is, and at what time of theirs.
+    /// The player that takes the step, and the step's time in that player's timeline.
     pub player: Id,
     pub time: Time,
     pub step: Step,
     /// When it is for the player that was asked, and its place within that instant.
     pub at: Time,
     order: (Phase, u32, u32),
+}
+
+impl Due {
+    /// A step of the player that was asked.
+    #[inline]
+    fn own(player: Id, time: Time, step: Step, order: (Phase, u32, u32)) -> Self {
+        Self { player, time, step, at: time, order }
+    }
+
+    #[inline]
+    fn limit(player: Id, time: Time) -> Self {
+        Self::own(player, time, Step::Limit, (Phase::Limit, 0, 0))
+    }
 }
 
 impl Players {
@@ -46,20 +59,10 @@ impl Players {
         let player = &self[id];
         let (limit, _) = self.limit(id);
         let own = match player.ahead().first() {
-            Some(edge) if !player.is_sooner(limit, edge.time) => Due {
-                player: id,
-                time: edge.time,
-                step: Step::Edge(*edge),
-                at: edge.time,
-                order: (edge.phase, edge.track, edge.index),
-            },
-            _ => Due {
-                player: id,
-                time: limit,
-                step: Step::Limit,
-                at: limit,
-                order: (Phase::Limit, 0, 0),
-            },
+            Some(edge) if !player.is_sooner(limit, edge.time) => {
+                Due::own(id, edge.time, Step::Edge(*edge), (edge.phase, edge.track, edge.index))
+            }
+            _ => Due::limit(id, limit),
         };
         if player.children.is_bare() { own } else { self.next_among_children(id, own) }
     }
@@ -67,28 +70,23 @@ impl Players {
     fn next_among_children(&self, id: Id, own: Due) -> Due {
         let player = &self[id];
         let from_live = player.live.iter().map(|&child| self.lift(child, self.next(child)));
-        let ended = player
-            .children
-            .values()
-            .take_while(|_| player.backward)
-            .filter(|&&child| self[child].life == Life::Ended);
+        let children = player.children.values().take_while(|_| player.backward);
+        let ended = children.filter(|&&child| self[child].life == Life::Ended);
         let revivals = ended.filter_map(|&child| {
             let link = self[child].link.as_ref()?;
             let (time, order) =
                 (link.window.end.min(player.time), (Phase::Begin, link.track, link.span));
-            (link.window.start <= player.time).then_some(Due {
-                player: id,
+            (link.window.start <= player.time).then_some(Due::own(
+                id,
                 time,
-                step: Step::Revive(child),
-                at: time,
+                Step::Revive(child),
                 order,
-            })
+            ))
         });
         let ousted = player.children.ousted().iter().take_while(|_| player.backward);
         let reclaims = ousted.map(|(&span, &end)| {
-            let (time, track) = (end.min(player.time), player.timeline.spans[span as usize].track);
-            let order = (Phase::Begin, track, span);
-            Due { player: id, time, step: Step::Reclaim(span), at: time, order }
+            let order = (Phase::Begin, player.span(span).track, span);
+            Due::own(id, end.min(player.time), Step::Reclaim(span), order)
         });
         // On a tie the child goes first: its last events come before the edge that closes its clip.
         let is_first = |one: &Due, other: &Due| {
@@ -130,16 +128,7 @@ impl Players {
     pub fn next_closing(&self, id: Id, wraps: bool) -> Option<Due> {
         self[id].live.iter().find_map(|&child| {
             let (limit, is_exit) = self.limit(child);
-            let closing = self.lift(
-                child,
-                Due {
-                    player: child,
-                    time: limit,
-                    step: Step::Limit,
-                    at: limit,
-                    order: (Phase::Limit, 0, 0),
-                },
-            );
+            let closing = self.lift(child, Due::limit(child, limit));
             let due = if closing.at == self[id].time && (is_exit || wraps) {
                 self.next(child)
             } else {

@@ -10,7 +10,7 @@ use thin_vec::ThinVec;
 
 use super::children::Children;
 use super::{Id, Window};
-use crate::compile::{Direction, Edge, Phase, Role, Span, Timeline};
+use crate::compile::{CompiledTrack, Direction, Edge, Flow, Phase, Role, Span, Timeline};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Life {
@@ -100,23 +100,21 @@ pub(crate) struct Player {
 
 impl Player {
     pub fn new(timeline: Arc<Timeline>, root: Id, time: Time) -> Self {
-        let (link, live, children) = Default::default();
-        let (side, life, passed, passed_before_turn) = (Side::Before, Life::Idle, None, None);
         Self {
             time: timeline.clamp(time),
             timeline,
             cursor: 0,
             root,
-            side,
-            life,
+            side: Side::Before,
+            life: Life::Idle,
             backward: false,
             is_closing: false,
             is_cancelled: false,
-            passed,
-            passed_before_turn,
-            link,
-            live,
-            children,
+            passed: None,
+            passed_before_turn: None,
+            link: None,
+            live: ThinVec::new(),
+            children: Children::default(),
         }
     }
 
@@ -130,10 +128,32 @@ impl Player {
         self.link.as_ref().map(|link| link.parent)
     }
 
-    /// Its parent, and the span of that one's clip which plays it.
+    /// Its parent, and the span of the parent's clip that plays it.
     #[inline]
     pub fn clip(&self) -> Option<(Id, u32)> {
         self.link.as_ref().map(|link| (link.parent, link.span))
+    }
+
+    #[inline]
+    pub fn span(&self, index: u32) -> &Span {
+        &self.timeline.spans[index as usize]
+    }
+
+    #[inline]
+    pub fn track(&self, index: u32) -> &CompiledTrack {
+        &self.timeline.tracks[index as usize]
+    }
+
+    #[inline]
+    pub fn flow(&self, index: u32) -> &Flow {
+        &self.timeline.flow[index as usize]
+    }
+
+    /// Sets a child's lap, and the parent's time that its own time corresponds to.
+    pub fn set_lap(&mut self, lap: i64, parent_time: Time) {
+        if let Some(link) = &mut self.link {
+            (link.lap, link.parent_time) = (lap, parent_time);
+        }
     }
 
     /// Whether it meets `one` before `other`.
@@ -190,8 +210,8 @@ impl Player {
         })
     }
 
-    /// Whether it has reached `start`, and whether it has reached `end`, of something that
-    /// `is_open` now. In reverse, what begins at an instant is what ends there going forward.
+    /// Whether it has reached the `start` and the `end` of a span. `is_open` is the span's present
+    /// state. In reverse, what begins at an instant is what ends there going forward.
     pub fn has_reached(&self, side: Side, start: Time, end: Time, is_open: bool) -> (bool, bool) {
         let (at_start, at_end) = match (self.backward, side) {
             (false, Side::Before) | (true, Side::After) => (false, false),
@@ -216,7 +236,7 @@ impl Player {
         }
     }
 
-    /// `time`, or if its director is `short` of its instant, the flick before.
+    /// `time`, or one flick earlier in the direction of play if `short` is set, as at a hold.
     #[inline]
     pub fn shown_time(&self, time: Time, short: bool) -> Time {
         match (short && (self.is_live() || self.is_cancelled), self.backward) {

@@ -5,7 +5,7 @@ use cueline_engine::time::{Anchor, Clock};
 use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
-use super::overtime::RecentHold;
+use super::hold_elapsed::RecentHold;
 use super::{Branch, Id};
 
 /// What a director does on reaching the end of its timeline.

@@ -11,9 +11,9 @@ use smallvec::SmallVec;
 use super::children::Children;
 use super::player::Link;
 use super::{Id, Life, Player, Side, Slots, Transport, Window};
-use crate::compile::Timeline;
+use crate::compile::{Flow, Timeline};
 
-/// Where a parent stands to one of its child clips.
+/// Where one of a parent's child clips lies relative to its playhead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stand {
     Ahead,
@@ -72,6 +72,23 @@ impl Players {
         (&mut self.players[root], &mut self.transports[root])
     }
 
+    /// A director's order of creation, which tells it from a later one that reuses its id.
+    #[inline]
+    pub fn order(&self, root: Id) -> u64 {
+        self.transports[root].order
+    }
+
+    /// The transport of the outermost player above this one.
+    #[inline]
+    pub fn transport_of(&self, id: Id) -> &Transport {
+        &self.transports[self[id].root]
+    }
+
+    /// The flow item of the hold that a director waits at.
+    pub fn held_at(&self, root: Id) -> Option<&Flow> {
+        self.transports[root].hold.map(|(id, index)| self[id].flow(index))
+    }
+
     /// One more than the greatest id in use.
     pub fn id_limit(&self) -> usize {
         self.allocated as usize
@@ -94,11 +111,10 @@ impl Players {
     ) -> Id {
         let id = self.allocate();
         let (root, track) = (self[parent].root, self[parent].timeline.spans[span as usize].track);
-        let link = Link { parent, span, track, window, lap: 0, parent_time: window.start };
-        self.players.insert(
-            id,
-            Player { link: Some(Box::new(link)), ..Player::new(timeline, root, Time::ZERO) },
-        );
+        let parent_time = window.start;
+        let link = Some(Box::new(Link { parent, span, track, window, lap: 0, parent_time }));
+        let child = Player { link, ..Player::new(timeline, root, Time::ZERO) };
+        self.players.insert(id, child);
         self[parent].children.to_mut().insert(span, id);
         self.transports[root].nested += 1;
         self.nested += 1;
@@ -144,9 +160,7 @@ impl Players {
             self.peak_live_roots = self.peak_live_roots.max(self.live_roots);
         }
         (self[id].life, self[id].is_closing) = (life, false);
-        let Some((parent, span)) = self[id].clip() else {
-            return;
-        };
+        let Some((parent, span)) = self[id].clip() else { return };
         let found = self[parent].live.binary_search_by_key(&Some(span), |&other| {
             self[other].link.as_ref().map(|link| link.span)
         });
@@ -169,6 +183,16 @@ impl Players {
         std::iter::successors(Some(id), |&id| self[id].parent())
     }
 
+    /// Whether `id` is nested, at any depth, within `outer`.
+    pub fn is_within(&self, id: Id, outer: Id) -> bool {
+        self.lineage(id).skip(1).any(|above| above == outer)
+    }
+
+    /// The links from a player out to its outermost player.
+    fn links(&self, id: Id) -> impl Iterator<Item = &Link> {
+        self.lineage(id).filter_map(|id| self[id].link.as_deref())
+    }
+
     /// A player and all within it, parents first.
     pub fn family(&self, id: Id) -> SmallVec<[Id; 8]> {
         let mut family = SmallVec::from_elem(id, 1);
@@ -182,8 +206,7 @@ impl Players {
 
     /// The spans that lead from the outermost player to `span` of this one. They sort depth-first.
     pub fn route(&self, id: Id, span: u32) -> SmallVec<[u32; 8]> {
-        let outward =
-            self.lineage(id).filter_map(|id| self[id].link.as_ref().map(|link| link.span));
+        let outward = self.links(id).map(|link| link.span);
         let mut route: SmallVec<_> = std::iter::once(span).chain(outward).collect();
         route.reverse();
         route
@@ -192,16 +215,13 @@ impl Players {
     /// Which of two players of one tree goes over the other: a child over its parent, and among
     /// children the one whose clip starts later, then the later clip.
     pub fn compare_layers(&self, one: Id, other: Id) -> Ordering {
-        let clips = |id| -> SmallVec<[_; 8]> {
-            self.lineage(id)
-                .filter_map(|id| self[id].link.as_ref().map(|link| (link.window.start, link.span)))
-                .collect()
-        };
         if one == other {
-            Ordering::Equal
-        } else {
-            clips(one).iter().rev().cmp(clips(other).iter().rev())
+            return Ordering::Equal;
         }
+        let clips = |id| -> SmallVec<[_; 8]> {
+            self.links(id).map(|link| (link.window.start, link.span)).collect()
+        };
+        clips(one).iter().rev().cmp(clips(other).iter().rev())
     }
 
     /// The outermost player's time when this one's is `time`, in its present lap.
@@ -215,20 +235,20 @@ impl Players {
         })
     }
 
+    /// When an ended player ended, in its outermost player's time.
+    pub fn end_time(&self, id: Id) -> Time {
+        self.outermost_time(id, self[id].time)
+    }
+
     /// A player's time when its outermost player's is `outer`; `None` if it is not playing then.
     pub fn local_time(&self, id: Id, outer: Time) -> Option<Time> {
         let duration = self[id].timeline.duration();
         let Some(Link { parent, window, .. }) = self[id].link.as_deref() else {
             return (Time::ZERO..=duration).contains(&outer).then_some(outer);
         };
-        let time = self
-            .local_time(*parent, outer)
-            .filter(|time| (window.start..window.end).contains(time))?;
-        Some(if window.loops {
-            window.child_time(time).wrapped(duration)
-        } else {
-            window.child_time(time)
-        })
+        let outer = self.local_time(*parent, outer)?;
+        let time = (window.start..window.end).contains(&outer).then(|| window.child_time(outer))?;
+        Some(if window.loops { time.wrapped(duration) } else { time })
     }
 
     /// A player's present time, when its outermost player's clock reads `now`.
@@ -304,7 +324,7 @@ impl Players {
             lap -= 1;
         }
         let child = &mut self[id];
-        child.link.iter_mut().for_each(|link| (link.lap, link.parent_time) = (lap, parent_time));
+        child.set_lap(lap, parent_time);
         child.backward = backward;
         child.relocate(unwrapped - duration * lap, side);
     }

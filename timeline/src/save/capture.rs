@@ -21,13 +21,10 @@ struct Capture<'a> {
 impl Sequencer {
     pub(super) fn capture(&self) -> Saved {
         let mut roots: Vec<_> = self.directors.iter().map(|(root, _)| root).collect();
-        roots.sort_unstable_by_key(|&root| self.players.transports[root].order);
+        roots.sort_unstable_by_key(|&root| self.players.order(root));
         let numbers = roots.iter().enumerate().flat_map(|(director, &root)| {
-            self.players
-                .family(root)
-                .into_iter()
-                .enumerate()
-                .map(move |(at, id)| (id, (director, at)))
+            let family = self.players.family(root).into_iter().enumerate();
+            family.map(move |(at, id)| (id, (director, at)))
         });
         let mut capture =
             Capture { sequencer: self, numbers: numbers.collect(), timelines: IndexMap::default() };
@@ -75,7 +72,7 @@ impl Capture<'_> {
         SavedDirector {
             done_early: done_early.collect(),
             carrier: record.carrier,
-            order: players.transports[root].order,
+            order: players.order(root),
             first: record.first.clone(),
             is_passing: record.is_passing,
             is_authored: record.is_authored,
@@ -122,7 +119,7 @@ impl Capture<'_> {
 
     fn player(&mut self, id: Id) -> SavedPlayer {
         let Sequencer { players, states, directors, .. } = self.sequencer;
-        let (player, run, timeline) =
+        let (player, state, timeline) =
             (&players[id], &states[id], self.timeline(&players[id].timeline));
         let span = |index| self.address(id, ItemIndex::Span(index));
         let point = |index| self.address(id, ItemIndex::Point(index));
@@ -136,21 +133,21 @@ impl Capture<'_> {
             told: open.told,
             target: open.target,
             instance: open.instance,
-            following: open.following.as_deref().map(following),
+            following: open.clock.as_deref().map(following),
         };
         let clip = player.link.as_ref().map(|link| SavedClip {
             parent: self.numbers[&link.parent].1,
             item: self.address(link.parent, ItemIndex::Span(link.span)),
             lap: link.lap,
             parent_time: link.parent_time,
-            director: run.director.and_then(|it| {
+            director: state.director.and_then(|it| {
                 Some((self.numbers.get(&it)?.0, directors.get(it)?.driven_by == Some(id)))
             }),
         });
-        let tracks = player.timeline.tracks.iter().zip(&run.tracks);
+        let tracks = player.timeline.tracks.iter().zip(&state.tracks);
         SavedPlayer {
             timeline,
-            entity: run.entity,
+            entity: state.entity,
             clip,
             life: player.life,
             time: player.time,
@@ -159,19 +156,14 @@ impl Capture<'_> {
             backward: player.backward,
             passed: player.passed.map(|it| point(it.into())),
             passed_before_turn: player.passed_before_turn.map(|it| point(it.into())),
-            is_told: run.is_told,
-            cast: run.cast.clone(),
+            is_told: state.is_told,
+            cast: state.cast.clone(),
             tracks: tracks
                 .map(|(track, it)| (track.number, it.target, it.is_on, it.is_reported))
                 .collect(),
-            open: run.open.iter().map(open).collect(),
-            spent: run.spent.iter().copied().map(point).collect(),
-            ousted: player
-                .children
-                .ousted()
-                .iter()
-                .map(|(&index, &end)| (span(index), end))
-                .collect(),
+            open: state.open.iter().map(open).collect(),
+            spent: state.spent.iter().copied().map(point).collect(),
+            ousted: player.children.ousted().iter().map(|(&at, &end)| (span(at), end)).collect(),
         }
     }
 }

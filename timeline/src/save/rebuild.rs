@@ -35,18 +35,14 @@ impl Sequencer {
             Rebuild { sequencer: self, timelines, roots: Vec::new(), ids: FxHashMap::default() };
         saved.directors.iter().for_each(|director| rebuild.add_director(world, director));
         for (number, director) in saved.directors.iter().enumerate() {
-            director
-                .players
-                .iter()
-                .enumerate()
-                .for_each(|(at, it)| rebuild.add_player(world, (number, at), it));
+            for (at, player) in director.players.iter().enumerate() {
+                rebuild.add_player(world, (number, at), player);
+            }
         }
-        saved
-            .directors
-            .iter()
-            .enumerate()
-            .for_each(|(number, it)| rebuild.link_transport(number, &it.transport));
-        rebuild.restore_ledger(world, saved.ledger);
+        for (number, director) in saved.directors.iter().enumerate() {
+            rebuild.link_transport(number, &director.transport);
+        }
+        rebuild.restore_properties(world, saved.ledger);
 
         let Rebuild { mut sequencer, roots, .. } = rebuild;
         saved.contested.iter().for_each(|&number| sequencer.contests.add_loser(roots[number]));
@@ -121,10 +117,8 @@ impl Rebuild<'_> {
 
     fn add_player(&mut self, world: &mut World, number: (usize, usize), saved: &SavedPlayer) {
         let (root, timeline) = (self.roots[number.0], &self.timelines[saved.timeline]);
-        let id = saved
-            .clip
-            .as_ref()
-            .map_or(Some(root), |clip| self.add_child(world, number.0, saved, clip));
+        let clip = saved.clip.as_ref();
+        let id = clip.map_or(Some(root), |clip| self.add_child(world, number.0, saved, clip));
         let Some(id) = id else { return self.note_loss(root) };
         self.ids.insert(number, id);
         let this = &mut self.sequencer;
@@ -140,26 +134,26 @@ impl Rebuild<'_> {
             item.span(timeline).into_iter().for_each(|span| player.children.note_ousted(span, end));
         }
 
-        let run = &mut this.states[id];
-        (run.is_told, run.cast) = (saved.is_told, saved.cast.clone());
-        run.spent = saved.spent.iter().filter_map(|item| item.point(timeline)).collect();
-        run.tracks.resize(timeline.tracks.len(), TrackState::default());
+        let state = &mut this.states[id];
+        (state.is_told, state.cast) = (saved.is_told, saved.cast.clone());
+        state.spent = saved.spent.iter().filter_map(|item| item.point(timeline)).collect();
+        state.tracks.resize(timeline.tracks.len(), TrackState::default());
         for &(track, target, is_on, is_reported) in &saved.tracks {
             if let Some(track) = track_index(timeline, track) {
-                run.tracks[track] = TrackState { target, author: None, is_on, is_reported };
+                state.tracks[track] = TrackState { target, author: None, is_on, is_reported };
             }
         }
-        run.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
-        run.open.sort_by_key(|open| open.span);
-        run.open.dedup_by_key(|open| open.span);
-        for (open, following) in run.open.iter().filter_map(|it| Some((it, it.following.as_ref()?)))
-        {
+        state.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
+        state.open.sort_by_key(|open| open.span);
+        state.open.dedup_by_key(|open| open.span);
+        for (open, clock) in state.open.iter().filter_map(|it| Some((it, it.clock.as_ref()?))) {
             let track = timeline.spans[open.span as usize].track;
-            this.active.insert(timeline.tracks[track as usize].statics, following.key, id);
+            this.active.insert(timeline.tracks[track as usize].statics, clock.key, id);
             this.players.transports[root].active_items += 1;
         }
         let is_idle = saved.life == Life::Idle;
-        if run.open.len() != saved.open.len() || !is_idle && run.tracks.len() != saved.tracks.len()
+        if state.open.len() != saved.open.len()
+            || !is_idle && state.tracks.len() != saved.tracks.len()
         {
             self.note_loss(root);
         }
@@ -180,23 +174,16 @@ impl Rebuild<'_> {
         };
         let window = Window::new(item, nest, timeline.duration());
         let id = this.players.add_child(parent, span, window, timeline);
-        this.players[id]
-            .link
-            .iter_mut()
-            .for_each(|it| (it.lap, it.parent_time) = (clip.lap, clip.parent_time));
-        this.add_state(
-            world,
-            id,
-            saved.entity,
-            clip.director.map(|(driven, _)| self.roots[driven]),
-        );
+        this.players[id].set_lap(clip.lap, clip.parent_time);
+        let director = clip.director.map(|(driven, _)| self.roots[driven]);
+        this.add_state(world, id, saved.entity, director);
         if let Some((driven, true)) = clip.director {
             this.directors[self.roots[driven]].driven_by = Some(id);
         }
         Some(id)
     }
 
-    /// Has a director that has lost something put in order, as after a patch.
+    /// Marks a director whose records did not all apply, so that it is patched.
     fn note_loss(&mut self, root: Id) {
         self.sequencer.directors[root].renewal = Renewal::Restore;
     }
@@ -211,11 +198,8 @@ impl Rebuild<'_> {
         let (root, players) = (self.roots[director], &self.sequencer.players);
         let hold = saved.hold.and_then(|(player, item)| {
             let id = *self.ids.get(&(director, player))?;
-            let timeline = &players[id].timeline;
-            Some((
-                id,
-                item.flow(timeline).filter(|&it| timeline.flow[it as usize].hold().is_some())?,
-            ))
+            let index = item.flow(&players[id].timeline)?;
+            players[id].flow(index).hold().map(|_| (id, index))
         });
         let clock = saved.clip_clock.as_ref().and_then(|saved| {
             let &SavedClipClock { clip, age, start, end, is_reversing, is_effect } = saved;
@@ -236,15 +220,15 @@ impl Rebuild<'_> {
         }
     }
 
-    fn restore_ledger(&mut self, world: &mut World, saved: Vec<SavedChannel<ItemOf>>) {
+    fn restore_properties(&mut self, world: &mut World, saved: Vec<SavedChannel<ItemOf>>) {
         let saved =
             saved.into_iter().map(|channel| channel.with_owners(|it| self.span_of(it))).collect();
         let (this, mut claims) = (&mut self.sequencer, FxHashMap::default());
-        for (id, run) in this.states.iter() {
-            for open in &run.open {
+        for (id, state) in this.states.iter() {
+            for open in &state.open {
                 let span = &this.players[id].timeline.spans[open.span as usize];
                 if let Role::Drive = span.role {
-                    let target = run.tracks[span.track as usize].target;
+                    let target = state.tracks[span.track as usize].target;
                     claims.insert((id, open.span), this.claims(world, (id, open.span), target).0);
                 }
             }
@@ -260,11 +244,10 @@ impl Rebuild<'_> {
 impl SavedOpen {
     fn rebuild(&self, timeline: &Timeline) -> Option<Open> {
         let (span, &Self { told, target, instance, .. }) = (self.item.span(timeline)?, self);
-        let following =
-            self.following.as_ref().filter(|_| timeline.spans[span as usize].is_effect());
-        let following = following.map(|&SavedFollowing { key, age, is_disabled }| {
+        let saved = self.following.as_ref().filter(|_| timeline.spans[span as usize].is_effect());
+        let clock = saved.map(|&SavedFollowing { key, age, is_disabled }| {
             Box::new(ItemClock { key: ItemKey(key), age, is_disabled })
         });
-        Some(Open { span, told, target, instance, keys: Default::default(), following })
+        Some(Open { span, told, target, instance, keys: Default::default(), clock })
     }
 }

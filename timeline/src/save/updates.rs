@@ -22,12 +22,8 @@ struct Orphans(Vec<Entity>);
 impl Sequencer {
     /// Leaves a `Director` on the entities that had one, and on those that a patch has given one.
     pub(super) fn update_directors(&mut self, world: &mut World, undirected: Option<Vec<Entity>>) {
-        let mut strays: Vec<_> = world
-            .ecs()
-            .query::<(Entity, Or<&Director, &Registered>)>()
-            .iter()
-            .map(|it| it.0)
-            .collect();
+        type AnyDirector<'a> = (Entity, Or<&'a Director, &'a Registered>);
+        let mut strays: Vec<_> = world.ecs().query::<AnyDirector>().iter().map(|it| it.0).collect();
         strays.retain(|entity| !self.by_entity.contains_key(entity));
         for entity in strays {
             world.ecs_mut().remove_one::<Director>(entity).ok();
@@ -47,7 +43,7 @@ impl Sequencer {
         }
     }
 
-    /// One that has begun keeps its timeline.
+    /// Applies a director's patched settings. A director that has started keeps its timeline.
     fn update_director(&mut self, world: &mut World, root: Id, written: Settings) {
         let (record, player) = (&mut self.directors[root], &mut self.players[root]);
         record.bindings.update(&written.bindings);
@@ -56,10 +52,9 @@ impl Sequencer {
             && record.first != written.timeline
         {
             (player.time, player.timeline) = (timeline.clamp(player.time), timeline);
-            world
-                .get_mut::<Director>(record.carrier)
-                .into_iter()
-                .for_each(|it| it.settings.timeline = written.timeline.clone());
+            if let Some(director) = world.get_mut::<Director>(record.carrier) {
+                director.settings.timeline = written.timeline.clone();
+            }
             record.first = written.timeline;
         }
         self.changes.mark_stale(root);
@@ -71,23 +66,17 @@ impl Sequencer {
         let is_changed = |old: &Arc<Timeline>| {
             world.assets().get(&old.handle).is_some_and(|new| !Arc::ptr_eq(&new, old))
         };
+        let mut family = self.players.family(root).into_iter();
         let has_changed = record.renewal == Renewal::Restore
-            || self
-                .players
-                .family(root)
-                .into_iter()
-                .any(|id| is_changed(&self.players[id].timeline))
+            || family.any(|id| is_changed(&self.players[id].timeline))
             || self.done_early.of(root).iter().any(|(timeline, _)| is_changed(timeline));
         let (is_idle, transport) = (player.life == Life::Idle, &self.players.transports[root]);
         let is_under_way =
             if is_idle { transport.playing && !transport.driven } else { !self.is_finished(root) };
         if is_under_way && is_gone(world, &player.timeline) {
-            let fault = Diagnostic::warning(format!(
-                "the timeline `{}` is no longer in the game",
-                player.timeline.name()
-            ));
+            let why = format!("the timeline `{}` is no longer in the game", player.timeline.name());
             let outcome = "it ends as a skip would, with the first option of each choice";
-            let fault = fault.with_code("lost-timeline").with_outcome(outcome);
+            let fault = Diagnostic::warning(why).with_code("lost-timeline").with_outcome(outcome);
             world.diagnostics_mut().report(fault.at(player.timeline.place.clone()));
             world.resource_or_default::<Orphans>().0.push(record.carrier);
         } else if has_changed {

@@ -34,14 +34,8 @@ fn list(json: &Value) -> &[Value] {
 }
 
 fn with(json: &Value, fields: Value) -> Value {
-    Value::Object(
-        json.as_object()
-            .into_iter()
-            .chain(fields.as_object())
-            .flatten()
-            .map(|(key, value)| (key.clone(), value.clone()))
-            .collect(),
-    )
+    let entries = json.as_object().into_iter().chain(fields.as_object()).flatten();
+    Value::Object(entries.map(|(key, value)| (key.clone(), value.clone())).collect())
 }
 
 pub(super) fn upgrade(saved: &Value, timelines: &[Arc<Timeline>]) -> Value {
@@ -73,15 +67,12 @@ pub(super) fn upgrade(saved: &Value, timelines: &[Arc<Timeline>]) -> Value {
     let writer =
         |writer: &Value| Some(json!([upgrade.item_of(&writer[0], ItemIndex::Span)?, writer[1]]));
     let channel = |it: &Value| {
-        with(
-            it,
-            json!({ "writers": Vec::from_iter(list(&it["writers"]).iter().filter_map(writer)) }),
-        )
+        let writers = Vec::from_iter(list(&it["writers"]).iter().filter_map(writer));
+        with(it, json!({ "writers": writers }))
     };
     let director = |(old, family): (&&Value, &Vec<Old<'_>>)| {
-        let hold = upgrade
-            .item_of(&old[1]["hold"], ItemIndex::Flow)
-            .map(|(_, player, item)| (player, item));
+        let hold = upgrade.item_of(&old[1]["hold"], ItemIndex::Flow);
+        let hold = hold.map(|(_, player, item)| (player, item));
         with(
             &old[2],
             json!({

@@ -47,7 +47,7 @@ impl ActiveSpans {
         self.0.iter().find_map(|(_, spans)| spans.get(&key)).copied()
     }
 
-    /// Has the kinds forget what they remember of a director.
+    /// Clears the state that each kind of track keeps for a director.
     pub fn forget(&self, world: &mut World, director: Entity) {
         self.0.iter().for_each(|(kind, _)| (kind.forget)(Some(director), world));
     }
@@ -75,8 +75,8 @@ impl Sequencer {
     }
 
     fn by_priority(&self, mut spans: Vec<SpanRef>) -> Vec<SpanRef> {
-        let started = |id: Id| self.players.transports[self.players[id].root].start_order;
-        let own = |id: Id, span: u32| (self.players[id].timeline.spans[span as usize].start, span);
+        let started = |id: Id| self.players.transport_of(id).start_order;
+        let own = |id: Id, span: u32| (self.players[id].span(span).start, span);
         spans.sort_by(|&(one, its, _), &(other, theirs, _)| {
             (started(one).cmp(&started(other)))
                 .then_with(|| self.players.compare_layers(one, other))
@@ -122,9 +122,8 @@ impl Evaluator for Sequencer {
     }
 
     fn written_order(&self, id: Id, span: u32) -> (u64, Time, SmallVec<[u32; 8]>) {
-        let player = &self.players[id];
-        let start = self.players.outermost_time(id, player.timeline.spans[span as usize].start);
-        (self.players.transports[player.root].order, start, self.players.route(id, span))
+        let (start, route) = self.rank(id, span);
+        (self.players.transport_of(id).order, start, route)
     }
 
     fn entity(&self, id: Id) -> Entity {
@@ -152,7 +151,7 @@ impl Evaluator for Sequencer {
     }
 
     fn is_on_game_time(&self, id: Id) -> bool {
-        self.players.transports[self.players[id].root].clock == DirectorClock::Game
+        self.players.transport_of(id).clock == DirectorClock::Game
     }
 
     fn is_disabled(&self, world: &World, id: Id) -> bool {
@@ -164,7 +163,7 @@ impl Evaluator for Sequencer {
     }
 
     fn find(&self, world: &mut World, id: Id, target: &str) -> Option<Entity> {
-        self.states[id].cast.resolve(world, self.states[id].entity, target).ok()
+        self.states[id].resolve(world, target).ok()
     }
 
     fn why_not_found(&self, world: &mut World, id: Id, target: &str) -> Option<Diagnostic> {

@@ -4,22 +4,19 @@ use cueline_engine::journal::{Details, Signature};
 use cueline_engine::{Diagnostic, Entity, World};
 
 use super::Sequencer;
-use super::records::{JournalState, PlayerState, TrackState, is_muted};
+use super::records::{JournalState, Open, PlayerState, TrackState, is_muted};
 use super::task::{Outcome, Scope};
 use crate::binding::{Bindings, Cast, Driving, Lost};
 use crate::compile::{Condition, Role, Timeline};
 use crate::playback::Id;
 
 impl PlayerState {
-    /// Names its entries after its entity's present path. One that is gone keeps its last.
+    /// Sets the author of its journal entries from its entity's path, unless that is despawned.
     pub fn sign(&mut self, world: &mut World, timeline: &Timeline) {
         let path = world.path(self.entity);
         let author = Details::new().with("director", path).with("timeline", timeline.name());
-        if self
-            .author
-            .as_deref()
-            .is_none_or(|old| *old != author && world.ecs().contains(self.entity))
-        {
+        let is_outdated = |old: &Details| *old != author && world.ecs().contains(self.entity);
+        if self.author.as_deref().is_none_or(is_outdated) {
             self.author = Some(world.journal_mut().signature(author));
         }
     }
@@ -42,22 +39,19 @@ impl PlayerState {
 
 impl Sequencer {
     pub fn add_state(&mut self, world: &mut World, id: Id, entity: Entity, director: Option<Id>) {
-        let (tracks, open, spent) = Default::default();
-        self.states.insert(
-            id,
-            PlayerState {
-                entity,
-                director,
-                author: None,
-                tracks,
-                open,
-                turns: Default::default(),
-                is_told: false,
-                cast: Cast::default(),
-                spent,
-            },
-        );
-        self.states[id].sign(world, &self.players[id].timeline);
+        let mut state = PlayerState {
+            entity,
+            director,
+            author: None,
+            tracks: Default::default(),
+            open: Vec::new(),
+            turns: Default::default(),
+            is_told: false,
+            cast: Cast::default(),
+            spent: Default::default(),
+        };
+        state.sign(world, &self.players[id].timeline);
+        self.states.insert(id, state);
     }
 
     /// The bindings of the director whose timeline a player plays, if it is a director's.
@@ -79,7 +73,7 @@ impl Sequencer {
     fn recast(&mut self, world: &mut World, id: Id) {
         let (player, state) = (&self.players[id], &self.states[id]);
         let driver = player.link.as_ref().and_then(|link| {
-            match &self.players[link.parent].timeline.spans[link.span as usize].role {
+            match &self.players[link.parent].span(link.span).role {
                 Role::Child(nest) => Some(Driving {
                     entity: self.states[link.parent].entity,
                     cast: &self.states[link.parent].cast,
@@ -95,10 +89,8 @@ impl Sequencer {
     }
 
     fn should_be_on(&self, world: &World, id: Id, track: usize) -> bool {
-        let (timeline, director) = (
-            &self.players[id].timeline,
-            self.states[id].director.map(|director| &*self.directors[director]),
-        );
+        let timeline = &self.players[id].timeline;
+        let director = self.states[id].director.map(|director| &*self.directors[director]);
         !is_muted(director, timeline, track)
             && Condition::allows(&timeline.tracks[track].condition, world.variables())
     }
@@ -106,10 +98,7 @@ impl Sequencer {
     /// Finds one track's target anew.
     pub(super) fn retarget(&mut self, world: &mut World, id: Id, track: u32) -> Option<Entity> {
         let state = &mut self.states[id];
-        let target = state
-            .cast
-            .resolve(world, state.entity, &self.players[id].timeline.tracks[track as usize].target)
-            .ok();
+        let target = state.resolve(world, &self.players[id].track(track).target).ok();
         let track_state = &mut state.tracks[track as usize];
         if track_state.target != target {
             (track_state.target, track_state.author) = (target, None);
@@ -119,30 +108,25 @@ impl Sequencer {
 
     /// Whether a track's target is missing only until a timeline of its director spawns it.
     pub(super) fn is_spawned_later(&self, world: &mut World, id: Id, track: u32) -> bool {
-        let (player, state) = (&self.players[id], &self.states[id]);
-        let lost =
-            state.cast.resolve(world, state.entity, &player.timeline.tracks[track as usize].target);
-        matches!(lost, Err(Lost::Entity(missing)) if self.directors[player.root].dependencies.spawns(missing.name()))
+        let found = self.states[id].resolve(world, &self.players[id].track(track).target);
+        found.is_err_and(|lost| self.will_spawn(id, lost))
     }
 
-    /// Why a target leads nowhere, unless it leads somewhere or will once something is spawned.
+    fn will_spawn(&self, id: Id, lost: Lost<'_>) -> bool {
+        let dependencies = &self.directors[self.players[id].root].dependencies;
+        matches!(lost, Lost::Entity(missing) if dependencies.spawns(missing.name()))
+    }
+
+    /// Why a target cannot be found. `None` if it can, or if a clip is going to spawn it.
     pub(super) fn lost_target(
         &self,
         world: &mut World,
         id: Id,
         target: &str,
     ) -> Option<Diagnostic> {
-        let (player, state) = (&self.players[id], &self.states[id]);
-        let (lost, slots) =
-            (state.cast.resolve(world, state.entity, target).err()?, &player.timeline.slots);
-        match lost {
-            Lost::Entity(missing)
-                if self.directors[player.root].dependencies.spawns(missing.name()) =>
-            {
-                None
-            }
-            _ => Some(lost.explain(world, state.entity, target, slots, self.own_bindings(id))),
-        }
+        let (state, slots) = (&self.states[id], &self.players[id].timeline.slots);
+        let lost = state.resolve(world, target).err().filter(|&lost| !self.will_spawn(id, lost))?;
+        Some(lost.explain(world, state.entity, target, slots, self.own_bindings(id)))
     }
 
     pub(super) fn report_lost_targets(&mut self, world: &mut World, id: Id) {
@@ -170,20 +154,17 @@ impl Sequencer {
             let span = &timeline.spans[index as usize];
             let target = self.states[id].tracks[span.track as usize].target;
             match (self.child_at(id, index), &span.role) {
-                (Some(child), _) => self.rebind_child(world, (id, index), child, target),
+                (Some(child), _) => self.rebind_child(world, child, target),
                 (None, Role::Drive) => self.redrive(world, id, index, false),
                 (None, Role::Effect) => self.change_target(world, (id, index), target),
                 (None, Role::Spawn(_)) => {
-                    let mut open = self.states[id]
-                        .open
-                        .iter()
-                        .filter(|open| open.span == index && open.told != JournalState::Forgotten);
-                    let has_none = |instance: Option<Entity>| {
-                        instance.is_none_or(|instance| !world.ecs().contains(instance))
+                    let needs_instance = |open: &Open| {
+                        open.span == index
+                            && open.told != JournalState::Forgotten
+                            && open.target != target
+                            && open.instance.is_none_or(|it| !world.ecs().contains(it))
                     };
-                    if target.is_some()
-                        && open.any(|open| open.target != target && has_none(open.instance))
-                    {
+                    if target.is_some() && self.states[id].open.iter().any(needs_instance) {
                         self.spawn_instance(world, id, index);
                     }
                 }
@@ -201,13 +182,7 @@ impl Sequencer {
         self.report_lost_targets(world, id);
     }
 
-    fn rebind_child(
-        &mut self,
-        world: &mut World,
-        (id, index): (Id, u32),
-        child: Id,
-        target: Option<Entity>,
-    ) {
+    fn rebind_child(&mut self, world: &mut World, child: Id, target: Option<Entity>) {
         let entity = self.states[child].entity;
         if target == Some(entity) {
             self.rebind(world, child);
@@ -217,7 +192,7 @@ impl Sequencer {
         }
         let is_replaced =
             target.is_some_and(|target| target != entity) && world.ecs().contains(entity);
-        self.undo(world, child, if is_replaced { Outcome::End } else { Outcome::Cancel });
-        self.note_open(id, index, JournalState::Yes);
+        let outcome = if is_replaced { Outcome::End } else { Outcome::Cancel };
+        self.take_child_away(world, child, outcome);
     }
 }

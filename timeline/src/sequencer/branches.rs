@@ -1,4 +1,4 @@
-//! Keeping a run's record of its forward jumps, so that a scrub leaves out what play did.
+//! Keeping a director's record of its forward jumps, so that a scrub leaves out what play did.
 
 use cueline_engine::{Time, World};
 
@@ -39,8 +39,7 @@ impl Sequencer {
             return;
         }
         for index in self.open_spans(id) {
-            match (self.child_at(id, index), &self.players[id].timeline.spans[index as usize].role)
-            {
+            match (self.child_at(id, index), &self.players[id].span(index).role) {
                 (Some(child), _) => self.redrive_branches(world, child),
                 (None, Role::Drive) => self.redrive(world, id, index, false),
                 _ => {}
@@ -49,15 +48,16 @@ impl Sequencer {
     }
 
     pub fn note_branch(&mut self, root: Id, jump: ForwardJump, overshoots: bool) {
-        let kind = &self.players[root].timeline.flow[jump.from.1 as usize].kind;
+        let kind = &self.players[root].flow(jump.from.1).kind;
         let delivers = matches!(kind, FlowKind::Jump { deliver: true, .. });
         let branch =
             Branch { jump: jump.from.1, over: jump.from.0..jump.to.0, delivers, overshoots };
         self.players.transports[root].branches.push(branch);
     }
 
-    /// Decides the jumps before `time` for a playhead that is put there from `from`: by the record
-    /// behind that, and by the variables ahead of it. Gives the label of one that lands on `time`.
+    /// Decides which jumps before `time` are taken when the playhead is put there from `from`.
+    /// Jumps behind `from` follow the record, and those ahead of it follow the variables. Returns
+    /// the label of a jump that lands exactly on `time`.
     pub(super) fn choose_branches(
         &mut self,
         world: &World,
@@ -67,7 +67,7 @@ impl Sequencer {
     ) -> Option<u32> {
         let timeline = self.players[root].timeline.clone();
         let record = std::mem::take(&mut self.players.transports[root].branches);
-        // The label of the last jump taken, and the end of what the run itself never met.
+        // The label of the last jump taken, and the end of what play itself never met.
         let (mut landing, mut unmet) = (None, None);
         for &jump in timeline.forward_jumps.iter().take_while(|jump| jump.from.0 < time) {
             if Some(jump.from) < landing {
@@ -81,7 +81,7 @@ impl Sequencer {
                 (Some(at), _) => !(record[at].overshoots && jump.to.0 <= from.0),
                 (None, _) if is_behind && Some(jump.from) >= unmet => false,
                 (None, FlowKind::Jump { condition, .. }) => {
-                    self.states[root].tracks[item.track as usize].is_on
+                    self.states[root].is_on(item.track)
                         && Condition::allows(condition, world.variables())
                 }
                 (None, _) => false,

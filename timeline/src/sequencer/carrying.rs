@@ -14,7 +14,7 @@ use crate::playback::{DirectorClock, Id, Life, Policy, Step};
 /// The next event of a carried director. The least goes first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Soonest {
-    /// In the time of whoever asked.
+    /// How long until it happens, in the time of the director that was asked.
     after: Time,
     /// Whether it is a start or a resume, which needs some time to go by.
     waits: bool,
@@ -27,7 +27,8 @@ impl Soonest {
         self.after < time || self.after == time && inclusive && !self.waits
     }
 
-    /// In a time that runs `rate` times as slowly, if that time moves it on at all.
+    /// The same event in an outer time, against which its own runs at `rate`. `None` unless that
+    /// is positive.
     fn under(self, rate: f64) -> Option<Self> {
         (rate > 0.0).then(|| Self { after: self.after.divided(rate), ..self })
     }
@@ -85,7 +86,7 @@ impl Sequencer {
     /// Takes one step of a director that is being carried to `age`, or finishes the move.
     pub(super) fn carry(&mut self, world: &mut World, current: Move, age: Time) {
         let root = current.root;
-        let own = self.clip_clock(root).map(|it| it.age.time_at(world.clock().now()));
+        let own = self.clock_age(world, root);
         let left = own.map_or(Time::ZERO, |own| (age - own).max(Time::ZERO));
         self.catch_up_clip_directors(world, root);
         let due = self.soonest(root).filter(|due| own.is_some() && due.is_within(left, true));
@@ -135,8 +136,8 @@ impl Sequencer {
     /// Has a carried director play the instant of its next event, to which it has been brought.
     fn begin_instant(&mut self, world: &mut World, root: Id) {
         self.arrive_at_next(world, root);
-        let age = self.clip_clock(root).map(|it| it.age.time_at(world.clock().now()));
-        self.begin_move(root, Goal::Age(age.unwrap_or_default()), self.mode);
+        let age = self.clock_age(world, root).unwrap_or_default();
+        self.begin_move(root, Goal::Age(age), self.mode);
     }
 
     /// Puts a director exactly on its next event, whatever the rounding, or lets go of its hold.
@@ -207,15 +208,14 @@ impl Sequencer {
         listed.filter_map(|&root| self.soonest(root)?.under(self.clip_rate(root))).min()
     }
 
-    /// In the time of the director's clip, and among those that it carries in turn.
+    /// The next event of a director or of any that it carries, in the time of its clip.
     fn soonest(&self, root: Id) -> Option<Soonest> {
         if self.carried_turns > MAX_NESTED_TURNS {
             return None;
         }
         let (time, transport) = (self.players[root].time, &self.players.transports[root]);
         let below = self.soonest_below(root).and_then(|it| it.under(self.carried_rate(root)));
-        let hold =
-            transport.hold.and_then(|(id, at)| self.players[id].timeline.flow[at as usize].hold());
+        let hold = self.players.held_at(root).and_then(|item| item.hold());
         let next = self.next(root).filter(|_| hold.is_none_or(|hold| !self.stops_at(hold, true)));
         let own = next.and_then(|next| {
             let to = if hold.is_some() { time } else { self.time_of(root, next) };

@@ -26,24 +26,17 @@ impl Sequencer {
         let timeline = self.players[id].timeline.clone();
         let span = &timeline.spans[index as usize];
         let Role::Child(nest) = &span.role else { return };
-        if entry == Entry::Fit && !self.players[id].covers(span, false) {
+        if entry == Entry::Placed && !self.players[id].covers(span, false) {
             return;
         }
         self.note_open(id, index, JournalState::Yes);
         let Some(target) = self.retarget(world, id, span.track) else { return };
-        let Casting { entity, timeline, director } = match self.cast_child(world, id, nest, target)
-        {
-            Ok(Some(casting)) => casting,
-            Ok(None) => return,
-            Err((code, fault)) => {
-                return self.warn(
-                    world,
-                    id,
-                    code,
-                    fault.with_outcome("the clip is ignored").at(nest.place.clone()),
-                );
-            }
-        };
+        let casting = self.cast_child(world, id, nest, target).unwrap_or_else(|(code, why)| {
+            let fault = Diagnostic::warning(why).with_outcome("the clip is ignored");
+            self.warn(world, id, code, fault.at(nest.place.clone()));
+            None
+        });
+        let Some(Casting { entity, timeline, director }) = casting else { return };
         let window = Window::new(span, nest, timeline.duration());
         let is_live =
             entry == Entry::Edge || self.players.stand(id, &window, false) == Stand::Within;
@@ -65,11 +58,8 @@ impl Sequencer {
         director.into_iter().for_each(|director| self.directors[director].driven_by = Some(child));
         self.report_lost_targets(world, child);
         self.players.set_life(child, if is_live { Life::Live } else { Life::Ended });
-        self.place_child(
-            world,
-            child,
-            if entry == Entry::Edge { Side::Across } else { self.players[id].side },
-        );
+        let side = if entry == Entry::Edge { Side::Across } else { self.players[id].side };
+        self.place_child(world, child, side);
         self.open_active(world, child, Scope::ALL);
     }
 
@@ -80,21 +70,16 @@ impl Sequencer {
         id: Id,
         nest: &Nest,
         entity: Entity,
-    ) -> Result<Option<Casting>, (&'static str, Diagnostic)> {
-        let refuse = |code, why: String| Err((code, Diagnostic::warning(why)));
+    ) -> Result<Option<Casting>, (&'static str, String)> {
         let (timeline, director) = match (&nest.timeline, self.by_entity.get(&entity)) {
             (Some(handle), _) => (world.assets().get(handle), None),
             (None, Some(&director)) => {
                 (Some(self.players[director].timeline.clone()), Some(director))
             }
             (None, None) => {
-                return refuse(
-                    "no-director",
-                    format!(
-                        "`{}` has no director, and the clip names no `timeline`",
-                        world.path(entity)
-                    ),
-                );
+                let path = world.path(entity);
+                let why = format!("`{path}` has no director, and the clip names no `timeline`");
+                return Err(("no-director", why));
             }
         };
         let Some(timeline) = timeline else { return Ok(None) };
@@ -105,20 +90,12 @@ impl Sequencer {
         let runs_itself =
             director.is_some_and(|director| self.players[director].life != Life::Idle);
         if runs_itself || self.players.lineage(id).any(plays_it) {
-            return refuse(
-                "cycle",
-                format!(
-                    "playing `{}` on `{}` would close a cycle",
-                    timeline.name(),
-                    world.path(entity)
-                ),
-            );
+            let (name, path) = (timeline.name(), world.path(entity));
+            return Err(("cycle", format!("playing `{name}` on `{path}` would close a cycle")));
         }
         if self.players.lineage(id).count() > MAX_DEPTH {
-            return refuse(
-                "depth-limit",
-                format!("directors are nested deeper than the limit of {MAX_DEPTH}"),
-            );
+            let why = format!("directors are nested deeper than the limit of {MAX_DEPTH}");
+            return Err(("depth-limit", why));
         }
         if self.players[id].root == id
             && descendants(world, &timeline, 0, &mut FxHashMap::default()) > MAX_NESTED_PLAYERS
@@ -127,9 +104,9 @@ impl Sequencer {
                 "`{}` would play more than the limit of {MAX_NESTED_PLAYERS} nested timelines",
                 timeline.name()
             );
-            return refuse("depth-limit", why);
+            return Err(("depth-limit", why));
         }
-        let transport = &self.players.transports[self.players[id].root];
+        let transport = self.players.transport_of(id);
         for (count, limit, whose, what) in [
             (transport.live_nested, MAX_LIVE_NESTED_PLAYERS, "one director", " playing at once"),
             (transport.nested, MAX_NESTED_PLAYERS, "one director", ""),
@@ -138,7 +115,7 @@ impl Sequencer {
             if count >= limit {
                 let why =
                     format!("{whose} has more than the limit of {limit} nested timelines{what}");
-                return refuse("depth-limit", why);
+                return Err(("depth-limit", why));
             }
         }
         Ok(Some(Casting { entity, timeline, director }))
@@ -157,20 +134,17 @@ impl Sequencer {
         is_live: bool,
     ) -> bool {
         let Some(holder) = self.directors[director].driven_by else { return true };
-        let Some((parent, span)) = self.players[holder].clip() else {
-            return true;
-        };
+        let Some((parent, span)) = self.players[holder].clip() else { return true };
         let (root, holder_root, is_holder_live) =
             (self.players[id].root, self.players[holder].root, self.players[holder].is_live());
-        let rank = |id: Id, span| {
-            (self.players.transports[self.players[id].root].order, self.players.route(id, span))
-        };
+        let rank =
+            |id: Id, span| (self.players.transport_of(id).order, self.players.route(id, span));
         let is_first = rank(id, index) < rank(parent, span);
         let wins = match (is_live, is_holder_live) {
             (true, true) => is_first,
             (false, false) => {
                 let end = self.players.outermost_time(id, window.end.min(self.players[id].time));
-                let holder_end = self.players.outermost_time(holder, self.players[holder].time);
+                let holder_end = self.players.end_time(holder);
                 root == holder_root && (end > holder_end || end == holder_end && is_first)
             }
             _ => is_live,
@@ -186,14 +160,11 @@ impl Sequencer {
             }
             let had_vacancy =
                 self.contests.has_vacancy || !self.players[holder].children.is_empty();
-            let ended = self.players[holder]
-                .link
-                .as_ref()
-                .filter(|_| !is_holder_live)
-                .map(|link| link.window.end);
-            self.undo(world, holder, Outcome::End);
-            self.note_open(parent, span, JournalState::Yes);
-            ended.into_iter().for_each(|end| self.players[parent].children.note_ousted(span, end));
+            let end = self.players[holder].link.as_ref().map(|link| link.window.end);
+            self.take_child_away(world, holder, Outcome::End);
+            if let Some(end) = end.filter(|_| !is_holder_live) {
+                self.players[parent].children.note_ousted(span, end);
+            }
             self.contests.has_vacancy = had_vacancy;
             if holder_root != root {
                 self.retime(world, holder_root);
@@ -201,6 +172,15 @@ impl Sequencer {
         }
         self.directors[director].is_wanted |= is_holder_live;
         wins
+    }
+
+    /// Undoes a child but leaves its clip open, so that the clip tries again for a child later.
+    pub(super) fn take_child_away(&mut self, world: &mut World, child: Id, outcome: Outcome) {
+        let clip = self.players[child].clip();
+        self.undo(world, child, outcome);
+        if let Some((parent, span)) = clip {
+            self.note_open(parent, span, JournalState::Yes);
+        }
     }
 
     pub(super) fn place_child(&mut self, world: &World, child: Id, side: Side) {
@@ -217,16 +197,10 @@ impl Sequencer {
         is_on: bool,
         moved: bool,
     ) {
-        let Some((parent, window)) =
-            self.players[child].link.as_ref().map(|link| (link.parent, link.window))
-        else {
-            return;
-        };
-        let (is_live, side) = (self.players[child].is_live(), self.players[parent].side);
-        match (
-            if is_on { self.players.stand(parent, &window, is_live) } else { Stand::Ahead },
-            is_live,
-        ) {
+        let Some(link) = &self.players[child].link else { return };
+        let (is_live, side) = (self.players[child].is_live(), self.players[link.parent].side);
+        let stand = self.players.stand(link.parent, &link.window, is_live);
+        match (if is_on { stand } else { Stand::Ahead }, is_live) {
             (Stand::Ahead, _) => self.undo(world, child, Outcome::End),
             (Stand::Within, false) => self.revive_child(world, child, side),
             (Stand::Within, true) if moved => {
@@ -243,7 +217,7 @@ impl Sequencer {
         }
     }
 
-    /// Starts an ended child again, from where its parent now is. Its spans are yet to be filled.
+    /// Starts an ended child again, from where its parent now is. The caller opens its spans.
     pub(super) fn revive_child(&mut self, world: &mut World, child: Id, side: Side) {
         self.set_life(world, child, Life::Live);
         self.states[child].is_told = false;
@@ -262,7 +236,7 @@ impl Sequencer {
             match self.child_at(id, span) {
                 Some(child) => self.retry_children(world, child),
                 None if self.states[id].find_open(span).is_ok() => {
-                    self.open_child(world, id, span, Entry::Fit)
+                    self.open_child(world, id, span, Entry::Placed)
                 }
                 None => {}
             }

@@ -44,7 +44,7 @@ impl Sequencer {
 
     pub fn list_clip_director(&mut self, root: Id) {
         let Some(leader) = self.leader(root) else { return };
-        let order = |&root: &Id| self.players.transports[root].order;
+        let order = |&root: &Id| self.players.order(root);
         let listed = &mut self.directors[leader].clip_directors;
         listed.insert(listed.partition_point(|other| order(other) < order(&root)), root);
     }
@@ -61,12 +61,10 @@ impl Sequencer {
         let listed = self.directors[self.players[clip.0].root].clip_directors.iter().copied();
         let is_on_it = |&root: &Id| self.clip_clock(root).is_some_and(|it| it.clip == clip);
         for root in listed.filter(is_on_it).collect::<Vec<_>>() {
-            // Going backward it is only put in place at the ends of steps, so it goes in silence.
-            if let Some(start) =
-                self.clip_clock(root).filter(|it| it.is_reversing).map(|it| it.start)
-            {
+            // In reverse it is only positioned at the end of each step, so it is undone silently.
+            if let Some(&ClipClock { start, is_reversing: true, .. }) = self.clip_clock(root) {
                 let policy = std::mem::replace(&mut self.mode.policy, Policy::Scrub);
-                self.take_back_run(world, root, start.1);
+                self.take_back_play(world, root, start.1);
                 self.mode.policy = policy;
             }
             self.leave_clip_clock(root);
@@ -76,6 +74,11 @@ impl Sequencer {
 
     pub(super) fn clip_clock(&self, root: Id) -> Option<&ClipClock> {
         self.players.transports[root].clip_clock.as_deref()
+    }
+
+    /// How much time a director's clip clock has given it so far.
+    pub(super) fn clock_age(&self, world: &World, root: Id) -> Option<Time> {
+        self.clip_clock(root).map(|clock| clock.age.time_at(world.clock().now()))
     }
 
     /// The director that plays the clip which this one takes its time from.
@@ -102,14 +105,13 @@ impl Sequencer {
         let (player, state) = (&self.players[id], &self.states[id]);
         let is_played =
             self.directors[player.root].displaced.is_none() && !self.is_manual(player.root);
-        let following = state.find_open(span).ok().and_then(|at| state.open[at].following.as_ref());
-        match following.filter(|_| is_played) {
-            Some(following) => following.age.time_at(world.clock().now()),
+        match state.item_clock(span).filter(|_| is_played) {
+            Some(clock) => clock.age.time_at(world.clock().now()),
             None => self.item_time(world, id).0 - player.timeline.spans[span as usize].start,
         }
     }
 
-    /// Has the directors on the clocks of a director's clips follow it to where it has been put.
+    /// After a director's playhead has jumped, moves the directors on its clips' clocks to match.
     pub(super) fn resync_clip_directors(&mut self, leader: Id, rewinds: bool) {
         for root in self.directors[leader].clip_directors.clone() {
             self.resync(root, rewinds);
@@ -124,9 +126,9 @@ impl Sequencer {
         self.inbox.push((self.directors[root].carrier, Command::FollowClip { mode, rewinds }));
     }
 
-    /// Gives the directors on the clocks of a director's clips the rates that those now have.
-    pub(super) fn pace_clip_directors(&mut self, world: &World, leader: Id) {
-        let (now, order) = (world.clock().now(), self.players.transports[leader].order);
+    /// Gives each director on one of `leader`'s clips the present rate of that clip.
+    pub(super) fn update_clip_rates(&mut self, world: &World, leader: Id) {
+        let (now, order) = (world.clock().now(), self.players.order(leader));
         let is_over = !self.players[leader].is_live() && self.clip_clock(leader).is_none();
         for root in self.directors[leader].clip_directors.clone() {
             let Some(&ClipClock { clip, age, is_effect, .. }) = self.clip_clock(root) else {
@@ -156,8 +158,8 @@ impl Sequencer {
         }
     }
 
-    /// Brings a director to its clip's age. Unless it `rewinds`, it keeps the lead that a hold has
-    /// given it, so that nothing happens twice.
+    /// Brings a director to its clip's age. Unless it `rewinds`, it keeps the time that it gained
+    /// during holds, so that nothing happens twice.
     pub(super) fn follow_clip(&mut self, world: &mut World, root: Id, rewinds: bool) {
         let Some(clock) = self.clip_clock(root) else { return };
         let (own, age) = (clock.age.time_at(world.clock().now()), self.clip_age(world, clock.clip));
@@ -183,16 +185,16 @@ impl Sequencer {
     fn rewind(&mut self, world: &mut World, root: Id, age: Time) -> Time {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
         let Some(clock) = &transport.clip_clock else { return age };
-        let (start, pace) = (clock.start, transport.unheld_rate(1.0));
-        let time = player.time - (clock.age.time_at(world.clock().now()) - age).scaled(pace);
-        let is_straight = pace > 0.0 && player.timeline.flow.is_empty() && time >= Time::ZERO;
+        let (start, rate) = (clock.start, transport.unheld_rate(1.0));
+        let time = player.time - (clock.age.time_at(world.clock().now()) - age).scaled(rate);
+        let is_straight = rate > 0.0 && player.timeline.flow.is_empty() && time >= Time::ZERO;
         match player.life {
             Life::Live if is_straight && age > start.0 => self.land(world, root, time, None),
-            Life::Live if pace == 0.0 => {}
+            Life::Live if rate == 0.0 => {}
             Life::Ended if age >= clock.end => self.resync_clip_directors(root, true),
             Life::Idle => {}
             _ => {
-                self.take_back_run(world, root, start.1);
+                self.take_back_play(world, root, start.1);
                 return self.set_clip_age(world, root, age.min(start.0));
             }
         }
@@ -208,7 +210,7 @@ impl Sequencer {
     }
 
     /// Cancels a director, takes back all that it did, and puts it at `time` of its first timeline.
-    fn take_back_run(&mut self, world: &mut World, root: Id, time: Time) {
+    fn take_back_play(&mut self, world: &mut World, root: Id, time: Time) {
         self.catch_up(world, root);
         self.conclude(world, root, Outcome::Cancel);
         self.take_back(world, root);
@@ -227,12 +229,12 @@ impl Sequencer {
         let is_idle = self.players[root].life == Life::Idle;
         let transport = &mut self.players.transports[root];
         (transport.playing, transport.chaining) = (transport.playing && !is_idle, false);
-        if self.clip_clock(root).is_some_and(|it| it.age.time_at(world.clock().now()) != age) {
+        if self.clock_age(world, root).is_some_and(|own| own != age) {
             self.set_clip_age(world, root, age);
         }
     }
 
-    /// Does what follows for an effect's director from what has happened to the effect.
+    /// Applies a change in an effect to the effect's director.
     pub(super) fn apply_news(&mut self, world: &mut World, root: Id, news: News) {
         let outer = self.mode;
         match news {
@@ -243,7 +245,7 @@ impl Sequencer {
                 self.mode.policy = if is_silent { Policy::Scrub } else { outer.policy };
                 self.leave_clip_clock(root);
                 if self.players[root].life != Life::Idle {
-                    self.take_back_run(world, root, Time::ZERO);
+                    self.take_back_play(world, root, Time::ZERO);
                 }
                 let clip = key.and_then(|key| self.find_item(key));
                 self.players.transports[root].playing = clip.is_some();

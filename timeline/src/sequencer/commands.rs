@@ -52,11 +52,8 @@ impl Sequencer {
             Command::Advance(dt) => {
                 let transport = &self.players.transports[root];
                 if transport.clock == DirectorClock::Manual {
-                    self.begin_move(
-                        root,
-                        Goal::Instant(transport.manual_now + dt.max(Time::ZERO)),
-                        self.mode,
-                    );
+                    let until = transport.manual_now + dt.max(Time::ZERO);
+                    self.begin_move(root, Goal::Instant(until), self.mode);
                 }
             }
             Command::SetSpeed(speed) => self.set_speed(root, speed),
@@ -96,11 +93,9 @@ impl Sequencer {
         let timeline = self.players[root].timeline.clone();
         let names = || timeline.tracks.iter().flat_map(|track| track.names());
         if names().all(|other| other != name) {
-            let fault = Diagnostic::warning(format!(
-                "the timeline `{}` has no track `{name}`",
-                timeline.name()
-            ));
-            return self.warn(world, root, "no-such-track", fault.with_suggestion(name, names()));
+            let why = format!("the timeline `{}` has no track `{name}`", timeline.name());
+            let fault = Diagnostic::warning(why).with_suggestion(name, names());
+            return self.warn(world, root, "no-such-track", fault);
         }
         let changes = &mut self.directors[root].muted;
         changes.retain(|(file, other, _)| (file, &**other) != (&timeline.handle, name));
@@ -109,14 +104,12 @@ impl Sequencer {
     }
 
     fn release(&mut self, world: &mut World, root: Id, name: Option<&str>, value: Option<Value>) {
-        let Some((id, index)) = self.players.transports[root].hold else { return };
-        let item = &self.players[id].timeline.flow[index as usize];
+        let Some(item) = self.players.held_at(root) else { return };
         if name.is_some_and(|name| *name != *item.name) {
             return;
         }
-        if let (Some(variable), Some(value)) =
-            (item.hold().and_then(|hold| hold.variable.as_ref()), value)
-        {
+        let variable = item.hold().and_then(|hold| hold.variable.as_ref());
+        if let Some((variable, value)) = variable.zip(value) {
             world.set_variable(variable, value);
         }
         self.let_go(world, root);
@@ -214,7 +207,7 @@ impl Sequencer {
         self.stall_unless(is_allowed, world, root);
     }
 
-    /// Counts a command as one of its director's turns. False if that is one too many.
+    /// Counts a command against its director's iteration limit. False if it is over the limit.
     fn count_command(&mut self, world: &mut World, root: Id) -> bool {
         let policy = std::mem::replace(&mut self.mode.policy, Policy::Play);
         let is_allowed = self.spend_turn(world, root).is_ok();
@@ -237,7 +230,7 @@ impl Sequencer {
         }
     }
 
-    /// Puts a live director at `time`, facing forward, with what lies there waiting for it to set off.
+    /// Puts a live director at `time`, facing forward. The events there wait until it moves.
     pub(super) fn land(&mut self, world: &mut World, root: Id, time: Time, label: Option<u32>) {
         let label = label.or(self.choose_branches(world, root, self.flow_position(root), time));
         self.done_early.take_all(root);
@@ -253,9 +246,7 @@ impl Sequencer {
 
     fn skip(&mut self, world: &mut World, root: Id) {
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
-        let hold = transport
-            .hold
-            .and_then(|(id, index)| self.players[id].timeline.flow[index as usize].hold());
+        let hold = self.players.held_at(root).and_then(|item| item.hold());
         let cannot_start =
             !transport.started && transport.heads_backward() && player.time == Time::ZERO;
         let has_ended = transport.chaining;

@@ -12,16 +12,15 @@ impl Sequencer {
         span.is_cosmetic && self.is_disabled_child(world, id) || self.is_jumped_over(id, span)
     }
 
-    /// Ends or begins such spans in the children that `switched` has disabled or enabled.
+    /// Ends or begins the cosmetic spans in the children that `switched` has disabled or enabled.
     pub(super) fn reconcile_cosmetic(&mut self, world: &mut World, switched: Entity) {
         let near = world.lineage(switched).chain(world.subtree(switched));
-        let drivers = near.filter_map(|entity| self.by_entity.get(&entity)).map(|&director| {
-            self.directors[director].driven_by.map_or(director, |driver| self.players[driver].root)
-        });
-        let mut roots: SmallVec<[_; 4]> = drivers
+        let directors = near.filter_map(|entity| self.by_entity.get(&entity));
+        let mut roots: SmallVec<[_; 4]> = directors
+            .map(|&director| self.driving_root(director))
             .chain(self.changes.far_reaching())
             .filter(|&root| self.players.transports[root].nested > 0)
-            .map(|root| (self.players.transports[root].order, root))
+            .map(|root| (self.players.order(root), root))
             .collect();
         roots.sort_unstable();
         roots.dedup();
@@ -38,16 +37,16 @@ impl Sequencer {
 
     fn reconcile_cosmetic_of(&mut self, world: &mut World, id: Id) {
         let timeline = self.players[id].timeline.clone();
-        let mut shows = (0..).zip(&timeline.spans).filter(|(_, span)| span.is_cosmetic).peekable();
-        if shows.peek().is_some() {
+        let mut spans = (0..).zip(&timeline.spans).filter(|(_, span)| span.is_cosmetic).peekable();
+        if spans.peek().is_some() {
             self.catch_up(world, self.players[id].root);
         }
         let is_disabled = self.is_disabled_child(world, id);
-        for (index, span) in shows {
+        for (index, span) in spans {
             let state = &self.states[id];
             if is_disabled {
                 self.close(world, id, index, Passage::Stopped);
-            } else if state.tracks[span.track as usize].is_on
+            } else if state.is_on(span.track)
                 && state.find_open(index).is_err()
                 && self.players[id].covers(span, false)
             {

@@ -1,4 +1,4 @@
-//! What a director may ever do, found without playing: whom it drives and what it depends on.
+//! Finds, without playing a director, which directors it drives and what it depends on.
 
 use std::sync::Arc;
 
@@ -9,20 +9,21 @@ use super::Sequencer;
 use super::limits::MAX_DEPTH;
 use super::records::{Dependencies, is_muted};
 use super::spans::claims_of;
-use crate::binding::{Cast, Driving};
+use crate::binding::{Bindings, Cast, Driving};
 use crate::compile::{Claim, Condition, Role, Timeline};
-use crate::playback::Id;
+use crate::playback::{Id, Life};
 
 /// A search visits no more timelines than this, however they multiply.
 const MAX_VISITS: usize = 10_000;
 
 struct DependencySearch {
+    /// The director being searched, with its order of creation.
     root: (Id, u64),
     dependencies: Dependencies,
     seen: FxHashSet<(Entity, *const Timeline, Cast)>,
     /// The timelines being visited, outermost first.
     path: Vec<(Entity, *const Timeline)>,
-    /// Whether to report what will not fit, so that it is known before anything plays.
+    /// Whether to report tracks that cannot write their targets, before anything plays.
     checks: bool,
     /// What the tracks that are on would write, if that is wanted.
     claims: Option<Vec<Claim>>,
@@ -46,7 +47,7 @@ impl Sequencer {
     /// Finds a director's dependencies anew, and tells those that it drives or has ceased to.
     pub fn find_dependencies(&mut self, world: &mut World, root: Id) {
         let (entity, record) = (self.states[root].entity, &self.directors[root]);
-        let root_key = (root, self.players.transports[root].order);
+        let root_key = (root, self.players.order(root));
         let mut search = DependencySearch::new(root_key, !record.dependencies.are_known);
         search.dependencies.leaves_subtree = record.carrier != entity;
         let first = world.assets().get(&record.first);
@@ -62,7 +63,7 @@ impl Sequencer {
 
     /// All that a director's timeline and those within it would write, with the variables as they are.
     pub(super) fn claims_within(&self, world: &mut World, root: Id) -> Vec<Claim> {
-        let mut search = DependencySearch::new((root, self.players.transports[root].order), false);
+        let mut search = DependencySearch::new((root, self.players.order(root)), false);
         search.claims = Some(Vec::new());
         let (entity, timeline) = (self.states[root].entity, &self.players[root].timeline);
         self.visit(world, &mut search, entity, timeline, Some(root), None);
@@ -78,16 +79,8 @@ impl Sequencer {
         self.changes.watch(root, dependencies.leaves_subtree, dependencies.reads_variables);
         let old = std::mem::replace(&mut self.directors[root].dependencies, dependencies);
         let new = &self.directors[root].dependencies;
-        let gained = new
-            .driven
-            .iter()
-            .filter(|&&director| !old.drives(director))
-            .map(|&director| (director, true));
-        let lost = old
-            .driven
-            .iter()
-            .filter(|&&director| !new.drives(director))
-            .map(|&director| (director, false));
+        let gained = new.driven.iter().filter(|&&it| !old.drives(it)).map(|&it| (it, true));
+        let lost = old.driven.iter().filter(|&&it| !new.drives(it)).map(|&it| (it, false));
         for ((director, order), is_gained) in gained.chain(lost).collect::<Vec<_>>() {
             if !self.exists(director, order) {
                 continue;
@@ -95,7 +88,7 @@ impl Sequencer {
             let drivers = &mut self.directors[director].drivers;
             *drivers = if is_gained { *drivers + 1 } else { *drivers - 1 };
             self.players.transports[director].driven = *drivers > 0;
-            if is_gained && self.players[director].life != crate::playback::Life::Idle {
+            if is_gained && self.players[director].life != Life::Idle {
                 self.cancel(world, director);
             }
             self.retime(world, director);
@@ -112,13 +105,8 @@ impl Sequencer {
         driver: Option<Driving<'_>>,
     ) {
         let record = director.map(|director| &*self.directors[director]);
-        let cast = Cast::assemble(
-            world,
-            entity,
-            &timeline.slots,
-            record.map(|record| &record.bindings),
-            driver,
-        );
+        let bindings = record.map(|record| &record.bindings);
+        let cast = Cast::assemble(world, entity, &timeline.slots, bindings, driver);
         let here = (entity, Arc::as_ptr(timeline));
         if search.path.contains(&here)
             || search.seen.len() >= MAX_VISITS
@@ -127,10 +115,9 @@ impl Sequencer {
             return;
         }
         let dependencies = &mut search.dependencies;
-        dependencies.leaves_subtree |= record.is_some_and(|record| record.bindings.reach_outside())
-            || driver.is_some_and(|driver| driver.clip.reach_outside());
-        dependencies.leaves_subtree |=
-            timeline.tracks.iter().any(|track| track.target.contains(".."));
+        dependencies.leaves_subtree |= bindings.is_some_and(Bindings::reach_outside)
+            || driver.is_some_and(|driver| driver.clip.reach_outside())
+            || timeline.tracks.iter().any(|track| track.target.contains(".."));
         dependencies.reads_variables |=
             timeline.tracks.iter().any(|track| track.condition.is_some());
         dependencies.has_nested_holds |=
@@ -142,9 +129,9 @@ impl Sequencer {
         }
         let spans = timeline.distinct_spans.iter().map(|&index| &timeline.spans[index as usize]);
         for span in spans.filter(|span| !is_muted(record, timeline, span.track as usize)) {
+            let track = &timeline.tracks[span.track as usize];
             if let Some(claims) = &mut search.claims {
-                let condition = &timeline.tracks[span.track as usize].condition;
-                if !Condition::allows(condition, world.variables()) {
+                if !Condition::allows(&track.condition, world.variables()) {
                     continue;
                 }
                 if matches!(span.role, Role::Drive) {
@@ -153,24 +140,17 @@ impl Sequencer {
             }
             match &span.role {
                 Role::Drive if search.checks => {
-                    claims_of(world, timeline, span, entity, &cast)
-                        .1
-                        .into_iter()
-                        .for_each(|fault| world.diagnostics_mut().report(fault));
+                    let (_, faults) = claims_of(world, timeline, span, entity, &cast);
+                    faults.into_iter().for_each(|fault| world.diagnostics_mut().report(fault));
                 }
                 Role::Spawn(spawn) => {
                     let prefab =
                         spawn.prefab.as_ref().and_then(|prefab| world.assets().get(prefab));
-                    search.dependencies.spawned.extend(
-                        spawn.name.clone().or_else(|| prefab.map(|prefab| prefab.name().into())),
-                    );
+                    let name = spawn.name.clone().or_else(|| prefab.map(|it| it.name().into()));
+                    search.dependencies.spawned.extend(name);
                 }
                 Role::Child(nest) => {
-                    let Ok(target) =
-                        cast.resolve(world, entity, &timeline.tracks[span.track as usize].target)
-                    else {
-                        continue;
-                    };
+                    let Ok(target) = cast.resolve(world, entity, &track.target) else { continue };
                     let child = match &nest.timeline {
                         Some(handle) => world.assets().get(handle).map(|timeline| (timeline, None)),
                         None => self.drivable(search, target).map(|director| {
@@ -178,24 +158,16 @@ impl Sequencer {
                         }),
                     };
                     let Some((child, director)) = child else { continue };
-                    search.dependencies.driven.extend(
-                        director
-                            .map(|director| (director, self.players.transports[director].order)),
-                    );
+                    let driven = director.map(|director| (director, self.players.order(director)));
+                    search.dependencies.driven.extend(driven);
                     if search.path.len() > MAX_DEPTH {
                         let fault = Diagnostic::error(format!(
                             "directors are nested deeper than the limit of {MAX_DEPTH}"
                         ));
                         world.diagnostics_mut().report(fault.at(nest.place.clone()));
                     } else {
-                        self.visit(
-                            world,
-                            search,
-                            target,
-                            &child,
-                            director,
-                            Some(Driving { entity, cast: &cast, clip: &nest.bindings }),
-                        );
+                        let driver = Driving { entity, cast: &cast, clip: &nest.bindings };
+                        self.visit(world, search, target, &child, director, Some(driver));
                     }
                 }
                 _ => {}
@@ -206,8 +178,8 @@ impl Sequencer {
 
     /// The director on `entity`, unless driving it would close a cycle.
     fn drivable(&self, search: &DependencySearch, entity: Entity) -> Option<Id> {
-        self.by_entity.get(&entity).copied().filter(|&director| {
-            director != search.root.0 && !self.directors[director].dependencies.drives(search.root)
-        })
+        let (root, director) = (search.root, *self.by_entity.get(&entity)?);
+        (director != root.0 && !self.directors[director].dependencies.drives(root))
+            .then_some(director)
     }
 }

@@ -29,25 +29,18 @@ impl Sequencer {
                 self.directors[root].selected_option = None;
                 let asked = hold.variable.iter().filter(|_| self.mode.policy != Policy::Scrub);
                 asked.for_each(|name| world.set_variable(name, Value::Null));
-                self.journal(world, id, None, item.event("hold"));
+                self.journal_flow(world, id, index, "hold");
                 self.retime(world, root);
             }
             FlowKind::Jump { .. } if id != root => {
-                self.warn(
-                    world,
-                    id,
-                    "nested-flow",
-                    Diagnostic::warning("a jump in a nested timeline is ignored")
-                        .at(item.place.clone()),
-                );
+                let fault = Diagnostic::warning("a jump in a nested timeline is ignored");
+                self.warn(world, id, "nested-flow", fault.at(item.place.clone()));
             }
             FlowKind::Jump { condition, deliver }
                 if Condition::allows(condition, world.variables()) =>
             {
-                if let Some(label) = timeline
-                    .find_label(&item.name)
-                    .ok()
-                    .filter(|&label| self.takes_jump((item.time, index), label))
+                if let Ok(label) = timeline.find_label(&item.name)
+                    && self.takes_jump((item.time, index), label)
                 {
                     return self.jump(world, root, index, label, *deliver);
                 }
@@ -58,7 +51,7 @@ impl Sequencer {
         Ok(())
     }
 
-    /// Whether the move under way stops at a hold. Nothing that carries a director answers for it.
+    /// Whether the present move stops at a hold. Carrying a director never answers its choices.
     pub(super) fn stops_at(&self, hold: &Hold, is_carried: bool) -> bool {
         match self.mode.policy {
             Policy::Play => true,
@@ -97,12 +90,7 @@ impl Sequencer {
             return outcome;
         }
         self.spend_turn(world, root)?;
-        self.journal(
-            world,
-            root,
-            None,
-            self.players[root].timeline.flow[index as usize].event("jump"),
-        );
+        self.journal_flow(world, root, index, "jump");
         let jump = ForwardJump { from: (from, index), to: (time, label) };
         if jump.from < jump.to {
             self.note_branch(root, jump, false);
@@ -111,11 +99,8 @@ impl Sequencer {
         }
         if deliver && time > from && self.mode.policy.delivers() {
             self.players[root].cursor += 1;
-            self.begin_move(
-                root,
-                Goal::Time(time, Some(label)),
-                Mode { policy: Policy::Deliver, ..self.mode },
-            );
+            let mode = Mode { policy: Policy::Deliver, ..self.mode };
+            self.begin_move(root, Goal::Time(time, Some(label)), mode);
             return Ok(());
         }
         self.put_at(world, root, time, Some(label), Side::Across);
@@ -124,28 +109,25 @@ impl Sequencer {
         Ok(())
     }
 
-    /// Lets go of a director's hold, if it is held.
+    /// Releases a director's hold, if it is held.
     pub(super) fn let_go(&mut self, world: &mut World, root: Id) {
         let transport = &mut self.players.transports[root];
         // One that is paused shows the same until it sets off.
         transport.short &= transport.unheld_rate(1.0) == 0.0;
         if let Some((id, index)) = transport.hold.take() {
-            self.journal(
-                world,
-                id,
-                None,
-                self.players[id].timeline.flow[index as usize].event("release"),
-            );
+            self.journal_flow(world, id, index, "release");
         }
+    }
+
+    fn journal_flow(&mut self, world: &mut World, id: Id, index: u32, phase: &'static str) {
+        self.journal(world, id, None, self.players[id].flow(index).event(phase));
     }
 
     /// Whether a player has a hold ahead of it at its present instant.
     pub(super) fn own_hold_waits(&self, world: &World, id: Id) -> bool {
         let player = &self.players[id];
-        let mut here = player
-            .ahead()
-            .iter()
-            .take_while(|edge| edge.time == player.time && edge.phase == Phase::Flow);
+        let is_flow_here = |edge: &&Edge| edge.time == player.time && edge.phase == Phase::Flow;
+        let mut here = player.ahead().iter().take_while(is_flow_here);
         player.is_live() && here.any(|edge| self.would_wait(world, id, edge))
     }
 
@@ -154,11 +136,11 @@ impl Sequencer {
         let waits =
             |hold: &Hold| hold.awaited.is_none_or(|it| self.overrun(world, id, it).is_some());
         edge.kind == EdgeKind::Hold
-            && self.states[id].tracks[edge.track as usize].is_on
-            && self.players[id].timeline.flow[edge.index as usize].hold().is_some_and(waits)
+            && self.states[id].is_on(edge.track)
+            && self.players[id].flow(edge.index).hold().is_some_and(waits)
     }
 
-    /// The same, or for any child that is in mid-clip.
+    /// Whether a player, or any child in mid-clip, has a hold ahead of it at the present instant.
     pub(super) fn hold_waits(&self, world: &World, id: Id) -> bool {
         let player = &self.players[id];
         let is_mid_clip = |child: Id| {
@@ -176,16 +158,12 @@ impl Sequencer {
         let (player, state) = (&mut self.players[child], &self.states[child]);
         let (duration, timeline) = (player.timeline.duration(), player.timeline.clone());
         let is_on_seam = player.is_live() && !player.backward && player.time == Time::ZERO;
-        let Some(link) = player
-            .link
-            .as_mut()
-            .filter(|link| is_on_seam && duration * link.lap > link.window.first)
-        else {
-            return;
-        };
+        let has_wrapped = |lap: i64, first: Time| is_on_seam && duration * lap > first;
+        let link = player.link.as_mut().filter(|link| has_wrapped(link.lap, link.window.first));
+        let Some(link) = link else { return };
         let mut holds = timeline.flow.iter().filter(|item| item.hold().is_some());
         if player.side == Side::Before
-            || holds.any(|hold| hold.time == duration && state.tracks[hold.track as usize].is_on)
+            || holds.any(|hold| hold.time == duration && state.is_on(hold.track))
         {
             link.lap -= 1;
             player.relocate(duration, Side::Before);

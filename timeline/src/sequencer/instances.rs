@@ -25,7 +25,7 @@ pub(crate) struct Instance {
     /// Its director's order of creation.
     director: u64,
     /// When play would spawn it. Siblings keep this order however they came to be, since a target
-    /// takes the last of two namesakes.
+    /// finds the last of two entities with the same name.
     rank: (Time, SmallVec<[u32; 8]>),
 }
 
@@ -54,28 +54,19 @@ impl Sequencer {
             self.states[id].open[at].instance = Some(Entity::DANGLING);
             return;
         }
-        let depth = 1 + world
-            .lineage(entity)
-            .find_map(|above| world.get::<Instance>(above).map(|instance| instance.depth))
-            .unwrap_or(0);
+        let outer = world.lineage(entity).find_map(|it| Some(world.get::<Instance>(it)?.depth));
+        let depth = 1 + outer.unwrap_or(0);
         if let Some(refusal) = refusal(world, depth, self.wrappers) {
             self.counters.drops += 1;
-            return self.warn(
-                world,
-                id,
-                "spawn-limit",
-                Diagnostic::warning(refusal)
-                    .with_outcome("nothing is spawned")
-                    .at(spawn.place.clone()),
-            );
+            let fault = Diagnostic::warning(refusal).with_outcome("nothing is spawned");
+            return self.warn(world, id, "spawn-limit", fault.at(spawn.place.clone()));
         }
         let parent = target.unwrap_or(entity);
-        let director = self.players.transports[root].order;
-        let rank = (self.players.outermost_time(id, span.start), self.players.route(id, index));
+        let director = self.players.order(root);
+        let rank = self.rank(id, index);
         let is_later = |sibling: &&Entity| {
-            world
-                .get::<Instance>(**sibling)
-                .is_some_and(|other| other.director == director && other.rank > rank)
+            let other = world.get::<Instance>(**sibling);
+            other.is_some_and(|other| other.director == director && other.rank > rank)
         };
         let first_later =
             world.children(Some(parent)).iter().rev().take_while(is_later).last().copied();
@@ -84,12 +75,11 @@ impl Sequencer {
         let instance = prefab.spawn(world, name, Some(parent));
         world.get_mut(instance).into_iter().for_each(|transform| spawn.overrides.apply(transform));
         world.insert(instance, Instance { depth, director, rank });
-        first_later
-            .into_iter()
-            .filter(|&sibling| sibling != instance)
-            .for_each(|sibling| world.place_before(instance, sibling));
+        if let Some(sibling) = first_later.filter(|&sibling| sibling != instance) {
+            world.place_before(instance, sibling);
+        }
         self.states[id].open[at].instance = Some(instance);
-        // Following a span has a cost, so only those that have something to time pay it.
+        // An item clock has a cost, so only instances with something to time get one.
         let is_timed = |it| {
             world.ecs().satisfies::<Or<&Emitter, &Director>>(it)
                 || self.wrappers.is_wrapper(world, it)
@@ -107,11 +97,16 @@ impl Sequencer {
         }
     }
 
-    /// Gives the instance of an open span the rank that its clip now has.
+    /// When play comes to a span, and its depth-first order among those of that instant.
+    pub(super) fn rank(&self, id: Id, index: u32) -> (Time, SmallVec<[u32; 8]>) {
+        let start = self.players.outermost_time(id, self.players[id].span(index).start);
+        (start, self.players.route(id, index))
+    }
+
+    /// Gives the instance of an open span its clip's present rank.
     pub(super) fn rerank(&self, world: &mut World, id: Id, index: u32, instance: Entity) {
-        let start = self.players[id].timeline.spans[index as usize].start;
         if let Some(instance) = world.get_mut::<Instance>(instance) {
-            instance.rank = (self.players.outermost_time(id, start), self.players.route(id, index));
+            instance.rank = self.rank(id, index);
         }
     }
 
@@ -121,9 +116,9 @@ impl Sequencer {
         for id in self.players.family(root) {
             for at in 0..self.states[id].open.len() {
                 let open = &self.states[id].open[at];
-                if matches!(&self.players[id].timeline.spans[open.span as usize].role, Role::Spawn(spawn) if spawn.detach)
+                if matches!(&self.players[id].span(open.span).role, Role::Spawn(spawn) if spawn.detach)
                 {
-                    if open.following.is_some() {
+                    if open.clock.is_some() {
                         self.update_items(world, root);
                     }
                     self.end_item(world, id, at, Passage::Outlived);

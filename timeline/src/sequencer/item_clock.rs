@@ -7,25 +7,25 @@ use super::records::ItemClock;
 use crate::compile::{Passage, Span};
 use crate::playback::{DirectorClock, Id, Life};
 
-/// What has happened to a director since its open spans were last told.
+/// How a director's playhead has moved since its item clocks were last updated.
 #[derive(Clone, Copy)]
 pub(crate) struct Displacement {
     clock: DirectorClock,
-    /// How it has been put somewhere, if it has.
+    /// `None` if it has only played.
     displaced: Option<Passage>,
 }
 
 impl Displacement {
-    /// How an open span comes to `time` of its timeline, and how old it is then. One that was only
-    /// played keeps the lead that a hold has given it.
+    /// How an open span reaches `time` of its timeline, and its age then. In normal play a span
+    /// continues during a hold, and stays ahead of the playhead afterwards.
     pub fn carry(
         self,
         world: &World,
         span: &Span,
-        following: &ItemClock,
+        clock: &ItemClock,
         time: Time,
     ) -> (Passage, Time) {
-        let (age, elapsed) = (following.age.time_at(world.clock().now()), time - span.start);
+        let (age, elapsed) = (clock.age.time_at(world.clock().now()), time - span.start);
         let runs_through =
             span.is_free && self.displaced == Some(Passage::Jumped) && age > Time::ZERO;
         let passage = self.displaced.filter(|_| !runs_through).unwrap_or(Passage::Played);
@@ -35,8 +35,8 @@ impl Displacement {
                 (passage.max(Passage::Sought), elapsed)
             }
             (DirectorClock::Audio, Passage::Played) => {
-                let gain = world.clock().audio_gain_since(following.age.instant());
-                (passage, age + gain.scaled(following.age.rate()))
+                let gain = world.clock().audio_gain_since(clock.age.instant());
+                (passage, age + gain.scaled(clock.age.rate()))
             }
             (_, Passage::Played) => (passage, age),
             _ => (passage, elapsed),

@@ -24,7 +24,7 @@ impl Sequencer {
         }
     }
 
-    /// Notes that a director has been put somewhere, so that its spans lose any lead.
+    /// Notes that a playhead has jumped, so that its spans lose the time gained during holds.
     pub(super) fn note_displacement(&mut self, world: &mut World, root: Id) {
         let passage = Some(self.passage(Passage::Jumped));
         if passage == Some(Passage::Sought) {
@@ -34,7 +34,7 @@ impl Sequencer {
         *displaced = passage.max(*displaced);
     }
 
-    /// Has a director's open spans looked at before the present instant is over.
+    /// Queues an update of a director's item clocks, before the present instant is over.
     #[inline]
     pub(super) fn follow_soon(&mut self, root: Id) {
         let transport = &self.players.transports[root];
@@ -43,8 +43,8 @@ impl Sequencer {
         }
     }
 
-    /// How an item that starts at `start` stands, if it has no lead.
-    pub(super) fn following(&mut self, world: &World, id: Id, start: Time) -> ItemClock {
+    /// A new clock, level with the playhead, for an item that starts at `start`.
+    pub(super) fn new_item_clock(&mut self, world: &World, id: Id, start: Time) -> ItemClock {
         let (time, rate) = self.item_time(world, id);
         self.serial += 1;
         ItemClock {
@@ -62,28 +62,26 @@ impl Sequencer {
         target: Option<Entity>,
         passage: Passage,
     ) {
-        let span = &self.players[id].timeline.spans[index as usize];
+        let span = self.players[id].span(index);
         let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
         let Ok(at) = self.states[id].find_open(index) else { return };
-        let following = self.following(world, id, start);
-        match self.states[id].open[at].following.replace(Box::new(following)) {
+        let clock = self.new_item_clock(world, id, start);
+        match self.states[id].open[at].clock.replace(Box::new(clock)) {
             Some(earlier) => self.active.remove(earlier.key),
             None => self.players.transports[root].active_items += 1,
         }
-        let kind = self.players[id].timeline.tracks[item.1 as usize].statics;
-        self.active.insert(kind, following.key, id);
+        let kind = self.players[id].track(item.1).statics;
+        self.active.insert(kind, clock.key, id);
         self.follow_soon(root);
-        self.call_track(world, item, target, following, passage, |track, item, context| {
-            track.begin(item, context)
-        });
+        self.call_track(world, item, target, clock, passage, Track::begin);
     }
 
     /// Tells the track of the open span at `at` that it has ended, if it was told that it began.
     pub(super) fn end_item(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
         let open = &self.states[id].open[at];
-        let Some(&following) = open.following.as_deref() else { return };
+        let Some(&clock) = open.clock.as_deref() else { return };
         let (index, target) = (open.span, open.instance.or(open.target));
-        let span = &self.players[id].timeline.spans[index as usize];
+        let span = self.players[id].span(index);
         let (item, root) = ((id, span.track, span.item), self.players[id].root);
         if self.players.transports[root].hold.is_some() {
             // It may have been waiting for this span.
@@ -91,11 +89,9 @@ impl Sequencer {
         }
         self.players.transports[root].active_items -= 1;
         self.free_clip_directors(world, (id, index));
-        self.call_track(world, item, target, following, passage, |track, item, context| {
-            track.end(item, context)
-        });
-        self.states[id].open[at].following = None;
-        self.active.remove(following.key);
+        self.call_track(world, item, target, clock, passage, Track::end);
+        self.states[id].open[at].clock = None;
+        self.active.remove(clock.key);
     }
 
     /// Moves an open span to its track's new target, if the track asks for that.
@@ -108,7 +104,7 @@ impl Sequencer {
         let Ok(at) = self.states[id].find_open(index) else { return };
         let (timeline, open) = (&self.players[id].timeline, &self.states[id].open[at]);
         let kind = &timeline.tracks[timeline.spans[index as usize].track as usize].kind;
-        if open.target == target || open.following.is_none() || !kind.follows_target() {
+        if open.target == target || open.clock.is_none() || !kind.follows_target() {
             return;
         }
         self.end_item(world, id, at, Passage::Stopped);
@@ -116,8 +112,8 @@ impl Sequencer {
         self.begin_item(world, (id, index), target, Passage::Jumped);
     }
 
-    /// Whether a timeline that is played by another is switched off by itself. A director that
-    /// stands still because it is disabled goes on showing all that is within it.
+    /// Whether a nested timeline's entity is disabled, other than through its outermost director.
+    /// A disabled outermost director stands still, and goes on showing its nested timelines.
     pub(super) fn is_disabled_child(&self, world: &World, id: Id) -> bool {
         let (root, entity) = (self.players[id].root, self.states[id].entity);
         if self.players.transports[root].is_clip_effect() {
@@ -132,12 +128,12 @@ impl Sequencer {
         world: &mut World,
         (id, track, item): (Id, u32, u32),
         target: Option<Entity>,
-        following: ItemClock,
+        clock: ItemClock,
         passage: Passage,
         hook: Hook,
     ) {
-        let mut context = self.track_context(world, id, target, following, passage);
-        hook(&*self.players[id].timeline.tracks[track as usize].kind, item as usize, &mut context);
+        let mut context = self.track_context(world, id, target, clock, passage);
+        hook(&*self.players[id].track(track).kind, item as usize, &mut context);
         for fault in context.warnings {
             self.warn(world, id, fault.code().unwrap_or("unfit-track"), fault);
         }
@@ -175,7 +171,7 @@ impl Sequencer {
         span: &Span,
         is_begin: bool,
     ) -> Option<Arc<Details>> {
-        let track = &self.players[id].timeline.tracks[span.track as usize].kind;
+        let track = &self.players[id].track(span.track).kind;
         let ask = || track.event(span.item as usize, is_begin, self.playhead(id), world);
         let written = if is_begin { &span.begin_event } else { &span.end_event };
         span.is_effect().then(ask).flatten().map(Arc::new).or_else(|| written.clone())
@@ -199,39 +195,32 @@ impl Sequencer {
                 (self.item_time(world, id), self.is_disabled_child(world, id));
             for at in 0..self.states[id].open.len() {
                 let open = &mut self.states[id].open[at];
-                let span = &self.players[id].timeline.spans[open.span as usize];
-                let Some(following) = open.following.as_deref_mut() else { continue };
-                let (passage, age) = displacement.carry(world, span, following, time);
-                let told =
-                    (following.age.time_at(now), following.age.rate(), following.is_disabled);
+                let span = self.players[id].span(open.span);
+                let Some(clock) = open.clock.as_deref_mut() else { continue };
+                let (passage, age) = displacement.carry(world, span, clock, time);
+                let told = (clock.age.time_at(now), clock.age.rate(), clock.is_disabled);
                 if (age, rate, is_disabled) != told || passage == Passage::Skipped {
-                    (following.age, following.is_disabled) =
-                        (Anchor::new(now, age, rate), is_disabled);
+                    (clock.age, clock.is_disabled) = (Anchor::new(now, age, rate), is_disabled);
                     self.call_follow(world, id, at, passage);
                 }
             }
         }
-        self.pace_clip_directors(world, root);
+        self.update_clip_rates(world, root);
     }
 
-    /// Tells the track of the open span at `at` how that stands.
+    /// Calls [`Track::follow`] for the open span at `at`.
     pub(super) fn call_follow(&mut self, world: &mut World, id: Id, at: usize, passage: Passage) {
         let open = &self.states[id].open[at];
-        let Some(&following) = open.following.as_deref() else { return };
-        let span = &self.players[id].timeline.spans[open.span as usize];
+        let Some(&clock) = open.clock.as_deref() else { return };
+        let span = self.players[id].span(open.span);
         let (item, target) = ((id, span.track, span.item), open.instance.or(open.target));
-        self.call_track(world, item, target, following, passage, |track, item, context| {
-            track.follow(item, context)
-        });
+        self.call_track(world, item, target, clock, passage, Track::follow);
     }
 
     /// Whether a free span is open with some of its own length still to run.
     pub(super) fn runs_free(&self, world: &World, id: Id, index: u32) -> bool {
-        let (span, state) = (&self.players[id].timeline.spans[index as usize], &self.states[id]);
-        let following =
-            state.find_open(index).ok().and_then(|at| state.open[at].following.as_ref());
-        span.is_free
-            && following
-                .is_some_and(|open| open.age.time_at(world.clock().now()) < span.end - span.start)
+        let (span, clock) = (self.players[id].span(index), self.states[id].item_clock(index));
+        let age = |clock: &ItemClock| clock.age.time_at(world.clock().now());
+        span.is_free && clock.is_some_and(|clock| age(clock) < span.end - span.start)
     }
 }

@@ -23,10 +23,10 @@ fn sequence(phase: &str) -> Arc<Details> {
 }
 
 impl Sequencer {
-    /// Whether what a player does reaches the journal. A scrub's doings do not.
+    /// Whether what a player does reaches the journal. A scrub journals nothing.
     #[inline]
     pub(super) fn is_journaled(&self, id: Id) -> bool {
-        self.mode.policy != Policy::Scrub && self.players.transports[self.players[id].root].started
+        self.mode.policy != Policy::Scrub && self.players.transport_of(id).started
     }
 
     /// Journals an event of a player's, with the target of `track` if one is given.
@@ -50,13 +50,11 @@ impl Sequencer {
             None => state.author.clone(),
             Some(track) => state.track_author(world, track as usize),
         };
-        // A child that runs backward within a forward parent is the clip's doing, not a rewind.
         self.counters.events += 1;
+        // A child that runs backward within a forward parent does not count as reverse play.
         let reverse = self.players[player.root].backward;
-        world.record(
-            event,
-            author.map(|author| Author::new(author, player.time, self.mode.cause, reverse)),
-        );
+        let author = author.map(|it| Author::new(it, player.time, self.mode.cause, reverse));
+        world.record(event, author);
     }
 
     pub(super) fn signal_start(&mut self, world: &mut World, id: Id) {
@@ -105,10 +103,8 @@ impl Sequencer {
         }
         self.record(world, id, track, event);
         let (state, root) = (&self.states[id], self.players[id].root);
-        let (director, target) = (
-            state.entity,
-            track.map_or(Some(state.entity), |track| state.tracks[track as usize].target),
-        );
+        let director = state.entity;
+        let target = track.map_or(Some(director), |track| state.tracks[track as usize].target);
         let entry = world.journal().iter().next_back().filter(|_| self.outbox.is_subscribed(topic));
         let notice = entry.map(|entry| {
             Box::new(Notice {
@@ -119,7 +115,7 @@ impl Sequencer {
             })
         });
         if action.is_some() || notice.is_some() {
-            let root = (root, self.players.transports[root].order);
+            let root = (root, self.players.order(root));
             self.outbox.push(Pending {
                 topic,
                 notice,
@@ -152,7 +148,7 @@ impl Sequencer {
 
     pub(super) fn refuse(&mut self, world: &mut World, id: Id, why: Diagnostic) {
         let root = self.players[id].root;
-        // A child's clip is tried again whenever the scene changes, but refused aloud only once.
+        // A child's clip is tried again whenever the scene changes, but is journaled only once.
         if id == root || self.is_journaled(id) && self.directors[root].note_warning(why.message()) {
             self.record(world, id, None, REFUSED.clone());
         }
@@ -167,15 +163,13 @@ impl Sequencer {
         code: &'static str,
         fault: Diagnostic,
     ) {
-        let fault = fault.with_code(code);
-        let fault = if fault.place().is_some() {
-            fault
-        } else {
-            fault.at(self.players[id].timeline.place.clone())
-        };
+        let mut fault = fault.with_code(code);
+        if fault.place().is_none() {
+            fault = fault.at(self.players[id].timeline.place.clone());
+        }
         let is_journaled = self.is_journaled(id);
         if is_journaled && self.directors[self.players[id].root].note_warning(fault.message()) {
-            self.journal_warning(world, id, code, &fault);
+            self.journal_warning(world, id, code, fault);
         } else {
             world.diagnostics_mut().report(fault);
         }
@@ -186,16 +180,10 @@ impl Sequencer {
         world: &mut World,
         id: Id,
         code: &'static str,
-        fault: &Diagnostic,
+        fault: Diagnostic,
     ) {
-        self.record(
-            world,
-            id,
-            None,
-            Arc::new(
-                Details::event("@warning").with("code", code).with("message", fault.message()),
-            ),
-        );
-        world.diagnostics_mut().report(fault.clone());
+        let event = Details::event("@warning").with("code", code).with("message", fault.message());
+        self.record(world, id, None, Arc::new(event));
+        world.diagnostics_mut().report(fault);
     }
 }

@@ -19,7 +19,7 @@ impl Sequencer {
             self.players.set_life(root, Life::Idle);
         }
         if self.players[root].life == Life::Ended {
-            // What rang out past the end has run ahead of the playhead.
+            // Sounds that continued after the end are ahead of the playhead.
             self.note_displacement(world, root);
         }
         self.bind(world, root);
@@ -87,13 +87,8 @@ impl Sequencer {
         self.counters.conflicts += 1;
         let [own, rival, entity] =
             [state.entity, self.states[rival].entity, entity].map(|entity| world.path(entity));
-        self.refuse(
-            world,
-            root,
-            Diagnostic::warning(format!(
-                "`{own}` cannot start: `{rival}` is writing to `{entity}`"
-            )),
-        );
+        let why = format!("`{own}` cannot start: `{rival}` is writing to `{entity}`");
+        self.refuse(world, root, Diagnostic::warning(why));
         true
     }
 
@@ -105,12 +100,8 @@ impl Sequencer {
             Some(parent) if self.players[parent].backward => self.undo(world, id, Outcome::End),
             Some(_) => {
                 if has_next {
-                    self.warn(
-                        world,
-                        id,
-                        "nested-flow",
-                        Diagnostic::warning("`next` in a nested timeline is ignored"),
-                    );
+                    let fault = Diagnostic::warning("`next` in a nested timeline is ignored");
+                    self.warn(world, id, "nested-flow", fault);
                 }
                 self.conclude(world, id, Outcome::End);
             }
@@ -138,11 +129,8 @@ impl Sequencer {
     /// Moves a director that has ended on to the first of its timeline's `next` that applies.
     pub(super) fn chain(&mut self, world: &mut World, root: Id) {
         let (player, variables) = (&self.players[root], world.variables());
-        let chosen = player
-            .timeline
-            .next
-            .iter()
-            .find(|(_, condition)| Condition::allows(condition, variables));
+        let next = &player.timeline.next;
+        let chosen = next.iter().find(|(_, condition)| Condition::allows(condition, variables));
         let Some(timeline) = chosen.and_then(|(handle, _)| world.assets().get(handle)) else {
             self.players.transports[root].chaining = false;
             self.end_play(world, root, WaitOutcome::Completed);
@@ -168,14 +156,8 @@ impl Sequencer {
             if let Some(clock) = &mut self.players.transports[root].clip_clock {
                 clock.end = clock.age.time_at(world.clock().now());
             }
-            for key in self
-                .players
-                .family(root)
-                .into_iter()
-                .flat_map(|id| &self.states[id].open)
-                .flat_map(|open| &open.keys)
-            {
-                self.properties.yield_to_restorers(world, &self.players, *key, root);
+            for key in self.players.family(root).into_iter().flat_map(|id| self.states[id].keys()) {
+                self.properties.yield_to_restorers(world, &self.players, key, root);
             }
         }
         let transport = &mut self.players.transports[root];
@@ -185,10 +167,9 @@ impl Sequencer {
         if let Some(director) = self.states[id].director {
             self.contests.has_vacancy |= std::mem::take(&mut self.directors[director].is_wanted);
             if id != root && self.is_journaled(id) {
-                let outcome = if outcome == Outcome::End {
-                    WaitOutcome::Completed
-                } else {
-                    WaitOutcome::Cancelled
+                let outcome = match outcome {
+                    Outcome::End => WaitOutcome::Completed,
+                    Outcome::Cancel => WaitOutcome::Cancelled,
                 };
                 self.end_play(world, director, outcome);
             }
@@ -204,7 +185,7 @@ impl Sequencer {
             spans.sort_by_key(|&span| self.child_at(id, span).is_some());
         }
         for index in spans {
-            let span = &self.players[id].timeline.spans[index as usize];
+            let span = self.players[id].span(index);
             match self.child_at(id, index) {
                 Some(child) if open_ended_too && outcome == Outcome::End => {
                     self.end_spans(world, child, outcome, true);
@@ -248,14 +229,10 @@ impl Sequencer {
     }
 
     pub(super) fn remove_player(&mut self, id: Id) {
-        let director = self
-            .states
-            .remove(id)
-            .and_then(|state| state.director)
-            .filter(|&director| self.directors.get(director).is_some());
-        if director.is_some_and(|director| {
-            self.directors[director].driven_by.take_if(|driver| *driver == id).is_some()
-        }) {
+        if let Some(director) = self.states.remove(id).and_then(|state| state.director)
+            && self.directors.get(director).is_some_and(|record| record.driven_by == Some(id))
+        {
+            self.directors[director].driven_by = None;
             self.contests.vacate();
         }
         self.players.remove(id);
@@ -266,16 +243,15 @@ impl Sequencer {
         let family = self.players.family(root);
         self.update_items(world, root);
         for &id in &family {
-            while let Some(open) =
-                self.states[id].open.iter_mut().find(|open| open.following.is_some())
+            while let Some(open) = self.states[id].open.iter_mut().find(|open| open.clock.is_some())
             {
                 open.told = JournalState::Forgotten;
                 let span = open.span;
                 self.close(world, id, span, Passage::Outlived);
             }
         }
-        for key in family.iter().flat_map(|&id| &self.states[id].open).flat_map(|open| &open.keys) {
-            self.properties.commit(world, &self.players, *key);
+        for key in family.iter().flat_map(|&id| self.states[id].keys()) {
+            self.properties.commit(world, &self.players, key);
         }
         self.contests.forget(root);
         family[1..].iter().rev().for_each(|&child| self.remove_player(child));

@@ -39,27 +39,19 @@ impl Sequencer {
         let (next, is_due) = match goal {
             Goal::Instant(until) => {
                 let next = self.next(root);
-                let arrival = next
-                    .filter(|_| transport.anchor.rate() != 0.0)
-                    .map(|next| transport.arrival(self.time_of(root, next)));
-                (
-                    next,
-                    arrival.is_some_and(|(instant, waits)| {
-                        instant < until || instant == until && !waits
-                    }),
-                )
+                let moving = next.filter(|_| transport.anchor.rate() != 0.0);
+                let arrival = moving.map(|next| transport.arrival(self.time_of(root, next)));
+                let is_due =
+                    |(instant, waits): (Time, bool)| instant < until || instant == until && !waits;
+                (next, arrival.is_some_and(is_due))
             }
             Goal::Age(age) => return self.carry(world, current, age),
             _ if generation != transport.generation => {
                 return self.finish_move(world, root, self.next(root));
             }
             Goal::End => {
-                let next = self.next(root);
-                (
-                    next,
-                    transport.hold.is_none()
-                        && (transport.started || self.players[root].life != Life::Idle),
-                )
+                let is_under_way = transport.started || self.players[root].life != Life::Idle;
+                (self.next(root), transport.hold.is_none() && is_under_way)
             }
             Goal::Time(time, _) => {
                 let due = self.players.next(root);
@@ -208,13 +200,13 @@ impl Sequencer {
         }
     }
 
-    /// Whether the instant that the last step was at still has loose ends.
+    /// Whether the last step has left properties to write, or a freed child for a clip to take.
     #[inline]
     pub fn is_mid_instant(&self) -> bool {
         self.properties.is_dirty() || self.contests.has_vacancy
     }
 
-    /// Ties up an instant: children that were freed are taken, and what was to go off goes off.
+    /// Finishes an instant: clips take the children that were freed, then deferred writes are made.
     pub fn end_instant(&mut self, world: &mut World, root: Option<Id>) {
         if std::mem::take(&mut self.contests.has_vacancy) {
             return self.fill_vacancies(world);
@@ -227,12 +219,8 @@ impl Sequencer {
             let fault = Diagnostic::warning(
                 "an activation track has switched off its own director, which now stands still",
             );
-            self.warn(
-                world,
-                root,
-                "self-disabled",
-                fault.with_help("put the director on an entity above the one that is switched"),
-            );
+            let help = "put the director on an entity above the one that is switched";
+            self.warn(world, root, "self-disabled", fault.with_help(help));
         }
     }
 }

@@ -20,7 +20,7 @@ impl Sequencer {
         let Some(event) = queued.filter(|event| Arc::ptr_eq(event, written)) else { return };
         let state = &self.states[id];
         let params = linked.resolve(|target| {
-            state.cast.resolve(world, state.entity, target).map_err(|lost| {
+            state.resolve(world, target).map_err(|lost| {
                 let director = world.path(state.entity);
                 match lost {
                     Lost::Slot(name) => format!("the slot `{name}` of `{director}` is not filled"),

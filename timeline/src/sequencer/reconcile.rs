@@ -109,7 +109,7 @@ impl Sequencer {
         is_found
     }
 
-    /// Makes the spans those of one side of the present instant, or of just short of it if a hold waits.
+    /// Reconciles the spans with one side of the present instant, or with `Before` if a hold waits.
     pub(super) fn settle_on(&mut self, world: &mut World, root: Id, side: Side) {
         if self.may_hold_within(root, side)
             && !self.own_hold_waits(world, root)
@@ -136,7 +136,7 @@ impl Sequencer {
         for index in self.open_spans(id) {
             let player = &self.players[id];
             let span = &player.timeline.spans[index as usize];
-            let is_on = self.states[id].tracks[span.track as usize].is_on;
+            let is_on = self.states[id].is_on(span.track);
             match self.child_at(id, index) {
                 _ if !scope.includes(span.track) => {}
                 Some(child) => self.reconcile_child(world, child, is_on, scope.moved),
@@ -157,7 +157,7 @@ impl Sequencer {
             let span = &player.timeline.spans[index as usize];
             let is_child = matches!(span.role, Role::Child(_));
             if scope.includes(span.track)
-                && state.tracks[span.track as usize].is_on
+                && state.is_on(span.track)
                 && (is_child || player.covers(span, false) && state.find_open(index).is_err())
             {
                 wanted.push((index, is_child));
@@ -166,12 +166,8 @@ impl Sequencer {
         for (index, is_child) in wanted {
             match self.child_at(id, index) {
                 Some(child) => self.open_active(world, child, Scope::ALL),
-                None if is_child => self.open_child(world, id, index, Entry::Fit),
-                None if self.leaves_out(
-                    world,
-                    id,
-                    &self.players[id].timeline.spans[index as usize],
-                ) => {}
+                None if is_child => self.open_child(world, id, index, Entry::Placed),
+                None if self.leaves_out(world, id, self.players[id].span(index)) => {}
                 None => self.open(world, id, index, self.passage(Passage::Jumped)),
             }
         }
@@ -198,7 +194,7 @@ impl Sequencer {
         let Ok(at) = state.find_open(index) else { return };
         if state.open[at].told == JournalState::NotYet && !self.mode.policy.is_jump() {
             state.open[at].told = JournalState::Yes;
-            let span = &self.players[id].timeline.spans[index as usize];
+            let span = self.players[id].span(index);
             if let Some(event) = self.span_event(world, id, span, true) {
                 self.journal(world, id, Some(span.track), event);
             }

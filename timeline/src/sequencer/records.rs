@@ -10,13 +10,13 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
-use crate::binding::{Bindings, Cast};
+use crate::binding::{Bindings, Cast, Lost};
 use crate::compile::{ItemKey, Passage, Timeline};
 use crate::director::Settings;
 use crate::playback::Id;
 use crate::stack::Key;
 
-/// What a player has to do with the world.
+/// A player's ties to the world: its entity, its targets and its open spans.
 // What every event reads comes first, within one cache line.
 #[repr(C, align(64))]
 pub(crate) struct PlayerState {
@@ -25,7 +25,7 @@ pub(crate) struct PlayerState {
     pub turns: TurnCount,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
-    /// By rising span. A child's span is here only while it has no child to show for it.
+    /// By rising span. A sub-director clip is here only while it lacks its child.
     pub open: Vec<Open>,
     /// `None` only until it has been signed.
     pub author: Option<Signature>,
@@ -39,7 +39,7 @@ pub(crate) struct PlayerState {
 #[derive(Clone, Default)]
 pub(crate) struct TrackState {
     pub target: Option<Entity>,
-    /// Its run's author with the target's path, made when first needed.
+    /// Its player's author with the target's path, made when first needed.
     pub author: Option<Signature>,
     pub is_on: bool,
     pub is_reported: bool,
@@ -52,8 +52,8 @@ pub(crate) struct Open {
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
     pub keys: SmallVec<[Key; 1]>,
-    /// For a span whose track is told of it.
-    pub following: Option<Box<ItemClock>>,
+    /// Only for a span whose track gets `begin`, `follow` and `end` calls.
+    pub clock: Option<Box<ItemClock>>,
 }
 
 /// What a track was last told of an open span.
@@ -101,7 +101,7 @@ pub(crate) struct DirectorRecord {
     pub clip_directors: ThinVec<Id>,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
-    /// How it has been put somewhere since its open spans were last told.
+    /// How its playhead has jumped since the tracks of its open spans were last updated.
     pub displaced: Option<Passage>,
     pub nested_turns: TurnCount,
     /// Which option of its hold is shown as selected.
@@ -110,7 +110,7 @@ pub(crate) struct DirectorRecord {
     pub warned: ThinVec<String>,
 }
 
-/// Why a director's timeline is another than the one that it has been playing.
+/// Why a director is given a different timeline from the one that it has been playing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Renewal {
     /// Its file has been saved during play.
@@ -165,13 +165,33 @@ impl Open {
 }
 
 impl PlayerState {
+    #[inline]
+    pub fn is_on(&self, track: u32) -> bool {
+        self.tracks[track as usize].is_on
+    }
+
+    /// Finds a target by its path, through the player's slots.
+    pub fn resolve<'a>(&self, world: &mut World, target: &'a str) -> Result<Entity, Lost<'a>> {
+        self.cast.resolve(world, self.entity, target)
+    }
+
+    /// The properties that its open spans write.
+    #[inline]
+    pub fn keys(&self) -> impl Iterator<Item = Key> {
+        self.open.iter().flat_map(|open| open.keys.iter().copied())
+    }
+
+    pub fn item_clock(&self, span: u32) -> Option<&ItemClock> {
+        self.open[self.find_open(span).ok()?].clock.as_deref()
+    }
+
     pub fn find_open(&self, span: u32) -> Result<usize, usize> {
         self.open.binary_search_by_key(&span, |open| open.span)
     }
 
-    /// The place among its open spans of the one that its track knows by this key.
+    /// The index in `open` of the span that has this item key.
     pub fn find_key(&self, key: ItemKey) -> Option<usize> {
-        self.open.iter().position(|it| it.following.as_ref().is_some_and(|it| it.key == key))
+        self.open.iter().position(|it| it.clock.as_ref().is_some_and(|it| it.key == key))
     }
 }
 
@@ -210,8 +230,8 @@ pub(crate) struct TurnCount {
 
 impl TurnCount {
     pub fn spend(&mut self, tick: u64) -> u32 {
-        *self =
-            Self { tick, spent: if self.tick == tick { self.spent.saturating_add(1) } else { 1 } };
+        self.spent = if self.tick == tick { self.spent.saturating_add(1) } else { 1 };
+        self.tick = tick;
         self.spent
     }
 }

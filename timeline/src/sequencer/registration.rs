@@ -5,7 +5,7 @@ use cueline_engine::{Entity, World};
 
 use super::Sequencer;
 use super::instances::{Instance, hand_over};
-use super::records::{Dependencies, DirectorRecord, JournalState};
+use super::records::{Dependencies, DirectorRecord};
 use super::task::Outcome;
 use crate::director::Director;
 use crate::events::WaitOutcome;
@@ -26,24 +26,18 @@ impl Sequencer {
         }
     }
 
-    /// Gives a player to each `Director` that has none. It is scheduled once it has been searched for dependencies.
+    /// Gives a player to each new `Director`. It is scheduled once its dependencies are known.
     fn register_directors(&mut self, world: &mut World) {
-        let mut found: Vec<_> = world
-            .ecs()
-            .query::<Without<(Entity, &Director), &Registered>>()
-            .iter()
-            .map(|(entity, _)| entity)
-            .collect();
+        type Unregistered<'a> = Without<(Entity, &'a Director), &'a Registered>;
+        let mut found: Vec<_> =
+            world.ecs().query::<Unregistered<'_>>().iter().map(|(entity, _)| entity).collect();
         if found.is_empty() {
             return;
         }
         found.sort_unstable_by_key(|&entity| (world.spawn_order(entity), entity));
         for entity in found {
-            let Some(settings) =
-                world.get::<Director>(entity).map(|director| director.settings.clone())
-            else {
-                continue;
-            };
+            let settings = world.get::<Director>(entity).map(|director| director.settings.clone());
+            let Some(settings) = settings else { continue };
             let Some(timeline) = world.assets().get(&settings.timeline) else {
                 // Its timeline failed to load, which has been reported.
                 world.ecs_mut().remove_one::<Director>(entity).ok();
@@ -73,9 +67,9 @@ impl Sequencer {
         self.changes.note_change_anywhere();
     }
 
-    /// Has a director's component tell of its own end.
+    /// Registers a director's component, so that dropping it removes the director.
     pub fn tie_to_component(&mut self, world: &mut World, root: Id) {
-        let (carrier, order) = (self.directors[root].carrier, self.players.transports[root].order);
+        let (carrier, order) = (self.directors[root].carrier, self.players.order(root));
         self.by_entity.insert(carrier, root);
         world.insert(carrier, Registered);
         if let Some(director) = world.get_mut::<Director>(carrier) {
@@ -114,12 +108,10 @@ impl Sequencer {
 
     fn remove_director(&mut self, world: &mut World, root: Id) {
         if let Some(child) = self.directors[root].driven_by {
-            let (driver, link) = (self.players[child].root, self.players[child].clip());
+            let driver = self.players[child].root;
             self.catch_up(world, driver);
             if self.players[driver].is_live() {
-                self.undo(world, child, Outcome::Cancel);
-                link.into_iter()
-                    .for_each(|(parent, span)| self.note_open(parent, span, JournalState::Yes));
+                self.take_child_away(world, child, Outcome::Cancel);
                 self.changes.mark_stale(driver);
             } else {
                 // A finished timeline has stopped writing, so what this child left is not undone.

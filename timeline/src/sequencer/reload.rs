@@ -30,7 +30,7 @@ impl Sequencer {
         for id in self.players.family(root) {
             for at in 0..self.states[id].open.len() {
                 let open = &self.states[id].open[at];
-                let role = &self.players[id].timeline.spans[open.span as usize].role;
+                let role = &self.players[id].span(open.span).role;
                 let is_changed = |prefab| world.assets().is_newer_than(prefab, reloads);
                 if matches!(role, Role::Spawn(it) if it.prefab.iter().any(is_changed))
                     && let Some(old) = open.instance.filter(|&it| world.ecs().contains(it))

@@ -24,7 +24,7 @@ struct SequencerResource {
 
 pub(crate) fn install(app: &mut App, wrappers: &'static dyn Wrappers) {
     let world = app.world_mut();
-    host(world).sequencer = Some(Box::new(Sequencer::new(world, wrappers)));
+    resource(world).sequencer = Some(Box::new(Sequencer::new(world, wrappers)));
     world.save_component::<Instance>("@instance");
     world.save_resource::<Outcomes>("@waits");
     app.add_system(Stage::Events, play);
@@ -39,19 +39,15 @@ fn play(world: &mut World) {
 }
 
 #[inline(always)]
-fn host(world: &mut World) -> &mut SequencerResource {
+fn resource(world: &mut World) -> &mut SequencerResource {
     world.resource_or_default()
 }
 
 /// Does all that there is to do at the present instant and, in a step, up to that step's end.
 pub(crate) fn run(world: &mut World, is_step: bool) {
-    let Some(mut sequencer) = Some(host(world))
-        .filter(|host| !host.is_working)
-        .and_then(SequencerResource::take_sequencer)
-    else {
-        return;
-    };
-    host(world).is_working = true;
+    let idle = Some(resource(world)).filter(|resource| !resource.is_working);
+    let Some(mut sequencer) = idle.and_then(SequencerResource::take_sequencer) else { return };
+    resource(world).is_working = true;
     sequencer.outbox.note_subscribers(subscribers(world));
     if is_step {
         sequencer.changes.look_again();
@@ -60,13 +56,11 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     }
     while let Some(pending) = sequencer.work(world) {
         sequencer.outbox.note_delivery(Some(&pending));
-        let Some(host) = world.resource_mut::<SequencerResource>() else { return };
-        host.sequencer = Some(sequencer);
+        let Some(resource) = world.resource_mut::<SequencerResource>() else { return };
+        resource.sequencer = Some(sequencer);
         let outcome = pending.deliver(world, subscribers);
-        let Some(returned) = world.resource_mut().and_then(SequencerResource::take_sequencer)
-        else {
-            return;
-        };
+        let returned = world.resource_mut().and_then(SequencerResource::take_sequencer);
+        let Some(returned) = returned else { return };
         sequencer = returned;
         if let Err(why) = outcome {
             let (root, order) = pending.root;
@@ -80,8 +74,8 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     if !is_step {
         sequencer.present(world);
     }
-    let (host, wrappers) = (host(world), sequencer.wrappers);
-    (host.sequencer, host.is_working) = (Some(sequencer), false);
+    let (resource, wrappers) = (resource(world), sequencer.wrappers);
+    (resource.sequencer, resource.is_working) = (Some(sequencer), false);
     wrappers.settle(world);
 }
 
@@ -99,26 +93,28 @@ impl SequencerResource {
 
 pub(crate) fn sample(world: &mut World) {
     // Directors on the clock of a clip that plays backward are put where it has come to.
-    if let Some(sequencer) = host(world).sequencer.as_mut().filter(|it| !it.reversing.is_empty()) {
+    if let Some(sequencer) = &mut resource(world).sequencer
+        && !sequencer.reversing.is_empty()
+    {
         sequencer.unfollowed.append(&mut sequencer.reversing);
         run(world, false);
     }
     sequencer(world).map(|it| it.wrappers).inspect(|wrappers| wrappers.settle(world));
-    let Some(mut sequencer) = host(world).sequencer.take() else { return };
+    let Some(mut sequencer) = resource(world).sequencer.take() else { return };
     let Sequencer { cache, properties, players, counters, .. } = &mut *sequencer;
     let times = debug_span!("playheads").in_scope(|| cache.read(players, world.clock().now()));
     counters.samples += properties.sample(world, players, times) as u64;
-    host(world).sequencer = Some(sequencer);
+    resource(world).sequencer = Some(sequencer);
 }
 
 pub(crate) fn present(world: &mut World) {
-    let Some(sequencer) = host(world).sequencer.take() else { return };
+    let Some(sequencer) = resource(world).sequencer.take() else { return };
     sequencer.present(world);
-    host(world).sequencer = Some(sequencer);
+    resource(world).sequencer = Some(sequencer);
 }
 
 pub(crate) fn give(world: &mut World, entity: Entity, command: Command) {
-    host(world).commands.push((entity, command));
+    resource(world).commands.push((entity, command));
     // A track's hook runs while the sequencer is out, and it looks for commands only on a change.
     world.ecs_mut();
     run(world, false);
@@ -126,7 +122,7 @@ pub(crate) fn give(world: &mut World, entity: Entity, command: Command) {
 
 impl Sequencer {
     pub(super) fn take_commands(&mut self, world: &mut World) {
-        self.inbox.append(&mut host(world).commands);
+        self.inbox.append(&mut resource(world).commands);
     }
 }
 
@@ -148,7 +144,7 @@ pub(crate) fn held_directors(world: &World) -> Vec<Entity> {
 
 pub(crate) fn subscribers(world: &mut World) -> &mut Subscribers {
     let scene = world.scenes_replaced();
-    let subscribers = &mut host(world).subscribers;
+    let subscribers = &mut resource(world).subscribers;
     subscribers.keep_to(scene);
     subscribers
 }
@@ -185,13 +181,8 @@ pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
 }
 
 pub(crate) fn check_is_idle(world: &mut World) -> Result<(), String> {
-    match host(world).is_working {
-        true => {
-            Err("an action is running; do this after the step, or save with `request_snapshot`"
-                .to_owned())
-        }
-        false => Ok(()),
-    }
+    let why = "an action is running; do this after the step, or save with `request_snapshot`";
+    if resource(world).is_working { Err(why.to_owned()) } else { Ok(()) }
 }
 
 /// The sequencer, once it has nothing under way.
@@ -201,17 +192,17 @@ pub(crate) fn at_rest(world: &mut World) -> Result<&Sequencer, String> {
     sequencer(world).ok_or_else(|| "the sequencer is missing".to_owned())
 }
 
-/// Replaces the sequencer with a new one, which `fill` is given.
+/// Replaces the sequencer with a new one, which `rebuild` is given.
 pub(crate) fn replace_sequencer(
     world: &mut World,
-    fill: impl FnOnce(&mut World, Sequencer) -> Sequencer,
+    rebuild: impl FnOnce(&mut World, Sequencer) -> Sequencer,
 ) {
-    let Some(old) = host(world).sequencer.take() else { return };
+    let Some(old) = resource(world).sequencer.take() else { return };
     let mut new = Sequencer::new(world, old.wrappers);
     // The tree has just been restored, but it is the one that the new players will know.
     new.changes.recycle(Vec::new());
     new.active.succeed(&old.active, world);
-    let new = Sequencer { counters: old.counters(), ..fill(world, new) };
-    let host = host(world);
-    (host.sequencer, host.commands) = (Some(Box::new(new)), Vec::new());
+    let new = Sequencer { counters: old.counters(), ..rebuild(world, new) };
+    let resource = resource(world);
+    (resource.sequencer, resource.commands) = (Some(Box::new(new)), Vec::new());
 }

@@ -51,7 +51,7 @@ impl Sequencer {
         self.schedule_next(world, root, next);
     }
 
-    /// Anchors a director where it has been put, with what lies there waiting for it to set off.
+    /// Anchors a director at its playhead. The events at that time wait until it starts to move.
     pub fn set_off_anew(&mut self, world: &World, root: Id) {
         let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
         if self.players.stands_still(root) != (rate == 0.0) {
@@ -63,12 +63,9 @@ impl Sequencer {
     }
 
     fn wanted_rate(&self, world: &World, root: Id) -> f64 {
-        if self.is_finished(root) {
-            0.0
-        } else {
-            let transport = &self.players.transports[root];
-            transport.wanted_rate(transport.scale(world.clock()))
-        }
+        let transport = &self.players.transports[root];
+        let scale = transport.scale(world.clock());
+        if self.is_finished(root) { 0.0 } else { transport.wanted_rate(scale) }
     }
 
     /// Whether a director has ended, with nothing to follow.
@@ -86,11 +83,8 @@ impl Sequencer {
             && transport.anchor.rate() != 0.0
             && transport.clock != DirectorClock::Manual;
         let arrival = next.filter(|_| is_clocked).map(|_| transport.arrival(horizon));
-        self.queue.set(
-            root,
-            transport.order,
-            arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits)),
-        );
+        let arrival = arrival.map(|(instant, waits)| (instant.max(world.clock().now()), waits));
+        self.queue.set(root, transport.order, arrival);
         self.cache.update(&self.players, root);
         self.follow_soon(root);
     }

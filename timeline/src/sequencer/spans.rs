@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 use super::Sequencer;
 use super::records::{JournalState, Open};
 use crate::binding::Cast;
-use crate::compile::{Claims, CompiledTrack, Drives, Passage, Role, Span, Timeline};
+use crate::compile::{Claim, Claims, CompiledTrack, Drives, Passage, Role, Span, Timeline};
 use crate::playback::{Id, Life, Looping, Players};
 use crate::stack::is_reserved;
 
@@ -50,6 +50,15 @@ fn claims_on(
     (drives.claims, drives.faults.into_iter().map(placed).collect())
 }
 
+/// The warning for a claim on a property that the director on `rival` also writes.
+fn conflict(world: &World, claim: &Claim, rival: Entity) -> Diagnostic {
+    let (property, rival) = (claim.property.field_name(), world.path(rival));
+    let entity = world.path(claim.entity);
+    let of = if claim.property.is_global() { String::new() } else { format!(" of `{entity}`") };
+    let why = format!("`{rival}` writes `{property}`{of} too; the director started later wins");
+    Diagnostic::warning(why)
+}
+
 impl Sequencer {
     /// Opens a span that is not a child's. The journal hears of it later.
     pub(super) fn open(&mut self, world: &mut World, id: Id, index: u32, passage: Passage) {
@@ -66,13 +75,10 @@ impl Sequencer {
 
     pub(super) fn note_open(&mut self, id: Id, span: u32, told: JournalState) {
         let state = &mut self.states[id];
-        let target =
-            state.tracks[self.players[id].timeline.spans[span as usize].track as usize].target;
+        let target = state.tracks[self.players[id].span(span).track as usize].target;
         if let Err(at) = state.find_open(span) {
-            state.open.insert(
-                at,
-                Open { span, told, target, instance: None, keys: SmallVec::new(), following: None },
-            );
+            let keys = SmallVec::new();
+            state.open.insert(at, Open { span, told, target, instance: None, keys, clock: None });
         }
     }
 
@@ -114,8 +120,7 @@ impl Sequencer {
         let (player, state) = (&self.players[id], &self.states[id]);
         let Ok(at) = state.find_open(index) else { return };
         let (root, span) = (player.root, &player.timeline.spans[index as usize]);
-        let target = &player.timeline.tracks[span.track as usize].target;
-        let target = state.cast.resolve(world, state.entity, target).ok();
+        let target = state.resolve(world, &player.track(span.track).target).ok();
         let (claims, faults) = self.claims(world, (id, index), target);
         let (track, is_live) = (span.track as usize, player.is_live());
         faults.into_iter().for_each(|fault| self.warn(world, id, "unfit-track", fault));
@@ -128,31 +133,12 @@ impl Sequencer {
             self.properties.remove(world, key, (id, index));
         }
         for claim in claims {
-            if let Some(rival) = self
-                .properties
-                .rival(&self.players, root, &claim)
-                .filter(|_| is_live && !is_reserved(&claim.property))
-            {
-                let (property, entity, rival) = (
-                    claim.property.field_name(),
-                    world.path(claim.entity),
-                    world.path(self.states[rival].entity),
-                );
+            let rival = self.properties.rival(&self.players, root, &claim);
+            if let Some(rival) = rival.filter(|_| is_live && !is_reserved(&claim.property)) {
                 self.counters.conflicts += 1;
-                let of = if claim.property.is_global() {
-                    String::new()
-                } else {
-                    format!(" of `{entity}`")
-                };
-                let fault = Diagnostic::warning(format!(
-                    "`{rival}` writes `{property}`{of} too; the director started later wins"
-                ));
-                self.warn(
-                    world,
-                    id,
-                    "conflict",
-                    fault.at(self.players[id].timeline.tracks[track].place.clone()),
-                );
+                let fault = conflict(world, &claim, self.states[rival].entity);
+                let place = self.players[id].timeline.tracks[track].place.clone();
+                self.warn(world, id, "conflict", fault.at(place));
             }
             let key = self.properties.add(world, &self.players, (id, index), claim);
             self.states[id].open[at].keys.push(key);
@@ -164,7 +150,7 @@ impl Sequencer {
         self.players.set_life(id, life);
         for at in 0..self.states[id].open.len() {
             let open = &self.states[id].open[at];
-            match self.players[id].timeline.spans[open.span as usize].role {
+            match self.players[id].span(open.span).role {
                 // What it left may have been committed since, so its claims are made anew.
                 Role::Drive if life == Life::Live => self.redrive(world, id, open.span, true),
                 _ => open.keys.iter().for_each(|&key| {
@@ -189,10 +175,8 @@ impl Sequencer {
                 || self.looping_at_limit(root) != Looping::Once
                 || !self.players[root].timeline.next.is_empty()
         };
-        let is_seam = self
-            .players
-            .lineage(id)
-            .any(|id| self.players[id].time == self.players.limit(id).0 && goes_on(id));
+        let is_at_limit = |id: Id| self.players[id].time == self.players.limit(id).0;
+        let is_seam = self.players.lineage(id).any(|id| is_at_limit(id) && goes_on(id));
         let director = self.states[root].entity;
         self.properties.flush(world, &self.players, |world, entity| {
             is_seam || world.lineage(director).any(|above| above == entity)
@@ -201,7 +185,7 @@ impl Sequencer {
 
     /// Writes a player's tracks, and its live children's, as of the present instant.
     pub(super) fn apply_tracks(&mut self, world: &mut World, id: Id) {
-        for &key in self.states[id].open.iter().flat_map(|open| &open.keys) {
+        for key in self.states[id].keys() {
             self.properties.refresh(world, &self.players, key);
         }
         for index in 0..self.players[id].live.len() {
@@ -209,11 +193,9 @@ impl Sequencer {
         }
     }
 
-    /// Has a player's curves, and its live children's, put on or taken off the lists that steps write.
+    /// Has the sample lists updated for the curves of a player and its live children.
     pub(super) fn relist_tracks(&mut self, id: Id) {
-        for &key in self.states[id].open.iter().flat_map(|open| &open.keys) {
-            self.properties.relist(key);
-        }
+        self.states[id].keys().for_each(|key| self.properties.relist(key));
         for index in 0..self.players[id].live.len() {
             self.relist_tracks(self.players[id].live[index]);
         }

@@ -35,8 +35,7 @@ impl Sequencer {
         let root = *self.by_entity.get(&entity)?;
         let (transport, shown) =
             (&self.players.transports[root], self.directors[root].driven_by.unwrap_or(root));
-        let hold =
-            transport.hold.map(|(id, index)| &self.players[id].timeline.flow[index as usize]);
+        let hold = self.players.held_at(root);
         let options = hold.and_then(|item| item.hold()).into_iter().flat_map(|hold| &hold.options);
         let table = transport.hold.and_then(|(id, _)| self.playhead(id).strings());
         let options: Vec<_> = options
@@ -46,12 +45,9 @@ impl Sequencer {
                 None => choice.clone(),
             })
             .collect();
+        let has_ended = self.players[shown].life == Life::Ended;
         let state = match () {
-            _ if self.players[shown].life == Life::Ended
-                && (shown != root || transport.started) =>
-            {
-                DirectorState::Finished
-            }
+            _ if has_ended && (shown != root || transport.started) => DirectorState::Finished,
             _ if hold.is_some() => DirectorState::Held,
             _ if transport.playing => DirectorState::Playing,
             _ => DirectorState::Paused,

@@ -4,7 +4,7 @@ use cueline_engine::{Time, World};
 
 use super::Sequencer;
 use super::task::{Entry, Outcome, Scope, TooManyTurns};
-use crate::compile::{Edge, EdgeKind, ItemIndex, Passage, Point, Role};
+use crate::compile::{Edge, EdgeKind, ItemIndex, Passage, Point, Role, Track};
 use crate::events::Topic;
 use crate::playback::{Due, Id, Looping, Policy, Side, Step};
 
@@ -30,7 +30,7 @@ impl Sequencer {
     }
 
     fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), TooManyTurns> {
-        let is_on = self.states[id].tracks[edge.track as usize].is_on;
+        let is_on = self.states[id].is_on(edge.track);
         if edge.kind == EdgeKind::Flow && self.players[id].root == id {
             self.forget_branches(world, id, (edge.time, edge.index));
         }
@@ -47,17 +47,17 @@ impl Sequencer {
                 }
             }
             EdgeKind::Open if is_on && self.child_at(id, edge.index).is_none() => {
-                if let Role::Child(_) = self.players[id].timeline.spans[edge.index as usize].role {
+                if let Role::Child(_) = self.players[id].span(edge.index).role {
                     self.open_child(world, id, edge.index, Entry::Edge);
                 } else {
                     let passage = self.passage(Passage::Played);
-                    let span = &self.players[id].timeline.spans[edge.index as usize];
+                    let span = self.players[id].span(edge.index);
                     let is_free = span.is_free;
                     if span.is_cosmetic && self.players[id].root != id {
                         // An activation span of this instant may be about to enable the child.
                         self.flush_early(world, id);
                     }
-                    let span = &self.players[id].timeline.spans[edge.index as usize];
+                    let span = self.players[id].span(edge.index);
                     if self.leaves_out(world, id, span) {
                         return Ok(());
                     }
@@ -71,12 +71,9 @@ impl Sequencer {
                 self.announce_span(world, id, edge.index);
             }
             EdgeKind::Close => {
-                let (is_forward, passage) =
-                    (!self.players[id].backward, self.passage(Passage::Played));
-                if !(is_forward
-                    && passage <= Passage::Jumped
-                    && self.runs_free(world, id, edge.index))
-                {
+                let passage = self.passage(Passage::Played);
+                let may_continue = !self.players[id].backward && passage <= Passage::Jumped;
+                if !(may_continue && self.runs_free(world, id, edge.index)) {
                     self.close(world, id, edge.index, passage);
                 }
             }
@@ -95,19 +92,16 @@ impl Sequencer {
         {
             return;
         }
-        let (track, item, action, event) =
-            (point.track, point.item, point.action, point.event.clone());
         if point.once {
             self.states[id].spent.push(index);
         }
         if self.done_early.take(&self.players[id], ItemIndex::Point(index)) {
             return;
         }
-        match event {
-            Some(event) if action.is_some() => {
-                let is_linked = point.linked.is_some();
-                self.signal(world, id, Topic::Marker, Some(point), action, event);
-                if is_linked {
+        match point.event.clone() {
+            Some(event) if point.action.is_some() => {
+                self.signal(world, id, Topic::Marker, Some(point), point.action, event);
+                if point.linked.is_some() {
                     self.link_params(world, id, index);
                 }
                 return;
@@ -115,29 +109,19 @@ impl Sequencer {
             Some(event) => self.journal(world, id, None, event),
             None => {}
         }
-        let following = self.following(world, id, self.players[id].time);
-        let (target, passage) =
-            (self.states[id].tracks[track as usize].target, self.passage(Passage::Played));
-        self.call_track(
-            world,
-            (id, track, item),
-            target,
-            following,
-            passage,
-            |track, item, context| track.fire(item, context),
-        );
+        let clock = self.new_item_clock(world, id, self.players[id].time);
+        let target = self.states[id].tracks[point.track as usize].target;
+        let (item, passage) = ((id, point.track, point.item), self.passage(Passage::Played));
+        self.call_track(world, item, target, clock, passage, Track::fire);
     }
 
     pub(super) fn is_lasting(&self, world: &World, id: Id, point: &Point) -> bool {
         point.lasting.unwrap_or_else(|| {
             let target = self.states[id].tracks[point.track as usize].target;
-            let is_own = [id, self.players[id].root]
-                .iter()
-                .any(|&id| target == Some(self.states[id].entity));
-            point
-                .action
-                .and_then(|action| world.action(action))
-                .is_some_and(|action| action.is_lasting(point.params(), is_own))
+            let is_target = |id: Id| target == Some(self.states[id].entity);
+            let is_own = is_target(id) || is_target(self.players[id].root);
+            let action = point.action.and_then(|action| world.action(action));
+            action.is_some_and(|action| action.is_lasting(point.params(), is_own))
         })
     }
 

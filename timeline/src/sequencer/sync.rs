@@ -5,6 +5,7 @@ use cueline_engine::{Entity, World};
 
 use super::Sequencer;
 use super::task::Task;
+use crate::playback::Id;
 
 impl Sequencer {
     /// Makes every director agree with the world as it now is.
@@ -47,10 +48,9 @@ impl Sequencer {
         for &change in scene {
             match change {
                 SceneChange::Active(entity) => self.properties.reassert_active(entity),
-                SceneChange::Children(parent) => parent
-                    .into_iter()
-                    .flat_map(|parent| world.lineage(parent))
-                    .for_each(|above| self.note_change_at(above)),
+                SceneChange::Children(Some(parent)) => {
+                    world.lineage(parent).for_each(|above| self.note_change_at(above))
+                }
                 SceneChange::Moved(entity) => {
                     world.subtree(entity).for_each(|below| self.note_change_at(below))
                 }
@@ -62,7 +62,7 @@ impl Sequencer {
         }
     }
 
-    /// Has the director on `entity`, and whichever drives it, bound again.
+    /// Marks the director on `entity`, and the one that drives it, to be bound again.
     pub(super) fn note_change_at(&mut self, entity: Entity) {
         let Some(&director) = self.by_entity.get(&entity) else { return };
         self.changes.mark_stale(director);
@@ -71,10 +71,15 @@ impl Sequencer {
         }
     }
 
+    /// The outermost director that drives this one, or this one if it is not driven.
+    pub(super) fn driving_root(&self, director: Id) -> Id {
+        self.directors[director].driven_by.map_or(director, |driver| self.players[driver].root)
+    }
+
     fn refresh_stale(&mut self, world: &mut World) {
         let mut stale = self.changes.take_stale();
-        stale.sort_unstable_by_key(|&root| self.players.transports[root].order);
-        // Dependencies come first, so that none is found running by itself by one that now drives it.
+        stale.sort_unstable_by_key(|&root| self.players.order(root));
+        // Dependencies come first, so that a newly driven director stops before its driver binds it.
         stale.iter().for_each(|&root| self.find_dependencies(world, root));
         for root in stale {
             if self.players[root].is_live() {
@@ -99,8 +104,7 @@ impl Sequencer {
         // A nested timeline may play on an entity that has no director, within one that is above it.
         for above in world.lineage(entity) {
             if let Some(&director) = self.by_entity.get(&above) {
-                let driver = self.directors[director].driven_by;
-                self.follow_soon(driver.map_or(director, |driver| self.players[driver].root));
+                self.follow_soon(self.driving_root(director));
             }
         }
         for below in world.subtree(entity) {

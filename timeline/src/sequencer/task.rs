@@ -1,4 +1,4 @@
-//! What the sequencer has under way, and the words that its parts pass to each other.
+//! What the sequencer has under way, and the types that its modules pass to each other.
 
 use cueline_engine::{Entity, Time};
 
@@ -58,7 +58,7 @@ pub(crate) enum Entry {
     /// By meeting its start, or in reverse its end, so that even a child of no length plays.
     Edge,
     /// By being put somewhere, which may be before it, in it or after it.
-    Fit,
+    Placed,
 }
 
 /// What may have changed.

@@ -11,7 +11,7 @@ use crate::playback::Id;
 use crate::strings::Language;
 
 pub(crate) struct ChangeTracker {
-    /// `None` asks for a look whatever the world says.
+    /// The world's revision at the last sync. `None` forces a sync.
     revision: Option<u64>,
     /// The time scale, and the rate of the `audio` clock.
     scales: (f64, f64),
@@ -27,7 +27,7 @@ pub(crate) struct ChangeTracker {
     watching_variables: FxHashSet<Id>,
 }
 
-/// What has changed since the last look, apart from the tree.
+/// What has changed since the last sync, apart from the tree.
 pub(super) struct Changes {
     pub has_new_scale: bool,
     /// The count of reloads before, if files have been reloaded.
@@ -99,9 +99,9 @@ impl ChangeTracker {
         self.scene = scene;
     }
 
-    /// What a `Director` holds, to tell of its own dropping.
+    /// The guard that reports a `Director` component when it is dropped.
     pub(super) fn registration(&self, order: u64, root: Id) -> Registration {
-        Registration::new(self.dropped.clone(), order, root)
+        Registration { dropped: self.dropped.clone(), director: (order, root) }
     }
 
     /// Oldest first, each after its order.

@@ -18,10 +18,10 @@ impl Sequencer {
 
     /// Lists a held director, so that finding the options on show takes no search.
     pub(super) fn note_held(&mut self, root: Id) {
-        self.held.insert((self.players.transports[root].order, root));
+        self.held.insert((self.players.order(root), root));
     }
 
-    /// Forgets the directors that have been released, and asks again of those that wait for an item.
+    /// Forgets the directors that have been released, and rechecks those that wait for an item.
     pub(super) fn review_holds(&mut self) {
         let mut held = std::mem::take(&mut self.held);
         held.retain(|&(order, root)| self.is_held(root, order));
@@ -38,17 +38,16 @@ impl Sequencer {
     pub(super) fn overrun(&self, world: &World, id: Id, span: u32) -> Option<Time> {
         let player = &self.players[id];
         let span = &player.timeline.spans[span as usize];
-        let track = &player.timeline.tracks[span.track as usize].kind;
-        track
-            .overrun(span.item as usize, self.playhead(id), world)
-            .filter(|_| !self.is_manual(player.root))
+        let age =
+            player.track(span.track).kind.overrun(span.item as usize, self.playhead(id), world);
+        age.filter(|_| !self.is_manual(player.root))
     }
 
     /// The instant at which an open span is done, unless it already is. It is `FOREVER` while the
     /// span stands still.
     pub(super) fn done_at(&self, world: &World, id: Id, span: u32) -> Option<Time> {
-        let (length, state) = (self.overrun(world, id, span)?, &self.states[id]);
-        let age = state.open[state.find_open(span).ok()?].following.as_ref()?.age;
+        let length = self.overrun(world, id, span)?;
+        let age = self.states[id].item_clock(span)?.age;
         let now = world.clock().now();
         match age.rate() {
             0.0 => (age.time_at(now) < length).then_some(Time::FOREVER),
@@ -61,7 +60,7 @@ impl Sequencer {
     /// The player and the span that a director waits for.
     pub(super) fn awaited_span(&self, root: Id) -> Option<(Id, u32)> {
         let (id, index) = self.players.transports[root].hold?;
-        Some((id, self.players[id].timeline.flow[index as usize].hold()?.awaited?))
+        Some((id, self.players[id].flow(index).hold()?.awaited?))
     }
 
     /// The instant at which a director that waits for a span will be let go, as things stand.
@@ -78,7 +77,7 @@ impl Sequencer {
             self.let_go(world, root);
             return self.retime(world, root);
         };
-        let order = self.players.transports[root].order;
+        let order = self.players.order(root);
         self.queue.set(root, order, (end < Time::FOREVER).then_some((end, false)));
     }
 }

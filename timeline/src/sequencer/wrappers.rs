@@ -1,4 +1,4 @@
-//! What the sequencer asks of the things that wrap a director and keep its time, which are effects.
+//! The sequencer's interface to effects, each of which wraps a director and controls its time.
 
 use cueline_engine::{Entity, Time, World};
 
@@ -7,7 +7,7 @@ use crate::compile::ItemKey;
 pub(crate) trait Wrappers: Sync {
     /// Takes account of what has changed in the world, and gives the news for each director.
     fn notice(&self, world: &mut World) -> Vec<(Entity, News)>;
-    /// Does what follows from their ages. The sequencer is idle meanwhile.
+    /// Updates the wrappers for their present ages. The sequencer is idle meanwhile.
     fn settle(&self, world: &mut World);
     fn is_wrapper(&self, world: &World, entity: Entity) -> bool;
     fn count(&self, world: &World) -> usize;
@@ -19,7 +19,7 @@ pub(crate) trait Wrappers: Sync {
     fn emission_end(&self, world: &World, director: Entity) -> Option<Time>;
 }
 
-/// What has happened to a wrapper, for its director to heed.
+/// What has happened to a wrapper, for its director to apply.
 #[derive(Clone, Copy)]
 pub(crate) enum News {
     /// It has frozen or thawed.

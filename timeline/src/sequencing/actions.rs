@@ -69,7 +69,7 @@ pub(crate) fn install_actions(world: &mut World) {
         give(call, Command::Release { name, value })
     });
     for action in plain.into_iter().chain([seek, release]) {
-        // A skip that obeyed its own timeline's pause or seek would never arrive.
+        // A skip that executed its own timeline's pause or seek would never arrive.
         world.add_action(action.needs_target().lasting_if(|_, aimed_at_caller| !aimed_at_caller));
     }
 }

@@ -52,7 +52,7 @@ impl DirectorHandle<'_> {
         self.give(Command::Stop)
     }
 
-    /// Cancels it, clears what a finished run left spawned, and plays from 0.
+    /// Cancels it, clears what a finished play left spawned, and plays from 0.
     pub fn restart(&mut self) -> &mut Self {
         self.give(Command::Restart)
     }

@@ -5,7 +5,7 @@ use cueline_engine::{Entity, Time, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::writer::{self, Carries, Writer};
+use super::writer::{self, Carries, Writer, mask_of};
 use crate::compile::{Claim, Sampling};
 use crate::playback::{Id, Players};
 
@@ -27,12 +27,6 @@ pub(super) enum SampleSlot {
     Standing,
 }
 
-impl SampleSlot {
-    pub fn is_taken(self) -> bool {
-        self != Self::None
-    }
-}
-
 /// What a channel keeps while it has ended writers.
 #[derive(Clone, Serialize, Deserialize)]
 pub(super) struct HeldValue {
@@ -51,7 +45,7 @@ pub(super) struct Channel {
     pub writers: SmallVec<[Writer; 1]>,
     pub ended: usize,
     pub remains: Option<Box<HeldValue>>,
-    /// The lanes that are ours to write. The game may do as it likes with the others.
+    /// The components that timelines write. The game is free to change the others.
     pub held: ComponentMask,
     pub is_dirty: bool,
     pub slot: SampleSlot,
@@ -74,10 +68,6 @@ impl Channel {
         }
     }
 
-    pub fn writers(&self) -> &[Writer] {
-        &self.writers
-    }
-
     pub fn live(&self) -> &[Writer] {
         &self.writers[self.ended..]
     }
@@ -91,38 +81,31 @@ impl Channel {
         self.origins().next().is_some() || self.has_root_motion() || self.property.follows_pose()
     }
 
-    /// Makes `lanes` ours. Whatever the game put in them meanwhile is their new baseline.
-    pub fn take_hold(&mut self, world: &mut World, lanes: ComponentMask) {
-        let fresh = lanes & !self.held;
-        self.held = self.held | lanes;
-        let Some(current) =
-            (fresh != ComponentMask::NONE).then(|| self.property.get(world, self.entity)).flatten()
-        else {
-            return;
-        };
-        let changed = self
-            .remains
-            .as_ref()
-            .map_or(fresh, |remains| ComponentMask::differing(&current, &remains.left) & fresh);
+    /// Takes over the components in `mask`. Values that the game gave them become their baseline.
+    pub fn take_hold(&mut self, world: &mut World, mask: ComponentMask) {
+        let fresh = mask & !self.held;
+        self.held = self.held | mask;
+        let Some(current) = self.read(world, fresh) else { return };
+        let differing = |it: &HeldValue| ComponentMask::differing(&current, &it.left) & fresh;
+        let changed = self.remains.as_deref().map_or(fresh, differing);
         changed.copy(&current, &mut self.baseline);
         for writer in &mut self.writers[..self.ended] {
             writer.claim.lanes = writer.claim.lanes & !changed;
         }
     }
 
+    /// The entity's present value, unless `mask` is empty and none of it is needed.
+    fn read(&self, world: &mut World, mask: ComponentMask) -> Option<Value> {
+        (mask != ComponentMask::NONE).then(|| self.property.get(world, self.entity)).flatten()
+    }
+
     pub fn insert(&mut self, players: &Players, writer: Writer) {
         if players[writer.owner.0].is_live() {
-            let at = self.ended
-                + self
-                    .live()
-                    .partition_point(|other| writer::compare_live(players, other, &writer).is_le());
-            self.writers.insert(at, writer);
+            let is_below = |other: &Writer| writer::compare_live(players, other, &writer).is_le();
+            self.writers.insert(self.ended + self.live().partition_point(is_below), writer);
         } else {
-            let later = self.writers[..self.ended]
-                .iter()
-                .rev()
-                .take_while(|other| writer::ended_later(players, other, &writer))
-                .count();
+            let ended = self.writers[..self.ended].iter().rev();
+            let later = ended.take_while(|it| writer::ended_later(players, it, &writer)).count();
             self.writers.insert(self.ended - later, writer);
             self.ended += 1;
         }
@@ -133,12 +116,7 @@ impl Channel {
         world: &mut World,
         chosen: impl Fn(&Writer) -> bool,
     ) -> SmallVec<[Writer; 1]> {
-        let lanes = self
-            .writers
-            .iter()
-            .filter(|writer| chosen(writer))
-            .fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
-        self.take_hold(world, lanes);
+        self.take_hold(world, mask_of(self.writers.iter().filter(|writer| chosen(writer))));
         let mut taken = SmallVec::new();
         while let Some(at) = self.writers.iter().rposition(&chosen) {
             self.ended -= usize::from(at < self.ended);
@@ -186,7 +164,8 @@ impl Channel {
         }
     }
 
-    /// The baseline under the first `count` ended writers, less those that restore and what those restore.
+    /// The baseline with the first `count` ended writers applied. It leaves out writers that
+    /// restore, and the components that a restoring writer of a parent timeline covers.
     pub fn what_ended_writers_leave(
         &self,
         world: &World,
@@ -200,18 +179,13 @@ impl Channel {
             .filter(|writer| writer.claim.restores && !players[writer.owner.0].children.is_empty())
             .collect();
         for writer in ended[..count].iter().filter(|writer| !writer.claim.restores) {
-            let is_above = |restorer: &&&Writer| {
-                players.lineage(writer.owner.0).skip(1).any(|outer| outer == restorer.owner.0)
-            };
-            let lanes = restorers
-                .iter()
-                .filter(is_above)
-                .fold(writer.claim.lanes, |lanes, restorer| lanes & !restorer.claim.lanes);
+            let above = restorers.iter().filter(|it| players.is_within(writer.owner.0, it.owner.0));
+            let mask = writer.claim.lanes & !mask_of(above.copied());
             let mut written = value.clone();
             let (id, now) = (writer.clock(), world.clock().now());
             let live = Some(players).filter(|_| players[id].is_cancelled);
             self.apply(world, live, writer, players.sample_time(id, now), &mut written);
-            lanes.copy(&written, &mut value);
+            mask.copy(&written, &mut value);
         }
         value
     }
@@ -254,7 +228,7 @@ impl Channel {
         time_of: &impl Fn(Id) -> Time,
         value: &mut Value,
     ) -> bool {
-        let is_moving = self.slot.is_taken() && !self.is_dirty;
+        let is_moving = self.slot != SampleSlot::None && !self.is_dirty;
         if is_moving {
             self.evaluate(world, players, time_of, value);
             self.write(world, value);
@@ -265,26 +239,20 @@ impl Channel {
     pub fn write(&self, world: &mut World, value: &Value) {
         if self.held == ComponentMask::ALL {
             self.property.set(world, self.entity, value);
-        } else if let Some(mut current) = (self.held != ComponentMask::NONE)
-            .then(|| self.property.get(world, self.entity))
-            .flatten()
-        {
+        } else if let Some(mut current) = self.read(world, self.held) {
             self.held.copy(value, &mut current);
             self.property.set(world, self.entity, &current);
         }
     }
 
-    /// After a write, leaves to the game the lanes that no live writer has.
+    /// After a write, returns to the game the components that no live writer has.
     pub fn let_go(&mut self, world: &mut World) {
         if let Some(remains) = &mut self.remains
             && let Some(current) = self.property.get(world, self.entity)
         {
             self.held.copy(&current, &mut remains.left);
         }
-        self.held = self
-            .live()
-            .iter()
-            .fold(ComponentMask::NONE, |lanes, writer| lanes | writer.claim.lanes);
+        self.held = mask_of(self.live());
         self.is_dirty = false;
     }
 }

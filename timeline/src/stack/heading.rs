@@ -5,6 +5,7 @@ use cueline_engine::glam::Quat;
 use cueline_engine::{Time, World};
 
 use super::channel::Channel;
+use super::writer::Writer;
 use super::{Key, Owner, PropertyStack};
 use crate::compile::Heading;
 use crate::playback::{Id, Players};
@@ -12,8 +13,8 @@ use crate::playback::{Id, Players};
 /// Whether to look at the writers that have ended. They need it only when the writers change.
 #[derive(Clone, Copy)]
 pub(super) enum Ended {
-    Too,
-    Not,
+    Included,
+    Skipped,
 }
 
 impl PropertyStack {
@@ -40,7 +41,7 @@ impl PropertyStack {
         else {
             return;
         };
-        let first = if matches!(ended, Ended::Too) { 0 } else { position.ended };
+        let first = if matches!(ended, Ended::Included) { 0 } else { position.ended };
         for writer in &mut position.writers[first..] {
             if let Heading::Follows(heading) = &mut writer.claim.heading {
                 // Once the rotation is committed, the last heading that was found stays.
@@ -65,14 +66,12 @@ impl Channel {
         ended: Ended,
         time_of: &impl Fn(Id) -> Time,
     ) -> Option<Quat> {
-        let index = self
-            .writers
-            .iter()
-            .position(|writer| writer.owner == owner && writer.claim.heading == Heading::Turns)?;
+        let turns = |it: &Writer| it.owner == owner && it.claim.heading == Heading::Turns;
+        let index = self.writers.iter().position(turns)?;
         let mut value = match ended {
-            Ended::Too => self.what_ended_writers_leave(world, players, index.min(self.ended)),
-            Ended::Not if index < self.ended => return None,
-            Ended::Not => self.remains.as_ref().map_or(&self.baseline, |it| &it.folded).clone(),
+            Ended::Included => self.what_ended_writers_leave(world, players, index.min(self.ended)),
+            Ended::Skipped if index < self.ended => return None,
+            Ended::Skipped => self.remains.as_ref().map_or(&self.baseline, |it| &it.folded).clone(),
         };
         for writer in &self.writers[self.ended.min(index)..index] {
             self.apply(world, Some(players), writer, time_of(writer.clock()), &mut value);

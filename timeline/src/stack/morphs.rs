@@ -1,4 +1,4 @@
-//! A morph weight that no track has set is the clips' to give, so a fade starts from theirs.
+//! Animation clips set any morph weight that no track has set, so a fade starts from their value.
 
 use cueline_engine::properties::Value;
 use cueline_engine::{Time, World};
@@ -31,7 +31,7 @@ impl PropertyStack {
         let Channel { property, writers, ended: count, .. } = morph;
         let weight = |world: &World, pose: Option<&Value>| property.while_unset(world, key.0, pose);
         let (past, live) = writers.split_at_mut(*count);
-        for writer in past.iter_mut().filter(|_| matches!(ended, Ended::Too)) {
+        for writer in past.iter_mut().filter(|_| matches!(ended, Ended::Included)) {
             let then = pose.map(|pose| pose.value_at_end_of(writer.owner.0, world, players));
             writer.while_unset = weight(world, then.as_ref());
         }
@@ -50,10 +50,10 @@ impl Channel {
         self.is_dirty || self.writers.iter().any(|writer| writer.while_unset.is_none())
     }
 
-    /// What a player's director made of it when that player ended. It follows from the timelines
+    /// The value that a player's director gave it as that player ended. It follows from the timelines
     /// alone, so that a scrub leaves what play does.
     fn value_at_end_of(&self, id: Id, world: &World, players: &Players) -> Value {
-        let end_of = |id: Id| players.outermost_time(id, players[id].time);
+        let end_of = |id: Id| players.end_time(id);
         let end = end_of(id);
         let is_own = |writer: &&Writer| players[writer.owner.0].root == players[id].root;
         let playing_at = |writer: &Writer| match writer.owner.0 {
@@ -66,16 +66,12 @@ impl Channel {
                 self.apply(world, None, writer, players[writer.owner.0].time, &mut value);
             }
         }
-        let mut playing: Vec<_> = self
-            .writers
-            .iter()
-            .filter(is_own)
-            .filter_map(|it| Some((it, playing_at(it)?)))
-            .collect();
+        let own = self.writers.iter().filter(is_own);
+        let mut playing: Vec<_> = own.filter_map(|it| Some((it, playing_at(it)?))).collect();
         playing.sort_by(|one, other| writer::compare_live(players, one.0, other.0));
-        playing
-            .iter()
-            .for_each(|&(writer, time)| self.apply(world, None, writer, time, &mut value));
+        for (writer, time) in playing {
+            self.apply(world, None, writer, time, &mut value);
+        }
         value
     }
 }

@@ -39,7 +39,7 @@ pub(super) struct SampleLists {
 }
 
 impl SampleLists {
-    /// `part` says which part of a transform the channel is, if any.
+    /// Gives a channel its sample slot. `part` says which part of a transform it is, if any.
     pub fn take(
         &mut self,
         (world, players): (&World, &Players),
@@ -47,11 +47,8 @@ impl SampleLists {
         channel: &Channel,
         part: Option<usize>,
     ) -> SampleSlot {
-        let Some(top) = channel
-            .live()
-            .last()
-            .filter(|_| channel.live().iter().any(|writer| !writer.claim.driver.is_constant()))
-        else {
+        let varies = channel.live().iter().any(|writer| !writer.claim.driver.is_constant());
+        let Some(top) = channel.live().last().filter(|_| varies) else {
             return SampleSlot::None;
         };
         if channel.property.is_global() {
@@ -82,7 +79,7 @@ impl SampleLists {
         SampleSlot::Batch(batch_key, batch.keys.len() as u32 - 1)
     }
 
-    /// Frees a seat. If another channel is moved into it, gives that channel and the seat.
+    /// Frees a sample slot. If another channel is moved into it, returns that channel and the slot.
     pub fn leave(&mut self, key: Key, slot: SampleSlot) -> Option<(Key, SampleSlot)> {
         let moved = match slot {
             SampleSlot::None | SampleSlot::Standing => None,

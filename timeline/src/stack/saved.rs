@@ -18,7 +18,7 @@ pub(crate) struct SavedChannel<O> {
     baseline: Value,
     remains: Option<Box<HeldValue>>,
     held: ComponentMask,
-    /// Lowest first, each with the lanes that it still has.
+    /// Lowest first, each with the components that it still has.
     writers: Vec<(O, ComponentMask)>,
 }
 
@@ -40,11 +40,7 @@ impl PropertyStack {
             baseline: channel.baseline.clone(),
             remains: channel.remains.clone(),
             held: channel.held,
-            writers: channel
-                .writers
-                .iter()
-                .map(|writer| (name(writer.owner), writer.claim.lanes))
-                .collect(),
+            writers: channel.writers.iter().map(|it| (name(it.owner), it.claim.lanes)).collect(),
         };
         let mut saved: Vec<_> = self.channels.values().map(save).collect();
         saved.sort_by(|one, other| {
@@ -53,8 +49,8 @@ impl PropertyStack {
         saved
     }
 
-    /// Fills an empty ledger from the `claims` that each owner now makes, and says whose each
-    /// writer is. It writes nothing, since the entities were saved as they stood.
+    /// Fills an empty stack from the `claims` that each owner now makes, and returns each writer's
+    /// owner and key. It writes nothing, since the entities were saved as they stood.
     pub fn restore(
         &mut self,
         world: &mut World,
@@ -64,11 +60,8 @@ impl PropertyStack {
     ) -> Vec<(Owner, Key)> {
         let mut owned = Vec::new();
         for SavedChannel { entity, property, mut baseline, mut remains, held, writers } in saved {
-            for value in remains
-                .iter_mut()
-                .flat_map(|it| [&mut it.folded, &mut it.left])
-                .chain([&mut baseline])
-            {
+            let held_values = remains.iter_mut().flat_map(|it| [&mut it.folded, &mut it.left]);
+            for value in held_values.chain([&mut baseline]) {
                 if let Value::Pose(pose) = value {
                     world.renumber_saved_pose(entity, pose);
                 }

@@ -54,7 +54,7 @@ impl PropertyStack {
         let channel = |property| self.channels.get(&(entity, property));
         let travelling = channel(position).filter(|it| it.has_root_motion());
         let (Some(pose), Some(travelling)) = (channel(self.pose), travelling) else { return false };
-        let mut writers: Vec<_> = pose.writers().iter().collect();
+        let mut writers: Vec<_> = pose.writers.iter().collect();
         writers.sort_by(|one, other| writer::compare_live(players, one, other));
         let mut chosen = Vec::new();
         let root = |writer: &Writer| players[writer.owner.0].root;
@@ -86,12 +86,12 @@ fn describe<'a>(players: &Players, writer: &'a Writer, position: &Channel) -> Po
         let is_restored = |above: &Writer| {
             above.claim.restores
                 && above.claim.lanes == ComponentMask::ALL
-                && players.lineage(own.owner.0).skip(1).any(|outer| outer == above.owner.0)
+                && players.is_within(own.owner.0, above.owner.0)
         };
         !players[own.owner.0].is_live()
-            && (own.claim.restores || position.writers()[..position.ended].iter().any(is_restored))
+            && (own.claim.restores || position.writers[..position.ended].iter().any(is_restored))
     };
-    let own = position.writers().iter().find(is_own);
+    let own = position.writers.iter().find(is_own);
     let (travels, origin) =
         (own.is_some_and(|own| !is_undone(own)), own.and_then(|it| it.claim.origin));
     PoseWriter { owner: writer.owner, driver: &writer.claim.driver, travels, origin }

@@ -1,10 +1,11 @@
-//! One claim on a channel, and which goes over which.
+//! One claim on a channel, and the order in which claims are applied.
 
 use std::any::Any;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
+use cueline_engine::properties::ComponentMask;
 
 use super::Owner;
 use crate::compile::Claim;
@@ -29,10 +30,19 @@ impl Writer {
         if let Carries::Blend(clock, _) = self.carries { clock } else { self.owner.0 }
     }
 
+    pub fn overlaps(&self, mask: ComponentMask) -> bool {
+        self.claim.lanes & mask != ComponentMask::NONE
+    }
+
     /// The curve that is its whole value, whatever lies beneath.
     pub fn curve(&self) -> Option<&Arc<Curve>> {
         self.claim.driver.curve().filter(|_| self.claim.property.is_whole())
     }
+}
+
+/// The components that any of `writers` writes.
+pub(super) fn mask_of<'a>(writers: impl IntoIterator<Item = &'a Writer>) -> ComponentMask {
+    writers.into_iter().fold(ComponentMask::NONE, |mask, writer| mask | writer.claim.lanes)
 }
 
 /// Whose root motion a writer of a position or a rotation gives.
@@ -49,7 +59,7 @@ pub(crate) enum Carries {
 /// Which of two live writers goes over the other: the director started later; within one, a child
 /// over its parent; within one timeline, by layer and then in track order.
 pub(super) fn compare_live(players: &Players, one: &Writer, other: &Writer) -> Ordering {
-    let started = |writer: &Writer| players.transports[players[writer.owner.0].root].start_order;
+    let started = |writer: &Writer| players.transport_of(writer.owner.0).start_order;
     (started(one).cmp(&started(other)))
         .then_with(|| players.compare_layers(one.owner.0, other.owner.0))
         .then_with(|| (one.claim.layer, one.owner.1).cmp(&(other.claim.layer, other.owner.1)))
@@ -60,8 +70,7 @@ pub(super) fn compare_live(players: &Players, one: &Writer, other: &Writer) -> O
 /// Within one director that follows from the timeline, so that a scrub gives what play does.
 /// Between directors, the last to end wrote last.
 pub(super) fn ended_later(players: &Players, known: &Writer, new: &Writer) -> bool {
-    let end =
-        |writer: &Writer| players.outermost_time(writer.owner.0, players[writer.owner.0].time);
+    let end = |writer: &Writer| players.end_time(writer.owner.0);
     players[known.owner.0].root == players[new.owner.0].root
         && end(known).cmp(&end(new)).then_with(|| compare_live(players, known, new)).is_gt()
 }

@@ -104,10 +104,8 @@ impl Track for AnimationTrack {
         }
         self.layering.check(model.as_deref(), !plan.fields.is_empty(), drives);
         plan.faults.iter().for_each(|fault| drives.report(fault.clone()));
-        drives
-            .add(target, &drives.world().driven_property(), self.driven.clone())
-            .always_restore()
-            .layer = Layer::Animation;
+        let driven = drives.world().driven_property();
+        drives.add(target, &driven, self.driven.clone()).always_restore().layer = Layer::Animation;
         if let Some(pose) = &plan.pose {
             drives.add(target, &drives.world().pose_property(), pose.clone()).layer =
                 Layer::Animation;

@@ -6,7 +6,7 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Time, World};
 
 use super::pairs::{Pair, Pairs};
-use crate::compile::{Edge, EdgeKind, ItemIndex, ItemKey, Passage, Role, Timeline};
+use crate::compile::{Edge, EdgeKind, ItemIndex, ItemKey, Passage, Role, Timeline, Track};
 use crate::playback::{Id, Side, Stand, Window};
 use crate::sequencer::Sequencer;
 use crate::sequencer::records::Open;
@@ -34,16 +34,14 @@ impl Sequencer {
         for (pair, clips) in pairs.all.iter().zip(&clips) {
             let (id, time) = (pair.id, self.item_time(world, pair.id).0);
             for index in self.open_spans(id) {
-                let open =
-                    self.states[id].find_open(index).ok().map(|at| &self.states[id].open[at]);
-                match (
-                    self.child_at(id, index),
-                    open.and_then(|it| Some((it, successor(world, pair, it)?))),
-                ) {
+                let state = &self.states[id];
+                let open = state.find_open(index).ok().map(|at| &state.open[at]);
+                let successor = open.and_then(|it| Some((it, successor(world, pair, it)?)));
+                match (self.child_at(id, index), successor) {
                     (Some(child), _) if clips.iter().any(|clip| clip.0 == child) => {}
                     (Some(child), _) => self.undo(world, child, Outcome::End),
                     (None, None) => self.close(world, id, index, Passage::Sought),
-                    (None, Some((open, span))) => kept.extend(open.following.as_ref().map(|it| {
+                    (None, Some((open, span))) => kept.extend(open.clock.as_ref().map(|it| {
                         let elapsed = time - pair.old.spans[index as usize].start;
                         Kept { id, span, key: it.key, old: (pair.old.clone(), index), elapsed }
                     })),
@@ -67,10 +65,9 @@ impl Sequencer {
             state.spent.iter().filter_map(|&it| matching.new_index(ItemIndex::Point(it))).collect();
         for &carried in &self.directors[self.players[id].root].clip_directors {
             let clock = self.players.transports[carried].clip_clock.as_mut();
-            clock
-                .filter(|it| it.clip.0 == id)
-                .into_iter()
-                .for_each(|it| it.clip.1 = span(it.clip.1));
+            if let Some(clock) = clock.filter(|it| it.clip.0 == id) {
+                clock.clip.1 = span(clock.clip.1);
+            }
         }
         self.bind(world, id);
     }
@@ -88,7 +85,7 @@ impl Sequencer {
         transport.short &= hold.is_some() || transport.hold.is_none() && time == own.time;
         transport.hold = hold.map(|(index, hold)| (pairs.all[index].id, hold));
         transport.recent_holds.iter_mut().for_each(|it| it.at += time - own.time);
-        // A child that is placed like any other has seen to those within it.
+        // Reconciling a child in the usual way also handles the players within it.
         let mut is_done = vec![false; pairs.all.len()];
         for (index, pair) in pairs.all.iter().enumerate() {
             match pair.clip {
@@ -116,9 +113,7 @@ impl Sequencer {
             return false;
         };
         let (outer, window) = (&self.players[parent], clip.window);
-        let is_on = self.states[parent].tracks
-            [outer.timeline.spans[clip.span as usize].track as usize]
-            .is_on;
+        let is_on = self.states[parent].is_on(outer.span(clip.span).track);
         // Where its own time still fits, it may be on a seam or at its very end, and stays there.
         let unwrapped = pair.new.duration() * clip.lap + time;
         let fits = pair.new.clamp(time) == time
@@ -132,10 +127,7 @@ impl Sequencer {
             (outer.time, outer.side, is_on && pair.is_live && outer.is_live());
         if pair.held_at.is_some() || is_live && fits {
             let player = &mut self.players[id];
-            player
-                .link
-                .iter_mut()
-                .for_each(|link| (link.lap, link.parent_time) = (clip.lap, parent_time));
+            player.set_lap(clip.lap, parent_time);
             player.relocate(time, player.side);
         } else if is_live && self.players.stand(parent, &window, true) == Stand::Within {
             self.place_child(world, id, side);
@@ -159,11 +151,10 @@ impl Sequencer {
         };
         let here = player.edges_here().1;
         let waits = |edge: &&Edge| edge.kind == EdgeKind::Hold && !was_met(edge);
+        let before_hold = &here[..here.iter().take_while(|edge| !waits(edge)).count()];
         let last = match hold {
             Some(hold) => here.iter().position(|edge| edge.item() == ItemIndex::Flow(hold)),
-            None => here[..here.iter().take_while(|edge| !waits(edge)).count()]
-                .iter()
-                .rposition(was_met),
+            None => before_hold.iter().rposition(was_met),
         };
         let Some((last, phase)) = last.map(|last| (last, here[last].phase)) else { return };
         player.cursor += last as u32 + 1;
@@ -172,19 +163,16 @@ impl Sequencer {
 
     /// Closes the spans that a player is no longer in, but for those whose ends it is about to meet.
     fn close_what_is_over(&mut self, world: &mut World, id: Id) {
-        for index in self
-            .open_spans(id)
-            .into_iter()
-            .filter(|&it| self.child_at(id, it).is_none())
-            .collect::<Vec<_>>()
-        {
+        let mut spans = self.open_spans(id);
+        spans.retain(|span| self.child_at(id, *span).is_none());
+        for index in spans {
             let player = &self.players[id];
             let span = &player.timeline.spans[index as usize];
             let is_ending = |edge: &Edge| (edge.kind, edge.index) == (EdgeKind::Close, index);
             let stays = player.covers(span, true) && !self.is_jumped_over(id, span)
                 || player.edges_here().1.iter().any(is_ending)
                 || self.runs_free(world, id, index);
-            if !(stays && self.states[id].tracks[span.track as usize].is_on) {
+            if !(stays && self.states[id].is_on(span.track)) {
                 self.close(world, id, index, Passage::Sought);
             }
         }
@@ -200,34 +188,25 @@ impl Sequencer {
             let (span, old_span) = (&new.spans[index as usize], &old.spans[old_index as usize]);
             // Music and voices go on from where they are. All else keeps level with the playhead.
             let keeps_age = span.is_free || span.is_beat;
-            let moved = if keeps_age {
-                Time::ZERO
-            } else {
-                self.item_time(world, id).0 - span.start - elapsed
+            let moved = match keeps_age {
+                true => Time::ZERO,
+                false => self.item_time(world, id).0 - span.start - elapsed,
             };
             let open = &mut self.states[id].open[at];
             let (instance, target) = (open.instance, open.instance.or(open.target));
-            let Some(following) = open.following.as_deref_mut().filter(|it| it.key == key) else {
+            let Some(clock) = open.clock.as_deref_mut().filter(|it| it.key == key) else {
                 continue;
             };
             if moved == Time::ZERO && Arc::ptr_eq(&old, &new) {
                 continue;
             }
-            following.age =
-                Anchor::new(now, following.age.time_at(now) + moved, following.age.rate());
-            let following = *following;
+            clock.age = Anchor::new(now, clock.age.time_at(now) + moved, clock.age.rate());
+            let clock = *clock;
             instance.into_iter().for_each(|instance| self.rerank(world, id, index, instance));
-            let mut context = self.track_context(world, id, target, following, Passage::Sought);
+            let mut context = self.track_context(world, id, target, clock, Passage::Sought);
             old.tracks[old_span.track as usize].kind.end(old_span.item as usize, &mut context);
             let item = (id, span.track, span.item);
-            self.call_track(
-                world,
-                item,
-                target,
-                following,
-                Passage::Sought,
-                |track, item, context| track.begin(item, context),
-            );
+            self.call_track(world, item, target, clock, Passage::Sought, Track::begin);
         }
     }
 

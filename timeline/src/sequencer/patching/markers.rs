@@ -41,7 +41,7 @@ impl Sequencer {
             !player.backward
                 && time >= first.unwrap_or_default().max(Time::ZERO)
                 && (time < player.time || time == player.time && is_met())
-                && state.tracks[track as usize].is_on
+                && state.is_on(track)
                 && !self.players.is_left_out(id, time..time)
         });
         let taken = state.open.iter().filter(|open| open.is_taken(world));
@@ -59,10 +59,8 @@ impl Sequencer {
         let successors: FxHashMap<_, _> =
             pairs.all.iter().map(|it| (Arc::as_ptr(&it.old), it.new.clone())).collect();
         let follow = |old: Item| {
-            let timeline = successors
-                .get(&Arc::as_ptr(&old.0))
-                .cloned()
-                .or_else(|| world.assets().get(&old.0.handle));
+            let successor = successors.get(&Arc::as_ptr(&old.0)).cloned();
+            let timeline = successor.or_else(|| world.assets().get(&old.0.handle));
             let new = timeline
                 .and_then(|it| Some((it.clone(), pairs.matching(&old.0, &it).new_of(old.1)?)));
             Done { old, new }
@@ -96,7 +94,7 @@ impl Sequencer {
         left.sort_by(|one, other| {
             (one.old.0.handle.path(), one.old.1).cmp(&(other.old.0.handle.path(), other.old.1))
         });
-        // One that was taken for another may be the same after all, in another file or on another track.
+        // A marker that looks new may be a delivered one that has moved to another file or track.
         owed.retain(|&(id, point)| {
             let new = (self.players[id].timeline.clone(), ItemIndex::Point(point));
             let found = left.iter().position(|done| is_same(&done.old, &new));
@@ -123,10 +121,8 @@ fn counts_once(world: &World, (timeline, item): &Item) -> bool {
     let ItemIndex::Point(index) = item else { return true };
     let point = &timeline.points[*index as usize];
     let action = point.action.and_then(|action| world.action(action));
-    point.once
-        || point
-            .lasting
-            .unwrap_or_else(|| action.is_some_and(|it| it.is_lasting(point.params(), false)))
+    let is_lasting = || action.is_some_and(|it| it.is_lasting(point.params(), false));
+    point.once || point.lasting.unwrap_or_else(is_lasting)
 }
 
 /// Whether two markers have the same id, or else say the same to the same target.
@@ -141,8 +137,8 @@ fn is_same(one: &Item, other: &Item) -> bool {
     })
 }
 
-/// The markers, in all that a director may yet play, that one which has left its own file may have
-/// become: those that the patch is known to have added, and any that has an id.
+/// The markers that one which has left its file may have become, in any timeline that the director
+/// can still play: those that the patch added, and those that have an id.
 fn new_markers(world: &World, pairs: &Pairs) -> Vec<Item> {
     let reached = |from: Vec<Arc<Timeline>>| {
         let (mut all, mut seen, mut visited) = (from, FxHashSet::default(), 0);
@@ -153,9 +149,8 @@ fn new_markers(world: &World, pairs: &Pairs) -> Vec<Item> {
                 _ => None,
             });
             let files = nested.chain(timeline.next.iter().map(|(file, _)| file));
-            all.extend(
-                files.filter(|&it| seen.insert(it.clone())).filter_map(|it| world.assets().get(it)),
-            );
+            let unseen = files.filter(|&it| seen.insert(it.clone()));
+            all.extend(unseen.filter_map(|it| world.assets().get(it)));
             visited += 1;
         }
         (all, seen)

@@ -100,21 +100,19 @@ impl Pairs {
 
     fn add(&mut self, sequencer: &Sequencer, id: Id, new: Arc<Timeline>, clip: Option<Clip>) {
         let player = &sequencer.players[id];
-        let (old, time, is_live) = (player.timeline.clone(), player.time, player.is_live());
-        let (matching, met) = (self.matching(&old, &new), player.edges_here().0.to_vec());
-        let open = sequencer.open_spans(id).to_vec();
-        self.all.push(Pair {
+        let pair = Pair {
             id,
-            old,
+            matching: self.matching(&player.timeline, &new),
+            old: player.timeline.clone(),
             new,
-            matching,
             clip,
-            is_live,
-            time,
-            met,
-            open,
+            is_live: player.is_live(),
+            time: player.time,
+            met: player.edges_here().0.to_vec(),
+            open: sequencer.open_spans(id).to_vec(),
             held_at: None,
-        });
+        };
+        self.all.push(pair);
     }
 
     /// The timeline and the clip that a child has under its parent's new timeline.
@@ -131,7 +129,7 @@ impl Pairs {
         let Role::Child(nest) = &item.role else { return None };
         let (outer, own) = (&sequencer.states[pair.id], &sequencer.states[child]);
         let target = &pair.new.tracks[item.track as usize].target;
-        if outer.cast.resolve(world, outer.entity, target).ok() != Some(own.entity) {
+        if outer.resolve(world, target).ok() != Some(own.entity) {
             return None;
         }
         let timeline = match (&nest.timeline, own.director) {
@@ -151,11 +149,13 @@ impl Pairs {
         known.or_insert_with(|| Rc::new(Matching::new(old, new))).clone()
     }
 
-    /// The outermost timeline's new time at a new time of the pair at `index`.
+    /// The pair at `index` and each one above it, with the new time that `time` maps to there.
+    pub fn outward(&self, index: usize, time: Time) -> impl Iterator<Item = (usize, Time)> {
+        std::iter::successors(Some((index, time)), |&(at, time)| self.all[at].parent_time(time))
+    }
+
+    /// Maps a new time of the pair at `index` to the outermost timeline.
     pub fn outermost_time(&self, index: usize, time: Time) -> Time {
-        let outward = std::iter::successors(Some((index, time)), |&(at, time)| {
-            self.all[at].parent_time(time)
-        });
-        outward.last().map_or(time, |(_, time)| time)
+        self.outward(index, time).last().map_or(time, |(_, time)| time)
     }
 }

@@ -35,8 +35,8 @@ impl Mark {
 }
 
 impl Sequencer {
-    /// The new time of a director that goes on waiting at `hold`, or at none; and what it was at, if
-    /// that is gone.
+    /// A director's time in its new timeline, given the `hold` that it still waits at, if any. Also
+    /// describes the item that it was in, if the patch removed that.
     pub(super) fn find_place(
         &self,
         pairs: &mut Pairs,
@@ -83,10 +83,7 @@ impl Sequencer {
         let hold = pairs.all[index].matching.new_index(ItemIndex::Flow(old))?;
         let item = &pairs.all[index].new.flow[hold as usize];
         let track = &pairs.all[index].new.tracks[item.track as usize];
-        let mut outward = std::iter::successors(Some((index, item.time)), |&(at, time)| {
-            pairs.all[at].parent_time(time)
-        });
-        let is_reached = outward.all(|(at, time)| {
+        let is_reached = pairs.outward(index, item.time).all(|(at, time)| {
             let pair = &pairs.all[at];
             let unwrapped = pair.new.duration() * pair.clip.map_or(0, |clip| clip.lap) + time;
             let window = pair.clip.map(|clip| (clip.window.first, clip.window.last));
@@ -104,11 +101,8 @@ impl Sequencer {
     /// The hold, line, nested timeline or branch that a director was in, if that is gone.
     fn lost_place(&self, pairs: &Pairs) -> Option<String> {
         let own = &pairs.all[0];
-        if let Some((id, hold)) = self.players.transports[own.id].hold {
-            return Some(format!(
-                "the hold `{}`",
-                self.players[id].timeline.flow[hold as usize].name
-            ));
+        if let Some(hold) = self.players.held_at(own.id) {
+            return Some(format!("the hold `{}`", hold.name));
         }
         let within = pairs.all.iter().filter(|pair| pair.is_live).find_map(|pair| {
             let is_lost = |span: &u32| pair.matching.new_of(ItemIndex::Span(*span)).is_none();
@@ -128,10 +122,8 @@ impl Sequencer {
                 (0..).zip(&own.old.flow).filter(|(_, it)| matches!(it.kind, FlowKind::Label));
             let behind = labels.filter(|&(index, _)| own.was_behind(ItemIndex::Flow(index), false));
             let (index, label) = behind.max_by_key(|&(index, label)| (label.time, index))?;
-            own.matching
-                .new_of(ItemIndex::Flow(index))
-                .is_none()
-                .then(|| format!("the label `{}`", label.name))
+            let is_lost = own.matching.new_of(ItemIndex::Flow(index)).is_none();
+            is_lost.then(|| format!("the label `{}`", label.name))
         })
     }
 
@@ -160,7 +152,7 @@ impl Sequencer {
                         std::iter::successors(pair.clip, |it| pairs.all[it.parent].clip);
                     mark.is_last = old > own.time
                         && clips.any(|it| pairs.outermost_time(it.parent, it.window.end) == time);
-                    // What an ended timeline never came to is not going to come.
+                    // An ended timeline will never reach the landmarks ahead of it.
                     marks.extend((pair.is_live || mark.bound.is_behind).then_some(mark));
                 }
             }
@@ -211,16 +203,13 @@ impl Sequencer {
         for &jump @ ForwardJump { from, to } in &own.new.forward_jumps {
             let item = &own.new.flow[from.1 as usize];
             let FlowKind::Jump { condition, .. } = &item.kind else { continue };
-            let old = own
-                .matching
-                .old_of(ItemIndex::Flow(from.1))
-                .filter(|&it| own.was_behind(it, false));
-            let is_taken = match old {
+            let old = own.matching.old_of(ItemIndex::Flow(from.1));
+            let is_taken = match old.filter(|&it| own.was_behind(it, false)) {
                 Some(old) => {
                     record.iter().any(|it| ItemIndex::Flow(it.jump) == old && !it.overshoots)
                 }
                 None => {
-                    self.states[root].tracks[item.track as usize].is_on
+                    self.states[root].is_on(item.track)
                         && Condition::allows(condition, world.variables())
                 }
             };

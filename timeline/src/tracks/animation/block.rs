@@ -56,6 +56,7 @@ impl Block {
             .map_err(|fault| fault.at(self.place.clone()).with_outcome("the block is left out"))?;
         let clip = &clips.clips()[index];
         let loops = written.r#loop.or(clip.looping()).unwrap_or(false);
+        let loop_start = if written.clip_out.is_some() { written.clip_in } else { Time::ZERO };
         Ok(BoundBlock {
             start: written.start,
             end: self.end(),
@@ -68,11 +69,7 @@ impl Block {
             clip_in: written.clip_in,
             clip_out: written.clip_out.unwrap_or(clip.duration()),
             speed: written.speed,
-            wraps_to: loops.then_some(if written.clip_out.is_some() {
-                written.clip_in
-            } else {
-                Time::ZERO
-            }),
+            wraps_to: loops.then_some(loop_start),
         })
     }
 }

@@ -45,27 +45,22 @@ impl FieldDriver {
                 clips.clips()[clip].keyframes().map_or(&[][..], |keyframes| keyframes.channels());
             for (index, channel) in channels.iter().enumerate() {
                 let parts = fields.entry((channel.path(), channel.property().id())).or_default();
-                let part = parts
-                    .iter()
-                    .position(|(property, _)| *property == channel.property())
-                    .unwrap_or_else(|| {
-                        parts.push((channel.property(), vec![None; clips.clips().len()]));
-                        parts.len() - 1
-                    });
+                let known = parts.iter().position(|(property, _)| *property == channel.property());
+                let part = known.unwrap_or_else(|| {
+                    parts.push((channel.property(), vec![None; clips.clips().len()]));
+                    parts.len() - 1
+                });
                 parts[part].1[clip] = Some(index);
             }
         }
         let driver = |((path, _), parts): ((&str, _), Parts<'_>)| Self {
             path: path.into(),
             property: parts[0].0.whole(),
-            lanes: parts
-                .iter()
-                .fold(ComponentMask::NONE, |lanes, (property, _)| lanes | property.lanes()),
+            lanes: parts.iter().fold(ComponentMask::NONE, |mask, part| mask | part.0.lanes()),
             switches: parts[0].0.kind() == Some(Kind::Integer)
                 && parts[0].1.iter().zip(clips.clips()).any(|(channel, clip)| {
-                    channel
-                        .zip(clip.keyframes())
-                        .is_some_and(|(at, it)| it.channels()[at].is_choice())
+                    let keyed = channel.zip(clip.keyframes());
+                    keyed.is_some_and(|(at, it)| it.channels()[at].is_choice())
                 }),
             parts: parts
                 .into_iter()
@@ -181,10 +176,8 @@ impl PoseDriver {
                         samples.clear();
                     }
                     cover += (1.0 - cover) * weight;
-                    samples.push(
-                        PoseSample::new(clip, time, (weight / cover) as f32)
-                            .in_place(self.mix.travels(share)),
-                    );
+                    let sample = PoseSample::new(clip, time, (weight / cover) as f32);
+                    samples.push(sample.in_place(self.mix.travels(share)));
                 }
                 Some(_) => {}
                 None => cover *= 1.0 - weight,

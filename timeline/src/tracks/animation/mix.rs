@@ -22,7 +22,8 @@ struct Showing {
     previous_runs_on: bool,
     /// The block that still covers its own block's end, which an `easeOut` fades to.
     then: Option<usize>,
-    /// The first showing whose leavings still count: none from before a gap that showed what lies beneath.
+    /// The first showing whose last values still count. A gap that shows what lies beneath the
+    /// track clears all earlier ones.
     since: usize,
 }
 
@@ -210,11 +211,8 @@ impl Mix {
         let time = if runs_on { time } else { time.min(block.end) };
         shares.push(share(showing.block, time, weight));
         if block.ease_out > Time::ZERO && block.end - time < block.ease_out {
-            shares.push(share(
-                showing.then,
-                time,
-                1.0 - block.ease.apply((block.end - time).fraction_of(block.ease_out)),
-            ));
+            let left = block.ease.apply((block.end - time).fraction_of(block.ease_out));
+            shares.push(share(showing.then, time, 1.0 - left));
         }
     }
 
@@ -234,12 +232,8 @@ impl Mix {
         let block = Some(&self.blocks[index]).filter(|block| block.root_motion.is_some())?;
         let mut later = self.blocks[index + 1..].iter().take_while(|it| it.start < block.end);
         let covered = later.find(|it| it.end >= block.end).filter(|_| block.end == Time::FOREVER);
-        let end = block
-            .played_out()
-            .into_iter()
-            .chain(covered.map(|it| it.start))
-            .fold(block.end, Time::min);
-        Some(block.start..end)
+        let ends = block.played_out().into_iter().chain(covered.map(|it| it.start));
+        Some(block.start..ends.fold(block.end, Time::min))
     }
 
     /// The clips that some block plays, each once.
@@ -252,12 +246,7 @@ impl Mix {
 
     /// Notes the showings that leave something behind for a block whose clip lacks it.
     pub fn leavings(&self, has: impl Fn(usize) -> bool) -> Leavings {
-        let shown = |index: usize| {
-            self.showings
-                .get(index)
-                .and_then(|showing| showing.block)
-                .map(|block| self.blocks[block].clip)
-        };
+        let shown = |index: usize| Some(self.blocks[self.showings.get(index)?.block?].clip);
         let leaves =
             |&index: &usize| shown(index).is_some_and(&has) && !shown(index + 1).is_some_and(&has);
         Leavings((0..self.showings.len().saturating_sub(1)).filter(leaves).collect())
@@ -276,10 +265,9 @@ impl Mix {
             *earlier.last().filter(|&&index| index >= self.showings[lowest.showing].since)?;
         let (block, next) = (self.showings[index].block?, &self.showings[index + 1]);
         let covered = next.from + next.fade;
-        Some((
-            block,
-            if next.previous_runs_on { covered } else { covered.min(self.blocks[block].end) },
-        ))
+        let time =
+            if next.previous_runs_on { covered } else { covered.min(self.blocks[block].end) };
+        Some((block, time))
     }
 }
 

@@ -67,7 +67,7 @@ fn blend(players: &Players, layers: &Layers, group: &[usize]) -> Vec<(Owner, Car
         return Vec::new();
     };
     // Only a live writer is sampled. The lowest is beneath the property tracks of them all.
-    let end = |owner: &Owner| players.outermost_time(owner.0, players[owner.0].time);
+    let end = |owner: &Owner| players.end_time(owner.0);
     let live = owners().find(|owner| players[owner.0].is_live());
     let carrier = live.or_else(|| owners().rev().max_by_key(end)).unwrap_or(lowest);
     let carried = owners().map(|owner| (owner, Carries::Nothing));

@@ -70,9 +70,9 @@ impl Nesting {
             let is_seam = window.loops && time.wrapped(self.duration) == Time::ZERO;
             let time = window.parent_time(time);
             times.push(time);
-            times.extend(
-                is_seam.then_some([time - Time::FLICK, time + Time::FLICK]).into_iter().flatten(),
-            );
+            if is_seam {
+                times.extend([time - Time::FLICK, time + Time::FLICK]);
+            }
         }
         times
     }

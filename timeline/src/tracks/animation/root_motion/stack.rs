@@ -288,11 +288,9 @@ impl Level {
 
     fn arrivals(&self, now: Time, origins: &[Option<Entity>]) -> Arrivals {
         match self {
-            Self::Track { index, layer, .. } => layer
-                .journey()
-                .and_then(|it| it.arrival(origins[*index], now))
-                .into_iter()
-                .collect(),
+            Self::Track { index, layer, .. } => {
+                Arrivals::from_iter(layer.journey().and_then(|it| it.arrival(origins[*index], now)))
+            }
             Self::Nested(nesting, stack) => {
                 let within = nesting.time(now).map(|time| stack.arrivals(time, origins));
                 let mut arrivals = within.unwrap_or_default();

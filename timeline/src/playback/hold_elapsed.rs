@@ -31,16 +31,16 @@ impl RecentHold {
 }
 
 impl Transport {
-    /// Notes a hold that has begun at `shown` or has been let go of, and any change of rate.
+    /// Records a hold that has begun at `shown` or has been released, and any change of rate.
     pub fn follow_holds(&mut self, now: Time, scale: f64, shown: Time) {
         let (now, rate) = (self.now(now), self.unheld_rate(scale).abs());
-        let pace = if rate == 0.0 { 0.0 } else { rate / self.speed.abs() };
+        let return_rate = if rate == 0.0 { 0.0 } else { rate / self.speed.abs() };
         let (holds, is_held) = (&mut self.recent_holds, self.hold.is_some());
         holds.retain(|hold| hold.returned(now) < 1.0);
         match holds.last_mut().filter(|last| last.released.is_none()) {
             Some(_) if is_held => {}
             Some(last) if last.run.time_at(now) == Time::ZERO => _ = holds.pop(),
-            Some(last) => last.released = Some(Anchor::new(now, Time::ZERO, pace)),
+            Some(last) => last.released = Some(Anchor::new(now, Time::ZERO, return_rate)),
             None if is_held => {
                 holds.drain(..holds.len().saturating_sub(MAX_HOLDS - 1));
                 let run = Anchor::new(now, Time::ZERO, rate);
@@ -56,7 +56,7 @@ impl Transport {
         };
         for hold in holds {
             follow(&mut hold.run, rate);
-            hold.released.iter_mut().for_each(|since| follow(since, pace));
+            hold.released.iter_mut().for_each(|since| follow(since, return_rate));
         }
     }
 

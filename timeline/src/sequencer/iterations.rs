@@ -21,13 +21,12 @@ impl Sequencer {
                 current.wraps += 1;
                 (current.wraps, MAX_NESTED_TURNS)
             }
-            _ => match (
-                self.states[id].turns.spend(tick),
-                if id == root { 0 } else { self.directors[root].nested_turns.spend(tick) },
-            ) {
-                (own, nested) if own <= MAX_TURNS => (nested, MAX_NESTED_TURNS),
-                (own, _) => (own, MAX_TURNS),
-            },
+            _ => {
+                let own = self.states[id].turns.spend(tick);
+                let nested =
+                    if id == root { 0 } else { self.directors[root].nested_turns.spend(tick) };
+                if own <= MAX_TURNS { (nested, MAX_NESTED_TURNS) } else { (own, MAX_TURNS) }
+            }
         };
         if spent == limit + 1 {
             let message = match self.mode.policy {
@@ -36,29 +35,22 @@ impl Sequencer {
                 ),
                 _ => format!("more than {limit} wraps on the way; the rest of them are left out"),
             };
-            self.journal_warning(
-                world,
-                id,
-                "turn-limit",
-                &Diagnostic::warning(message).at(self.players[id].timeline.place.clone()),
-            );
+            let fault = Diagnostic::warning(message).at(self.players[id].timeline.place.clone());
+            self.journal_warning(world, id, "turn-limit", fault);
         }
         self.counters.drops += u64::from(spent > limit);
         if spent <= limit { Ok(()) } else { Err(TooManyTurns) }
     }
 
-    /// Gives up on what is left of a move that has gone round too often.
+    /// Abandons the rest of a move that has passed the iteration limit.
     pub fn cut_short(&mut self, world: &mut World, current: Move) {
         let root = current.root;
         let (player, transport) = (&self.players[root], &self.players.transports[root]);
         let (time, backward) = (player.time, player.backward);
         let place = match current.goal {
             Goal::Instant(until) => {
-                let resume = if transport.clock == DirectorClock::Manual {
-                    until
-                } else {
-                    world.clock().step_end()
-                };
+                let is_manual = transport.clock == DirectorClock::Manual;
+                let resume = if is_manual { until } else { world.clock().step_end() };
                 let transport = &mut self.players.transports[root];
                 (transport.anchor, transport.setting_off) =
                     (Anchor::new(resume, time, transport.anchor.rate()), true);
