@@ -28,13 +28,14 @@ use std::sync::OnceLock;
 
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::{
-    Encoding, Place, Source, check_version, parse_json, read_file, write_file,
+    Encoding, Place, Source, check_version, parse_json, parse_value, read_file, write_file,
 };
 use serde_json::Value;
 
 pub use self::arranging::shifted;
-use self::edit::Edit;
+use self::difference::diff;
 pub use self::edit::escape;
+use self::edit::{Edit, Edits, unescape};
 use self::history::History;
 pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, write_time};
 pub use self::tidy::tidy;
@@ -46,7 +47,7 @@ pub use self::tidy::tidy;
 pub struct Document {
     path: PathBuf,
     text: String,
-    /// What `text` says, worked out when asked for.
+    /// `text` parsed, on first use.
     value: OnceLock<Value>,
     revision: u64,
     encoding: Encoding,
@@ -97,12 +98,9 @@ impl Document {
         &self.text
     }
 
-    /// All that it says, as plain JSON.
+    /// The whole document as plain JSON.
     pub fn value(&self) -> &Value {
-        self.value.get_or_init(|| {
-            let source = Source::new(&self.path, self.text.clone(), self.encoding);
-            parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value())).unwrap_or_default()
-        })
+        self.value.get_or_init(|| parse_value(&self.text).unwrap_or_default())
     }
 
     /// The value at `pointer`, if there is one.
@@ -110,7 +108,8 @@ impl Document {
         self.value().pointer(pointer).cloned()
     }
 
-    /// A count that grows whenever its text changes, by an undo too.
+    /// A counter that grows on every change to the text, undo included.
+    #[doc(hidden)]
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -118,22 +117,17 @@ impl Document {
     /// Replaces the value at `pointer`, or adds it as the last field of an object. The parts of it
     /// that do not change keep their text.
     pub fn set(&mut self, pointer: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
-        let mut edits = Vec::new();
-        match self.value().pointer(pointer) {
-            Some(old) => difference::note(pointer, old, &value.into(), &mut edits),
-            None => edits.push((pointer.to_owned(), Edit::Set(value.into()))),
-        }
-        self.apply(edits)
+        self.apply(match self.value().pointer(pointer) {
+            Some(old) => diff(pointer, old, &value.into()),
+            None => vec![(pointer.to_owned(), Edit::Set(value.into()))],
+        })
     }
 
     /// As [`set`](Self::set), and makes any objects that are missing on the way to `pointer`.
     pub fn put(&mut self, pointer: &str, value: impl Into<Value>) -> Result<(), Diagnostic> {
         let is_missing = |parent| self.value().pointer(parent).is_none_or(Value::is_null);
         match pointer.rsplit_once('/').filter(|&(parent, _)| is_missing(parent)) {
-            Some((parent, key)) => {
-                let field = (key.replace("~1", "/").replace("~0", "~"), value.into());
-                self.put(parent, Value::from_iter([field]))
-            }
+            Some((parent, key)) => self.put(parent, Value::from_iter([(unescape(key), value)])),
             None => self.set(pointer, value),
         }
     }
@@ -143,7 +137,7 @@ impl Document {
         self.apply(vec![(pointer.to_owned(), Edit::Insert(value.into()))])
     }
 
-    /// Adds a value to the end of the list at `pointer`, which is made if need be, and gives its place.
+    /// Adds a value to the end of the list at `pointer`, creating it if needed. Returns its index.
     pub fn push(&mut self, pointer: &str, value: impl Into<Value>) -> Result<usize, Diagnostic> {
         match self.value().pointer(pointer).filter(|list| !list.is_null()) {
             Some(list) => {
@@ -176,27 +170,23 @@ impl Document {
     }
 
     /// Makes the last two undo steps one, as for a drag that edits on every move of the pointer.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn join_last_steps(&mut self) {
         self.history.join_last(&mut self.text);
     }
 
     /// How many steps can be undone.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn undo_steps(&self) -> usize {
         self.history.undo_steps()
     }
 
-    /// Takes back the last step. False if there is none.
+    /// Undoes the last step. Returns false if there is none.
     pub fn undo(&mut self) -> bool {
         self.history.undo(&mut self.text).then(|| self.note_change()).is_some()
     }
 
-    /// Makes again the last step that was taken back. False if there is none.
+    /// Redoes the last undone step. Returns false if there is none.
     pub fn redo(&mut self) -> bool {
         self.history.redo(&mut self.text).then(|| self.note_change()).is_some()
     }
@@ -216,8 +206,6 @@ impl Document {
     }
 
     /// Lets the next save replace the file as it now is, though it has changed.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn overrule_disk(&mut self) {
         self.on_disk = read_file(&self.path).ok();
@@ -247,7 +235,7 @@ impl Document {
         Ok(())
     }
 
-    fn apply(&mut self, edits: Vec<(String, Edit)>) -> Result<(), Diagnostic> {
+    fn apply(&mut self, edits: Edits) -> Result<(), Diagnostic> {
         if edits.is_empty() {
             return Ok(());
         }

@@ -25,7 +25,6 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use cueline_engine::audio::Recorder;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{App, Diagnostic, Time};
 
@@ -68,10 +67,9 @@ impl Export {
     /// From the start to `until`, at 30 frames a second, with each hold released after a second by
     /// its first option.
     pub fn until(until: Time) -> Self {
-        let until = until.clamp(Time::ZERO, Time::LIMIT);
         Self {
             from: Time::ZERO,
-            until,
+            until: until.clamp(Time::ZERO, Time::LIMIT),
             rate: FrameRate::THIRTY,
             size: None,
             script: None,
@@ -137,22 +135,22 @@ impl Export {
         path: impl AsRef<Path>,
         mut progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        let (path, progress) = (path.as_ref(), &mut progress);
+        let (path, mut take) = (path.as_ref(), Take::new(self, app, &mut progress));
         let kind = Kind::of(path)?;
         let outcome = match kind {
             _ if self.is_still && kind != Kind::Png => {
                 Err(Diagnostic::error(format!("`{}` cannot hold one frame", path.display()))
                     .with_help("give a name that ends in `.png`"))
             }
-            Kind::Wav => self.write_wav(app, path, progress),
-            Kind::Srt | Kind::Vtt => self.write_subtitles(app, path, kind, progress),
+            Kind::Wav => take.write_wav(path),
+            Kind::Srt | Kind::Vtt => take.write_subtitles(path, kind),
             #[cfg(feature = "render")]
-            _ => self.write_pictures(app, path, kind, progress),
+            _ => take.write_pictures(path, kind),
             #[cfg(not(feature = "render"))]
             _ => Err(Diagnostic::error("pictures need the `render` feature of `cueline-timeline`")),
         };
-        // Ctrl-C reaches ffmpeg too, whose failure is then beside the point.
-        outcome.map_err(|fault| self.go_on().err().unwrap_or(fault))
+        // Ctrl-C reaches ffmpeg too, so report the interruption instead of its failure.
+        outcome.map_err(|fault| self.check_stop_flag().err().unwrap_or(fault))
     }
 
     /// The numbers of the frames that start within the stretch.
@@ -173,31 +171,7 @@ impl Export {
         Ok(first_from(self.from)..first_from(self.until))
     }
 
-    fn begin<'a>(
-        &self,
-        app: &'a mut App,
-        with_sound: bool,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<Take<'a>, Diagnostic> {
-        if app.world().clock().now() > Time::ZERO {
-            return Err(Diagnostic::error("an export needs an app that has not been stepped yet"));
-        }
-        let recorder = with_sound.then(|| Recorder::new(app.world()));
-        let show = &mut |output| progress(Progress::Output(output));
-        Ok(Take::begin(app, self.script.clone(), recorder, show))
-    }
-
-    fn note_frame(
-        &self,
-        done: u64,
-        total: u64,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        progress(Progress::Frame { done, total });
-        self.go_on()
-    }
-
-    fn go_on(&self) -> Result<(), Diagnostic> {
+    fn check_stop_flag(&self) -> Result<(), Diagnostic> {
         if self.stop.load(Ordering::Relaxed) {
             return Err(Diagnostic::error("the export was interrupted"));
         }

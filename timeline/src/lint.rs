@@ -82,6 +82,12 @@ struct Context<'a> {
     faults: Vec<Diagnostic>,
 }
 
+impl Context<'_> {
+    fn warn(&mut self, code: &'static str, message: &str, place: &Place, help: &str) {
+        self.faults.push(fault(code, message, place).with_help(help));
+    }
+}
+
 fn fault(code: &'static str, message: impl Into<String>, place: &Place) -> Diagnostic {
     Diagnostic::warning(message).with_code(code).at(place.clone())
 }
@@ -94,7 +100,7 @@ fn faults_in(world: &mut World, extent: Extent) -> Vec<Diagnostic> {
     let assets = world.assets();
     let lists_actions =
         assets.project_folder().is_some_and(|it| assets.has_file(it.join(manifest::FILE_NAME)));
-    let stage = Stage::set(world);
+    let stage = Stage::spawn_all(world);
     let mut context =
         Context { world, stage: &stage, extent, places: Places::default(), faults: Vec::new() };
     for timeline in &stage.timelines {
@@ -113,7 +119,7 @@ fn faults_in(world: &mut World, extent: Extent) -> Vec<Diagnostic> {
     writes::check(&mut context);
     translations::check(&mut context);
     let mut found = context.faults;
-    stage.strike(world);
+    stage.despawn_all(world);
     found.extend(world.particles_over_budget());
     // Those found here come first, since they have the better help where both have one fault.
     found.into_iter().chain(world.diagnostics().iter().cloned()).collect()

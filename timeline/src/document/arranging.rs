@@ -5,15 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
 
-use super::edit::Edit;
+use super::difference::diff;
+use super::edit::{Edit, Edits};
 use super::items::{read_time, start_field};
 use super::{Document, ItemAt, Timing, WrittenTrack, read_number, write_time};
 
 /// The lists within a shot whose keys are in the timeline's time.
-pub(super) const INNER_KEYS: [&str; 2] = ["/camera/keys", "/shake/keys"];
+const INNER_KEYS: [&str; 2] = ["/camera/keys", "/shake/keys"];
 
 impl Document {
-    /// Adds a track after the others, and gives its place.
+    /// Adds a track after the others, and returns its index.
     pub fn add_track(&mut self, mut track: Value) -> Result<usize, Diagnostic> {
         if !track["type"].is_string() {
             return Err(self.fault("a track is an object with a `type`"));
@@ -31,7 +32,7 @@ impl Document {
         self.remove(&self.track_pointer(track))
     }
 
-    /// Moves a track so that it comes to be at the place `to`.
+    /// Moves a track to the index `to`.
     pub fn move_track(&mut self, track: usize, to: usize) -> Result<(), Diagnostic> {
         self.track(track).and(self.track(to))?;
         let (from, before) = (self.track_pointer(track), to + usize::from(to > track));
@@ -44,8 +45,8 @@ impl Document {
         Ok(self.add_items(vec![(track, item)])?[0])
     }
 
-    /// As [`add_item`](Self::add_item), for many. They are given back in order of track and time.
-    /// An `id` that the timeline has already is given a suffix, so a copy is told from its original.
+    /// As [`add_item`](Self::add_item), for many. The result is in order of track and time.
+    /// An `id` that is already in use gets a suffix, so a copy differs from its original.
     pub fn add_items(&mut self, items: Vec<(usize, Value)>) -> Result<Vec<ItemAt>, Diagnostic> {
         let all = self.tracks().flat_map(WrittenTrack::items);
         let mut ids: BTreeSet<_> =
@@ -91,7 +92,7 @@ impl Document {
         let mut edits = Vec::new();
         for at in items.iter().copied().collect::<BTreeSet<_>>() {
             self.timing(at)?;
-            self.note_changes(at, &shifted(self.item(at)?, by), &mut edits)?;
+            edits.extend(self.diff_item(at, &shifted(self.item(at)?, by))?);
         }
         self.apply(edits)
     }
@@ -104,9 +105,7 @@ impl Document {
         start: Option<Time>,
         end: Option<Time>,
     ) -> Result<(), Diagnostic> {
-        let mut edits = Vec::new();
-        self.note_changes(at, &self.trimmed(at, start, end)?, &mut edits)?;
-        self.apply(edits)
+        self.apply(self.diff_item(at, &self.trimmed(at, start, end)?)?)
     }
 
     /// Cuts a clip, cue or span in two at `time`, and says where the second part is.
@@ -116,8 +115,7 @@ impl Document {
         // The cut is seamless only if nothing fades at it.
         drop_fields(&mut first, &["easeOut", "fadeOut", "blendOut", "transitionOut"]);
         drop_fields(&mut second, &["easeIn", "fadeIn", "blend", "transition"]);
-        let mut edits = Vec::new();
-        self.note_changes(at, &first, &mut edits)?;
+        let edits = self.diff_item(at, &first)?;
         self.group(|this| this.apply(edits).and_then(|()| this.add_item(at.track, second)))
     }
 
@@ -156,21 +154,13 @@ impl Document {
         Ok(item)
     }
 
-    /// Adds the edits that make an item into `new`.
-    pub(super) fn note_changes(
-        &self,
-        at: ItemAt,
-        new: &Value,
-        edits: &mut Vec<(String, Edit)>,
-    ) -> Result<(), Diagnostic> {
-        super::difference::note(&self.item_pointer(at)?, self.item(at)?, new, edits);
-        Ok(())
+    /// The edits that turn an item into `new`.
+    pub(super) fn diff_item(&self, at: ItemAt, new: &Value) -> Result<Edits, Diagnostic> {
+        Ok(diff(&self.item_pointer(at)?, self.item(at)?, new))
     }
 }
 
 /// A copy of an item, later by `by`.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn shifted(item: &Value, by: Time) -> Value {
     let mut item = item.clone();

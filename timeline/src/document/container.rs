@@ -27,6 +27,10 @@ impl Change {
     }
 }
 
+pub(super) fn range_of(node: &impl Ranged) -> Range<usize> {
+    node.start()..node.end()
+}
+
 pub(super) struct Container<'a> {
     text: &'a str,
     /// Between its brackets.
@@ -44,10 +48,8 @@ pub(super) struct Container<'a> {
 impl<'a> Container<'a> {
     pub fn new(text: &'a str, node: &Ast<'_>) -> Self {
         let children: Vec<_> = match node {
-            Ast::Object(object) => {
-                object.properties.iter().map(|it| it.start()..it.end()).collect()
-            }
-            Ast::Array(list) => list.elements.iter().map(|it| it.start()..it.end()).collect(),
+            Ast::Object(object) => object.properties.iter().map(range_of).collect(),
+            Ast::Array(list) => list.elements.iter().map(range_of).collect(),
             _ => Vec::new(),
         };
         let is_object = node.as_object().is_some();
@@ -127,7 +129,7 @@ impl<'a> Container<'a> {
         }
         if !appended.is_empty() {
             let (after, gap) = (comma.map_or(end, |at| at + 1), self.gap_before(last));
-            // A remark at the end of the line stays with the child that it is about.
+            // A comment at the end of the line stays with the child that it is about.
             let at = self.end_of_line(after, true).filter(|_| gap != " ").unwrap_or(after);
             let text = gap.clone() + &appended.join(&format!(",{gap}"));
             changes.push(Change::insert(at, text + if trails { "," } else { "" }));
@@ -157,7 +159,7 @@ impl<'a> Container<'a> {
         self.text[..self.children[index].start].trim_end_matches(BLANKS).ends_with('\n')
     }
 
-    /// What parts a child from the one before: a new line or a space.
+    /// The separator before a child: a new line or a space.
     fn gap_before(&self, index: usize) -> String {
         match self.opens_line(index) {
             true => Layout::at(self.text, self.children[index].start).newline,

@@ -2,27 +2,24 @@
 
 use serde_json::Value;
 
-use super::edit::{Edit, escape};
+use super::edit::{Edit, Edits, escape};
 
-pub(super) fn note(pointer: &str, old: &Value, new: &Value, edits: &mut Vec<(String, Edit)>) {
+pub(super) fn diff(pointer: &str, old: &Value, new: &Value) -> Edits {
     let inner = |key: &str| format!("{pointer}/{}", escape(key));
     match (old, new) {
-        _ if old == new => {}
+        _ if old == new => Vec::new(),
         (Value::Object(old), Value::Object(new)) => {
-            let gone = old.keys().filter(|key| !new.contains_key(*key));
-            edits.extend(gone.map(|key| (inner(key), Edit::Remove)));
-            for (key, value) in new {
-                match old.get(key) {
-                    Some(before) => note(&inner(key), before, value, edits),
-                    None => edits.push((inner(key), Edit::Set(value.clone()))),
-                }
-            }
+            let removed = old.keys().filter(|key| !new.contains_key(*key));
+            let changed = new.iter().flat_map(|(key, value)| match old.get(key) {
+                Some(before) => diff(&inner(key), before, value),
+                None => vec![(inner(key), Edit::Set(value.clone()))],
+            });
+            removed.map(|key| (inner(key), Edit::Remove)).chain(changed).collect()
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                note(&inner(&index.to_string()), old, new, edits);
-            }
+            let pairs = old.iter().zip(new).enumerate();
+            pairs.flat_map(|(at, (old, new))| diff(&inner(&at.to_string()), old, new)).collect()
         }
-        _ => edits.push((pointer.to_owned(), Edit::Set(new.clone()))),
+        _ => vec![(pointer.to_owned(), Edit::Set(new.clone()))],
     }
 }

@@ -7,7 +7,7 @@ use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
-use super::container::{Change, Container};
+use super::container::{Change, Container, range_of};
 use super::layout::Layout;
 
 pub(super) enum Edit {
@@ -18,12 +18,13 @@ pub(super) enum Edit {
     Remove,
 }
 
-/// An edit that cannot be made: its pointer, and why.
-pub(super) type Refusal = (String, String);
+/// Each edit with the pointer that it applies to.
+pub(super) type Edits = Vec<(String, Edit)>;
 
 /// `text` with all of `edits` made at once: each pointer is read against `text` as it is.
-pub(super) fn apply(text: &str, edits: Vec<(String, Edit)>) -> Result<String, Refusal> {
-    let root = parse(text).map_err(|why| (String::new(), why))?;
+/// The error is the pointer of the edit that failed, and the reason.
+pub(super) fn apply(text: &str, edits: Edits) -> Result<String, (String, String)> {
+    let root = parse_tree(text).map_err(|error| (String::new(), error.message))?;
     let mut batch = Batch { text, root: &root, containers: BTreeMap::new(), changes: Vec::new() };
     for (pointer, edit) in edits {
         batch.add(&pointer, edit).map_err(|why| (pointer, why))?;
@@ -44,15 +45,13 @@ pub(super) fn apply(text: &str, edits: Vec<(String, Edit)>) -> Result<String, Re
 }
 
 /// A field's name, as a part of a pointer.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn escape(key: &str) -> String {
     key.replace('~', "~0").replace('/', "~1")
 }
 
-pub(super) fn parse(text: &str) -> Result<Ast<'_>, String> {
-    parse_tree(text).map_err(|broken| broken.message)
+pub(super) fn unescape(key: &str) -> String {
+    key.replace("~1", "/").replace("~0", "~")
 }
 
 struct Batch<'a> {
@@ -70,7 +69,7 @@ impl<'a> Batch<'a> {
         match (edit, parent, found) {
             (Edit::Set(value), _, Some(old)) => {
                 let text = Layout::at(self.text, old.start()).write(&value);
-                self.changes.push(Change { range: old.start()..old.end(), text });
+                self.changes.push(Change { range: range_of(old), text });
             }
             (Edit::Set(value), Ast::Object(_), None) => {
                 self.container(parent).append_field(&key, &value);
@@ -89,7 +88,7 @@ impl<'a> Batch<'a> {
             (Edit::Copy(from), ..) => {
                 let (index, (holder, name)) = (slot(parent, &key)?, self.parent_of(&from)?);
                 let source = child(holder, &name).ok_or_else(|| missing(&name))?;
-                let text = self.text[source.start()..source.end()].to_owned();
+                let text = self.text[range_of(source)].to_owned();
                 self.container(parent).insert_text(index, text);
             }
             (_, Ast::Object(_) | Ast::Array(_), _) => return Err(missing(&key)),
@@ -105,7 +104,7 @@ impl<'a> Batch<'a> {
     /// What holds the value at `pointer`, and that value's key.
     fn parent_of(&self, pointer: &str) -> Result<(&'a Ast<'a>, String), String> {
         let keys = pointer.strip_prefix('/').ok_or("a pointer begins with `/`")?.split('/');
-        let mut keys: Vec<_> = keys.map(|key| key.replace("~1", "/").replace("~0", "~")).collect();
+        let mut keys: Vec<_> = keys.map(unescape).collect();
         let last = keys.pop().unwrap_or_default();
         let descend = |node, key: &String| child(node, key).ok_or_else(|| missing(key));
         Ok((keys.iter().try_fold(self.root, descend)?, last))

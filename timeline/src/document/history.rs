@@ -11,31 +11,24 @@ struct Splice {
 impl Splice {
     /// The smallest one that turns `old` into `new`.
     fn between(old: &str, new: &str) -> Self {
-        let shared = |pair: &(char, char)| pair.0 == pair.1;
-        let start =
-            old.chars().zip(new.chars()).take_while(shared).map(|(c, _)| c.len_utf8()).sum();
+        let start = common_bytes(old.chars().zip(new.chars()));
         let (old, new) = (&old[start..], &new[start..]);
-        let tail: usize = old
-            .chars()
-            .rev()
-            .zip(new.chars().rev())
-            .take_while(shared)
-            .map(|(c, _)| c.len_utf8())
-            .sum();
+        let tail = common_bytes(old.chars().rev().zip(new.chars().rev()));
         Self { start, length: old.len() - tail, text: new[..new.len() - tail].to_owned() }
     }
 
-    /// Makes the change, and gives the one that takes it back.
+    /// Makes the change, and returns its inverse.
     fn apply(self, text: &mut String) -> Self {
         let range = self.start..self.start + self.length;
-        let inverse = Self {
-            start: self.start,
-            length: self.text.len(),
-            text: text[range.clone()].to_owned(),
-        };
+        let removed = text[range.clone()].to_owned();
         text.replace_range(range, &self.text);
-        inverse
+        Self { start: self.start, length: self.text.len(), text: removed }
     }
+}
+
+/// The length in bytes of the leading pairs that match.
+fn common_bytes(pairs: impl Iterator<Item = (char, char)>) -> usize {
+    pairs.take_while(|(old, new)| old == new).map(|(old, _)| old.len_utf8()).sum()
 }
 
 /// The edits made to a text. Each is kept as the bytes that it changed, so undoing gives back exactly

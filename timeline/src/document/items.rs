@@ -32,8 +32,6 @@ impl<'a> WrittenTrack<'a> {
     }
 
     /// The field that lists its items. For a game's own kind, that is its first list of objects.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn list_name(self) -> &'a str {
         let kind = self.kind();
@@ -75,8 +73,6 @@ pub(super) fn start_field(item: &Value) -> &'static str {
 }
 
 /// A number, which may be in quotes.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn read_number(value: &Value) -> Option<f64> {
     let quoted = || value.as_str()?.trim().parse().ok();
@@ -88,8 +84,6 @@ pub(super) fn read_time(value: &Value) -> Option<Time> {
 }
 
 /// The shortest number of seconds that reads back as exactly `time`.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn write_time(time: Time) -> Value {
     let exact = time.as_seconds();
@@ -102,8 +96,6 @@ pub fn write_time(time: Time) -> Value {
 
 impl Document {
     /// The pointer of the timeline: the root, or `/timeline` in an effect.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn timeline_pointer(&self) -> &'static str {
         if self.value()["layers"].is_array() { "/timeline" } else { "" }

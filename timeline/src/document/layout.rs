@@ -5,7 +5,6 @@ use serde_json::Value;
 const STEP: &str = "  ";
 
 /// The start of a fresh line at some depth: the file's line ending, then indentation.
-#[derive(Clone)]
 pub(super) struct Layout {
     pub newline: String,
 }
@@ -13,7 +12,7 @@ pub(super) struct Layout {
 impl Layout {
     /// That of the line which holds `offset`.
     pub fn at(text: &str, offset: usize) -> Self {
-        let line = &text[line_start(text, offset)..];
+        let line = &text[text[..offset].rfind('\n').map_or(0, |at| at + 1)..];
         let indent = &line[..line.len() - line.trim_start_matches([' ', '\t']).len()];
         let is_crlf = text.find('\n').is_some_and(|at| text[..at].ends_with('\r'));
         Self { newline: format!("{}{indent}", if is_crlf { "\r\n" } else { "\n" }) }
@@ -47,8 +46,4 @@ impl Layout {
     pub fn field(&self, key: &str, value: &Value) -> String {
         format!("{}: {}", Value::from(key), self.write(value))
     }
-}
-
-fn line_start(text: &str, offset: usize) -> usize {
-    text[..offset].rfind('\n').map_or(0, |at| at + 1)
 }

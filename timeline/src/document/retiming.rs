@@ -5,8 +5,9 @@ use cueline_engine::{Diagnostic, Time};
 use serde_json::Value;
 
 use super::arranging::{change_instants, change_times, plays_at_a_speed, set_time};
-use super::edit::Edit;
-use super::{Document, ItemAt, Timing, difference, read_number, write_time};
+use super::difference::diff;
+use super::edit::{Edit, Edits};
+use super::{Document, ItemAt, Timing, read_number, write_time};
 
 /// Fields that are a length of the timeline's time, or hold one as their `duration`.
 const FADES: [&str; 8] =
@@ -36,11 +37,8 @@ impl Document {
         let mut edits = Vec::new();
         for (track, written) in self.tracks().enumerate() {
             for (index, item) in written.items().iter().enumerate() {
-                let (here, Some(Timing { start, end })) =
-                    (ItemAt { track, index }, Timing::of(item))
-                else {
-                    continue;
-                };
+                let Some(Timing { start, end }) = Timing::of(item) else { continue };
+                let here = ItemAt { track, index };
                 let is_cut = (at..cut_end).contains(&start);
                 let is_endless = end.is_none() && !item["start"].is_null();
                 if is_cut && !is_endless && end.is_none_or(|end| end <= cut_end) {
@@ -51,12 +49,12 @@ impl Document {
                     if is_cut { self.trimmed(here, Some(cut_end), None)? } else { item.clone() };
                 change_instants(&mut new, start_of);
                 set_end(&mut new, end.map(|end| end_of(end).max(start_of(start))));
-                self.note_changes(here, &new, &mut edits)?;
+                edits.extend(self.diff_item(here, &new)?);
             }
-            self.change_track(track, &mut edits, |track| {
-                change_times(track, &["start"], start_of);
-                change_times(track, &["end"], end_of);
-            });
+            let mut new = written.value().clone();
+            change_times(&mut new, &["start"], start_of);
+            change_times(&mut new, &["end"], end_of);
+            edits.extend(diff(&self.track_pointer(track), written.value(), &new));
         }
         self.apply_with_duration(edits, if at <= duration { start_of(duration) } else { duration })
     }
@@ -90,12 +88,12 @@ impl Document {
                     let speed = read_number(&item["speed"]).unwrap_or(1.0) / factor;
                     new["speed"] = ((speed * 1e9).round() / 1e9).into();
                 }
-                self.note_changes(ItemAt { track, index }, &new, &mut edits)?;
+                edits.extend(self.diff_item(ItemAt { track, index }, &new)?);
             }
-            self.change_track(track, &mut edits, |track| {
-                change_times(track, &["start", "end"], change);
-                scale_fades(track, factor);
-            });
+            let mut new = written.value().clone();
+            change_times(&mut new, &["start", "end"], change);
+            scale_fades(&mut new, factor);
+            edits.extend(diff(&self.track_pointer(track), written.value(), &new));
         }
         self.apply_with_duration(edits, duration)
     }
@@ -117,23 +115,7 @@ impl Document {
         Err(self.fault(message).with_help("give a longer duration, or raise the `frameRate`"))
     }
 
-    fn change_track(
-        &self,
-        track: usize,
-        edits: &mut Vec<(String, Edit)>,
-        change: impl FnOnce(&mut Value),
-    ) {
-        let old = &self.timeline()["tracks"][track];
-        let mut new = old.clone();
-        change(&mut new);
-        difference::note(&self.track_pointer(track), old, &new, edits);
-    }
-
-    fn apply_with_duration(
-        &mut self,
-        edits: Vec<(String, Edit)>,
-        duration: Time,
-    ) -> Result<(), Diagnostic> {
+    fn apply_with_duration(&mut self, edits: Edits, duration: Time) -> Result<(), Diagnostic> {
         let pointer = format!("{}/duration", self.timeline_pointer());
         let written = (duration != self.duration()).then(|| write_time(duration));
         self.group(|this| {

@@ -10,12 +10,12 @@ const STEP: usize = 2;
 /// Lays out a JSON file as `cueline fmt` does. Only space and trailing commas change, and nothing
 /// at all in text that is not JSON.
 pub fn tidy(text: &str) -> String {
-    if super::edit::parse(text).is_err() {
+    if cueline_engine::assets::parse_tree(text).is_err() {
         return text.to_owned();
     }
     let line_break = if text.contains("\r\n") { "\r\n" } else { "\n" };
     let mut page = Page { text: String::new(), line_break, indent: 0, column: 0 };
-    page.member_a_line(&tree::read(text), 0, Setting::File);
+    page.one_per_line(&tree::read(text), 0, Setting::File);
     page.text + line_break
 }
 
@@ -52,7 +52,7 @@ impl Page {
         (self.indent, self.column) = (indent, indent);
     }
 
-    /// Whether so many more characters fit, and a comma.
+    /// Whether `width` more characters and a comma fit on the line.
     fn has_room(&self, width: usize) -> bool {
         self.column + width < WIDTH
     }
@@ -82,7 +82,7 @@ impl Page {
         }
         match shares_lines {
             true => self.fill(group, indent + STEP, false),
-            false => self.member_a_line(group, indent + STEP, inner),
+            false => self.one_per_line(group, indent + STEP, inner),
         }
         self.start_line(indent, false);
         self.write(close);
@@ -112,7 +112,7 @@ impl Page {
         self.write(close);
     }
 
-    fn member_a_line(&mut self, group: &Group<'_>, indent: usize, setting: Setting) {
+    fn one_per_line(&mut self, group: &Group<'_>, indent: usize, setting: Setting) {
         for (index, member) in group.members.iter().enumerate() {
             self.comments(&member.above, indent);
             self.start_line(indent, member.follows_blank);

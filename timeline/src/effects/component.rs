@@ -20,7 +20,7 @@ pub struct Effect {
     pub(super) file: Handle<EffectFile>,
     /// Layer, property and value.
     pub(super) overrides: Vec<(String, String, serde_json::Value)>,
-    /// Gives off nothing. It keeps the time as any emitter does, and the layers copy that.
+    /// Emits nothing. It keeps the time as any emitter does, and the layers copy that.
     pub(crate) timekeeper: Emitter,
     /// The entity with the director and the layers, once it is spawned.
     pub(super) root: Option<Entity>,
@@ -35,7 +35,7 @@ pub struct Effect {
     pub(super) is_paused: bool,
     /// Paused or disabled.
     pub(super) is_frozen: bool,
-    /// Whether its entity goes when it is over.
+    /// Whether its entity is despawned when it ends.
     pub(super) is_passing: bool,
     /// The layers with no emitter that were switched off because it is not playing.
     pub(super) hidden: Option<Vec<Entity>>,

@@ -99,9 +99,8 @@ fn apply(
     let entity = find(world, root, layer).ok_or_else(|| no_layer(layer, &file.layer_names))?;
     let (property, value) = parse_override(world, name, value)?;
     if property.get(world, entity).is_none() {
-        return Err(Diagnostic::warning(format!(
-            "the layer `{layer}` has no `{name}` to override"
-        )));
+        let message = format!("the layer `{layer}` has no `{name}` to override");
+        return Err(Diagnostic::warning(message));
     }
     property.set(world, entity, &value);
     Ok(())

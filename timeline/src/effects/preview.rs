@@ -8,8 +8,6 @@ use super::Effects;
 
 /// Supplies a dark scene that shows an effect's file or a preset, on an entity called `Preview`, and
 /// gives the path to spawn it by. Nothing is written to disk.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn add_preview_scene(world: &mut World, effect: &Path) -> Result<PathBuf, Diagnostic> {
     world.load_effect(effect)?;

@@ -22,7 +22,7 @@ pub(super) struct Roster {
     is_settling: bool,
 }
 
-/// The effects for which `is_wanted` holds, in the order of their making.
+/// The effects for which `is_wanted` holds, in spawn order.
 fn find(world: &World, is_wanted: impl Fn(Entity, &Effect) -> bool) -> Vec<Entity> {
     let mut query = world.ecs().query::<(Entity, &Effect)>();
     let wanted = query.iter().filter(|(entity, effect)| is_wanted(*entity, effect));
@@ -31,7 +31,7 @@ fn find(world: &World, is_wanted: impl Fn(Entity, &Effect) -> bool) -> Vec<Entit
     found
 }
 
-/// Takes account of new effects, changed files, disabled owners and the clips that play effects,
+/// Handles new effects, changed files, disabled owners and the clips that play effects,
 /// at the instant of the change. Gives the news for each director.
 pub(crate) fn notice(world: &mut World) -> Vec<(Entity, News)> {
     let reloads = world.assets().reloads();

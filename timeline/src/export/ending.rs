@@ -3,16 +3,16 @@
 use std::collections::HashSet;
 
 use cueline_engine::time::FrameRate;
-use cueline_engine::{App, Diagnostic, Time, World, seconds};
+use cueline_engine::{App, Diagnostic, Time, seconds};
 
-use super::Take;
+use super::{Export, Take};
 use crate::Sequencing;
 use crate::unattended::Script;
 
-/// How long a rehearsal may last, in seconds.
-const PATIENCE: f64 = 3600.0;
+/// How long a rehearsal may last.
+const MAX_SECONDS: f64 = 3600.0;
 
-/// Steps `app` as an [`Export`](super::Export) with this `script` would, and gives the instant, on
+/// Steps `app` as an [`Export`] with this `script` would, and gives the instant, on
 /// a frame of `rate`, by which it has come to rest: each director has finished, cannot move, or has
 /// gone round once, and the sounds then playing have ended, endless ones aside. Export from a fresh
 /// app afterwards.
@@ -27,8 +27,6 @@ pub fn time_to_rest(
 }
 
 /// As [`time_to_rest`]. An export with no sound has no need to wait for it.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub fn rehearse(
     app: &mut App,
@@ -36,16 +34,19 @@ pub fn rehearse(
     rate: FrameRate,
     with_sound: bool,
 ) -> Result<Time, Diagnostic> {
-    let mut take = Take::begin(app, script, None, &mut drop);
+    let (export, mut ignore) = (Export { script, ..Export::until(Time::ZERO) }, drop);
+    let mut take = Take::new(&export, app, &mut ignore);
+    take.step_to_first_frame();
     let (mut voices, mut sounds, mut end) = (HashSet::new(), HashSet::new(), None);
     let frames = (0..).map(|frame| rate.frame_start(frame));
-    for instant in frames.take_while(|&instant| instant <= seconds(PATIENCE)) {
+    for instant in frames.take_while(|&instant| instant <= seconds(MAX_SECONDS)) {
         if end.is_none() {
-            take.advance_to(instant, &mut drop);
-            let (is_at_rest, world) = (take.is_at_rest(), &*take.world());
-            if is_at_rest {
+            take.advance_to(instant);
+            let world = take.app.world();
+            if take.trace.is_at_rest(world, &mut take.rest) {
                 // A sound that a loop has just started again belongs to the next lap.
-                let is_looping = is_any_moving(world);
+                let mut statuses = world.entities().filter_map(|it| world.director_status(it));
+                let is_looping = statuses.any(|status| status.is_moving);
                 let last = world.voices().filter(|it| {
                     let is_again = !voices.contains(&it.id) && sounds.contains(&it.playback.label);
                     with_sound && !(is_looping && is_again)
@@ -60,8 +61,4 @@ pub fn rehearse(
         }
     }
     Err(Diagnostic::error("the scene is still going after an hour"))
-}
-
-fn is_any_moving(world: &World) -> bool {
-    world.entities().filter_map(|entity| world.director_status(entity)).any(|it| it.is_moving)
 }

@@ -10,6 +10,8 @@ use std::time::Duration;
 use cueline_engine::Diagnostic;
 use cueline_engine::time::FrameRate;
 
+use super::Export;
+
 /// A container, and an encoder with its options for each stream.
 pub(super) struct Codecs {
     container: &'static str,
@@ -77,13 +79,12 @@ impl Ffmpeg {
     pub fn encode(&self, size: [u32; 2], rate: FrameRate, to: &Path) -> Result<Job, Diagnostic> {
         let (encoder, options) = self.codecs.video;
         let mut command = self.command();
-        command.args(words(RAW_INPUT));
-        command.arg(format!("{}x{}", size[0], size[1]));
+        command.args(RAW_INPUT.split(' ')).arg(format!("{}x{}", size[0], size[1]));
         // ffmpeg finds the nearest fraction, which for 29.97… is 30000/1001.
         command.args(["-framerate", &rate.fps().to_string(), "-i", "pipe:0"]);
         let tag = if self.can_filter(TAG_FILTER) { TAG_FILTER } else { "null" };
         command.arg("-vf").arg(format!("{CONVERT},{tag}"));
-        command.args(words(TAG_OPTIONS)).args(["-c:v", encoder]).args(words(options));
+        command.args(TAG_OPTIONS.split(' ')).args(["-c:v", encoder]).args(options.split(' '));
         self.start(command.stdin(Stdio::piped()), to)
     }
 
@@ -92,16 +93,17 @@ impl Ffmpeg {
         let (encoder, options) = self.codecs.sound;
         let mut command = self.command();
         command.args(["-nostdin", "-f", self.codecs.container, "-i"]).arg(url(video));
-        command.args(words("-f wav -i")).arg(url(sound));
-        command.args(words("-map 0:v -map 1:a -c:v copy -c:a")).arg(encoder).args(words(options));
+        command.args("-f wav -i".split(' ')).arg(url(sound));
+        command.args("-map 0:v -map 1:a -c:v copy".split(' '));
+        command.args(["-c:a", encoder]).args(options.split(' '));
         self.start(command.stdin(Stdio::null()), to)
     }
 
     /// Tries `filter` on one frame, since a list of filters would not show their options.
     fn can_filter(&self, filter: &str) -> bool {
         let mut command = self.command();
-        command.args(words(RAW_INPUT)).args(["2x2", "-i", "pipe:0", "-vf", filter]);
-        command.args(words("-f null -")).stdout(Stdio::null()).stderr(Stdio::null());
+        command.args(RAW_INPUT.split(' ')).args(["2x2", "-i", "pipe:0", "-vf", filter]);
+        command.args("-f null -".split(' ')).stdout(Stdio::null()).stderr(Stdio::null());
         let mut attempt = || {
             let mut frame = tempfile::tempfile()?;
             frame.write_all(&[0; 16]).and_then(|()| frame.rewind())?;
@@ -112,7 +114,7 @@ impl Ffmpeg {
 
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(words("-hide_banner -loglevel error"));
+        command.args("-hide_banner -loglevel error".split(' '));
         command
     }
 
@@ -152,11 +154,11 @@ impl Job {
         Err(self.failure(&status.map_or("it stopped reading frames".into(), |it| it.to_string())))
     }
 
-    /// Ends its input and waits for it, for as long as `go_on` allows.
-    pub fn finish(mut self, go_on: &dyn Fn() -> Result<(), Diagnostic>) -> Result<(), Diagnostic> {
+    /// Ends its input and waits for it, unless the export is stopped.
+    pub fn finish(mut self, export: &Export) -> Result<(), Diagnostic> {
         drop(self.child.stdin.take());
         loop {
-            go_on()?;
+            export.check_stop_flag()?;
             match self.child.try_wait() {
                 Ok(None) => std::thread::sleep(Duration::from_millis(10)),
                 Ok(Some(status)) if status.success() => return Ok(()),
@@ -167,10 +169,10 @@ impl Job {
     }
 
     fn failure(&mut self, how: &str) -> Diagnostic {
-        let mut said = Vec::new();
-        // Without its words there is still the status to give.
-        self.log.rewind().and_then(|()| (&self.log).take(4096).read_to_end(&mut said)).ok();
-        failure(how, &said)
+        let mut stderr = Vec::new();
+        // If the log cannot be read, the status is still reported.
+        self.log.rewind().and_then(|()| (&self.log).take(4096).read_to_end(&mut stderr)).ok();
+        failure(how, &stderr)
     }
 }
 
@@ -181,15 +183,11 @@ impl Drop for Job {
 }
 
 /// ffmpeg gives the cause first, and then what followed from it.
-fn failure(how: &str, said: &[u8]) -> Diagnostic {
-    let said = String::from_utf8_lossy(said);
-    let lines: Vec<_> = said.lines().map(str::trim).filter(|it| !it.is_empty()).take(3).collect();
+fn failure(how: &str, stderr: &[u8]) -> Diagnostic {
+    let stderr = String::from_utf8_lossy(stderr);
+    let lines: Vec<_> = stderr.lines().map(str::trim).filter(|it| !it.is_empty()).take(3).collect();
     let colon = if lines.is_empty() { "" } else { ": " };
     Diagnostic::error(format!("ffmpeg failed ({how}){colon}{}", lines.join("; ")))
-}
-
-fn words(options: &'static str) -> impl Iterator<Item = &'static str> {
-    options.split(' ')
 }
 
 /// A bare path would be taken for an option if it began with `-`, or a protocol if it held `:`.

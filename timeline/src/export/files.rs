@@ -7,13 +7,14 @@ use std::path::Path;
 use cueline_engine::assets::Draft;
 use cueline_engine::{Diagnostic, World};
 
-use super::Export;
+use super::Take;
 
-impl Export {
+impl Take<'_> {
     /// Begins a file before the run, so that a path which cannot be written fails at once.
-    pub(super) fn begin_file(&self, world: &World, path: &Path) -> Result<Draft, Diagnostic> {
-        self.script.iter().filter_map(|it| it.path()).for_each(|it| world.assets().note_input(it));
-        world.assets().check_output(path)?;
+    pub(super) fn begin_file(&self, path: &Path) -> Result<Draft, Diagnostic> {
+        let assets = self.app.world().assets();
+        self.export.script.iter().flat_map(|it| &it.path).for_each(|it| assets.note_input(it));
+        assets.check_output(path)?;
         new_draft(path)
     }
 }
@@ -68,15 +69,11 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("frame.png");
         std::fs::write(&path, "old").unwrap();
-        let outcome = write_whole(
-            cueline_engine::App::new().world(),
-            new_draft(&path).unwrap(),
-            &path,
-            |file| {
-                file.write_all(b"half")?;
-                Err(io::Error::other("the disk is full"))
-            },
-        );
+        let app = cueline_engine::App::new();
+        let outcome = write_whole(app.world(), new_draft(&path).unwrap(), &path, |file| {
+            file.write_all(b"half")?;
+            Err(io::Error::other("the disk is full"))
+        });
         assert!(outcome.unwrap_err().message().ends_with("frame.png`: the disk is full"));
         assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(folder.path().read_dir().unwrap().count(), 1);

@@ -44,9 +44,8 @@ pub(super) fn clear_older(
             1 => format!("1 older frame, `{first}`"),
             count => format!("{count} older frames, from `{first}` to `{last}`"),
         };
-        Some(
-            Diagnostic::warning(format!("`{}` {verb} {which}", folder.display())).with_outcome(why),
-        )
+        let message = format!("`{}` {verb} {which}", folder.display());
+        Some(Diagnostic::warning(message).with_outcome(why))
     };
     let removed = warn(&removed, "had", "what lay after the scene's end is removed");
     let kept = warn(&kept, "also has", "what lies outside this range is left as it is");

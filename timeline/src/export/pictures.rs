@@ -13,8 +13,7 @@ use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::files::{new_draft, write_whole};
-use super::{Export, Kind, Progress, frames};
-use crate::unattended::Output;
+use super::{Export, Kind, Progress, Take, frames};
 
 pub(super) const FRAME_SIZE: [u32; 2] = [1280, 720];
 const CELL_SIZE: [u32; 2] = [480, 270];
@@ -25,43 +24,9 @@ const GAP: u32 = 4;
 /// The most pixels that a sheet's cell may have, which keeps the sheet under half a gigabyte.
 const LARGEST_CELL: u64 = 3840 * 2160;
 
-impl Export {
-    pub(super) fn write_pictures(
-        &self,
-        app: &mut App,
-        path: &Path,
-        kind: Kind,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        if matches!(kind, Kind::Mp4 | Kind::Webm) {
-            return self.write_video(app, path, kind, progress);
-        }
-        let renderer = &mut Renderer::offscreen()?;
-        match kind {
-            Kind::Png if self.is_still => self.write_frame(app, renderer, path, progress),
-            Kind::Png => self.write_sheet(app, renderer, path, progress),
-            _ => self.write_frames(app, renderer, path, progress),
-        }
-    }
-}
-
 /// As [`write`](Export::write), with a renderer that you keep.
 impl Export {
-    fn write_frame(
-        &self,
-        app: &mut App,
-        renderer: &mut Renderer,
-        path: impl AsRef<Path>,
-        progress: impl FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        let draft = self.begin_file(app.world(), path.as_ref())?;
-        let picture = self.capture(app, renderer, progress)?;
-        save(app.world(), &picture, draft, path.as_ref())
-    }
-
     /// The picture of the stretch's last instant, which need not be on a frame.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn capture(
         &self,
@@ -69,11 +34,7 @@ impl Export {
         renderer: &mut Renderer,
         mut progress: impl FnMut(Progress),
     ) -> Result<RgbaImage, Diagnostic> {
-        let (size, mut picture) = (self.size.unwrap_or(FRAME_SIZE), RgbaImage::default());
-        let draw = |renderer: &mut Renderer, world: &mut World, _| {
-            renderer.capture(world, size).map(|drawn| picture = drawn)
-        };
-        self.shoot(app, renderer, 1, |_| self.until, &mut progress, draw).map(|()| picture)
+        Take::new(self, app, &mut progress).capture(renderer)
     }
 
     /// Writes a PNG of up to twelve frames, spread evenly from the first to the stretch's end,
@@ -85,80 +46,96 @@ impl Export {
         path: impl AsRef<Path>,
         mut progress: impl FnMut(Progress),
     ) -> Result<(), Diagnostic> {
-        let Range { start, end } = self.frames()?;
-        let [width, height] = self.size.unwrap_or(CELL_SIZE);
+        Take::new(self, app, &mut progress).write_sheet(renderer, path.as_ref())
+    }
+}
+
+impl Take<'_> {
+    pub(super) fn write_pictures(&mut self, path: &Path, kind: Kind) -> Result<(), Diagnostic> {
+        match kind {
+            Kind::Mp4 | Kind::Webm => self.write_video(path, kind),
+            Kind::Png if self.export.is_still => {
+                let (mut renderer, draft) = (Renderer::offscreen()?, self.begin_file(path)?);
+                let picture = self.capture(&mut renderer)?;
+                save(self.app.world(), &picture, draft, path)
+            }
+            Kind::Png => self.write_sheet(&mut Renderer::offscreen()?, path),
+            _ => self.write_frames(&mut Renderer::offscreen()?, path),
+        }
+    }
+
+    fn capture(&mut self, renderer: &mut Renderer) -> Result<RgbaImage, Diagnostic> {
+        let (export, mut picture) = (self.export, RgbaImage::default());
+        let draw = |renderer: &mut Renderer, world: &mut World, _| {
+            renderer.capture(world, export.size.unwrap_or(FRAME_SIZE)).map(|drawn| picture = drawn)
+        };
+        self.shoot(renderer, 1, |_| export.until, draw).map(|()| picture)
+    }
+
+    fn write_sheet(&mut self, renderer: &mut Renderer, path: &Path) -> Result<(), Diagnostic> {
+        let (export, Range { start, end }) = (self.export, self.export.frames()?);
+        let [width, height] = export.size.unwrap_or(CELL_SIZE);
         if u64::from(width) * u64::from(height) > LARGEST_CELL {
             let message = format!("frames of {width}x{height} are too large for a contact sheet");
             return Err(Diagnostic::error(message).with_help("the limit is 3840x2160 a frame"));
         }
-        let draft = self.begin_file(app.world(), path.as_ref())?;
+        let draft = self.begin_file(path)?;
         let cells = (end - start + 1).min(CELLS);
         let instant = |cell| {
             let frame = start + (end - start) * cell / (cells - 1).max(1);
-            self.rate.frame_start(frame).min(self.until)
+            export.rate.frame_start(frame).min(export.until)
         };
         let mut pictures = Vec::new();
-        self.shoot(app, renderer, cells, instant, &mut progress, |renderer, world, _| {
+        self.shoot(renderer, cells, instant, |renderer, world, _| {
             let label = label(world.clock().now());
             world.overlay_mut().text(label);
             renderer.capture(world, [width, height]).map(|picture| pictures.push(picture))
         })?;
-        save(app.world(), &tile(&pictures, [width, height]), draft, path.as_ref())
+        save(self.app.world(), &tile(&pictures, [width, height]), draft, path)
     }
 
     /// Writes each frame that starts within the stretch, its end left out, as `frame-00000.png`
     /// and so on. Frames are numbered from the world's start.
-    fn write_frames(
-        &self,
-        app: &mut App,
-        renderer: &mut Renderer,
-        folder: impl AsRef<Path>,
-        mut progress: impl FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        let Range { start, end } = self.frames()?;
-        let (folder, written) = (folder.as_ref(), start..end.max(start + 1));
+    fn write_frames(&mut self, renderer: &mut Renderer, folder: &Path) -> Result<(), Diagnostic> {
+        let (export, Range { start, end }) = (self.export, self.export.frames()?);
+        let written = start..end.max(start + 1);
         let path = |index| folder.join(frames::name(start + index));
-        self.begin_file(app.world(), &path(0))?;
+        self.begin_file(&path(0))?;
         let mut replaced =
             frames::existing(folder).into_iter().filter(|it| written.contains(&it.0));
-        replaced.try_for_each(|(_, path)| app.world().assets().check_output(path))?;
-        let (size, count) = (self.size.unwrap_or(FRAME_SIZE), written.end - start);
-        let instant = |index| self.rate.frame_start(start + index);
-        self.shoot(app, renderer, count, instant, &mut progress, |renderer, world, index| {
+        replaced.try_for_each(|(_, path)| self.app.world().assets().check_output(path))?;
+        let (size, count) = (export.size.unwrap_or(FRAME_SIZE), written.end - start);
+        let instant = |index| export.rate.frame_start(start + index);
+        self.shoot(renderer, count, instant, |renderer, world, index| {
             let (picture, path) = (renderer.capture(world, size)?, path(index));
             save(world, &picture, new_draft(&path)?, &path)
         })?;
-        let warnings = frames::clear_older(app.world(), folder, written, self.is_the_end);
-        warnings.into_iter().map(Output::Diagnostic).map(Progress::Output).for_each(progress);
+        self.warn(frames::clear_older(self.app.world(), folder, written, export.is_the_end));
         Ok(())
     }
 
     /// Steps through every frame, and stops to `draw` at `total` instants, which must rise.
     fn shoot(
-        &self,
-        app: &mut App,
+        &mut self,
         renderer: &mut Renderer,
         total: u64,
         instant: impl Fn(u64) -> Time,
-        progress: &mut dyn FnMut(Progress),
         mut draw: impl FnMut(&mut Renderer, &mut World, u64) -> Result<(), Diagnostic>,
     ) -> Result<(), Diagnostic> {
-        let mut take = self.begin(app, false, progress)?;
+        self.begin(false)?;
         let (mut frame, mut done) = (0, 0);
         while done < total {
-            let (next, wanted) = (self.rate.frame_start(frame), instant(done));
-            take.advance_to(next.min(wanted), &mut |it| progress(Progress::Output(it)));
+            let (next, wanted) = (self.export.rate.frame_start(frame), instant(done));
+            self.advance_to(next.min(wanted));
             frame += u64::from(next <= wanted);
             if next >= wanted {
-                draw(renderer, take.world(), done)?;
+                draw(renderer, self.app.world_mut(), done)?;
                 done += 1;
             }
-            for warning in renderer.take_warnings() {
-                progress(Progress::Output(Output::Diagnostic(warning)));
-            }
-            self.note_frame(done, total, progress)?;
+            self.warn(renderer.take_warnings());
+            self.end_frame(done, total)?;
         }
-        take.finish(progress);
+        self.finish();
         Ok(())
     }
 }

@@ -6,37 +6,29 @@ use std::ops::Range;
 use std::path::Path;
 
 use cueline_engine::audio::Recorder;
-use cueline_engine::{App, Diagnostic, Time};
+use cueline_engine::{Diagnostic, Time};
 
+use super::Take;
 use super::files::{cannot_write, publish};
-use super::{Export, Progress, Take};
 
 /// A WAV file counts its bytes in 32 bits.
-const MOST_SAMPLES: i64 = (u32::MAX as i64 - 64) / 4;
+const MAX_SAMPLES: i64 = (u32::MAX as i64 - 64) / 4;
 
-impl Export {
-    pub(super) fn write_wav(
-        &self,
-        app: &mut App,
-        path: &Path,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        let draft = self.begin_file(app.world(), path)?;
-        let frames = self.frames()?;
-        let mut wav = Wav::new(draft.file(), path, self.from..self.until)?;
-        let mut take = self.begin(app, true, progress)?;
+impl Take<'_> {
+    pub(super) fn write_wav(&mut self, path: &Path) -> Result<(), Diagnostic> {
+        let draft = self.begin_file(path)?;
+        let Range { start, end } = self.export.frames()?;
+        let mut wav = Wav::new(draft.file(), path, self.export.from..self.export.until)?;
+        self.begin(true)?;
         // Whole frames even at the end, so that the steps are those of any longer stretch.
-        for frame in 0..=frames.end {
-            take.advance_to(self.rate.frame_start(frame), &mut |it| progress(Progress::Output(it)));
-            wav.hear(&mut take)?;
-            self.note_frame(
-                frame.saturating_sub(frames.start),
-                frames.end - frames.start,
-                progress,
-            )?;
+        for frame in 0..=end {
+            self.advance_to(self.export.rate.frame_start(frame));
+            wav.record(self)?;
+            self.end_frame(frame.saturating_sub(start), end - start)?;
         }
         wav.finish()?;
-        publish(take.finish(progress), draft, path)
+        self.finish();
+        publish(self.app.world(), draft, path)
     }
 }
 
@@ -46,7 +38,7 @@ pub(super) struct Wav<'a> {
     /// The file to name in an error.
     path: &'a Path,
     wanted: Range<i64>,
-    heard: i64,
+    position: i64,
 }
 
 impl<'a> Wav<'a> {
@@ -54,7 +46,7 @@ impl<'a> Wav<'a> {
         let period = Time::SECOND.flicks() / i64::from(Recorder::SAMPLE_RATE);
         let nearest = |instant: Time| (instant.flicks() + period / 2) / period;
         let wanted = nearest(stretch.start)..nearest(stretch.end);
-        if wanted.end - wanted.start > MOST_SAMPLES {
+        if wanted.end - wanted.start > MAX_SAMPLES {
             let error = io::Error::other("the sound is longer than the limit of 6.2 hours");
             return Err(cannot_write(path, &error).with_help("write it in shorter stretches"));
         }
@@ -65,20 +57,20 @@ impl<'a> Wav<'a> {
             sample_format: hound::SampleFormat::Int,
         };
         let writer = hound::WavWriter::new(BufWriter::new(file), spec).map_err(failed(path))?;
-        Ok(Self { writer, path, wanted, heard: 0 })
+        Ok(Self { writer, path, wanted, position: 0 })
     }
 
     /// Takes what has been mixed since the last call, and writes what lies within the stretch.
-    pub fn hear(&mut self, take: &mut Take<'_>) -> Result<(), Diagnostic> {
-        for sample in take.take_samples() {
-            if self.wanted.contains(&self.heard) {
+    pub fn record(&mut self, take: &mut Take<'_>) -> Result<(), Diagnostic> {
+        for sample in take.recorder.iter_mut().flat_map(Recorder::take_samples) {
+            if self.wanted.contains(&self.position) {
                 for channel in sample {
                     // The cast saturates.
                     let level = (channel * 32_768.0).round() as i16;
                     self.writer.write_sample(level).map_err(failed(self.path))?;
                 }
             }
-            self.heard += 1;
+            self.position += 1;
         }
         Ok(())
     }

@@ -1,52 +1,41 @@
 //! Gathers the lines of a run, for a subtitle file.
 
 use std::io::Write;
+use std::ops::Range;
 use std::path::Path;
 
 use cueline_engine::journal::Entry;
-use cueline_engine::{App, Diagnostic, Time, World};
+use cueline_engine::{Diagnostic, Time, World};
 
 use super::cues::{self, Cue};
 use super::files::write_whole;
-use super::{Export, Kind, Progress};
+use super::{Kind, Take};
 use crate::Subtitles;
-use crate::unattended::Output;
 
-impl Export {
-    pub(super) fn write_subtitles(
-        &self,
-        app: &mut App,
-        path: &Path,
-        kind: Kind,
-        progress: &mut dyn FnMut(Progress),
-    ) -> Result<(), Diagnostic> {
-        let draft = self.begin_file(app.world(), path)?;
-        let frames = self.frames()?;
-        let mut transcript = Transcript::default();
-        let mut take = self.begin(app, false, &mut |it| progress(transcript.note(it)))?;
-        for frame in 0..=frames.end {
-            let end = self.rate.frame_start(frame);
+impl Take<'_> {
+    pub(super) fn write_subtitles(&mut self, path: &Path, kind: Kind) -> Result<(), Diagnostic> {
+        let (export, draft) = (self.export, self.begin_file(path)?);
+        let Range { start, end } = export.frames()?;
+        self.begin(false)?;
+        for frame in 0..=end {
+            let instant = export.rate.frame_start(frame);
             // A command may change the language, which the journal does not show.
-            while take.world().clock().now() < end {
-                let stop = take.next_command().map_or(end, |command| command.min(end));
-                take.advance_to(stop, &mut |it| progress(transcript.note(Progress::Output(it))));
-                transcript.match_screen(take.world());
+            while self.app.world().clock().now() < instant {
+                self.advance_to(self.trace.next_instant().map_or(instant, |it| it.min(instant)));
+                self.transcript.match_screen(self.app.world());
             }
-            self.note_frame(
-                frame.saturating_sub(frames.start),
-                frames.end - frames.start,
-                progress,
-            )?;
+            self.end_frame(frame.saturating_sub(start), end - start)?;
         }
-        let since_start = |at: Time| ms(at.clamp(self.from, self.until)) - ms(self.from);
-        let cues = transcript.lines.iter().map(|line| Cue {
+        self.finish();
+        let since_start = |at: Time| ms(at.clamp(export.from, export.until)) - ms(export.from);
+        let cues = self.transcript.lines.iter().map(|line| Cue {
             start: since_start(line.start),
             end: since_start(line.end),
             speaker: &line.speaker,
             text: &line.text,
         });
         let text = cues::print(kind, cues);
-        write_whole(take.finish(progress), draft, path, |file| file.write_all(text.as_bytes()))
+        write_whole(self.app.world(), draft, path, |file| file.write_all(text.as_bytes()))
     }
 }
 
@@ -64,7 +53,7 @@ struct Line {
 
 /// What has been on screen, and when.
 #[derive(Default)]
-struct Transcript {
+pub(super) struct Transcript {
     /// In the order they began.
     lines: Vec<Line>,
     /// Those of `lines` that have not ended.
@@ -73,16 +62,10 @@ struct Transcript {
 
 impl Transcript {
     /// The journal has the exact instants, even of a line that falls between two frames.
-    fn note(&mut self, progress: Progress) -> Progress {
-        if let Progress::Output(Output::Entry(entry)) = &progress
-            && entry.kind() == "@line"
-        {
-            self.note_line(entry);
+    pub fn note(&mut self, entry: &Entry) {
+        if entry.kind() != "@line" {
+            return;
         }
-        progress
-    }
-
-    fn note_line(&mut self, entry: &Entry) {
         let [speaker, text] = ["speaker", "text"].map(|key| entry.text(key).unwrap_or_default());
         if entry.text("phase") == Some("begin") {
             self.begin(entry.at(), speaker, text);

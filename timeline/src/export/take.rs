@@ -1,83 +1,90 @@
 //! Stepping a scene for an export.
 
 use cueline_engine::audio::Recorder;
+use cueline_engine::{App, Diagnostic, Time};
 
-use cueline_engine::{App, Time, World};
-
-use super::Progress;
+use super::subtitles::Transcript;
+use super::{Export, Progress};
 use crate::unattended::{Output, Rest, Script, Trace};
 
-/// One run of a scene with nobody at the controls, which every kind of export steps alike.
+/// One unattended run of a scene. Every kind of export steps it the same way.
 pub(super) struct Take<'a> {
-    app: &'a mut App,
-    trace: Trace,
-    rest: Rest,
-    recorder: Option<Recorder>,
+    pub export: &'a Export,
+    pub app: &'a mut App,
+    progress: &'a mut dyn FnMut(Progress),
+    pub trace: Trace,
+    pub rest: Rest,
+    pub recorder: Option<Recorder>,
+    pub transcript: Transcript,
 }
 
 impl<'a> Take<'a> {
-    /// Brings `app` to the state of its first frame.
-    pub fn begin(
+    pub fn new(
+        export: &'a Export,
         app: &'a mut App,
-        script: Option<Script>,
-        recorder: Option<Recorder>,
-        show: &mut dyn FnMut(Output),
+        progress: &'a mut dyn FnMut(Progress),
     ) -> Self {
-        app.world_mut().journal_mut().set_capacity(usize::MAX);
-        let trace = Trace::new(script.unwrap_or_else(Script::releasing_every_hold));
-        let mut take = Self { app, trace, rest: Rest::default(), recorder };
+        let trace = Trace::new(export.script.clone().unwrap_or_else(Script::releasing_every_hold));
+        let (rest, recorder, transcript) = Default::default();
+        Self { export, app, progress, trace, rest, recorder, transcript }
+    }
+
+    /// Checks that the app has not been stepped, and goes to the first frame.
+    pub fn begin(&mut self, with_sound: bool) -> Result<(), Diagnostic> {
+        if self.app.world().clock().now() > Time::ZERO {
+            return Err(Diagnostic::error("an export needs an app that has not been stepped yet"));
+        }
+        self.recorder = with_sound.then(|| Recorder::new(self.app.world()));
+        self.step_to_first_frame();
+        Ok(())
+    }
+
+    pub fn step_to_first_frame(&mut self) {
+        self.app.world_mut().journal_mut().set_capacity(usize::MAX);
         // Directors start only once time moves, so the first frame is the least step after 0.
-        take.step(Time::FLICK, show);
-        take
-    }
-
-    pub fn world(&mut self) -> &mut World {
-        self.app.world_mut()
-    }
-
-    /// The instant of the script's next command.
-    pub fn next_command(&self) -> Option<Time> {
-        self.trace.next_instant()
-    }
-
-    /// The sound since the last call, if there is a recorder.
-    pub fn take_samples(&mut self) -> Vec<[f32; 2]> {
-        self.recorder.as_mut().map(Recorder::take_samples).unwrap_or_default()
-    }
-
-    /// Ask after every step.
-    pub fn is_at_rest(&mut self) -> bool {
-        self.trace.is_at_rest(self.app.world(), &mut self.rest)
+        self.step(Time::FLICK);
     }
 
     /// Takes one step to `instant`.
-    pub fn advance_to(&mut self, instant: Time, show: &mut dyn FnMut(Output)) {
+    pub fn advance_to(&mut self, instant: Time) {
         let now = self.app.world().clock().now();
         // A command moves playheads at once, but what they drive follows only in a step.
-        if now < instant && self.step(instant - now, show) {
+        if now < instant && self.step(instant - now) {
             self.app.continue_step(Time::ZERO);
-            self.step(Time::ZERO, show);
+            self.step(Time::ZERO);
         }
     }
 
-    /// Warns of the holds that got no answer, and gives the world as the run left it.
-    pub fn finish(self, progress: &mut dyn FnMut(Progress)) -> &'a World {
-        let warnings = self.trace.loose_ends(self.app.world());
-        warnings.into_iter().map(Output::Diagnostic).map(Progress::Output).for_each(progress);
-        self.app.world()
+    pub fn warn(&mut self, warnings: impl IntoIterator<Item = Diagnostic>) {
+        for warning in warnings {
+            (self.progress)(Progress::Output(Output::Diagnostic(warning)));
+        }
     }
 
-    /// Says whether a command was given.
-    fn step(&mut self, dt: Time, show: &mut dyn FnMut(Output)) -> bool {
-        let has_given = self.trace.step_and_tell(self.app, dt, |output| {
+    /// Reports progress. Fails if the export has been stopped.
+    pub fn end_frame(&mut self, done: u64, total: u64) -> Result<(), Diagnostic> {
+        (self.progress)(Progress::Frame { done, total });
+        self.export.check_stop_flag()
+    }
+
+    /// Warns of the holds that got no answer.
+    pub fn finish(&mut self) {
+        self.warn(self.trace.loose_ends(self.app.world()));
+    }
+
+    /// Returns whether a command was given.
+    fn step(&mut self, dt: Time) -> bool {
+        let has_given = self.trace.step(self.app, dt, |output| {
             if let Output::Entry(entry) = &output {
                 self.rest.note(entry);
+                self.transcript.note(entry);
             }
-            show(output);
+            (self.progress)(Progress::Output(output));
         });
         if let Some(recorder) = &mut self.recorder {
             recorder.update(self.app.world());
-            recorder.take_diagnostics().into_iter().map(Output::Diagnostic).for_each(show);
+            let warnings = recorder.take_diagnostics();
+            self.warn(warnings);
         }
         has_given
     }

@@ -69,15 +69,13 @@ impl Lint {
 
     /// Has `tell` name the format of a file that must be imported first. Such a file gets one
     /// finding that says so, in place of a fault for each of its fields.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     #[must_use]
     pub fn with_foreign_formats(self, tell: impl Fn(&Path) -> Option<String> + 'static) -> Self {
         Self { foreign_format: Some(Box::new(tell)), ..self }
     }
 
-    /// Once `flag` is set, no further file is checked. Not part of the stable API.
+    /// Once `flag` is set, no further file is checked.
     #[doc(hidden)]
     #[must_use]
     pub fn with_stop_flag(self, flag: Arc<AtomicBool>) -> Self {
@@ -149,12 +147,9 @@ impl Lint {
         let tell = self.foreign_format.as_ref().filter(|_| !self.in_memory.contains_key(path));
         let Some(format) = tell.and_then(|tell| tell(path)) else { return Ok(()) };
         let help = format!("run `cueline import {} --out DIR`, and check `DIR`", path.display());
-        Err(Diagnostic::error(format!(
-            "this file is in a foreign format ({format}); import it first"
-        ))
-        .with_code("foreign-file")
-        .at(Place::file(path))
-        .with_help(help))
+        let message = format!("this file is in a foreign format ({format}); import it first");
+        let fault = Diagnostic::error(message).with_code("foreign-file");
+        Err(fault.at(Place::file(path)).with_help(help))
     }
 
     fn app(&self) -> App {

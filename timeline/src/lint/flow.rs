@@ -29,13 +29,11 @@ pub(super) struct Reach {
 
 impl<'a> Course<'a> {
     pub fn new(timeline: &'a Timeline) -> Self {
+        let is_muted = |item: &Flow| timeline.tracks[item.track as usize].muted;
         let counts = |(index, item): &(u32, &Flow)| match &item.kind {
             FlowKind::Label => timeline.find_label(&item.name).is_ok_and(|it| it.1 == *index),
             FlowKind::Hold(hold) if hold.awaited.is_some() => false,
-            _ => {
-                !timeline.tracks[item.track as usize].muted
-                    && timeline.clamp(item.time) == item.time
-            }
+            _ => !is_muted(item) && timeline.clamp(item.time) == item.time,
         };
         let mut items: Vec<_> = (0..).zip(&timeline.flow).filter(counts).map(|it| it.1).collect();
         items.sort_by_key(|item| item.time);
@@ -97,13 +95,9 @@ impl<'a> Course<'a> {
 
     /// Whether the jump at `at` goes back to its own instant, with nothing there to stop for.
     fn spins(&self, at: usize) -> bool {
-        self.landing(at).is_some_and(|label| {
-            label < at
-                && self.items[label].time == self.items[at].time
-                && self.items[label + 1..at]
-                    .iter()
-                    .all(|it| matches!(it.kind, FlowKind::Jump { .. }))
-        })
+        let Some(label) = self.landing(at).filter(|&label| label < at) else { return false };
+        self.items[label].time == self.items[at].time
+            && self.items[label + 1..at].iter().all(|it| matches!(it.kind, FlowKind::Jump { .. }))
     }
 }
 
@@ -121,21 +115,17 @@ pub(super) fn check(context: &mut Context<'_>, timeline: &Timeline) {
         let report = |why: &str, help: &str| {
             Some(fault(code, format!("{what} {why}"), &item.place).with_help(help))
         };
+        let is_reached = play.legs[at] || skip.legs[at];
+        latest_hold = item.hold().filter(|_| is_reached).map(|it| (item.time, it)).or(latest_hold);
         context.faults.extend(match &item.kind {
-            _ if !play.legs[at] && !skip.legs[at] => report(
+            _ if !is_reached => report(
                 "is never reached, since a jump before it is always taken",
                 "put it before that jump, or give that jump an `if`",
             ),
-            FlowKind::Hold(hold) => {
-                latest_hold = Some((item.time, hold));
-                match hold.variable.is_none() && !hold.options.is_empty() {
-                    true => report(
-                        "has options but no `variable`, so the choice is lost",
-                        "name a `variable` for the jumps after it to read",
-                    ),
-                    false => None,
-                }
-            }
+            FlowKind::Hold(hold) if hold.variable.is_none() && !hold.options.is_empty() => report(
+                "has options but no `variable`, so the choice is lost",
+                "name a `variable` for the jumps after it to read",
+            ),
             _ if course.spins(at) => report(
                 "goes back to its own instant, and so repeats for ever",
                 "move the label earlier, or put a hold between the two",
@@ -156,11 +146,11 @@ fn missed_choice(world: &World, hold: &Hold, condition: &Condition) -> Option<Di
         return None;
     };
     if read != set {
-        let is_slip =
+        let is_typo =
             world.variables().get(read).is_none() && closest(read, [set.as_str()]).is_some();
         let is_option = hold.options.iter().any(|(option, _)| option.value == *wanted);
         let fault = Diagnostic::warning(format!("the hold sets `{set}`, not `{read}`"));
-        return (is_slip && is_option).then(|| fault.with_help(format!("did you mean `{set}`?")));
+        return (is_typo && is_option).then(|| fault.with_help(format!("did you mean `{set}`?")));
     }
     let values = || hold.options.iter().map(|(option, _)| &option.value);
     if hold.options.is_empty()
@@ -171,8 +161,6 @@ fn missed_choice(world: &World, hold: &Hold, condition: &Condition) -> Option<Di
     let offered: Vec<_> = values().take(8).map(ToString::to_string).collect();
     let fault = Diagnostic::warning(format!("no option sets `{set}` to {wanted}"))
         .with_help(format!("the options give {}", offered.join(", ")));
-    Some(fault.with_suggestion(
-        wanted.as_str().unwrap_or_default(),
-        values().filter_map(|it| it.as_str()),
-    ))
+    let wanted = wanted.as_str().unwrap_or_default();
+    Some(fault.with_suggestion(wanted, values().filter_map(|it| it.as_str())))
 }

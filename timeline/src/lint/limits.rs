@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use cueline_engine::assets::Place;
 use cueline_engine::{Diagnostic, Entity, Time};
 use rustc_hash::FxHashMap;
 
@@ -37,15 +36,11 @@ fn check_players(context: &mut Context<'_>) {
             if tree.runs_at_once(context.world, playing) {
                 in_world += totals[top].min(MAX_NESTED_PLAYERS.into());
             }
+            let world_total = if in_world > before { in_world } else { 0 };
             let passed = [
                 (totals[top], MAX_NESTED_PLAYERS, "this director would play", ""),
                 (peaks[top], MAX_LIVE_NESTED_PLAYERS, "this director would play", " at once"),
-                (
-                    if in_world > before { in_world } else { 0 },
-                    MAX_NESTED_PLAYERS_IN_WORLD,
-                    "the world would have",
-                    "",
-                ),
+                (world_total, MAX_NESTED_PLAYERS_IN_WORLD, "the world would have", ""),
             ];
             let Some((_, limit, who, when)) = passed.iter().find(|it| it.0 > it.1.into()) else {
                 continue;
@@ -88,16 +83,13 @@ fn peaks(tree: &Tree, each: u64, weight: impl Fn(&Playing, &Span) -> u64) -> Vec
         peaks[index] = peak(&load);
         let Some(outer) = playing.parent.map(|parent| &mut loads[parent]) else { continue };
         for clip in &playing.clips {
-            let whole = clip.window.start..clip.window.end;
-            if clip.window.loops
-                || clip.window.speed == 0.0
-                || outer.len() + load.len() > MAX_STRETCHES
-            {
-                outer.push((whole, peaks[index].saturating_add(each)));
+            let (window, is_too_many) = (&clip.window, outer.len() + load.len() > MAX_STRETCHES);
+            if window.loops || window.speed == 0.0 || is_too_many {
+                outer.push((window.start..window.end, peaks[index].saturating_add(each)));
             } else {
-                outer.push((whole, each));
-                outer
-                    .extend(load.iter().filter_map(|it| Some((clip.show(&it.0, duration)?, it.1))));
+                let shown = load.iter().filter_map(|it| Some((clip.show(&it.0, duration)?, it.1)));
+                outer.push((window.start..window.end, each));
+                outer.extend(shown);
             }
         }
     }
@@ -127,10 +119,9 @@ fn check_prefabs(context: &mut Context<'_>) {
     let effects = own().filter(|&it| world.get::<Effect>(it).is_some()).count() as u64;
     let is_nested = stage.instances.values().any(|instance| instance.depth > 1);
     let most_entities = if is_nested { NESTED_MAX_ENTITIES } else { MAX_ENTITIES };
+    let entities = own().count() as u64;
     let mut found =
-        check_spawned(context, "entities", own().count() as u64, most_entities.into(), |it| {
-            it.entities
-        });
+        check_spawned(context, "entities", entities, most_entities.into(), |it| it.entities);
     if is_nested {
         let [instances, most_effects] =
             [NESTED_MAX_INSTANCES, NESTED_MAX_EFFECTS].map(|it| it as u64);
@@ -167,21 +158,15 @@ fn check_spawned(
             *sum = sum.saturating_add(most);
         } else if most > 0 && present.saturating_add(most) > limit {
             let message = format!("prefabs would pass the limit of {limit} {things}");
-            let fault = fault("spawn-limit", message, first_spawn(context, tree)?);
-            return Some(
-                fault.with_outcome("some are not spawned").with_help("spawn fewer at once"),
-            );
+            let first = tree.playings.iter().find_map(|playing| {
+                playing.timeline.spans.iter().find_map(|it| stage.instance_of(world, playing, it))
+            });
+            let fault =
+                fault("spawn-limit", message, &first?.1.place).with_outcome("some are not spawned");
+            return Some(fault.with_help("spawn fewer at once"));
         } else if tree.runs_at_once(world, &tree.playings[0]) {
             present += most;
         }
     }
     None
-}
-
-fn first_spawn<'a>(context: &Context<'a>, tree: &Tree) -> Option<&'a Place> {
-    let mut spans =
-        tree.playings.iter().flat_map(|it| it.timeline.spans.iter().map(move |s| (it, s)));
-    let stage = context.stage;
-    spans
-        .find_map(|(playing, span)| Some(&stage.instance_of(context.world, playing, span)?.1.place))
 }

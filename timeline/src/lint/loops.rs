@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use cueline_engine::assets::Place;
-use cueline_engine::{Diagnostic, Time};
+use cueline_engine::{Diagnostic, Time, seconds};
+use serde_json::Value;
 
 use super::flow::Course;
 use super::markers::action_of;
+use super::setup::place_of;
 use super::tree::{Playing, Tree};
 use super::{Context, fault};
 use crate::compile::Timeline;
@@ -18,12 +20,11 @@ const SHORTEST_LAP: f64 = 0.001;
 const FEW_LAPS: f64 = 1024.0;
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let stage = context.stage;
-    for tree in &stage.trees {
+    for tree in &context.stage.trees {
         // By playing: the most of its own seconds that pass in one of the world's.
         let mut rates = Vec::new();
         for playing in &tree.playings {
-            let outer = playing.parent.map_or(tree.setup.speed.abs(), |parent| rates[parent]);
+            let outer = playing.parent.map_or(tree.settings.speed.abs(), |parent| rates[parent]);
             let speeds = playing.clips.iter().map(|clip| clip.window.speed.abs());
             rates.push(outer * speeds.reduce(f64::max).unwrap_or(1.0));
             match playing.parent {
@@ -47,26 +48,25 @@ fn check_clips(context: &mut Context<'_>, playing: &Playing, parent: &Playing, r
 
 fn check_outermost(context: &mut Context<'_>, tree: &Tree, playing: &Playing, rate: f64) {
     let Context { world, places, faults, .. } = context;
-    let (setup, timeline) = (&tree.setup, &playing.timeline);
+    let (settings, timeline) = (&tree.settings, &playing.timeline);
     let duration = timeline.duration();
     let has_hold = |timeline: &Timeline| timeline.flow.iter().any(|it| it.hold().is_some());
-    let is_endless = setup.laps.is_none_or(|laps| f64::from(laps) > FEW_LAPS);
-    if setup.looping != Looping::Once && is_endless && duration > Time::ZERO && !has_hold(timeline)
-    {
-        let place = setup.place.as_ref().unwrap_or(&timeline.place);
-        faults.extend(short("this director's loop", duration, rate, place));
+    let is_endless = settings.laps.is_none_or(|laps| f64::from(laps) > FEW_LAPS);
+    let repeats = settings.looping != Looping::Once && is_endless;
+    if repeats && duration > Time::ZERO && !has_hold(timeline) {
+        let place = place_of(world, tree.director).unwrap_or_else(|| timeline.place.clone());
+        faults.extend(short("this director's loop", duration, rate, &place));
     }
     for (jump, length) in Course::new(timeline).loops() {
         faults.extend(short("this jump's loop", length, rate, &jump.place));
     }
     for marker in &timeline.points {
-        let is_own = playing.track(marker.track).is_some_and(|it| it.1 == Some(tree.director));
+        let is_own = playing.target(marker.track) == Some(tree.director);
         let to = || match &marker.params()["to"] {
-            serde_json::Value::String(to) => timeline
-                .label(to)
-                .ok()
-                .or_else(|| to.trim().parse().ok().map(cueline_engine::seconds)),
-            to => to.as_f64().map(cueline_engine::seconds),
+            Value::String(to) => {
+                timeline.label(to).ok().or_else(|| to.trim().parse().ok().map(seconds))
+            }
+            to => to.as_f64().map(seconds),
         };
         let back_to = match action_of(marker) {
             "director.restart" if is_own => Some(Time::ZERO),

@@ -1,11 +1,11 @@
-//! Actions that nobody knows, and built-in ones aimed at something that cannot obey.
+//! Unknown actions, and built-in ones whose target lacks the component that they need.
 
 use cueline_engine::actions::Action;
 use cueline_engine::animation::Animator;
 use cueline_engine::assets::Place;
 use cueline_engine::{Diagnostic, Entity, World};
 
-use super::setup::Setup;
+use super::setup::settings_of;
 use super::targets::emits;
 use super::tree::Tree;
 use super::{Context, fault};
@@ -31,7 +31,7 @@ pub(super) fn check_names(context: &mut Context<'_>) {
         Some(written) => written.hooks.clone(),
         None => {
             let mut hooks = Vec::new();
-            for playing in stage.trees.iter().flat_map(|tree| &tree.playings) {
+            for (_, playing) in stage.playings() {
                 let Some(own) = world.get::<OnSequence>(playing.entity) else { continue };
                 let names = own.actions().filter(|_| playing.own.is_some());
                 hooks.extend(names.map(|name| (name.clone(), playing.timeline.place.clone())));
@@ -53,17 +53,14 @@ fn unknown(world: &World, name: &str, place: &Place) -> Diagnostic {
 }
 
 pub(super) fn check_aims(context: &mut Context<'_>) {
-    let stage = context.stage;
-    for tree in &stage.trees {
-        for playing in &tree.playings {
-            for point in playing.timeline.points.iter().filter(|point| point.action.is_some()) {
-                let Some((_, Some(target))) = playing.track(point.track) else { continue };
-                let Some(fault) = misaimed(context.world, tree, point, target) else { continue };
-                // Even a timeline that nothing plays knows its own labels.
-                if fault.code() == Some("no-such-label") || context.is_certain(tree, target) {
-                    let place = context.places.marker(&playing.timeline, point);
-                    context.faults.push(fault.at(place));
-                }
+    for (tree, playing) in context.stage.playings() {
+        for point in playing.timeline.points.iter().filter(|point| point.action.is_some()) {
+            let Some(target) = playing.target(point.track) else { continue };
+            let Some(fault) = misaimed(context.world, tree, point, target) else { continue };
+            // Even a timeline that nothing plays knows its own labels.
+            if fault.code() == Some("no-such-label") || context.is_certain(tree, target) {
+                let place = context.places.marker(&playing.timeline, point);
+                context.faults.push(fault.at(place));
             }
         }
     }
@@ -86,14 +83,15 @@ fn misaimed(world: &World, tree: &Tree, marker: &Point, target: Entity) -> Optio
         }
         "director.play" | "director.pause" | "director.stop" | "director.restart"
         | "director.skip" | "director.release" | "director.seek" => {
-            let setup = Setup::of(world, target);
-            let own = (target == tree.director).then_some(&tree.setup);
-            let Some(setup) = own.or(setup.as_ref()) else {
+            let settings = settings_of(world, target);
+            let own = (target == tree.director).then_some(&tree.settings);
+            let Some(settings) = own.or(settings.as_ref()) else {
                 return lacks("no-director", "director", "aim the track at an entity that has one");
             };
             let label = param("to").filter(|_| action == "director.seek")?;
             // After a `next`, the label may be another timeline's.
-            let timeline = world.assets().get(&setup.timeline).filter(|it| it.next.is_empty())?;
+            let timeline =
+                world.assets().get(&settings.timeline).filter(|it| it.next.is_empty())?;
             timeline.label(label).err().filter(|_| label.trim().parse::<f64>().is_err())
         }
         _ => None,

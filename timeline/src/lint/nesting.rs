@@ -1,8 +1,8 @@
-//! Faults in how directors stand to each other and to themselves.
+//! Faults in how directors are nested, and directors that disable themselves.
 
 use std::ops::Range;
 
-use cueline_engine::{Diagnostic, Entity, Time, World};
+use cueline_engine::{Entity, Time, World};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 
@@ -13,9 +13,8 @@ use super::{Context, fault};
 use crate::compile::{FlowKind, Timeline, flag};
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let stage = context.stage;
-    context.faults.extend(stage.faults.iter().cloned());
-    for tree in &stage.trees {
+    context.faults.extend_from_slice(&context.stage.faults);
+    for tree in &context.stage.trees {
         context.faults.extend(tree.faults.iter().cloned());
         for playing in &tree.playings {
             check_self_disabling(context, tree, playing);
@@ -31,14 +30,13 @@ fn check_nested_flow(context: &mut Context<'_>, timeline: &Timeline) {
     let help = "move it to the outermost timeline";
     for item in timeline.flow.iter().filter(|it| !timeline.tracks[it.track as usize].muted) {
         if matches!(item.kind, FlowKind::Jump { .. }) {
-            let fault = fault("nested-flow", "a jump in a nested timeline is ignored", &item.place);
-            context.faults.push(fault.with_help(help));
+            let message = "a jump in a nested timeline is ignored";
+            context.warn("nested-flow", message, &item.place, help);
         }
     }
     if !timeline.next.is_empty() {
         let place = context.places.next(timeline);
-        let fault = fault("nested-flow", "`next` in a nested timeline is ignored", &place);
-        context.faults.push(fault.with_help(help));
+        context.warn("nested-flow", "`next` in a nested timeline is ignored", &place, help);
     }
 }
 
@@ -46,10 +44,7 @@ fn check_nested_flow(context: &mut Context<'_>, timeline: &Timeline) {
 fn check_self_disabling(context: &mut Context<'_>, tree: &Tree, playing: &Playing) {
     let Context { world, places, faults, .. } = context;
     let timeline = &playing.timeline;
-    let is_own = |track: u32| {
-        let target = playing.track(track).and_then(|(_, target)| target);
-        target.is_some_and(|target| world.lineage(tree.director).any(|above| above == target))
-    };
+    let is_own = |track| world.lineage(tree.director).any(|it| playing.target(track) == Some(it));
     let mut report = |what: &str, time: Time, place| {
         let (path, time) = (world.path(tree.director), time.as_seconds());
         let message = format!(
@@ -96,21 +91,19 @@ struct Use<'a> {
 impl Tree {
     /// Whether this playing runs from the scene's first instant, with nobody to start it.
     pub(super) fn runs_at_once(&self, world: &World, playing: &Playing) -> bool {
-        playing.top == 0 && self.setup.is_playing && world.is_enabled(self.director)
+        playing.top == 0 && self.settings.playing && world.is_enabled(self.director)
     }
 }
 
 fn check_diamonds(context: &mut Context<'_>) {
     let (world, stage) = (&*context.world, context.stage);
     let mut uses = IndexMap::<Entity, Vec<Use<'_>>, FxBuildHasher>::default();
-    for tree in &stage.trees {
-        for playing in tree.playings.iter().filter(|playing| playing.own.is_some()) {
-            let Some(parent) = playing.parent else { continue };
-            for clip in &playing.clips {
-                let stretches = tree.outermost(parent, clip.window.start..clip.window.end);
-                let own = stretches.into_iter().map(|stretch| Use { stretch, tree, playing, clip });
-                uses.entry(playing.entity).or_default().extend(own);
-            }
+    for (tree, playing) in stage.playings().filter(|(_, playing)| playing.own.is_some()) {
+        let Some(parent) = playing.parent else { continue };
+        for clip in &playing.clips {
+            let stretches = tree.outermost(parent, clip.window.start..clip.window.end);
+            let own = stretches.into_iter().map(|stretch| Use { stretch, tree, playing, clip });
+            uses.entry(playing.entity).or_default().extend(own);
         }
     }
     let is_at_once = |it: &Use<'_>| {
@@ -131,17 +124,14 @@ fn check_diamonds(context: &mut Context<'_>) {
         for (at, later) in uses.iter().enumerate() {
             let mut earlier = uses[..at].iter().rev().take(super::writes::MAX_RIVALS);
             if let Some(earlier) = earlier.find(|earlier| clash(earlier, later)) {
-                context.faults.push(diamond(&world.path(director), earlier, later));
+                let (path, time) = (world.path(director), later.stretch.start.as_seconds());
+                let message = format!(
+                    "two clips drive `{path}` at {time} s, in a diamond; only one of them plays it"
+                );
+                let help =
+                    format!("remove or move this clip, or the one at {}", earlier.clip.place);
+                context.faults.push(fault("diamond", message, &later.clip.place).with_help(help));
             }
         }
     }
-}
-
-fn diamond(director: &str, earlier: &Use<'_>, later: &Use<'_>) -> Diagnostic {
-    let message = format!(
-        "two clips drive `{director}` at {} s, in a diamond; only one of them plays it",
-        later.stretch.start.as_seconds()
-    );
-    let help = format!("remove or move this clip, or the one at {}", earlier.clip.place);
-    fault("diamond", message, &later.clip.place).with_help(help)
 }

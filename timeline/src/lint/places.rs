@@ -10,6 +10,7 @@ use jsonc_parser::common::Ranged;
 use rustc_hash::FxHashMap;
 
 use crate::compile::{Point, Timeline};
+use crate::document::escape;
 
 #[derive(Default)]
 pub(crate) struct Places(FxHashMap<PathBuf, Outline>);
@@ -122,9 +123,7 @@ fn pointer(root: &Ast<'_>, offset: usize) -> String {
             }
             Ast::Object(object) => {
                 let count = object.properties.partition_point(|it| it.range.start <= offset);
-                object.properties[..count].last().map(|field| {
-                    (field.name.as_str().replace('~', "~0").replace('/', "~1"), &field.value)
-                })
+                object.properties[..count].last().map(|it| (escape(it.name.as_str()), &it.value))
             }
             _ => None,
         };

@@ -26,7 +26,7 @@ impl Finding {
         code_of(&self.diagnostic)
     }
 
-    /// What is wrong, where, and the likely mend.
+    /// What is wrong, where, and the likely fix.
     pub fn diagnostic(&self) -> &Diagnostic {
         &self.diagnostic
     }
@@ -87,9 +87,8 @@ impl Report {
             let gravest = alike.iter().filter(|fault| fault.is_error() == alike[0].is_error());
             let mut seen = FxHashSet::default();
             let distinct = gravest.filter(|fault| seen.insert(fault.message())).take(MAX_ALIKE);
-            findings.extend(
-                distinct.map(|it| Finding { diagnostic: with_mend(it.clone()), pointer: None }),
-            );
+            let finding = |diagnostic| Finding { diagnostic, pointer: None };
+            findings.extend(distinct.cloned().map(with_default_help).map(finding));
         }
         for file in findings.chunk_by_mut(|a, b| path_of(&a.diagnostic) == path_of(&b.diagnostic)) {
             let places: Vec<_> = file.iter().map(|it| it.diagnostic.place().cloned()).collect();
@@ -115,8 +114,6 @@ impl Report {
 
     /// Whether a path that was given could not be checked at all: it is missing, foreign, or holds
     /// nothing of Cueline's. A finding says which.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn has_unusable_path(&self) -> bool {
         self.has_unusable_path
@@ -141,9 +138,9 @@ fn spot_of(fault: &Diagnostic) -> (Option<PathBuf>, Option<usize>) {
     (path_of(fault).map(Path::to_owned), fault.place().and_then(Place::offset))
 }
 
-/// Gives the usual mend for its kind to a fault that has no better guess.
-fn with_mend(fault: Diagnostic) -> Diagnostic {
-    let mend = match code_of(&fault) {
+/// Adds the usual help for its code to a fault that has none.
+fn with_default_help(fault: Diagnostic) -> Diagnostic {
+    let help = match code_of(&fault) {
         _ if fault.help().is_some() => return fault,
         "ambiguous-id" => "give each file an id of its own, or refer to one by its path",
         "broken-json" => "look for a missing comma, quote or bracket at or before this place",
@@ -157,5 +154,5 @@ fn with_mend(fault: Diagnostic) -> Diagnostic {
         "wrong-type" => "write a value of the kind that is expected",
         _ => "correct it, or remove it",
     };
-    fault.with_help(mend)
+    fault.with_help(help)
 }

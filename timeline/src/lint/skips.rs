@@ -7,7 +7,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::flow::Course;
 use super::markers::action_of;
-use super::tree::{Playing, Tree};
+use super::tree::{Clip, Playing, Tree};
 use super::{Context, fault};
 use crate::compile::{Direction, Point};
 
@@ -20,22 +20,20 @@ enum Fate {
 }
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let stage = context.stage;
-    stage.trees.iter().for_each(|tree| check_reach(context, tree));
+    context.stage.trees.iter().for_each(|tree| check_reach(context, tree));
     check_own_clocks(context);
 }
 
-/// Those that forward play of the timeline by itself would fire.
+/// The lasting markers that would fire if this timeline played forward by itself.
 fn lasting_markers<'a>(world: &World, tree: &Tree, playing: &'a Playing) -> Vec<&'a Point> {
     let is_lasting = |point: &&Point| {
         let Some((_, target)) = playing.track(point.track) else { return false };
         let is_own = target.is_some_and(|it| it == playing.entity || it == tree.director);
         let action = point.action.and_then(|action| world.action(action));
+        let by_default = action.is_some_and(|it| it.is_lasting(point.params(), is_own));
         point.direction != Direction::Reverse
             && playing.timeline.clamp(point.time) == point.time
-            && point
-                .lasting
-                .unwrap_or(action.is_some_and(|it| it.is_lasting(point.params(), is_own)))
+            && point.lasting.unwrap_or(by_default)
     };
     playing.timeline.points.iter().filter(is_lasting).collect()
 }
@@ -69,12 +67,9 @@ fn check_reach(context: &mut Context<'_>, tree: &Tree) {
                 "a jump always passes over it",
                 "give the jump `\"deliver\": true`, or move the marker".to_owned(),
             ),
-            (Fate::CutOff, Some(clip)) => (
+            (Fate::CutOff, Some(Clip { place, .. })) => (
                 "that part of its timeline is cut off",
-                format!(
-                    "move the marker, or lengthen the clip at {} and what holds it",
-                    clip.place
-                ),
+                format!("move the marker, or lengthen the clip at {place} and what holds it"),
             ),
             _ => continue,
         };
@@ -82,11 +77,11 @@ fn check_reach(context: &mut Context<'_>, tree: &Tree) {
         let message =
             format!("a skip cannot reach the lasting marker `{action}` at {time} s: {why}");
         let place = context.places.marker(&playing.timeline, marker);
-        context.faults.push(fault("unreachable-marker", message, &place).with_help(help));
+        context.warn("unreachable-marker", &message, &place, &help);
     }
 }
 
-/// How a timeline sets going a director that it does not drive.
+/// How a timeline starts a director that it does not drive.
 struct Start {
     verb: &'static str,
     /// The outermost director that does it.
@@ -96,13 +91,9 @@ struct Start {
 
 /// A skip moves only the playheads that it drives, so it leaves such a director's markers ahead.
 fn check_own_clocks(context: &mut Context<'_>) {
-    let stage = context.stage;
     // One that a clip has spawned is carried along by a skip.
-    let is_free = |tree: &&Tree| {
-        let mut above = context.world.lineage(tree.director);
-        !tree.is_bare && above.all(|it| !stage.instances.contains_key(&it))
-    };
-    let at_stake = stage.trees.iter().filter(is_free).filter_map(|tree| {
+    let is_free = |it: &&Tree| !it.is_bare && !context.stage.is_spawned(context.world, it.director);
+    let at_stake = context.stage.trees.iter().filter(is_free).filter_map(|tree| {
         let first =
             |playing| Some((playing, *lasting_markers(context.world, tree, playing).first()?));
         Some((tree, tree.playings.iter().find_map(first)?))
@@ -113,7 +104,7 @@ fn check_own_clocks(context: &mut Context<'_>) {
     }
     let [played, enabled] = starts(context);
     for (tree, (playing, marker)) in at_stake {
-        let above = context.world.lineage(tree.director).filter(|_| tree.setup.is_playing);
+        let above = context.world.lineage(tree.director).filter(|_| tree.settings.playing);
         let starts =
             played.get(&tree.director).into_iter().chain(above.filter_map(|it| enabled.get(&it)));
         for start in starts.flatten().filter(|start| start.by != tree.director) {
@@ -130,31 +121,27 @@ fn check_own_clocks(context: &mut Context<'_>) {
     }
 }
 
-/// By entity: what plays its director, and what brings it to life with all below it.
+/// By entity: what plays its director, and what enables it and its descendants.
 fn starts(context: &mut Context<'_>) -> [FxHashMap<Entity, Vec<Start>>; 2] {
-    let (stage, [mut played, mut enabled]) =
-        (context.stage, <[FxHashMap<_, Vec<_>>; 2]>::default());
-    for tree in &stage.trees {
-        let by = tree.director;
-        for playing in tree.playings.iter().filter(|it| tree.playings[it.top].timeline.skippable) {
-            let timeline = &*playing.timeline;
-            for index in 0..timeline.tracks.len() as u32 {
-                let Some((track, Some(target))) = playing.track(index) else { continue };
-                if &*track.type_name == "activation" {
-                    let start = Start { verb: "enabled", by, place: track.place.clone() };
-                    enabled.entry(target).or_default().push(start);
-                }
+    let [mut played, mut enabled] = <[FxHashMap<_, Vec<_>>; 2]>::default();
+    let is_skippable = |(tree, it): &(&Tree, &Playing)| tree.playings[it.top].timeline.skippable;
+    for (tree, playing) in context.stage.playings().filter(is_skippable) {
+        let (by, timeline) = (tree.director, &*playing.timeline);
+        for (index, track) in (0..).zip(&timeline.tracks) {
+            if let ("activation", Some(target)) = (&*track.type_name, playing.target(index)) {
+                let start = Start { verb: "enabled", by, place: track.place.clone() };
+                enabled.entry(target).or_default().push(start);
             }
-            for marker in &timeline.points {
-                let Some((_, Some(target))) = playing.track(marker.track) else { continue };
-                let (starts, verb) = match action_of(marker) {
-                    "director.play" | "director.restart" => (&mut played, "played"),
-                    "setActive" if marker.params()["value"] == true => (&mut enabled, "enabled"),
-                    _ => continue,
-                };
-                let place = context.places.marker(timeline, marker);
-                starts.entry(target).or_default().push(Start { verb, by, place });
-            }
+        }
+        for marker in &timeline.points {
+            let Some(target) = playing.target(marker.track) else { continue };
+            let (starts, verb) = match action_of(marker) {
+                "director.play" | "director.restart" => (&mut played, "played"),
+                "setActive" if marker.params()["value"] == true => (&mut enabled, "enabled"),
+                _ => continue,
+            };
+            let place = context.places.marker(timeline, marker);
+            starts.entry(target).or_default().push(Start { verb, by, place });
         }
     }
     [played, enabled]

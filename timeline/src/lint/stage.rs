@@ -10,12 +10,11 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::fault;
-use super::setup::Setup;
+use super::setup::settings_of;
 use super::tree::{Playing, Tree};
-use crate::binding::Bindings;
+use crate::Director;
 use crate::compile::{Role, Span, Timeline};
 use crate::effects::Effect;
-use crate::playback::Looping;
 use crate::sequencer::MAX_DEPTH;
 
 /// Prefabs that spawn prefabs can double at each level.
@@ -49,12 +48,11 @@ pub(super) struct Instance {
 }
 
 impl Stage {
-    pub fn set(world: &mut World) -> Self {
+    pub fn spawn_all(world: &mut World) -> Self {
         let mut stage = Self { timelines: world.assets().all().collect(), ..Self::default() };
         stage.timelines.sort_by(|one, other| one.handle.path().cmp(other.handle.path()));
         stage.fill(world);
-        let playings = stage.trees.iter().flat_map(|tree| &tree.playings);
-        let played: FxHashSet<_> = playings.map(|it| Arc::as_ptr(&it.timeline)).collect();
+        let played: FxHashSet<_> = stage.playings().map(|it| Arc::as_ptr(&it.1.timeline)).collect();
         for timeline in stage.timelines.iter().filter(|it| !played.contains(&Arc::as_ptr(*it))) {
             let entity = world.spawn(&format!("({})", timeline.name()), None, ());
             stage.bare.push((entity, timeline.handle.clone()));
@@ -66,12 +64,17 @@ impl Stage {
     }
 
     /// Despawns all that was added.
-    pub fn strike(self, world: &mut World) {
+    pub fn despawn_all(self, world: &mut World) {
         for entity in self.instances.into_keys().chain(self.bare.into_iter().map(|it| it.0)) {
             if world.ecs().contains(entity) {
                 world.despawn(entity);
             }
         }
+    }
+
+    /// Every playing, with its tree.
+    pub fn playings(&self) -> impl Iterator<Item = (&Tree, &Playing)> {
+        self.trees.iter().flat_map(|tree| tree.playings.iter().map(move |it| (tree, it)))
     }
 
     /// Whether `entity` is a part of something that a timeline spawns.
@@ -92,7 +95,7 @@ impl Stage {
         span: &Span,
     ) -> Option<(Entity, &Instance)> {
         let Role::Spawn(spawn) = &span.role else { return None };
-        let (parent, handle) = (playing.track(span.track)?.1?, spawn.prefab.clone()?);
+        let (parent, handle) = (playing.target(span.track)?, spawn.prefab.clone()?);
         let name =
             spawn.name.clone().or_else(|| Some(world.assets().get(&handle)?.name().into()))?;
         let entity = *self.spawned.get(&(parent, name, handle))?;
@@ -106,7 +109,7 @@ impl Stage {
             let trees = self.grow(world);
             let before = self.instances.len();
             if round <= MAX_DEPTH {
-                trees.iter().for_each(|tree| self.spawn(world, tree));
+                trees.iter().flat_map(|tree| &tree.playings).for_each(|it| self.spawn(world, it));
             }
             if self.instances.len() == before {
                 self.trees = outermost(trees);
@@ -117,72 +120,53 @@ impl Stage {
 
     fn grow(&self, world: &mut World) -> Vec<Tree> {
         let mut directors: Vec<_> =
-            world.entities().filter_map(|it| Some((it, Setup::of(world, it)?, false))).collect();
+            world.entities().filter_map(|it| Some((it, settings_of(world, it)?, false))).collect();
         directors.extend(self.bare.iter().map(|(entity, timeline)| {
-            let (timeline, bindings) = (timeline.clone(), Bindings::default());
-            let setup = Setup {
-                timeline,
-                bindings,
-                is_playing: false,
-                speed: 1.0,
-                looping: Looping::Once,
-                laps: None,
-                refuses_conflicts: false,
-                place: None,
-            };
-            (*entity, setup, true)
+            (*entity, Director::new(timeline.clone()).paused().settings, true)
         }));
-        let grow = |(entity, setup, is_bare)| Tree::grow(world, entity, setup, is_bare);
+        let grow = |(entity, settings, is_bare)| Tree::grow(world, entity, settings, is_bare);
         directors.into_iter().filter_map(grow).collect()
     }
 
-    fn spawn(&mut self, world: &mut World, tree: &Tree) {
-        for playing in &tree.playings {
-            let timeline = &playing.timeline;
-            for span in timeline.distinct_spans.iter().map(|&it| &timeline.spans[it as usize]) {
-                let (Role::Spawn(spawn), Some((track, Some(parent)))) =
-                    (&span.role, playing.track(span.track))
-                else {
-                    continue;
-                };
-                let Some(handle) = &spawn.prefab else { continue };
-                let Some(prefab) = world.assets().get(handle) else { continue };
-                let name = spawn.name.clone().unwrap_or_else(|| prefab.name().into());
-                let is_alike = |it| self.instances.get(&it).is_some_and(|it| it.prefab == *handle);
-                let around = self.instance_around(world, playing.entity);
-                let depth = 1 + around.map_or(0, |(_, instance)| instance.depth);
-                let key = (parent, name.clone(), handle.clone());
-                if world.lineage(playing.entity).any(is_alike) {
-                    // An `if` may be what ends the recursion.
-                    if track.condition.is_none() && playing.conditions.is_empty() {
-                        let message = format!("the prefab `{name}` spawns itself, in a cycle");
-                        let fault = fault("cycle", message, &spawn.place);
-                        self.faults
-                            .push(fault.with_help("remove the clip, or give its track an `if`"));
-                    }
-                } else if depth > MAX_DEPTH {
-                    let message =
-                        format!("prefabs are nested deeper than the limit of {MAX_DEPTH}");
-                    let fault = fault("spawn-limit", message, &spawn.place);
-                    let help = "spawn some of them side by side, from one timeline";
-                    self.faults.push(fault.with_outcome("nothing is spawned").with_help(help));
-                } else if world.ecs().len() > MAX_ENTITIES {
-                    let message = format!("prefabs bring the scene past {MAX_ENTITIES} entities");
-                    let fault = fault("too-many", message, &spawn.place);
-                    self.faults.push(fault.with_outcome("what this one holds is not checked"));
-                } else if let Entry::Vacant(vacancy) = self.spawned.entry(key) {
-                    let entity = prefab.spawn(world, &name, Some(parent));
-                    let is_effect = |&it: &Entity| world.get::<Effect>(it).is_some();
-                    let instance = Instance {
-                        prefab: handle.clone(),
-                        place: spawn.place.clone(),
-                        depth,
-                        entities: world.subtree(entity).count() as u64,
-                        effects: world.subtree(entity).filter(is_effect).count() as u64,
-                    };
-                    vacancy.insert(entity);
-                    self.instances.insert(entity, instance);
+    fn spawn(&mut self, world: &mut World, playing: &Playing) {
+        for span in playing.distinct_spans() {
+            let Role::Spawn(spawn) = &span.role else { continue };
+            let Some((track, Some(parent))) = playing.track(span.track) else { continue };
+            let Some(handle) = &spawn.prefab else { continue };
+            let Some(prefab) = world.assets().get(handle) else { continue };
+            let name = spawn.name.clone().unwrap_or_else(|| prefab.name().into());
+            let is_alike = |it| self.instances.get(&it).is_some_and(|it| it.prefab == *handle);
+            let around = self.instance_around(world, playing.entity);
+            let depth = 1 + around.map_or(0, |(_, instance)| instance.depth);
+            let key = (parent, name.clone(), handle.clone());
+            if world.lineage(playing.entity).any(is_alike) {
+                // An `if` may be what ends the recursion.
+                if track.condition.is_none() && playing.conditions.is_empty() {
+                    let message = format!("the prefab `{name}` spawns itself, in a cycle");
+                    let fault = fault("cycle", message, &spawn.place);
+                    self.faults.push(fault.with_help("remove the clip, or give its track an `if`"));
                 }
+            } else if depth > MAX_DEPTH {
+                let message = format!("prefabs are nested deeper than the limit of {MAX_DEPTH}");
+                let fault = fault("spawn-limit", message, &spawn.place);
+                let help = "spawn some of them side by side, from one timeline";
+                self.faults.push(fault.with_outcome("nothing is spawned").with_help(help));
+            } else if world.ecs().len() > MAX_ENTITIES {
+                let message = format!("prefabs bring the scene past {MAX_ENTITIES} entities");
+                let fault = fault("too-many", message, &spawn.place);
+                self.faults.push(fault.with_outcome("what this one holds is not checked"));
+            } else if let Entry::Vacant(vacancy) = self.spawned.entry(key) {
+                let entity = prefab.spawn(world, &name, Some(parent));
+                let is_effect = |&it: &Entity| world.get::<Effect>(it).is_some();
+                let instance = Instance {
+                    prefab: handle.clone(),
+                    place: spawn.place.clone(),
+                    depth,
+                    entities: world.subtree(entity).count() as u64,
+                    effects: world.subtree(entity).filter(is_effect).count() as u64,
+                };
+                vacancy.insert(entity);
+                self.instances.insert(entity, instance);
             }
         }
     }

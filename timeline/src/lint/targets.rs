@@ -5,35 +5,33 @@ use cueline_engine::particles::Emitter;
 use cueline_engine::{Entity, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::setup::{Setup, is_instance};
+use super::setup::place_of;
 use super::tree::{Playing, Tree};
 use super::{Context, Extent, fault};
 use crate::binding::{Bindings, Lost};
 use crate::compile::Role;
 use crate::effects::Effect;
-use crate::sequencer::claims_of;
+use crate::sequencer::{Instance, claims_of};
 
 const SLASHES: [char; 2] = ['/', '\\'];
 
 /// The names that several children of each entity have, found when first asked for.
-type Namesakes = FxHashMap<Option<Entity>, FxHashSet<String>>;
+type DuplicateNames = FxHashMap<Option<Entity>, FxHashSet<String>>;
 
 struct Check<'a, 'b> {
     context: &'a mut Context<'b>,
-    namesakes: &'a mut Namesakes,
+    duplicates: &'a mut DuplicateNames,
     tree: &'a Tree,
     playing: &'a Playing,
 }
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let (stage, mut namesakes) = (context.stage, Namesakes::default());
-    for tree in &stage.trees {
-        for playing in &tree.playings {
-            let mut check = Check { context, namesakes: &mut namesakes, tree, playing };
-            check.slots();
-            check.targets();
-            check.fit();
-        }
+    let mut duplicates = DuplicateNames::default();
+    for (tree, playing) in context.stage.playings() {
+        let mut check = Check { context, duplicates: &mut duplicates, tree, playing };
+        check.slots();
+        check.targets();
+        check.fit();
     }
 }
 
@@ -68,9 +66,8 @@ impl Check<'_, '_> {
         if let Some(parent) = playing.parent.map(|parent| &tree.playings[parent]) {
             clips.for_each(|(bindings, place)| self.bindings(parent, bindings, place));
         }
-        let written = Setup::of(self.context.world, playing.entity)
-            .and_then(|setup| setup.place)
-            .filter(|_| playing.own.is_some());
+        let written =
+            place_of(self.context.world, playing.entity).filter(|_| playing.own.is_some());
         if let Some(own) = &playing.own {
             self.bindings(playing, own, written.as_ref().unwrap_or(&playing.timeline.place));
         }
@@ -91,7 +88,7 @@ impl Check<'_, '_> {
                 slot.name
             );
             let help = slot.help(self.binder_of(&slot.name).or(playing.own.as_ref()));
-            self.context.faults.push(fault("unbound-slot", message, &place).with_help(help));
+            self.context.warn("unbound-slot", &message, &place, &help);
         }
     }
 
@@ -130,23 +127,16 @@ impl Check<'_, '_> {
 
     fn target(&mut self, target: &str, place: &Place) {
         let Playing { entity, cast, timeline, .. } = self.playing;
-        let lost = match cast.resolve(self.context.world, *entity, target) {
-            Err(lost) => lost,
-            Ok(_) => {
-                return self.ambiguity(target, place, |world, path| {
-                    cast.resolve(world, *entity, path).ok()
-                });
-            }
+        let Err(lost) = cast.resolve(self.context.world, *entity, target) else {
+            let find = |world: &mut World, path: &str| cast.resolve(world, *entity, path).ok();
+            return self.ambiguity(target, place, find);
         };
         let (declared, is_whole) = (&timeline.slots, self.knows_surroundings());
         let is_fault = match lost {
             Lost::Slot(name) => match declared.iter().find(|slot| *slot.name == *name) {
+                Some(slot) if !is_whole || slot.required => false,
                 // The game may fill an optional slot of the outermost timeline, or leave it empty.
-                Some(slot) => {
-                    is_whole
-                        && !slot.required
-                        && (self.playing.parent.is_some() || self.is_meant(name))
-                }
+                Some(_) => self.playing.parent.is_some() || self.is_meant(name),
                 None => is_whole || closest(name, declared.iter().map(|it| &*it.name)).is_some(),
             },
             Lost::Entity(_) => {
@@ -160,21 +150,19 @@ impl Check<'_, '_> {
         let world = &*self.context.world;
         let binder = if let Lost::Slot(name) = lost { self.binder_of(name) } else { None };
         let own = binder.or(self.playing.own.as_ref());
-        let mut fault = lost.explain(world, *entity, target, declared, own).at(place.clone());
-        match lost {
-            _ if fault.help().is_some() => {}
+        let fault = lost.explain(world, *entity, target, declared, own).at(place.clone());
+        let help = match lost {
+            _ if fault.help().is_some() => None,
             Lost::Slot(name) => {
-                fault = fault
-                    .with_help(format!("in the director's `bindings`, give `{name}` an entity"));
+                Some(format!("in the director's `bindings`, give `{name}` an entity"))
             }
             Lost::Entity(missing) => {
                 let mut below = world.subtree(*entity).skip(1).take(10_000);
-                if let Some(moved) = below.find(|&it| world.name(it) == missing.name()) {
-                    fault = fault.with_help(format!("there is one at `{}`", world.path(moved)));
-                }
+                let moved = below.find(|&it| world.name(it) == missing.name());
+                moved.map(|moved| format!("there is one at `{}`", world.path(moved)))
             }
-        }
-        self.context.faults.push(fault);
+        };
+        self.context.faults.push(if let Some(help) = help { fault.with_help(help) } else { fault });
     }
 
     /// Whether a binding names this slot, or misspells it.
@@ -185,7 +173,7 @@ impl Check<'_, '_> {
         self.binder_of(slot).is_some() || closest(slot, spare).is_some()
     }
 
-    /// Whether `target` leads through an instance that a namesake, spawned at another time, hides.
+    /// Whether `target` leads through an instance hidden by another of the same name.
     fn is_in_hidden_instance(&mut self, target: &str) -> bool {
         let (Playing { entity, cast, .. }, world) = (self.playing, &mut *self.context.world);
         target.match_indices(SLASHES).any(|(end, _)| {
@@ -209,17 +197,16 @@ impl Check<'_, '_> {
             let name = path[..end].rsplit(SLASHES).next().unwrap_or_default();
             let Some(entity) = find(world, &path[..end]) else { continue };
             let parent = world.parent(entity);
-            let doubled = self.namesakes.entry(parent).or_insert_with(|| {
+            let doubled = self.duplicates.entry(parent).or_insert_with(|| {
                 // Instances take turns, so all those of one name count as one.
-                let is_spawned = |it| stage.instances.contains_key(&it) || is_instance(world, it);
+                let is_spawned =
+                    |it| stage.instances.contains_key(&it) || world.get::<Instance>(it).is_some();
                 let (mut seen, mut spawned) = (FxHashSet::default(), FxHashSet::default());
                 let children = world.children(parent).iter().map(|&it| (it, world.name(it)));
-                children
-                    .filter(|&(it, name)| {
-                        (!is_spawned(it) || spawned.insert(name)) && !seen.insert(name)
-                    })
-                    .map(|(_, name)| name.to_owned())
-                    .collect()
+                let distinct =
+                    children.filter(|&(it, name)| !is_spawned(it) || spawned.insert(name));
+                let names = distinct.map(|(_, name)| name);
+                names.filter(|&name| !seen.insert(name)).map(str::to_owned).collect()
             });
             if !name.is_empty() && name == world.name(entity) && doubled.contains(name) {
                 let holder = match parent {
@@ -237,7 +224,7 @@ impl Check<'_, '_> {
 
     fn fit(&mut self) {
         let Playing { entity, cast, timeline, .. } = self.playing;
-        for span in timeline.distinct_spans.iter().map(|&it| &timeline.spans[it as usize]) {
+        for span in self.playing.distinct_spans() {
             if matches!(span.role, Role::Drive) && self.certain_target(span.track).is_some() {
                 let (_, faults) = claims_of(self.context.world, timeline, span, *entity, cast);
                 // An origin may lie in the part of the scene that is not here.
@@ -256,13 +243,13 @@ impl Check<'_, '_> {
                 let message =
                     format!("`{}` has no emitter to restart", self.context.world.path(target));
                 let place = self.context.places.item(timeline, span.track, span.start, None);
-                let fault = fault("unfit-track", message, &place);
-                self.context.faults.push(fault.with_help("give it an `emitter` or an `effect`"));
+                let help = "give it an `emitter` or an `effect`";
+                self.context.warn("unfit-track", &message, &place, help);
             }
         }
     }
 
     fn certain_target(&self, track: u32) -> Option<Entity> {
-        self.playing.track(track)?.1.filter(|&target| self.context.is_certain(self.tree, target))
+        self.playing.target(track).filter(|&target| self.context.is_certain(self.tree, target))
     }
 }

@@ -2,13 +2,13 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Context, fault};
+use super::Context;
 use crate::compile::{Check, Timeline};
 use crate::strings::Strings;
 
 pub(super) fn check(context: &mut Context<'_>) {
-    let (stage, mut seen) = (context.stage, FxHashSet::default());
-    for tree in &stage.trees {
+    let mut seen = FxHashSet::default();
+    for tree in &context.stage.trees {
         for (index, playing) in tree.playings.iter().enumerate() {
             let timeline = &playing.timeline;
             let handle = tree.lineage(index).find_map(|it| it.timeline.strings.as_ref());
@@ -32,7 +32,7 @@ fn check_against(context: &mut Context<'_>, timeline: &Timeline, table: &Strings
         for (noun, id, time) in check.texts {
             if let Some((message, help)) = lack(table, noun, id.as_deref(), file) {
                 let place = context.places.item(timeline, number, time, id.as_deref());
-                context.faults.push(fault("missing-translation", message, &place).with_help(help));
+                context.warn("missing-translation", &message, &place, &help);
             }
         }
         context.faults.extend(check.faults);
@@ -43,10 +43,8 @@ fn check_against(context: &mut Context<'_>, timeline: &Timeline, table: &Strings
 fn lack(table: &Strings, noun: &str, id: Option<&str>, file: &str) -> Option<(String, String)> {
     let Some(id) = id else {
         let message = format!("this {noun} has no `id`, so it can have no translation");
-        return table
-            .languages()
-            .next()
-            .map(|_| (message, format!("give it an `id`, and add that to {file}")));
+        let help = format!("give it an `id`, and add that to {file}");
+        return table.languages().next().map(|_| (message, help));
     };
     let lacking = table.languages_without(id).collect::<Vec<_>>().join("`, `");
     let message = format!("the {noun} `{id}` has no translation into `{lacking}`");

@@ -8,9 +8,10 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use indexmap::IndexMap;
 
 use super::fault;
-use super::setup::Setup;
+use super::setup::settings_of;
 use crate::binding::{Bindings, Cast, Driving};
-use crate::compile::{CompiledTrack, Condition, Nest, Role, Timeline};
+use crate::compile::{CompiledTrack, Condition, Nest, Role, Span, Timeline};
+use crate::director::Settings;
 use crate::playback::Window;
 use crate::sequencer::MAX_DEPTH;
 
@@ -22,8 +23,8 @@ const MAX_STRETCHES: usize = 256;
 /// A director, with the timelines that it reaches through `next` and sub-director clips.
 pub(super) struct Tree {
     pub director: Entity,
-    pub setup: Setup,
-    /// Whether the director only stands in, for a timeline that none plays.
+    pub settings: Settings,
+    /// Whether the director is a placeholder, for a timeline that no director plays.
     pub is_bare: bool,
     /// Each comes after the one that plays it. The first is the director's own timeline.
     pub playings: Vec<Playing>,
@@ -68,27 +69,38 @@ impl Playing {
         let (track, target) = (&self.timeline.tracks[index as usize], self.targets[index as usize]);
         (!track.muted).then_some((track, target))
     }
+
+    /// The target of a track, unless it is muted or unbound.
+    pub fn target(&self, track: u32) -> Option<Entity> {
+        self.track(track)?.1
+    }
+
+    pub fn distinct_spans(&self) -> impl Iterator<Item = &Span> {
+        self.timeline.distinct_spans.iter().map(|&index| &self.timeline.spans[index as usize])
+    }
 }
 
 impl Tree {
     /// `None` if the director's timeline failed to load.
-    pub fn grow(world: &mut World, director: Entity, setup: Setup, is_bare: bool) -> Option<Self> {
-        let mut chain = vec![world.assets().get(&setup.timeline)?];
-        let mut tree = Self { director, setup, is_bare, playings: Vec::new(), faults: Vec::new() };
+    pub fn grow(
+        world: &mut World,
+        director: Entity,
+        settings: Settings,
+        is_bare: bool,
+    ) -> Option<Self> {
+        let mut chain = vec![world.assets().get(&settings.timeline)?];
+        let mut tree =
+            Self { director, settings, is_bare, playings: Vec::new(), faults: Vec::new() };
         while let Some(timeline) = chain.get(tree.playings.len()).cloned() {
             for next in timeline.next.iter().filter_map(|(handle, _)| world.assets().get(handle)) {
                 if !chain.iter().any(|known| Arc::ptr_eq(known, &next)) {
                     chain.push(next);
                 }
             }
-            let own = Some(tree.setup.bindings.clone());
+            let own = Some(tree.settings.bindings.clone());
             let cast = Cast::assemble(world, director, &timeline.slots, own.as_ref(), None);
-            let top = tree.playings.len();
-            tree.playings.push(Playing {
-                own,
-                top,
-                ..Playing::new(world, director, timeline, cast)
-            });
+            let playing = Playing::new(world, director, timeline, cast);
+            tree.playings.push(Playing { own, top: tree.playings.len(), ..playing });
         }
         let mut index = 0;
         while index < tree.playings.len() {
@@ -113,11 +125,8 @@ impl Tree {
         let (mut children, mut faults) =
             (IndexMap::<_, Playing, rustc_hash::FxBuildHasher>::default(), Vec::new());
         for span in &parent.timeline.spans {
-            let (Role::Child(nest), Some((track, Some(entity)))) =
-                (&span.role, parent.track(span.track))
-            else {
-                continue;
-            };
+            let Role::Child(nest) = &span.role else { continue };
+            let Some((track, Some(entity))) = parent.track(span.track) else { continue };
             let (timeline, own) = match self.child_of(world, index, nest, entity) {
                 Ok(Some(child)) => child,
                 Ok(None) => continue,
@@ -152,11 +161,11 @@ impl Tree {
         nest: &Nest,
         entity: Entity,
     ) -> Result<Option<Child>, Diagnostic> {
-        let (handle, own) = match (&nest.timeline, Setup::of(world, entity)) {
+        let (handle, own) = match (&nest.timeline, settings_of(world, entity)) {
             (Some(handle), _) => (handle.clone(), None),
-            (None, Some(setup)) => (setup.timeline, Some(setup.bindings)),
+            (None, Some(own)) => (own.timeline, Some(own.bindings)),
             (None, None) if entity == self.director => {
-                (self.setup.timeline.clone(), Some(Bindings::default()))
+                (self.settings.timeline.clone(), Some(Bindings::default()))
             }
             (None, None) => {
                 let path = world.path(entity);
@@ -191,10 +200,8 @@ impl Tree {
 
     /// The directors that its sub-director clips drive.
     pub fn driven(&self) -> impl Iterator<Item = Entity> {
-        self.playings
-            .iter()
-            .filter(|it| it.parent.is_some() && it.own.is_some())
-            .map(|it| it.entity)
+        let nested = self.playings.iter().filter(|it| it.parent.is_some());
+        nested.filter(|it| it.own.is_some()).map(|it| it.entity)
     }
 
     /// Where a stretch of a playing's time shows in the outermost timeline. Both its ends count.
@@ -204,21 +211,18 @@ impl Tree {
         for playing in self.lineage(index) {
             let duration = playing.timeline.duration();
             let own = stretches.iter().filter_map(|it| within(it, Time::ZERO, duration));
+            let in_parent =
+                |it| playing.clips.iter().filter_map(move |clip| clip.show(&it, duration));
             stretches = match playing.parent {
                 None => own.collect(),
-                Some(_) => own
-                    .flat_map(|it| {
-                        playing.clips.iter().filter_map(move |clip| clip.show(&it, duration))
-                    })
-                    .take(MAX_STRETCHES)
-                    .collect(),
+                Some(_) => own.flat_map(in_parent).take(MAX_STRETCHES).collect(),
             };
         }
         stretches
     }
 }
 
-/// A timeline, and the bindings of the director whose it is.
+/// A timeline, and the bindings of the director that owns it.
 type Child = (Arc<Timeline>, Option<Bindings>);
 
 impl Clip {

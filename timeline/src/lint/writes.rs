@@ -6,14 +6,14 @@ use cueline_engine::properties::{ComponentMask, Kind, PropertyId};
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Context;
 use super::conditions::can_all_hold;
 use super::tree::{Playing, Tree, overlap};
-use super::{Context, fault};
 use crate::compile::{Claim, Claims, CompiledTrack, Condition, Drives, Layer, Role, Span};
 use crate::sequencer::claims_of;
 use crate::stack::is_reserved;
 
-/// How many earlier writers each is compared with, so that the work grows in a straight line.
+/// How many earlier writers each is compared with, so that the work grows linearly.
 pub(super) const MAX_RIVALS: usize = 64;
 
 struct Write<'a> {
@@ -36,11 +36,9 @@ impl Write<'_> {
         // An Euler angle claims the whole rotation, but leaves the other angles as they are.
         let are_axes =
             [one, two].iter().all(|it| !it.is_whole() && it.kind() == Some(Kind::Number));
-        (if are_axes {
-            one == two
-        } else {
-            (self.claim.lanes & other.claim.lanes) != ComponentMask::NONE
-        }) && can_all_hold(self.conditions().chain(other.conditions()))
+        let share_lanes = (self.claim.lanes & other.claim.lanes) != ComponentMask::NONE;
+        let is_same_part = if are_axes { one == two } else { share_lanes };
+        is_same_part && can_all_hold(self.conditions().chain(other.conditions()))
     }
 
     fn subject(&self, world: &World) -> String {
@@ -92,25 +90,22 @@ pub(super) fn check(context: &mut Context<'_>) {
 fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Write<'a>> {
     let Playing { entity, timeline, cast, .. } = playing;
     let mut writes = Vec::new();
-    let spans = timeline.distinct_spans.iter().map(|&it| &timeline.spans[it as usize]);
-    for span in spans.filter(|span| matches!(span.role, Role::Drive)) {
+    for span in playing.distinct_spans().filter(|span| matches!(span.role, Role::Drive)) {
         let Some((track, target)) = playing.track(span.track) else { continue };
         let is_bound = target.is_some_and(|target| !tree.is_bare || target != tree.director);
         let claims = match &*track.type_name {
             _ if is_bound => claims_of(world, timeline, span, *entity, cast).0,
             // These two say what they write whatever their target has.
             "property" | "activation" => {
-                let (claims, faults) = (Claims::new(), Vec::new());
-                let (director, target) = (*entity, Entity::DANGLING);
                 let mut drives = Drives {
                     world,
-                    director,
+                    director: *entity,
                     cast,
                     player: None,
-                    target,
+                    target: Entity::DANGLING,
                     restores: false,
-                    claims,
-                    faults,
+                    claims: Claims::new(),
+                    faults: Vec::new(),
                 };
                 track.kind.drive(span.item as usize, &mut drives);
                 drives.claims
@@ -118,13 +113,8 @@ fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Wr
             _ => continue,
         };
         let unbound = (!is_bound).then(|| track.target.trim_matches(['/', '\\']));
-        writes.extend(claims.into_iter().map(|claim| Write {
-            claim,
-            unbound,
-            span,
-            track,
-            playing,
-        }));
+        let write = |claim| Write { claim, unbound, span, track, playing };
+        writes.extend(claims.into_iter().map(write));
     }
     writes
 }
@@ -150,14 +140,12 @@ fn check_priorities(context: &mut Context<'_>, writes: &[Write<'_>]) {
                 "two tracks write {} at once, with equal priority; this later one wins",
                 write.subject(context.world)
             );
-            let mend = match is_flag {
+            let fix = match is_flag {
                 true => "put the spans of both on one track",
                 false => "give one a higher `priority`, or keep them apart with `start` and `end`",
             };
-            let help = format!("{mend}; the other is at {}", other.track.place);
-            context
-                .faults
-                .push(fault("equal-priority", message, &write.track.place).with_help(help));
+            let help = format!("{fix}; the other is at {}", other.track.place);
+            context.warn("equal-priority", &message, &write.track.place, &help);
         }
         earlier.push(write);
     }
@@ -172,7 +160,7 @@ fn check_directors(context: &mut Context<'_>, rivals: &[Rival<'_>]) {
             let is_shared = |own: &Range<Time>| other.stretches.iter().any(|it| overlap(it, own));
             // A director that refuses conflicts asks, as it starts, about all that it will write.
             let is_refused =
-                rival.tree.setup.refuses_conflicts && is_shared(&(Time::ZERO..Time::FLICK));
+                rival.tree.settings.refuses_conflicts && is_shared(&(Time::ZERO..Time::FLICK));
             other.tree.director != rival.tree.director
                 && (is_refused || rival.stretches.iter().any(is_shared))
                 && other.write.meets(&rival.write)
@@ -189,7 +177,7 @@ fn check_directors(context: &mut Context<'_>, rivals: &[Rival<'_>]) {
                 "nest one in the other, or start one later; the other track is at {}",
                 other.write.track.place
             );
-            context.faults.push(fault("conflict", message, &track.place).with_help(help));
+            context.warn("conflict", &message, &track.place, &help);
         }
         earlier.push(rival);
     }

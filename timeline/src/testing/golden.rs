@@ -57,6 +57,7 @@ impl Golden {
     }
 
     /// Says whether to write the file, whatever the environment says.
+    #[doc(hidden)]
     #[must_use]
     pub fn updating(self, is_updating: bool) -> Self {
         Self { is_updating, ..self }

@@ -83,7 +83,7 @@ impl Headless {
 
     /// Steps the simulation for `length`, with the last step cut to fit.
     pub fn run_for(&mut self, length: Time) {
-        self.run_until(self.world().clock().now() + length);
+        self.run_until(self.now() + length);
     }
 
     /// Steps the simulation until `instant` since the world began, with the last step cut to fit.
@@ -118,7 +118,7 @@ impl Headless {
         &self.dumps
     }
 
-    fn now(&self) -> Time {
+    pub(super) fn now(&self) -> Time {
         self.world().clock().now()
     }
 
@@ -158,10 +158,8 @@ impl Headless {
 
     /// The local transform of the entity at `path`.
     pub fn transform(&self, path: &str) -> Result<Transform, Diagnostic> {
-        Ok(self
-            .world()
-            .get::<Transform>(self.world().find(path)?)
-            .map_or(Transform::IDENTITY, |transform| *transform))
+        let transform = self.world().get::<Transform>(self.world().find(path)?);
+        Ok(transform.map_or(Transform::IDENTITY, |transform| *transform))
     }
 
     /// What has happened so far.

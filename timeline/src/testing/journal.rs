@@ -86,10 +86,7 @@ impl<'a> JournalView<'a> {
     }
 
     fn texts(&self, kind: &str, key: &str) -> Vec<&'a str> {
-        self.entries
-            .iter()
-            .filter(|entry| entry.kind() == kind)
-            .filter_map(|entry| entry.text(key))
-            .collect()
+        let of_kind = self.entries.iter().filter(|entry| entry.kind() == kind);
+        of_kind.filter_map(|entry| entry.text(key)).collect()
     }
 }

@@ -84,20 +84,16 @@ impl fmt::Display for Breach {
         let Self { law, trial, field, expected, found, place } = self;
         write!(f, "{law} does not hold: {}\n  field:    {}", Printable(trial), Printable(field))?;
         write!(f, "\n  expected: {expected}\n  found:    {found}")?;
-        if let Some(place) = place {
-            return write!(f, "\n  place:    {place}");
-        }
-        match law {
-            Law::AnyStepSize => write!(f, "\n  help: a system may depend on the length of a step"),
-            Law::SkipIsWatching => {
-                write!(f, "\n  help: a marker that changes the game must be `lasting`")
+        let help = match (place, law) {
+            (Some(place), _) => return write!(f, "\n  place:    {place}"),
+            (_, Law::AnyStepSize) => "a system may depend on the length of a step",
+            (_, Law::SkipIsWatching) => "a marker that changes the game must be `lasting`",
+            (_, Law::SaveAnywhere) => {
+                "opt the game's state in with `save_component` or `save_resource`"
             }
-            Law::SaveAnywhere => write!(
-                f,
-                "\n  help: opt the game's state in with `save_component` or `save_resource`"
-            ),
-            _ => Ok(()),
-        }
+            _ => return Ok(()),
+        };
+        write!(f, "\n  help: {help}")
     }
 }
 
@@ -161,13 +157,8 @@ type Make<'a> = Box<dyn Fn() -> Result<Headless, Diagnostic> + 'a>;
 impl<'a> Laws<'a> {
     /// `make` gives the game before its first step. It is called many times.
     pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
-        Self {
-            make: Box::new(make),
-            make_old: None,
-            script: None,
-            until: None,
-            laws: Law::ALL.to_vec(),
-        }
+        let laws = Law::ALL.to_vec();
+        Self { make: Box::new(make), make_old: None, script: None, until: None, laws }
     }
 
     /// Tries a patch, in place of the laws: saves all through the game that `make_old` gives, and
@@ -217,9 +208,7 @@ impl<'a> Laws<'a> {
             for (hold, count) in trial.offered {
                 tried.insert((hold.clone(), trial.picks.get(&hold).copied().unwrap_or(0)));
                 for option in (0..count).filter(|&option| tried.insert((hold.clone(), option))) {
-                    untried.push_back(
-                        trial.picks.clone().into_iter().chain([(hold.clone(), option)]).collect(),
-                    );
+                    untried.push_back(with_pick(&trial.picks, &hold, option));
                 }
             }
         }
@@ -237,6 +226,10 @@ type Question = (String, Arc<str>);
 
 /// The option to take at each hold; the first, if none is named.
 type Picks = BTreeMap<Question, usize>;
+
+fn with_pick(picks: &Picks, question: &Question, pick: usize) -> Picks {
+    picks.clone().into_iter().chain([(question.clone(), pick)]).collect()
+}
 
 /// The laws, tried on one way of answering the game's choices.
 struct Trial<'a> {
@@ -274,27 +267,20 @@ impl Trial<'_> {
         status.options.get(pick).or(status.options.first()).map(|option| option.value.clone())
     }
 
-    fn compare(
-        &mut self,
-        law: Law,
-        expected: &Value,
-        found: &Value,
-        trial: impl FnOnce() -> String,
-    ) {
+    /// Records a breach if they differ. `trial` describes what was done.
+    fn compare(&mut self, law: Law, expected: &Value, found: &Value, trial: &str) {
         if !self.wants(law) {
             return;
         }
         self.verdict.trials[law as usize] += 1;
         if let Some((field, expected, found)) = difference::first(expected, found) {
-            let trial = trial() + &self.answers_in_words();
+            let trial = trial.to_owned() + &self.answers_in_words();
             self.verdict.breaches.push(Breach { law, trial, field, expected, found, place: None });
         }
     }
 
     fn answers_in_words(&self) -> String {
-        self.picks
-            .iter()
-            .map(|((_, hold), pick)| format!(", with option {} of `{hold}`", pick + 1))
-            .collect()
+        let picks = self.picks.iter();
+        picks.map(|((_, hold), pick)| format!(", with option {} of `{hold}`", pick + 1)).collect()
     }
 }

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 
 use cueline_engine::journal::Entry;
-use cueline_engine::{Diagnostic, Entity, Time, World};
+use cueline_engine::{Diagnostic, Time, World};
 
 use super::choices::{Answers, listed, spelled};
 use super::holds::{HOLD, Holds, Release, waiting};
 use crate::Sequencing;
 
 pub(super) struct Chooser {
-    answers: Answers,
-    holds: Holds,
+    pub answers: Answers,
+    pub holds: Holds,
     has_begun: bool,
     /// The choices that have taken their first option, each of which is reported once.
     defaulted: BTreeSet<String>,
@@ -22,7 +22,7 @@ impl Chooser {
         Self { answers, holds: Holds::default(), has_begun: false, defaulted: BTreeSet::new() }
     }
 
-    /// Takes account of an entry. Give it each one of the journal, in order.
+    /// Call this with every journal entry, in order.
     pub fn note(&mut self, entry: &Entry) {
         if entry.text("name").is_some_and(|name| self.answers.covers(name)) {
             self.holds.note(entry);
@@ -32,16 +32,13 @@ impl Chooser {
     /// The instant that a step from `now` may not pass. It is no further than a hold lasts, so that
     /// one which begins inside the step cannot be overrun.
     pub fn next_stop(&self, now: Time) -> Option<Time> {
-        (!self.answers.is_empty()).then(|| self.holds.next_due().unwrap_or(now + HOLD))
-    }
-
-    pub fn will_release(&self, director: Entity) -> bool {
-        self.holds.will_release(director)
+        let next_due = self.holds.releases.first().map_or(now + HOLD, |release| release.due);
+        (!self.answers.is_empty()).then_some(next_due)
     }
 
     /// Whether a director waits at a hold for an answer that has not been given before.
     pub fn has_new_answer(&self, world: &World) -> bool {
-        let mut due = self.holds.releases().filter(|release| release.status(world).is_some());
+        let mut due = self.holds.releases.iter().filter(|release| release.status(world).is_some());
         due.any(|release| self.answers.has_unused(&release.hold))
     }
 
@@ -52,9 +49,9 @@ impl Chooser {
         }
         // A restored world may be at a hold, of which the journal says nothing.
         if !std::mem::replace(&mut self.has_begun, true) {
-            self.holds.take_up_waiting(world, |hold| self.answers.covers(hold));
+            self.holds.schedule_waiting(world, |hold| self.answers.covers(hold));
         }
-        self.holds.take_up(world, Time::ZERO);
+        self.holds.schedule(world, Time::ZERO);
         let due = self.holds.take_due(world.clock().now());
         due.iter().for_each(|release| self.give(world, release));
         !due.is_empty()
@@ -85,7 +82,7 @@ impl Chooser {
 
     /// A warning for each director that waits at a hold with no answer to come.
     pub fn unanswered(&self, world: &World) -> Vec<Diagnostic> {
-        let stuck = waiting(world).filter(|(director, ..)| !self.will_release(*director));
+        let stuck = waiting(world).filter(|(director, ..)| !self.holds.will_release(*director));
         let describe = |(director, hold, status): (_, _, crate::Status)| {
             let what = match &status.options[..] {
                 [] => format!("the hold `{hold}`"),
@@ -96,10 +93,6 @@ impl Chooser {
             Diagnostic::warning(message).with_outcome("it got no answer").with_code(UNANSWERED)
         };
         stuck.map(describe).collect()
-    }
-
-    pub fn unused_answers(&self) -> impl Iterator<Item = Diagnostic> {
-        self.answers.unused()
     }
 }
 

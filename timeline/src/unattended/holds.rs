@@ -13,10 +13,10 @@ pub(crate) const HOLD: Time = Time::SECOND;
 /// The holds that are waiting to be released.
 #[derive(Default)]
 pub(crate) struct Holds {
-    /// The entries of those that have begun since the last [`take_up`](Self::take_up).
+    /// The entries of those that have begun since the last [`schedule`](Self::schedule).
     begun: Vec<Entry>,
     /// In the order they were reached, which is the order they are due.
-    releases: Vec<Release>,
+    pub releases: Vec<Release>,
 }
 
 #[derive(Clone)]
@@ -27,14 +27,14 @@ pub(crate) struct Release {
 }
 
 impl Holds {
-    /// Takes account of an entry. Give it each one of the journal, in order.
+    /// Call this with every journal entry, in order.
     pub fn note(&mut self, entry: &Entry) {
         self.begun.extend((entry.text("phase") == Some("hold")).then(|| entry.clone()));
     }
 
     /// Sets a release for each noted hold that still waits, and gives those. None counts as
     /// having begun before `since`.
-    pub fn take_up(&mut self, world: &World, since: Time) -> Vec<Release> {
+    pub fn schedule(&mut self, world: &World, since: Time) -> Vec<Release> {
         let mut new: Vec<Release> = Vec::new();
         for entry in std::mem::take(&mut self.begun) {
             if let Some(release) = self.release_for(world, &entry, entry.at().max(since) + HOLD) {
@@ -47,18 +47,10 @@ impl Holds {
     }
 
     /// Sets a release for each hold that waits now, if its name `is_wanted`.
-    pub fn take_up_waiting(&mut self, world: &World, is_wanted: impl Fn(&str) -> bool) {
+    pub fn schedule_waiting(&mut self, world: &World, is_wanted: impl Fn(&str) -> bool) {
         let due = world.clock().now() + HOLD;
         let wanted = waiting(world).filter(|(_, hold, _)| is_wanted(hold));
         self.releases.extend(wanted.map(|(director, hold, _)| Release { director, due, hold }));
-    }
-
-    pub fn releases(&self) -> impl Iterator<Item = &Release> {
-        self.releases.iter()
-    }
-
-    pub fn next_due(&self) -> Option<Time> {
-        self.releases.first().map(|release| release.due)
     }
 
     pub fn take_due(&mut self, now: Time) -> Vec<Release> {
@@ -76,11 +68,9 @@ impl Holds {
         let is_taken =
             |entity| self.releases.iter().any(|it| (it.director, it.due) == (entity, due));
         above.chain(world.entities()).find_map(|director| {
-            let status = world
-                .director_status(director)
-                .filter(|status| !status.is_driven && !status.is_waiting_for_voice)?;
-            let hold = status.hold.filter(|hold| Some(&**hold) == entry.text("name"))?;
-            (!is_taken(director)).then_some(Release { director, due, hold })
+            let (_, hold, _) = waiting_at(world, director)?;
+            let is_match = Some(&*hold) == entry.text("name") && !is_taken(director);
+            is_match.then_some(Release { director, due, hold })
         })
     }
 }
@@ -94,10 +84,11 @@ impl Release {
 
 /// Each director that waits for a `release`, with the name of its hold.
 pub(crate) fn waiting(world: &World) -> impl Iterator<Item = (Entity, Arc<str>, Status)> {
-    world.entities().filter_map(|director| {
-        let status = world.director_status(director)?;
-        let hold =
-            status.hold.clone().filter(|_| !status.is_driven && !status.is_waiting_for_voice);
-        Some((director, hold?, status))
-    })
+    world.entities().filter_map(|director| waiting_at(world, director))
+}
+
+fn waiting_at(world: &World, director: Entity) -> Option<(Entity, Arc<str>, Status)> {
+    let status = world.director_status(director)?;
+    let hold = status.hold.clone().filter(|_| !status.is_driven && !status.is_waiting_for_voice);
+    Some((director, hold?, status))
 }

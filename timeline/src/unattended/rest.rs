@@ -9,8 +9,6 @@ use crate::{Director, Sequencing};
 
 /// Tells when a scene has nothing new to show: each director has finished, cannot move, or has
 /// gone round once, whether by a loop, a jump, a restart or a circle of `next`.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 #[derive(Default)]
 pub struct Rest {
@@ -24,7 +22,7 @@ pub struct Rest {
 }
 
 impl Rest {
-    /// Takes account of an entry. Give it each one of the journal, in order.
+    /// Call this with every journal entry, in order.
     pub fn note(&mut self, entry: &Entry) {
         let text = |key| entry.text(key).unwrap_or_default().to_owned();
         self.stuck.extend((entry.text("code") == Some("turn-limit")).then(|| text("director")));
@@ -42,23 +40,16 @@ impl Rest {
         self.repeating.clear();
     }
 
-    /// Whether `world` has come to rest, for a caller who will set some directors moving again.
-    pub(crate) fn is_reached_given(
-        &self,
-        world: &World,
-        will_move: impl Fn(Entity) -> bool,
-    ) -> bool {
+    /// Whether `world` has come to rest, given that the caller will resume those that `will_move`.
+    pub(crate) fn is_reached(&self, world: &World, will_move: impl Fn(Entity) -> bool) -> bool {
+        let is_resting = |entity| {
+            let Some(status) = world.director_status(entity) else { return true };
+            !(status.is_moving || will_move(entity))
+                || status.has_gone_round
+                || self.stuck.contains(&world.path(entity))
+                || self.repeating.contains(&[world.path(entity), status.timeline.name().into()])
+        };
         let mut directors = world.ecs().query::<(Entity, &Director)>();
-        crate::effects::are_at_rest(world)
-            && directors.iter().all(|(entity, _)| {
-                world.director_status(entity).is_none_or(|status| {
-                    !(status.is_moving || will_move(entity))
-                        || status.has_gone_round
-                        || self.stuck.contains(&world.path(entity))
-                        || self
-                            .repeating
-                            .contains(&[world.path(entity), status.timeline.name().into()])
-                })
-            })
+        crate::effects::are_at_rest(world) && directors.iter().all(|(entity, _)| is_resting(entity))
     }
 }

@@ -10,6 +10,7 @@ use cueline_engine::assets::{
 };
 use cueline_engine::format::{self, Definitions, Record};
 use cueline_engine::{Diagnostic, Time, World};
+use serde_json::Value;
 
 pub(crate) use self::op::no_director;
 use self::op::{CommandFormat, EntityOp, Op};
@@ -24,7 +25,7 @@ pub struct Script {
     warnings: Vec<Diagnostic>,
     answers: Answers,
     /// The file that it was read from.
-    path: Option<PathBuf>,
+    pub(crate) path: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,15 +54,13 @@ impl Script {
     pub fn after(mut self, instant: Time) -> Self {
         let is_the_save = |command: &Scripted| command.at == instant && command.op.is_save();
         let passed = self.commands.partition_point(|command| command.at <= instant);
-        self.commands
-            .drain(..self.commands.iter().position(is_the_save).map_or(passed, |save| save + 1));
+        let count = self.commands.iter().position(is_the_save).map_or(passed, |save| save + 1);
+        self.commands.drain(..count);
         self
     }
 
     /// Has the hold called `name`, or else each that sets that variable, released after a second
     /// with the option whose value or id is `value`. Fails if no timeline loaded in `world` has them.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn choosing(mut self, world: &World, name: &str, value: &str) -> Result<Self, Diagnostic> {
         self.answers.add(world, name, value).map(|()| self)
@@ -69,17 +68,11 @@ impl Script {
 
     /// What an export follows if it is given no script: each hold is released after a second, with
     /// its first option.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn releasing_every_hold() -> Self {
         let mut script = Self::default();
         script.answers.has_default = true;
         script
-    }
-
-    pub(crate) fn path(&self) -> Option<&Path> {
-        self.path.as_deref()
     }
 
     /// The same without its dumps and saves, to be run many times.
@@ -89,24 +82,17 @@ impl Script {
     }
 
     pub(crate) fn without_releases(mut self) -> Self {
-        self.commands.retain(|command| !matches!(command.op, Op::On(_, EntityOp::Release { .. })));
+        self.commands.retain(|command| !command.op.is_release());
         self
     }
 
-    pub(crate) fn add_release(
-        &mut self,
-        at: Time,
-        director: String,
-        value: Option<serde_json::Value>,
-    ) {
+    pub(crate) fn add_release(&mut self, at: Time, director: String, value: Option<Value>) {
         let op = Op::On(director, EntityOp::Release { name: None, value });
         let index = self.commands.partition_point(|command| command.at <= at);
         self.commands.insert(index, Scripted { at, op, place: Place::file(Path::new("script")) });
     }
 
     /// Whether it has a `save`, which writes wherever its path says.
-    ///
-    /// Not part of the stable API.
     #[doc(hidden)]
     pub fn writes_files(&self) -> bool {
         self.commands.iter().any(|command| command.op.is_save())
@@ -117,7 +103,7 @@ impl Script {
         &self.warnings
     }
 
-    pub(crate) fn describe(definitions: &mut Definitions) -> serde_json::Value {
+    pub(crate) fn describe(definitions: &mut Definitions) -> Value {
         let mut list = format::schema_of::<Vec<CommandFormat>>(definitions);
         list["description"] = "Commands to give a scene as it plays.".into();
         list
@@ -138,17 +124,11 @@ impl Script {
             let mut versions =
                 root.entries().into_iter().flatten().filter(|(key, _)| *key == "version");
             versions.try_for_each(|(_, version)| check_version(version))?;
-            let left_out = |fault: Diagnostic| {
-                root.report(if fault.is_error() {
-                    fault
-                } else {
-                    fault.with_outcome("the command is left out")
-                })
+            let left_out = |fault: Diagnostic| match fault.is_error() {
+                true => root.report(fault),
+                false => root.report(fault.with_outcome("the command is left out")),
             };
-            Ok(root
-                .list()?
-                .filter_map(|command| command.object(read).map_err(left_out).ok())
-                .collect())
+            Ok(root.list()?.filter_map(|it| it.object(read).map_err(left_out).ok()).collect())
         })?;
         commands.sort_by_key(|command: &Scripted| command.at);
         Ok(Self { commands, warnings, ..Self::default() })

@@ -18,13 +18,10 @@ use crate::{Sequencing, Subtitles};
 /// local transform, its values, its director and its model's nodes.
 pub fn state(world: &World) -> Json {
     let statuses = world.entities().filter_map(|entity| world.director_status(entity));
-    let options = statuses
-        .flat_map(|status| status.options)
-        .map(|option| json!({ "text": option.text, "value": option.value }));
-    let subtitles = world
-        .subtitles()
-        .into_iter()
-        .map(|line| json!({ "speaker": line.speaker, "text": line.text }));
+    let options = statuses.flat_map(|status| status.options);
+    let options = options.map(|it| json!({ "text": it.text, "value": it.value }));
+    let lines = world.subtitles().into_iter();
+    let subtitles = lines.map(|it| json!({ "speaker": it.speaker, "text": it.text }));
     json!({
         "tick": world.clock().tick(),
         "at": world.clock().now().as_seconds(),
@@ -41,6 +38,7 @@ pub fn state(world: &World) -> Json {
 }
 
 /// As [`state`], with the live `particles` of each entity that has any.
+#[doc(hidden)]
 pub fn state_with_particles(world: &World) -> Json {
     let (mut state, mut particles) = (state(world), Particles::default());
     particles.gather(world);
@@ -54,8 +52,12 @@ pub fn state_with_particles(world: &World) -> Json {
     state
 }
 
+/// Written as the components of a vector are.
+fn number(number: f32) -> Json {
+    Value::Vec4(Vec4::splat(number)).to_json()[0].take()
+}
+
 fn describe_particle(particle: &Particle) -> Json {
-    let number = |number| Value::Vec4(Vec4::splat(number)).to_json()[0].take();
     json!({
         "position": Value::Vec3(particle.position).to_json(),
         "velocity": Value::Vec3(particle.velocity).to_json(),
@@ -66,14 +68,10 @@ fn describe_particle(particle: &Particle) -> Json {
 }
 
 fn describe(world: &World, entity: Entity) -> Json {
-    let transform =
-        world.get::<Transform>(entity).map_or(Transform::IDENTITY, |transform| *transform);
+    let transform = world.get::<Transform>(entity).map_or(Transform::IDENTITY, |it| *it);
     let values = world.get::<Values>(entity);
-    let values: Map<_, _> = values
-        .iter()
-        .flat_map(|values| values.iter())
-        .map(|(name, value)| (name.to_owned(), value.to_json()))
-        .collect();
+    let values = values.iter().flat_map(|values| values.iter());
+    let values: Map<_, _> = values.map(|(name, it)| (name.to_owned(), it.to_json())).collect();
     let mut json = json!({
         "path": world.path(entity),
         "active": world.is_active(entity),
@@ -105,10 +103,9 @@ fn describe_view(view: View) -> Json {
 fn describe_screen(world: &World) -> Json {
     let (screen, title) = (world.screen(), screen::title(world));
     let transition = screen.transition.map(|transition| {
-        let from = if let Backdrop::Color(color) = transition.from {
-            color.to_string()
-        } else {
-            "picture".to_owned()
+        let from = match transition.from {
+            Backdrop::Color(color) => color.to_string(),
+            _ => "picture".to_owned(),
         };
         let pattern = format!("{:?}", transition.pattern).to_lowercase();
         json!({ "type": pattern, "from": from, "progress": transition.progress })
@@ -126,13 +123,9 @@ fn describe_voice(voice: VoiceStatus<'_>) -> Json {
 }
 
 fn describe_node(skeleton: &Skeleton, node: usize) -> Json {
-    let numbers = |numbers: &[f32]| {
-        numbers
-            .iter()
-            .map(|&number| Value::Vec4(Vec4::splat(number)).to_json()[0].take())
-            .collect::<Json>()
-    };
-    let mut json = json!({ "index": node, "world": numbers(&Mat4::from(skeleton.node_matrix(node)).to_cols_array()) });
+    let numbers = |numbers: &[f32]| numbers.iter().copied().map(number).collect::<Json>();
+    let matrix = Mat4::from(skeleton.node_matrix(node)).to_cols_array();
+    let mut json = json!({ "index": node, "world": numbers(&matrix) });
     if !skeleton.morph_weights(node).is_empty() {
         json["weights"] = numbers(skeleton.morph_weights(node));
     }

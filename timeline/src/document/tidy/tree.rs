@@ -1,7 +1,7 @@
 //! JSON as it was written: each word and comment is a slice of the text, and none is interpreted.
 
-/// A whole file: one member with no key, and the comments below it.
-pub type File<'a> = Group<'a>;
+use jsonc_parser::tokens::Token;
+use jsonc_parser::{Scanner, ScannerOptions};
 
 pub enum Node<'a> {
     /// A string, a number, `true`, `false` or `null`.
@@ -87,12 +87,14 @@ impl Group<'_> {
 }
 
 /// Reads text that is known to be valid JSON, with comments and trailing commas.
-pub fn read(text: &str) -> File<'_> {
-    Reader { rest: text }.group(false)
+/// The result has one member, with no key.
+pub fn read(text: &str) -> Group<'_> {
+    Reader { text, scanner: Scanner::new(text, &ScannerOptions::default()) }.group(false)
 }
 
 struct Reader<'a> {
-    rest: &'a str,
+    text: &'a str,
+    scanner: Scanner<'a>,
 }
 
 /// What lies between two values.
@@ -105,17 +107,16 @@ struct Gap<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn take(&mut self, length: usize) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.ceil_char_boundary(length));
-        self.rest = rest;
-        taken
+    /// The current token as it is written. Empty at the start and the end of the text.
+    fn token(&self) -> &'a str {
+        &self.text[self.scanner.token_start()..self.scanner.token_end()]
     }
 
     fn is_at_close(&self) -> bool {
-        self.rest.is_empty() || self.rest.starts_with(['}', ']'])
+        matches!(self.token(), "" | "}" | "]")
     }
 
-    /// Reads the members after an opening bracket, and the closing one.
+    /// Reads from an opening bracket, and stops on the closing one.
     fn group(&mut self, is_object: bool) -> Group<'a> {
         let mut members: Vec<Member<'a>> = Vec::new();
         let mut gap = self.gap(false);
@@ -123,63 +124,46 @@ impl<'a> Reader<'a> {
         gap.ends_blank &= !gap.below.is_empty();
         while !self.is_at_close() {
             let (mut above, follows_blank) = (gap.below, gap.ends_blank);
-            let key = is_object.then(|| self.word());
-            let inner = self.gap(false).below.into_iter();
-            above.extend(inner.map(|comment| Comment { follows_blank: false, ..comment }));
-            let value = self.value();
+            let key = is_object.then(|| self.token());
+            if is_object {
+                let after_key = self.gap(false).below.into_iter();
+                above.extend(after_key.map(|comment| Comment { follows_blank: false, ..comment }));
+            }
+            let value = match self.token() {
+                bracket @ ("{" | "[") => Node::Group(self.group(bracket == "{")),
+                word => Node::Word(word),
+            };
             gap = self.gap(true);
             let beside = std::mem::take(&mut gap.beside);
             members.push(Member { above, follows_blank, key, value, beside });
         }
-        self.take(1);
         let group = Group { is_object, members, closing: gap.below, width: None };
         Group { width: group.measure(), ..group }
     }
 
-    fn value(&mut self) -> Node<'a> {
-        if !self.rest.starts_with(['{', '[']) {
-            return Node::Word(self.word());
-        }
-        let is_object = self.take(1) == "{";
-        Node::Group(self.group(is_object))
-    }
-
-    fn word(&mut self) -> &'a str {
-        let bytes = self.rest.as_bytes();
-        if bytes.first() != Some(&b'"') {
-            let end = self.rest.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c));
-            return self.take(end.unwrap_or(bytes.len()).max(1));
-        }
-        let mut at = 1;
-        while bytes.get(at).is_some_and(|&byte| byte != b'"') {
-            at += if bytes[at] == b'\\' { 2 } else { 1 };
-        }
-        self.take(at + 1)
-    }
-
-    /// Passes space, commas, colons and comments.
+    /// Moves to the next value, key or closing bracket.
     fn gap(&mut self, follows_value: bool) -> Gap<'a> {
         let mut gap = Gap::default();
         let (mut is_on_first_line, mut breaks, mut before_comma) = (follows_value, 0, None);
-        while let Some(next) = self.rest.chars().next() {
-            if let Some(text) = self.comment() {
-                match is_on_first_line {
-                    true => gap.beside.push(text),
-                    false => gap.below.push(Comment { text, follows_blank: breaks > 1 }),
+        loop {
+            let previous_end = self.scanner.token_end();
+            let token = self.scanner.scan();
+            let space = &self.text[previous_end..self.scanner.token_start()];
+            breaks += space.matches(['\n', '\r']).count() - space.matches("\r\n").count();
+            is_on_first_line &= breaks == 0;
+            match token {
+                Ok(Some(Token::CommentLine(_) | Token::CommentBlock(_))) => {
+                    let text = self.token().trim_end();
+                    match is_on_first_line {
+                        true => gap.beside.push(text),
+                        false => gap.below.push(Comment { text, follows_blank: breaks > 1 }),
+                    }
+                    breaks = 0;
                 }
-                breaks = 0;
-                continue;
-            }
-            match next {
-                '\n' | '\r' if !self.rest.starts_with("\r\n") => {
-                    (is_on_first_line, breaks) = (false, breaks + 1);
-                }
-                ',' => (before_comma, breaks) = (Some(gap.beside.len()), 0),
-                ':' | '\u{feff}' => {}
-                space if space.is_whitespace() => {}
+                Ok(Some(Token::Comma)) => (before_comma, breaks) = (Some(gap.beside.len()), 0),
+                Ok(Some(Token::Colon)) => {}
                 _ => break,
             }
-            self.take(1);
         }
         // In `1, /* note */ 2` the note is about the 2.
         if let Some(count) = before_comma.filter(|_| is_on_first_line && !self.is_at_close()) {
@@ -188,14 +172,5 @@ impl<'a> Reader<'a> {
         }
         gap.ends_blank = breaks > 1;
         gap
-    }
-
-    fn comment(&mut self) -> Option<&'a str> {
-        let end = match self.rest.get(..2)? {
-            "//" => self.rest.find(['\n', '\r']),
-            "/*" => self.rest[2..].find("*/").map(|at| at + 4),
-            _ => return None,
-        };
-        Some(self.take(end.unwrap_or(self.rest.len())).trim_end())
     }
 }

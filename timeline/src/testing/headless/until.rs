@@ -4,6 +4,7 @@ use cueline_engine::journal::Entry;
 use cueline_engine::{Diagnostic, Time};
 
 use super::Headless;
+use crate::DirectorState::{Finished, Held};
 use crate::sequencer::until_next_event;
 use crate::{DirectorState, Status};
 
@@ -49,38 +50,27 @@ impl Headless {
         let is_there = |status: &Status| {
             status.time == time && std::sync::Arc::ptr_eq(&status.timeline, &timeline)
         };
-        let is_reached = self.run_watching(limit, |game, from| {
+        self.run_until_goal(path, &format!("reach the label `{label}`"), limit, |game, from| {
             game.status(path).is_ok_and(|status| is_there(&status))
                 || game.entries_from(from).any(was_there)
-        });
-        self.outcome(is_reached, path, &format!("reach the label `{label}`"), limit)
+        })
     }
 
     /// Runs until the director at `path` waits at a hold, and gives its status, which has the
     /// hold's name and options. It fails if `limit` passes first.
     pub fn run_until_held(&mut self, path: &str, limit: Time) -> Result<Status, Diagnostic> {
-        self.run_until_state(path, DirectorState::Held, "come to a hold", limit)?;
+        self.run_until_goal(path, "come to a hold", limit, |game, _| game.is_in(path, Held))?;
         self.status(path)
     }
 
     /// Runs until the director at `path` has finished, with any `next` timelines, and stops on
     /// that instant. It fails if `limit` passes first.
     pub fn run_to_end(&mut self, path: &str, limit: Time) -> Result<(), Diagnostic> {
-        self.run_until_state(path, DirectorState::Finished, "finish", limit)
+        self.run_until_goal(path, "finish", limit, |game, _| game.is_in(path, Finished))
     }
 
-    fn run_until_state(
-        &mut self,
-        path: &str,
-        state: DirectorState,
-        goal: &str,
-        limit: Time,
-    ) -> Result<(), Diagnostic> {
-        self.status(path)?;
-        let is_reached = self.run_watching(limit, |game, _| {
-            game.status(path).is_ok_and(|status| status.state == state)
-        });
-        self.outcome(is_reached, path, goal, limit)
+    fn is_in(&self, path: &str, state: DirectorState) -> bool {
+        self.status(path).is_ok_and(|status| status.state == state)
     }
 
     /// Runs for up to `limit`, asking `is_reached` at each event. That is given the index of the
@@ -112,14 +102,16 @@ impl Headless {
         self.world().journal().iter().skip(index)
     }
 
-    fn outcome(
-        &self,
-        is_reached: bool,
+    /// As `run_watching`, with an error that says what the director at `path` did instead.
+    fn run_until_goal(
+        &mut self,
         path: &str,
         goal: &str,
         limit: Time,
+        is_reached: impl Fn(&Self, usize) -> bool,
     ) -> Result<(), Diagnostic> {
-        if is_reached {
+        self.status(path)?;
+        if self.run_watching(limit, is_reached) {
             return Ok(());
         }
         let instead = self.status(path).map_or("it is gone".to_owned(), |status| {

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use cueline_engine::journal::Entry;
 use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, World};
 use serde_json::{Map, Value};
@@ -10,7 +9,7 @@ use serde_json::{Map, Value};
 use crate::testing::state;
 use crate::tracks::camera;
 
-/// Numbers that took different ways to one place may differ by this share, or this much below 1.
+/// The allowed rounding error: relative, or absolute for numbers below 1.
 const TOLERANCE: f64 = 1e-4;
 
 /// Stands for a view that the laws do not cover, and matches any other.
@@ -45,15 +44,10 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
 }
 
 pub(super) fn without(mut object: Value, keys: &[&str]) -> Value {
+    if let Some(fields) = object.as_object_mut() {
+        fields.retain(|key, _| !keys.contains(&&**key));
+    }
     object
-        .as_object_mut()
-        .into_iter()
-        .for_each(|fields| fields.retain(|key, _| !keys.contains(&&**key)));
-    object
-}
-
-pub(super) fn line(entry: &Entry) -> Value {
-    without(entry.to_json().into(), &["tick"])
 }
 
 /// The first field in which two values differ, and what each has there.
@@ -73,12 +67,10 @@ pub(super) fn first(expected: &Value, found: &Value) -> Option<(String, Value, V
         _ => {
             let is_near =
                 |(one, other): (f64, f64)| (one - other).abs() <= TOLERANCE * one.abs().max(1.0);
-            let numbers = expected
-                .as_f64()
-                .zip(found.as_f64())
-                .filter(|_| expected.is_f64() || found.is_f64());
-            (expected != found && !numbers.is_some_and(is_near))
-                .then(|| (String::new(), expected.clone(), found.clone()))
+            let is_float = expected.is_f64() || found.is_f64();
+            let is_equal = expected == found
+                || is_float && expected.as_f64().zip(found.as_f64()).is_some_and(is_near);
+            (!is_equal).then(|| (String::new(), expected.clone(), found.clone()))
         }
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::playthrough::{Beat, Ending, Playthrough, Story};
 use super::viewing::{Viewing, outermost};
 use super::world_laws::through_text;
-use super::{Breach, Law, Picks, Trial};
+use super::{Breach, Law, Picks, Trial, with_pick};
 use crate::lint::Places;
 use crate::testing::Script;
 
@@ -45,10 +45,7 @@ impl Trial<'_> {
             let mut settled = picks;
             for (question, count) in std::mem::take(&mut self.offered) {
                 if !settled.contains_key(&question) {
-                    let with = |pick| {
-                        settled.clone().into_iter().chain([(question.clone(), pick)]).collect()
-                    };
-                    untried.extend((1..count).map(with));
+                    untried.extend((1..count).map(|pick| with_pick(&settled, &question, pick)));
                     settled.insert(question, 0);
                 }
             }
@@ -62,7 +59,7 @@ impl Trial<'_> {
         let alike = self.play_new_content()?;
         let mut old = Playthrough::new(self.make()?, script, Story::default());
         for instant in instants {
-            old.step(instant - old.game.world().clock().now());
+            old.step(instant - old.game.now());
             let (waited, mut so_far) = (Beat::waiting(old.game.world()), old.story().clone());
             so_far.choices.retain(|choice| waited.iter().all(|it| it.name != choice.name));
 
@@ -83,21 +80,15 @@ impl Trial<'_> {
         Ok(())
     }
 
-    /// Each loss is told once, for the first save that has it.
+    /// Each loss is reported once, for the first save that has it.
     fn report(&mut self, loss: Loss, saved_at: Time, resumed_at: &Option<Place>) {
         let Loss { what, field, expected, found, beat } = loss;
         if self.verdict.breaches.iter().all(|it| it.field != field) {
             let trial =
                 format!("a player who saved at {saved_at} {what}{}", self.answers_in_words());
             let place = beat.and_then(|it| it.place()).or(resumed_at.clone());
-            self.verdict.breaches.push(Breach {
-                law: Law::SaveAnywhere,
-                trial,
-                field,
-                expected,
-                found,
-                place,
-            });
+            let law = Law::SaveAnywhere;
+            self.verdict.breaches.push(Breach { law, trial, field, expected, found, place });
         }
     }
 }
@@ -123,29 +114,24 @@ fn losses(resumed: &Ending, whole: &Ending, waited: &[Beat]) -> Vec<Loss> {
     }
     // One that the patch has removed counts only by what it did to the state.
     let wrong = times.into_values().filter(|&(_, [due, given])| due != given && due > 0);
-    losses.extend(wrong.map(|(marker, [due, given])| Loss {
-        what: format!(
-            "{} the lasting marker `{}`",
-            if given < due { "loses" } else { "repeats" },
-            marker.name
-        ),
-        field: format!("lastingMarkers.{}", marker.key),
-        expected: due.into(),
-        found: given.into(),
-        beat: Some(marker.clone()),
+    losses.extend(wrong.map(|(marker, [due, given])| {
+        let verb = if given < due { "loses" } else { "repeats" };
+        Loss {
+            what: format!("{verb} the lasting marker `{}`", marker.name),
+            field: format!("lastingMarkers.{}", marker.key),
+            expected: due.into(),
+            found: given.into(),
+            beat: Some(marker.clone()),
+        }
     }));
-
-    // With a beat astray, another state is no news.
-    let differences = resumed.differences(whole).into_iter().filter(|_| losses.is_empty());
+    // A lost choice or marker already explains any difference in state.
+    if !losses.is_empty() {
+        return losses;
+    }
     let what = "ends in a state that no playthrough of the new content reaches";
-    let strays = Vec::from_iter(differences.map(|(field, expected, found)| Loss {
-        what: what.into(),
-        field,
-        expected,
-        found,
-        beat: None,
-    }));
-    if losses.is_empty() { strays } else { losses }
+    let loss =
+        |(field, expected, found)| Loss { what: what.into(), field, expected, found, beat: None };
+    resumed.differences(whole).into_iter().map(loss).collect()
 }
 
 /// The last item that the latest cutscene has passed.

@@ -16,7 +16,7 @@ use crate::{DirectorState, Notice, Sequencing, Status, Timeline};
 
 /// Long enough for the last fades and sounds to end.
 const SETTLING: Time = Time::from_flicks(Time::SECOND.flicks() * 10);
-/// No whole number of the usual cycles.
+/// Not a multiple of any common loop length, so that a looping value is seen to change.
 const DRIFT: Time = Time::from_flicks(Time::SECOND.flicks() * 37 / 100);
 
 /// A choice or a lasting marker, as a player met it.
@@ -139,7 +139,7 @@ impl Playthrough {
             self.step(HOLD);
             let world = self.game.world();
             let held: Vec<_> = waiting(world).map(|it| it.0).collect();
-            if self.trace.is_done() && self.rest.is_reached_given(world, |it| held.contains(&it)) {
+            if self.trace.is_done() && self.rest.is_reached(world, |it| held.contains(&it)) {
                 break;
             }
         }
@@ -148,9 +148,9 @@ impl Playthrough {
         let mut endless = outermost(world);
         endless.retain(|(_, it)| it.is_moving || it.state == DirectorState::Held);
         let paths = endless.iter().map(|it| world.path(it.0)).collect();
-        endless
-            .iter()
-            .for_each(|it| _ = world.director(it.0).map(|mut it| _ = it.pause().scrub(Time::ZERO)));
+        for (director, _) in endless {
+            _ = world.director(director).map(|mut it| _ = it.pause().scrub(Time::ZERO));
+        }
         let (early, late) = (self.fields_after(SETTLING)?, self.fields_after(DRIFT)?);
         let still = |(field, value): (String, Value)| {
             let is_still = early.get(&field) == Some(&value);
@@ -173,9 +173,8 @@ impl Ending {
     /// Whether a beat's director finishes, so that the times it is met can be counted.
     pub fn counts(&self, beat: &Beat) -> bool {
         let is_within = |path: &String| {
-            beat.director
-                .strip_prefix(path)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            let rest = beat.director.strip_prefix(path);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
         !self.endless.iter().any(is_within)
     }

@@ -1,7 +1,6 @@
 //! One director, played by hand while the rest of the world stands still.
 
 use std::ops::Range;
-use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::journal::Entry;
 use cueline_engine::properties::Property;
@@ -20,9 +19,11 @@ pub(super) struct Solo {
     game: Headless,
     pub director: Entity,
     pub path: String,
-    /// The lasting markers delivered since the last [`restore`](Self::restore).
-    lasting: Arc<Mutex<Vec<Value>>>,
 }
+
+/// A resource: the lasting markers delivered since the last [`Solo::restore`].
+#[derive(Default)]
+struct Delivered(Vec<Value>);
 
 /// An edge of one director, or a time half way between two.
 pub(super) struct Stop {
@@ -39,12 +40,11 @@ pub(super) struct Stop {
 }
 
 /// A director's timeline, played to its end or as far as is worth it.
-#[derive(Default)]
 pub(super) struct Watch {
     /// Those before the end.
     pub stops: Vec<Stop>,
     /// How it stood at its end, or why it did not get there.
-    pub end: Option<Result<Stop, &'static str>>,
+    pub end: Result<Stop, &'static str>,
     pub lasting: Vec<Value>,
     /// Each property that it wrote, and whether that writer was to give it back.
     pub written: Vec<(Entity, Property, bool)>,
@@ -52,21 +52,15 @@ pub(super) struct Watch {
 
 impl Solo {
     pub fn new(mut game: Headless, director: Entity) -> Self {
-        let lasting = Arc::<Mutex<Vec<Value>>>::default();
-        let log = lasting.clone();
-        game.world_mut().on_marker(move |_, notice| {
+        game.world_mut().on_marker(|world, notice| {
             if notice.is_lasting() {
-                let (director, time) = (notice.entry().text("director"), notice.entry().playhead());
-                let marker = format!(
-                    "`{}` of `{}` at {}",
-                    notice.action(),
-                    director.unwrap_or(""),
-                    time.unwrap_or_default()
-                );
-                log.lock().unwrap_or_else(PoisonError::into_inner).push(marker.into());
+                let path = notice.entry().text("director").unwrap_or("");
+                let time = notice.entry().playhead().unwrap_or_default();
+                let marker = format!("`{}` of `{path}` at {time}", notice.action());
+                world.resource_or_default::<Delivered>().0.push(marker.into());
             }
         });
-        Self { game, director, path: String::new(), lasting }
+        Self { game, director, path: String::new() }
     }
 
     pub fn world(&mut self) -> &mut World {
@@ -77,7 +71,7 @@ impl Solo {
         self.world().restore(snapshot)?;
         self.path = self.game.world().path(self.director);
         self.world().journal_mut().drain().for_each(drop);
-        self.lasting.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        self.world().insert_resource(Delivered::default());
         Ok(())
     }
 
@@ -93,7 +87,7 @@ impl Solo {
     }
 
     pub fn lasting(&self) -> Vec<Value> {
-        self.lasting.lock().unwrap_or_else(PoisonError::into_inner).clone()
+        self.game.world().resource::<Delivered>().map(|it| it.0.clone()).unwrap_or_default()
     }
 
     /// The state, with animators and skeletons brought up to date as the end of a step would.
@@ -115,16 +109,17 @@ impl Solo {
         self.world().journal_mut().drain().filter(is_own).collect()
     }
 
-    pub fn release(&mut self, trial: &mut Trial<'_>, status: &Status) {
-        let answer = trial.answer(status);
-        self.command(|director| _ = director.release(None, answer));
+    pub fn release_if_held(&mut self, trial: &mut Trial<'_>) -> bool {
+        let Some(status) = self.status().filter(|it| it.hold.is_some()) else { return false };
+        self.command(|director| _ = director.release(None, trial.answer(&status)));
+        true
     }
 
     pub fn left_out(&self) -> Vec<Range<Time>> {
         left_out(self.game.world(), self.director)
     }
 
-    /// Lets go of the holds that a skip would pass in the directors that it carries.
+    /// Releases the holds that a skip would pass in the directors that it carries.
     fn release_carried(&mut self) -> bool {
         let world = self.world();
         let mut held = held_directors(world);
@@ -134,8 +129,8 @@ impl Solo {
     }
 
     fn stop(&mut self) -> Result<Stop, Diagnostic> {
-        let (time, state) =
-            (self.status().map_or(Time::ZERO, |status| status.time), self.observe()?);
+        let time = self.status().map_or(Time::ZERO, |status| status.time);
+        let state = self.observe()?;
         Ok(Stop {
             time,
             is_past_hold: false,
@@ -149,27 +144,26 @@ impl Solo {
     /// Takes the director off its clock and lets it play, from where it stands.
     pub fn watch(&mut self, trial: &mut Trial<'_>) -> Result<Watch, Diagnostic> {
         self.command(|director| _ = director.set_clock(DirectorClock::Manual).play());
-        let (mut watch, timeline) = (Watch::default(), self.status().map(|status| status.timeline));
-        let Some(timeline) = timeline else { return Ok(watch) };
-        let mut is_halfway = true;
-        watch.stops.push(self.stop()?);
-        while watch.end.is_none() {
-            let Some(status) = self.status() else { break };
-            if status.hold.is_some() {
-                self.release(trial, &status);
-            }
+        let (mut stops, mut written, mut is_halfway) = (Vec::new(), Vec::new(), true);
+        let timeline = self.status().map(|status| status.timeline);
+        if timeline.is_some() {
+            stops.push(self.stop()?);
+        }
+        let end = loop {
+            let (Some(timeline), Some(_)) = (&timeline, self.status()) else {
+                break Err("it is despawned");
+            };
+            self.release_if_held(trial);
             self.command(|director| _ = director.play());
             let Some(dt) = self.status().and_then(|status| status.until_next_event) else {
-                watch.end = Some(Err("it cannot move"));
-                break;
+                break Err("it cannot move");
             };
             let is_edge = is_halfway || dt == Time::FLICK;
-            self.command(|director| {
-                _ = director.advance(if is_edge { dt } else { dt.scaled(0.5) })
-            });
+            self.command(|it| _ = it.advance(if is_edge { dt } else { dt.scaled(0.5) }));
             is_halfway = !is_edge;
-            watch.written.extend(written_by(self.game.world(), self.director));
+            written.extend(written_by(self.game.world(), self.director));
             let entries = self.take_entries(timeline.name());
+            let has_phase = |phase| entries.iter().any(|it| it.text("phase") == Some(phase));
             let jumps_back = |entry: &Entry| {
                 let label = timeline.label(entry.text("name").unwrap_or_default()).ok();
                 entry.text("phase") == Some("jump") && label < entry.playhead()
@@ -180,31 +174,22 @@ impl Solo {
                     || entry.text("target") == Some(&self.path)
                         && entry.text("action").is_some_and(|it| steers.contains(&it))
             };
-            watch.end = match self.status() {
-                _ if entries.iter().any(|entry| entry.text("phase") == Some("refused")) => {
-                    Some(Err("it is refused"))
-                }
-                _ if entries.iter().any(is_steered) => Some(Err("a marker steers it")),
-                _ if entries.iter().any(jumps_back) => Some(Err("it jumps back")),
-                _ if entries.iter().any(is_end) => Some(Ok(self.stop()?)),
-                Some(status) if status.has_gone_round => Some(Err("it loops for ever")),
-                _ if watch.stops.len() >= MAX_MOMENTS => Some(Err("it has too many edges")),
-                _ => {
-                    let has_released = self.release_carried();
-                    let mut stop = self.stop()?;
-                    stop.is_past_hold = has_released
-                        || entries.iter().any(|entry| entry.text("phase") == Some("jump"))
-                            && timeline
-                                .flow
-                                .iter()
-                                .any(|it| it.hold().is_some() && it.time == stop.time);
-                    watch.stops.push(stop);
-                    None
-                }
-            };
-        }
-        watch.lasting = self.lasting();
-        Ok(watch)
+            match self.status() {
+                _ if has_phase("refused") => break Err("it is refused"),
+                _ if entries.iter().any(is_steered) => break Err("a marker steers it"),
+                _ if entries.iter().any(jumps_back) => break Err("it jumps back"),
+                _ if entries.iter().any(is_end) => break Ok(self.stop()?),
+                Some(status) if status.has_gone_round => break Err("it loops for ever"),
+                _ if stops.len() >= MAX_MOMENTS => break Err("it has too many edges"),
+                _ => {}
+            }
+            let (has_released, stop) = (self.release_carried(), self.stop()?);
+            let is_at_hold =
+                timeline.flow.iter().any(|it| it.hold().is_some() && it.time == stop.time);
+            let is_past_hold = has_released || has_phase("jump") && is_at_hold;
+            stops.push(Stop { is_past_hold, ..stop });
+        };
+        Ok(Watch { stops, end, lasting: self.lasting(), written })
     }
 }
 

@@ -42,7 +42,7 @@ impl Trial<'_> {
                 seen.push(status.timeline.handle.clone());
                 let watch = solo.watch(self)?;
                 self.try_skipping(&mut solo, &watch)?;
-                base = watch.end.as_ref().and_then(|end| Some(end.as_ref().ok()?.snapshot.clone()));
+                base = watch.end.as_ref().ok().map(|end| end.snapshot.clone());
                 self.try_without_actions(&mut solo, &from, &watch)?;
             }
         }
@@ -51,10 +51,8 @@ impl Trial<'_> {
 
     fn try_skipping(&mut self, solo: &mut Solo, watch: &Watch) -> Result<(), Diagnostic> {
         let end = match &watch.end {
-            Some(Ok(end)) => end,
-            other => {
-                let why =
-                    other.as_ref().and_then(|end| end.as_ref().err()).unwrap_or(&"it is despawned");
+            Ok(end) => end,
+            Err(why) => {
                 self.note(Law::SkipIsWatching, &format!("not tried on `{}`: {why}", solo.path));
                 return Ok(());
             }
@@ -62,26 +60,21 @@ impl Trial<'_> {
         let outcome = |lasting: &[Value], state: Value| json!({ "lastingMarkers": lasting, "state": without(state, &["voices"]) });
         for from in &watch.stops {
             solo.restore(&from.snapshot)?;
-            let timeline =
-                solo.status().map(|status| status.timeline).filter(|timeline| timeline.skippable);
+            let timeline = solo.status().map(|it| it.timeline).filter(|it| it.skippable);
             let Some(timeline) = timeline.filter(|_| self.wants(Law::SkipIsWatching)) else {
                 break;
             };
             for _ in 0..MAX_MOMENTS {
                 solo.command(|director| _ = director.play().skip());
                 let has_ended = solo.take_entries(timeline.name()).iter().any(is_end);
-                let Some(status) =
-                    solo.status().filter(|status| !has_ended && status.hold.is_some())
-                else {
+                if has_ended || !solo.release_if_held(self) {
                     break;
-                };
-                solo.release(self, &status);
+                }
             }
             let expected = outcome(&watch.lasting[from.lasting..], end.state.clone());
             let found = outcome(&solo.lasting(), solo.observe()?);
-            self.compare(Law::SkipIsWatching, &expected, &found, || {
-                format!("`{}` skipped from {}", solo.path, from.time)
-            });
+            let trial = format!("`{}` skipped from {}", solo.path, from.time);
+            self.compare(Law::SkipIsWatching, &expected, &found, &trial);
         }
         Ok(())
     }
@@ -142,9 +135,8 @@ impl Trial<'_> {
                 }
                 let (found, expected) =
                     (shown(solo.observe()?, &solo.path), shown(to.state.clone(), &solo.path));
-                let trial =
-                    || format!("`{}` scrubbed from {} to {}", solo.path, from.time, to.time);
-                self.compare(Law::ScrubIsPlay, &expected, &found, trial);
+                let trial = format!("`{}` scrubbed from {} to {}", solo.path, from.time, to.time);
+                self.compare(Law::ScrubIsPlay, &expected, &found, &trial);
             }
         }
         Ok(())
@@ -156,11 +148,8 @@ impl Trial<'_> {
         watch: &Watch,
         is_fresh: bool,
     ) -> Result<(), Diagnostic> {
-        let Some((first, stops)) =
-            watch.stops.split_first().filter(|_| self.wants(Law::NothingLeftBehind))
-        else {
-            return Ok(());
-        };
+        let stops = watch.stops.split_first().filter(|_| self.wants(Law::NothingLeftBehind));
+        let Some((first, stops)) = stops else { return Ok(()) };
         let mut restored = Vec::new();
         for (entity, property, _) in &watch.written {
             let is_kept = |(other, its, restores): &(Entity, _, bool)| {
@@ -197,19 +186,17 @@ impl Trial<'_> {
             }
             solo.world().settle_directors();
             let found = held(solo)?;
-            self.compare(Law::NothingLeftBehind, &expected, &found, || {
-                format!("`{}` {way} at {}", solo.path, from.time)
-            });
+            let trial = format!("`{}` {way} at {}", solo.path, from.time);
+            self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
         }
-        if let Some(Ok(end)) = &watch.end {
+        if let Ok(end) = &watch.end {
             solo.restore(&end.snapshot)?;
             if solo.status().is_none_or(|status| status.state == DirectorState::Finished) {
-                // Sounds may ring out, and an instance with no duration is meant to stay.
+                // Sounds may outlast the end, and an instance with no duration is meant to stay.
                 let [expected, found] =
                     [expected, held(solo)?].map(|held| without(held, &["voices", "spawned"]));
-                self.compare(Law::NothingLeftBehind, &expected, &found, || {
-                    format!("`{}` played to its end", solo.path)
-                });
+                let trial = format!("`{}` played to its end", solo.path);
+                self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
             }
         }
         Ok(())

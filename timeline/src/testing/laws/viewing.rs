@@ -4,7 +4,7 @@ use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde_json::Value;
 
-use super::difference::{line, observe};
+use super::difference::{observe, without};
 use super::{Law, Trial};
 use crate::testing::{Headless, Output, Rest, Script, Trace};
 use crate::unattended::{HOLD, Holds};
@@ -42,35 +42,41 @@ pub(super) fn outermost(world: &World) -> Vec<(Entity, Status)> {
     with_status.filter(|(_, status)| !status.is_driven).collect()
 }
 
-/// Steps to `instant`, and adds what happens to `journal`.
-pub(super) fn step_to(
-    game: &mut Headless,
-    trace: &mut Trace,
-    instant: Time,
-    journal: &mut Vec<Value>,
-) {
-    let dt = instant - game.world().clock().now();
-    trace.step(game.app_mut(), dt, |output| {
-        if let Output::Entry(entry) = output {
-            journal.push(line(&entry));
-        }
-    });
+/// A game under a script, with its journal so far.
+pub(super) struct Replay {
+    pub game: Headless,
+    trace: Trace,
+    pub journal: Vec<Value>,
+}
+
+impl Replay {
+    pub fn new(game: Headless, script: Script) -> Self {
+        Self { game, trace: Trace::new(script), journal: Vec::new() }
+    }
+
+    pub fn step_to(&mut self, instant: Time) {
+        let dt = instant - self.game.now();
+        self.trace.step(self.game.app_mut(), dt, |output| {
+            if let Output::Entry(entry) = output {
+                self.journal.push(without(entry.to_json().into(), &["tick"]));
+            }
+        });
+    }
 }
 
 impl Viewing {
     pub fn record(trial: &mut Trial<'_>) -> Result<Self, Diagnostic> {
         let (script, instants) = Self::scout(trial)?;
-        let (mut game, mut trace) = (trial.make()?, Trace::new(script.clone()));
-        let (mut journal, mut moments) = (Vec::new(), Vec::new());
+        let (mut replay, mut moments) = (Replay::new(trial.make()?, script.clone()), Vec::new());
         for instant in instants {
-            step_to(&mut game, &mut trace, instant, &mut journal);
-            let world = game.world_mut();
+            replay.step_to(instant);
+            let (world, entries) = (replay.game.world_mut(), replay.journal.len());
             let (snapshot, state) = (world.snapshot()?, observe(world)?);
             let directors =
                 outermost(world).into_iter().map(|(entity, it)| (entity, it.has_started)).collect();
-            moments.push(Moment { instant, snapshot, state, entries: journal.len(), directors });
+            moments.push(Moment { instant, snapshot, state, entries, directors });
         }
-        Ok(Self { script, journal, moments })
+        Ok(Self { script, journal: replay.journal, moments })
     }
 
     /// Finds the instants worth stopping at, and when each hold is to be released.
@@ -88,7 +94,7 @@ impl Viewing {
                     }
                 }
             });
-            let (world, now) = (game.world(), game.world().clock().now());
+            let (world, now) = (game.world(), game.now());
             // A step of one flick only lets a playhead set off.
             if dt != Time::FLICK || Some(now) == trial.laws.until {
                 instants.extend(instants.last().map(|&last| last + (now - last).scaled(0.5)));
@@ -96,7 +102,7 @@ impl Viewing {
             }
             // The script has given these.
             holds.take_due(now);
-            for release in holds.take_up(world, now) {
+            for release in holds.schedule(world, now) {
                 let answer = release.status(world).and_then(|status| trial.answer(&status));
                 script.add_release(release.due, world.path(release.director), answer);
                 trace = Trace::new(script.clone().after(now));
@@ -106,16 +112,17 @@ impl Viewing {
                 Some(until) => now >= until,
                 None => {
                     (trial.laws.script.is_none() || trace.is_done())
-                        && rest.is_reached_given(world, will_move)
+                        && rest.is_reached(world, will_move)
                 }
             };
-            if is_over || instants.len() >= MAX_MOMENTS {
-                for law in [Law::AnyStepSize, Law::SaveAnywhere].into_iter().filter(|_| !is_over) {
-                    trial.note(
-                        law,
-                        &format!("the scene has so many edges that it was tried only up to {now}"),
-                    );
-                }
+            if is_over {
+                return Ok((script, instants));
+            }
+            if instants.len() >= MAX_MOMENTS {
+                let note =
+                    format!("the scene has so many edges that it was tried only up to {now}");
+                trial.note(Law::AnyStepSize, &note);
+                trial.note(Law::SaveAnywhere, &note);
                 return Ok((script, instants));
             }
             let moving = outermost(world).into_iter().filter(|(_, status)| status.is_moving);

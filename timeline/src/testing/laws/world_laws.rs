@@ -7,9 +7,8 @@ use cueline_engine::{Diagnostic, Time, seconds};
 use serde_json::{Value, json};
 
 use super::difference::observe;
-use super::viewing::{Viewing, step_to};
+use super::viewing::{Replay, Viewing};
 use super::{Law, Trial};
-use crate::testing::Trace;
 
 /// At how many instants each step size is stopped to be looked at.
 const CHECKPOINTS: usize = 8;
@@ -38,35 +37,27 @@ impl Trial<'_> {
             if !self.wants(Law::AnyStepSize) {
                 break;
             }
-            let (mut game, mut trace, mut journal) =
-                (self.make()?, Trace::new(viewing.script.clone()), Vec::new());
-            let apart = if steps == [Time::LIMIT] {
-                usize::MAX
-            } else {
-                viewing.moments.len().div_ceil(CHECKPOINTS)
-            };
+            let mut replay = Replay::new(self.make()?, viewing.script.clone());
+            let checkpoints = if steps == [Time::LIMIT] { 1 } else { CHECKPOINTS };
+            let apart = viewing.moments.len().div_ceil(checkpoints);
             let mut steps = steps.iter().cycle();
             for moment in viewing.moments.iter().rev().step_by(apart).rev() {
                 // A step of no length still gives the commands that are due.
-                step_to(&mut game, &mut trace, Time::ZERO, &mut journal);
-                while let Some(now) =
-                    Some(game.world().clock().now()).filter(|&now| now < moment.instant)
-                {
+                replay.step_to(Time::ZERO);
+                while replay.game.now() < moment.instant {
                     let step = steps.next().map_or(Time::LIMIT, |step| step.scaled(stretch));
-                    step_to(&mut game, &mut trace, moment.instant.min(now + step), &mut journal);
+                    replay.step_to(moment.instant.min(replay.game.now() + step));
                 }
-                if journal.iter().chain(&viewing.journal).any(|line| line["code"] == "turn-limit") {
-                    self.note(
-                        Law::AnyStepSize,
-                        &format!("not tried {name}, where a step has too many wraps"),
-                    );
+                let mut entries = replay.journal.iter().chain(&viewing.journal);
+                if entries.any(|entry| entry["code"] == "turn-limit") {
+                    let note = format!("not tried {name}, where a step has too many wraps");
+                    self.note(Law::AnyStepSize, &note);
                     break;
                 }
                 let expected = outcome(&viewing.journal[..moment.entries], &moment.state);
-                let found = outcome(&journal, &observe(game.world_mut())?);
-                self.compare(Law::AnyStepSize, &expected, &found, || {
-                    format!("stepped {name} to {}", moment.instant)
-                });
+                let found = outcome(&replay.journal, &observe(replay.game.world_mut())?);
+                let trial = format!("stepped {name} to {}", moment.instant);
+                self.compare(Law::AnyStepSize, &expected, &found, &trial);
             }
         }
         Ok(())
@@ -87,23 +78,18 @@ impl Trial<'_> {
             game.world_mut().restore(&snapshot)?;
             game.world_mut().journal_mut().drain().for_each(drop);
             let found = outcome(&[], &observe(game.world_mut())?);
-            let trial = || format!("saved at {} and {how}", from.instant);
-            self.compare(Law::SaveAnywhere, &outcome(&[], &from.state), &found, trial);
+            let trial = format!("saved at {} and {how}", from.instant);
+            self.compare(Law::SaveAnywhere, &outcome(&[], &from.state), &found, &trial);
 
-            let (mut trace, mut journal) =
-                (Trace::new(viewing.script.clone().after(from.instant)), Vec::new());
             let later = viewing.moments[index + 1..].iter().take(FOLLOWED);
-            let Some(to) = later
-                .inspect(|next| step_to(&mut game, &mut trace, next.instant, &mut journal))
-                .fold(None, |_, it| Some(it))
-            else {
-                continue;
-            };
+            let Some(to) = later.clone().next_back() else { continue };
+            let mut replay = Replay::new(game, viewing.script.clone().after(from.instant));
+            later.for_each(|next| replay.step_to(next.instant));
+            game = replay.game;
             let expected = outcome(&viewing.journal[from.entries..to.entries], &to.state);
-            let found = outcome(&journal, &observe(game.world_mut())?);
-            self.compare(Law::SaveAnywhere, &expected, &found, || {
-                format!("{}, then run to {}", trial(), to.instant)
-            });
+            let found = outcome(&replay.journal, &observe(game.world_mut())?);
+            let trial = format!("{trial}, then run to {}", to.instant);
+            self.compare(Law::SaveAnywhere, &expected, &found, &trial);
         }
         Ok(())
     }

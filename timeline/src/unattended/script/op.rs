@@ -170,6 +170,10 @@ impl Op {
         matches!(self, Self::World(WorldOp::Save { .. }))
     }
 
+    pub fn is_release(&self) -> bool {
+        matches!(self, Self::On(_, EntityOp::Release { .. }))
+    }
+
     pub fn is_dump(&self) -> bool {
         matches!(self, Self::World(WorldOp::Dump))
     }
@@ -204,19 +208,14 @@ impl EntityOp {
             Self::SetActive { value: active } => world.set_active(entity, *active),
             Self::Set { property: name, value: written } => {
                 let property = world.property(name)?;
-                let held = property
-                    .get(world, entity)
-                    .ok_or_else(|| Diagnostic::warning(format!("`{path}` has no `{name}`")))?;
-                let kind = property.kind().or(held.kind());
+                let missing = || Diagnostic::warning(format!("`{path}` has no `{name}`"));
+                let current = property.get(world, entity).ok_or_else(missing)?;
+                let kind = property.kind().or(current.kind());
                 let value =
                     kind.map_or_else(|| Value::guess(written), |kind| Value::parse(kind, written));
                 let wanted = kind.map_or(Value::ANY, |kind| kind.describe());
-                property.set(
-                    world,
-                    entity,
-                    &value
-                        .ok_or_else(|| Diagnostic::warning(format!("`{name}` takes {wanted}")))?,
-                );
+                let unfit = || Diagnostic::warning(format!("`{name}` takes {wanted}"));
+                property.set(world, entity, &value.ok_or_else(unfit)?);
             }
             _ => self.command(&mut world.director(entity).ok_or_else(|| no_director(path))?)?,
         }
@@ -230,7 +229,6 @@ impl EntityOp {
             Self::Stop => _ = director.stop(),
             Self::Restart => _ = director.restart(),
             Self::Skip => _ = director.skip(),
-
             Self::Seek { value: to } | Self::Scrub { value: to } => {
                 let status = director.status();
                 let to = match to {
@@ -240,10 +238,9 @@ impl EntityOp {
                 if let (Position::Label(label), Some(status)) = (&to, status) {
                     status.timeline.label(label)?;
                 }
-                if matches!(self, Self::Scrub { .. }) {
-                    director.scrub(to)
-                } else {
-                    director.seek(to)
+                match self {
+                    Self::Scrub { .. } => director.scrub(to),
+                    _ => director.seek(to),
                 };
             }
             Self::Release { name, value } => _ = director.release(name.as_deref(), value.clone()),

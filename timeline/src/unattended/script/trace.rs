@@ -6,7 +6,6 @@ use cueline_engine::assets::Severity;
 use cueline_engine::journal::Entry;
 use cueline_engine::{App, Diagnostic, Time, World};
 
-use super::op::{EntityOp, Op};
 use super::{Script, Scripted};
 use crate::unattended::chooser::Chooser;
 use crate::unattended::{Rest, state, state_with_particles};
@@ -26,8 +25,6 @@ pub enum Output {
 /// Steps an app under a [`Script`], handing over all that happens in order.
 ///
 /// It drains the app's journal and diagnostics as it goes.
-///
-/// Not part of the stable API.
 #[doc(hidden)]
 pub struct Trace {
     /// The next one last.
@@ -61,15 +58,14 @@ impl Trace {
         if self.chooser.has_new_answer(world) {
             rest.forget_turns();
         }
-        self.is_done() && rest.is_reached_given(world, |it| self.chooser.will_release(it))
+        self.is_done() && rest.is_reached(world, |it| self.chooser.holds.will_release(it))
     }
 
     /// Warnings for the end of a run: the holds that got no answer, and the answers left over.
     pub fn loose_ends(&self, world: &World) -> Vec<Diagnostic> {
-        let is_release = |it: &Scripted| matches!(it.op, Op::On(_, EntityOp::Release { .. }));
-        let is_cut_short = self.commands.iter().any(is_release);
+        let is_cut_short = self.commands.iter().any(|command| command.op.is_release());
         let unanswered = if is_cut_short { Vec::new() } else { self.chooser.unanswered(world) };
-        unanswered.into_iter().chain(self.chooser.unused_answers()).collect()
+        unanswered.into_iter().chain(self.chooser.answers.unused()).collect()
     }
 
     /// The instant of the next command.
@@ -84,17 +80,8 @@ impl Trace {
 
     /// Takes one step of length `dt`, split at each command and answer that falls inside it. A command
     /// is given after the events of its instant. With a `dt` of zero it only gives those that are due.
-    pub fn step(&mut self, app: &mut App, dt: Time, show: impl FnMut(Output)) {
-        self.step_and_tell(app, dt, show);
-    }
-
-    /// As [`step`](Self::step), and says whether a command or an answer was given.
-    pub(crate) fn step_and_tell(
-        &mut self,
-        app: &mut App,
-        dt: Time,
-        mut show: impl FnMut(Output),
-    ) -> bool {
+    /// Returns whether a command or an answer was given.
+    pub fn step(&mut self, app: &mut App, dt: Time, mut show: impl FnMut(Output)) -> bool {
         let end = app.world().clock().now() + dt;
         let mut has_given = self.give_commands(app, &mut show);
         let mut is_first_part = true;
@@ -135,12 +122,10 @@ impl Trace {
         match command.op.run(world) {
             Ok(()) if command.op.is_dump() => show(Output::State((self.dump)(world))),
             Ok(()) => {}
-            Err(fault) => show(Output::Diagnostic(
-                fault
-                    .with_severity(Severity::Warning)
-                    .at(command.place)
-                    .with_outcome("the command does nothing"),
-            )),
+            Err(fault) => {
+                let fault = fault.with_severity(Severity::Warning).at(command.place);
+                show(Output::Diagnostic(fault.with_outcome("the command does nothing")));
+            }
         }
         true
     }
