@@ -124,35 +124,7 @@ impl Action {
             Err(why) => call.fail(&why),
         };
         let check: Check = |params, mentions| parse::<P>(params, Some(mentions)).map(drop);
-        Self {
-            params: Params::Typed { check, schema: trace::schema_of::<P> },
-            ..Self::new(name, handler)
-        }
-    }
-
-    /// As [`typed`](Self::typed), for params that have descriptions and defaults to show.
-    #[doc(hidden)]
-    pub fn described<P: DeserializeOwned + for<'a> Record<'a>>(
-        name: &str,
-        run: impl FnMut(&mut Call<'_>, P) + Send + 'static,
-    ) -> Self {
-        Self { describe: Some(format::schema_of::<P>), ..Self::typed(name, run) }
-    }
-
-    /// A reference to the schema of its params, if it is [`described`](Self::described).
-    #[doc(hidden)]
-    pub fn describe(&self, definitions: &mut Definitions) -> Option<Value> {
-        self.describe.map(|describe| describe(definitions))
-    }
-
-    /// An action whose code is not here. It only checks its params against a JSON Schema.
-    #[doc(hidden)]
-    pub fn stand_in(name: &str, schema: Value) -> Self {
-        let schema = Arc::new(schema);
-        let params = Params::Schema(schema.clone());
-        let handler = move |call: &mut Call<'_>| {
-            call.failure = schema::check(&schema, call.params, None).err();
-        };
+        let params = Params::Typed { check, schema: trace::schema_of::<P> };
         Self { params, ..Self::new(name, handler) }
     }
 
@@ -185,30 +157,53 @@ impl Action {
         Self { needs_target: true, ..self }
     }
 
-    /// Whether a call with these params changes the game, and so must survive a skip.
-    #[doc(hidden)]
-    pub fn is_lasting(&self, params: &Value, aimed_at_caller: bool) -> bool {
-        self.lasting.is_some_and(|rule| rule(params, aimed_at_caller))
-    }
-
-    /// Whether any call of it can be lasting.
-    #[doc(hidden)]
-    pub fn may_be_lasting(&self) -> bool {
-        self.lasting.is_some()
-    }
-
-    /// Says what is wrong with these params, if anything.
-    #[doc(hidden)]
-    pub fn check(&self, params: &Value) -> Result<(), String> {
-        self.check_noting(params, &Mentions::default())
-    }
-
     fn check_noting(&self, params: &Value, mentions: &Mentions) -> Result<(), String> {
         match &self.params {
             Params::Any => Ok(()),
             Params::Typed { check, .. } => check(params, mentions),
             Params::Schema(schema) => schema::check(schema, params, Some(mentions)),
         }
+    }
+}
+
+#[doc(hidden)]
+impl Action {
+    /// As [`typed`](Self::typed), for params that have descriptions and defaults to show.
+    pub fn described<P: DeserializeOwned + for<'a> Record<'a>>(
+        name: &str,
+        run: impl FnMut(&mut Call<'_>, P) + Send + 'static,
+    ) -> Self {
+        Self { describe: Some(format::schema_of::<P>), ..Self::typed(name, run) }
+    }
+
+    /// A reference to the schema of its params, if it is [`described`](Self::described).
+    pub fn describe(&self, definitions: &mut Definitions) -> Option<Value> {
+        self.describe.map(|describe| describe(definitions))
+    }
+
+    /// An action whose code is not here. It only checks its params against a JSON Schema.
+    pub fn stand_in(name: &str, schema: Value) -> Self {
+        let schema = Arc::new(schema);
+        let params = Params::Schema(schema.clone());
+        let handler = move |call: &mut Call<'_>| {
+            call.failure = schema::check(&schema, call.params, None).err();
+        };
+        Self { params, ..Self::new(name, handler) }
+    }
+
+    /// Whether a call with these params changes the game, and so must survive a skip.
+    pub fn is_lasting(&self, params: &Value, aimed_at_caller: bool) -> bool {
+        self.lasting.is_some_and(|rule| rule(params, aimed_at_caller))
+    }
+
+    /// Whether any call of it can be lasting.
+    pub fn may_be_lasting(&self) -> bool {
+        self.lasting.is_some()
+    }
+
+    /// Says what is wrong with these params, if anything.
+    pub fn check(&self, params: &Value) -> Result<(), String> {
+        self.check_noting(params, &Mentions::default())
     }
 }
 

@@ -1,7 +1,7 @@
-//! Eases and curves, keyframe clips, and skeletons with their clips from glTF.
+//! Eases, keyframe clips, and skeletons with their clips from glTF.
 //!
 //! A skeleton is flat arrays in parent-first order, not an entity for each joint. What it shows is
-//! a [`Pose`]: a short list of clips, times and weights, which the engine turns into matrices.
+//! a pose: a short list of clips, times and weights, which the engine turns into matrices.
 
 mod animator;
 mod animator_format;

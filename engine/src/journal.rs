@@ -157,12 +157,8 @@ pub struct Journal {
 
 impl Default for Journal {
     fn default() -> Self {
-        Self {
-            entries: VecDeque::new(),
-            capacity: 4096,
-            dropped: 0,
-            signatures: Signatures::default(),
-        }
+        let (entries, signatures) = Default::default();
+        Self { entries, capacity: 4096, dropped: 0, signatures }
     }
 }
 
@@ -229,12 +225,8 @@ impl World {
             journal.entries.pop_front();
             journal.dropped += 1;
         }
-        journal.entries.push_back(Entry {
-            tick: self.clock.tick(),
-            at: self.clock.now(),
-            event,
-            author,
-        });
+        let (tick, at) = (self.clock.tick(), self.clock.now());
+        journal.entries.push_back(Entry { tick, at, event, author });
     }
 }
 

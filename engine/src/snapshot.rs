@@ -31,9 +31,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-#[doc(hidden)]
 pub use self::file::checksum;
-#[doc(hidden)]
 pub use self::moved::MovedFiles;
 pub(crate) use self::savers::Savers;
 pub use self::savers::{Commit, Part};

@@ -48,6 +48,7 @@ struct Settings {
 impl Window {
     /// Fails if there is no display or no GPU, so that the caller can go on without a window.
     pub fn new(title: &str) -> Result<Self, Diagnostic> {
+        #[cfg(target_os = "linux")]
         check_display()?;
         let event_loop = macos::event_loop_builder().build().map_err(|fault| {
             // winit's message starts with a place in its own source.
@@ -56,9 +57,8 @@ impl Window {
             Diagnostic::error(format!("there is no display to open a window on: {cause}"))
         })?;
         let display = Box::new(event_loop.owned_display_handle());
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
-        );
+        let wanted = wgpu::InstanceDescriptor::new_with_display_handle_from_env(display);
+        let instance = wgpu::Instance::new(wanted);
         Gpu::adapter(&instance, None)?;
         let longest_step = Time::SECOND.divided(10.0);
         let settings =
@@ -122,12 +122,6 @@ fn check_display() -> Result<(), Diagnostic> {
     } else {
         return Ok(());
     };
-    Err(Diagnostic::error(format!(
-        "a window needs the library `{missing}`, which is not installed"
-    )))
-}
-
-#[cfg(not(target_os = "linux"))]
-fn check_display() -> Result<(), Diagnostic> {
-    Ok(())
+    let message = format!("a window needs the library `{missing}`, which is not installed");
+    Err(Diagnostic::error(message))
 }

@@ -141,7 +141,7 @@ impl World {
     }
 
     /// A number that grows whenever the hierarchy, an entity's set of components, a variable or
-    /// the time scale may have changed. While it stands still, what was derived from them holds.
+    /// the time scale may have changed. While it is unchanged, cached results stay valid.
     #[doc(hidden)]
     #[inline]
     pub fn revision(&self) -> u64 {

@@ -10,6 +10,7 @@ use super::{Action, Call};
 use crate::World;
 
 /// An action's name as a number, so that a step compares no strings. It holds for one world.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ActionId(u32);
 
@@ -27,6 +28,14 @@ impl World {
         self.actions.registered[id.0 as usize] = Some(action);
     }
 
+    /// The registered actions.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions.registered.iter().flatten()
+    }
+}
+
+#[doc(hidden)]
+impl World {
     /// The id for a name, whether or not an action has been registered under it yet.
     pub fn action_id(&mut self, name: &str) -> ActionId {
         let actions = &mut self.actions;
@@ -39,7 +48,6 @@ impl World {
     }
 
     /// While they are suspended no action runs, as a preview wants. Markers are still journaled.
-    #[doc(hidden)]
     pub fn suspend_actions(&mut self, suspended: bool) {
         self.actions.are_suspended = suspended;
     }
@@ -48,11 +56,6 @@ impl World {
     #[inline]
     pub fn action(&self, id: ActionId) -> Option<&Action> {
         self.actions.registered.get(id.0 as usize)?.as_ref()
-    }
-
-    /// Every action that is registered.
-    pub fn actions(&self) -> impl Iterator<Item = &Action> {
-        self.actions.registered.iter().flatten()
     }
 
     /// Runs an action. Nothing happens if none is registered, or if it is already running.

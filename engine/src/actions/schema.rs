@@ -94,13 +94,8 @@ impl Check<'_> {
         }
         match value {
             Value::Array(items) => {
-                self.bounds(
-                    schema,
-                    ["minItems", "maxItems"],
-                    items.len() as f64,
-                    "a length of ",
-                    value,
-                )?;
+                let length = items.len() as f64;
+                self.bounds(schema, ["minItems", "maxItems"], length, "a length of ", value)?;
                 items.iter().enumerate().try_for_each(|(index, item)| {
                     let schema = schema["prefixItems"].get(index).unwrap_or(&schema["items"]);
                     self.inside(&format!("[{index}]")).value(schema, item)

@@ -26,7 +26,7 @@ pub struct Animator {
     pub(super) own: OwnClips,
     driven: bool,
     /// Where each channel of its own clip leads, as of one version of the hierarchy.
-    targets: Option<(u64, Vec<Option<Entity>>)>,
+    targets: Option<Targets>,
 }
 
 /// What a snapshot keeps of an animator. Its clips come from its file.
@@ -53,12 +53,7 @@ impl Animator {
         self.own.latest().map(|clip| self.clips.clips()[clip].name())
     }
 
-    /// Plays a clip with no fade, as an entity does when it is spawned.
-    pub(super) fn play(&mut self, name: &str, clock: &Clock) -> Result<(), Diagnostic> {
-        self.play_with(name, PlayOptions::default().fade(Time::ZERO), clock)
-    }
-
-    fn play_with(
+    pub(super) fn play(
         &mut self,
         name: &str,
         options: PlayOptions,
@@ -114,15 +109,10 @@ impl World {
     ) -> Result<(), Diagnostic> {
         // A fade sets out from how things stand at this very instant, wherever the steps fall.
         show_own_clip(self, entity);
-        match self.ecs.query_one_mut::<&mut Animator>(entity) {
-            Ok(animator) => animator.play_with(name, options, &self.clock)?,
-            Err(_) => {
-                return Err(Diagnostic::warning(format!(
-                    "`{}` has no animator",
-                    self.path(entity)
-                )));
-            }
-        }
+        let Ok(animator) = self.ecs.query_one_mut::<&mut Animator>(entity) else {
+            return Err(Diagnostic::warning(format!("`{}` has no animator", self.path(entity))));
+        };
+        animator.play(name, options, &self.clock)?;
         show_own_clip(self, entity);
         Ok(())
     }
@@ -193,11 +183,8 @@ fn show_keyframes(
 ) -> Targets {
     let (version, targets) =
         known.filter(|(version, _)| *version == world.hierarchy.version()).unwrap_or_else(|| {
-            let targets = clip
-                .channels()
-                .iter()
-                .map(|channel| world.resolve(Some(entity), channel.path()).ok())
-                .collect();
+            let paths = clip.channels().iter().map(|channel| channel.path());
+            let targets = paths.map(|path| world.resolve(Some(entity), path).ok()).collect();
             (world.hierarchy.version(), targets)
         });
     let mut first = 0;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::retarget::{self, Fitted};
 use super::skeletal_clip::SkeletalClip;
 use super::sprite_clip::SpriteClip;
-use super::{Animator, KeyframeClip, Model, Skeleton};
+use super::{Animator, KeyframeClip, Model, PlayOptions, Skeleton};
 use crate::assets::{Handle, Place, first_few};
 use crate::scene::Blueprint;
 use crate::sprite::Sprite;
@@ -156,7 +156,8 @@ impl AnimatorSpec {
     pub fn blueprint(self, play: Option<Arc<str>>, place: Place) -> Blueprint {
         Blueprint::new(move |builder, world| {
             let mut animator = Animator::new(self.shared_clips(world, &place));
-            if let Some(Err(fault)) = play.as_ref().map(|name| animator.play(name, world.clock())) {
+            let cut = PlayOptions::default().fade(Time::ZERO);
+            if let Some(Err(fault)) = play.as_ref().map(|it| animator.play(it, cut, &world.clock)) {
                 world.diagnostics.report(fault.at(place.clone()));
             }
             for entry in &self.entries {
@@ -187,15 +188,13 @@ impl AnimatorSpec {
     fn clips(&self, world: &mut World, place: &Place) -> ClipSet {
         let model = self.model.as_ref().and_then(|model| world.assets.get(model));
         let skeletal = model.iter().flat_map(|model| &model.clips).enumerate();
-        let clips: Vec<_> = skeletal
-            .map(|(index, clip)| Clip {
-                name: clip.name.clone(),
-                source: ClipSource::Skeletal(index),
-                duration: clip.duration,
-                looping: None,
-                fade: self.fade,
-            })
-            .collect();
+        // A model's clip that has no entry of its own.
+        let unlisted = |clip: &SkeletalClip, source| {
+            let (name, duration) = (clip.name.clone(), clip.duration);
+            Clip { name, source, duration, looping: None, fade: self.fade }
+        };
+        let clips: Vec<_> =
+            skeletal.map(|(index, clip)| unlisted(clip, ClipSource::Skeletal(index))).collect();
         let mut set =
             ClipSet { from_model: clips.len(), clips, recipe: Some((self.clone(), place.clone())) };
         let (own, mut faults) = (self.model.as_ref(), Vec::new());
@@ -206,13 +205,8 @@ impl AnimatorSpec {
                 Ok((0..model.clips.len()).filter(is_new).collect())
             };
             let borrowed = retarget::borrow(world, lender, own, new, &mut faults);
-            set.clips.extend(borrowed.into_iter().map(|clip| Clip {
-                name: clip.name.clone(),
-                duration: clip.duration,
-                source: ClipSource::Borrowed(clip),
-                looping: None,
-                fade: self.fade,
-            }));
+            set.clips
+                .extend(borrowed.iter().map(|it| unlisted(it, ClipSource::Borrowed(it.clone()))));
         }
         for entry in &self.entries {
             let found = match &entry.source {
@@ -225,31 +219,24 @@ impl AnimatorSpec {
                     let clip = frames.to_keyframes(world);
                     Some((clip.duration(), ClipSource::Keyframes(Arc::new(clip))))
                 }
-                EntrySource::File(handle) => world
-                    .assets
-                    .get(handle)
-                    .map(|clip| (clip.duration(), ClipSource::Keyframes(clip))),
+                EntrySource::File(handle) => {
+                    let clip = world.assets.get(handle);
+                    clip.map(|clip| (clip.duration(), ClipSource::Keyframes(clip)))
+                }
                 EntrySource::Model(name) => {
-                    let index = set
-                        .find(name)
-                        .map_err(|fault| world.diagnostics.report(fault.at(place.clone())))
-                        .ok();
+                    let report =
+                        |fault: Diagnostic| world.diagnostics.report(fault.at(place.clone()));
+                    let index = set.find(name).map_err(report).ok();
                     index.map(|index| (set.clips[index].duration, set.clips[index].source.clone()))
                 }
             };
             let Some((duration, source)) = found else { continue };
-            let clip = Clip {
-                name: entry.name.clone(),
-                source,
-                duration,
-                looping: entry.looping,
-                fade: entry.fade.unwrap_or(self.fade),
-            };
-            // An entry for one of the model's clips speaks for it by number too.
-            match set.clips[..set.from_model]
-                .iter_mut()
-                .find(|other| other.name == clip.name && clip.keyframes().is_none())
-            {
+            let fade = entry.fade.unwrap_or(self.fade);
+            let clip =
+                Clip { name: entry.name.clone(), source, duration, looping: entry.looping, fade };
+            // An entry for one of the model's clips replaces it, so that it applies by number too.
+            let is_same = |other: &&mut Clip| other.name == clip.name && clip.keyframes().is_none();
+            match set.clips[..set.from_model].iter_mut().find(is_same) {
                 Some(same) => *same = clip,
                 None => set.clips.push(clip),
             }

@@ -21,21 +21,18 @@ impl Asset for Model {
     const SUFFIX: &'static str = ".glb";
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        read(bytes, loader)
+        let (root, buffers, target_names) = container::open(bytes, loader)?;
+        let mut accessors = accessors::Accessors::new(&root, &buffers);
+        let mut model =
+            nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;
+        model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
+        #[cfg(feature = "render")]
+        {
+            let coats = surfaces::read(&root, &buffers, loader);
+            model.parts = parts::read(&root, &coats, &mut accessors, loader);
+        }
+        Ok(model)
     }
-}
-
-fn read(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Model, Diagnostic> {
-    let (root, buffers, target_names) = container::open(bytes, loader)?;
-    let mut accessors = accessors::Accessors::new(&root, &buffers);
-    let mut model = nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;
-    model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
-    #[cfg(feature = "render")]
-    {
-        let coats = surfaces::read(&root, &buffers, loader);
-        model.parts = parts::read(&root, &coats, &mut accessors, loader);
-    }
-    Ok(model)
 }
 
 /// The entry of a list that a glTF index points at.

@@ -35,10 +35,8 @@ impl KeyframeClip {
         duration: Time,
     ) -> Self {
         let curve = KeyframeCurve::of_steps(steps);
-        Self {
-            duration,
-            channels: vec![ClipChannel { path: "".into(), property, curve, scale: 1.0 }],
-        }
+        let channel = ClipChannel { path: "".into(), property, curve, scale: 1.0 };
+        Self { duration, channels: vec![channel] }
     }
 
     /// How long it lasts.
@@ -82,10 +80,10 @@ impl ClipChannel {
         let Some(curve) = KeyframeCurve::new(keys) else { return Ok(None) };
         let property = loader.world().property(&name).map_err(|fault| fault.at(field.place()))?;
         if let Some(kind) = property.kind().filter(|&kind| !curve.fits(kind)) {
-            return Err(field.fault(format!(
-                "`{name}` takes {}, which this track's `type` does not give",
-                kind.describe()
-            )));
+            let wanted = kind.describe();
+            let message =
+                format!("`{name}` takes {wanted}, which this track's `type` does not give");
+            return Err(field.fault(message));
         }
         Ok(Some(Self { path: path.into(), property, curve, scale }))
     }

@@ -66,7 +66,7 @@ struct Beneath {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct OwnClips {
-    /// The animator's clock against game time. It stands while the animator is driven.
+    /// The animator's clock against game time. It is paused while the animator is driven.
     clock: Anchor,
     /// Oldest first.
     plays: SmallVec<[Play; 1]>,
@@ -149,7 +149,7 @@ impl OwnClips {
         self.plays.push(Play { clip, playhead, start: now, fade });
     }
 
-    /// The one clip that shows and the time within it, unless there is a fade to see to.
+    /// The only clip that shows, and the time within it. `None` during a fade.
     pub fn alone(&self, clips: &ClipSet, game_time: Time) -> Option<(usize, Time)> {
         let [play] = &*self.plays else { return None };
         let (clip, time, weight) = play.shown(clips, self.clock.time_at(game_time));
@@ -217,12 +217,8 @@ impl OwnClips {
         for channel in all() {
             if !self.fields_beneath.iter().any(|beneath| beneath.is_under(channel)) {
                 let (path, field) = (channel.path().into(), channel.property().field_name().into());
-                self.fields_beneath.push(Beneath {
-                    path,
-                    field,
-                    lanes: ComponentMask::NONE,
-                    value: Value::Unset,
-                });
+                let (lanes, value) = (ComponentMask::NONE, Value::Unset);
+                self.fields_beneath.push(Beneath { path, field, lanes, value });
             }
         }
         self.fields_beneath.retain_mut(|beneath| {

@@ -15,7 +15,7 @@ const WORTH_SHARING: usize = 16_384;
 /// How many skeletons a thread takes at a time.
 const SHARE: usize = 16;
 
-/// Each skeleton depends on nothing but itself, so any sharing out gives the same bits.
+/// Skeletons are independent, so the result is the same however they are split among threads.
 fn pose(level: Level, skeletons: &mut [Skeleton], animators: &[Animator]) {
     thread_local! {
         static SCRATCH: RefCell<Scratch> = RefCell::default();
@@ -53,12 +53,10 @@ impl World {
     }
 
     /// Where `pose` would put the joints of an entity's model, before any constraint.
+    #[doc(hidden)]
     pub fn local_pose(&self, entity: Entity, pose: &Pose) -> Option<LocalPose> {
-        Some(LocalPose::new(
-            self.get::<Skeleton>(entity)?.model(),
-            self.get::<Animator>(entity)?.clips(),
-            pose,
-        ))
+        let (skeleton, animator) = (self.get::<Skeleton>(entity)?, self.get::<Animator>(entity)?);
+        Some(LocalPose::new(skeleton.model(), animator.clips(), pose))
     }
 
     fn pose_skeletons_with(&mut self, level: Level) {

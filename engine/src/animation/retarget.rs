@@ -87,7 +87,7 @@ impl<'a> Pairing<'a> {
         }
         let mut pairs = vec![None; source.nodes.len()];
         for node in &source.nodes {
-            // Namesakes pair up in the order of their files.
+            // Nodes that share a name are paired in file order.
             let other = node.name.as_deref().and_then(|name| free.get_mut(name)?.pop());
             pairs[node.joint] = other.map(|other| (node, other));
         }
@@ -149,8 +149,8 @@ impl<'a> Pairing<'a> {
         Ok(Some(Channel { target, values: values.collect(), ..channel.clone() }))
     }
 
-    /// Turns are taken as they are. Moves and scales are taken as changes from rest, so that the
-    /// target keeps its own build.
+    /// Rotations are copied. Translations and scales are applied relative to the rest pose, so that
+    /// the target keeps its own proportions.
     fn lanes(&self, from: &Node, to: &Node, part: Part) -> Vec<Lane> {
         let ratio = |from: f32, to: f32| Some(to / from).filter(|it| it.is_finite()).unwrap_or(1.0);
         let (length, (usual, usual_there)) = (bone(self.source, from), self.usual_bones);

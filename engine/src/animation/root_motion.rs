@@ -8,7 +8,6 @@ use glam::{Affine3A, Mat3A, Quat, Vec3};
 
 use self::heading::{Tumbles, twist};
 use super::joints::{Joints, Part};
-use super::rows::WIDTH;
 use super::skeletal_clip::{Channel, Interpolation, Target};
 use super::{Clip, JointMask, Model};
 use crate::{Time, Transform, seconds};
@@ -61,7 +60,7 @@ impl RootMotion {
         let mut lineage = Vec::new();
         for joint in std::iter::successors(Some(joint), |&at| Some(model.parents[at]? as usize)) {
             links[joint] = Some(lineage.len());
-            lineage.push(Link { rest: transform_of(&model.rest, joint), channels: Vec::new() });
+            lineage.push(Link { rest: model.rest.transform(joint), channels: Vec::new() });
         }
         for channel in channels {
             if let Target::Joint(joint, _) = channel.target
@@ -100,7 +99,7 @@ impl RootMotion {
         let home = self.first.0.with_y(place.y);
         put_back(joints, (self.joint, local.rotation), above, home, turn);
         for &(joint, parent) in &self.siblings {
-            let (above, local) = (self.above(parent, time), transform_of(joints, joint));
+            let (above, local) = (self.above(parent, time), joints.transform(joint));
             let from_root = above.transform_point3(local.position) - place;
             let position = home + Quat::from_rotation_y(-turn) * from_root;
             put_back(joints, (joint, local.rotation), above, position, turn);
@@ -216,13 +215,4 @@ fn changes(channel: &Channel, width: usize) -> bool {
     let mut keys = channel.values.chunks_exact(width).skip(skipped).step_by(stride);
     let Some(first) = keys.next() else { return false };
     keys.any(|key| key.iter().zip(first).any(|(a, b)| (a - b).abs() > 1e-5 * b.abs().max(1.0)))
-}
-
-fn transform_of(joints: &Joints, joint: usize) -> Transform {
-    let numbers = joints.blocks[joint / WIDTH].map(|row| row[joint % WIDTH]);
-    Transform {
-        position: Vec3::from_slice(&numbers[Part::Translation.rows()]),
-        rotation: Quat::from_slice(&numbers[Part::Rotation.rows()]),
-        scale: Vec3::from_slice(&numbers[Part::Scale.rows()]),
-    }
 }

@@ -13,7 +13,7 @@ use super::{ClipSet, Model, Pose};
 use crate::World;
 use crate::properties::{Storage, Value};
 
-/// An entity's model, with each of its nodes where the current [`Pose`] puts it.
+/// An entity's model, with each of its nodes where the current pose puts it.
 #[derive(Debug)]
 pub struct Skeleton {
     model: Arc<Model>,
@@ -109,10 +109,8 @@ impl Skeleton {
 
     /// Shows its pose as `edit` leaves it, until the next [`refresh`](Self::refresh).
     pub(super) fn edit(&mut self, clips: &ClipSet, edit: impl FnOnce(&mut LocalPose)) {
-        let mut local = self
-            .edited
-            .take()
-            .unwrap_or_else(|| Box::new(LocalPose::new(&self.model, clips, &self.pose)));
+        let from_clips = || Box::new(LocalPose::new(&self.model, clips, &self.pose));
+        let mut local = self.edited.take().unwrap_or_else(from_clips);
         edit(&mut local);
         dispatch!(Level::new(), simd => self.show(simd, &local.joints));
         (self.edited, self.stale) = (Some(local), true);

@@ -37,6 +37,7 @@ pub(super) fn find_nodes(world: &mut World) {
 impl World {
     /// Whether `entity` stands for a node of its parent's model. Such an entity is made when a path
     /// or a `joint` first names the node, and lasts as long as its parent.
+    #[doc(hidden)]
     pub fn is_socket(&self, entity: Entity) -> bool {
         self.ecs.satisfies::<&Socket>(entity)
     }
@@ -57,8 +58,7 @@ impl World {
     /// The node that `name` was likely meant to be, among those that [`socket`](Self::socket) finds.
     pub(crate) fn likely_node(&self, entity: Entity, name: &str) -> Option<String> {
         let skeleton = self.get::<Skeleton>(self.socket_owner(entity)?)?;
-        let names = skeleton.model().nodes.iter().filter_map(|node| node.name.as_deref());
-        crate::assets::closest(name, names).map(str::to_owned)
+        crate::assets::closest(name, skeleton.model().node_names()).map(str::to_owned)
     }
 
     fn socket_owner(&self, entity: Entity) -> Option<Entity> {

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::ids::Ids;
 use super::store::{Key, Kind, Record};
-use super::{Diagnostic, Loader, Place, Severity};
+use super::{Diagnostic, Loader, Severity};
 use crate::World;
 
 /// One call of [`World::load`]. Files wait in a queue, so references may run deep or in circles.
@@ -78,31 +78,24 @@ impl Batch {
         let bytes = world.assets.files.read(&path);
         let digest = bytes.as_deref().ok().filter(|_| kind.reloads).map_or(0, digest);
         let is_first = is_required && self.records.is_empty();
-        // Noted first, so that one which reads itself at once cannot go round for ever.
-        let record = Record {
-            kind,
-            asset: None,
-            project_folder,
-            references: Vec::new(),
-            digest,
-            replaced: 0,
-        };
+        // Recorded before it is read, so that a file which loads itself does not recurse.
+        let references = Vec::new();
+        let record = Record { kind, asset: None, project_folder, references, digest, replaced: 0 };
         self.records.insert(key.clone(), record);
         let mut loader = Loader { world, batch: self, path, is_first, references: Vec::new() };
         let outcome = bytes.and_then(|bytes| (kind.load)(&bytes, &mut loader));
         let references = loader.references;
-        match outcome.map_err(|fault| {
-            if fault.place().is_some() { fault } else { fault.at(Place::file(&key.1)) }
-        }) {
+        match outcome.map_err(|fault| fault.or_in_file(&key.1)) {
             Ok(asset) => {
-                _ = self.records.entry(key.clone()).and_modify(|record| {
-                    (record.asset, record.references) = (Some(asset), references)
-                })
+                if let Some(record) = self.records.get_mut(key) {
+                    (record.asset, record.references) = (Some(asset), references);
+                }
             }
             Err(fault) if is_required => return Err(fault.with_severity(Severity::Error)),
-            Err(fault) => self
-                .warnings
-                .push(fault.with_severity(Severity::Warning).with_outcome("the file is not used")),
+            Err(fault) => {
+                let fault = fault.with_severity(Severity::Warning);
+                self.warnings.push(fault.with_outcome("the file is not used"));
+            }
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Faults in input, and the world's list of them.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
@@ -18,7 +18,7 @@ pub enum Severity {
     Error,
 }
 
-/// What is wrong with some input, where, and how it might be mended.
+/// What is wrong with some input, where, and how to fix it.
 #[derive(Clone)]
 pub struct Diagnostic(Box<Parts>);
 
@@ -55,14 +55,20 @@ impl Diagnostic {
         self
     }
 
-    /// Names its kind for tools, unless it has a code already: what is nearest the cause knows best.
+    /// Places it in the file at `path`, unless it has a place already.
+    pub(crate) fn or_in_file(mut self, path: &Path) -> Self {
+        self.0.place.get_or_insert_with(|| Place::file(path));
+        self
+    }
+
+    /// Sets its code, for tools. An existing code is kept, since it was set nearer to the cause.
     #[must_use]
     pub fn with_code(mut self, code: &'static str) -> Self {
         self.0.code.get_or_insert(code);
         self
     }
 
-    /// Says how to mend it.
+    /// Says how to fix it.
     #[must_use]
     pub fn with_help(mut self, help: impl Into<String>) -> Self {
         self.0.help = Some(help.into());
@@ -89,7 +95,7 @@ impl Diagnostic {
         self
     }
 
-    /// Adds what comes of it to the message.
+    /// Appends the consequence to the message.
     #[must_use]
     pub fn with_outcome(mut self, outcome: &str) -> Self {
         self.0.message = format!("{}; {outcome}", self.0.message);
@@ -116,7 +122,7 @@ impl Diagnostic {
         self.0.place.as_ref()
     }
 
-    /// The likely mend.
+    /// The likely fix.
     pub fn help(&self) -> Option<&str> {
         self.0.help.as_deref()
     }

@@ -10,7 +10,7 @@ use super::{Diagnostic, FromJson, Json, Place, closest};
 pub struct Fields<'a> {
     json: Json<'a>,
     fields: &'a [ObjectProp<'a>],
-    /// The one field of a value that stands for an object.
+    /// Set when a bare value is shorthand for an object with only this field.
     short: Option<&'static str>,
     asked: SmallVec<[&'a str; 16]>,
     accepts_any: bool,

@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
+use walkdir::WalkDir;
+
 use super::{Diagnostic, PACK_MARK, Place};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
@@ -23,11 +25,8 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
     };
     let metadata = std::fs::metadata(path).map_err(failed)?;
     if !metadata.is_file() {
-        return Err(refuse(if metadata.is_dir() {
-            "it is a folder"
-        } else {
-            "it is not a plain file"
-        }));
+        let why = if metadata.is_dir() { "it is a folder" } else { "it is not a plain file" };
+        return Err(refuse(why));
     }
     if metadata.len() > MAX_FILE_BYTES {
         return Err(refuse("it is larger than the limit of 256 MiB"));
@@ -75,22 +74,14 @@ impl Files {
                     || name == "node_modules"
                     || is_pack())
         };
-        let walk = walkdir::WalkDir::new(folder.join("."))
-            .max_depth(depth.saturating_add(1))
-            .follow_links(true);
-        let on_disk = walk
-            .sort_by_file_name()
-            .into_iter()
-            .filter_entry(worth_entering)
-            .take(MAX_ENTRIES)
-            .flatten();
+        let walk = WalkDir::new(folder.join(".")).max_depth(depth.saturating_add(1));
+        let walk = walk.follow_links(true).sort_by_file_name().into_iter();
+        let on_disk = walk.filter_entry(worth_entering).take(MAX_ENTRIES).flatten();
         let within = |path: &&PathBuf| {
             path.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() - 1 <= depth)
         };
-        let mut paths: Vec<_> = on_disk
-            .filter(|entry| entry.file_type().is_file())
-            .map(|entry| tidy(entry.path()))
-            .collect();
+        let files = on_disk.filter(|entry| entry.file_type().is_file());
+        let mut paths: Vec<_> = files.map(|entry| tidy(entry.path())).collect();
         paths.extend(self.in_memory.keys().filter(within).cloned());
         paths.sort();
         paths.dedup();
@@ -113,7 +104,7 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-/// The path that `written` means inside `folder`, whichever way its slashes lean.
+/// The path that `written` means inside `folder`, with either kind of slash.
 pub(super) fn join(folder: &Path, written: &str) -> PathBuf {
     tidy(&folder.join(written.replace('\\', "/")))
 }

@@ -34,7 +34,7 @@ impl FromJson<'_> for serde_json::Value {
     }
 }
 
-/// A number that may have overflowed, so that the limits can name themselves.
+/// A number that may be infinite, so that each caller can report its own limit.
 fn unbounded(json: Json<'_>) -> Result<f64, Diagnostic> {
     let text = match json.ast {
         Ast::NumberLit(number) => number.value,
@@ -54,17 +54,15 @@ fn unbounded(json: Json<'_>) -> Result<f64, Diagnostic> {
 
 impl FromJson<'_> for f64 {
     fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        Some(unbounded(json)?)
-            .filter(|number| number.is_finite())
-            .ok_or_else(|| json.expected("a smaller number"))
+        let number = unbounded(json)?;
+        if number.is_finite() { Ok(number) } else { Err(json.expected("a smaller number")) }
     }
 }
 
 impl FromJson<'_> for f32 {
     fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        Some(unbounded(json)? as f32)
-            .filter(|number| number.is_finite())
-            .ok_or_else(|| json.expected("a smaller number"))
+        let number = unbounded(json)? as f32;
+        if number.is_finite() { Ok(number) } else { Err(json.expected("a smaller number")) }
     }
 }
 
@@ -131,12 +129,7 @@ impl FromJson<'_> for Time {
 
 impl FromJson<'_> for Length {
     fn from_json(json: Json<'_>) -> Result<Self, Diagnostic> {
-        let time: Time = json.read()?;
-        if time < Time::ZERO {
-            Err(json.expected("a length of time that is not negative"))
-        } else {
-            Ok(Self(time))
-        }
+        json.read_if("a length of time that is not negative", |&time| time >= Time::ZERO).map(Self)
     }
 }
 

@@ -2,33 +2,27 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{MutexGuard, PoisonError};
 
 use super::{Assets, Diagnostic, destination};
 
-/// Behind a lock, since a loader reads the parts of an asset through a shared reference.
-#[derive(Default)]
-pub(super) struct Inputs(Mutex<BTreeSet<PathBuf>>);
-
-impl Inputs {
-    fn paths(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Assets {
+    fn inputs(&self) -> MutexGuard<'_, BTreeSet<PathBuf>> {
+        self.inputs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     /// Counts a file among the inputs that [`check_output`](Self::check_output) protects.
     #[doc(hidden)]
     pub fn note_input(&self, path: &Path) {
         if !self.files.is_in_memory(path) {
-            self.inputs.paths().insert(path.to_owned());
+            self.inputs().insert(path.to_owned());
         }
     }
 
     /// Fails if writing to `path` would replace a file that was loaded, or that a loaded file names.
     /// Links, `..` and a spelling in another case are seen through. The code is `overwrites-input`.
     pub fn check_output(&self, path: impl AsRef<Path>) -> Result<(), Diagnostic> {
-        let (path, inputs) = (path.as_ref(), self.inputs.paths());
+        let (path, inputs) = (path.as_ref(), self.inputs());
         let Some(input) = find_same_file(path, inputs.iter()) else { return Ok(()) };
         let alias = if input == path { String::new() } else { format!("`{}`, ", input.display()) };
         let message = format!("cannot write `{}`: it is {alias}one of the inputs", path.display());

@@ -26,7 +26,7 @@ pub fn parse_json<T>(
     let root = parse_tree(source.text()).map_err(|SyntaxError { offset, message }| {
         let fault = Diagnostic::error(message).with_code("broken-json").at(source.place(offset));
         match source.text().get(offset..).and_then(mend_for) {
-            Some(mend) => fault.with_help(mend),
+            Some(help) => fault.with_help(help),
             None => fault,
         }
     })?;
@@ -57,7 +57,7 @@ fn check_room_to_parse(source: &Source) -> Result<(), Diagnostic> {
     })
 }
 
-/// What to do about the things that editors, chats and scripts leave where JSON breaks.
+/// Help for text that is often pasted into JSON by mistake, if `rest` starts with any.
 fn mend_for(rest: &str) -> Option<&'static str> {
     let mends: [(&[&str], _); 5] = [
         (&["```"], "remove the Markdown fence around the JSON"),
@@ -177,10 +177,8 @@ impl<'a> Json<'a> {
     /// Its keys and their values other than `null`, if it is an object whose keys are free.
     pub fn entries(self) -> Result<impl Iterator<Item = (&'a str, Json<'a>)>, Diagnostic> {
         let object = self.ast.as_object().ok_or_else(|| self.expected("an object"))?;
-        let entries = object
-            .properties
-            .iter()
-            .map(move |field| (field.name.as_str(), Json { ast: &field.value, ..self }));
+        let fields = object.properties.iter();
+        let entries = fields.map(move |it| (it.name.as_str(), Json { ast: &it.value, ..self }));
         Ok(entries.filter(|(_, value)| !value.is_null()))
     }
 

@@ -36,7 +36,7 @@ impl Loader<'_> {
         self.path.to_string_lossy().ends_with(suffix)
     }
 
-    /// Has the file being read loaded as a `T` as well, for one that holds several assets.
+    /// Also loads the current file as a `T`, for a file that holds several assets.
     #[doc(hidden)]
     pub fn read_also<T: Asset>(&mut self) -> Handle<T> {
         let handle = self.handle::<T>();
@@ -58,11 +58,7 @@ impl Loader<'_> {
 
     /// Notes a fault that does not spoil the file.
     pub fn warn(&mut self, fault: Diagnostic) {
-        self.batch.warnings.push(if fault.place().is_some() {
-            fault
-        } else {
-            fault.at(Place::file(&self.path))
-        });
+        self.batch.warnings.push(fault.or_in_file(&self.path));
     }
 
     /// Reads `bytes` as a JSON asset: an object that may have a `version`, an `id` and a `name`.
@@ -85,7 +81,7 @@ impl Loader<'_> {
     }
 
     /// Reads a part of this asset that lies in a file of its own, such as a model's buffer.
-    pub fn read_beside(&self, relative_path: &str) -> Result<Vec<u8>, Diagnostic> {
+    pub(crate) fn read_beside(&self, relative_path: &str) -> Result<Vec<u8>, Diagnostic> {
         let bytes = self.world.assets.files.read(&join(self.folder(), relative_path))?;
         self.note_beside("part", &[relative_path]);
         Ok(bytes.into_owned())
@@ -109,8 +105,8 @@ impl Loader<'_> {
         });
     }
 
-    /// Has the asset that `reference` names loaded with this one. If there is none, that is
-    /// reported as a warning; so is a fault inside it.
+    /// Queues the asset that `reference` names, to load with this one. A missing or faulty asset
+    /// is reported as a warning.
     pub fn refer<T: Asset>(&mut self, reference: Json<'_>) -> Option<Handle<T>> {
         let handle = self.find(reference).map_err(|fault| reference.report(fault)).ok()?;
         self.batch.request(self.world, Kind::of::<T>(), &handle.key().1, false);
@@ -250,11 +246,8 @@ impl Loader<'_> {
             .map(|meant| format!("did you mean `{meant}`?"));
         Err(meant.or_else(|| {
             let fault = ids.unreadable(suffix)?;
-            Some(format!(
-                "it may be in a file that cannot be read: {}: {}",
-                fault.place()?,
-                fault.message()
-            ))
+            let (place, why) = (fault.place()?, fault.message());
+            Some(format!("it may be in a file that cannot be read: {place}: {why}"))
         }))
     }
 }

@@ -64,10 +64,9 @@ impl World {
     ) -> Result<Arc<T>, Diagnostic> {
         let mut batch = Batch::new(self.folder_for(handle.path()));
         let (path, references) = (handle.key().1, Vec::new());
-        let asset = T::load(
-            bytes,
-            &mut Loader { world: self, batch: &mut batch, path, is_first: false, references },
-        )?;
+        let mut loader =
+            Loader { world: self, batch: &mut batch, path, is_first: false, references };
+        let asset = T::load(bytes, &mut loader)?;
         batch.run(self).map(|()| Arc::new(asset))
     }
 

@@ -67,10 +67,10 @@ impl<'de> Deserializer<'de> for Loose<'de> {
                 SeqDeserializer::new(list.iter().map(|value| Self { value, ..self }))
                     .deserialize_any(visitor)
             }
-            Value::Object(fields) => MapDeserializer::new(
-                fields.iter().map(|(key, value)| (key.as_str(), Self { value, ..self })),
-            )
-            .deserialize_any(visitor),
+            Value::Object(fields) => {
+                let entries = fields.iter().map(|(key, value)| (&**key, Self { value, ..self }));
+                MapDeserializer::new(entries).deserialize_any(visitor)
+            }
             plain => plain.deserialize_any(visitor),
         }
     }
@@ -114,10 +114,8 @@ impl<'de> Deserializer<'de> for Loose<'de> {
                 visitor.visit_enum(known.copied().unwrap_or(word).into_deserializer())
             }
             Value::Object(fields) => {
-                let entries = MapDeserializer::new(
-                    fields.iter().map(|(key, value)| (key.as_str(), Self { value, ..self })),
-                );
-                visitor.visit_enum(MapAccessDeserializer::new(entries))
+                let entries = fields.iter().map(|(key, value)| (&**key, Self { value, ..self }));
+                visitor.visit_enum(MapAccessDeserializer::new(MapDeserializer::new(entries)))
             }
             other => other.deserialize_enum(name, variants, visitor),
         }

@@ -2,13 +2,13 @@
 
 use std::any::{Any, TypeId};
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::files::{Files, tidy};
-use super::inputs::Inputs;
 use super::reference::ReferenceLog;
 use super::{Diagnostic, Handle, Loader};
 use crate::World;
@@ -25,12 +25,9 @@ pub trait Asset: Sized + Send + Sync + 'static {
     /// Reads one. `loader` finds what it refers to, and takes its warnings.
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic>;
 
-    /// The JSON Schema of its file, less what every file may open with.
+    /// The JSON Schema of its file, without the header fields that all files share.
     #[doc(hidden)]
-    fn describe(
-        _: &crate::World,
-        _: &mut serde_json::Map<String, serde_json::Value>,
-    ) -> serde_json::Value {
+    fn describe(_: &World, _: &mut crate::format::Definitions) -> serde_json::Value {
         serde_json::json!({})
     }
 }
@@ -63,7 +60,7 @@ pub(super) struct Record {
     /// Where its ids were looked up.
     pub project_folder: Arc<Path>,
     pub references: Vec<Key>,
-    /// Of the bytes last read, to tell a change from a touch.
+    /// A hash of the bytes last read, so that saving a file unchanged reloads nothing.
     pub digest: u64,
     /// The count of reloads when it was last replaced.
     pub replaced: u64,
@@ -83,10 +80,11 @@ pub struct Assets {
     /// Grows whenever a file is first asked for.
     pub(super) additions: u64,
     pub(super) log: ReferenceLog,
-    pub(super) inputs: Inputs,
+    /// Behind a lock, since a loader reads the parts of an asset through a shared reference.
+    pub(super) inputs: Mutex<BTreeSet<PathBuf>>,
     /// Each is called after assets have been replaced or freed.
     pub(crate) on_change: Vec<fn(&mut World)>,
-    /// Each gives the assets that are in use though no file refers to them, as a sound that is playing is.
+    /// Each lists assets that are in use though no file refers to them, such as playing sounds.
     pub(crate) in_use: Vec<fn(&World) -> Vec<Key>>,
 }
 

@@ -31,7 +31,7 @@ pub fn write_file(
         draft.file().sync_all().map(|()| draft)
     };
     let mut draft = Draft::new(path).and_then(write).map_err(|why| cannot_save(path, &why))?;
-    // Asked as late as can be, to leave another writer the least time.
+    // Checked last, so that another writer has the least time to create the file unnoticed.
     if draft.destination.exists() {
         may_replace(&draft.destination)?;
     }
@@ -49,7 +49,7 @@ fn cannot_save(path: &Path, why: &io::Error) -> Diagnostic {
 }
 
 /// A file being written, which takes its name only once it is whole, and is removed if it is
-/// dropped before that. Not part of the stable API.
+/// dropped before that.
 #[doc(hidden)]
 pub struct Draft {
     file: NamedTempFile,
@@ -66,7 +66,7 @@ impl Draft {
         let destination = path.canonicalize().unwrap_or_else(|_| path.to_owned());
         let permissions = permissions_to_keep(&destination)?;
         let folder = destination.parent().filter(|folder| !folder.as_os_str().is_empty());
-        // Made as any file is, since a temporary one is by default for its owner's eyes alone.
+        // Created with ordinary permissions: by default only its owner can read a temporary file.
         let file = tempfile::Builder::new()
             .prefix(Self::PREFIX)
             .rand_bytes(RANDOM_LENGTH)

@@ -47,12 +47,8 @@ impl Stream {
     fn open(file: &Container) -> Result<Self, Error> {
         let bytes = Cursor::new(file.bytes.clone());
         let source = MediaSourceStream::new(Box::new(bytes), Default::default());
-        let mut reader = symphonia::default::get_probe().probe(
-            &Default::default(),
-            source,
-            Default::default(),
-            Default::default(),
-        )?;
+        let (hint, format, metadata) = Default::default();
+        let mut reader = symphonia::default::get_probe().probe(&hint, source, format, metadata)?;
         let mask = file.channel_mask.or_else(|| tagged_channel_mask(&mut *reader));
         let no_audio = || Error::Unsupported("it holds no audio");
         let track = reader.default_track(TrackType::Audio).ok_or_else(no_audio)?;
@@ -223,10 +219,8 @@ impl Reader {
         }
         let stream = self.stream.as_mut()?;
         let ts = Timestamp::new(self.origin + (start - Self::RUN_UP) as i64);
-        stream
-            .reader
-            .seek(SeekMode::Accurate, SeekTo::Timestamp { ts, track_id: stream.track })
-            .ok()?;
+        let to = SeekTo::Timestamp { ts, track_id: stream.track };
+        stream.reader.seek(SeekMode::Accurate, to).ok()?;
         stream.decoder.reset();
         loop {
             self.at = usize::try_from(self.advance(false)? - self.origin).ok()?;

@@ -61,7 +61,7 @@ pub(super) struct SceneSound<'a> {
     pub ducking: Items<'a, Ducking>,
 }
 
-/// An instant at which ducking set off down or back up, and how far down it was, from 0 to 1.
+/// An instant at which ducking starts to attack or release, and its amount then, from 0 to 1.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Turn {
@@ -123,7 +123,7 @@ impl Duck {
         turns
     }
 
-    /// Takes in what `voices` did before `horizon`, and says whether it still has any effect.
+    /// Folds the turns before `horizon` into its state. False once it has no effect any more.
     pub fn settle<'a>(&mut self, voices: impl Iterator<Item = &'a Voice>, horizon: Time) -> bool {
         if horizon > self.settled {
             let made = self.turns(voices).into_iter().rfind(|turn| turn.instant < horizon);

@@ -67,7 +67,7 @@ impl Sound {
         Reader::new(&self.file)
     }
 
-    /// Damage that only decoding has shown, of the whole or `in_stream`.
+    /// A warning for damage found while decoding the whole sound, or while streaming it.
     pub(super) fn late_fault(&self, in_stream: Option<String>) -> Option<Diagnostic> {
         if let Some(Err(why)) = self.decoded.get() {
             let fault = Diagnostic::warning(format!("this sound cannot be decoded: {why}"));

@@ -104,6 +104,7 @@ impl Voice {
     pub fn status(&self, id: VoiceId, now: Time) -> Option<VoiceStatus<'_>> {
         let (age, playback) = (self.age().time_at(now), &*self.playback);
         let is_stopped = self.stops.iter().any(|stop| stop.fade <= STOP_FADE);
+        let is_ahead = |&end: &Time| now < end && end < Time::FOREVER;
         (!is_stopped && !self.is_over_by(now) && age >= Time::ZERO).then(|| VoiceStatus {
             id,
             playback,
@@ -112,11 +113,7 @@ impl Voice {
                 position => position,
             },
             is_paused: self.age().rate() == 0.0,
-            ends_at: self
-                .sounding()
-                .last()
-                .map(|it| it.end)
-                .filter(|&it| now < it && it < Time::FOREVER),
+            ends_at: self.sounding().last().map(|it| it.end).filter(is_ahead),
         })
     }
 }

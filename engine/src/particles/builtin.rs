@@ -57,29 +57,23 @@ pub(crate) fn install(world: &mut World) {
             entity.add(Emitter::new(settings.clone(), world.clock()));
         }))
     });
-    world.describe_component(
-        "emitter",
-        "Gives off particles.",
-        format::schema_of::<EmitterFormat<'_>>,
-    );
+    let schema = format::schema_of::<EmitterFormat<'_>>;
+    world.describe_component("emitter", "Gives off particles.", schema);
 
-    world.add_property("emitter.rate", |it: &mut Emitter| &mut it.settings.rate).range(RATE);
-    world
-        .add_property("emitter.lifetime", |it: &mut Emitter| &mut it.settings.lifetime)
-        .range(LIFETIME);
-    world.add_property("emitter.spread", |it: &mut Emitter| &mut it.settings.spread).range(SPREAD);
-    world
-        .add_property("emitter.outward", |it: &mut Emitter| &mut it.settings.outward)
-        .range(SIGNED);
-    world.add_property("emitter.drag", |it: &mut Emitter| &mut it.settings.drag).range(DRAG);
-    world.add_property("emitter.spin", |it: &mut Emitter| &mut it.settings.spin).range(SIGNED);
-    world.add_property("emitter.size", |it: &mut Emitter| &mut it.settings.size).range(AMOUNT);
-    world.add_property("emitter.opacity", |it: &mut Emitter| &mut it.settings.opacity).range(SHARE);
-    world.add_property("emitter.glow", |it: &mut Emitter| &mut it.settings.glow).range(GLOW);
-    world
-        .add_property("emitter.stretch", |it: &mut Emitter| &mut it.settings.stretch)
-        .range(STRETCH);
-    world.add_property("emitter.ragged", |it: &mut Emitter| &mut it.settings.ragged).range(SHARE);
+    let mut add = |name, field: fn(&mut EmitterSettings) -> &mut f32, range| {
+        world.add_property(name, move |it: &mut Emitter| field(&mut it.settings)).range(range);
+    };
+    add("emitter.rate", |it| &mut it.rate, RATE);
+    add("emitter.lifetime", |it| &mut it.lifetime, LIFETIME);
+    add("emitter.spread", |it| &mut it.spread, SPREAD);
+    add("emitter.outward", |it| &mut it.outward, SIGNED);
+    add("emitter.drag", |it| &mut it.drag, DRAG);
+    add("emitter.spin", |it| &mut it.spin, SIGNED);
+    add("emitter.size", |it| &mut it.size, AMOUNT);
+    add("emitter.opacity", |it| &mut it.opacity, SHARE);
+    add("emitter.glow", |it| &mut it.glow, GLOW);
+    add("emitter.stretch", |it| &mut it.stretch, STRETCH);
+    add("emitter.ragged", |it| &mut it.ragged, SHARE);
     world.add_property("emitter.velocity", |emitter: &mut Emitter| &mut emitter.settings.velocity);
     world.add_property("emitter.gravity", |emitter: &mut Emitter| &mut emitter.settings.gravity);
     world.add_property("emitter.color", |emitter: &mut Emitter| &mut emitter.settings.color);

@@ -40,16 +40,8 @@ impl Emitter {
     pub fn new(settings: EmitterSettings, clock: &Clock) -> Self {
         let own = Run { has_started: settings.autoplay, ..Run::own(Time::ZERO, clock) };
         let (is_adopted, runs, rates, is_layer, period) = Default::default();
-        Self {
-            steady_rate: settings.rate,
-            settings,
-            own,
-            is_adopted,
-            runs,
-            rates,
-            is_layer,
-            period,
-        }
+        let steady_rate = settings.rate;
+        Self { steady_rate, settings, own, is_adopted, runs, rates, is_layer, period }
     }
 
     /// Whether it has been started, by itself or by a run.

@@ -49,7 +49,7 @@ impl Default for ParticleBudget {
 /// each frame: once it has grown to fit, that allocates nothing.
 #[derive(Debug, Default)]
 pub struct Particles {
-    /// As long as it has ever been, so that no frame has to fill it before writing to it.
+    /// Never shrinks, so that a frame need not initialise it before writing.
     particles: Vec<Particle>,
     len: usize,
     emitters: Vec<(Entity, Range<usize>)>,

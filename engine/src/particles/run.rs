@@ -24,7 +24,7 @@ pub struct Run {
     /// How far beyond `length` it was sustained.
     pub(super) overrun: Time,
     pub(super) is_sustained: bool,
-    /// Those that code asked for, each with the instant at which it did.
+    /// The bursts requested by code, each with the instant of its request.
     pub(super) bursts: Vec<(Burst, Time)>,
     pub(super) trail: Trail,
 }

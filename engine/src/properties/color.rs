@@ -27,10 +27,8 @@ impl Color {
 
     /// Reads `#rgb`, `#rrggbb` or `#rrggbbaa`.
     pub fn parse(text: &str) -> Option<Self> {
-        let digits = text
-            .trim()
-            .strip_prefix('#')
-            .filter(|digits| digits.bytes().all(|b| b.is_ascii_hexdigit()))?;
+        let is_hex = |digits: &&str| digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        let digits = text.trim().strip_prefix('#').filter(is_hex)?;
         let number = u32::from_str_radix(digits, 16).ok()?;
         match digits.len() {
             3 => Some(Self::from_hex(

@@ -12,6 +12,7 @@ use crate::properties::{Animatable, BatchTarget, Color, Kind, Value};
 use crate::transform::rotation::near_side;
 
 /// A value at a time, with the ease of the stretch that leaves it.
+#[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Key {
     time: Time,
@@ -78,6 +79,7 @@ fn sine_and_cosine(x: f32) -> (f32, f32) {
 ///
 /// The first and last values hold outside the keys, and flags and words hold until the next key.
 /// Of keys at one time, the last given counts from that time on.
+#[doc(hidden)]
 #[derive(Clone, Debug)]
 pub struct Curve {
     kind: Kind,

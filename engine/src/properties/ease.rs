@@ -56,9 +56,13 @@ impl Ease {
     pub fn parse(json: &serde_json::Value) -> Option<Self> {
         let named = NAMED.iter().find(|(name, _)| json == name).map(|&(_, ease)| ease);
         let points: Option<[f32; 4]> = serde::Deserialize::deserialize(json).ok();
-        let is_bezier =
-            |&[x1, _, x2, _]: &[f32; 4]| [x1, x2].iter().all(|x| (0.0..=1.0).contains(x));
-        named.or(points.filter(is_bezier).map(Self::Bezier))
+        named.or_else(|| Self::bezier(&points?))
+    }
+
+    /// `None` unless there are four numbers, with each x in `[0, 1]`.
+    fn bezier(points: &[f32]) -> Option<Self> {
+        let points: [f32; 4] = points.try_into().ok()?;
+        matches!(points, [0.0..=1.0, _, 0.0..=1.0, _]).then_some(Self::Bezier(points))
     }
 
     /// How a file writes it.
@@ -113,12 +117,8 @@ impl FromJson<'_> for Ease {
         if json.list().is_err() {
             return json.word(&NAMED);
         }
-        match json.read::<Vec<f32>>()?[..] {
-            [x1, y1, x2, y2] if [x1, x2].iter().all(|x| (0.0..=1.0).contains(x)) => {
-                Ok(Self::Bezier([x1, y1, x2, y2]))
-            }
-            _ => Err(json.expected("a Bézier `[x1, y1, x2, y2]` with each x from 0 to 1")),
-        }
+        Self::bezier(&json.read::<Vec<f32>>()?)
+            .ok_or_else(|| json.expected("a Bézier `[x1, y1, x2, y2]` with each x from 0 to 1"))
     }
 }
 

@@ -11,12 +11,8 @@ use crate::format::{Custom, Definitions, Schema, choice, map_of, number, plain, 
 pub(crate) const SCALE: Custom<Vec3> = Custom {
     read: |json| json.read().map(Vec3::splat).or_else(|_| json.read()),
     schema: |all| {
-        choice(
-            all,
-            "Scale",
-            "One number for all axes, or one for each.",
-            [json!({ "type": "number" }), vector(3)],
-        )
+        let forms = [json!({ "type": "number" }), vector(3)];
+        choice(all, "Scale", "One number for all axes, or one for each.", forms)
     },
     write: |scale| number(scale.x),
 };
@@ -35,10 +31,7 @@ plain! {
         let description = "XYZ angles in degrees, or a quaternion `[x, y, z, w]`.";
         choice(all, "Rotation", description, [vector(3), vector(4)])
     }), (|it| (*it == Quat::IDENTITY).then(|| json!([0, 0, 0])));
-    Color => color, (|it| {
-        let [red, green, blue, _] = (it.srgba() * 255.0).round().to_array().map(|it| it as u8);
-        (it.srgba().w == 1.0).then(|| format!("#{red:02x}{green:02x}{blue:02x}").into())
-    });
+    Color => color, (|it| (it.srgba().w == 1.0).then(|| it.to_string().into()));
     Values => (|all| map_of(VALUE.0(all)));
 }
 

@@ -8,7 +8,7 @@ use crate::Time;
 
 /// One clip at one time, blended over the samples before it in its layer.
 #[doc(hidden)]
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct PoseSample {
     pub(crate) clip: u32,
     pub(crate) time: Time,
@@ -24,14 +24,7 @@ impl PoseSample {
     /// The clip with this index in the entity's [`ClipSet`](crate::animation::ClipSet), at `time`.
     /// The weight of a layer's first sample does not count.
     pub fn new(clip: usize, time: Time, weight: f32) -> Self {
-        Self {
-            clip: clip as u32,
-            time,
-            weight,
-            opens_layer: false,
-            has_blend: false,
-            in_place: false,
-        }
+        Self { clip: clip as u32, time, weight, ..Self::default() }
     }
 
     /// Says whether to leave the clip's [`RootMotion`](crate::animation::RootMotion) out of the pose.
@@ -60,10 +53,11 @@ pub struct LayerBlend {
 /// What a skeleton shows: layers of clips, each blended over those beneath, down to the rest pose.
 ///
 /// It is a recipe and not the joints themselves, so it is cheap to keep, compare and give back.
+#[doc(hidden)]
 #[derive(Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Pose {
     samples: Vec<PoseSample>,
-    /// Those of the layers that are masked or additive, lowest first.
+    /// One for each masked or additive layer, lowest first.
     blends: Vec<LayerBlend>,
 }
 
@@ -97,7 +91,6 @@ impl Pose {
     }
 
     /// As [`push_layer`](Self::push_layer), for a layer that may be masked or additive.
-    #[doc(hidden)]
     #[inline]
     pub fn push_blended(
         &mut self,

@@ -109,34 +109,9 @@ pub struct Property {
 }
 
 impl Property {
-    /// The field that it is, or is a part of.
-    #[doc(hidden)]
-    pub fn id(&self) -> PropertyId {
-        self.definition.id
-    }
-
     /// The name of the whole field.
     pub fn field_name(&self) -> &str {
         &self.definition.name
-    }
-
-    /// The whole field.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn whole(&self) -> Self {
-        Self { definition: self.definition.clone(), euler: false, lane: None }
-    }
-
-    /// Whether it is the whole field, as it is stored.
-    #[doc(hidden)]
-    pub fn is_whole(&self) -> bool {
-        !self.euler && self.lane.is_none()
-    }
-
-    /// Whether it belongs to the world, as a bus's volume does, so that any entity will do for it.
-    #[doc(hidden)]
-    pub fn is_global(&self) -> bool {
-        self.definition.storage.is_global()
     }
 
     /// The kind of value that it takes; `None` where each entity decides, as for `values.<name>`.
@@ -148,8 +123,50 @@ impl Property {
         }
     }
 
+    /// Its value on `entity`; `None` if that is gone or lacks the component.
+    pub fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
+        let mut whole = self.definition.storage.get(world, entity)?;
+        let mut found = None;
+        self.change_within(&mut whole, |part| found = Some(std::mem::take(part)));
+        found
+    }
+
+    /// Sets it on `entity`. Nothing happens if that lacks it, or if the value is of another kind.
+    pub fn set(&self, world: &mut World, entity: Entity, value: &Value) {
+        let storage = &self.definition.storage;
+        if self.is_whole() {
+            storage.set(world, entity, value);
+        } else if let Some(mut whole) = storage.get(world, entity) {
+            self.change_within(&mut whole, |part| part.assign(value));
+            storage.set(world, entity, &whole);
+        }
+    }
+}
+
+#[doc(hidden)]
+impl Property {
+    /// The field that it is, or is a part of.
+    pub fn id(&self) -> PropertyId {
+        self.definition.id
+    }
+
+    /// The whole field.
+    #[must_use]
+    pub fn whole(&self) -> Self {
+        Self { definition: self.definition.clone(), euler: false, lane: None }
+    }
+
+    /// Whether it is the whole field, as it is stored.
+    pub fn is_whole(&self) -> bool {
+        !self.euler && self.lane.is_none()
+    }
+
+    /// Whether it belongs to the world, as a bus's volume does, so that any entity will do for it.
+    pub fn is_global(&self) -> bool {
+        self.definition.storage.is_global()
+    }
+
     /// The lanes of the stored field that writing it may change.
-    #[doc(hidden)]
     pub fn lanes(&self) -> ComponentMask {
         self.lane
             .filter(|_| !self.euler)
@@ -157,7 +174,6 @@ impl Property {
     }
 
     /// Lets `change` work on this part of `whole`, which is a value of the whole field.
-    #[doc(hidden)]
     pub fn change_within(&self, whole: &mut Value, change: impl FnOnce(&mut Value)) {
         if self.is_whole() {
             return change(whole);
@@ -185,42 +201,20 @@ impl Property {
         }
     }
 
-    /// Its value on `entity`; `None` if that is gone or lacks the component.
-    pub fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
-        let mut whole = self.definition.storage.get(world, entity)?;
-        let mut found = None;
-        self.change_within(&mut whole, |part| found = Some(std::mem::take(part)));
-        found
-    }
-
     /// Whether its value comes from the entity's pose while it is [`Value::Unset`].
-    #[doc(hidden)]
     pub fn follows_pose(&self) -> bool {
         self.definition.storage.follows_pose()
     }
 
     /// That value in `pose`, or else in the pose that `entity` has.
-    #[doc(hidden)]
     pub fn while_unset(&self, world: &World, entity: Entity, pose: Option<&Value>) -> Option<f32> {
         self.definition.storage.while_unset(world, entity, pose)
     }
 
     /// The warning that `entity` lacks it, with what was likely meant if that is known.
-    #[doc(hidden)]
     pub fn absence(&self, world: &World, entity: Entity) -> Diagnostic {
         let message = format!("`{}` has no `{}`", world.path(entity), self.field_name());
         self.definition.storage.explain_absence(world, entity, Diagnostic::warning(message))
-    }
-
-    /// Sets it on `entity`. Nothing happens if that lacks it, or if the value is of another kind.
-    pub fn set(&self, world: &mut World, entity: Entity, value: &Value) {
-        let storage = &self.definition.storage;
-        if self.is_whole() {
-            storage.set(world, entity, value);
-        } else if let Some(mut whole) = storage.get(world, entity) {
-            self.change_within(&mut whole, |part| part.assign(value));
-            storage.set(world, entity, &whole);
-        }
     }
 
     /// Sets the whole field on each follower to what `curve` gives at that follower's time. This is
@@ -228,7 +222,6 @@ impl Property {
     ///
     /// # Panics
     /// If a follower's index lies outside `times`.
-    #[doc(hidden)]
     pub fn follow(
         &self,
         world: &mut World,

@@ -2,6 +2,7 @@
 
 use std::any::TypeId;
 use std::collections::BTreeMap;
+use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -54,6 +55,14 @@ impl Properties {
             .filter_map(|(name, it)| Some((self.reserved(name), it.storage.component()?)))
     }
 
+    /// The property `name`, defined first if it is new.
+    fn get_or_define(&mut self, name: &str, kind: Option<Kind>, at: Arc<dyn Storage>) -> Property {
+        if !self.by_name.contains_key(name) {
+            self.define(name, kind, at);
+        }
+        self.reserved(name)
+    }
+
     fn whole(&self, name: &str) -> Option<Property> {
         self.by_name.contains_key(name).then(|| self.reserved(name))
     }
@@ -70,10 +79,8 @@ impl Properties {
     fn lane(&self, name: &str) -> Option<Property> {
         let (field, axis) = name.rsplit_once('.')?;
         let field = self.field(field)?;
-        let width = [Kind::Vec2, Kind::Vec3, Kind::Vec4]
-            .iter()
-            .position(|&kind| field.kind() == Some(kind))?
-            + 2;
+        let vectors = [Kind::Vec2, Kind::Vec3, Kind::Vec4];
+        let width = 2 + vectors.iter().position(|&kind| field.kind() == Some(kind))?;
         let lane = ["x", "y", "z", "w"][..width].iter().position(|&other| other == axis)?;
         Some(Property { lane: Some(lane as u8), ..field })
     }
@@ -84,10 +91,8 @@ impl Properties {
 
     /// Every name that a file can ask for, apart from those of `values`.
     fn names(&self) -> Vec<String> {
-        let fields = self
-            .by_name
-            .keys()
-            .flat_map(|name| [name.to_string(), name.replace(".rotation", ".euler")]);
+        let names = self.by_name.keys();
+        let fields = names.flat_map(|name| [name.to_string(), name.replace(".rotation", ".euler")]);
         let parts = fields
             .flat_map(|name| ["", ".x", ".y", ".z", ".w"].map(|axis| format!("{name}{axis}")));
         parts.filter(|name| self.find(name).is_some()).collect()
@@ -121,7 +126,7 @@ impl World {
         name: &'a str,
         field: impl Fn(&mut C) -> &mut T + Send + Sync + 'static,
     ) -> PropertyOptions<'a> {
-        self.add_stored_property(name, T::KIND, Arc::new(Field::new(field)))
+        self.add_stored_property(name, T::KIND, Arc::new(Field(field, PhantomData)))
     }
 
     pub(crate) fn add_stored_property<'a>(
@@ -157,27 +162,21 @@ impl World {
         all.filter(|(name, _)| !name.starts_with(RESERVED))
     }
 
-    /// The property of that name, in any case if no other is spelt so.
+    /// The property of that name. An exact match wins; otherwise case is ignored.
     pub fn property(&mut self, name: &str) -> Result<Property, Diagnostic> {
         let properties = &mut self.properties;
         if let Some(property) = properties.find(name) {
             return Ok(property);
         }
-        let named = name
-            .split_once('.')
-            .filter(|(owner, value)| owner.eq_ignore_ascii_case("values") && !value.is_empty());
-        if let Some((_, value)) = named {
-            let name = format!("values.{value}");
-            if properties.whole(&name).is_none() {
-                properties.define(&name, None, Arc::new(NamedValue(value.into())));
-            }
-            return Ok(properties.reserved(&name));
+        if let Some((owner, value)) = name.split_once('.')
+            && owner.eq_ignore_ascii_case("values")
+            && !value.is_empty()
+        {
+            let storage = Arc::new(NamedValue(value.into()));
+            return Ok(properties.get_or_define(&format!("values.{value}"), None, storage));
         }
         if let Some((name, storage)) = properties.families.iter().find_map(|family| family(name)) {
-            if properties.whole(&name).is_none() {
-                properties.define(&name, Some(Kind::Number), storage);
-            }
-            return Ok(properties.reserved(&name));
+            return Ok(properties.get_or_define(&name, Some(Kind::Number), storage));
         }
         let known = properties.names();
         let alike = known.iter().find(|other| other.eq_ignore_ascii_case(name));

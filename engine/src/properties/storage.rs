@@ -69,13 +69,7 @@ fn follow_one_by_one(
 }
 
 /// A field of a component.
-pub(super) struct Field<C, T, F>(F, PhantomData<fn(&mut C) -> T>);
-
-impl<C, T, F> Field<C, T, F> {
-    pub fn new(field: F) -> Self {
-        Self(field, PhantomData)
-    }
-}
+pub(super) struct Field<C, T, F>(pub F, pub PhantomData<fn(&mut C) -> T>);
 
 /// Calls `work` with random access to every `C`.
 ///
@@ -156,11 +150,10 @@ impl Storage for Clamped {
             Value::Integer(whole) => {
                 *whole = (*whole).min(high.floor() as i64).max(low.ceil() as i64)
             }
-            other => other
-                .lanes_mut()
-                .into_iter()
-                .flatten()
-                .for_each(|lane| *lane = lane.clamp(low as f32, high as f32)),
+            other => {
+                let lanes = other.lanes_mut().unwrap_or_default();
+                lanes.iter_mut().for_each(|lane| *lane = lane.clamp(low as f32, high as f32));
+            }
         }
         self.0.set(world, entity, &value);
     }
@@ -190,9 +183,8 @@ pub(super) struct StandIn(pub NamedValue, pub Value);
 
 impl Storage for StandIn {
     fn get(&self, world: &mut World, entity: Entity) -> Option<Value> {
-        self.0
-            .get(world, entity)
-            .map(|value| if value == Value::Unset { self.1.clone() } else { value })
+        let value = self.0.get(world, entity)?;
+        Some(if value == Value::Unset { self.1.clone() } else { value })
     }
 
     fn set(&self, world: &mut World, entity: Entity, value: &Value) {

@@ -23,7 +23,7 @@ pub(super) struct Batcher {
 }
 
 impl Batcher {
-    /// Like with like, and within that the nearest first, so that hidden pixels are not shaded.
+    /// Grouped by style and mesh, then nearest first, so that hidden pixels are not shaded.
     pub fn opaque(&mut self, view: &View, mut items: Vec<&Item>) -> Vec<Batch> {
         items.sort_by_cached_key(|item| (item.style, item.mesh.id, remoteness(view, item)));
         self.join(view, items, |item| Purpose::Scene(item.style))

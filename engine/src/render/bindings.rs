@@ -1,4 +1,4 @@
-//! Short ways to say what wgpu wants at length.
+//! Shorthands for wgpu's descriptors.
 
 use wgpu::{BindingResource, BindingType, BufferBindingType};
 
@@ -59,6 +59,61 @@ pub(super) fn pipeline_layout(
 pub(super) fn shader(gpu: &Gpu, label: &str, pieces: &[&str]) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(pieces.concat().into());
     gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
+}
+
+/// A pipeline that draws triangles with no depth test and one sample a pixel. It uses the module's
+/// only vertex function.
+pub(super) fn pipeline<'a>(
+    module: &'a wgpu::ShaderModule,
+    fragment: &'a str,
+    buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    targets: &'a [Option<wgpu::ColorTargetState>],
+    constants: &'a [(&'a str, f64)],
+) -> wgpu::RenderPipelineDescriptor<'a> {
+    let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
+    wgpu::RenderPipelineDescriptor {
+        label: Some(fragment),
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: options.clone(),
+            buffers,
+        },
+        primitive: Default::default(),
+        depth_stencil: None,
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: Some(fragment),
+            compilation_options: options,
+            targets,
+        }),
+        multiview_mask: None,
+        cache: None,
+    }
+}
+
+/// A 2D texture with one layer, one level and one sample a pixel, which shaders can read.
+pub(super) fn texture(
+    [width, height]: [u32; 2],
+    format: wgpu::TextureFormat,
+) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: wgpu::TextureUsages::TEXTURE_BINDING,
+        view_formats: &[],
+    }
+}
+
+pub(super) fn bilinear() -> wgpu::SamplerDescriptor<'static> {
+    let linear = wgpu::FilterMode::Linear;
+    wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, ..Default::default() }
 }
 
 /// A buffer that is filled again for each picture, and grows to fit.

@@ -5,7 +5,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::bindings::{self, SAMPLER, TEXTURE, UNIFORM, Upload};
 use super::cover;
 use super::gpu::Gpu;
-use super::targets::{HDR_FORMAT, Targets, flat_pass};
+use super::targets::{HDR_FORMAT, Targets, flat_pass, is_encoded};
 use crate::visual::Environment;
 
 /// Bloom and tone mapping.
@@ -26,13 +26,13 @@ impl Film {
         let source_layout = bindings::layout(gpu, &[TEXTURE]);
         let layout =
             bindings::pipeline_layout(gpu, &[&settings_layout, &source_layout, &source_layout]);
-        let encode = !format.is_srgb() && format != HDR_FORMAT;
+        let encode = is_encoded(format);
         let pipeline = |entry, format: wgpu::TextureFormat, blend| {
             let target = wgpu::ColorTargetState { blend, ..format.into() };
             cover::pipeline(gpu, module, &layout, entry, target, &[("ENCODE", encode.into())])
         };
         let settings = Upload::new(gpu, wgpu::BufferUsages::UNIFORM, size_of::<[f32; 2]>());
-        let bilinear = cover::bilinear(gpu);
+        let bilinear = gpu.device.create_sampler(&bindings::bilinear());
         let resources = [settings.binding(), Sampler(&bilinear)];
         Self {
             settings_group: bindings::group(gpu, &settings_layout, resources),

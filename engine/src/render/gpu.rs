@@ -2,6 +2,9 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
+
+use super::bindings;
 use crate::Diagnostic;
 
 /// A device and its queue. The device's errors are kept for [`check`](Self::check), where wgpu
@@ -70,24 +73,23 @@ impl Gpu {
         )))
     }
 
+    /// A buffer that holds `items`.
+    pub fn buffer<T: bytemuck::Pod>(&self, usage: wgpu::BufferUsages, items: &[T]) -> wgpu::Buffer {
+        let contents = bytemuck::cast_slice(items);
+        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents, usage })
+    }
+
     /// A texture of one level to draw into, which also has `usage`.
     pub fn target(
         &self,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         format: wgpu::TextureFormat,
         sample_count: u32,
         usage: wgpu::TextureUsages,
     ) -> wgpu::TextureView {
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("target"),
-            size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: usage | wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-        });
-        texture.create_view(&Default::default())
+        let usage = usage | wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let wanted =
+            wgpu::TextureDescriptor { sample_count, usage, ..bindings::texture(size, format) };
+        self.device.create_texture(&wanted).create_view(&Default::default())
     }
 }

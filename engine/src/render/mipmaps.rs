@@ -23,27 +23,19 @@ impl Mipmapper {
         let layout = bindings::layout(gpu, &[TEXTURE, SAMPLER]);
         let groups = bindings::pipeline_layout(gpu, &[&layout]);
         let halve = cover::pipeline(gpu, &module, &groups, "halve", format.into(), &[]);
-        Self { format, layout, bilinear: cover::bilinear(gpu), halve }
+        let bilinear = gpu.device.create_sampler(&bindings::bilinear());
+        Self { format, layout, bilinear, halve }
     }
 
     pub fn upload(&self, gpu: &Gpu, image: &RgbaImage) -> wgpu::TextureView {
         let (width, height) = image.dimensions();
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("map"),
-            size,
-            mip_level_count: size.max_mips(wgpu::TextureDimension::D2),
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: self.format,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING
-                | wgpu::TextureUsages::COPY_DST
-                | wgpu::TextureUsages::RENDER_ATTACHMENT,
-            view_formats: &[],
-        });
+        let mut wanted = bindings::texture([width, height], self.format);
+        wanted.mip_level_count = wanted.size.max_mips(wgpu::TextureDimension::D2);
+        wanted.usage |= wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let texture = gpu.device.create_texture(&wanted);
         let rows =
             wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
-        gpu.queue.write_texture(texture.as_image_copy(), image, rows, size);
+        gpu.queue.write_texture(texture.as_image_copy(), image, rows, wanted.size);
         let level = |base_mip_level| {
             texture.create_view(&wgpu::TextureViewDescriptor {
                 base_mip_level,

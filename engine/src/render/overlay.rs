@@ -2,13 +2,13 @@
 
 mod painter;
 
-use wgpu::util::DeviceExt;
+use wgpu::BindingResource::TextureView;
 
 use self::painter::{Painter, Quad};
-use super::Gpu;
 use super::frame::Frame;
 use super::targets::flat_pass;
 use super::text::{Atlas, FontLibrary, Layouts};
+use super::{Gpu, bindings};
 use crate::{Diagnostic, World};
 
 const FIRST_ATLAS_SIDE: u32 = 512;
@@ -24,34 +24,13 @@ pub(super) struct OverlayPass {
 impl OverlayPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
         let module = gpu.device.create_shader_module(wgpu::include_wgsl!("overlay/quads.wgsl"));
-        let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("overlay"),
-            layout: None,
-            vertex: wgpu::VertexState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: &[Some(Quad::LAYOUT)],
-            },
-            primitive: wgpu::PrimitiveState {
-                topology: wgpu::PrimitiveTopology::TriangleStrip,
-                ..Default::default()
-            },
-            depth_stencil: None,
-            multisample: Default::default(),
-            fragment: Some(wgpu::FragmentState {
-                module: &module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState {
-                    format,
-                    blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-                    write_mask: wgpu::ColorWrites::COLOR,
-                })],
-            }),
-            multiview_mask: None,
-            cache: None,
-        });
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let write_mask = wgpu::ColorWrites::COLOR;
+        let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask })];
+        let mut wanted =
+            bindings::pipeline(&module, "fragment", &[Some(Quad::LAYOUT)], &targets, &[]);
+        wanted.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+        let pipeline = gpu.device.create_render_pipeline(&wanted);
         let atlas = Atlas::new(gpu, FIRST_ATLAS_SIDE);
         Self { pipeline, fonts: FontLibrary::default(), layouts: Layouts::default(), atlas }
     }
@@ -65,33 +44,16 @@ impl OverlayPass {
         if quads.is_empty() {
             return;
         }
-        let buffer = |contents, usage| {
-            let label = Some("overlay");
-            gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label,
-                contents,
-                usage,
-            })
-        };
         let size = [frame.size[0] as f32, frame.size[1] as f32, 0.0, 0.0];
-        let size = buffer(bytemuck::cast_slice(&size), wgpu::BufferUsages::UNIFORM);
-        let instances = buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX);
+        let size = gpu.buffer(wgpu::BufferUsages::UNIFORM, &size);
+        let instances = gpu.buffer(wgpu::BufferUsages::VERTEX, &quads);
         let glyphs = self.atlas.texture.create_view(&Default::default());
-        let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("overlay"),
-            layout: &self.pipeline.get_bind_group_layout(0),
-            entries: &[
-                wgpu::BindGroupEntry { binding: 0, resource: size.as_entire_binding() },
-                wgpu::BindGroupEntry {
-                    binding: 1,
-                    resource: wgpu::BindingResource::TextureView(&glyphs),
-                },
-            ],
-        });
+        let layout = self.pipeline.get_bind_group_layout(0);
+        let group = bindings::group(gpu, &layout, [size.as_entire_binding(), TextureView(&glyphs)]);
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = flat_pass(&mut encoder, target, wgpu::LoadOp::Load);
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
+        pass.set_bind_group(0, &group, &[]);
         pass.set_vertex_buffer(0, instances.slice(..));
         pass.draw(0..4, 0..quads.len() as u32);
         drop(pass);

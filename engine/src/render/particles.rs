@@ -10,9 +10,11 @@ use glam::{Mat4, Vec3, Vec4};
 use hecs::Entity;
 
 use self::textures::Textures;
+use super::bindings::{self, Upload};
 use super::frame::Frame;
 use super::gpu::Gpu;
-use super::targets::{DEPTH_FORMAT, HDR_FORMAT, NEARER, SAMPLES};
+use super::pipelines::in_scene_pass;
+use super::targets::HDR_FORMAT;
 use crate::particles::{Blend, Emitter, EmitterSettings, Particle, Particles};
 use crate::sprite::Sprite;
 use crate::visual::Environment;
@@ -44,7 +46,7 @@ struct Look {
 }
 
 impl Look {
-    /// What the camera and the air decide.
+    /// The fields that come from the camera and the environment.
     fn shared(is_textured: bool, air: &Environment, frame: &Frame) -> Self {
         Self {
             world_to_clip: frame.world_to_clip,
@@ -85,8 +87,8 @@ struct Draw {
 struct Resources {
     pipeline: wgpu::RenderPipeline,
     looks_layout: wgpu::BindGroupLayout,
-    looks: (wgpu::Buffer, wgpu::BindGroup),
-    instances: wgpu::Buffer,
+    looks: Upload,
+    instances: Upload,
     textures: Textures,
 }
 
@@ -160,24 +162,26 @@ impl ParticlePass {
         // The layers of one effect keep the order in which they were spawned.
         self.draws.sort_unstable_by(|one, other| {
             let by_spawn = || world.spawn_order(one.entity).cmp(&world.spawn_order(other.entity));
-            other
-                .distance
-                .total_cmp(&one.distance)
-                .then_with(by_spawn)
-                .then(one.look.cmp(&other.look))
+            let far_first = other.distance.total_cmp(&one.distance);
+            far_first.then_with(by_spawn).then(one.look.cmp(&other.look))
         });
-        resources.upload(gpu, &self.ordered, &self.looks);
+        resources.instances.write(gpu, &self.ordered);
+        resources.looks.write(gpu, &self.looks);
     }
 
     /// Draws what was prepared, over the meshes.
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+    pub fn draw(&self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'_>) {
         let Some(resources) = self.resources.as_ref().filter(|_| !self.draws.is_empty()) else {
             return;
         };
+        let size = wgpu::BufferSize::new(size_of::<Look>() as u64);
+        let look = wgpu::BufferBinding { buffer: resources.looks.buffer(), offset: 0, size };
+        let looks =
+            bindings::group(gpu, &resources.looks_layout, [wgpu::BindingResource::Buffer(look)]);
         pass.set_pipeline(&resources.pipeline);
-        pass.set_vertex_buffer(0, resources.instances.slice(..));
+        pass.set_vertex_buffer(0, resources.instances.buffer().slice(..));
         for draw in &self.draws {
-            pass.set_bind_group(0, &resources.looks.1, &[draw.look]);
+            pass.set_bind_group(0, &looks, &[draw.look]);
             pass.set_bind_group(1, &draw.texture, &[]);
             pass.draw(0..4, draw.instances.clone());
         }
@@ -186,112 +190,32 @@ impl ParticlePass {
 
 impl Resources {
     fn new(gpu: &Gpu) -> Self {
-        let looks_layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("particles"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: true,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
-        });
-        let textures = Textures::new(gpu);
+        let ty = wgpu::BufferBindingType::Uniform;
+        let look =
+            wgpu::BindingType::Buffer { ty, has_dynamic_offset: true, min_binding_size: None };
+        let (looks_layout, textures) = (bindings::layout(gpu, &[look]), Textures::new(gpu));
         Self {
-            pipeline: pipeline(gpu, &[Some(&looks_layout), Some(&textures.layout)]),
-            looks: looks_buffer(gpu, &looks_layout, size_of::<Look>()),
-            instances: buffer(gpu, size_of::<Particle>(), wgpu::BufferUsages::VERTEX),
+            pipeline: pipeline(gpu, &[&looks_layout, &textures.layout]),
+            looks: Upload::new(gpu, wgpu::BufferUsages::UNIFORM, size_of::<Look>()),
+            instances: Upload::new(gpu, wgpu::BufferUsages::VERTEX, 0),
             looks_layout,
             textures,
         }
     }
-
-    fn upload(&mut self, gpu: &Gpu, particles: &[Particle], looks: &[Look]) {
-        if self.instances.size() < size_of_val(particles) as u64 {
-            self.instances = buffer(gpu, size_of_val(particles), wgpu::BufferUsages::VERTEX);
-        }
-        if self.looks.0.size() < size_of_val(looks) as u64 {
-            self.looks = looks_buffer(gpu, &self.looks_layout, size_of_val(looks));
-        }
-        gpu.queue.write_buffer(&self.instances, 0, bytemuck::cast_slice(particles));
-        gpu.queue.write_buffer(&self.looks.0, 0, bytemuck::cast_slice(looks));
-    }
 }
 
-fn buffer(gpu: &Gpu, bytes: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: Some("particles"),
-        size: bytes.next_power_of_two() as u64,
-        usage: usage | wgpu::BufferUsages::COPY_DST,
-        mapped_at_creation: false,
-    })
-}
-
-fn looks_buffer(
-    gpu: &Gpu,
-    layout: &wgpu::BindGroupLayout,
-    bytes: usize,
-) -> (wgpu::Buffer, wgpu::BindGroup) {
-    let buffer = buffer(gpu, bytes, wgpu::BufferUsages::UNIFORM);
-    let size = wgpu::BufferSize::new(size_of::<Look>() as u64);
-    let resource =
-        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &buffer, offset: 0, size });
-    let group = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: Some("particles"),
-        layout,
-        entries: &[wgpu::BindGroupEntry { binding: 0, resource }],
-    });
-    (buffer, group)
-}
-
-fn pipeline(gpu: &Gpu, layouts: &[Option<&wgpu::BindGroupLayout>]) -> wgpu::RenderPipeline {
-    let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("shaders/particles.wgsl"));
-    let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: layouts,
-        ..Default::default()
-    });
-    let instances = wgpu::VertexBufferLayout {
+fn pipeline(gpu: &Gpu, groups: &[&wgpu::BindGroupLayout]) -> wgpu::RenderPipeline {
+    let module = gpu.device.create_shader_module(wgpu::include_wgsl!("shaders/particles.wgsl"));
+    let layout = bindings::pipeline_layout(gpu, groups);
+    let buffers = [Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Particle>() as u64,
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![0 => Float32x4, 1 => Float32x4, 2 => Float32x4, 3 => Float32x2],
-    };
+    })];
     // An additive particle gives light and no alpha, so one blend serves both kinds.
-    let target = wgpu::ColorTargetState {
-        format: HDR_FORMAT,
-        blend: Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
-        write_mask: wgpu::ColorWrites::ALL,
-    };
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("particles"),
-        layout: Some(&layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            buffers: &[Some(instances)],
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(target)],
-        }),
-        primitive: wgpu::PrimitiveState {
-            topology: wgpu::PrimitiveTopology::TriangleStrip,
-            ..Default::default()
-        },
-        depth_stencil: Some(wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(false),
-            depth_compare: Some(NEARER),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-        multiview_mask: None,
-        cache: None,
-    })
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    let targets = [Some(wgpu::ColorTargetState { blend, ..HDR_FORMAT.into() })];
+    let mut descriptor = bindings::pipeline(&module, "fragment", &buffers, &targets, &[]);
+    descriptor.primitive.topology = wgpu::PrimitiveTopology::TriangleStrip;
+    gpu.device.create_render_pipeline(&in_scene_pass(descriptor, &layout))
 }

@@ -10,7 +10,7 @@ use crate::visual::mesh::Vertex;
 
 const MESH: &str = include_str!("shaders/mesh.wgsl");
 
-const BUFFERS: [Option<wgpu::VertexBufferLayout<'static>>; 2] = [
+const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
@@ -36,10 +36,12 @@ pub(super) enum Purpose {
     Shadow { solid: bool },
 }
 
+type Shader = (wgpu::ShaderModule, wgpu::PipelineLayout);
+
 pub(super) struct Pipelines {
     pub sky: wgpu::RenderPipeline,
-    scene: (wgpu::ShaderModule, wgpu::PipelineLayout),
-    shadow: (wgpu::ShaderModule, wgpu::PipelineLayout),
+    scene: Shader,
+    shadow: Shader,
     built: FxHashMap<Purpose, wgpu::RenderPipeline>,
 }
 
@@ -55,11 +57,9 @@ impl Pipelines {
         let sky_module = &bindings::shader(gpu, "sky", &[sky]);
         let sky_layout = bindings::pipeline_layout(gpu, &scene[..1]);
         let targets = [Some(HDR_FORMAT.into())];
-        let mut descriptor =
-            scene_pass(sky_module, &sky_layout, ["sky_vertex", "sky_fragment"], &targets, &[]);
-        descriptor.vertex.buffers = &[];
+        let descriptor = bindings::pipeline(sky_module, "sky_fragment", &[], &targets, &[]);
         Self {
-            sky: gpu.device.create_render_pipeline(&descriptor),
+            sky: gpu.device.create_render_pipeline(&in_scene_pass(descriptor, &sky_layout)),
             scene: (
                 bindings::shader(gpu, "surface", &[MESH, sky, surface]),
                 bindings::pipeline_layout(gpu, &scene),
@@ -74,17 +74,16 @@ impl Pipelines {
 
     pub fn get(&mut self, gpu: &Gpu, purpose: Purpose) -> &wgpu::RenderPipeline {
         self.built.entry(purpose).or_insert_with(|| match purpose {
-            Purpose::Scene(style) => surface(gpu, &self.scene.0, &self.scene.1, style, true),
-            Purpose::Depth(style) => surface(gpu, &self.scene.0, &self.scene.1, style, false),
-            Purpose::Shadow { solid } => shadow(gpu, &self.shadow.0, &self.shadow.1, solid),
+            Purpose::Scene(style) => surface(gpu, &self.scene, style, true),
+            Purpose::Depth(style) => surface(gpu, &self.scene, style, false),
+            Purpose::Shadow { solid } => shadow(gpu, &self.shadow, solid),
         })
     }
 }
 
 fn surface(
     gpu: &Gpu,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
+    (module, layout): &Shader,
     style: Style,
     color: bool,
 ) -> wgpu::RenderPipeline {
@@ -96,60 +95,34 @@ fn surface(
         ("OTHER_MAPS", style.other_maps.into()),
         ("MASKED", style.masked.into()),
     ];
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        primitive: wgpu::PrimitiveState {
-            front_face: if style.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-            cull_mode: (!style.double_sided).then_some(wgpu::Face::Back),
-            ..Default::default()
-        },
-        depth_stencil: depth(NEARER, !style.blended || !color),
-        ..scene_pass(module, layout, ["vertex", "fragment"], &targets, &constants)
-    })
-}
-
-fn shadow(
-    gpu: &Gpu,
-    module: &wgpu::ShaderModule,
-    layout: &wgpu::PipelineLayout,
-    solid: bool,
-) -> wgpu::RenderPipeline {
-    let mut descriptor = scene_pass(module, layout, ["vertex", "fragment"], &[], &[]);
-    descriptor.fragment.take_if(|_| solid);
-    descriptor.depth_stencil = depth(wgpu::CompareFunction::Less, true);
-    descriptor.multisample.count = 1;
+    let descriptor = bindings::pipeline(module, "fragment", BUFFERS, &targets, &constants);
+    let mut descriptor = in_scene_pass(descriptor, layout);
+    // The module has the sky's vertex function too.
+    descriptor.vertex.entry_point = Some("vertex");
+    descriptor.primitive.front_face =
+        if style.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw };
+    descriptor.primitive.cull_mode = (!style.double_sided).then_some(wgpu::Face::Back);
+    descriptor.depth_stencil = depth(NEARER, !style.blended || !color);
     gpu.device.create_render_pipeline(&descriptor)
 }
 
-/// A pipeline for meshes in the scene pass that culls no face and writes no depth.
-fn scene_pass<'a>(
-    module: &'a wgpu::ShaderModule,
+fn shadow(gpu: &Gpu, (module, layout): &Shader, solid: bool) -> wgpu::RenderPipeline {
+    let mut descriptor = bindings::pipeline(module, "fragment", BUFFERS, &[], &[]);
+    descriptor.layout = Some(layout);
+    descriptor.fragment.take_if(|_| solid);
+    descriptor.depth_stencil = depth(wgpu::CompareFunction::Less, true);
+    gpu.device.create_render_pipeline(&descriptor)
+}
+
+/// Fits a pipeline to the scene pass: it is multisampled, and tests depth without writing it.
+pub(super) fn in_scene_pass<'a>(
+    mut descriptor: wgpu::RenderPipelineDescriptor<'a>,
     layout: &'a wgpu::PipelineLayout,
-    [vertex, fragment]: [&'a str; 2],
-    targets: &'a [Option<wgpu::ColorTargetState>],
-    constants: &'a [(&'a str, f64)],
 ) -> wgpu::RenderPipelineDescriptor<'a> {
-    let options = wgpu::PipelineCompilationOptions { constants, ..Default::default() };
-    wgpu::RenderPipelineDescriptor {
-        label: Some(fragment),
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some(vertex),
-            compilation_options: options.clone(),
-            buffers: &BUFFERS,
-        },
-        primitive: Default::default(),
-        depth_stencil: depth(NEARER, false),
-        multisample: wgpu::MultisampleState { count: SAMPLES, ..Default::default() },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some(fragment),
-            compilation_options: options,
-            targets,
-        }),
-        multiview_mask: None,
-        cache: None,
-    }
+    descriptor.layout = Some(layout);
+    descriptor.depth_stencil = depth(NEARER, false);
+    descriptor.multisample.count = SAMPLES;
+    descriptor
 }
 
 fn depth(compare: wgpu::CompareFunction, write: bool) -> Option<wgpu::DepthStencilState> {

@@ -17,7 +17,7 @@ use crate::screen::{Backdrop, Transition};
 use crate::visual::Environment;
 use crate::{Diagnostic, World};
 
-/// What the latest picture took, in meshes: a shape is one, and a model one or more.
+/// The cost of the latest picture, in meshes: a shape is one, and a model one or more.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
@@ -81,7 +81,7 @@ impl Renderer {
         &self.gpu.queue
     }
 
-    /// What the latest picture took.
+    /// The cost of the latest picture.
     pub fn stats(&self) -> Stats {
         self.stats
     }
@@ -199,7 +199,7 @@ impl Renderer {
 
         let mut pass = self.targets.begin(&mut encoder);
         self.meshes.draw(gpu, &mut pass);
-        self.particles.draw(&mut pass);
+        self.particles.draw(gpu, &mut pass);
         drop(pass);
 
         self.film.develop(gpu, &mut encoder, environment, &self.targets, target);

@@ -93,20 +93,10 @@ pub(super) struct ShadowMaps {
 
 impl ShadowMaps {
     pub fn new(gpu: &Gpu) -> Self {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("shadow maps"),
-            size: wgpu::Extent3d {
-                width: MAP_SIZE,
-                height: MAP_SIZE,
-                depth_or_array_layers: CASCADES as u32,
-            },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: DEPTH_FORMAT,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
-            view_formats: &[],
-        });
+        let mut wanted = bindings::texture([MAP_SIZE; 2], DEPTH_FORMAT);
+        wanted.size.depth_or_array_layers = CASCADES as u32;
+        wanted.usage |= wgpu::TextureUsages::RENDER_ATTACHMENT;
+        let texture = gpu.device.create_texture(&wanted);
         let layout = bindings::layout(gpu, &[UNIFORM]);
         let layers = std::array::from_fn(|layer| {
             let view = texture.create_view(&wgpu::TextureViewDescriptor {
@@ -119,12 +109,9 @@ impl ShadowMaps {
             let group = bindings::group(gpu, &layout, [matrix.binding()]);
             (view, matrix, group)
         });
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            compare: Some(wgpu::CompareFunction::LessEqual),
-            ..Default::default()
-        });
+        let compare = Some(wgpu::CompareFunction::LessEqual);
+        let sampler =
+            gpu.device.create_sampler(&wgpu::SamplerDescriptor { compare, ..bindings::bilinear() });
         Self { layout, all: texture.create_view(&Default::default()), sampler, layers }
     }
 

@@ -10,6 +10,11 @@ pub(crate) const NEARER: wgpu::CompareFunction = wgpu::CompareFunction::GreaterE
 /// Samples a pixel in the scene pass.
 pub(crate) const SAMPLES: u32 = 4;
 
+/// Whether a shader sees sRGB values in a texture of this format, rather than linear light.
+pub(super) fn is_encoded(format: wgpu::TextureFormat) -> bool {
+    !format.is_srgb() && format != HDR_FORMAT
+}
+
 /// The textures of the scene pass, for one size of picture.
 pub(super) struct Targets {
     pub size: [u32; 2],

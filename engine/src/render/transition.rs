@@ -6,7 +6,7 @@ use wgpu::BindingResource::TextureView;
 use super::bindings::{self, TEXTURE, UNIFORM, Upload};
 use super::cover;
 use super::gpu::Gpu;
-use super::targets::{HDR_FORMAT, flat_pass};
+use super::targets::{flat_pass, is_encoded};
 use crate::screen::{Backdrop, Letterbox, Pattern, Transition};
 
 #[derive(Clone, Copy, Default, Pod, Zeroable)]
@@ -92,8 +92,8 @@ impl TransitionPass {
             Pattern::Cells => 4,
         };
         let (size, progress) = (pictures.size.map(|side| side as f32), transition.progress.max(0.));
-        self.framing
-            .write(gpu, &[Framing { backdrop, size, progress, pattern, ..Framing::default() }]);
+        let framing = Framing { backdrop, size, progress, pattern, ..Framing::default() };
+        self.framing.write(gpu, &[framing]);
         let sources = [TextureView(&pictures.before), TextureView(&pictures.after)];
         let sources = bindings::group(gpu, &self.pictures_layout, sources);
         self.submit(gpu, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK), |pass| {
@@ -139,9 +139,4 @@ pub(super) fn bar_height(letterbox: Letterbox, [width, height]: [u32; 2]) -> Opt
     let at_rest = ((height as f32 - width as f32 / letterbox.aspect) / 2.0).round();
     let bar = at_rest * letterbox.amount.clamp(0.0, 1.0);
     (letterbox.aspect > 0.0 && bar > 0.0).then_some(bar)
-}
-
-/// Whether a shader sees sRGB values in a texture of this format, rather than linear light.
-fn is_encoded(format: wgpu::TextureFormat) -> bool {
-    !format.is_srgb() && format != HDR_FORMAT
 }

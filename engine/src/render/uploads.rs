@@ -5,7 +5,6 @@ use std::sync::{Arc, Weak};
 use gltf::texture::WrappingMode;
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
-use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
 
 use super::bindings::{self, SAMPLER, STORAGE, TEXTURE};
@@ -33,7 +32,7 @@ pub(super) struct GpuMesh {
     pub group: wgpu::BindGroup,
 }
 
-/// Things go by their address, which the `Weak` beside them keeps from being used again.
+/// Meshes and images are keyed by address. The `Weak` in each entry stops that address being reused.
 pub(super) struct Uploads {
     pub layout: wgpu::BindGroupLayout,
     meshes: FxHashMap<usize, (Weak<Mesh>, Arc<GpuMesh>)>,
@@ -78,14 +77,10 @@ impl Uploads {
         if let Some((_, uploaded)) = self.meshes.get(&address) {
             return uploaded.clone();
         }
-        let buffer = |usage, contents: &[u8]| {
-            let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-            gpu.device.create_buffer_init(&descriptor)
-        };
         let offsets = mesh.morphs.iter().flat_map(|morph| morph.offsets.iter().copied());
         // A binding cannot be empty.
         let offsets: Vec<_> = offsets.chain([Default::default()]).collect();
-        let offsets = buffer(BufferUsages::STORAGE, bytemuck::cast_slice(&offsets));
+        let offsets = gpu.buffer(BufferUsages::STORAGE, &offsets);
         let maps: [_; 4] = std::array::from_fn(|slot| {
             let map = mesh.surface.maps[slot].as_ref().unwrap_or(&self.white).clone();
             (self.texture(gpu, &map.image, MAP_FORMATS[slot]), self.sampler(gpu, &map))
@@ -97,8 +92,8 @@ impl Uploads {
         self.next_id += 1;
         let uploaded = Arc::new(GpuMesh {
             id: self.next_id,
-            vertices: buffer(BufferUsages::VERTEX, bytemuck::cast_slice(&mesh.vertices)),
-            indices: buffer(BufferUsages::INDEX, bytemuck::cast_slice(&mesh.indices)),
+            vertices: gpu.buffer(BufferUsages::VERTEX, &mesh.vertices),
+            indices: gpu.buffer(BufferUsages::INDEX, &mesh.indices),
             index_count: mesh.indices.len() as u32,
             group: bindings::group(gpu, &self.layout, resources),
         });
@@ -117,9 +112,8 @@ impl Uploads {
                 address_mode_u: wrap[0],
                 address_mode_v: wrap[1],
                 mag_filter: if map.blocky { FilterMode::Nearest } else { FilterMode::Linear },
-                min_filter: FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..Default::default()
+                ..bindings::bilinear()
             })
         });
         sampler.clone()

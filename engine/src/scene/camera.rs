@@ -26,6 +26,7 @@ impl Camera {
     pub const FOV_RANGE: RangeInclusive<f32> = 1.0..=179.0;
 
     /// The nearest angle to `degrees` in [`FOV_RANGE`](Self::FOV_RANGE).
+    #[doc(hidden)]
     #[inline]
     pub fn clamp_fov(degrees: f32) -> f32 {
         degrees.clamp(*Self::FOV_RANGE.start(), *Self::FOV_RANGE.end())

@@ -47,18 +47,12 @@ impl Asset for Scene {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         loader.read_json(bytes, |fields, loader| {
             let SceneFormat { variables, entities } = Record::from_fields(fields)?;
-            match fields.json("entities") {
-                Some(entities) => drop(entities.list()?),
-                None => {
-                    let fault = fields.missing("entities");
-                    let has_help = fault.help().is_some();
-                    return Err(if has_help {
-                        fault
-                    } else {
-                        fault.with_help("a scene is `{ \"entities\": [ … ] }`")
-                    });
-                }
-            }
+            let Some(list) = fields.json("entities") else {
+                let fault = fields.missing("entities");
+                let help = fault.help().unwrap_or("a scene is `{ \"entities\": [ … ] }`");
+                return Err(fault.clone().with_help(help));
+            };
+            drop(list.list()?);
             let mut entities =
                 entities.read(|entity, fields| Template::read(entity, fields, loader));
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
@@ -111,11 +105,8 @@ impl Asset for Prefab {
                 }
                 None => PrefabFormat::from_fields(fields)?.root.object(read)?,
             };
-            Template::locate(
-                std::slice::from_mut(&mut root),
-                &OriginFile::Prefab(loader.handle()),
-                &[],
-            );
+            let file = OriginFile::Prefab(loader.handle());
+            Template::locate(std::slice::from_mut(&mut root), &file, &[]);
             Ok(Self { root })
         })
     }

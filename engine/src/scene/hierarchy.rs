@@ -20,9 +20,8 @@ impl World {
         components: impl DynamicBundle,
     ) -> Entity {
         let mut builder = EntityBuilder::new();
-        let entity = self
-            .ecs
-            .spawn(builder.add(Transform::IDENTITY).add(Enrolled).add_bundle(components).build());
+        builder.add(Transform::IDENTITY).add(Enrolled).add_bundle(components);
+        let entity = self.ecs.spawn(builder.build());
         self.enroll(entity, name, parent);
         entity
     }
@@ -35,7 +34,7 @@ impl World {
         }
         let id = entity.id() as usize;
         if let Some(Some(stale)) = self.hierarchy.nodes.get(id) {
-            // Its last owner was despawned behind the hierarchy's back.
+            // The id's previous entity was despawned directly through hecs.
             self.despawn(stale.entity);
         }
         if !self.ecs.satisfies::<&Enrolled>(entity) {
@@ -104,6 +103,7 @@ impl World {
     }
 
     /// Moves `entity` to just before `sibling`, or last if that is not its sibling.
+    #[doc(hidden)]
     pub fn place_before(&mut self, entity: Entity, sibling: Entity) {
         self.relink(entity, |_, _| Some(sibling));
     }
@@ -162,10 +162,8 @@ impl World {
     /// The last child of `parent` that has this name.
     pub fn child_named(&self, parent: Option<Entity>, name: &str) -> Option<Entity> {
         let namesakes = self.hierarchy.by_name.get(&(parent, FxBuildHasher.hash_one(name)))?;
-        namesakes
-            .iter()
-            .copied()
-            .rfind(|&child| self.name(child) == name && self.ecs.contains(child))
+        let is_match = |&child: &Entity| self.name(child) == name && self.ecs.contains(child);
+        namesakes.iter().copied().rfind(is_match)
     }
 
     /// An entity, then its parent, and so on up.
@@ -185,19 +183,18 @@ impl World {
 
     /// Every entity of the scene, parents before children.
     pub fn entities(&self) -> impl Iterator<Item = Entity> {
-        self.children(None)
-            .iter()
-            .flat_map(|&top| self.subtree(top))
-            .filter(|&entity| self.ecs.contains(entity))
+        let all = self.children(None).iter().flat_map(|&top| self.subtree(top));
+        all.filter(|&entity| self.ecs.contains(entity))
     }
 
     /// A number that is greater for an entity named later; `None` for one that has no name.
+    #[doc(hidden)]
     pub fn spawn_order(&self, entity: Entity) -> Option<u64> {
         self.hierarchy.node(entity).map(|node| node.serial)
     }
 
-    /// Moves the changes made since the last call into `changes`. The first call begins the record,
-    /// which serves one reader.
+    /// Moves the changes made since the last call into `changes`. Recording starts at the first
+    /// call. There can be only one reader.
     #[doc(hidden)]
     pub fn take_scene_changes(&mut self, changes: &mut Vec<SceneChange>) {
         changes.append(self.hierarchy.changes.get_or_insert_default());

@@ -20,7 +20,7 @@ struct Parts {
     route: Route,
 }
 
-/// Each name on the way down to an entity, with how many of its siblings had that name before it.
+/// The names from the top of a file down to an entity, each with its index among same-named siblings.
 pub(crate) type Route = Vec<(Arc<str>, u32)>;
 
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]

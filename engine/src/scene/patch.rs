@@ -1,4 +1,4 @@
-//! Telling what a patch has added to a scene since a snapshot, from what the game had removed.
+//! Restoring into a scene file that has changed: new entities spawn, and removed ones stay gone.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
@@ -57,7 +57,7 @@ fn descendants(siblings: &[Template]) -> impl Iterator<Item = &Origin> {
 pub(crate) struct ScenePatch {
     saved: SavedScene,
     scene: Arc<Scene>,
-    /// By their old routes, the new ones of the entities that it has renamed or moved.
+    /// Maps the old route of each renamed or moved entity to its new route.
     moved: BTreeMap<Route, Route>,
 }
 

@@ -5,6 +5,7 @@ use hecs::Entity;
 use crate::{Diagnostic, World};
 
 /// Where a path of names stopped leading anywhere.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct MissingEntity<'a> {
     parent: Option<Entity>,
@@ -45,22 +46,22 @@ impl World {
         names.join("/")
     }
 
-    /// The entity at a path of names from the top of the scene. Of namesakes the last is taken.
+    /// The entity at a path of names from the top of the scene. If siblings share a name, the
+    /// last is taken.
     pub fn find(&self, path: &str) -> Result<Entity, Diagnostic> {
         let fault = || Diagnostic::error(format!("no entity `{path}` in the scene"));
         let step = |parent, name| {
             self.child_named(parent, name).map(Some).ok_or(MissingEntity { parent, name })
         };
-        pieces(path)
-            .try_fold(None, step)
-            .map_err(|missing| missing.explain(self, fault()))?
-            .ok_or_else(fault)
+        let found = pieces(path).try_fold(None, step);
+        found.map_err(|missing| missing.explain(self, fault()))?.ok_or_else(fault)
     }
 
     /// The entity at a path of names below `from`, or below the top of the scene.
     ///
     /// Empty pieces and `.` are skipped, and `..` goes up. A name that no child has may be that of
     /// a node of a model: the node then gets an entity that follows it.
+    #[doc(hidden)]
     pub fn resolve<'a>(
         &mut self,
         from: Option<Entity>,

@@ -19,9 +19,7 @@ type Add = Box<dyn Fn(&mut EntityBuilder, &mut World) + Send + Sync>;
 impl Blueprint {
     /// Gives each entity a copy of `component`.
     pub fn of(component: impl Component + Clone) -> Self {
-        Self::new(move |entity, _| {
-            entity.add(component.clone());
-        })
+        Self::new(move |entity, _| _ = entity.add(component.clone()))
     }
 
     /// Runs `add` for each entity about to be spawned, when all that its file reaches is loaded.
@@ -137,8 +135,8 @@ impl World {
         self.component_readers.described.push(Box::new(describe));
     }
 
-    /// Lets files have a component under `key` whose code is not here, unless one is known. It is
-    /// not read, but meets a slot's demand.
+    /// Accepts an unregistered component under `key`, for tools that lack the game's code. Its
+    /// value is not read, but it satisfies a slot that requires it.
     #[doc(hidden)]
     pub fn add_stand_in_component(&mut self, key: &str) {
         if self.has_component(Entity::DANGLING, key).is_none() {
@@ -155,17 +153,13 @@ impl World {
 
     /// Whether `entity` has the component that files write under `key`; `None` for an unknown key.
     pub fn has_component(&self, entity: Entity, key: &str) -> Option<bool> {
-        let ComponentReaders { known, group_keys, .. } = &self.component_readers;
-        let mut known =
+        let ComponentReaders { known, group_keys, stand_ins, .. } = &self.component_readers;
+        let mut tests =
             known.iter().map(|(key, _, test)| (*key, *test)).chain(group_keys.iter().copied());
-        known
-            .find(|(other, _)| other.eq_ignore_ascii_case(key))
-            .map(|(_, test)| test(&self.ecs, entity))
-            .or_else(|| {
-                let is_among =
-                    |keys: &[Arc<str>]| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
-                is_among(&self.component_readers.stand_ins)
-                    .then(|| self.get::<StandIns>(entity).is_some_and(|own| is_among(&own.0)))
-            })
+        if let Some((_, test)) = tests.find(|(other, _)| other.eq_ignore_ascii_case(key)) {
+            return Some(test(&self.ecs, entity));
+        }
+        let has_key = |keys: &[Arc<str>]| keys.iter().any(|it| it.eq_ignore_ascii_case(key));
+        has_key(stand_ins).then(|| self.get::<StandIns>(entity).is_some_and(|own| has_key(&own.0)))
     }
 }

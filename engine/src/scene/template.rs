@@ -12,6 +12,7 @@ use crate::assets::{Fields, Loader, Place};
 use crate::format::{self, Definitions, Items, Record, Schema};
 use crate::{Diagnostic, World};
 
+#[derive(Default)]
 pub(crate) struct Template {
     pub name: Arc<str>,
     active: bool,
@@ -84,14 +85,7 @@ impl Template {
 
     /// An entity with nothing but children.
     pub fn group(children: Vec<Self>) -> Self {
-        Self {
-            name: "".into(),
-            active: true,
-            components: Vec::new(),
-            children,
-            origin: None,
-            joint: None,
-        }
+        Self { active: true, children, ..Self::default() }
     }
 
     /// Tells these siblings, and all below them, where in `file` they stand.

@@ -21,7 +21,7 @@ pub enum SceneChange {
     Active(Entity),
 }
 
-/// On each entity that has a node, so that counting tells whether any has gone without a word.
+/// Marks each entity that has a node. Counting these reveals one despawned directly through hecs.
 pub(super) struct Enrolled;
 
 pub(super) struct Node {
@@ -48,7 +48,7 @@ pub(crate) struct Hierarchy {
     pub(super) nodes: Vec<Option<Node>>,
     pub(super) len: usize,
     pub(super) top: Vec<Entity>,
-    /// Siblings by the hash of their name, in order, so that a path costs the same in any crowd.
+    /// Siblings by the hash of their name, in order, so that a lookup does not scan them all.
     pub(super) by_name: FxHashMap<(Option<Entity>, u64), SmallVec<[Entity; 1]>>,
     pub(super) serials: u64,
     version: u64,
@@ -120,9 +120,8 @@ impl Hierarchy {
     pub(super) fn link(&mut self, entity: Entity, next: Option<Entity>) {
         let Some(key) = self.name_key(entity) else { return };
         let Some(siblings) = self.children_mut(key.0) else { return };
-        let at = next
-            .and_then(|next| siblings.iter().rposition(|&other| other == next))
-            .unwrap_or(siblings.len());
+        let at = next.and_then(|next| siblings.iter().rposition(|&other| other == next));
+        let at = at.unwrap_or(siblings.len());
         let later = siblings[at..].to_vec();
         siblings.insert(at, entity);
         let later_namesakes =

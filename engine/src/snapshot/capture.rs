@@ -15,9 +15,8 @@ impl World {
     /// Takes a snapshot. Do so between steps or in a system. Inside an action it is refused: use
     /// [`request_snapshot`](Self::request_snapshot) there.
     pub fn snapshot(&mut self) -> Result<Snapshot, Diagnostic> {
-        let state = self
-            .capture()
-            .map_err(|why| Diagnostic::error(format!("cannot take a snapshot: {why}")))?;
+        let refuse = |why| Diagnostic::error(format!("cannot take a snapshot: {why}"));
+        let state = self.capture().map_err(refuse)?;
         Ok(Snapshot { state: Arc::new(state), path: None })
     }
 
@@ -67,12 +66,11 @@ impl World {
     }
 
     fn capture_parts(&mut self, is_wanted: fn(&str) -> bool) -> Result<Map<String, Value>, String> {
-        let parts = self.savers.parts.clone().into_iter().filter(|(key, _)| is_wanted(key));
-        parts
-            .map(|(key, part)| {
-                Ok((key.to_owned(), part.save(self).map_err(|why| format!("`{key}`: {why}"))?))
-            })
-            .collect()
+        let mut saved = Map::new();
+        for (key, part) in self.savers.parts.clone().into_iter().filter(|(key, _)| is_wanted(key)) {
+            saved.insert(key.to_owned(), part.save(self).map_err(|why| format!("`{key}`: {why}"))?);
+        }
+        Ok(saved)
     }
 
     fn capture_entity(&mut self, entity: Entity, properties: &[Property]) -> Result<Value, String> {
@@ -106,10 +104,7 @@ impl World {
     /// The animatable fields of components that are not saved whole.
     fn unsaved_properties(&self) -> Vec<Property> {
         let is_saved = |component| self.savers.components.iter().any(|(_, id, _)| *id == component);
-        self.properties
-            .fields()
-            .filter(|&(_, component)| !is_saved(component))
-            .map(|(it, _)| it)
-            .collect()
+        let unsaved = self.properties.fields().filter(|&(_, component)| !is_saved(component));
+        unsaved.map(|(property, _)| property).collect()
     }
 }

@@ -59,26 +59,17 @@ impl World {
         let mut renumbered: FxHashMap<_, _> = others.iter().filter_map(in_scene).collect();
         let twins: Vec<_> =
             absent.iter().map(|it| renumbered.remove(it.origin.as_ref()?)).collect();
-        let origins: Vec<_> = absent
-            .iter()
-            .zip(&twins)
-            .map(|(it, twin)| it.origin.as_ref().filter(|_| twin.is_none()))
-            .collect();
-        let built = Origin::build_all(self, &origins);
-        let finish = |((built, origin), twin): (
-            (Option<EntityBuilder>, Option<&Origin>),
-            Option<Entity>,
-        )| {
-            built.unwrap_or_else(|| {
-                let mut builder = EntityBuilder::new();
-                if let Some(components) = twin.and_then(|twin| self.ecs.take(twin).ok()) {
-                    builder.add_bundle(components);
-                } else if let Some(origin) = origin {
-                    self.diagnostics.report(origin.lost());
-                }
-                builder
-            })
-        };
-        built.into_iter().zip(origins).zip(twins).map(finish).collect()
+        let pairs = absent.iter().zip(&twins);
+        let origins: Vec<_> =
+            pairs.map(|(it, twin)| it.origin.as_ref().filter(|_| twin.is_none())).collect();
+        let mut builders = Origin::build_all(self, &origins);
+        for ((builder, origin), twin) in builders.iter_mut().zip(origins).zip(twins) {
+            if let Some(components) = twin.and_then(|twin| self.ecs.take(twin).ok()) {
+                builder.get_or_insert_default().add_bundle(components);
+            } else if let (None, Some(origin)) = (builder, origin) {
+                self.diagnostics.report(origin.lost());
+            }
+        }
+        builders.into_iter().map(Option::unwrap_or_default).collect()
     }
 }

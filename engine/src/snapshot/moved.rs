@@ -57,7 +57,7 @@ impl MovedFiles {
         let new: Vec<_> =
             world.scenes.iter().filter(|it| !saved.contains(&it.path())).cloned().collect();
         if let ([old], [new]) = (&lost[..], &new[..]) {
-            // Another level is no successor: most of the saved entities have to be in it.
+            // It must hold at least half of the saved entities, or it is a different level.
             let own = self.origins.values().filter(|it| it.path() == **old);
             let there: Vec<_> = own.map(|origin| origin.in_scene(new)).collect();
             let built = Origin::build_all(world, &there.iter().map(Some).collect::<Vec<_>>());
@@ -70,9 +70,8 @@ impl MovedFiles {
     /// Compares the assets in saved components with those that the entities' files now give.
     fn find_in_components(&mut self, world: &mut World, state: &Value) {
         let has_lost = |entity: &&Value| {
-            named(&entity["components"])
-                .iter()
-                .any(|it| self.files.contains_key(Path::new(it.path)))
+            let assets = named(&entity["components"]);
+            assets.iter().any(|it| self.files.contains_key(Path::new(it.path)))
         };
         let entities: Vec<_> = entities(state).filter(has_lost).collect();
         let origin = |entity: &&Value| self.origins.get(&Entity::deserialize(&entity["id"]).ok()?);
@@ -134,9 +133,7 @@ pub(super) fn load_assets(world: &mut World, state: &mut Cow<'_, Value>) -> Vec<
             return warnings;
         }
         let origin = |it: &Value| {
-            Deserialize::deserialize(&it["id"])
-                .ok()
-                .zip(Deserialize::deserialize(&it["origin"]).ok())
+            Entity::deserialize(&it["id"]).ok().zip(Origin::deserialize(&it["origin"]).ok())
         };
         let mut moved = MovedFiles {
             files: missing.iter().map(|it| (it.path.into(), None)).collect(),

@@ -8,7 +8,6 @@ use serde_json::Value;
 use super::entities::SavedEntity;
 use super::savers::decode;
 use super::{Commit, Snapshot, moved, references};
-use crate::assets::Place;
 use crate::scene::{Origin, SavedScene, ScenePatch, Variables};
 use crate::time::Clock;
 use crate::{Diagnostic, World};
@@ -25,7 +24,7 @@ struct Frame {
     entities: Vec<SavedEntity>,
 }
 
-/// There during the restore of a snapshot whose scenes have changed.
+/// A marker resource, present while restoring a snapshot whose scene files have changed.
 struct Patched;
 
 impl World {
@@ -33,8 +32,8 @@ impl World {
     /// the world is left as it was. What has changed in the files since is reported as warnings.
     pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), Diagnostic> {
         let placed = |fault: Diagnostic| match &snapshot.path {
-            Some(path) if fault.place().is_none() => fault.at(Place::file(path)),
-            _ => fault,
+            Some(path) => fault.or_in_file(path),
+            None => fault,
         };
         let refuse = |why| placed(Diagnostic::error(format!("cannot restore the snapshot: {why}")));
         let mut state = references::moved_to(&snapshot.state, self.assets.project_folder());
@@ -67,12 +66,8 @@ impl World {
     pub fn read_patched<C: Component, T>(&mut self, read: impl Fn(&C) -> T) -> Vec<(Entity, T)> {
         let entities = self.entities().take_while(|_| self.resource::<Patched>().is_some());
         let in_scene = |entity| {
-            Some((
-                entity,
-                Origin::clone(
-                    &*self.get(entity).filter(|it: &hecs::Ref<'_, Origin>| it.scene().is_some())?,
-                ),
-            ))
+            let origin = self.get::<Origin>(entity)?;
+            origin.scene().is_some().then(|| (entity, Origin::clone(&origin)))
         };
         let (entities, origins): (Vec<_>, Vec<_>) = entities.filter_map(in_scene).unzip();
         let read = Origin::read_all(self, &origins.iter().map(Some).collect::<Vec<_>>(), read);
@@ -93,16 +88,12 @@ impl World {
         components.retain(|(key, ..)| frame.component_keys.iter().any(|saved| saved == key));
         for (index, entity) in frame.entities.iter().enumerate() {
             let saved = &state["entities"][index]["components"];
-            unknown.extend(
-                keys(saved).filter(|key| components.iter().all(|(known, ..)| known != key)),
-            );
+            let is_unknown = |key: &&str| components.iter().all(|(known, ..)| known != key);
+            unknown.extend(keys(saved).filter(is_unknown));
             for (key, _, saver) in &components {
                 let name = entity.node.as_ref().map_or("", |node| &node.name);
-                commits.push(
-                    saver
-                        .load(entity.id, saved.get(key))
-                        .map_err(|why| format!("`{key}` of `{name}`: {why}"))?,
-                );
+                let commit = saver.load(entity.id, saved.get(key));
+                commits.push(commit.map_err(|why| format!("`{key}` of `{name}`: {why}"))?);
             }
             for (name, value) in &entity.fields {
                 match (self.property(name), entity.id, value.clone()) {
@@ -114,17 +105,13 @@ impl World {
             }
         }
         for (key, part) in savers.parts {
-            commits.push(
-                part.load(self, &state["parts"][key]).map_err(|why| format!("`{key}`: {why}"))?,
-            );
+            let commit = part.load(self, &state["parts"][key]);
+            commits.push(commit.map_err(|why| format!("`{key}`: {why}"))?);
         }
-        let stranger = |key| {
-            Diagnostic::warning(format!(
-                "the snapshot holds `{key}`, which this game does not save"
-            ))
-        };
-        warnings
-            .extend(unknown.into_iter().map(|key| stranger(key).with_outcome("it is left out")));
+        for key in unknown {
+            let message = format!("the snapshot holds `{key}`, which this game does not save");
+            warnings.push(Diagnostic::warning(message).with_outcome("it is left out"));
+        }
         Ok(commits)
     }
 }
@@ -152,16 +139,10 @@ impl Frame {
         let mut all = self.entities.iter().map(|entity| entity.id).chain(self.free.iter().copied());
         let is_numbered =
             all.all(|entity| (entity.id() as usize) < count && ids.insert(entity.id()));
-        let mut nodes = self
-            .entities
-            .iter()
-            .filter_map(|entity| Some((entity.id, entity.node.as_ref()?.parent)));
+        let mut nodes =
+            self.entities.iter().filter_map(|it| Some((it.id, it.node.as_ref()?.parent)));
         let is_tree = nodes
             .all(|(id, parent)| parent.is_none_or(|it| named.contains(&it)) && named.insert(id));
-        if is_numbered && is_tree {
-            Ok(())
-        } else {
-            Err("its entities do not fit together".to_owned())
-        }
+        (is_numbered && is_tree).then_some(()).ok_or("its entities do not fit together".into())
     }
 }

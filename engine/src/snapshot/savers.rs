@@ -12,12 +12,10 @@ use serde_json::Value;
 use super::MovedFiles;
 use crate::World;
 
-/// The second half of restoring something. Nothing is left in it that can fail.
-#[doc(hidden)]
+/// The second half of restoring a [`Part`], which changes the world and cannot fail.
 pub type Commit = Box<dyn FnOnce(&mut World)>;
 
 /// A system's own state in snapshots, where a plain resource will not do.
-#[doc(hidden)]
 pub trait Part: Send + Sync + 'static {
     /// Gives the state. This comes before entities are read, so it may bring them up to date.
     fn save(&self, world: &mut World) -> Result<Value, String>;
@@ -48,7 +46,7 @@ pub(crate) struct Savers {
 }
 
 impl World {
-    /// Has snapshots keep each `C`, under a `key` that must stay the same from release to release.
+    /// Saves every `C` in snapshots, under a `key` that must stay the same from release to release.
     /// Keys that begin with `@` are the engine's.
     pub fn save_component<C: Component + Serialize + DeserializeOwned>(
         &mut self,
@@ -57,7 +55,7 @@ impl World {
         self.add_saver::<C>(key, Whole::<C>(PhantomData));
     }
 
-    /// Has snapshots keep the resource of type `R`, under a `key` as for a component.
+    /// Saves the resource of type `R` in snapshots, under a `key` as for a component.
     pub fn save_resource<R: Any + Send + Serialize + DeserializeOwned>(
         &mut self,
         key: &'static str,
@@ -65,14 +63,13 @@ impl World {
         self.save_part(key, Resource::<R>(PhantomData));
     }
 
-    /// Has snapshots keep what `part` gives, under a `key` as for a component.
-    #[doc(hidden)]
+    /// Saves the state of `part` in snapshots, under a `key` as for a component.
     pub fn save_part(&mut self, key: &'static str, part: impl Part) {
         self.savers.parts.retain(|(other, _)| *other != key);
         self.savers.parts.push((key, Arc::new(part)));
     }
 
-    /// Has snapshots keep the state of each `C`, whose other fields come from its file.
+    /// Saves only the state of each `C` in snapshots. Its other fields come from its file.
     pub(crate) fn save_state<C: Component, S: Serialize + DeserializeOwned + 'static>(
         &mut self,
         key: &'static str,

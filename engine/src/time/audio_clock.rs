@@ -57,8 +57,8 @@ impl World {
         *owed = (*owed + gain).clamp(-MOST_OWED, MOST_OWED);
     }
 
-    /// For the system that delivers events, as it begins: if the `audio` clock has been shifted, has
-    /// `deliver` run up to the end of the stretch in which that is made good.
+    /// Called by the event system as a step begins. If the `audio` clock has been shifted, this
+    /// runs `deliver` up to the end of the interval in which the clock catches up.
     ///
     /// The clock gains by running very fast for a moment, and loses by running at half speed. So it
     /// never goes back, and every event on the way has an instant.

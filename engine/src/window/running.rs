@@ -67,10 +67,6 @@ impl<'a> Running<'a> {
         self.outcome
     }
 
-    fn is_hidden(&self) -> bool {
-        self.is_occluded || self.controls.size.contains(&0)
-    }
-
     /// Only a redraw may be drawn: at any other time, presenting can block.
     fn frame(&mut self, event_loop: &ActiveEventLoop, is_redraw: bool) {
         let Some(window) = self.window.clone().filter(|_| !event_loop.exiting()) else { return };
@@ -93,7 +89,7 @@ impl<'a> Running<'a> {
             }
         }
         self.controls.apply(&window);
-        if self.is_hidden() {
+        if self.is_occluded || self.controls.size.contains(&0) {
             return;
         }
         if is_redraw {
@@ -117,10 +113,6 @@ impl<'a> Running<'a> {
         }
         self.app.step_simulation(step);
         (self.each_frame)(self.app.world_mut(), &mut self.controls);
-    }
-
-    fn is_taken_over(&self) -> bool {
-        self.settings.takeover.as_ref().is_some_and(|tool| tool.is_open())
     }
 
     /// A screen that fails is dropped, which mends a lost surface and a lost device alike.
@@ -163,10 +155,8 @@ impl ApplicationHandler for Running<'_> {
                 self.screen = Screen::open(&self.instance, window).ok();
             }
             Err(fault) => {
-                self.fail(
-                    event_loop,
-                    Diagnostic::error(format!("the window cannot open: {fault}")),
-                );
+                let fault = Diagnostic::error(format!("the window cannot open: {fault}"));
+                self.fail(event_loop, fault);
             }
         }
     }
@@ -194,7 +184,8 @@ impl ApplicationHandler for Running<'_> {
     }
 
     fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
-        let is_for_game = self.controls.has_focus && !self.is_taken_over();
+        let is_taken_over = self.settings.takeover.as_ref().is_some_and(|tool| tool.is_open());
+        let is_for_game = self.controls.has_focus && !is_taken_over;
         if let (DeviceEvent::MouseMotion { delta: (x, y) }, true) = (event, is_for_game) {
             self.app.world_mut().input_mut().move_mouse(Vec2::new(x as f32, y as f32));
         }

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
@@ -20,12 +21,8 @@ pub(super) struct Accessors<'a> {
 
 impl<'a> Accessors<'a> {
     pub fn new(root: &'a Root, buffers: &'a [Vec<u8>]) -> Self {
-        Self {
-            root,
-            buffers,
-            read: FxHashMap::default(),
-            numbers_left: (256 << 20) / size_of::<f32>(),
-        }
+        let numbers_left = (256 << 20) / size_of::<f32>();
+        Self { root, buffers, read: FxHashMap::default(), numbers_left }
     }
 
     pub fn spend(&mut self, numbers: usize) -> Result<(), String> {
@@ -52,10 +49,8 @@ impl<'a> Accessors<'a> {
             return Ok(numbers.clone());
         }
         let accessor = entry(&self.root.accessors, index, "accessor")?;
-        let numbers: Arc<[f32]> = self
-            .unpack(accessor)
-            .map_err(|why| format!("accessor {}: {why}", index.value()))?
-            .into();
+        let numbers = self.unpack(accessor).map_err(|why| format!("accessor {index}: {why}"))?;
+        let numbers = Arc::<[f32]>::from(numbers);
         self.read.insert(index.value(), numbers.clone());
         Ok(numbers)
     }
@@ -77,48 +72,26 @@ impl<'a> Accessors<'a> {
         };
         let size = component.size() * width;
         if let Some(view) = accessor.buffer_view {
-            let elements = self.elements(
-                view,
-                accessor.byte_offset.map_or(0, |offset| offset.0),
-                count,
-                size,
-            )?;
-            elements
-                .zip(numbers.chunks_exact_mut(width))
-                .for_each(|(bytes, element)| decode(bytes, element));
+            let offset = accessor.byte_offset.map_or(0, |offset| offset.0);
+            let elements = self.elements(view, offset, count, size)?;
+            elements.zip(numbers.chunks_exact_mut(width)).for_each(|(from, to)| decode(from, to));
         }
-        if let Some(sparse) = &accessor.sparse {
-            let Valid(IndexComponentType(index_type)) = sparse.indices.component_type else {
+        if let Some(Sparse { count, indices, values, .. }) = &accessor.sparse {
+            let Valid(IndexComponentType(index_type)) = indices.component_type else {
                 return Err("the type of its sparse indices is unknown".to_owned());
             };
-            let changes = sparse.count.0 as usize;
-            let indices = self.elements(
-                sparse.indices.buffer_view,
-                sparse.indices.byte_offset.0,
-                changes,
-                index_type.size(),
-            )?;
-            let values = self.elements(
-                sparse.values.buffer_view,
-                sparse.values.byte_offset.0,
-                changes,
-                size,
-            )?;
-            for (index, bytes) in
-                indices.map(|field| self::decode(index_type, false, field) as usize).zip(values)
-            {
+            let (count, step) = (count.0 as usize, index_type.size());
+            let indices = self.elements(indices.buffer_view, indices.byte_offset.0, count, step)?;
+            let values = self.elements(values.buffer_view, values.byte_offset.0, count, size)?;
+            for (index, bytes) in indices.zip(values) {
+                let index = self::decode(index_type, false, index) as usize;
                 let element = numbers.chunks_exact_mut(width).nth(index);
-                decode(
-                    bytes,
-                    element.ok_or_else(|| format!("its sparse index {index} is past its end"))?,
-                );
+                let past_end = || format!("its sparse index {index} is past its end");
+                decode(bytes, element.ok_or_else(past_end)?);
             }
         }
-        if numbers.iter().all(|number| number.is_finite()) {
-            Ok(numbers)
-        } else {
-            Err("it holds a number that is not finite".to_owned())
-        }
+        let is_finite = numbers.iter().all(|number| number.is_finite());
+        if is_finite { Ok(numbers) } else { Err("it holds a number that is not finite".to_owned()) }
     }
 
     /// The bytes of `count` elements of `size` bytes each, from `offset` into a buffer view.
@@ -130,18 +103,21 @@ impl<'a> Accessors<'a> {
         size: usize,
     ) -> Result<impl Iterator<Item = &'a [u8]> + use<'a>, String> {
         let view = entry(&self.root.buffer_views, view, "buffer view")?;
-        let buffer = entry(self.buffers, view.buffer, "buffer")?;
-        let bytes = buffer.get(view.byte_offset.map_or(0, |offset| offset.0) as usize..);
-        let bytes = bytes
-            .and_then(|bytes| bytes.get(..view.byte_length.0 as usize)?.get(offset as usize..));
+        let bytes = view_bytes(view, self.buffers)?;
         let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
         let needed =
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
-        let bytes = bytes
-            .and_then(|bytes| bytes.get(..needed))
-            .ok_or("it reaches past the end of its buffer")?;
+        let bytes = bytes.get(offset as usize..).and_then(|it| it.get(..needed)).ok_or(PAST_END)?;
         Ok(bytes.chunks(stride).map(move |element| &element[..size]))
     }
+}
+
+const PAST_END: &str = "it reaches past the end of its buffer";
+
+pub(super) fn view_bytes<'a>(view: &View, buffers: &'a [Vec<u8>]) -> Result<&'a [u8], String> {
+    let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
+    let rest = entry(buffers, view.buffer, "buffer")?.get(start..);
+    Ok(rest.and_then(|rest| rest.get(..view.byte_length.0 as usize)).ok_or(PAST_END)?)
 }
 
 fn decode(component: ComponentType, normalized: bool, field: &[u8]) -> f64 {

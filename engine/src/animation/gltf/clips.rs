@@ -26,14 +26,9 @@ pub(super) fn read(
         }
         // Finding the root joint walks the whole skeleton.
         accessors.spend(model.node_count())?;
-        let name = animation
-            .name
-            .clone()
-            .filter(|name| !name.is_empty())
-            .unwrap_or_else(|| format!("#{index}"));
-        clips.push(SkeletalClip::new(name.into(), channels, model, |numbers| {
-            accessors.spend(numbers)
-        })?);
+        let name = animation.name.clone().filter(|name| !name.is_empty());
+        let name = name.unwrap_or_else(|| format!("#{index}")).into();
+        clips.push(SkeletalClip::new(name, channels, model, |numbers| accessors.spend(numbers))?);
     }
     Ok(clips)
 }
@@ -70,12 +65,10 @@ fn channel(
     if times.is_empty() || !times.is_sorted() {
         return Err("its key times are missing or out of order".to_owned());
     }
-    if values.len() != times.len() * per_key {
+    let (keys, needed, found) = (times.len(), times.len() * per_key, values.len());
+    if found != needed {
         return Err(format!(
-            "it has {} key times, which need {} numbers, but it has {}",
-            times.len(),
-            times.len() * per_key,
-            values.len()
+            "it has {keys} key times, which need {needed} numbers, but it has {found}"
         ));
     }
     Ok(Some(Channel { target, interpolation, times, values }))

@@ -21,13 +21,7 @@ pub(super) fn open(
 ) -> Result<(Root, Vec<Vec<u8>>, TargetNames), Diagnostic> {
     let (json, mut embedded) =
         if bytes.starts_with(b"glTF") { split_binary(bytes)? } else { (bytes.to_vec(), None) };
-    // Some exporters pad the text with zeros in place of spaces.
-    let padding = if bytes.starts_with(b"glTF") {
-        json.iter().rev().take_while(|&&byte| byte == 0).count()
-    } else {
-        0
-    };
-    let source = Source::decode(loader.path(), &json[..json.len() - padding])?;
+    let source = Source::decode(loader.path(), &json)?;
     let mut description = parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value()))?;
     let version =
         description.pointer("/asset/version").and_then(Value::as_str).unwrap_or("unknown");
@@ -53,11 +47,8 @@ pub(super) fn open(
             None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
         };
         total += bytes.as_ref().map_or(0, Vec::len);
-        let bytes = if total > 256 << 20 {
-            Err("the buffers are larger than the limit of 256 MiB".to_owned())
-        } else {
-            bytes
-        };
+        let too_large = "the buffers are larger than the limit of 256 MiB";
+        let bytes = if total > 256 << 20 { Err(too_large.to_owned()) } else { bytes };
         bytes.map_err(|why| Diagnostic::error(format!("`buffers[{index}]`: {why}")))
     });
     let buffers = buffers.collect::<Result<_, _>>()?;
@@ -89,15 +80,14 @@ fn split_binary(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> 
     const HEADER: usize = 12;
     let damaged = |why: &str| Diagnostic::error(format!("the file is cut short or damaged: {why}"));
     // The gltf crate subtracts the header from this length without looking.
-    let stated = bytes
-        .get(8..HEADER)
-        .and_then(|field| Some(u32::from_le_bytes(field.try_into().ok()?) as usize));
+    let stated =
+        bytes.get(8..).and_then(|it| Some(u32::from_le_bytes(*it.first_chunk()?) as usize));
     let whole = stated.filter(|&length| length >= HEADER).and_then(|length| bytes.get(..length));
-    let glb = gltf::Glb::from_slice(
-        whole.ok_or_else(|| damaged("its length is not what its header says"))?,
-    );
-    let glb = glb.map_err(|fault| damaged(&fault.to_string()))?;
-    Ok((glb.json.into_owned(), glb.bin.map(Into::into)))
+    let whole = whole.ok_or_else(|| damaged("its length is not what its header says"))?;
+    let glb = gltf::Glb::from_slice(whole).map_err(|fault| damaged(&fault.to_string()))?;
+    // Some exporters pad the text with zeros in place of spaces.
+    let end = glb.json.iter().rposition(|&byte| byte != 0).map_or(0, |last| last + 1);
+    Ok((glb.json[..end].to_vec(), glb.bin.map(Into::into)))
 }
 
 /// The bytes that a `data:` URI holds, or that a relative one points at.
@@ -138,10 +128,8 @@ fn mend(description: &mut Value, loader: &mut Loader<'_>) {
         let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
             continue;
         };
-        if channels
-            .iter()
-            .any(|channel| channel.pointer("/target/path").is_some_and(|path| path == "pointer"))
-        {
+        let mut paths = channels.iter().filter_map(|channel| channel.pointer("/target/path"));
+        if paths.any(|path| path == "pointer") {
             loader.warn(Diagnostic::warning(format!("`animations[{index}]` has channels of `KHR_animation_pointer`, which are not played")));
         }
         channels.retain(|channel| channel.pointer("/target/node").is_some());

@@ -29,13 +29,8 @@ pub(super) fn read(
             let names = target_names.get(mesh.value()).map_or(&[][..], Vec::as_slice);
             let mesh = entry(&root.meshes, mesh, "mesh")
                 .map_err(|why| format!("`nodes[{index}]`: {why}"))?;
-            let count = mesh
-                .primitives
-                .iter()
-                .filter_map(|part| part.targets.as_ref())
-                .map(Vec::len)
-                .max()
-                .unwrap_or(0);
+            let targets = mesh.primitives.iter().filter_map(|part| part.targets.as_ref());
+            let count = targets.map(Vec::len).max().unwrap_or(0);
             accessors.spend(count)?;
             (0..count).for_each(|at| morph_targets.push(at, names.get(at).cloned().flatten()));
             let authored =
@@ -90,11 +85,10 @@ pub(super) fn parents_first(root: &Root) -> Result<(Vec<usize>, Vec<Option<usize
         order.extend(children(node));
         visited += 1;
     }
-    if order.len() == parents.len() {
-        Ok((order, parents))
-    } else {
-        Err("its nodes are each other's parents, in a circle".to_owned())
+    if order.len() != parents.len() {
+        return Err("its nodes are each other's parents, in a circle".to_owned());
     }
+    Ok((order, parents))
 }
 
 pub(super) fn transform(node: &gltf::json::Node) -> Transform {
@@ -102,9 +96,7 @@ pub(super) fn transform(node: &gltf::json::Node) -> Transform {
         Some(matrix) => Transform::from_affine(Affine3A::from_mat4(Mat4::from_cols_array(&matrix))),
         None => Transform {
             position: node.translation.map_or(Vec3::ZERO, Vec3::from),
-            rotation: node
-                .rotation
-                .map_or(Quat::IDENTITY, |rotation| unit(Quat::from_array(rotation.0))),
+            rotation: node.rotation.map_or(Quat::IDENTITY, |it| unit(Quat::from_array(it.0))),
             scale: node.scale.map_or(Vec3::ONE, Vec3::from),
         },
     }

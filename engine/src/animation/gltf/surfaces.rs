@@ -9,6 +9,7 @@ use gltf::json::{Image, Index, Material, Root};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 
+use super::accessors::view_bytes;
 use super::container::read_uri;
 use super::entry;
 use crate::Diagnostic;
@@ -76,18 +77,12 @@ fn coat(material: &Material, textures: &mut Textures<'_, '_>) -> Coat {
 }
 
 fn uvs(info: &Info) -> (u32, Affine2) {
-    match info.extensions.as_ref().and_then(|extensions| extensions.texture_transform.as_ref()) {
-        Some(moved) => (
-            moved.tex_coord.unwrap_or(info.tex_coord),
-            // V points down, so glTF's anticlockwise is a negative angle.
-            Affine2::from_scale_angle_translation(
-                moved.scale.0.into(),
-                -moved.rotation.0,
-                moved.offset.0.into(),
-            ),
-        ),
-        None => (info.tex_coord, Affine2::IDENTITY),
-    }
+    let moved = info.extensions.as_ref().and_then(|it| it.texture_transform.as_ref());
+    let Some(moved) = moved else { return (info.tex_coord, Affine2::IDENTITY) };
+    // V points down, so glTF's anticlockwise is a negative angle.
+    let (scale, angle, offset) = (moved.scale.0.into(), -moved.rotation.0, moved.offset.0.into());
+    let uv_set = moved.tex_coord.unwrap_or(info.tex_coord);
+    (uv_set, Affine2::from_scale_angle_translation(scale, angle, offset))
 }
 
 fn valid_or<T>(checked: Checked<T>, usual: T) -> T {
@@ -136,10 +131,7 @@ impl Textures<'_, '_> {
             (Some(uri), _) => read_uri(uri, self.loader)?,
             (None, Some(view)) => {
                 let view = entry(&self.root.buffer_views, view, "buffer view")?;
-                let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
-                let rest = entry(self.buffers, view.buffer, "buffer")?.get(start..);
-                let bytes = rest.and_then(|rest| rest.get(..view.byte_length.0 as usize));
-                bytes.ok_or("it reaches past the end of its buffer")?.to_vec()
+                view_bytes(view, self.buffers)?.to_vec()
             }
             (None, None) => return Err("it has no data".to_owned()),
         };

@@ -13,7 +13,7 @@ use crate::Diagnostic;
 ///
 /// While the files are renamed into place, a [`StandIn`] with the finished content takes the
 /// folder's name. Where there can be none, a failure is still undone, but a kill during the renames
-/// is not. Not part of the stable API.
+/// is not.
 #[doc(hidden)]
 pub struct FolderDraft {
     as_given: PathBuf,

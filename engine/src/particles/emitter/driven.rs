@@ -105,7 +105,7 @@ impl Emitter {
         Some(self.runs.remove(at).1)
     }
 
-    /// Makes a run its own, to go on by game time. Of several, the youngest stays.
+    /// Takes a run over, and continues it on game time. If several are adopted, the youngest wins.
     pub fn adopt_run(&mut self, key: u64, clock: &Clock) {
         let Some(run) = self.remove_run(key) else { return };
         let age = run.age(clock);

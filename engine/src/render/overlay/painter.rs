@@ -285,7 +285,7 @@ struct Block {
     is_scaled: bool,
 }
 
-/// One coat of a text: its letters, or their edge. Lengths are in pixels.
+/// One drawing pass over a text: its letters, or their edge. Lengths are in pixels.
 #[derive(Clone, Copy)]
 struct Layer {
     origin: Vec2,

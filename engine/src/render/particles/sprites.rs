@@ -8,7 +8,7 @@ use crate::particles::{Blend, Particle};
 use crate::render::frame::Frame;
 use crate::sprite::{Facing, Filter, Sprite};
 
-/// `shared` is the look with what the camera and the air decide.
+/// `shared` holds the fields that come from the camera and the environment.
 pub(super) fn quad(
     sprite: &Sprite,
     place: Affine3A,
@@ -54,7 +54,7 @@ pub(super) fn quad(
     (particle, look)
 }
 
-/// Where a metre to the sprite's right and a metre up it lead, in the world.
+/// The sprite's right and up axes in world space, with its entity's scale.
 fn axes(facing: Facing, place: Affine3A, frame: &Frame) -> (Vec3, Vec3) {
     let [x, y, z] = [place.x_axis, place.y_axis, place.z_axis].map(Vec3::from);
     match facing {

@@ -6,9 +6,12 @@ use glam::Vec4;
 use image::imageops::{FilterType, resize};
 use image::{Rgba, Rgba32FImage};
 use rustc_hash::FxHashMap;
+use wgpu::BindingResource::{Sampler, TextureView};
 use wgpu::util::{DeviceExt, TextureDataOrder};
 
 use crate::assets::{Handle, Place, decode_picture};
+use crate::properties::Color;
+use crate::render::bindings::{self, SAMPLER, TEXTURE};
 use crate::render::gpu::Gpu;
 use crate::visual::Texture;
 use crate::{Diagnostic, World};
@@ -24,22 +27,7 @@ pub(super) struct Textures {
 
 impl Textures {
     pub fn new(gpu: &Gpu) -> Self {
-        let entry = |binding, ty| wgpu::BindGroupLayoutEntry {
-            binding,
-            visibility: wgpu::ShaderStages::FRAGMENT,
-            ty,
-            count: None,
-        };
-        let texture = wgpu::BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Float { filterable: true },
-            view_dimension: wgpu::TextureViewDimension::D2,
-            multisampled: false,
-        };
-        let sampler = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-        let layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("particle texture"),
-            entries: &[entry(0, texture), entry(1, sampler)],
-        });
+        let layout = bindings::layout(gpu, &[TEXTURE, SAMPLER]);
         let blank = upload(gpu, &layout, Rgba32FImage::new(1, 1));
         Self { layout, blank, known: FxHashMap::default() }
     }
@@ -80,16 +68,11 @@ fn decode(gpu: &Gpu, texture: &Texture) -> Result<Rgba32FImage, String> {
     const BYTES_A_PIXEL: usize = 32;
     let limit = WIDEST.min(gpu.device.limits().max_texture_dimension_2d);
     let mut picture = decode_picture(texture.bytes(), limit, BYTES_A_PIXEL)?.into_rgba32f();
-    for Rgba([red, green, blue, alpha]) in picture.pixels_mut() {
-        for channel in [red, green, blue] {
-            *channel = to_linear(*channel) * *alpha;
-        }
+    for Rgba(pixel) in picture.pixels_mut() {
+        let light = Color::from_srgba(Vec4::from(*pixel)).linear();
+        *pixel = (light * light.w).with_w(light.w).into();
     }
     Ok(picture)
-}
-
-fn to_linear(srgb: f32) -> f32 {
-    if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
 }
 
 fn to_srgb(linear: f32) -> f32 {
@@ -110,34 +93,16 @@ fn upload(gpu: &Gpu, layout: &wgpu::BindGroupLayout, picture: Rgba32FImage) -> w
             (stored * 255.0).round().to_array().map(|channel| channel as u8)
         }));
     }
-    let wanted = wgpu::TextureDescriptor {
-        label: Some("particle texture"),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: width.max(height).ilog2() + 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format: wgpu::TextureFormat::Rgba8UnormSrgb,
-        usage: wgpu::TextureUsages::TEXTURE_BINDING,
-        view_formats: &[],
-    };
+    let mut wanted = bindings::texture([width, height], wgpu::TextureFormat::Rgba8UnormSrgb);
+    wanted.mip_level_count = width.max(height).ilog2() + 1;
     let view = (gpu.device)
         .create_texture_with_data(&gpu.queue, &wanted, TextureDataOrder::LayerMajor, &bytes)
         .create_view(&Default::default());
-    let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
-        mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        ..Default::default()
-    });
-    gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-        label: Some("particle texture"),
+    let mipmap_filter = wgpu::MipmapFilterMode::Linear;
+    let sampler = wgpu::SamplerDescriptor { mipmap_filter, ..bindings::bilinear() };
+    bindings::group(
+        gpu,
         layout,
-        entries: &[
-            wgpu::BindGroupEntry {
-                binding: 0,
-                resource: wgpu::BindingResource::TextureView(&view),
-            },
-            wgpu::BindGroupEntry { binding: 1, resource: wgpu::BindingResource::Sampler(&sampler) },
-        ],
-    })
+        [TextureView(&view), Sampler(&gpu.device.create_sampler(&sampler))],
+    )
 }

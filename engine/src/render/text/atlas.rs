@@ -6,7 +6,7 @@ use image::{Rgba, RgbaImage};
 use rustc_hash::FxHashMap;
 
 use super::FontLibrary;
-use crate::render::Gpu;
+use crate::render::{Gpu, bindings};
 
 /// Where a glyph's picture lies in the atlas.
 #[derive(Clone, Copy)]
@@ -34,18 +34,10 @@ pub(crate) struct Atlas {
 impl Atlas {
     /// An empty one, `side` texels wide and high.
     pub fn new(gpu: &Gpu, side: u32) -> Self {
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("glyphs"),
-            size: wgpu::Extent3d { width: side, height: side, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format: wgpu::TextureFormat::Rgba8UnormSrgb,
-            usage: wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST,
-            view_formats: &[],
-        });
+        let mut wanted = bindings::texture([side; 2], wgpu::TextureFormat::Rgba8UnormSrgb);
+        wanted.usage |= wgpu::TextureUsages::COPY_DST;
         Self {
-            texture,
+            texture: gpu.device.create_texture(&wanted),
             sprites: FxHashMap::default(),
             cursor: UVec2::ZERO,
             row_height: 0,
