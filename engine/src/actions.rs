@@ -208,6 +208,18 @@ impl Action {
 }
 
 impl Loader<'_> {
+    /// Reports where `json` does not fit a JSON Schema, and has the assets that it names loaded.
+    #[doc(hidden)]
+    pub fn link(&mut self, schema: &Value, json: Json<'_>) -> Option<LinkedParams> {
+        let (value, mentions) = (json.to_value(), Mentions::default());
+        if let Err(why) = schema::check(schema, &value, Some(&mentions)) {
+            json.report(json.fault(why).with_code("wrong-type"));
+        }
+        let mut linked = LinkedParams::new((&value, json), &mentions, self)?;
+        linked.report_faults(json);
+        Some(linked)
+    }
+
     /// Checks the `params` that this file gives an action, and has the assets that they name loaded.
     /// Faults are reported at `written`: the params themselves, or what lacks them.
     ///

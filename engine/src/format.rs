@@ -62,6 +62,10 @@ use crate::{Diagnostic, format};
 pub type Definitions = Map<String, Value>;
 
 /// An object in a file. Derive it.
+#[diagnostic::on_unimplemented(
+    message = "a file cannot hold a `{Self}` as it is",
+    note = "give an enum's field a list of words, keep a reference as `Json<'a>`, or derive `Record`"
+)]
 pub trait Record<'a>: Sized {
     /// Its name in `$defs`.
     const NAME: &'static str;

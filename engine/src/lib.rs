@@ -21,9 +21,8 @@
 //!
 //! # What is promised
 //!
-//! All that these pages show follows semantic versioning. Items marked `#[doc(hidden)]` are how
-//! Cueline's other crates reach into this one. They are outside that promise, and may change in
-//! any release.
+//! What the manual shows keeps working from release to release. Items marked `#[doc(hidden)]` are
+//! how Cueline's other crates reach into this one.
 //!
 //! The API has types and traits of [`glam`], [`hecs`], `serde` and [`serde_json`], and with the
 //! `render` feature those of `wgpu` and `image`. All but `serde` are re-exported, so that your

@@ -29,7 +29,6 @@ pub(crate) mod values;
 
 pub use animatable::Animatable;
 pub use color::Color;
-pub(crate) use formats::SCALE;
 pub use formats::VALUE;
 pub use property::{BatchTarget, ComponentMask, Property, PropertyId};
 pub(crate) use registry::Properties;

@@ -5,10 +5,10 @@ pub(crate) mod rotation;
 use glam::{Affine3A, Quat, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use crate::World;
-use crate::format::{self, Record};
-use crate::properties::SCALE;
+use crate::format::{self, Custom, Record, choice, number, vector};
 
 /// Where an entity is, relative to its parent. Metres, Y up, right-handed.
 ///
@@ -51,6 +51,16 @@ impl Default for Transform {
         Self::IDENTITY
     }
 }
+
+/// Three numbers, or one for all axes.
+pub(crate) const SCALE: Custom<Vec3> = Custom {
+    read: |json| json.read().map(Vec3::splat).or_else(|_| json.read()),
+    schema: |all| {
+        let forms = [json!({ "type": "number" }), vector(3)];
+        choice(all, "Scale", "One number for all axes, or one for each.", forms)
+    },
+    write: |scale| number(scale.x),
+};
 
 impl World {
     /// The matrix from an entity's space to the world's.

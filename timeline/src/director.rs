@@ -2,9 +2,10 @@
 
 mod command;
 mod component;
+mod format;
 mod status;
 
-pub(crate) use self::component::DirectorFormat;
+pub(crate) use self::format::DirectorFormat;
 pub(crate) use command::Command;
 pub use command::Position;
 pub use component::{Director, OnSequence};

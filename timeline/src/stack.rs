@@ -75,7 +75,7 @@ impl PropertyStack {
         let key = (claim.entity, claim.property.id());
         world.catch_up_animators(claim.entity);
         let channel = self.channels.entry(key).or_insert_with(|| Channel::new(world, &claim));
-        channel.take_hold(world, claim.lanes);
+        channel.take_hold(world, claim.mask);
         channel.insert(players, Writer::new(owner, claim));
         self.note_layers(key);
         self.mark_dirty(key);
@@ -141,7 +141,7 @@ impl PropertyStack {
     /// A live writer of what `claim` would write that belongs to another director than `root`.
     pub fn rival(&self, players: &Players, root: Id, claim: &Claim) -> Option<Id> {
         let live = self.channels.get(&(claim.entity, claim.property.id()))?.live().iter();
-        let overlapping = live.filter(|writer| writer.overlaps(claim.lanes));
+        let overlapping = live.filter(|writer| writer.overlaps(claim.mask));
         overlapping.map(|writer| players[writer.owner.0].root).find(|&other| other != root)
     }
 

@@ -81,7 +81,8 @@ impl Check<'_> {
             return Err(self.fault("it is not allowed"));
         }
         let asset = schema[ASSET_KEYWORD].as_str().map(|noun| Wanted::File(noun.to_owned()));
-        if let Some(wanted) = asset.or((schema[TARGET_KEYWORD] == true).then_some(Wanted::Entity)) {
+        let is_target = schema[TARGET_KEYWORD] == true || schema["x-names"] == "target";
+        if let Some(wanted) = asset.or(is_target.then_some(Wanted::Entity)) {
             let outcome = match self.mentions {
                 Some(mentions) => mentions.note(value, wanted),
                 None => check_linked(value),

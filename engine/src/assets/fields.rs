@@ -116,7 +116,8 @@ impl<'a> Fields<'a> {
     }
 
     /// Accepts a field whose key is not known until run time, and says whether it is there.
-    pub(crate) fn allow_named(&mut self, key: &str) -> bool {
+    #[doc(hidden)]
+    pub fn allow_named(&mut self, key: &str) -> bool {
         let field = self.fields.iter().rfind(|field| field.name.as_str() == key);
         self.asked.extend(field.map(|field| field.name.as_str()));
         field.is_some_and(|field| !Json { ast: &field.value, ..self.json }.is_null())

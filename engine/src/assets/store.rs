@@ -27,7 +27,10 @@ pub trait Asset: Sized + Send + Sync + 'static {
 
     /// The JSON Schema of its file, without the header fields that all files share.
     #[doc(hidden)]
-    fn describe(_: &World, _: &mut crate::format::Definitions) -> serde_json::Value {
+    fn describe(
+        _: &World,
+        _: &mut serde_json::Map<String, serde_json::Value>,
+    ) -> serde_json::Value {
         serde_json::json!({})
     }
 }

@@ -5,17 +5,7 @@ use serde_json::{Value, json};
 
 use super::Color;
 use super::values::Values;
-use crate::format::{Custom, Definitions, Schema, choice, map_of, number, plain, vector};
-
-/// Three numbers, or one for all axes.
-pub(crate) const SCALE: Custom<Vec3> = Custom {
-    read: |json| json.read().map(Vec3::splat).or_else(|_| json.read()),
-    schema: |all| {
-        let forms = [json!({ "type": "number" }), vector(3)];
-        choice(all, "Scale", "One number for all axes, or one for each.", forms)
-    },
-    write: |scale| number(scale.x),
-};
+use crate::format::{Definitions, Schema, choice, map_of, number, plain, vector};
 
 /// The value of any property.
 #[doc(hidden)]

@@ -6,7 +6,7 @@ use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::format::{self, Custom, Record};
-use crate::properties::SCALE;
+use crate::transform::SCALE;
 
 /// The form of a [`Shape`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -106,3 +106,22 @@ fn its_schema_reaches_tools_that_lack_its_code() {
     assert_eq!(rocket["sound"]["x-asset"], "sound");
     assert_eq!(rocket["rockets"]["items"], json!({}), "what holds itself is left open");
 }
+
+#[test]
+fn a_tool_checks_its_items_and_follows_their_references() {
+    let mut tool = Headless::new();
+    tool.add_file("actions.json", manifest::to_json(game().world()).to_string());
+    manifest::read(tool.world_mut(), "").unwrap();
+    let track = r##"{ "tracks": [{ "type": "Fireworks", "rocket": [], "rockets": [{ "t": 0, "color": "#fff" },
+        { "t": 1, "peakHeight": 91 },
+        { "t": 2, "hieght": 1 },
+        { "t": 3, "sound": "bang.wav" }] }] }"##;
+    tool.add_file("show.timeline.json", track);
+    tool.world_mut().load::<Timeline>("show.timeline.json").unwrap();
+    let faults = Vec::from_iter(tool.world().diagnostics().iter().map(ToString::to_string));
+    let wanted = ["unknown field `rocket`", "at most 90", "`hieght`", "find the sound `bang.wav`"];
+    assert_eq!(faults.len(), wanted.len(), "{faults:#?}");
+    for ((line, fault), wanted) in (1..).zip(&faults).zip(wanted) {
+        assert!(fault.contains(wanted) && fault.contains(&format!(":{line}:")), "{fault}");
+    }
+}

@@ -16,7 +16,7 @@ use crate::binding::Cast;
 pub(crate) trait History {
     fn has_holds_elapsed(&self, id: Id) -> bool;
     /// The holds that still show in a live player at the world's instant `now`, oldest first.
-    fn overtime(&self, id: Id, now: Time) -> HoldsElapsed;
+    fn holds_elapsed(&self, id: Id, now: Time) -> HoldsElapsed;
     fn has_jumped(&self, id: Id) -> bool;
     fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool;
 }
@@ -83,7 +83,7 @@ pub struct Sampling<'a> {
 }
 
 impl Sampling<'_> {
-    /// Whether [`overtime`](Self::overtime) may give anything.
+    /// Whether [`holds_elapsed`](Self::holds_elapsed) may give anything.
     #[inline]
     pub(crate) fn has_holds_elapsed(&self) -> bool {
         self.player.is_some_and(|(all, id)| all.has_holds_elapsed(id))
@@ -91,9 +91,9 @@ impl Sampling<'_> {
 
     /// The holds that looping animation has run through, and has not yet come back from.
     #[inline]
-    pub(crate) fn overtime(&self) -> HoldsElapsed {
+    pub(crate) fn holds_elapsed(&self) -> HoldsElapsed {
         let now = self.world.clock().now();
-        self.player.map(|(players, id)| players.overtime(id, now)).unwrap_or_default()
+        self.player.map(|(players, id)| players.holds_elapsed(id, now)).unwrap_or_default()
     }
 }
 
@@ -125,7 +125,7 @@ impl Heading {
 pub struct Claim {
     pub(crate) entity: Entity,
     pub(crate) property: Property,
-    pub(crate) lanes: ComponentMask,
+    pub(crate) mask: ComponentMask,
     pub(crate) driver: Arc<dyn Driver>,
     pub(crate) layer: Layer,
     pub(crate) restores: bool,
@@ -217,12 +217,12 @@ impl Drives<'_> {
         let layer = Layer::Property { priority: 0, additive: false };
         // All the writers of a global property must meet in one place.
         let entity = if property.is_global() { Entity::DANGLING } else { entity };
-        let (lanes, restores) = (property.lanes(), self.restores);
+        let (mask, restores) = (property.lanes(), self.restores);
         let at = self.claims.len();
         self.claims.push(Claim {
             entity,
             property: property.clone(),
-            lanes,
+            mask,
             driver,
             layer,
             restores,

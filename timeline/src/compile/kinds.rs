@@ -2,13 +2,13 @@
 
 use std::any::TypeId;
 
-use cueline_engine::assets::{Fields, Json, Loader};
+use cueline_engine::assets::{Fields, Json, Loader, Place};
 use cueline_engine::format::Definitions;
 use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Playheads, Schedule, Track};
+use super::{Check, Playheads, Schedule, Track};
 
 type Read =
     fn(&mut Fields<'_>, &mut Schedule, &mut Loader<'_>) -> Result<Box<dyn Track>, Diagnostic>;
@@ -43,8 +43,8 @@ impl TrackKind {
 #[derive(Default)]
 pub(crate) struct TrackKinds {
     known: Vec<(Box<str>, TrackKind)>,
-    /// The schemas of the kinds whose code is not here.
-    stand_ins: FxHashMap<Box<str>, Value>,
+    /// The schemas of the kinds whose code is not here, by their names in lower case.
+    stand_ins: FxHashMap<String, Value>,
 }
 
 impl TrackKinds {
@@ -70,7 +70,7 @@ impl TrackKinds {
     /// Accepts tracks of a kind whose code is not here, unless it is. They do nothing.
     pub fn add_stand_in(&mut self, name: &str, schema: &Value) {
         if !self.has(name) {
-            self.stand_ins.insert(name.into(), schema.clone());
+            self.stand_ins.insert(name.to_lowercase(), schema.clone());
             self.add::<StandIn>(name);
         }
     }
@@ -83,7 +83,11 @@ impl TrackKinds {
     pub fn describe(&self, name: &str, definitions: &mut Definitions) -> Value {
         let kind = self.known.iter().find(|(other, _)| **other == *name);
         let own = kind.map(|(_, kind)| (kind.describe)(definitions)).filter(|it| !it.is_null());
-        own.or_else(|| self.stand_ins.get(name).cloned()).unwrap_or_default()
+        own.or_else(|| self.stand_ins.get(&name.to_lowercase()).cloned()).unwrap_or_default()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TypeId> {
+        self.known.iter().map(|(_, kind)| kind.id)
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -104,15 +108,41 @@ impl TrackKinds {
     }
 }
 
-struct StandIn;
+/// A track whose code is not here. It only checks its fields against its kind's schema.
+struct StandIn {
+    targets: Vec<(String, Place)>,
+}
 
 impl Track for StandIn {
     fn read(
         track: &mut Fields<'_>,
         _: &mut Schedule,
-        _: &mut Loader<'_>,
+        loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        track.allow_any();
-        Ok(Self)
+        let (name, mut targets) = (track.need::<&str>("type")?.trim().to_lowercase(), Vec::new());
+        let kinds = loader.world().resource_or_default::<TrackKinds>();
+        let schema = kinds.stand_ins.get(&name).cloned().unwrap_or_default();
+        if schema["additionalProperties"] != false {
+            track.allow_any();
+        }
+        for (key, json) in track.whole().entries()? {
+            let Some(field) = schema["properties"].get(key).filter(|_| track.allow_named(key))
+            else {
+                continue;
+            };
+            // Each item is checked alone, so that its faults have its place.
+            let (field, values) = match (field.get("items"), json.list()) {
+                (Some(item), Ok(items)) => (item, items.collect()),
+                _ => (field, vec![json]),
+            };
+            for linked in values.into_iter().filter_map(|json| loader.link(field, json)) {
+                targets.extend(linked.targets().map(|(it, place)| (it.to_owned(), place.clone())));
+            }
+        }
+        Ok(Self { targets })
+    }
+
+    fn check(&self, check: &mut Check<'_>) {
+        self.targets.iter().for_each(|(target, place)| check.target(target, place));
     }
 }

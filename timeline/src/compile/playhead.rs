@@ -9,7 +9,7 @@ use cueline_engine::properties::{Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use smallvec::SmallVec;
 
-use super::{Id, ItemKey, Track};
+use super::{Id, ItemKey, Track, TrackKinds};
 use crate::strings::Strings;
 
 /// Every timeline that is playing, as [`Track::present`] sees them.
@@ -76,6 +76,16 @@ impl<'a> Playheads<'a> {
     /// item which starts last.
     pub fn active<T: Track>(self) -> Vec<ActiveItem<'a, T>> {
         self.items(self.0.active_spans(TypeId::of::<T>()))
+    }
+
+    /// The key of each active item, with a name that is the same at each of its passings.
+    pub(crate) fn item_names(self, world: &World) -> impl Iterator<Item = (String, String)> {
+        let kinds = world.resource::<TrackKinds>().into_iter().flat_map(TrackKinds::ids);
+        kinds.flat_map(move |kind| self.0.active_spans(kind)).filter_map(move |(id, span, key)| {
+            let (director, route) =
+                (world.path(self.0.director(id)), self.0.written_order(id, span).2);
+            Some((key?.into(), format!("@item {route:?} of {director}")))
+        })
     }
 
     fn items<T: Track>(self, spans: Vec<SpanRef>) -> Vec<ActiveItem<'a, T>> {

@@ -190,7 +190,24 @@ impl Item {
 
 /// Names one passing of one item, for a track to keep its state under. Later ones are greater.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "Value")]
 pub struct ItemKey(pub(crate) u64);
+
+/// It is written with a mark, so that the laws can tell it from the numbers of a game's state.
+impl From<ItemKey> for String {
+    fn from(key: ItemKey) -> Self {
+        format!("@item {}", key.0)
+    }
+}
+
+impl TryFrom<Value> for ItemKey {
+    type Error = &'static str;
+
+    fn try_from(saved: Value) -> Result<Self, Self::Error> {
+        let parse = || saved.as_str()?.trim_start_matches("@item ").parse().ok();
+        saved.as_u64().or_else(parse).map(Self).ok_or("expected the key of an item")
+    }
+}
 
 impl From<ItemKey> for u64 {
     fn from(key: ItemKey) -> Self {

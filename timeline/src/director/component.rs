@@ -3,16 +3,15 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::assets::{Handle, Json, Loader, Place};
-use cueline_engine::format::{self, Custom, Record};
+use cueline_engine::format::{self, Record};
 use cueline_engine::scene::Blueprint;
 use cueline_engine::time::MAX_SPEED;
 use cueline_engine::{Diagnostic, Entity, Time};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
+use super::DirectorFormat;
 use crate::binding::{Binding, Bindings};
 use crate::compile::Timeline;
-use crate::compile::format::TIMELINE;
 use crate::playback::{DirectorClock, Id, Looping};
 
 /// A component that plays a timeline against its entity's subtree.
@@ -42,58 +41,6 @@ pub(crate) struct Settings {
     /// Whether it was read from a file.
     pub is_authored: bool,
 }
-
-/// Plays a timeline.
-#[derive(Record)]
-#[record(lenient)]
-pub(crate) struct DirectorFormat {
-    /// The timeline to play.
-    #[field(TIMELINE)]
-    _timeline: String,
-    /// With `false` it waits to be told to play.
-    #[field(default = true)]
-    playing: bool,
-    /// Where its playhead starts.
-    #[field(default)]
-    time: Time,
-    /// Its rate, which is negative in reverse.
-    #[field(format::SPEED, default = 1.0)]
-    speed: f64,
-    /// Whether it starts again at the end, or turns back.
-    #[field(LOOPING, key = "loop", default)]
-    looping: Looping,
-    /// How many times a loop plays. Without it, for ever.
-    #[field(1..=u32::MAX)]
-    laps: Option<u32>,
-    /// The time that it follows.
-    #[field(CLOCKS, default)]
-    clock: DirectorClock,
-    /// What it does if another director is writing the same things.
-    #[field([("override", false), ("refuse", true)], key = "onConflict", default)]
-    refuses_conflicts: bool,
-    /// What fills each slot. A path that starts with `./`, `../` or `$slot` is relative.
-    #[field(default)]
-    bindings: Bindings,
-}
-
-const CLOCKS: [(&str, DirectorClock); 4] = [
-    ("game", DirectorClock::Game),
-    ("unscaled", DirectorClock::Unscaled),
-    ("audio", DirectorClock::Audio),
-    ("manual", DirectorClock::Manual),
-];
-const LOOPING: Custom<Looping> = Custom {
-    read: |json| match json.read::<bool>() {
-        Ok(loops) => Ok(if loops { Looping::Wrap } else { Looping::Once }),
-        Err(_) => json.word(&[
-            ("false", Looping::Once),
-            ("true", Looping::Wrap),
-            ("pingpong", Looping::PingPong),
-        ]),
-    },
-    schema: |_| json!({ "anyOf": [{ "type": "boolean" }, { "type": "string", "enum": ["pingpong"] }] }),
-    write: |looping| (*looping == Looping::Once).then(|| json!(false)),
-};
 
 /// The directors whose components have been dropped, each with its order of creation.
 pub(crate) type Dropped = Arc<Mutex<Vec<(u64, Id)>>>;

@@ -36,8 +36,8 @@ impl Write<'_> {
         // An Euler angle claims the whole rotation, but leaves the other angles as they are.
         let are_axes =
             [one, two].iter().all(|it| !it.is_whole() && it.kind() == Some(Kind::Number));
-        let share_lanes = (self.claim.lanes & other.claim.lanes) != ComponentMask::NONE;
-        let is_same_part = if are_axes { one == two } else { share_lanes };
+        let share_components = (self.claim.mask & other.claim.mask) != ComponentMask::NONE;
+        let is_same_part = if are_axes { one == two } else { share_components };
         is_same_part && can_all_hold(self.conditions().chain(other.conditions()))
     }
 

@@ -86,7 +86,7 @@ impl History for Players {
         !self.transports[self[id].root].recent_holds.is_empty()
     }
 
-    fn overtime(&self, id: Id, now: Time) -> HoldsElapsed {
+    fn holds_elapsed(&self, id: Id, now: Time) -> HoldsElapsed {
         let transport = &self.transports[self[id].root];
         if transport.recent_holds.is_empty() {
             return HoldsElapsed::new();

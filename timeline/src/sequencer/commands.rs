@@ -210,7 +210,7 @@ impl Sequencer {
     /// Counts a command against its director's iteration limit. False if it is over the limit.
     fn count_command(&mut self, world: &mut World, root: Id) -> bool {
         let policy = std::mem::replace(&mut self.mode.policy, Policy::Play);
-        let is_allowed = self.spend_turn(world, root).is_ok();
+        let is_allowed = self.count_iteration(world, root).is_ok();
         self.mode.policy = policy;
         is_allowed
     }

@@ -4,7 +4,7 @@ use cueline_engine::{Diagnostic, Time, World};
 use serde_json::Value;
 
 use super::Sequencer;
-use super::task::{Goal, Move, Task, TooManyTurns};
+use super::task::{Goal, Move, Task, TooManyIterations};
 use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, ItemIndex, Phase};
 use crate::playback::{Id, Mode, Policy, Side};
 
@@ -14,7 +14,7 @@ impl Sequencer {
         world: &mut World,
         id: Id,
         index: u32,
-    ) -> Result<(), TooManyTurns> {
+    ) -> Result<(), TooManyIterations> {
         let timeline = self.players[id].timeline.clone();
         let (item, root) = (&timeline.flow[index as usize], self.players[id].root);
         match &item.kind {
@@ -80,7 +80,7 @@ impl Sequencer {
         index: u32,
         (time, label): (Time, u32),
         deliver: bool,
-    ) -> Result<(), TooManyTurns> {
+    ) -> Result<(), TooManyIterations> {
         let from = self.players[root].time;
         self.players.move_on(root, from);
         // The jump stays ahead of the cursor until each child that ends here has had its last events.
@@ -89,7 +89,7 @@ impl Sequencer {
             self.players[root].side = Side::Before;
             return outcome;
         }
-        self.spend_turn(world, root)?;
+        self.count_iteration(world, root)?;
         self.journal_flow(world, root, index, "jump");
         let jump = ForwardJump { from: (from, index), to: (time, label) };
         if jump.from < jump.to {

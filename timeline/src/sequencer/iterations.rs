@@ -4,13 +4,13 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::Sequencer;
-use super::limits::{MAX_NESTED_TURNS, MAX_TURNS};
-use super::task::{Goal, Move, Task, TooManyTurns};
+use super::limits::{MAX_ITERATIONS, MAX_NESTED_TURNS};
+use super::task::{Goal, Move, Task, TooManyIterations};
 use crate::playback::{DirectorClock, Id, Policy, Side};
 
 impl Sequencer {
     /// Counts a wrap, jump, start or seek of a player, unless it has made too many.
-    pub fn spend_turn(&mut self, world: &mut World, id: Id) -> Result<(), TooManyTurns> {
+    pub fn count_iteration(&mut self, world: &mut World, id: Id) -> Result<(), TooManyIterations> {
         let (root, tick) = (self.players[id].root, world.clock().tick());
         let (spent, limit) = match self.tasks.last_mut() {
             Some(Task::Move(Move { goal: Goal::Age(_), .. })) => {
@@ -25,7 +25,11 @@ impl Sequencer {
                 let own = self.states[id].turns.spend(tick);
                 let nested =
                     if id == root { 0 } else { self.directors[root].nested_turns.spend(tick) };
-                if own <= MAX_TURNS { (nested, MAX_NESTED_TURNS) } else { (own, MAX_TURNS) }
+                if own <= MAX_ITERATIONS {
+                    (nested, MAX_NESTED_TURNS)
+                } else {
+                    (own, MAX_ITERATIONS)
+                }
             }
         };
         if spent == limit + 1 {
@@ -39,7 +43,7 @@ impl Sequencer {
             self.journal_warning(world, id, "turn-limit", fault);
         }
         self.counters.drops += u64::from(spent > limit);
-        if spent <= limit { Ok(()) } else { Err(TooManyTurns) }
+        if spent <= limit { Ok(()) } else { Err(TooManyIterations) }
     }
 
     /// Abandons the rest of a move that has passed the iteration limit.

@@ -18,7 +18,7 @@ pub(crate) const NESTED_MAX_INSTANCES: usize = 10_000;
 pub(crate) const NESTED_MAX_EFFECTS: usize = 1024;
 
 /// How many wraps, jumps, starts and seeks one player may make in a step.
-pub(super) const MAX_TURNS: u32 = 1024;
+pub(super) const MAX_ITERATIONS: u32 = 1024;
 /// The same for all the players within a director, and for the wraps of one seek or skip. Loops
 /// within loops multiply, so the first limit alone would not stop them.
 pub(super) const MAX_NESTED_TURNS: u32 = 100_000;

@@ -5,7 +5,7 @@ use cueline_engine::actions::Action;
 use cueline_engine::{Diagnostic, Time, World};
 
 use super::Sequencer;
-use super::task::{Goal, Move, Next, Scope, Task, TooManyTurns};
+use super::task::{Goal, Move, Next, Scope, Task, TooManyIterations};
 use crate::compile::{Edge, EdgeKind};
 use crate::playback::{DirectorClock, Id, Life, Mode, Policy, Side};
 
@@ -70,7 +70,7 @@ impl Sequencer {
         match step {
             Some(step) => self
                 .take(world, current, step)
-                .unwrap_or_else(|TooManyTurns| self.cut_short(world, current)),
+                .unwrap_or_else(|TooManyIterations| self.cut_short(world, current)),
             None => self.reach_goal(world, current, next),
         }
     }
@@ -130,7 +130,7 @@ impl Sequencer {
         world: &mut World,
         current: Move,
         next: Next,
-    ) -> Result<(), TooManyTurns> {
+    ) -> Result<(), TooManyIterations> {
         let (root, time) = (current.root, self.time_of(current.root, next));
         let transport = &mut self.players.transports[root];
         if transport.clock == DirectorClock::Manual && matches!(current.goal, Goal::Instant(_)) {
@@ -141,8 +141,8 @@ impl Sequencer {
             self.note_displacement(world, root);
         }
         match next {
-            Next::Start => self.spend_turn(world, root).map(|()| self.start(world, root)),
-            Next::Turn => self.spend_turn(world, root).map(|()| self.players.turn(root)),
+            Next::Start => self.count_iteration(world, root).map(|()| self.start(world, root)),
+            Next::Turn => self.count_iteration(world, root).map(|()| self.players.turn(root)),
             Next::Chain => {
                 self.chain(world, root);
                 Ok(())
@@ -175,7 +175,7 @@ impl Sequencer {
                 if let Some(closing) = self.approach(world, root, time, label) {
                     return self
                         .take_step(world, closing)
-                        .unwrap_or_else(|TooManyTurns| self.cut_short(world, current));
+                        .unwrap_or_else(|TooManyIterations| self.cut_short(world, current));
                 }
                 self.note_displacement(world, root);
                 let is_jump = current.mode.policy == Policy::Deliver;

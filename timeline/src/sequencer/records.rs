@@ -22,7 +22,7 @@ use crate::stack::Key;
 pub(crate) struct PlayerState {
     pub entity: Entity,
     pub tracks: SmallVec<[TrackState; 1]>,
-    pub turns: TurnCount,
+    pub turns: IterationCount,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
     /// By rising span. A sub-director clip is here only while it lacks its child.
@@ -103,7 +103,7 @@ pub(crate) struct DirectorRecord {
     pub is_wanted: bool,
     /// How its playhead has jumped since the tracks of its open spans were last updated.
     pub displaced: Option<Passage>,
-    pub nested_turns: TurnCount,
+    pub nested_turns: IterationCount,
     /// Which option of its hold is shown as selected.
     pub selected_option: Option<usize>,
     /// The warnings that it has given, each of which is given once.
@@ -223,12 +223,12 @@ impl Dependencies {
 
 /// A count that begins anew on each tick.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct TurnCount {
+pub(crate) struct IterationCount {
     tick: u64,
     spent: u32,
 }
 
-impl TurnCount {
+impl IterationCount {
     pub fn spend(&mut self, tick: u64) -> u32 {
         self.spent = if self.tick == tick { self.spent.saturating_add(1) } else { 1 };
         self.tick = tick;

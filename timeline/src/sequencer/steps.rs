@@ -3,13 +3,17 @@
 use cueline_engine::{Time, World};
 
 use super::Sequencer;
-use super::task::{Entry, Outcome, Scope, TooManyTurns};
+use super::task::{Entry, Outcome, Scope, TooManyIterations};
 use crate::compile::{Edge, EdgeKind, ItemIndex, Passage, Point, Role, Track};
 use crate::events::Topic;
 use crate::playback::{Due, Id, Looping, Policy, Side, Step};
 
 impl Sequencer {
-    pub(super) fn take_step(&mut self, world: &mut World, due: Due) -> Result<(), TooManyTurns> {
+    pub(super) fn take_step(
+        &mut self,
+        world: &mut World,
+        due: Due,
+    ) -> Result<(), TooManyIterations> {
         let id = due.player;
         self.players.arrive(&due);
         match due.step {
@@ -29,7 +33,7 @@ impl Sequencer {
         }
     }
 
-    fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), TooManyTurns> {
+    fn meet(&mut self, world: &mut World, id: Id, edge: Edge) -> Result<(), TooManyIterations> {
         let is_on = self.states[id].is_on(edge.track);
         if edge.kind == EdgeKind::Flow && self.players[id].root == id {
             self.forget_branches(world, id, (edge.time, edge.index));
@@ -127,7 +131,7 @@ impl Sequencer {
 
     /// Ends one span that is still open, or with none left, wraps, turns or ends the timeline.
     /// Going one at a time lets each child's `onEnd` run before whatever follows it.
-    fn reach_limit(&mut self, world: &mut World, id: Id) -> Result<(), TooManyTurns> {
+    fn reach_limit(&mut self, world: &mut World, id: Id) -> Result<(), TooManyIterations> {
         self.players.move_on(id, self.players[id].time);
         self.players[id].is_closing = true;
         let looping = self.looping_at_limit(id);
@@ -146,7 +150,7 @@ impl Sequencer {
             player.children.iter().find(|&(_, &child)| undoes || self.players[child].is_live());
         match (looping, span, child) {
             (Looping::PingPong, ..) => {
-                self.spend_turn(world, id)?;
+                self.count_iteration(world, id)?;
                 let wall = self.players[id].time;
                 let transport = &mut self.players.transports[id];
                 (transport.anchor, transport.flipped) =
@@ -161,7 +165,9 @@ impl Sequencer {
             }
             (_, _, Some((_, &child))) if undoes => self.undo(world, child, Outcome::End),
             (_, _, Some((_, &child))) => self.conclude(world, child, Outcome::End),
-            (Looping::Wrap, ..) => self.spend_turn(world, id).map(|()| self.wrap(world, id))?,
+            (Looping::Wrap, ..) => {
+                self.count_iteration(world, id).map(|()| self.wrap(world, id))?
+            }
             _ => self.finish(world, id),
         }
         Ok(())

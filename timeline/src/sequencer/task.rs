@@ -43,7 +43,7 @@ pub(crate) enum Next {
 }
 
 /// A step that was not taken, because too many like it were.
-pub(crate) struct TooManyTurns;
+pub(crate) struct TooManyIterations;
 
 /// How a timeline that was playing came to stop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

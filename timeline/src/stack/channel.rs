@@ -90,7 +90,7 @@ impl Channel {
         let changed = self.remains.as_deref().map_or(fresh, differing);
         changed.copy(&current, &mut self.baseline);
         for writer in &mut self.writers[..self.ended] {
-            writer.claim.lanes = writer.claim.lanes & !changed;
+            writer.claim.mask = writer.claim.mask & !changed;
         }
     }
 
@@ -180,7 +180,7 @@ impl Channel {
             .collect();
         for writer in ended[..count].iter().filter(|writer| !writer.claim.restores) {
             let above = restorers.iter().filter(|it| players.is_within(writer.owner.0, it.owner.0));
-            let mask = writer.claim.lanes & !mask_of(above.copied());
+            let mask = writer.claim.mask & !mask_of(above.copied());
             let mut written = value.clone();
             let (id, now) = (writer.clock(), world.clock().now());
             let live = Some(players).filter(|_| players[id].is_cancelled);

@@ -40,7 +40,7 @@ impl PropertyStack {
             baseline: channel.baseline.clone(),
             remains: channel.remains.clone(),
             held: channel.held,
-            writers: channel.writers.iter().map(|it| (name(it.owner), it.claim.lanes)).collect(),
+            writers: channel.writers.iter().map(|it| (name(it.owner), it.claim.mask)).collect(),
         };
         let mut saved: Vec<_> = self.channels.values().map(save).collect();
         saved.sort_by(|one, other| {
@@ -66,13 +66,13 @@ impl PropertyStack {
                     world.renumber_saved_pose(entity, pose);
                 }
             }
-            let writers = writers.into_iter().filter_map(|(owner, lanes)| {
+            let writers = writers.into_iter().filter_map(|(owner, mask)| {
                 let claims = claims.get_mut(&owner)?;
                 let is_here = |claim: &Claim| {
                     claim.entity == entity && claim.property.field_name() == property
                 };
                 let claim = claims.remove(claims.iter().position(is_here)?);
-                Some(Writer::new(owner, Claim { lanes, ..claim }))
+                Some(Writer::new(owner, Claim { mask, ..claim }))
             });
             let writers: smallvec::SmallVec<_> = writers.collect();
             let Some(first) = writers.first() else { continue };

@@ -85,7 +85,7 @@ fn describe<'a>(players: &Players, writer: &'a Writer, position: &Channel) -> Po
     let is_undone = |own: &Writer| {
         let is_restored = |above: &Writer| {
             above.claim.restores
-                && above.claim.lanes == ComponentMask::ALL
+                && above.claim.mask == ComponentMask::ALL
                 && players.is_within(own.owner.0, above.owner.0)
         };
         !players[own.owner.0].is_live()

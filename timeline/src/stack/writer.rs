@@ -31,7 +31,7 @@ impl Writer {
     }
 
     pub fn overlaps(&self, mask: ComponentMask) -> bool {
-        self.claim.lanes & mask != ComponentMask::NONE
+        self.claim.mask & mask != ComponentMask::NONE
     }
 
     /// The curve that is its whole value, whatever lies beneath.
@@ -42,7 +42,7 @@ impl Writer {
 
 /// The components that any of `writers` writes.
 pub(super) fn mask_of<'a>(writers: impl IntoIterator<Item = &'a Writer>) -> ComponentMask {
-    writers.into_iter().fold(ComponentMask::NONE, |mask, writer| mask | writer.claim.lanes)
+    writers.into_iter().fold(ComponentMask::NONE, |mask, writer| mask | writer.claim.mask)
 }
 
 /// Whose root motion a writer of a position or a rotation gives.

@@ -114,7 +114,7 @@ impl Track for AnimationTrack {
             match drives.world.resolve(Some(target), &field.path) {
                 Ok(entity) => {
                     let claim = drives.add(entity, &field.property, field.clone());
-                    (claim.layer, claim.lanes) = (Layer::Animation, field.lanes);
+                    (claim.layer, claim.mask) = (Layer::Animation, field.lanes);
                 }
                 Err(missing) => {
                     let message = format!(

@@ -108,7 +108,8 @@ fn a_saved_table_shows_at_once_even_if_it_was_broken() {
 
 #[test]
 fn a_malformed_entry_is_reported_and_the_rest_are_used() {
-    let table = r#""de": [], "fr": { "bye": true, "hi": { "text": "Bonjour", "speakr": "Gardien" } }"#;
+    let table =
+        r#""de": [], "fr": { "bye": true, "hi": { "text": "Bonjour", "speakr": "Gardien" } }"#;
     let mut game = talk_with(&[&lines(HI)], table, &[]);
     let faults = game.world().diagnostics();
     assert_eq!(faults.len(), 3, "{faults:#?}");

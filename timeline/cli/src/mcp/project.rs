@@ -7,6 +7,8 @@ use std::path::{Component, Path, PathBuf};
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::Place;
 use cueline_timeline::document::Document;
+use cueline_timeline::manifest;
+use cueline_timeline::testing::Headless;
 use serde_json::Value;
 
 use crate::paths::{files_under, with_slashes};
@@ -62,6 +64,13 @@ impl Project {
     pub fn files(&self) -> Vec<String> {
         let files = files_under(&self.root, &mut Vec::new());
         files.iter().flat_map(|path| path.strip_prefix(&self.root)).map(with_slashes).collect()
+    }
+
+    /// A world that knows what the game adds, if the project has an `actions.json`.
+    pub fn game(&self) -> Result<Option<Headless>, Diagnostic> {
+        self.resolve(manifest::FILE_NAME)?;
+        let mut game = Headless::new();
+        Ok(manifest::read(game.world_mut(), &self.root)?.then_some(game))
     }
 
     pub fn create(&mut self, written: &str, content: &Value) -> Result<(), Diagnostic> {

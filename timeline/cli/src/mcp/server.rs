@@ -7,7 +7,7 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use cueline_engine::Diagnostic;
 use cueline_timeline::document::{Document, ItemAt, Timing};
-use cueline_timeline::schema::FileKind;
+use cueline_timeline::schema::{FileKind, track_styles};
 use rmcp::handler::server::tool::{Extension, ToolCallContext};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{
@@ -90,7 +90,10 @@ impl Server {
     #[tool(annotations(read_only_hint = true))]
     fn schema(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
         let unknown = || Diagnostic::error(format!("`{}` is no kind of Cueline file", it.path));
-        self.answer(|_| FileKind::of(&it.path).map(FileKind::schema).ok_or_else(unknown))
+        self.answer(|project| {
+            let kind = FileKind::of(&it.path).ok_or_else(unknown)?;
+            Ok(project.game()?.map_or_else(|| kind.schema(), |game| kind.schema_for(game.world())))
+        })
     }
 
     /// Creates a timeline, scene, prefab or effect. It never overwrites.
@@ -122,13 +125,22 @@ impl Server {
         })
     }
 
-    /// Adds a track after the others. Its `type` is animation, property, camera, audio, signal,
-    /// control, activation, dialogue, screen or flow. It may come with its items.
+    /// Adds a track after the others. `schema` has each `type`. It may come with its items.
     #[tool]
     fn add_track(&self, Parameters(it): Parameters<params::AddTrack>) -> CallToolResult {
-        self.edit(&it.path, |document| {
-            let track = document.add_track(it.track.into())?;
-            Ok(json!({ "track": track, "pointer": document.track_pointer(track) }))
+        let mut track = it.track;
+        self.answer(|project| {
+            let styles = project.game()?.map(|game| track_styles(game.world())).unwrap_or_default();
+            let style = styles
+                .into_iter()
+                .find(|style| track.get("type").is_some_and(|it| *it == style.kind));
+            if let Some(list) = style.and_then(|style| style.list) {
+                track.entry(list).or_insert(json!([]));
+            }
+            project.edit(&it.path, |document| {
+                let track = document.add_track(track.into())?;
+                Ok(json!({ "track": track, "pointer": document.track_pointer(track) }))
+            })
         })
     }
 

@@ -6,6 +6,7 @@ use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, World};
 use serde_json::{Map, Value};
 
+use crate::Sequencing;
 use crate::testing::state;
 use crate::tracks::camera;
 
@@ -37,10 +38,30 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
         entities.insert(key, fields);
     }
     (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
+    let names = world.playheads().into_iter().flat_map(|it| it.item_names(world)).collect();
+    name_items(&mut seen, &names);
     if camera::is_lagging(world) {
         seen["camera"] = LAGGING.into();
     }
     Ok(without(seen, &["tick"]))
+}
+
+/// An item gets a new key at each passing, so a game's state is compared by what its keys stand for.
+fn name_items(state: &mut Value, names: &BTreeMap<String, String>) {
+    let name = |text: &String| names.get(text).unwrap_or(text).clone();
+    match state {
+        _ if names.is_empty() => {}
+        Value::String(text) => *text = name(text),
+        Value::Array(list) => list.iter_mut().for_each(|it| name_items(it, names)),
+        Value::Object(fields) => {
+            fields.values_mut().for_each(|it| name_items(it, names));
+            if fields.keys().any(|key| names.contains_key(key)) {
+                *fields =
+                    std::mem::take(fields).into_iter().map(|(key, it)| (name(&key), it)).collect();
+            }
+        }
+        _ => {}
+    }
 }
 
 pub(super) fn without(mut object: Value, keys: &[&str]) -> Value {

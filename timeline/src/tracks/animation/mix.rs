@@ -148,7 +148,7 @@ impl Mix {
     /// As [`shares`](Self::shares), with the looping blocks that a hold has kept going.
     #[inline]
     pub fn shares_for(&self, at: &Sampling<'_>) -> Shares {
-        let (shares, holds) = (self.shares(at.time), at.overtime());
+        let (shares, holds) = (self.shares(at.time), at.holds_elapsed());
         if holds.is_empty() { shares } else { self.keep_alive(&shares, &holds) }
     }
 

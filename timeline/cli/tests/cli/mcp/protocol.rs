@@ -194,3 +194,20 @@ fn a_message_nests_as_deep_as_a_file() {
     let read = client.ask(call(2, "read", json!({ "path": "deep.json", "pointer": "" })));
     assert_eq!(read["result"]["content"][0]["text"], deep);
 }
+
+#[test]
+fn a_games_own_kind_is_in_the_schema_and_keeps_its_items_in_its_own_list() {
+    let mut client = Client::connect("2025-11-25");
+    let schema =
+        json!({ "properties": { "showers": { "type": "array", "items": { "type": "object" } } } });
+    let manifest = json!({ "tracks": [{ "name": "weather", "schema": schema }] });
+    std::fs::write(client.project.0.path().join("actions.json"), manifest.to_string()).unwrap();
+    let path = "rain.timeline.json";
+    let schema = client.ask(call(1, "schema", json!({ "path": path })));
+    assert!(schema.to_string().contains("WeatherTrack"));
+    client.ask(call(2, "create", json!({ "path": path })));
+    client.ask(call(3, "add_track", json!({ "path": path, "track": { "type": "weather" } })));
+    let added =
+        client.ask(call(4, "add_item", json!({ "path": path, "track": 0, "item": { "t": 1 } })));
+    assert!(added.to_string().contains("/tracks/0/showers/0"), "{added}");
+}
