@@ -7,6 +7,7 @@ mod animator;
 mod animator_format;
 mod clip_set;
 mod gltf;
+mod humanoid;
 mod joints;
 mod keyframe_clip;
 mod keyframe_curve;

@@ -9,10 +9,12 @@ mod meshes;
 mod nodes;
 #[cfg(feature = "render")]
 mod parts;
+mod skins;
 #[cfg(feature = "render")]
 mod surfaces;
 
 use super::Model;
+use super::humanoid::Humanoid;
 use crate::Diagnostic;
 use crate::assets::{Asset, Loader};
 
@@ -21,10 +23,18 @@ impl Asset for Model {
     const SUFFIX: &'static str = ".glb";
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let (root, buffers, target_names) = container::open(bytes, loader)?;
+        let (root, buffers, target_names, roles) = container::open(bytes, loader)?;
         let mut accessors = accessors::Accessors::new(&root, &buffers);
         let mut model =
             nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;
+        // VRM 0 alone faces −Z. Clips would turn it back.
+        if root.extensions_used.iter().any(|name| name == "VRM") && root.animations.is_empty() {
+            nodes::turn_around(&mut model);
+        }
+        model.humanoid = Humanoid::find(&model, roles);
+        if !model.humanoid.0.is_empty() {
+            model.inverse_binds = skins::largest(&root, &mut accessors);
+        }
         model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
         #[cfg(feature = "render")]
         {

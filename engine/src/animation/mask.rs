@@ -4,11 +4,14 @@ use super::rows::WIDTH;
 use super::{JointMask, Model};
 
 impl JointMask {
-    /// Each node of `model` whose name is `chosen`, with all the nodes below it.
+    /// Each node of `model` whose name or role is `chosen`, with all the nodes below it.
     pub fn new(model: &Model, chosen: impl Fn(&str) -> bool) -> Self {
         let mut within = vec![false; model.parents.len()];
         for node in &model.nodes {
             within[node.joint] = node.name.as_deref().is_some_and(&chosen);
+        }
+        for (role, _) in model.humanoid.0.iter().filter(|(role, _)| chosen(role)) {
+            model.node_named(role).into_iter().for_each(|it| within[model.nodes[it].joint] = true);
         }
         for (joint, parent) in model.parents.iter().enumerate() {
             within[joint] |= parent.is_some_and(|parent| within[parent as usize]);

@@ -1,5 +1,6 @@
 //! The asset that a glTF file becomes.
 
+use super::humanoid::Humanoid;
 use super::joints::{Joints, Node};
 use super::morphs::MorphTargets;
 use super::skeletal_clip::SkeletalClip;
@@ -17,6 +18,9 @@ pub struct Model {
     /// otherwise all that carry no mesh.
     pub(super) bones: Vec<bool>,
     pub(super) rest: Joints,
+    pub(super) humanoid: Humanoid,
+    /// Of a humanoid: the nodes of its main skin, each with its inverse bind matrix.
+    pub(super) inverse_binds: Vec<(usize, glam::Affine3A)>,
     pub(super) morph_targets: MorphTargets,
     pub(super) clips: Vec<SkeletalClip>,
     #[cfg(feature = "render")]
@@ -34,8 +38,27 @@ impl Model {
         self.nodes.iter().filter_map(|node| node.name.as_deref())
     }
 
-    /// The index of the last node that has this name.
+    /// The index of the last node that has this name, or else of the one that has this role.
     pub fn node_named(&self, name: &str) -> Option<usize> {
-        self.nodes.iter().rposition(|node| node.name.as_deref() == Some(name))
+        self.nodes.iter().rposition(|node| node.name.as_deref() == Some(name)).or_else(|| {
+            let joint = self.humanoid.joint(name)?;
+            self.nodes.iter().position(|node| node.joint == joint)
+        })
+    }
+
+    /// A node's name, if it has one.
+    pub fn node_name(&self, node: usize) -> Option<&str> {
+        self.nodes.get(node)?.name.as_deref()
+    }
+
+    /// A node's role in a humanoid, such as `leftHand`.
+    pub fn role(&self, node: usize) -> Option<&str> {
+        let joint = self.nodes.get(node)?.joint;
+        self.humanoid.0.iter().find(|(_, other)| *other == joint).map(|(role, _)| &**role)
+    }
+
+    /// A joint, and those above it.
+    pub(super) fn lineage(&self, joint: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(joint), |&at| Some(self.parents[at]? as usize))
     }
 }

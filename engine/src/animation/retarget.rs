@@ -1,9 +1,15 @@
-//! Fits the clips of one model to another whose nodes have the same names.
+//! Fits the clips of one model to another: by role between humanoids, and otherwise by name.
 
+mod bind_pose;
+mod by_role;
+mod t_pose;
+
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::by_role::ByRole;
 use super::Model;
 use super::joints::{Node, Part};
 use super::rows::WIDTH;
@@ -39,7 +45,8 @@ pub(super) fn borrow(
         return Vec::new();
     };
     let chosen = choose(&source).map_err(|fault| faults.push(fault)).unwrap_or_default();
-    let (pairing, Fitted(known)) = (Pairing::new(&source, &target), world.resource_or_default());
+    let Fitted(known) = world.resource_or_default();
+    let pairing = LazyCell::new(|| Pairing::new(&source, &target));
     let (mut clips, mut first_fault) = (Vec::new(), None);
     for &index in &chosen {
         let (key, clip) = ((from.clone(), index, to.clone()), &source.clips[index]);
@@ -75,6 +82,8 @@ struct Pairing<'a> {
     pairs: Vec<Option<(&'a Node, &'a Node)>>,
     /// The mean length of the paired bones, in the source and in the target.
     usual_bones: (f32, f32),
+    /// For two humanoids whose rigs differ. Then only morph weights go by name.
+    by_role: Option<ByRole<'a>>,
 }
 
 impl<'a> Pairing<'a> {
@@ -97,7 +106,8 @@ impl<'a> Pairing<'a> {
             paired().map(|(from, _)| bone(source, from)).sum::<f32>() / count,
             paired().map(|(_, to)| bone(target, to)).sum::<f32>() / count,
         );
-        Self { source, target, pairs, usual_bones }
+        let by_role = ByRole::new(source, target).filter(|it| !it.is_one_rig());
+        Self { source, target, pairs, usual_bones, by_role }
     }
 
     fn clip(&self, clip: &SkeletalClip) -> Result<SkeletalClip, &'static str> {
@@ -106,7 +116,8 @@ impl<'a> Pairing<'a> {
             left = left.checked_sub(numbers).ok_or("it would be too large")?;
             Ok::<(), &'static str>(())
         };
-        let mut channels = Vec::new();
+        let baked = self.by_role.as_ref().map(|it| it.bake(clip, &mut spend));
+        let mut channels = baked.transpose()?.unwrap_or_default();
         for channel in &clip.channels {
             channels.extend(self.channel(channel, &mut spend)?);
         }
@@ -124,7 +135,7 @@ impl<'a> Pairing<'a> {
         spend: &mut impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Option<Channel>, E> {
         let pair = match &channel.target {
-            Target::Joint(joint, _) => self.pairs[*joint],
+            Target::Joint(joint, _) => self.pairs[*joint].filter(|_| self.by_role.is_none()),
             Target::Morphs(range) => {
                 self.pairs.iter().flatten().copied().find(|(from, _)| from.morphs == *range)
             }

@@ -58,7 +58,7 @@ impl RootMotion {
         let joint = root_joint(channels, &model.parents)?;
         let mut links = vec![None; model.parents.len()];
         let mut lineage = Vec::new();
-        for joint in std::iter::successors(Some(joint), |&at| Some(model.parents[at]? as usize)) {
+        for joint in model.lineage(joint) {
             links[joint] = Some(lineage.len());
             lineage.push(Link { rest: model.rest.transform(joint), channels: Vec::new() });
         }

@@ -1,5 +1,6 @@
 //! Morph targets, clips from another model, and sockets, on a small figure made here.
 
+mod humanoids;
 mod morphs;
 mod retargeting;
 mod sockets;

@@ -126,6 +126,10 @@ fn describe_node(skeleton: &Skeleton, node: usize) -> Json {
     let numbers = |numbers: &[f32]| numbers.iter().copied().map(number).collect::<Json>();
     let matrix = Mat4::from(skeleton.node_matrix(node)).to_cols_array();
     let mut json = json!({ "index": node, "world": numbers(&matrix) });
+    let model = skeleton.model();
+    for (key, word) in [("name", model.node_name(node)), ("role", model.role(node))] {
+        word.into_iter().for_each(|word| json[key] = word.into());
+    }
     if !skeleton.morph_weights(node).is_empty() {
         json["weights"] = numbers(skeleton.morph_weights(node));
     }

@@ -14,11 +14,11 @@ use crate::assets::{Loader, Source, as_whole, parse_json};
 /// For each mesh, the name of each morph target that has one.
 pub(super) type TargetNames = Vec<Vec<Option<Arc<str>>>>;
 
-/// The description, the buffers and the names of the morph targets of a `.gltf` or `.glb` file.
-pub(super) fn open(
-    bytes: &[u8],
-    loader: &mut Loader<'_>,
-) -> Result<(Root, Vec<Vec<u8>>, TargetNames), Diagnostic> {
+/// The description, the buffers, the names of the morph targets, and any roles with their nodes.
+type Contents = (Root, Vec<Vec<u8>>, TargetNames, Vec<(String, usize)>);
+
+/// Opens a `.gltf` or `.glb` file.
+pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Contents, Diagnostic> {
     let (json, mut embedded) =
         if bytes.starts_with(b"glTF") { split_binary(bytes)? } else { (bytes.to_vec(), None) };
     let source = Source::decode(loader.path(), &json)?;
@@ -30,7 +30,7 @@ pub(super) fn open(
     }
     drop_zero_fractions(&mut description);
     mend(&mut description, loader);
-    let target_names = target_names(&description);
+    let (target_names, roles) = (target_names(&description), vrm_roles(&description));
     let root: Root = serde_path_to_error::deserialize(description)
         .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
     if let Some(needed) =
@@ -52,7 +52,22 @@ pub(super) fn open(
         bytes.map_err(|why| Diagnostic::error(format!("`buffers[{index}]`: {why}")))
     });
     let buffers = buffers.collect::<Result<_, _>>()?;
-    Ok((root, buffers, target_names))
+    Ok((root, buffers, target_names, roles))
+}
+
+/// The table of a VRM 1 or a VRM 0 file. The older one has other names for the thumb's bones.
+fn vrm_roles(description: &Value) -> Vec<(String, usize)> {
+    let table = |name: &str| &description["extensions"][name]["humanoid"]["humanBones"];
+    let newer =
+        table("VRMC_vrm").as_object().into_iter().flatten().map(|(role, it)| (role.clone(), it));
+    let older = table("VRM").as_array().into_iter().flatten().filter_map(|bone| {
+        let role = bone["bone"].as_str()?.replace("ThumbProximal", "ThumbMetacarpal");
+        Some((role.replace("ThumbIntermediate", "ThumbProximal"), bone))
+    });
+    let roles =
+        newer.chain(older).filter_map(|(role, it)| Some((role, it["node"].as_u64()? as usize)));
+    // VRM has 55 roles.
+    roles.take(128).collect()
 }
 
 /// Images count even if nothing draws them, since the file is not whole without them.

@@ -55,11 +55,23 @@ pub(super) fn read(
         parents,
         bones,
         rest: Joints::new(&rest, morphs),
+        humanoid: Default::default(),
+        inverse_binds: Vec::new(),
         morph_targets,
         clips: Vec::new(),
         #[cfg(feature = "render")]
         parts: Vec::new(),
     })
+}
+
+/// Gives the model half a turn about Y.
+pub(super) fn turn_around(model: &mut Model) {
+    let turn = Quat::from_xyzw(0.0, 1.0, 0.0, 0.0);
+    for joint in (0..model.parents.len()).filter(|&joint| model.parents[joint].is_none()) {
+        let Transform { position, rotation, scale } = model.rest.transform(joint);
+        let turned = Transform { position: turn * position, rotation: turn * rotation, scale };
+        model.rest.set_transform(joint, &turned);
+    }
 }
 
 /// The nodes in an order that puts parents first, and each node's parent.

@@ -5,14 +5,15 @@
 
 use std::sync::Arc;
 
-use glam::{Affine3A, Mat4};
+use glam::Affine3A;
+use gltf::json::Root;
 use gltf::json::mesh::{Primitive, Semantic};
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Index, Root, Skin};
 use gltf::material::AlphaMode;
 use rustc_hash::FxHashMap;
 
 use super::accessors::Accessors;
+use super::skins::bones;
 use super::surfaces::Coat;
 use super::{entry, meshes, nodes};
 use crate::Diagnostic;
@@ -135,25 +136,6 @@ impl Parts<'_> {
         let part = |Weld { mesh, node, joints, .. }| Part { mesh: Arc::new(mesh), node, joints };
         self.welds.into_iter().map(part).chain(self.rigid).collect()
     }
-}
-
-/// The node and the inverse bind matrix of each joint of a skin.
-fn bones(
-    root: &Root,
-    skin: Index<Skin>,
-    accessors: &mut Accessors<'_>,
-) -> Result<Vec<(usize, Affine3A)>, String> {
-    let skin = entry(&root.skins, skin, "skin")?;
-    accessors.spend(skin.joints.len())?;
-    let matrices = skin.inverse_bind_matrices.map(|index| accessors.floats(index)).transpose()?;
-    let bone = |(joint, &node): (usize, &Index<gltf::json::Node>)| {
-        entry(&root.nodes, node, "node")?;
-        let Some(matrices) = &matrices else { return Ok((node.value(), Affine3A::IDENTITY)) };
-        let matrix = matrices.get(16 * joint..16 * (joint + 1));
-        let matrix = matrix.ok_or("its skin has fewer matrices than joints")?;
-        Ok((node.value(), Affine3A::from_mat4(Mat4::from_cols_slice(matrix))))
-    };
-    skin.joints.iter().enumerate().map(bone).collect()
 }
 
 /// A skinned part being put together. It keeps only the joints that move something.
