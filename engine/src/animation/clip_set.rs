@@ -241,6 +241,21 @@ impl AnimatorSpec {
                 None => set.clips.push(clip),
             }
         }
+        // Mixamo gives every clip the same name, so a file's only clip also goes by the file's.
+        for lender in self.lenders.iter().filter(|_| own.is_some()) {
+            let name = lender.path().file_stem().unwrap_or_default().to_string_lossy();
+            let only = |model: &Model| {
+                let moving =
+                    (0..model.clips.len()).filter(|&at| !model.clips[at].channels.is_empty());
+                Ok(Some(Vec::from_iter(moving)).filter(|it| it.len() == 1).unwrap_or_default())
+            };
+            if set.clips.iter().all(|clip| *clip.name != *name)
+                && let Some(clip) = retarget::borrow(world, lender, own, only, &mut faults).pop()
+            {
+                let source = ClipSource::Borrowed(clip.clone());
+                set.clips.push(Clip { name: name.into(), ..unlisted(&clip, source) });
+            }
+        }
         faults.into_iter().for_each(|fault| world.diagnostics.report(fault.at(place.clone())));
         set
     }

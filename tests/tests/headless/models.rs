@@ -25,7 +25,7 @@ fn figure(height: f32, names: [&str; 3], targets: [&str; 2]) -> Value {
         "asset": { "version": "2.0" },
         "nodes": [{ "name": names[0], "translation": [0, height, 0], "children": [1] },
             { "name": names[1], "translation": [height / 2.0, 0, 0] },
-            { "name": names[2], "mesh": 0 }, { "name": "Beard", "mesh": 1 }],
+            { "name": names[2], "mesh": 0 }, { "name": "Beard", "mesh": 1, "extras": "any JSON" }],
         "meshes": [mesh(&targets), mesh(&["smile"])],
         "buffers": [{ "uri": "keys.bin", "byteLength": 80 }],
         "bufferViews": [{ "buffer": 0, "byteLength": 80 }],

@@ -29,8 +29,8 @@ pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Contents, Di
         return Err(Diagnostic::error(format!("this is not glTF 2: its version is {version}")));
     }
     drop_zero_fractions(&mut description);
-    mend(&mut description, loader);
     let (target_names, roles) = (target_names(&description), vrm_roles(&description));
+    mend(&mut description, loader);
     let root: Root = serde_path_to_error::deserialize(description)
         .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
     if let Some(needed) =
@@ -131,11 +131,24 @@ fn drop_zero_fractions(json: &mut Value) {
     }
 }
 
+/// They may be of any type, and the gltf crate takes only objects.
+fn drop_extras(json: &mut Value) {
+    match json {
+        Value::Array(list) => list.iter_mut().for_each(drop_extras),
+        Value::Object(fields) => {
+            fields.swap_remove("extras");
+            fields.values_mut().for_each(drop_extras);
+        }
+        _ => {}
+    }
+}
+
 /// Rewrites what the format allows but the gltf crate refuses.
 fn mend(description: &mut Value, loader: &mut Loader<'_>) {
     fn list<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
     }
+    drop_extras(description);
     for scene in list(description, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }

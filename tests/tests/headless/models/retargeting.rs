@@ -14,6 +14,7 @@ fn a_borrowed_clip_keeps_the_build_of_its_new_model_and_pairs_morphs_by_name() {
     let entry = |entry| json!({ "clips": [entry] });
     for (animator, clip) in [
         (json!({ "clipsFrom": "one.gltf" }), "rise"),
+        (json!({ "clipsFrom": "one.gltf" }), "one"),
         (entry(json!({ "name": "rise", "clip": "one.gltf" })), "rise"),
         (entry(json!({ "name": "up", "clip": "one.gltf", "take": "#0" })), "up"),
     ] {
