@@ -139,8 +139,7 @@ impl Tree<'_> {
         let tip = tip.or_else(|| nth_of_limb(2))?;
         // The feet of many rigs hang from the root, and not from the shins.
         let above = self.limb_above(tip);
-        let lower =
-            named(limb.lower).find(|it| !is_joined(&tip) || above.binary_search(it).is_ok());
+        let lower = named(limb.lower).find(|it| above.len() < 2 || above.binary_search(it).is_ok());
         let lower = lower.or(above.last().copied()).or_else(|| nth_of_limb(1))?;
         let above = self.limb_above(lower);
         let upper = above.iter().find(|&&it| !self.names[it].has(limb.girdle)).or(above.last())?;
