@@ -27,7 +27,7 @@ use cueline_engine::{App, World};
 use serde_json::{Value, json};
 
 pub(crate) use self::tracks::built_in_styles;
-pub use self::tracks::{TrackStyle, track_styles};
+pub use self::tracks::{TrackStyle, track_style, track_styles};
 use crate::effects::EffectFile;
 use crate::manifest::{self, Manifest};
 use crate::unattended::Script;

@@ -6,7 +6,7 @@ use cueline_engine::{Diagnostic, Entity, Time};
 use cueline_timeline::Director;
 use cueline_timeline::document::{ItemAt, Timing, shifted, write_time};
 use cueline_timeline::effects::Effect;
-use cueline_timeline::schema::{TrackStyle, track_styles};
+use cueline_timeline::schema::track_style;
 use serde_json::{Value, json};
 
 use super::Workbench;
@@ -35,7 +35,7 @@ impl Workbench {
         if kind == "property" {
             track["property"] = "transform.position".into();
         }
-        if let Some(list) = self.track_style(kind).and_then(|style| style.list) {
+        if let Some(list) = track_style(self.world(), kind).and_then(|style| style.list) {
             track[list] = json!([]);
         }
         let index = self.change(|files| aim.prepare(files)?.add_track(track))?;
@@ -53,10 +53,6 @@ impl Workbench {
         let at = self.edit(|timeline| timeline.add_item(track, item))?;
         self.select_items([at]);
         Ok(at)
-    }
-
-    pub(crate) fn track_style(&self, kind: &str) -> Option<TrackStyle> {
-        track_styles(self.world()).into_iter().find(|it| it.kind.eq_ignore_ascii_case(kind))
     }
 
     pub(crate) fn target_of_track(&self, track: usize) -> Option<Entity> {
@@ -84,7 +80,8 @@ impl Workbench {
     fn new_item(&self, track: usize, time: Time) -> Result<Value, Diagnostic> {
         let (timeline, target) = (self.document()?, self.target_of_track(track));
         let written = timeline.track(track)?;
-        let Some(first) = self.track_style(&written.kind()).and_then(|it| it.first_item) else {
+        let Some(first) = track_style(self.world(), &written.kind()).and_then(|it| it.first_item)
+        else {
             // Then only the track's other items say what one looks like.
             let last = written.items().last().and_then(|it| Some((it, Timing::of(it)?)));
             return Ok(match last {

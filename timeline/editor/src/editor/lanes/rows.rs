@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use cueline_engine::{Time, seconds};
 use cueline_timeline::document::{ItemAt, read_number};
+use cueline_timeline::schema::track_style;
 use egui::Color32;
 use serde_json::Value;
 
@@ -66,7 +67,7 @@ impl Row {
         };
         let bars = places.iter().zip(bench.spans(&places)).filter_map(bar).collect();
         let (title, is_muted) = (title(written.value()), written.value()["muted"] == true);
-        let color = look::of_kind(bench.track_style(&kind).as_ref());
+        let color = look::of_kind(track_style(bench.world(), &kind).as_ref());
         Some(Self { kind, color, title, is_muted, ..Self::default() }.with_bars(bars))
     }
 
