@@ -199,9 +199,7 @@ impl PropertyStack {
             dirty.sort_by_key(reads_others);
         }
         dirty.retain(|&key| {
-            self.refresh_origins(world, players, key, &time_of);
-            self.refresh_headings(world, players, key, Ended::Included, &time_of);
-            self.refresh_morph(world, players, key, Ended::Included, &time_of);
+            self.refresh_inputs(world, players, key, Ended::Included, &time_of);
             let Some(channel) = self.channels.get_mut(&key) else { return false };
             channel.fold_ended(world, players);
             channel.evaluate(world, players, &time_of, &mut self.scratch);
@@ -248,9 +246,7 @@ impl PropertyStack {
     pub fn refresh(&mut self, world: &mut World, players: &Players, key: Key) {
         let now = world.clock().now();
         let time_of = |id| players.sample_time(id, now);
-        self.refresh_origins(world, players, key, &time_of);
-        self.refresh_headings(world, players, key, Ended::Skipped, &time_of);
-        self.refresh_morph(world, players, key, Ended::Skipped, &time_of);
+        self.refresh_inputs(world, players, key, Ended::Skipped, &time_of);
         if self.write_moving(world, players, key, &time_of) {
             pose_at_once(world, key.0, &self.scratch);
         }
@@ -269,9 +265,7 @@ impl PropertyStack {
         for index in 0..self.lists.singles.len() {
             let Single { key, reads_others, last_seen } = self.lists.singles[index];
             if reads_others {
-                self.refresh_origins(world, players, key, &time_of);
-                self.refresh_headings(world, players, key, Ended::Skipped, &time_of);
-                self.refresh_morph(world, players, key, Ended::Skipped, &time_of);
+                self.refresh_inputs(world, players, key, Ended::Skipped, &time_of);
             }
             let found = match self.channels.get_index(last_seen as usize) {
                 Some((there, channel)) if *there == key => Some(channel),
@@ -320,6 +314,21 @@ impl PropertyStack {
     ) -> bool {
         let channel = self.channels.get(&key);
         channel.is_some_and(|it| it.write_moving(world, players, time_of, &mut self.scratch))
+    }
+
+    /// Brings up to date whatever a channel reads from other channels.
+    #[inline]
+    fn refresh_inputs(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        key: Key,
+        ended: Ended,
+        time_of: &impl Fn(Id) -> Time,
+    ) {
+        self.refresh_origins(world, players, key, time_of);
+        self.refresh_headings(world, players, key, ended, time_of);
+        self.refresh_morph(world, players, key, ended, time_of);
     }
 
     /// Brings up to date the transforms that a channel's drivers read.

@@ -35,7 +35,7 @@ impl Humanoid {
         if listed.is_whole() {
             return listed;
         }
-        let guessed = roles::guess(model).map(Self).filter(Self::is_whole);
+        let guessed = roles::guess(model).map(Self);
         guessed.filter(|it| it.is_biped(&ModelPose::new(model, &model.rest))).unwrap_or_default()
     }
 

@@ -79,7 +79,7 @@ impl Stage {
 
     /// Whether `entity` is a part of something that a timeline spawns.
     pub fn is_spawned(&self, world: &World, entity: Entity) -> bool {
-        world.lineage(entity).any(|above| self.instances.contains_key(&above))
+        self.instance_around(world, entity).is_some()
     }
 
     /// The nearest instance that `entity` is a part of.

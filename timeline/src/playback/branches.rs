@@ -22,7 +22,7 @@ impl Players {
     /// Whether this stretch of a player's time lies wholly in what its director's jumps left out.
     #[inline]
     pub fn is_left_out(&self, id: Id, stretch: Range<Time>) -> bool {
-        let branches = &self.transports[self[id].root].branches;
+        let branches = &self.transport_of(id).branches;
         if branches.is_empty() {
             return false;
         }

@@ -75,7 +75,7 @@ impl Transport {
 
 impl History for Players {
     fn has_jumped(&self, id: Id) -> bool {
-        !self.transports[self[id].root].branches.is_empty()
+        !self.transport_of(id).branches.is_empty()
     }
 
     fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool {
@@ -83,11 +83,11 @@ impl History for Players {
     }
 
     fn has_holds_elapsed(&self, id: Id) -> bool {
-        !self.transports[self[id].root].recent_holds.is_empty()
+        !self.transport_of(id).recent_holds.is_empty()
     }
 
     fn holds_elapsed(&self, id: Id, now: Time) -> HoldsElapsed {
-        let transport = &self.transports[self[id].root];
+        let transport = self.transport_of(id);
         if transport.recent_holds.is_empty() {
             return HoldsElapsed::new();
         }

@@ -263,13 +263,13 @@ impl Players {
 
     /// The time at which to sample a player's tracks: a flick short of the present at a hold.
     pub fn sample_time(&self, id: Id, now: Time) -> Time {
-        self[id].shown_time(self.time_at(id, now), self.transports[self[id].root].short)
+        self[id].shown_time(self.time_at(id, now), self.transport_of(id).short)
     }
 
     /// Whether a player's outermost director is paused, held, disabled or frozen.
     #[inline]
     pub fn stands_still(&self, id: Id) -> bool {
-        self.transports[self[id].root].anchor.rate() == 0.0
+        self.transport_of(id).anchor.rate() == 0.0
     }
 
     /// Moves a player and its live children on to `time`, meeting nothing on the way.

@@ -20,6 +20,11 @@ pub(crate) struct Window {
 }
 
 impl Window {
+    /// Whether the child passes this unwrapped time within the window.
+    pub fn plays(&self, child_time: Time) -> bool {
+        (self.first.min(self.last)..=self.first.max(self.last)).contains(&child_time)
+    }
+
     pub fn new(clip: &Span, nest: &Nest, child_duration: Time) -> Self {
         let (start, speed) = (clip.start, nest.speed);
         let loops = nest.looping && child_duration > Time::ZERO;

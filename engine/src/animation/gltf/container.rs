@@ -28,8 +28,9 @@ pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Contents, Di
     if !version.starts_with("2.") {
         return Err(Diagnostic::error(format!("this is not glTF 2: its version is {version}")));
     }
-    drop_zero_fractions(&mut description);
-    let (target_names, roles) = (target_names(&description), vrm_roles(&description));
+    let target_names = target_names(&description);
+    simplify(&mut description);
+    let roles = vrm_roles(&description);
     mend(&mut description, loader);
     let root: Root = serde_path_to_error::deserialize(description)
         .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
@@ -121,23 +122,15 @@ pub(super) fn read_uri(uri: &str, loader: &Loader<'_>) -> Result<Vec<u8>, String
         .or_else(|fault| loader.read_beside(uri).map_err(|_| fault.message().to_owned()))
 }
 
-/// The format lets an index or a count be written as `2.0`.
-fn drop_zero_fractions(json: &mut Value) {
+/// The format lets an index or a count be written as `2.0`, and `extras` be of any type. The gltf
+/// crate takes neither.
+fn simplify(json: &mut Value) {
     match json {
         Value::Number(number) => as_whole(number).into_iter().for_each(|whole| *number = whole),
-        Value::Array(list) => list.iter_mut().for_each(drop_zero_fractions),
-        Value::Object(fields) => fields.values_mut().for_each(drop_zero_fractions),
-        _ => {}
-    }
-}
-
-/// They may be of any type, and the gltf crate takes only objects.
-fn drop_extras(json: &mut Value) {
-    match json {
-        Value::Array(list) => list.iter_mut().for_each(drop_extras),
+        Value::Array(list) => list.iter_mut().for_each(simplify),
         Value::Object(fields) => {
             fields.swap_remove("extras");
-            fields.values_mut().for_each(drop_extras);
+            fields.values_mut().for_each(simplify);
         }
         _ => {}
     }
@@ -148,7 +141,6 @@ fn mend(description: &mut Value, loader: &mut Loader<'_>) {
     fn list<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
     }
-    drop_extras(description);
     for scene in list(description, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }

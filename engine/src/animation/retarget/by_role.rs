@@ -66,7 +66,7 @@ impl<'a> ByRole<'a> {
         })
     }
 
-    /// The joints' channels; none if the clip moves no joint of the body.
+    /// The joints' channels; none if the clip moves no joint.
     pub fn bake<E>(
         &self,
         clip: &SkeletalClip,

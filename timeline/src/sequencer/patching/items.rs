@@ -121,8 +121,7 @@ impl Sequencer {
             && (window.child_time(outer.time) == unwrapped
                 || window.parent_time(unwrapped) == outer.time
                     && window.start < window.end
-                    && (window.first.min(window.last)..=window.first.max(window.last))
-                        .contains(&unwrapped));
+                    && window.plays(unwrapped));
         let (parent_time, side, is_live) =
             (outer.time, outer.side, is_on && pair.is_live && outer.is_live());
         if pair.held_at.is_some() || is_live && fits {

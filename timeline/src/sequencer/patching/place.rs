@@ -86,9 +86,7 @@ impl Sequencer {
         let is_reached = pairs.outward(index, item.time).all(|(at, time)| {
             let pair = &pairs.all[at];
             let unwrapped = pair.new.duration() * pair.clip.map_or(0, |clip| clip.lap) + time;
-            let window = pair.clip.map(|clip| (clip.window.first, clip.window.last));
-            pair.new.clamp(time) == time
-                && window.is_none_or(|(a, b)| (a.min(b)..=a.max(b)).contains(&unwrapped))
+            pair.new.clamp(time) == time && pair.clip.is_none_or(|it| it.window.plays(unwrapped))
         });
         // The hold has cleared its variable, which its own track's `if` may read.
         let old =

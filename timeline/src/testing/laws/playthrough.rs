@@ -34,14 +34,14 @@ pub(super) struct Beat {
 impl Beat {
     fn of_marker(world: &World, notice: &Notice) -> Self {
         let (entry, name) = (notice.entry(), notice.action().to_owned());
-        let mut timelines = world.assets().all::<Timeline>();
+        let all = world.assets().all::<Timeline>();
+        let mut timelines = all.filter(|it| Some(it.name()) == entry.text("timeline"));
         let item = timelines.find_map(|timeline| {
             let mut points = timeline.points.iter().filter(|it| Some(it.time) == entry.playhead());
             let point = points.find(|it| {
                 it.event.as_ref().is_some_and(|it| it.get("action") == entry.get("action"))
             })?;
-            (Some(timeline.name()) == entry.text("timeline"))
-                .then(|| (timeline.clone(), point.track, point.time))
+            Some((timeline.clone(), point.track, point.time))
         });
         let key = entry.text("item").map_or_else(
             || entry.get("params").map_or(name.clone(), |params| format!("{name} {params}")),
