@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Remakes the demo's models and sounds: all of them, or those named. Needs numpy and ffmpeg."""
+"""Remakes the models and sounds: all of them, or those named. Needs numpy and ffmpeg."""
 
 import argparse
 import shutil
@@ -7,6 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from kit.glb import Model
+from kit.packed_glb import Character
 from kit.synth import Sound
 from recipes import (
     buildings,
@@ -24,9 +25,12 @@ from recipes import (
     traveller,
     voices,
 )
+from recipes.stand_ins import files as stand_ins
 
 ASSETS = Path(__file__).resolve().parent.parent
-RECIPES: dict[str, Callable[[], Model | Sound]] = {
+# The stand-ins ship inside the `cueline` command, so they lie in its crate.
+HOMES = {"stand-ins": ASSETS.parent / "timeline" / "screenplay"}
+RECIPES: dict[str, Callable[[], Model | Character | Sound]] = {
     "models/traveller.glb": traveller.traveller,
     "models/keeper.glb": keeper.keeper,
     "models/guardian.glb": guardian.guardian,
@@ -71,6 +75,7 @@ RECIPES: dict[str, Callable[[], Model | Sound]] = {
     "sounds/fail.ogg": foley.fail,
     "sounds/lantern.ogg": foley.lantern,
     **voices.RECIPES,
+    **stand_ins.RECIPES,
 }
 
 
@@ -93,8 +98,8 @@ def main() -> None:
     if any(file.endswith(".ogg") for file in files) and not shutil.which("ffmpeg"):
         parser.error("install ffmpeg to encode the sounds")
     for file in files:
-        path = ASSETS / file
-        path.parent.mkdir(exist_ok=True)
+        path = HOMES.get(file.split("/")[0], ASSETS) / file
+        path.parent.mkdir(parents=True, exist_ok=True)
         RECIPES[file]().save(path)
         print(f"{path.stat().st_size / 1000:6.0f} kB  {file}")
 

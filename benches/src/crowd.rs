@@ -1,7 +1,6 @@
 //! Crowd: skeletons that blend two clips half and half, through to model-space matrices.
 
 mod bare;
-mod model;
 
 use cueline_engine::animation::Skeleton;
 use cueline_engine::glam::Affine3A;
@@ -10,6 +9,7 @@ use serde_json::json;
 
 pub(crate) use self::bare::Bare;
 use crate::inputs::{Key, TICKS_PER_SECOND, key, numbers};
+use crate::model;
 use crate::stage::Stage;
 
 const CHAINS: usize = 9;
@@ -19,8 +19,8 @@ pub const JOINTS: usize = 1 + CHAINS * 7;
 pub const CLIPS: [&str; 2] = ["walk", "run"];
 /// The length of each clip, in ticks.
 pub const PERIOD: u32 = 2 * TICKS_PER_SECOND;
-const KEY_SPACING: u32 = TICKS_PER_SECOND / 30;
-const KEYS: usize = (PERIOD / KEY_SPACING) as usize + 1;
+pub(crate) const KEY_SPACING: u32 = TICKS_PER_SECOND / 30;
+pub(crate) const KEYS: usize = (PERIOD / KEY_SPACING) as usize + 1;
 
 /// Joints are numbered by depth: the root, the first of each chain, the second of each, and so on.
 pub fn parent(joint: usize) -> Option<usize> {
@@ -45,7 +45,8 @@ pub(crate) fn stage(size: usize) -> Result<Stage, Diagnostic> {
         let skeletons = characters.iter().filter_map(|&entity| world.get::<Skeleton>(entity));
         results(skeletons.flat_map(|skeleton| (0..JOINTS).map(move |at| skeleton.node_matrix(at))))
     });
-    stage.add_file("character.gltf", &model::gltf());
+    let joints = (0..JOINTS).map(|joint| (json!({}), parent(joint))).collect();
+    stage.add_file("character.gltf", &model::gltf(joints, &CLIPS.map(String::from), joint_key));
     // A weighted track holds the blend at one half, where an overlap would only pass through it.
     let tracks = json!([
         { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[0] }] },

@@ -4,6 +4,7 @@
 //! Cueline's side uses the public API alone and times the whole of `App::step_simulation`, with the
 //! journal on. A bare loop has no entities, binding, speed or journal: it is the floor.
 
+pub mod cast;
 pub mod checks;
 pub mod crowd;
 pub mod cutscene;
@@ -12,6 +13,7 @@ pub mod idle;
 pub mod inputs;
 pub mod large_file;
 pub mod long_timeline;
+mod model;
 pub mod nesting;
 pub mod props;
 pub mod report;

@@ -5,7 +5,14 @@
 
 mod animator;
 mod animator_format;
+mod animator_spec;
+mod body;
 mod clip_set;
+mod constraints;
+mod face;
+mod figure;
+mod fixtures;
+mod gait;
 mod gltf;
 mod humanoid;
 mod joints;
@@ -18,6 +25,7 @@ mod morphs;
 mod own_clips;
 mod posing;
 mod retarget;
+mod rig;
 mod root_motion;
 mod rows;
 mod saved_rigs;
@@ -26,18 +34,27 @@ mod skeleton;
 mod socket;
 mod sprite_clip;
 
+#[doc(hidden)]
+pub use self::face::Face;
+#[doc(hidden)]
+pub use self::figure::Figure;
 pub use animator::Animator;
 pub(crate) use animator::install;
+pub use body::Build;
 pub use clip_set::{Clip, ClipSet};
+pub use constraints::{ConstraintLayer, Constraints};
+pub use gait::Gait;
 pub use keyframe_clip::{ClipChannel, KeyframeClip};
 pub use local_pose::LocalPose;
 pub use model::Model;
 pub use own_clips::PlayOptions;
+pub use rig::rig_line;
 pub use root_motion::RootMotion;
 pub use skeleton::Skeleton;
 
+pub use crate::properties::constraint::{Constraint, Footprint, Goal, Stride};
 pub use crate::properties::curve::{Curve, Key, TransformCurves};
-pub use crate::properties::ease::Ease;
+pub use crate::properties::ease::{Ease, smooth};
 pub use crate::properties::pose::{JointMask, LayerBlend, Pose, PoseSample};
 use crate::transform::rotation::unit;
 pub use crate::transform::rotation::{euler_to_rotation, rotation_to_euler, slerp};

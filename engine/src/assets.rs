@@ -19,6 +19,7 @@ mod loader;
 mod loading;
 mod loose;
 mod memory;
+mod on_demand;
 #[cfg(feature = "render")]
 mod picture;
 mod reference;
@@ -51,4 +52,4 @@ pub use store::{Asset, Assets};
 pub use suggest::closest;
 pub(crate) use suggest::first_few;
 pub use version::check_version;
-pub use write::{Draft, FolderDraft, destination, write_file};
+pub use write::{Draft, FolderDraft, destination, write_file, write_files};

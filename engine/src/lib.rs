@@ -31,6 +31,7 @@
 pub mod actions;
 pub mod animation;
 mod app;
+mod aspect;
 pub mod assets;
 pub mod audio;
 pub mod format;

@@ -17,6 +17,7 @@
 mod animatable;
 pub(crate) mod bezier;
 mod color;
+pub(crate) mod constraint;
 pub(crate) mod curve;
 pub(crate) mod ease;
 mod formats;
@@ -30,6 +31,7 @@ pub(crate) mod values;
 pub use animatable::Animatable;
 pub use color::Color;
 pub use formats::VALUE;
+pub(crate) use property::change_within;
 pub use property::{BatchTarget, ComponentMask, Property, PropertyId};
 pub(crate) use registry::Properties;
 pub use registry::PropertyOptions;

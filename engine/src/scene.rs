@@ -14,7 +14,8 @@ mod variables;
 
 pub(crate) use self::patch::{SavedScene, ScenePatch};
 pub(crate) use builtin::install;
-pub use camera::{Camera, View};
+pub(crate) use camera::is_zero;
+pub use camera::{Camera, SubjectLights, View};
 pub use files::{Prefab, Scene};
 pub(crate) use origin::Origin;
 pub use paths::MissingEntity;

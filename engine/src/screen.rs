@@ -1,5 +1,12 @@
 //! What takes over the picture from the game's own camera: a shot, a transition, a letterbox.
 
+mod old_set;
+mod set;
+
+use self::old_set::Look;
+#[doc(hidden)]
+pub use self::old_set::{Looks, OldSet};
+pub(crate) use self::set::Set;
 use crate::World;
 use crate::properties::Color;
 use crate::scene::View;
@@ -60,7 +67,7 @@ pub enum Pattern {
 pub enum Backdrop {
     /// A flat colour.
     Color(Color),
-    /// The world as it is now, seen from another view.
+    /// The world from another view, and as it was before the transition began.
     View(View),
 }
 

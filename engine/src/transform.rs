@@ -62,15 +62,27 @@ pub(crate) const SCALE: Custom<Vec3> = Custom {
     write: |scale| number(scale.x),
 };
 
+/// Where constraints have put an entity. Its own [`Transform`] stays as it is animated.
+pub(crate) struct Constrained(pub Transform);
+
 impl World {
+    /// Where an entity is relative to its parent: its [`Transform`], unless an attachment or a look
+    /// has moved it.
+    pub fn local_transform(&self, entity: Entity) -> Option<Transform> {
+        let entity = self.ecs.entity(entity).ok()?;
+        entity
+            .get::<&Constrained>()
+            .map(|it| it.0)
+            .or_else(|| entity.get::<&Transform>().map(|it| *it))
+    }
+
     /// The matrix from an entity's space to the world's.
     ///
     /// It is worked out from the local transforms when asked for, so it is never stale, and costs
     /// nothing for entities that nobody asks about.
     pub fn world_transform(&self, entity: Entity) -> Affine3A {
-        let local = |entity| self.get::<Transform>(entity).map(|transform| transform.to_affine());
-        self.lineage(entity)
-            .filter_map(local)
-            .fold(Affine3A::IDENTITY, |below, above| above * below)
+        let local = |entity| self.local_transform(entity).map(|transform| transform.to_affine());
+        let locals = self.lineage(entity).filter_map(local);
+        locals.reduce(|below, above| above * below).unwrap_or_default()
     }
 }

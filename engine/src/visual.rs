@@ -2,19 +2,22 @@
 //!
 //! They are plain data, so a build with no renderer reads and animates them too.
 
-#[cfg(feature = "render")]
-pub(crate) mod bounds;
+mod bounds;
 mod environment;
 mod light;
 mod material;
 #[cfg(feature = "render")]
 pub(crate) mod mesh;
+mod rays;
 mod shape;
 pub(crate) mod texture;
 
+pub use bounds::Bounds;
 pub use environment::Environment;
 pub use light::{Light, LightKind};
 pub use material::Material;
+#[doc(hidden)]
+pub use rays::Hit;
 pub use shape::{Shape, ShapeKind};
 pub use texture::Texture;
 

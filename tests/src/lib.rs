@@ -2,6 +2,7 @@
 //! way to third-party files.
 
 pub mod desktop;
+pub mod gltf;
 #[cfg(doctest)]
 mod manual;
 pub mod recipes;

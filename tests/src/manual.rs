@@ -8,6 +8,7 @@ macro_rules! pages {
 
 pages! {
     readme: "../../README.md",
+    acting: "../../docs/acting.md",
     actions: "../../docs/actions.md",
     animation: "../../docs/animation.md",
     architecture: "../../docs/architecture.md",

@@ -85,6 +85,10 @@ fn filling_a_sound_buffer_allocates_and_frees_nothing() {
 
 /// The allocations in two laps of eight directors that loop `tracks`, once two laps have passed.
 fn allocations(tracks: Value) -> u64 {
+    allocations_in_laps_of(1, tracks)
+}
+
+fn allocations_in_laps_of(duration: u32, tracks: Value) -> u64 {
     let model = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/traveller.glb");
     let director = |index: u32| {
         json!({ "name": format!("Stage{index}"),
@@ -92,7 +96,7 @@ fn allocations(tracks: Value) -> u64 {
             "children": [{ "name": "Prop" }, { "name": "Hero", "model": model },
                 { "name": "Eye", "camera": {} }, { "name": "Other", "camera": {} }] })
     };
-    let timeline = json!({ "duration": 1, "tracks": tracks }).to_string();
+    let timeline = json!({ "duration": duration, "tracks": tracks }).to_string();
     let mut game = Headless::new();
     game.world_mut().add_action(Action::new("count", |call| {
         *call.world.resource_or_default::<u64>() += 1;
@@ -148,4 +152,24 @@ fn crossfaded_and_layered_clips_allocate_nothing() {
 fn activation_spans_allocate_nothing() {
     let spans = json!([{ "start": 0.2, "end": 0.4 }, { "start": 0.6, "end": 0.8 }]);
     assert_eq!(allocations(json!([{ "type": "activation", "target": "Prop", "spans": spans }])), 0);
+}
+
+#[test]
+fn looks_reaches_and_attachments_allocate_nothing() {
+    let clips = |key: &str| json!([{ "start": 0.1, "end": 0.6, key: "Eye", "easeIn": 0.2 }, { "start": 0.4, "end": 0.9, key: [1, 1, 1] }]);
+    let tracks = json!([
+        { "type": "look", "target": "Hero", "clips": clips("at") },
+        { "type": "reach", "target": "Hero", "clips": clips("to") },
+        { "type": "attach", "target": "Prop", "keys": [{ "t": -1, "to": "Hero/rightHand" }] },
+    ]);
+    assert_eq!(allocations(tracks), 0);
+}
+
+#[test]
+fn a_walk_allocates_nothing_once_it_has_set_out() {
+    let clips = json!([{ "start": 0, "points": [[9, 0, 9]], "gait": "walk" }]);
+    let idle =
+        json!({ "type": "animation", "target": "Hero", "clips": [{ "start": 0, "clip": "idle" }] });
+    let tracks = json!([{ "type": "path", "target": "Hero", "clips": clips }, idle]);
+    assert_eq!(allocations_in_laps_of(20, tracks), 0);
 }

@@ -121,6 +121,10 @@ impl Lost<'_> {
 pub(crate) struct Cast(ThinVec<(Arc<str>, Entity)>);
 
 impl Cast {
+    pub fn filled(&self) -> impl Iterator<Item = (&str, Entity)> {
+        self.0.iter().map(|(slot, entity)| (&**slot, *entity))
+    }
+
     fn get(&self, slot: &str) -> Option<Entity> {
         self.0.iter().find(|(name, _)| **name == *slot).map(|(_, entity)| *entity)
     }

@@ -44,6 +44,11 @@ impl TimelineBuilder {
         Self { fields: change(self.fields), ..self }
     }
 
+    /// Makes it as long as its items.
+    pub fn auto_duration(self) -> Self {
+        self.change(|fields| fields.set("duration", "auto"))
+    }
+
     /// Adds a track, after those already there.
     pub fn track(self, track: impl Into<CustomTrack>) -> Self {
         self.change(|fields| fields.push("tracks", track.into()))

@@ -32,7 +32,7 @@ use cueline_engine::assets::{
 };
 use serde_json::Value;
 
-pub use self::arranging::shifted;
+pub use self::arranging::{change_instants, shifted};
 use self::difference::diff;
 pub use self::edit::escape;
 use self::edit::{Edit, Edits, unescape};
@@ -153,6 +153,21 @@ impl Document {
         self.apply(vec![(pointer.to_owned(), Edit::Remove)])
     }
 
+    /// Replaces the whole text, as one step.
+    #[doc(hidden)]
+    pub fn set_text(&mut self, text: &str) -> Result<(), Diagnostic> {
+        check(&self.path, text)?;
+        self.history.change(&mut self.text, text);
+        self.note_change();
+        Ok(())
+    }
+
+    /// What a save would write.
+    #[doc(hidden)]
+    pub fn bytes(&self) -> Vec<u8> {
+        self.encoding.encode(&self.text)
+    }
+
     /// Makes all that `edits` does one undo step. If it fails, none of it is done.
     pub fn group<T>(
         &mut self,
@@ -213,13 +228,13 @@ impl Document {
 
     /// Whether saving would change the file.
     pub fn is_modified(&self) -> bool {
-        self.on_disk.as_ref() != Some(&self.encoding.encode(&self.text))
+        self.on_disk.as_ref() != Some(&self.bytes())
     }
 
     /// Writes it in the encoding that it came in: all of it or, on any failure, none of it.
     /// It refuses to overwrite a file that something else has changed or made meanwhile.
     pub fn save(&mut self) -> Result<(), Diagnostic> {
-        let bytes = self.encoding.encode(&self.text);
+        let bytes = self.bytes();
         write_file(&self.path, &bytes, |existing| {
             if Some(read_file(existing)?) == self.on_disk {
                 return Ok(());
@@ -241,10 +256,7 @@ impl Document {
         }
         let edited = edit::apply(&self.text, edits)
             .map_err(|(pointer, why)| self.fault(format!("cannot edit `{pointer}`: {why}")))?;
-        check(&self.path, &edited)?;
-        self.history.change(&mut self.text, &edited);
-        self.note_change();
-        Ok(())
+        self.set_text(&edited)
     }
 
     fn note_change(&mut self) {

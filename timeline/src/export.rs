@@ -14,6 +14,7 @@ mod frames;
 mod kind;
 #[cfg(feature = "render")]
 mod pictures;
+mod shots;
 mod sound;
 mod subtitles;
 mod take;
@@ -30,6 +31,7 @@ use cueline_engine::{App, Diagnostic, Time};
 
 pub use self::ending::{rehearse, time_to_rest};
 pub use self::kind::Kind;
+use self::shots::Panel;
 use self::take::Take;
 use crate::unattended::{Output, Script};
 
@@ -44,6 +46,7 @@ pub struct Export {
     script: Option<Script>,
     is_still: bool,
     is_the_end: bool,
+    panels: Option<Vec<Panel>>,
     stop: Arc<AtomicBool>,
 }
 
@@ -75,6 +78,7 @@ impl Export {
             script: None,
             is_still: false,
             is_the_end: false,
+            panels: None,
             stop: Arc::default(),
         }
     }
@@ -140,6 +144,10 @@ impl Export {
         let outcome = match kind {
             _ if self.is_still && kind != Kind::Png => {
                 Err(Diagnostic::error(format!("`{}` cannot hold one frame", path.display()))
+                    .with_help("give a name that ends in `.png`"))
+            }
+            _ if self.panels.is_some() && kind != Kind::Png => {
+                Err(Diagnostic::error(format!("`{}` cannot hold a storyboard", path.display()))
                     .with_help("give a name that ends in `.png`"))
             }
             Kind::Wav => take.write_wav(path),

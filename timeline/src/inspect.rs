@@ -29,6 +29,8 @@ pub use self::player::{Player, players};
 use self::scheduled::lanes_with;
 use crate::Timeline;
 pub use crate::compile::Item;
+#[doc(hidden)]
+pub use crate::sequencer::played_time;
 pub use crate::tracks::animation::Weight;
 
 /// A track, as a tool draws it.

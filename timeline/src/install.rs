@@ -8,7 +8,7 @@ use crate::compile::Timeline;
 use crate::compile::format::TimelineFormat;
 use crate::director::{Director, DirectorFormat, OnSequence};
 use crate::effects::{self, EffectFile};
-use crate::strings::{Language, Strings};
+use crate::strings::{LanguagePart, Strings};
 use crate::{save, sequencer, sequencing, tracks};
 
 /// Adds the sequencer to an app: its systems, its components and its built-in actions.
@@ -28,7 +28,7 @@ pub fn install(app: &mut App) {
     let about = "Actions to run when its director starts and ends.";
     world.describe_component("onSequence", about, format::schema_of::<OnSequence>);
     world.save_component::<OnSequence>("@onSequence");
-    world.save_resource::<Language>("@language");
+    world.save_part("@language", LanguagePart);
     world.assets_mut().add_kind::<Timeline>();
     world.assets_mut().add_kind::<Strings>();
     sequencing::install_actions(world);

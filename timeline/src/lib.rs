@@ -69,3 +69,8 @@ pub use playback::{DirectorClock, Looping};
 pub use sequencing::{DirectorHandle, Sequencing};
 pub use strings::Strings;
 pub use tracks::dialogue::{Subtitle, SubtitleStyle, Subtitles};
+#[doc(hidden)]
+pub use tracks::{
+    camera::viewfinder::{Framed, Viewfinder},
+    path::room_between,
+};

@@ -18,6 +18,7 @@
 //! assert_eq!(finding.diagnostic().help(), Some("`Ruin` has a child `Door`"));
 //! ```
 
+mod advice;
 mod bounds;
 mod conditions;
 mod files;
@@ -28,11 +29,15 @@ mod loops;
 mod markers;
 mod nesting;
 mod places;
+mod reading;
 mod report;
+mod reviews;
+mod ripples;
 mod setup;
 mod skips;
 mod stage;
 mod targets;
+mod texts;
 mod translations;
 mod tree;
 mod writes;
@@ -46,8 +51,10 @@ use rustc_hash::FxHashSet;
 pub use self::files::Lint;
 pub(crate) use self::places::Places;
 pub use self::report::{Finding, Report};
+pub use self::ripples::Ripple;
 use self::stage::Stage;
-use crate::manifest;
+pub use self::texts::{Phrase, Texts};
+use crate::{manifest, strings};
 
 /// Checks files, and all those under folders, with all that they reach. See [`Lint::check`].
 pub fn check_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Report {
@@ -62,7 +69,9 @@ pub fn check_paths<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Report
 pub fn check_world(world: &mut World) -> Report {
     let faults = faults_in(world, Extent::Scene);
     let files: FxHashSet<_> = world.assets().paths().filter(|it| !is_built_in(it)).collect();
-    Report::new(faults, files.len(), false)
+    let report = Report::new(faults, files.len(), false);
+    strings::read_voices_in_use(world);
+    report
 }
 
 /// How much of what a timeline may name is in the world.
@@ -97,6 +106,7 @@ fn is_built_in(path: &Path) -> bool {
 }
 
 fn faults_in(world: &mut World, extent: Extent) -> Vec<Diagnostic> {
+    strings::read_all_voices(world);
     let assets = world.assets();
     let lists_actions =
         assets.project_folder().is_some_and(|it| assets.has_file(it.join(manifest::FILE_NAME)));
@@ -117,6 +127,8 @@ fn faults_in(world: &mut World, extent: Extent) -> Vec<Diagnostic> {
     loops::check(&mut context);
     skips::check(&mut context);
     writes::check(&mut context);
+    reviews::check(&mut context);
+    advice::check(&mut context);
     translations::check(&mut context);
     let mut found = context.faults;
     stage.despawn_all(world);

@@ -24,7 +24,7 @@ pub(crate) use mode::{Mode, Policy};
 pub(crate) use next::{Due, Step};
 pub(crate) use player::{Life, Player, Side};
 pub(crate) use slots::Slots;
-pub(crate) use transport::{ClipClock, Transport};
+pub(crate) use transport::{ClipClock, Pacing, Transport};
 pub use transport::{DirectorClock, Looping};
 pub(crate) use tree::{Players, Stand};
 pub(crate) use window::Window;

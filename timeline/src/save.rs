@@ -26,7 +26,9 @@ pub(crate) struct SequencerPart;
 
 impl Part for SequencerPart {
     fn save(&self, world: &mut World) -> Result<Value, String> {
-        serde_json::to_value(sequencer::at_rest(world)?.capture()).map_err(|why| why.to_string())
+        sequencer::come_to_rest(world)?;
+        let saved = sequencer::sequencer(world).ok_or("the sequencer is missing")?.capture(world);
+        serde_json::to_value(saved).map_err(|why| why.to_string())
     }
 
     fn load(&self, world: &mut World, saved: &Value) -> Result<Commit, String> {

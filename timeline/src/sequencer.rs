@@ -13,6 +13,7 @@ mod clip_clocks;
 mod commands;
 mod contests;
 mod cosmetic;
+mod departed;
 mod dependencies;
 mod done_early;
 mod flow;
@@ -23,19 +24,23 @@ mod iterations;
 mod journal;
 mod life;
 mod limits;
+mod lingering;
 mod lone_markers;
 mod moves;
+mod pacing;
 mod params;
 mod patching;
 mod reconcile;
 mod records;
 mod registration;
+mod rehearsal;
 mod reload;
 mod resource;
 mod scheduling;
 mod spans;
 mod status;
 mod steps;
+mod survey;
 mod sync;
 mod task;
 mod tracker;
@@ -53,10 +58,13 @@ use self::contests::Contests;
 use self::done_early::DoneEarly;
 pub(crate) use self::instances::Instance;
 pub(crate) use self::limits::*;
+use self::lingering::Lingering;
 pub(crate) use self::records::{
     DirectorRecord, ItemClock, JournalState, Open, PlayerState, Renewal, TrackState,
 };
 pub(crate) use self::registration::Registered;
+pub(crate) use self::rehearsal::Rehearsal;
+pub use self::resource::played_time;
 pub(crate) use self::resource::*;
 pub(crate) use self::spans::claims_of;
 use self::task::{Goal, Task};
@@ -89,6 +97,11 @@ pub(crate) struct Sequencer {
     // The rest is not saved: a restore works it out again, or it is empty between steps.
     queue: EventQueue,
     cache: PlayheadCache,
+    lingering: Lingering,
+    /// A director, and the time at which a transition of its last began.
+    scene_start: Option<(Id, Time)>,
+    /// What rehearsals have found since a playhead last took a step.
+    rehearsed: rehearsal::Findings,
     outbox: Outbox,
     counters: Counters,
     wrappers: &'static dyn Wrappers,
@@ -126,6 +139,9 @@ impl Sequencer {
             waits: Waits::default(),
             queue: EventQueue::default(),
             cache: PlayheadCache::default(),
+            lingering: Lingering::default(),
+            scene_start: None,
+            rehearsed: Default::default(),
             outbox: Outbox::default(),
             counters: Counters::default(),
             wrappers,
@@ -177,6 +193,9 @@ impl Sequencer {
     #[inline(never)]
     fn finish_instant(&mut self, world: &mut World) -> Option<Pending> {
         loop {
+            if !self.rehearsed.is_empty() {
+                self.rehearsed.clear();
+            }
             if self.changes.has_news(world) {
                 self.sync(world);
             }

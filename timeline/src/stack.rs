@@ -9,11 +9,12 @@ mod heading;
 mod morphs;
 mod sample_lists;
 mod saved;
+mod steady;
 mod transforms;
 mod travel;
 mod writer;
 
-use cueline_engine::properties::{Property, PropertyId, Value};
+use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
@@ -49,6 +50,8 @@ pub(crate) struct PropertyStack {
     transform: Vec<PropertyId>,
     scratch: Value,
     pose_scratch: Value,
+    /// The second is for poses, so that a list keeps its room from step to step.
+    step_scratch: [Value; 2],
 }
 
 impl PropertyStack {
@@ -67,6 +70,7 @@ impl PropertyStack {
             transform,
             scratch: Value::Unset,
             pose_scratch: Value::Unset,
+            step_scratch: [const { Value::Unset }; 2],
         }
     }
 
@@ -151,6 +155,25 @@ impl PropertyStack {
         let own = writers.filter(|writer| players[writer.owner.0].root == root);
         own.map(|Writer { claim, .. }| (claim.entity, claim.property.whole(), claim.restores))
             .collect()
+    }
+
+    /// What some channels held before any timeline wrote them. It is `None` for one that the game
+    /// has changed since its last writer ended.
+    pub fn baselines(
+        &self,
+        world: &mut World,
+        keys: impl Iterator<Item = Key>,
+    ) -> Vec<(Entity, Property, Option<Value>)> {
+        let channels =
+            keys.chain(self.dirty.iter().copied()).filter_map(|key| self.channels.get(&key));
+        let baseline = |channel: &Channel| {
+            let mut value = channel.property.get(world, channel.entity)?;
+            let is_taken = channel.held == ComponentMask::NONE
+                && channel.remains.as_ref().is_some_and(|it| it.left != value);
+            (channel.held | mask_of(&channel.writers)).copy(&channel.baseline, &mut value);
+            Some((channel.entity, channel.property.clone(), (!is_taken).then_some(value)))
+        };
+        channels.filter_map(baseline).collect()
     }
 
     /// Has an entity's active flag written again, if a live track owns it.
@@ -267,15 +290,19 @@ impl PropertyStack {
             if reads_others {
                 self.refresh_inputs(world, players, key, Ended::Skipped, &time_of);
             }
-            let found = match self.channels.get_index(last_seen as usize) {
+            let found = match self.channels.get_index_mut(last_seen as usize) {
                 Some((there, channel)) if *there == key => Some(channel),
-                _ => self.channels.get_full(&key).map(|(at, _, channel)| {
+                _ => self.channels.get_full_mut(&key).map(|(at, _, channel)| {
                     self.lists.singles[index].last_seen = at as u32;
                     channel
                 }),
             };
-            if let Some(channel) = found {
-                channel.write_moving(world, players, &time_of, &mut self.scratch);
+            let Some(channel) = found else { continue };
+            let [other, pose] = &mut self.step_scratch;
+            match channel.baseline {
+                Value::Constraints(_) => channel.write_steady(world, players, &time_of),
+                Value::Pose(_) => _ = channel.write_moving(world, players, &time_of, pose),
+                _ => _ = channel.write_moving(world, players, &time_of, other),
             }
         }
         batched + self.lists.singles.len()

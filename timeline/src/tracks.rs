@@ -5,16 +5,24 @@
 
 mod activation;
 pub(crate) mod animation;
+mod attach;
 mod audio;
 mod blend;
 mod built_in;
 pub(crate) mod camera;
 mod control;
 pub(crate) mod dialogue;
+mod fade;
 mod flow;
+mod goal;
+mod look;
+pub(crate) mod path;
 mod property;
+mod reach;
 pub(crate) mod screen;
 mod signal;
+mod spline;
+mod time;
 
 use cueline_engine::World;
 
@@ -22,11 +30,14 @@ use self::built_in::{BuiltIn, built_in, track_builder};
 use crate::compile::TrackKinds;
 pub use crate::compile::{
     ActiveItem, Check, Claim, Driver, Drives, ItemKey, Passage, Playhead, Playheads, Point,
-    Sampling, Schedule, Span, Track, TrackContext, item_event,
+    Samples, Sampling, Schedule, Span, Track, TrackContext, item_event,
 };
 
 // Each may use what the late passes of those before it have done.
-built_in!(activation, animation, audio, camera, control, dialogue, flow, property, screen, signal);
+built_in!(
+    activation, animation, attach, audio, camera, control, dialogue, flow, look, path, property,
+    reach, screen, signal, time
+);
 
 /// The kinds that a world knows. The built-in ones are there even if nothing has been installed.
 pub(crate) fn kinds(world: &mut World) -> &mut TrackKinds {

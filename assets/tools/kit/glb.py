@@ -35,6 +35,14 @@ class Model:
         path.write_bytes(_Writer(self, path.stem).contents())
 
 
+def container(root: Json, data: bytearray) -> bytes:
+    text = json.dumps(root, separators=(",", ":")).encode()
+    text += b" " * (-len(text) % 4)
+    chunks = struct.pack("<I4s", len(text), b"JSON") + text
+    chunks += struct.pack("<I4s", len(data), b"BIN") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+
+
 class _Writer:
     """Node 0 holds the mesh, and the joints follow it."""
 
@@ -61,12 +69,7 @@ class _Writer:
             self.root["animations"] = [self.animation(*clip) for clip in model.clips.items()]
 
     def contents(self) -> bytes:
-        root = self.root | {"buffers": [{"byteLength": len(self.data)}]}
-        text = json.dumps(root, separators=(",", ":")).encode()
-        text += b" " * (-len(text) % 4)
-        chunks = struct.pack("<I4s", len(text), b"JSON") + text
-        chunks += struct.pack("<I4s", len(self.data), b"BIN") + self.data
-        return struct.pack("<4sII", b"glTF", 2, 12 + len(chunks)) + chunks
+        return container(self.root | {"buffers": [{"byteLength": len(self.data)}]}, self.data)
 
     def accessor(self, values: Array, width: int, kind: str = "<f4", **extra: Any) -> int:
         # Rounding hides the last bits, in which one machine's sine differs from another's.

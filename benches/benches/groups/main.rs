@@ -18,6 +18,7 @@ fn main() -> Result<(), Diagnostic> {
     }
     let mut criterion = Criterion::default().sample_size(20).configure_from_args();
     steps::workloads(&mut criterion);
+    steps::cast(&mut criterion);
     steps::nesting(&mut criterion);
     steps::long_timeline(&mut criterion);
     moves::groups(&mut criterion);

@@ -4,7 +4,7 @@ use criterion::{Bencher, Criterion, Throughput};
 use cueline_benches::checks::ensure;
 use cueline_benches::cutscene::Cutscene;
 use cueline_benches::long_timeline::{Items, LongTimeline};
-use cueline_benches::{Simulation, Workload, agree, nesting};
+use cueline_benches::{Simulation, Workload, agree, cast, nesting};
 
 use crate::lazy::{bench, sizes};
 
@@ -34,6 +34,17 @@ pub fn workloads(criterion: &mut Criterion) {
         }
         group.finish();
     }
+}
+
+pub fn cast(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("cast");
+    for size in sizes(10) {
+        group.throughput(Throughput::Elements(size as u64));
+        for (name, acts) in [("acting", true), ("plain", false)] {
+            bench(&mut group, (name, size), || cast::stage(size, acts, None), step);
+        }
+    }
+    group.finish();
 }
 
 /// Timelines nest 64 deep at most, so it is the number of directors that grows a hundredfold.

@@ -6,7 +6,7 @@ use hecs::Entity;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::clip_set::refresh_clip_sets;
+use super::animator_spec::refresh_clip_sets;
 use super::own_clips::{OwnClips, PlayOptions};
 use super::skeleton::PoseStorage;
 use super::{ClipSet, KeyframeClip, Pose, PoseSample, Skeleton};
@@ -282,6 +282,7 @@ pub(crate) fn install(world: &mut World) {
     );
     world.properties.families.push(super::morphs::morph_property);
     super::morphs::install(world);
+    super::constraints::install(world);
     world.save_component::<super::socket::Socket>("@socket");
     world.save_part("@rigs", super::saved_rigs::SavedRigs);
     world.properties.define(DRIVEN, Some(Kind::Flag), Arc::new(DrivenStorage));

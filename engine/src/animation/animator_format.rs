@@ -1,11 +1,12 @@
-//! An entity's `model` and `animator`, as files write them.
+//! An entity's `model`, `rig` and `animator`, as files write them.
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde_json::json;
 
-use super::clip_set::{AnimatorSpec, Entry, EntrySource};
+use super::animator_spec::{AnimatorSpec, Entry, EntrySource};
+use super::rig::{RIG, Rig};
 use super::sprite_clip::SpriteClip;
 use crate::assets::{Fields, Json, Loader};
 use crate::format::{self, Codec, Custom, Items, LENGTH, Record, Schema};
@@ -18,6 +19,9 @@ pub(super) struct Animated<'a> {
     /// A glTF file, whose clips its animator gains.
     #[field(format::MODEL)]
     model: Option<Json<'a>>,
+    /// For a role such as `leftHand` or `mouthOpen`, the joint or morph target that plays it.
+    #[field(RIG)]
+    rig: Option<Rig>,
     /// The clips that it can play.
     animator: Option<AnimatorFormat<'a>>,
 }
@@ -110,10 +114,13 @@ const FRAMES: Custom<Vec<u32>> = Custom {
 };
 
 pub(super) fn read(entity: &mut Fields<'_>, loader: &mut Loader<'_>) -> Option<Blueprint> {
-    let Animated { model, animator } = Record::from_fields(entity).ok()?;
-    let place = entity.json("animator").or(model)?.place();
-    let mut spec =
-        AnimatorSpec { model: model.and_then(|it| loader.refer(it)), ..Default::default() };
+    let Animated { model, rig, animator } = Record::from_fields(entity).ok()?;
+    let place = entity.json("animator").or(entity.json("rig")).or(model)?.place();
+    let mut spec = AnimatorSpec {
+        model: model.and_then(|it| loader.refer(it)),
+        rig: rig.unwrap_or_default(),
+        ..Default::default()
+    };
     let Some(animator) = animator else { return Some(spec.blueprint(None, place)) };
     let own = model.and_then(Json::as_str);
     let entries = animator.clips.read(|entry, fields| read_entry(entry, fields, own, loader));
@@ -140,7 +147,8 @@ fn read_entry(
     let ClipEntry { clip, take } = Record::from_fields(fields)?;
     let is_model = |file: &str| {
         let suffix = file.rsplit('.').next().unwrap_or_default();
-        take.is_some() || ["glb", "gltf"].iter().any(|it| it.eq_ignore_ascii_case(suffix))
+        take.is_some()
+            || ["glb", "gltf", "vrm", "fbx", "bvh"].iter().any(|it| it.eq_ignore_ascii_case(suffix))
     };
     let wanted = take.clone().unwrap_or_else(|| name.clone());
     let source = match clip {

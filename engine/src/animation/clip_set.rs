@@ -1,39 +1,70 @@
-//! An animator's clips: gathering them, and sharing them between entities.
+//! An animator's clips.
 
 use std::sync::Arc;
 
-use hecs::Entity;
-use rustc_hash::{FxHashMap, FxHashSet};
-
-use super::retarget::{self, Fitted};
-use super::skeletal_clip::SkeletalClip;
-use super::sprite_clip::SpriteClip;
-use super::{Animator, KeyframeClip, Model, PlayOptions, Skeleton};
-use crate::assets::{Handle, Place, first_few};
-use crate::scene::Blueprint;
-use crate::sprite::Sprite;
-use crate::{Diagnostic, Time, World};
+use super::animator_spec::AnimatorSpec;
+use super::retarget::Retargeter;
+use super::skeletal_clip::{SkeletalClip, Target};
+use super::{JointMask, KeyframeClip, Model};
+use crate::assets::{Place, first_few};
+use crate::{Diagnostic, Time};
 
 /// A clip as an animator knows it.
 #[derive(Clone, Debug)]
 pub struct Clip {
-    name: Arc<str>,
-    pub(super) source: ClipSource,
+    pub(super) name: Arc<str>,
+    source: ClipSource,
+    loop_start: Time,
     duration: Time,
-    looping: Option<bool>,
-    fade: Time,
+    pub(super) looping: Option<bool>,
+    pub(super) fade: Time,
+    /// What it has keys for.
+    targets: Arc<[Target]>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum ClipSource {
+enum ClipSource {
     Keyframes(Arc<KeyframeClip>),
     /// By its index among the model's clips.
     Skeletal(usize),
-    /// From another model, and fitted to this one.
-    Borrowed(Arc<SkeletalClip>),
+    /// By its index among another model's.
+    Borrowed(Arc<Retargeter>, usize),
 }
 
 impl Clip {
+    pub(super) fn of_keyframes(clip: Arc<KeyframeClip>) -> Self {
+        let (name, loop_start, looping, fade, targets) = Default::default();
+        Self {
+            name,
+            duration: clip.duration(),
+            source: ClipSource::Keyframes(clip),
+            loop_start,
+            looping,
+            fade,
+            targets,
+        }
+    }
+
+    pub(super) fn of_model(model: &Model, index: usize) -> Self {
+        let clip = &model.clips[index];
+        Self::new(
+            clip,
+            ClipSource::Skeletal(index),
+            clip.channels.iter().map(|it| it.target.clone()).collect(),
+        )
+    }
+
+    /// Fails with the reason why it does not fit.
+    pub(super) fn borrowed(pair: &Arc<Retargeter>, index: usize) -> Result<Self, String> {
+        let source = ClipSource::Borrowed(pair.clone(), index);
+        Ok(Self::new(&pair.source.clips[index], source, pair.check(index)?))
+    }
+
+    fn new(clip: &SkeletalClip, source: ClipSource, targets: Arc<[Target]>) -> Self {
+        let (name, loop_start, duration) = (clip.name.clone(), clip.first_key, clip.duration);
+        Self { name, source, loop_start, duration, looping: None, fade: Time::ZERO, targets }
+    }
+
     /// The name that it is played by.
     pub fn name(&self) -> &str {
         &self.name
@@ -42,6 +73,21 @@ impl Clip {
     /// How long it lasts.
     pub fn duration(&self) -> Time {
         self.duration
+    }
+
+    /// Where each lap after the first begins: at a model's earliest key, so that it does not stall.
+    pub fn loop_start(&self) -> Time {
+        self.loop_start
+    }
+
+    /// The time within it after looping for `time`.
+    pub(super) fn looped(&self, time: Time) -> Time {
+        match (Time::ZERO..self.duration).contains(&time) {
+            true => time,
+            false => {
+                self.loop_start + (time - self.loop_start).wrapped(self.duration - self.loop_start)
+            }
+        }
     }
 
     /// Whether it loops, if its entry says.
@@ -59,7 +105,7 @@ impl Clip {
     pub fn keyframes(&self) -> Option<&Arc<KeyframeClip>> {
         match &self.source {
             ClipSource::Keyframes(clip) => Some(clip),
-            ClipSource::Skeletal(_) | ClipSource::Borrowed(_) => None,
+            ClipSource::Skeletal(_) | ClipSource::Borrowed(..) => None,
         }
     }
 
@@ -68,7 +114,7 @@ impl Clip {
     pub(super) fn skeletal<'a>(&'a self, model: &'a Model) -> Option<&'a SkeletalClip> {
         match &self.source {
             ClipSource::Skeletal(index) => model.clips.get(*index),
-            ClipSource::Borrowed(clip) => Some(clip),
+            ClipSource::Borrowed(pair, index) => Some(pair.clip(*index)),
             ClipSource::Keyframes(_) => None,
         }
     }
@@ -77,16 +123,50 @@ impl Clip {
 /// The clips of an animator: its model's, then its own. Animators that are alike share one.
 #[derive(Debug, Default)]
 pub struct ClipSet {
-    clips: Vec<Clip>,
-    from_model: usize,
+    pub(super) clips: Vec<Clip>,
+    pub(super) from_model: usize,
     /// What it was made from, to make it again when a clip is reloaded.
-    recipe: Option<(AnimatorSpec, Place)>,
+    pub(super) recipe: Option<(AnimatorSpec, Place)>,
 }
 
 impl ClipSet {
     /// The clips, which go by their index here.
     pub fn clips(&self) -> &[Clip] {
         &self.clips
+    }
+
+    /// Narrows the mask of a layer that plays these clips, so that it leaves alone the armatures,
+    /// nodes and curves that only other clips move. The borrowed ones are fitted now.
+    #[doc(hidden)]
+    pub fn prepare_layer(
+        &self,
+        model: &Model,
+        played: &[usize],
+        mask: Option<JointMask>,
+    ) -> Option<JointMask> {
+        let played = || {
+            played
+                .iter()
+                .map(|&clip| &self.clips[clip])
+                .filter(|clip| clip.skeletal(model).is_some())
+        };
+        let (mut armatures, mut curves) =
+            (vec![false; model.parents.len()], vec![false; model.rest.curves.len()]);
+        let mut mark = |clip: &Clip, is_left_out| {
+            clip.targets.iter().for_each(|target| match target {
+                Target::Joint(joint, _) => armatures[model.armatures[*joint]] = is_left_out,
+                Target::Curves(range) => curves[range.clone()].fill(is_left_out),
+            })
+        };
+        self.clips.iter().for_each(|clip| mark(clip, true));
+        played().for_each(|clip| mark(clip, false));
+        // A clip with no keys stands for the rest pose.
+        if !armatures.iter().chain(&curves).any(|&it| it)
+            || played().all(|clip| clip.targets.is_empty())
+        {
+            return mask;
+        }
+        Some(JointMask::without(mask.as_ref(), model, &armatures, &curves))
     }
 
     /// The index of the last clip of that name. `#2` is the model's third clip.
@@ -101,162 +181,5 @@ impl ClipSet {
                 .with_help(help)
                 .with_suggestion(name, names())
         })
-    }
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum EntrySource {
-    File(Handle<KeyframeClip>),
-    /// By its name in the entity's model.
-    Model(Arc<str>),
-    /// By its name in another model.
-    OtherModel(Handle<Model>, Arc<str>),
-    Frames(SpriteClip),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Entry {
-    pub name: Arc<str>,
-    pub source: EntrySource,
-    pub looping: Option<bool>,
-    pub fade: Option<Time>,
-}
-
-/// What an entity's `model` and `animator` say, from which its clip set is made.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct AnimatorSpec {
-    pub model: Option<Handle<Model>>,
-    /// The other models whose clips it takes.
-    pub lenders: Vec<Handle<Model>>,
-    pub entries: Vec<Entry>,
-    pub fade: Time,
-}
-
-#[derive(Default)]
-struct SharedClipSets(FxHashMap<AnimatorSpec, Arc<ClipSet>>);
-
-/// Makes each animator's clips anew from the assets as they now are, and forgets all other sets.
-pub(crate) fn refresh_clip_sets(world: &mut World) {
-    world.insert_resource(SharedClipSets::default());
-    world.insert_resource(Fitted::default());
-    let animators = world.ecs.query_mut::<(Entity, &Animator)>().into_iter();
-    let old: Vec<_> =
-        animators.map(|(entity, animator)| (entity, animator.clips().clone())).collect();
-    for (entity, old) in old {
-        let Some((spec, place)) = &old.recipe else { continue };
-        let clips = spec.shared_clips(world, place);
-        if let Some(animator) = world.get_mut::<Animator>(entity) {
-            animator.replace_clips(clips);
-        }
-    }
-}
-
-impl AnimatorSpec {
-    /// Gives each entity its animator and its skeleton, and starts the clip to `play`.
-    pub fn blueprint(self, play: Option<Arc<str>>, place: Place) -> Blueprint {
-        Blueprint::new(move |builder, world| {
-            let mut animator = Animator::new(self.shared_clips(world, &place));
-            let cut = PlayOptions::default().fade(Time::ZERO);
-            if let Some(Err(fault)) = play.as_ref().map(|it| animator.play(it, cut, &world.clock)) {
-                world.diagnostics.report(fault.at(place.clone()));
-            }
-            for entry in &self.entries {
-                if let EntrySource::Frames(clip) = &entry.source
-                    && let Some(fault) = clip.check(&entry.name, builder.get::<&Sprite>())
-                {
-                    world.diagnostics.report(fault.at(place.clone()));
-                }
-            }
-            builder.add(animator);
-            if let Some(model) = self.model.as_ref().and_then(|model| world.assets.get(model)) {
-                builder.add(Skeleton::new(model));
-            }
-        })
-    }
-
-    fn shared_clips(&self, world: &mut World, place: &Place) -> Arc<ClipSet> {
-        if let Some(clips) =
-            world.resource::<SharedClipSets>().and_then(|shared| shared.0.get(self))
-        {
-            return clips.clone();
-        }
-        let clips = Arc::new(self.clips(world, place));
-        world.resource_or_default::<SharedClipSets>().0.insert(self.clone(), clips.clone());
-        clips
-    }
-
-    fn clips(&self, world: &mut World, place: &Place) -> ClipSet {
-        let model = self.model.as_ref().and_then(|model| world.assets.get(model));
-        let skeletal = model.iter().flat_map(|model| &model.clips).enumerate();
-        // A model's clip that has no entry of its own.
-        let unlisted = |clip: &SkeletalClip, source| {
-            let (name, duration) = (clip.name.clone(), clip.duration);
-            Clip { name, source, duration, looping: None, fade: self.fade }
-        };
-        let clips: Vec<_> =
-            skeletal.map(|(index, clip)| unlisted(clip, ClipSource::Skeletal(index))).collect();
-        let mut set =
-            ClipSet { from_model: clips.len(), clips, recipe: Some((self.clone(), place.clone())) };
-        let (own, mut faults) = (self.model.as_ref(), Vec::new());
-        for lender in &self.lenders {
-            let taken: FxHashSet<_> = set.clips.iter().map(Clip::name).collect();
-            let new = |model: &Model| {
-                let is_new = |&at: &usize| !taken.contains(&*model.clips[at].name);
-                Ok((0..model.clips.len()).filter(is_new).collect())
-            };
-            let borrowed = retarget::borrow(world, lender, own, new, &mut faults);
-            set.clips
-                .extend(borrowed.iter().map(|it| unlisted(it, ClipSource::Borrowed(it.clone()))));
-        }
-        for entry in &self.entries {
-            let found = match &entry.source {
-                EntrySource::OtherModel(lender, take) => {
-                    let named = |model: &Model| Ok(vec![retarget::clip_named(model, take)?]);
-                    let clip = retarget::borrow(world, lender, own, named, &mut faults).pop();
-                    clip.map(|clip| (clip.duration, ClipSource::Borrowed(clip)))
-                }
-                EntrySource::Frames(frames) => {
-                    let clip = frames.to_keyframes(world);
-                    Some((clip.duration(), ClipSource::Keyframes(Arc::new(clip))))
-                }
-                EntrySource::File(handle) => {
-                    let clip = world.assets.get(handle);
-                    clip.map(|clip| (clip.duration(), ClipSource::Keyframes(clip)))
-                }
-                EntrySource::Model(name) => {
-                    let report =
-                        |fault: Diagnostic| world.diagnostics.report(fault.at(place.clone()));
-                    let index = set.find(name).map_err(report).ok();
-                    index.map(|index| (set.clips[index].duration, set.clips[index].source.clone()))
-                }
-            };
-            let Some((duration, source)) = found else { continue };
-            let fade = entry.fade.unwrap_or(self.fade);
-            let clip =
-                Clip { name: entry.name.clone(), source, duration, looping: entry.looping, fade };
-            // An entry for one of the model's clips replaces it, so that it applies by number too.
-            let is_same = |other: &&mut Clip| other.name == clip.name && clip.keyframes().is_none();
-            match set.clips[..set.from_model].iter_mut().find(is_same) {
-                Some(same) => *same = clip,
-                None => set.clips.push(clip),
-            }
-        }
-        // Mixamo gives every clip the same name, so a file's only clip also goes by the file's.
-        for lender in self.lenders.iter().filter(|_| own.is_some()) {
-            let name = lender.path().file_stem().unwrap_or_default().to_string_lossy();
-            let only = |model: &Model| {
-                let moving =
-                    (0..model.clips.len()).filter(|&at| !model.clips[at].channels.is_empty());
-                Ok(Some(Vec::from_iter(moving)).filter(|it| it.len() == 1).unwrap_or_default())
-            };
-            if set.clips.iter().all(|clip| *clip.name != *name)
-                && let Some(clip) = retarget::borrow(world, lender, own, only, &mut faults).pop()
-            {
-                let source = ClipSource::Borrowed(clip.clone());
-                set.clips.push(Clip { name: name.into(), ..unlisted(&clip, source) });
-            }
-        }
-        faults.into_iter().for_each(|fault| world.diagnostics.report(fault.at(place.clone())));
-        set
     }
 }

@@ -2,8 +2,13 @@
 //! validation, which real files fail in harmless ways.
 
 mod accessors;
+mod boxes;
+mod buffers;
 mod clips;
 mod container;
+#[cfg(feature = "render")]
+mod draco;
+mod fixtures;
 #[cfg(feature = "render")]
 mod meshes;
 mod nodes;
@@ -12,6 +17,11 @@ mod parts;
 mod skins;
 #[cfg(feature = "render")]
 mod surfaces;
+#[cfg(feature = "render")]
+mod textures;
+mod vrm;
+
+use serde_json::Value;
 
 use super::Model;
 use super::humanoid::Humanoid;
@@ -23,26 +33,30 @@ impl Asset for Model {
     const SUFFIX: &'static str = ".glb";
 
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
-        let (root, buffers, target_names, roles) = container::open(bytes, loader)?;
-        let mut accessors = accessors::Accessors::new(&root, &buffers);
-        let mut model =
-            nodes::read(&root, &target_names, &mut accessors).map_err(Diagnostic::error)?;
-        // VRM 0 alone faces −Z. Clips would turn it back.
-        if root.extensions_used.iter().any(|name| name == "VRM") && root.animations.is_empty() {
-            nodes::turn_around(&mut model);
-        }
-        model.humanoid = Humanoid::find(&model, roles);
-        if !model.humanoid.0.is_empty() {
-            model.inverse_binds = skins::largest(&root, &mut accessors);
-        }
-        model.clips = clips::read(&root, &model, &mut accessors).map_err(Diagnostic::error)?;
-        #[cfg(feature = "render")]
-        {
-            let coats = surfaces::read(&root, &buffers, loader);
-            model.parts = parts::read(&root, &coats, &mut accessors, loader);
-        }
-        Ok(model)
+        read(&container::open(bytes, loader)?, loader).map_err(Diagnostic::error)
     }
+}
+
+fn read(file: &container::File, loader: &mut Loader<'_>) -> Result<Model, String> {
+    let accessors = &mut accessors::Accessors::new(file);
+    let mut model = nodes::read(file, accessors)?;
+    vrm::face_forward(file, &mut model);
+    vrm::add_expressions(file, &mut model);
+    model.humanoid = Humanoid::find(&model, vrm::roles(file));
+    if file.root.skins.is_empty() {
+        model.join_armature(&Vec::from_iter(model.humanoid.0.iter().map(|&(_, joint)| joint)));
+    }
+    model.inverse_binds = skins::largest(&file.root, accessors);
+    model.boxes = boxes::read(file, accessors);
+    let pointers = fixtures::read(file, &mut model);
+    model.clips = clips::read(file, &model, &pointers, accessors, loader)?.into();
+    model.fixtures.light_unit = fixtures::light_unit(&model);
+    #[cfg(feature = "render")]
+    {
+        let coats = surfaces::read(file, loader);
+        model.parts = parts::read(file, &coats, accessors, loader).into();
+    }
+    Ok(model)
 }
 
 /// The entry of a list that a glTF index points at.
@@ -52,4 +66,14 @@ fn entry<'a, T, U>(
     noun: &str,
 ) -> Result<&'a T, String> {
     list.get(index.value()).ok_or_else(|| format!("there is no {noun} {}", index.value()))
+}
+
+/// The items of a list, or none if it is something else.
+fn items(json: &Value) -> impl Iterator<Item = &Value> {
+    json.as_array().into_iter().flatten()
+}
+
+/// An index that an extension holds.
+fn index<T>(json: &Value) -> Option<gltf::json::Index<T>> {
+    Some(gltf::json::Index::new(json.as_u64()?.try_into().ok()?))
 }

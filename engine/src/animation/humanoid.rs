@@ -1,10 +1,16 @@
 //! Which joint of a humanoid plays which role. The roles are named as in VRM.
 
+mod bind_pose;
 mod names;
 mod roles;
+mod shape;
+mod t_pose;
 
 use glam::{Affine3A, Quat, Vec3};
 
+pub(super) use self::bind_pose::bind_pose;
+pub(super) use self::names::Name;
+pub(super) use self::t_pose::{TPose, swing};
 use super::Model;
 use super::joints::Joints;
 
@@ -23,8 +29,20 @@ pub(super) fn finger_roles(side: &str, finger: &str) -> [String; 3] {
     bones.map(|bone| format!("{side}{finger}{bone}"))
 }
 
-/// Each role with its joint. A model that is no humanoid has none.
-#[derive(Debug, Default)]
+pub(super) fn all_roles() -> Vec<String> {
+    let mut roles = Vec::from(
+        ["hips", "spine", "chest", "upperChest", "neck", "head", "jaw"].map(String::from),
+    );
+    for side in SIDES {
+        let parts = LIMBS.as_flattened().iter().chain(&["Eye", "Shoulder", "Toes"]);
+        roles.extend(parts.map(|part| format!("{side}{part}")));
+        roles.extend(FINGERS.iter().flat_map(|finger| finger_roles(side, finger)));
+    }
+    roles
+}
+
+/// Each role with its joint. A model that is no humanoid has only those that it was given.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Humanoid(pub Vec<(String, usize)>);
 
 impl Humanoid {
@@ -35,8 +53,26 @@ impl Humanoid {
         if listed.is_whole() {
             return listed;
         }
-        let guessed = roles::guess(model).map(Self);
-        guessed.filter(|it| it.is_biped(&ModelPose::new(model, &model.rest))).unwrap_or_default()
+        Self::default().corrected(model, &[])
+    }
+
+    /// With `given` in place of what was found. They also guide the search for the rest.
+    pub fn corrected(&self, model: &Model, given: &[(String, usize)]) -> Self {
+        let guess = || {
+            let guessed = Self(roles::guess(model, given)?);
+            guessed.is_biped(&ModelPose::new(model, &model.rest)).then_some(guessed)
+        };
+        let Self(mut roles) =
+            if self.is_whole() { self.clone() } else { guess().unwrap_or_default() };
+        roles.retain(|(role, joint)| given.iter().all(|it| it.0 != *role && it.1 != *joint));
+        roles.extend_from_slice(given);
+        Self(roles)
+    }
+
+    /// The role that a name such as `Hand.R` speaks of.
+    pub fn role_like(&self, name: &str) -> Option<&str> {
+        let name = Name::parse(name);
+        self.0.iter().map(|(role, _)| &**role).find(|role| name.is_like(&Name::parse(role)))
     }
 
     pub fn joint(&self, role: &str) -> Option<usize> {
@@ -49,7 +85,7 @@ impl Humanoid {
         Some([left?, right?])
     }
 
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.joint("hips").is_some()
             && LIMBS.as_flattened().iter().all(|it| self.pair(it).is_some())
     }
@@ -63,8 +99,22 @@ impl Humanoid {
     }
 }
 
+impl Model {
+    /// For a model whose roles were not found: each that a humanoid needs, with the name of the
+    /// joint that its shape suggests, or else with a blank to fill in.
+    pub(super) fn suggested_rig(&self) -> Vec<(String, &str)> {
+        let limbs = SIDES
+            .iter()
+            .flat_map(|side| LIMBS.as_flattened().iter().map(move |part| format!("{side}{part}")));
+        let joints = shape::guess(self).unwrap_or_default();
+        let name = |at: usize| self.node_name(self.node_of(*joints.get(at)?)?);
+        let roles = ["hips".to_owned()].into_iter().chain(limbs).enumerate();
+        roles.map(|(at, role)| (role, name(at).unwrap_or("JOINT"))).collect()
+    }
+}
+
 /// Every joint in the model's space.
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub(super) struct ModelPose {
     pub matrices: Vec<Affine3A>,
     /// Kept apart, since taking them out of scaled matrices is slow.

@@ -10,11 +10,13 @@ use super::JointMask;
 use super::rows::{Row, Strip, WIDTH};
 use crate::Transform;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Node {
     pub name: Option<Arc<str>>,
     pub joint: usize,
+    /// Its morph weights, among the curves.
     pub morphs: Range<usize>,
+    pub has_skin: bool,
 }
 
 /// The translation, rotation and scale of sixteen joints.
@@ -40,17 +42,18 @@ impl Part {
     }
 }
 
-/// The local transform of every joint of a model, and its morph weights.
-#[derive(Debug, Default)]
+/// The local transform of every joint of a model, and its other animated numbers.
+#[derive(Clone, Debug, Default)]
 pub(super) struct Joints {
     pub blocks: Vec<Block>,
-    pub morphs: Vec<f32>,
+    /// Its morph weights, then the numbers of its fixtures.
+    pub curves: Vec<f32>,
 }
 
 impl Joints {
-    pub fn new(transforms: &[Transform], morphs: Vec<f32>) -> Self {
+    pub fn new(transforms: &[Transform], curves: Vec<f32>) -> Self {
         let mut joints =
-            Self { blocks: vec![Block::default(); transforms.len().div_ceil(WIDTH)], morphs };
+            Self { blocks: vec![Block::default(); transforms.len().div_ceil(WIDTH)], curves };
         // The spare lanes of the last block must hold rotations too, or normalising them gives NaN.
         for joint in 0..joints.blocks.len() * WIDTH {
             joints.set_transform(joint, transforms.get(joint).unwrap_or(&Transform::IDENTITY));
@@ -81,15 +84,15 @@ impl Joints {
 
     pub fn copy_from(&mut self, other: &Self) {
         self.blocks.clone_from(&other.blocks);
-        self.copy_morphs_from(other);
+        self.copy_curves_from(other);
     }
 
     /// As [`copy_from`](Self::copy_from), for a caller that is about to write every block.
     #[inline]
-    pub fn copy_morphs_from(&mut self, other: &Self) {
+    pub fn copy_curves_from(&mut self, other: &Self) {
         self.blocks.resize(other.blocks.len(), Block::default());
-        if !(self.morphs.is_empty() && other.morphs.is_empty()) {
-            self.morphs.clone_from(&other.morphs);
+        if !(self.curves.is_empty() && other.curves.is_empty()) {
+            self.curves.clone_from(&other.curves);
         }
     }
 
@@ -99,9 +102,9 @@ impl Joints {
         for (block, other) in self.blocks.iter_mut().zip(&other.blocks) {
             blend_block(simd, other, weight, block);
         }
-        self.morphs
+        self.curves
             .iter_mut()
-            .zip(&other.morphs)
+            .zip(&other.curves)
             .for_each(|(from, to)| *from += (to - *from) * weight);
     }
 
@@ -114,7 +117,7 @@ impl Joints {
         (layer, first): (&Self, Option<&Self>),
         weight: f32,
         mask: Option<&JointMask>,
-        nodes: &[Node],
+        has_curve: impl Fn(usize) -> bool,
     ) {
         for (index, (block, to)) in self.blocks.iter_mut().zip(&layer.blocks).enumerate() {
             let bits = mask.map_or(u16::MAX, |mask| mask.block(index));
@@ -132,13 +135,9 @@ impl Joints {
                 }
             }
         }
-        if self.morphs.is_empty() {
-            return;
-        }
-        let nodes = nodes.iter().filter(|node| mask.is_none_or(|mask| mask.has(node.joint)));
-        for morph in nodes.flat_map(|node| node.morphs.clone()) {
-            let from = first.map_or(self.morphs[morph], |first| first.morphs[morph]);
-            self.morphs[morph] += (layer.morphs[morph] - from) * weight;
+        for at in (0..self.curves.len()).filter(|&at| has_curve(at)) {
+            let from = first.map_or(self.curves[at], |first| first.curves[at]);
+            self.curves[at] += (layer.curves[at] - from) * weight;
         }
     }
 

@@ -1,5 +1,6 @@
 //! From a pose's clips to the transform of each joint in its parent's space.
 
+use std::cell::RefCell;
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
@@ -15,13 +16,26 @@ use crate::{Time, Transform};
 pub struct LocalPose {
     model: Arc<Model>,
     pub(super) joints: Joints,
+    /// How far speech has turned the jaw in it.
+    pub(super) jaw: f32,
 }
 
 impl LocalPose {
     pub(super) fn new(model: &Arc<Model>, clips: &ClipSet, pose: &Pose) -> Self {
         let mut scratch = Scratch::default();
         dispatch!(Level::new(), simd => _ = scratch.blend(simd, model, clips, pose));
-        Self { model: model.clone(), joints: scratch.result }
+        Self { model: model.clone(), joints: scratch.result, jaw: 0.0 }
+    }
+
+    /// Makes it the pose that has these matrices.
+    pub(super) fn take_from(&mut self, matrices: &[Affine3A]) {
+        for (joint, parent) in self.model.parents.iter().enumerate() {
+            let local = parent.map_or(Affine3A::IDENTITY, |it| matrices[it as usize].inverse())
+                * matrices[joint];
+            if local.inverse().is_finite() {
+                self.joints.set_transform(joint, &Transform::from_affine(local));
+            }
+        }
     }
 
     /// The model, to find its nodes by name.
@@ -41,24 +55,29 @@ impl LocalPose {
 
     /// The matrix from a node's space to the model's.
     pub fn node_matrix(&self, node: usize) -> Affine3A {
-        let parent = |&joint: &usize| Some(self.model.parents[joint]? as usize);
-        let upward = std::iter::successors(Some(self.model.nodes[node].joint), parent);
-        upward.fold(Affine3A::IDENTITY, |below, joint| {
-            self.joints.transform(joint).to_affine() * below
-        })
+        self.model.matrix(&self.joints, self.model.nodes[node].joint)
     }
 }
 
 /// Working space for posing, kept so that a step allocates nothing.
 #[derive(Default)]
 pub(super) struct Scratch {
-    result: Joints,
-    layer: Joints,
+    pub result: Joints,
+    pub layer: Joints,
     first: Joints,
     sample: Joints,
 }
 
 impl Scratch {
+    /// Lends this thread's.
+    #[inline(always)]
+    pub fn with<T>(work: impl FnOnce(&mut Self) -> T) -> T {
+        thread_local! {
+            static SCRATCH: RefCell<Scratch> = RefCell::default();
+        }
+        SCRATCH.with_borrow_mut(work)
+    }
+
     /// Samples and blends the layers of `pose`.
     #[inline(always)]
     pub fn blend<S: Simd>(
@@ -102,7 +121,9 @@ impl Scratch {
                 (weight, None) => result.blend(simd, layer, weight),
                 (weight, Some(blend)) => {
                     let layer = (&*layer, additive.then_some(&*first));
-                    result.overlay(simd, layer, weight, blend.mask.as_ref(), &model.nodes);
+                    let mask = blend.mask.as_ref();
+                    let has_curve = |at| mask.is_none_or(|mask| mask.has_curve(model, at));
+                    result.overlay(simd, layer, weight, mask, has_curve);
                 }
             }
         }

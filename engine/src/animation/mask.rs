@@ -16,6 +16,33 @@ impl JointMask {
         for (joint, parent) in model.parents.iter().enumerate() {
             within[joint] |= parent.is_some_and(|parent| within[parent as usize]);
         }
+        Self::of(&within)
+    }
+
+    /// Without the armatures and the curves that are left out. `armatures` is by joint.
+    pub(super) fn without(
+        mask: Option<&Self>,
+        model: &Model,
+        armatures: &[bool],
+        curves: &[bool],
+    ) -> Self {
+        let had = |joint| mask.is_none_or(|mask| mask.has(joint));
+        let mut bits = Vec::from_iter(
+            model.armatures.iter().enumerate().map(|(joint, &it)| had(joint) && !armatures[it]),
+        );
+        bits.resize(bits.len().next_multiple_of(WIDTH), false);
+        for (&owner, is_left_out) in model.curve_owners.iter().zip(curves) {
+            bits.push((had(owner) && !is_left_out) != bits[owner]);
+        }
+        Self::of(&bits)
+    }
+
+    /// A curve goes with its joint, unless it has a bit of its own after the joints' blocks.
+    pub(super) fn has_curve(&self, model: &Model, curve: usize) -> bool {
+        self.has(model.curve_owners[curve]) != self.has(model.rest.blocks.len() * WIDTH + curve)
+    }
+
+    fn of(within: &[bool]) -> Self {
         let bits = |lanes: &[bool]| lanes.iter().rfold(0, |bits, &on| bits << 1 | u8::from(on));
         Self(within.chunks(u8::BITS as usize).map(bits).collect())
     }

@@ -11,12 +11,12 @@ use crate::properties::{Storage, Value};
 use crate::{Diagnostic, Time, World};
 
 /// What a model's morph weights are called. Those of all its nodes lie in one list.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct MorphTargets {
     /// For each weight, its name, or else its index within its mesh.
     pub labels: Vec<Arc<str>>,
-    /// The weights that each name, and each index, stands for.
-    weights: BTreeMap<Arc<str>, Vec<usize>>,
+    /// The weights that each name, and each index, stands for, with the share that each gets.
+    weights: BTreeMap<Arc<str>, Vec<(usize, f32)>>,
 }
 
 impl MorphTargets {
@@ -24,13 +24,42 @@ impl MorphTargets {
     pub fn push(&mut self, index: usize, name: Option<Arc<str>>) {
         let number: Arc<str> = index.to_string().into();
         for key in name.iter().chain([&number]) {
-            self.weights.entry(key.clone()).or_default().push(self.labels.len());
+            self.weights.entry(key.clone()).or_default().push((self.labels.len(), 1.0));
         }
         self.labels.push(name.unwrap_or(number));
     }
 
+    /// Lets `alias` stand for the target called `name`. False if there is none.
+    pub fn add_alias(&mut self, alias: &str, name: &str) -> bool {
+        let weights = self.weights.get(name).cloned();
+        weights.map(|weights| self.weights.insert(alias.into(), weights)).is_some()
+    }
+
+    /// Adds a name for several weights together, unless a target has it.
+    pub fn add_expression(&mut self, name: &str, weights: Vec<(usize, f32)>) {
+        if !weights.is_empty() {
+            self.weights.entry(name.into()).or_insert(weights);
+        }
+    }
+
+    /// The weights of `name`, whatever its case and underscores, and after any `blendShape1.`.
+    pub fn like(&self, name: &str) -> Vec<(usize, f32)> {
+        let plain =
+            |name: &str| name.rsplit('.').next().unwrap_or(name).replace('_', "").to_lowercase();
+        let wanted = plain(name);
+        let alike = self.weights.iter().filter(|(other, _)| plain(other) == wanted);
+        let mut weights = Vec::from_iter(alike.flat_map(|it| it.1).copied());
+        weights.sort_by_key(|it| it.0);
+        weights.dedup_by_key(|it| it.0);
+        weights
+    }
+
     pub fn write(&self, name: &str, weight: f32, weights: &mut [f32]) {
-        self.weights.get(name).into_iter().flatten().for_each(|&at| weights[at] = weight);
+        self.weights
+            .get(name)
+            .into_iter()
+            .flatten()
+            .for_each(|&(at, share)| weights[at] = weight * share);
     }
 }
 
@@ -76,9 +105,9 @@ impl Storage for Morph {
         let model = skeleton.model();
         let pose = if let Some(Value::Pose(pose)) = pose { pose } else { &skeleton.pose };
         let weights = model.morph_targets.weights.get(&self.0)?.iter().rev();
-        let weights = weights.map(|&at| (weight_in(pose, at, model, animator.clips()), at));
+        let weights = weights.map(|&(at, _)| (weight_in(pose, at, model, animator.clips()), at));
         // Of several meshes, the one that the clips have moved most is the one that is seen.
-        let moved = |&(weight, at): &(f32, usize)| (weight - model.rest.morphs[at]).abs();
+        let moved = |&(weight, at): &(f32, usize)| (weight - model.rest.curves[at]).abs();
         weights.max_by(|one, other| moved(one).total_cmp(&moved(other))).map(|(weight, _)| weight)
     }
 
@@ -86,10 +115,7 @@ impl Storage for Morph {
         let Some(skeleton) = world.get::<Skeleton>(entity) else {
             return fault.with_help("it has no model");
         };
-        let labels = &skeleton.model().morph_targets.labels;
-        let mut names: Vec<&str> = labels.iter().map(|label| &**label).collect();
-        names.sort_unstable();
-        names.dedup();
+        let names = skeleton.model().morph_names();
         let listed = first_few(names.iter().copied());
         let help = format!("its model has {}", listed.as_deref().unwrap_or("no morph targets"));
         fault.with_help(help).with_suggestion(&self.0, names)
@@ -98,8 +124,7 @@ impl Storage for Morph {
 
 /// One morph weight of a pose, without the cost of posing the joints.
 fn weight_in(pose: &Pose, index: usize, model: &Model, clips: &ClipSet) -> f32 {
-    let rest = model.rest.morphs[index];
-    let node = model.nodes.get(model.nodes.partition_point(|node| node.morphs.end <= index));
+    let rest = model.rest.curves[index];
     let mixed = |samples: &[PoseSample], time: Option<Time>| {
         let own = |sample: &PoseSample| {
             let clip = clips.clips().get(sample.clip as usize).and_then(|it| it.skeletal(model));
@@ -109,7 +134,7 @@ fn weight_in(pose: &Pose, index: usize, model: &Model, clips: &ClipSet) -> f32 {
     };
     pose.layers().fold(rest, |beneath, (samples, blend)| {
         let mask = blend.and_then(|blend| blend.mask.as_ref());
-        if mask.zip(node).is_some_and(|(mask, node)| !mask.has(node.joint)) {
+        if mask.is_some_and(|mask| !mask.has_curve(model, index)) {
             return beneath;
         }
         let is_additive = blend.is_some_and(|blend| blend.additive);

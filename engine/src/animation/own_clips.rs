@@ -93,7 +93,7 @@ impl Play {
         let (clip, time) = (&clips.clips()[self.clip], self.playhead.time_at(now));
         let time = match clip.looping() {
             Some(false) => time.clamp(Time::ZERO, clip.duration()),
-            _ => time.wrapped(clip.duration()),
+            _ => clip.looped(time),
         };
         (self.clip, time, (now - self.start).fraction_of(self.fade).clamp(0.0, 1.0))
     }

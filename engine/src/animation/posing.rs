@@ -1,13 +1,11 @@
 //! Posing every skeleton whose pose changed, on as many threads as are worth waking.
 
-use std::cell::RefCell;
-
 use fearless_simd::Level;
 use hecs::Entity;
 use rayon::prelude::*;
 
 use super::local_pose::Scratch;
-use super::{Animator, LocalPose, Pose, Skeleton};
+use super::{Animator, Constraints, LocalPose, Pose, Skeleton};
 use crate::World;
 
 /// Fewer joints than this are posed in less time than it takes to wake another thread.
@@ -17,10 +15,7 @@ const SHARE: usize = 16;
 
 /// Skeletons are independent, so the result is the same however they are split among threads.
 fn pose(level: Level, skeletons: &mut [Skeleton], animators: &[Animator]) {
-    thread_local! {
-        static SCRATCH: RefCell<Scratch> = RefCell::default();
-    }
-    SCRATCH.with_borrow_mut(|scratch| {
+    Scratch::with(|scratch| {
         for (skeleton, animator) in skeletons.iter_mut().zip(animators) {
             skeleton.refresh(level, animator.clips(), scratch);
         }
@@ -28,13 +23,14 @@ fn pose(level: Level, skeletons: &mut [Skeleton], animators: &[Animator]) {
 }
 
 impl World {
-    /// Works out the matrices of every skeleton whose pose changed, and moves the entities that
-    /// follow their nodes. Each step does this; call it to see a change made between steps.
+    /// Works out the matrices of every skeleton whose pose changed, solves constraints, and moves
+    /// the entities that follow nodes. Each step does this; call it to see a change made between steps.
     ///
     /// A large crowd is spread over the current rayon pool.
     pub fn pose_skeletons(&mut self) {
         self.pose_skeletons_with(Level::new());
         super::socket::follow_all(self);
+        super::constraints::solve(self, |_, _| true);
     }
 
     /// Changes the joints of an entity's model, and moves the entities that follow them. False if it
@@ -67,6 +63,11 @@ impl World {
             if joints >= WORTH_SHARING && rayon::current_num_threads() > 1 {
                 let shares = skeletons.par_chunks_mut(SHARE).zip(animators.par_chunks(SHARE));
                 shares.for_each(|(skeletons, animators)| pose(level, skeletons, animators));
+            } else if let Some(constraints) = archetype.get::<&Constraints>() {
+                // The solver poses the rest, as it comes to each.
+                for at in (0..skeletons.len()).filter(|&at| constraints[at].list.is_empty()) {
+                    pose(level, &mut skeletons[at..=at], &animators[at..=at]);
+                }
             } else if joints > 0 {
                 pose(level, &mut skeletons, &animators);
             }

@@ -96,7 +96,19 @@ impl RootMotion {
     pub(super) fn take_out(&self, time: Time, joints: &mut Joints) {
         let (above, local) = self.sample(time);
         let (turn, place) = self.ground(time, above, local);
-        let home = self.first.0.with_y(place.y);
+        self.move_root(time, joints, turn, self.first.0.with_y(place.y));
+    }
+
+    /// Moves the root of `joints`, which hold the clip at `time`, by an offset in the model's space.
+    pub(super) fn shift(&self, time: Time, joints: &mut Joints, offset: Vec3) {
+        let (above, local) = self.sample(time);
+        self.move_root(time, joints, 0.0, above.transform_point3(local.position) + offset);
+    }
+
+    /// Undoes a `turn` of the root and puts it at `home`. The bones beside it go along.
+    fn move_root(&self, time: Time, joints: &mut Joints, turn: f32, home: Vec3) {
+        let (above, local) = self.sample(time);
+        let place = above.transform_point3(local.position);
         put_back(joints, (self.joint, local.rotation), above, home, turn);
         for &(joint, parent) in &self.siblings {
             let (above, local) = (self.above(parent, time), joints.transform(joint));

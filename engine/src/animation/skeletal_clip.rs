@@ -1,7 +1,7 @@
 //! A model's clip, laid out to be sampled sixteen joints at a time.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use fearless_simd::Simd;
 use glam::Quat;
@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::joints::{Joints, Part};
 use super::rows::{Row, Strip, WIDTH};
-use super::{Model, RootMotion, slerp, unit};
+use super::{Gait, Model, RootMotion, slerp, unit};
 use crate::{Time, seconds};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,7 +23,13 @@ pub(super) enum Interpolation {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Target {
     Joint(usize, Part),
-    Morphs(Range<usize>),
+    Curves(Range<usize>),
+}
+
+impl Target {
+    pub fn joint(&self) -> Option<usize> {
+        if let Self::Joint(joint, _) = self { Some(*joint) } else { None }
+    }
 }
 
 /// The keys of one part of one joint, as a file gives them.
@@ -111,8 +117,12 @@ struct WideChannel {
 #[derive(Debug)]
 pub(super) struct SkeletalClip {
     pub name: Arc<str>,
+    /// The time of its earliest key, where a loop of it begins again.
+    pub first_key: Time,
     pub duration: Time,
     pub root: Option<Arc<RootMotion>>,
+    /// Found on first use, since few clips are walked with.
+    pub gait: OnceLock<Option<Arc<Gait>>>,
     /// As they were given, to fit the clip to another model.
     pub channels: Vec<Channel>,
     wide: Vec<WideChannel>,
@@ -128,10 +138,14 @@ impl SkeletalClip {
         mut spend: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Self, E> {
         let (rest, root) = (&model.rest, RootMotion::find(&channels, model));
-        let last_key =
-            channels.iter().filter_map(|channel| channel.times.last().copied()).fold(0.0, f32::max);
+        let ends = |end: fn(&[f32]) -> Option<&f32>| {
+            channels.iter().filter_map(move |it| end(&it.times).copied())
+        };
         // A length stored as 0.1f32 means a tenth of a second, and a loop of it must not drift.
-        let duration = seconds(last_key.to_string().parse().unwrap_or_default());
+        let [first_key, duration] =
+            [ends(<[f32]>::first).reduce(f32::min), ends(<[f32]>::last).reduce(f32::max)].map(
+                |key| seconds(key.unwrap_or(0.0).max(0.0).to_string().parse().unwrap_or_default()),
+            );
         let group = |channel: &Channel| match channel.target {
             Target::Joint(joint, part) if channel.can_be_resampled() => {
                 Some((joint / WIDTH, part as usize))
@@ -159,13 +173,13 @@ impl SkeletalClip {
                 rest,
             ));
         }
-        Ok(Self { name, duration, root, channels, wide, narrow })
+        Ok(Self { name, first_key, duration, root, gait: OnceLock::new(), channels, wide, narrow })
     }
 
     /// One of the model's morph weights at `time`, if it has keys for that.
     pub fn morph_weight(&self, index: usize, time: Time) -> Option<f32> {
         self.narrow.iter().rev().find_map(|channel| match &channel.target {
-            Target::Morphs(range) if range.contains(&index) => {
+            Target::Curves(range) if range.contains(&index) => {
                 let mut weights: SmallVec<[f32; 64]> = smallvec![0.0; range.len()];
                 channel.sample(time.as_seconds() as f32, &mut weights);
                 Some(weights[index - range.start])
@@ -178,7 +192,7 @@ impl SkeletalClip {
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: Time, rest: &Joints, out: &mut Joints) {
         match self.wide.len() == rest.blocks.len() * 3 {
-            true => out.copy_morphs_from(rest),
+            true => out.copy_curves_from(rest),
             false => out.copy_from(rest),
         }
         let time = time.as_seconds() as f32;
@@ -204,7 +218,7 @@ impl SkeletalClip {
         }
         for channel in &self.narrow {
             match &channel.target {
-                Target::Morphs(range) => channel.sample(time, &mut out.morphs[range.clone()]),
+                Target::Curves(range) => channel.sample(time, &mut out.curves[range.clone()]),
                 &Target::Joint(joint, part) => {
                     let numbers = &mut [0.0; 4][..part.rows().len()];
                     channel.sample(time, numbers);

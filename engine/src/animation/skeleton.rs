@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::{Level, Simd, dispatch};
-use glam::Affine3A;
+use glam::{Affine3A, Vec3};
 use hecs::Entity;
 
 use super::joints::Joints;
@@ -16,14 +16,20 @@ use crate::properties::{Storage, Value};
 /// An entity's model, with each of its nodes where the current pose puts it.
 #[derive(Debug)]
 pub struct Skeleton {
-    model: Arc<Model>,
+    pub(super) model: Arc<Model>,
     pub(super) pose: Pose,
     /// Whether the pose changed since the matrices were worked out.
-    stale: bool,
-    /// What constraints have made of the pose since then.
-    edited: Option<Box<LocalPose>>,
-    matrices: Box<[Affine3A]>,
-    morphs: Vec<f32>,
+    pub(super) stale: bool,
+    /// What a game has made of the pose since then.
+    pub(super) edited: Option<Box<LocalPose>>,
+    /// Whether the matrices hold what its `Constraints` made of the pose.
+    pub(super) is_constrained: bool,
+    /// Once looks have been solved: where the eyes were before, in the model's space.
+    pub(super) unturned_eyes: Option<Vec3>,
+    pub(super) matrices: Box<[Affine3A]>,
+    pub(super) curves: Vec<f32>,
+    /// The curves with speech and blinks added; empty while there are none.
+    pub(super) face_curves: Vec<f32>,
     pub(super) set_morphs: SetMorphs,
 }
 
@@ -35,8 +41,11 @@ impl Skeleton {
             pose: Pose::default(),
             stale: true,
             edited: None,
+            is_constrained: false,
+            unturned_eyes: None,
             matrices,
-            morphs: Vec::new(),
+            curves: Vec::new(),
+            face_curves: Vec::new(),
             set_morphs: SetMorphs::new(),
         };
         skeleton.refresh(Level::new(), &ClipSet::default(), &mut Scratch::default());
@@ -61,7 +70,8 @@ impl Skeleton {
     /// # Panics
     /// If the model has no such node.
     pub fn morph_weights(&self, node: usize) -> &[f32] {
-        &self.morphs[self.model.nodes[node].morphs.clone()]
+        let curves = if self.face_curves.is_empty() { &self.curves } else { &self.face_curves };
+        &curves[self.model.nodes[node].morphs.clone()]
     }
 
     pub(super) fn pose(&self) -> Pose {
@@ -70,13 +80,13 @@ impl Skeleton {
 
     pub(super) fn change_pose(&mut self, change: impl FnOnce(&mut Pose)) {
         change(&mut self.pose);
-        (self.stale, self.edited) = (true, None);
+        (self.stale, self.edited, self.is_constrained) = (true, None, false);
     }
 
     /// The weight shows at once, without the cost of posing the joints for each one.
     pub(super) fn set_morph(&mut self, name: &Arc<str>, weight: f32) {
         self.set_morphs.insert(name.clone(), weight);
-        self.model.morph_targets.write(name, weight, &mut self.morphs);
+        self.model.morph_targets.write(name, weight, &mut self.curves);
         self.stale = true;
     }
 
@@ -87,7 +97,7 @@ impl Skeleton {
 
     pub(super) fn refresh(&mut self, level: Level, clips: &ClipSet, scratch: &mut Scratch) {
         if std::mem::take(&mut self.stale) {
-            self.edited = None;
+            (self.edited, self.is_constrained) = (None, false);
             dispatch!(level, simd => {
                 let joints = scratch.blend(simd, &self.model, clips, &self.pose);
                 self.show(simd, joints);
@@ -96,21 +106,27 @@ impl Skeleton {
     }
 
     #[inline(always)]
-    fn show<S: Simd>(&mut self, simd: S, joints: &Joints) {
+    pub(super) fn show<S: Simd>(&mut self, simd: S, joints: &Joints) {
         joints.to_model_space(simd, &self.model.parents, &mut self.matrices);
-        if joints.morphs.is_empty() {
+        self.unturned_eyes = None;
+        if joints.curves.is_empty() {
             return;
         }
-        self.morphs.clone_from(&joints.morphs);
+        self.curves.clone_from(&joints.curves);
         for (name, &weight) in &self.set_morphs {
-            self.model.morph_targets.write(name, weight, &mut self.morphs);
+            self.model.morph_targets.write(name, weight, &mut self.curves);
         }
     }
 
     /// Shows its pose as `edit` leaves it, until the next [`refresh`](Self::refresh).
     pub(super) fn edit(&mut self, clips: &ClipSet, edit: impl FnOnce(&mut LocalPose)) {
-        let from_clips = || Box::new(LocalPose::new(&self.model, clips, &self.pose));
-        let mut local = self.edited.take().unwrap_or_else(from_clips);
+        let mut local = self.edited.take().unwrap_or_else(|| {
+            let mut local = LocalPose::new(&self.model, clips, &self.pose);
+            if self.is_constrained {
+                local.take_from(&self.matrices);
+            }
+            Box::new(local)
+        });
         edit(&mut local);
         dispatch!(Level::new(), simd => self.show(simd, &local.joints));
         (self.edited, self.stale) = (Some(local), true);

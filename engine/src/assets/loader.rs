@@ -172,7 +172,7 @@ impl Loader<'_> {
         self.path.parent().unwrap_or(Path::new(""))
     }
 
-    fn find<T: Asset>(&mut self, reference: Json<'_>) -> Result<Handle<T>, Diagnostic> {
+    pub(super) fn find<T: Asset>(&mut self, reference: Json<'_>) -> Result<Handle<T>, Diagnostic> {
         let handle = Handle::new(self.find_file(reference, T::NOUN, T::SUFFIX)?);
         self.references.push(handle.key());
         Ok(handle)

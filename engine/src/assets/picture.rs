@@ -1,4 +1,4 @@
-//! Decoding a PNG or JPEG whose header may promise any size.
+//! Decoding a picture whose header may promise any size.
 
 use std::io::Cursor;
 
@@ -13,7 +13,8 @@ pub(crate) fn decode_picture(
     longest: u32,
     bytes_a_pixel: usize,
 ) -> Result<DynamicImage, String> {
-    let damaged = |why: &dyn std::error::Error| format!("it is not a whole PNG or JPEG ({why})");
+    let damaged =
+        |why: &dyn std::error::Error| format!("it is not a whole PNG, JPEG or WebP ({why})");
     let reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format();
     let decoder =
         reader.map_err(|why| damaged(&why))?.into_decoder().map_err(|why| damaged(&why))?;

@@ -26,16 +26,30 @@ pub fn write_file(
     bytes: &[u8],
     may_replace: impl FnOnce(&Path) -> Result<(), Diagnostic>,
 ) -> Result<(), Diagnostic> {
-    let write = |draft: Draft| {
-        draft.file().write_all(bytes)?;
-        draft.file().sync_all().map(|()| draft)
-    };
-    let mut draft = Draft::new(path).and_then(write).map_err(|why| cannot_save(path, &why))?;
+    let mut draft = Draft::holding(path, bytes).map_err(|why| cannot_save(path, &why))?;
     // Checked last, so that another writer has the least time to create the file unnoticed.
     if draft.destination.exists() {
         may_replace(&draft.destination)?;
     }
     draft.publish().map_err(|why| cannot_save(path, &why))
+}
+
+/// Writes files that must stay in step, making their folders. None takes its name until all are on disk.
+#[doc(hidden)]
+pub fn write_files(files: &[(PathBuf, Vec<u8>)]) -> Result<(), Diagnostic> {
+    let mut drafts = Vec::new();
+    for (path, bytes) in files {
+        let folder = fs::create_dir_all(path.with_file_name(""));
+        drafts.push((
+            path,
+            folder
+                .and_then(|()| Draft::holding(path, bytes))
+                .map_err(|why| cannot_save(path, &why))?,
+        ));
+    }
+    drafts
+        .into_iter()
+        .try_for_each(|(path, mut draft)| draft.publish().map_err(|why| cannot_save(path, &why)))
 }
 
 /// Where `path` leads once its folders are made: `new/../a` is `a`, which may exist already.
@@ -75,6 +89,12 @@ impl Draft {
             file.as_file().set_permissions(permissions)?;
         }
         Ok(Self { file, destination })
+    }
+
+    fn holding(path: &Path, bytes: &[u8]) -> io::Result<Self> {
+        let draft = Self::new(path)?;
+        draft.file().write_all(bytes)?;
+        draft.file().sync_all().map(|()| draft)
     }
 
     /// Whether a file of this name is a draft.

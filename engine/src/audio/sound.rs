@@ -6,8 +6,11 @@ use std::sync::OnceLock;
 
 use kira::Frame;
 
+use super::Mouth;
 use super::container::Container;
 use super::decode::{self, Decoded, Outline, Reader};
+use super::rhubarb::MouthCues;
+use super::speech::Analysis;
 use super::stream::CHUNK;
 use crate::assets::{Asset, Loader, Place, check_room};
 use crate::{Diagnostic, Time};
@@ -20,6 +23,8 @@ pub struct Sound {
     outline: Outline,
     /// An error if there was no memory for it.
     decoded: OnceLock<Result<Decoded, String>>,
+    mouth_cues: Option<MouthCues>,
+    analysis: OnceLock<Analysis>,
 }
 
 impl Sound {
@@ -52,6 +57,18 @@ impl Sound {
             chunks.flatten().map(|it| it.left.abs().max(it.right.abs())).fold(0.0, f32::max)
         };
         (0..count).map(peak).collect()
+    }
+
+    /// The mouth of someone who is `time` into saying it. Each second is analysed when first needed.
+    pub fn mouth(&self, time: Time) -> Mouth {
+        match &self.mouth_cues {
+            Some(cues) => cues.mouth(time),
+            None => self.analysis.get_or_init(|| Analysis::new(self.length())).mouth(
+                time,
+                self.outline.rate,
+                || self.reader(),
+            ),
+        }
     }
 
     /// Its samples, once it has been decoded.
@@ -93,7 +110,9 @@ impl Asset for Sound {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         let file = Container::new(bytes);
         let outline = decode::outline(&file)?;
-        let sound = Self { path: loader.path().into(), file, outline, decoded: OnceLock::new() };
+        let (mouth_cues, (decoded, analysis)) = (MouthCues::beside(loader), Default::default());
+        let sound =
+            Self { path: loader.path().into(), file, outline, decoded, mouth_cues, analysis };
         if let Some(cause) = &sound.outline.damage {
             let outcome = format!("the {:.3} s that can be read play", sound.length().as_seconds());
             let fault = Diagnostic::warning(format!("this sound is damaged ({cause})"));

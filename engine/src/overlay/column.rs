@@ -7,13 +7,25 @@ use super::{Spot, Text};
 pub struct Column {
     spot: Spot,
     rows: Vec<(f32, Text)>,
+    uses_bar: bool,
 }
 
 impl Column {
     /// An empty column, hung at `spot` as a text is. The spot is measured within what a letterbox
     /// leaves of the picture.
     pub fn new(spot: Spot) -> Self {
-        Self { spot, rows: Vec::new() }
+        Self { spot, rows: Vec::new(), uses_bar: false }
+    }
+
+    /// Lets a column at the top or the bottom sit in the letterbox's bar there, if it fits.
+    #[must_use]
+    pub fn using_bar(self, uses_bar: bool) -> Self {
+        Self { uses_bar, ..self }
+    }
+
+    /// Whether it may sit in a letterbox's bar.
+    pub fn uses_bar(&self) -> bool {
+        self.uses_bar
     }
 
     /// Adds a text, `gap` overlay units below the one before it. Its own spot is ignored.

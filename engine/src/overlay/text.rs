@@ -44,6 +44,11 @@ pub struct Text {
     /// By default, the first of [`World::set_fonts`](crate::World::set_fonts), or else the built-in one.
     #[field(skip)]
     pub font: Option<Font>,
+    /// The language that it is in, such as `ja`. This picks the forms of Han characters, and the
+    /// direction of a paragraph that mixes scripts.
+    #[field(skip)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub language: Option<Arc<str>>,
     /// For text in the world: how many metres from the camera it has its `size`, growing as it
     /// comes nearer. By default it has that size at any distance.
     #[field(format::POSITIVE)]
@@ -102,6 +107,7 @@ impl Text {
             edge_color: Color::BLACK,
             panel: None,
             font: None,
+            language: None,
             distance: None,
         }
     }

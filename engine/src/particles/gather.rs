@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::births::Births;
 use super::{Emitter, placing};
 use crate::World;
+use crate::screen::Set;
 
 /// A live particle, in the world's space.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -59,12 +60,17 @@ pub struct Particles {
 impl Particles {
     /// Works out the particles of every emitter whose entity is enabled.
     pub fn gather(&mut self, world: &World) {
+        self.gather_set(Set::present(world));
+    }
+
+    pub(crate) fn gather_set(&mut self, set: Set<'_>) {
+        let world = set.world;
         let budget = world.resource::<ParticleBudget>().copied().unwrap_or_default().0;
         let mut wanted = 0.0;
         self.len = 0;
         self.emitters.clear();
         for (entity, emitter) in &mut world.ecs.query::<(Entity, &Emitter)>() {
-            if world.is_enabled(entity) {
+            if set.is_enabled(entity) {
                 wanted += Births::new(emitter, world.clock()).count();
                 self.emitters.push((entity, 0..0));
             }
@@ -75,7 +81,7 @@ impl Particles {
         for (entity, range) in &mut self.emitters {
             let Some(emitter) = world.get::<Emitter>(*entity) else { continue };
             let (births, place) =
-                (Births::new(&emitter, world.clock()), world.world_transform(*entity));
+                (Births::new(&emitter, world.clock()), set.world_transform(*entity));
             let end =
                 placing::write(&emitter, &births, share, place, &mut self.particles, self.len);
             // Thinning rounds, and may leave a few too many.

@@ -20,6 +20,14 @@ impl Color {
         Self(channels)
     }
 
+    /// The inverse of [`linear`](Self::linear).
+    pub fn from_linear(channels: Vec4) -> Self {
+        let encode = |it: f32| {
+            if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 }
+        };
+        Self::from_srgba(channels.truncate().map(encode).extend(channels.w))
+    }
+
     /// The opaque colour `0xRRGGBB`.
     pub fn from_hex(rgb: u32) -> Self {
         Self::from_bytes((rgb << 8 | 0xff).to_be_bytes())

@@ -2,13 +2,15 @@
 
 use std::f64::consts::FRAC_PI_2;
 
+use serde::{Deserialize, Serialize};
+
 use super::bezier::{bezier, parameter_at};
 use crate::Diagnostic;
 use crate::assets::{FromJson, Json};
 use crate::format::{choice, plain, vector};
 
 /// The shape of a change from 0 to 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the usual eases go by their usual names")]
 pub enum Ease {
@@ -110,6 +112,14 @@ impl Ease {
             }
         }
     }
+}
+
+/// [`Ease::Smoothstep`], for a weight.
+#[doc(hidden)]
+#[inline]
+pub fn smooth(share: f32) -> f32 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
 }
 
 impl FromJson<'_> for Ease {

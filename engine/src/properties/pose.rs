@@ -78,7 +78,8 @@ impl Clone for Pose {
 }
 
 impl Pose {
-    /// Partial layers that are left behind would otherwise pile up without end.
+    /// Partial layers that are left behind would otherwise pile up without end. Each mask has
+    /// this many, since a shot may have a layer for each of its objects.
     const MAX_SAMPLES: usize = 64;
 
     /// Blends a layer over what is here. At a weight of 1 it replaces it.
@@ -105,16 +106,31 @@ impl Pose {
             self.samples.clear();
             self.blends.clear();
         }
-        while self.samples.len() > Self::MAX_SAMPLES {
-            let Some((lowest, its_blend)) = self.layers().next() else { break };
-            let (count, blends) = (lowest.len(), usize::from(its_blend.is_some()));
-            self.samples.drain(..count);
-            self.blends.drain(..blends);
+        if self.samples.len() > Self::MAX_SAMPLES {
+            self.trim(&blend.mask);
         }
         let weight = weight.min(1.0);
         self.samples.push(PoseSample { weight, opens_layer: true, has_blend, ..first });
         self.samples.extend(samples);
         self.blends.extend(has_blend.then(|| blend.clone()));
+    }
+
+    /// Drops the lowest layers that have this mask, while they have too many samples.
+    #[cold]
+    fn trim(&mut self, mask: &Option<JointMask>) {
+        let is_alike =
+            |blend: Option<&LayerBlend>| blend.and_then(|it| it.mask.as_ref()) == mask.as_ref();
+        let mut count: usize = self.layers().filter(|it| is_alike(it.1)).map(|it| it.0.len()).sum();
+        while count > Self::MAX_SAMPLES {
+            let lower = self.layers().take_while(|it| !is_alike(it.1));
+            let (first, blends) = lower
+                .fold((0, 0), |sum, it| (sum.0 + it.0.len(), sum.1 + usize::from(it.1.is_some())));
+            let length =
+                1 + self.samples[first + 1..].iter().take_while(|it| !it.opens_layer).count();
+            self.blends.drain(blends..blends + usize::from(self.samples[first].has_blend));
+            self.samples.drain(first..first + length);
+            count -= length;
+        }
     }
 
     /// Gives its clips other indices, and its layers other masks.

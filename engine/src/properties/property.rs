@@ -175,30 +175,13 @@ impl Property {
 
     /// Lets `change` work on this part of `whole`, which is a value of the whole field.
     pub fn change_within(&self, whole: &mut Value, change: impl FnOnce(&mut Value)) {
-        if self.is_whole() {
-            return change(whole);
-        }
-        if let (true, Value::Rotation(rotation)) = (self.euler, &*whole) {
-            *whole = Value::Euler(rotation_to_euler(*rotation));
-        }
-        let Some(lanes) = whole.lanes_mut() else { return };
-        match self.lane {
-            Some(lane) => {
-                let Some(lane) = lanes.get_mut(usize::from(lane)) else { return };
-                let mut part = Value::Number(f64::from(*lane));
-                change(&mut part);
-                if let Value::Number(number) = part {
-                    *lane = number as f32;
-                }
-            }
-            None => {
-                let mut part = Value::Vec3(glam::Vec3::from_slice(lanes));
-                change(&mut part);
-                if let Value::Vec3(angles) = part {
-                    angles.write_to_slice(lanes);
-                }
-            }
-        }
+        change_within(whole, self.euler, self.lane, change);
+    }
+
+    /// Whether it is the angles of a rotation, and which one number it is, if any.
+    #[doc(hidden)]
+    pub fn selection(&self) -> (bool, Option<u8>) {
+        (self.euler, self.lane)
     }
 
     /// Whether its value comes from the entity's pose while it is [`Value::Unset`].
@@ -242,5 +225,39 @@ impl PartialEq for Property {
 impl fmt::Debug for Property {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.field_name())
+    }
+}
+
+/// Changes a whole value, its angles, or one number of either.
+#[inline]
+pub(crate) fn change_within(
+    whole: &mut Value,
+    euler: bool,
+    lane: Option<u8>,
+    change: impl FnOnce(&mut Value),
+) {
+    if !euler && lane.is_none() {
+        return change(whole);
+    }
+    if let (true, Value::Rotation(rotation)) = (euler, &*whole) {
+        *whole = Value::Euler(rotation_to_euler(*rotation));
+    }
+    let Some(lanes) = whole.lanes_mut() else { return };
+    match lane {
+        Some(lane) => {
+            let Some(lane) = lanes.get_mut(usize::from(lane)) else { return };
+            let mut part = Value::Number(f64::from(*lane));
+            change(&mut part);
+            if let Value::Number(number) = part {
+                *lane = number as f32;
+            }
+        }
+        None => {
+            let mut part = Value::Vec3(glam::Vec3::from_slice(lanes));
+            change(&mut part);
+            if let Value::Vec3(angles) = part {
+                angles.write_to_slice(lanes);
+            }
+        }
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
 use super::Color;
+use super::constraint::Constraint;
 use super::pose::Pose;
 use crate::transform::rotation::{euler_to_rotation, slerp, unit};
 
@@ -25,6 +26,7 @@ pub enum Kind {
     Color,
     Rotation,
     Pose,
+    Constraints,
 }
 
 impl Kind {
@@ -41,6 +43,7 @@ impl Kind {
             Self::Color => "a colour such as \"#ff8800\"",
             Self::Rotation => "a rotation: a quaternion, or 3 angles in degrees",
             Self::Pose => "a skeleton's pose",
+            Self::Constraints => "a list of constraints",
         }
     }
 }
@@ -75,6 +78,8 @@ pub enum Value {
     Euler(Vec3),
     /// A mix of skeletal clips.
     Pose(Pose),
+    /// What is done to an entity over its animation.
+    Constraints(Vec<Constraint>),
 }
 
 impl Value {
@@ -96,6 +101,7 @@ impl Value {
             Self::Color(_) => Kind::Color,
             Self::Rotation(_) | Self::Euler(_) => Kind::Rotation,
             Self::Pose(_) => Kind::Pose,
+            Self::Constraints(_) => Kind::Constraints,
         })
     }
 
@@ -128,7 +134,7 @@ impl Value {
                     .or(numbers(json).map(|angles| euler_to_rotation(Vec3::from_array(angles))))
                     .map(Self::Rotation)
             }
-            Kind::Pose => None,
+            Kind::Pose | Kind::Constraints => None,
         }
     }
 
@@ -148,7 +154,7 @@ impl Value {
             lanes.iter().map(|lane| Json::from(lane.to_string().parse::<f64>().ok())).collect()
         };
         match self {
-            Self::Unset | Self::Pose(_) => Json::Null,
+            Self::Unset | Self::Pose(_) | Self::Constraints(_) => Json::Null,
             Self::Number(number) => (*number).into(),
             Self::Integer(number) => (*number).into(),
             Self::Flag(flag) => (*flag).into(),
@@ -166,6 +172,7 @@ impl Value {
     pub fn assign(&mut self, other: &Self) {
         match (self, other) {
             (Self::Pose(pose), Self::Pose(other)) => pose.clone_from(other),
+            (Self::Constraints(list), Self::Constraints(other)) => list.clone_from(other),
             (this, other) => *this = other.clone(),
         }
     }

@@ -13,6 +13,19 @@ pub(super) const TEXTURE: BindingType = BindingType::Texture {
     multisampled: false,
 };
 
+pub(super) const SHADOW_MAPS: BindingType = depths(wgpu::TextureViewDimension::D2Array, false);
+
+pub(super) const fn depths(
+    view_dimension: wgpu::TextureViewDimension,
+    multisampled: bool,
+) -> BindingType {
+    BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Depth,
+        view_dimension,
+        multisampled,
+    }
+}
+
 const fn buffer(ty: BufferBindingType) -> BindingType {
     BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
 }

@@ -2,6 +2,7 @@
 
 use super::bindings;
 use super::gpu::Gpu;
+use super::targets::flat_pass;
 
 /// The shader of these fragment functions, each of which takes a `Pixel`.
 pub(super) fn shader(gpu: &Gpu, fragments: &str) -> wgpu::ShaderModule {
@@ -20,4 +21,17 @@ pub(super) fn pipeline(
     let mut descriptor = bindings::pipeline(module, fragment, &[], &targets, constants);
     descriptor.layout = Some(layout);
     gpu.device.create_render_pipeline(&descriptor)
+}
+
+/// Replaces all of `target`, with a pipeline that has one bind group.
+pub(super) fn fill(
+    encoder: &mut wgpu::CommandEncoder,
+    pipeline: &wgpu::RenderPipeline,
+    group: &wgpu::BindGroup,
+    target: &wgpu::TextureView,
+) {
+    let mut pass = flat_pass(encoder, target, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+    pass.set_pipeline(pipeline);
+    pass.set_bind_group(0, group, &[]);
+    pass.draw(0..3, 0..1);
 }

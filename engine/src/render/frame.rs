@@ -14,6 +14,8 @@ pub(crate) struct Frame {
     pub world_to_clip: Mat4,
     /// The same for an offset from the eye, which keeps its precision far from the origin.
     pub from_eye_to_clip: Mat4,
+    /// Whether it is a cutscene's, and so worth finer shadows.
+    pub is_shot: bool,
 }
 
 impl Frame {
@@ -25,13 +27,18 @@ impl Frame {
         let projection = perspective_infinite_reverse(view.fov.to_radians(), aspect, Self::NEAR);
         let to_view = Mat4::from_rotation_translation(view.rotation, view.position).inverse();
         let from_eye_to_clip = projection * Mat4::from_quat(view.rotation).inverse();
-        Self { view, size, world_to_clip: projection * to_view, from_eye_to_clip }
+        Self { view, size, world_to_clip: projection * to_view, from_eye_to_clip, is_shot: false }
     }
 
     /// Half the picture's width and height, a metre ahead of the eye.
     pub fn half_extent(&self) -> Vec2 {
         let aspect = self.size[0] as f32 / self.size[1] as f32;
         Vec2::new(aspect, 1.0) * (self.view.fov.to_radians() / 2.0).tan()
+    }
+
+    /// How far ahead the subject is, if the view says.
+    pub fn focus(&self) -> Option<f32> {
+        self.view.focus.filter(|&focus| focus > 0.0).map(|focus| focus.clamp(Self::NEAR, 1e6))
     }
 
     /// The picture's rightward direction, in the world.

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Mat4, Vec3, Vec4};
 use gltf::material::AlphaMode;
-use hecs::Entity;
 
 use super::gpu::Gpu;
 use super::uploads::{GpuMesh, Uploads};
-use crate::World;
 use crate::animation::Skeleton;
-use crate::visual::bounds::Bounds;
+use crate::screen::Set;
 use crate::visual::mesh::{Mesh, Part};
-use crate::visual::{Material, Shape};
+use crate::visual::{Bounds, Material};
 
 /// What the shaders know of one item.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,6 +33,8 @@ pub(super) struct Instance {
     first_morph: u32,
     morph_count: u32,
     flags: u32,
+    specular: Vec3,
+    occlusion: f32,
 }
 
 impl Instance {
@@ -43,6 +43,8 @@ impl Instance {
     const UNLIT: u32 = 4;
     const ADDITIVE: u32 = 8;
     const USES_ALPHA: u32 = 16;
+    const EIGHT_JOINTS: u32 = 32;
+    const GLOSSY: u32 = 64;
 
     /// With the origin moved to `eye`, as the shaders take it.
     pub fn seen_from(mut self, eye: Vec3) -> Self {
@@ -82,35 +84,35 @@ pub(super) struct Items {
 }
 
 impl Items {
-    pub fn gather(&mut self, gpu: &Gpu, uploads: &mut Uploads, world: &World) {
+    pub fn gather(&mut self, gpu: &Gpu, uploads: &mut Uploads, set: Set<'_>) {
         self.list.clear();
         self.poses.clear();
-        let shown = |entity, material: Option<&Material>| {
-            let material = material.copied().unwrap_or_default();
-            let seen =
-                material.opacity * material.color.srgba().w > 0.0 && world.is_enabled(entity);
-            seen.then(|| (world.world_transform(entity), material))
+        let shown = |entity| {
+            let material = set.material(entity);
+            let seen = material.opacity * material.color.srgba().w > 0.0 && set.is_enabled(entity);
+            seen.then(|| (set.world_transform(entity), material))
         };
-        for (entity, shape, material) in
-            &mut world.ecs().query::<(Entity, &Shape, Option<&Material>)>()
-        {
-            let Some((to_world, material)) = shown(entity, material) else { continue };
-            let mesh = uploads.shape(shape);
-            // A plane may be given no height, and a flattened matrix would lose its normals.
-            let to_world = to_world * Affine3A::from_scale(shape.size.max(Vec3::splat(1e-5)));
-            let mut item = Item::new(uploads.mesh(gpu, &mesh), &mesh, &material, to_world);
-            item.bounds = mesh.bounds.transformed(&to_world);
-            item.instance.flags |= flag(Instance::FLAT, shape.flat);
-            self.list.push(item);
-        }
-        for (entity, skeleton, material) in
-            &mut world.ecs().query::<(Entity, &Skeleton, Option<&Material>)>()
-        {
-            let Some((to_world, material)) = shown(entity, material) else { continue };
-            for part in &skeleton.model().parts {
-                self.add_part(uploads.mesh(gpu, &part.mesh), part, skeleton, &material, to_world);
+        set.each(
+            |look| look.shape.as_ref(),
+            |entity, shape| {
+                let Some((to_world, material)) = shown(entity) else { return };
+                let mesh = uploads.shape(shape);
+                // A plane may be given no height, and a flattened matrix would lose its normals.
+                let to_world = to_world * Affine3A::from_scale(shape.size.max(Vec3::splat(1e-5)));
+                let mut item = Item::new(uploads.mesh(gpu, &mesh), &mesh, &material, to_world);
+                item.bounds = mesh.bounds.transformed(&to_world);
+                item.instance.flags |= flag(Instance::FLAT, shape.flat);
+                self.list.push(item);
+            },
+        );
+        set.each_model(|entity, skeleton| {
+            let Some((to_world, material)) = shown(entity) else { return };
+            let hidden = set.hidden_nodes(entity);
+            for part in skeleton.model().parts.iter() {
+                let mesh = uploads.mesh(gpu, &part.mesh);
+                self.add_part(mesh, part, skeleton, &hidden, &material, to_world);
             }
-        }
+        });
         self.list.retain(|item| item.bounds.is_real());
     }
 
@@ -119,14 +121,28 @@ impl Items {
         mesh: Arc<GpuMesh>,
         part: &Part,
         skeleton: &Skeleton,
+        hidden: &[usize],
         material: &Material,
         model_to_world: Affine3A,
     ) {
         let skinned = !part.joints.is_empty();
+        let is_hidden = |node| hidden.binary_search(&node).is_ok();
+        if !skinned && is_hidden(part.node) {
+            return;
+        }
         // In glTF, a skinned mesh goes where its joints are, whatever its own node does.
-        let to_world =
-            if skinned { model_to_world } else { model_to_world * skeleton.node_matrix(part.node) };
+        let to_world = if skinned {
+            model_to_world
+        } else {
+            model_to_world * skeleton.node_matrix(part.node) * part.offset
+        };
         let mut item = Item::new(mesh, &part.mesh, material, to_world);
+        if let Some((color, emissive)) =
+            part.mesh.surface.material.and_then(|it| skeleton.material_colors(it))
+        {
+            item.instance.color = color * material.color.linear().with_w(1.0);
+            item.instance.emissive = emissive * material.emissive_strength;
+        }
 
         let solid = part.mesh.surface.alpha != AlphaMode::Blend && !material.additive;
         item.style.nearest_only = skinned && solid && item.style.blended;
@@ -144,6 +160,11 @@ impl Items {
         item.instance.flags |= flag(Instance::SKINNED, skinned);
         // A skinned vertex is a mix of where its joints would each put it, so it is among them.
         let joints = part.joints.iter().map(|joint| {
+            // Triangles that shrink to a point are not drawn.
+            if is_hidden(joint.owner) {
+                self.poses.extend([Vec4::ZERO; 3]);
+                return Bounds::EMPTY;
+            }
             let matrix = skeleton.node_matrix(joint.node) * joint.inverse_bind;
             self.poses.extend(rows(matrix));
             joint.bounds.plus(reach, 1.0).transformed(&matrix)
@@ -165,7 +186,7 @@ impl Item {
             nearest_only: false,
             masked: surface.alpha == AlphaMode::Mask,
             base_map: surface.maps[0].is_some(),
-            other_maps: surface.maps[1..].iter().any(Option::is_some),
+            other_maps: surface.has_other_maps(),
             // A beam still shines when the camera is inside it.
             double_sided: surface.double_sided || material.additive,
             mirrored: to_world.matrix3.determinant() < 0.0,
@@ -183,7 +204,11 @@ impl Item {
             softness: material.softness,
             flags: flag(Instance::UNLIT, surface.unlit || material.unlit)
                 | flag(Instance::ADDITIVE, material.additive)
-                | flag(Instance::USES_ALPHA, uses_alpha),
+                | flag(Instance::USES_ALPHA, uses_alpha)
+                | flag(Instance::EIGHT_JOINTS, !mesh.more_influences.is_empty())
+                | flag(Instance::GLOSSY, surface.specular.is_some()),
+            specular: surface.specular.unwrap_or_default(),
+            occlusion: surface.occlusion,
             ..Instance::zeroed()
         };
         let casts_shadow = material.shadows && !material.additive;

@@ -5,23 +5,25 @@ use wgpu::{BindingType, BufferUsages};
 
 use super::Stats;
 use super::batches::{Batch, Batcher};
-use super::bindings::{self, STORAGE, UNIFORM, Upload};
+use super::bindings::{self, SHADOW_MAPS, STORAGE, TEXTURE, UNIFORM, Upload};
 use super::frame::Frame;
 use super::gpu::Gpu;
-use super::items::Items;
+use super::items::{Item, Items};
 use super::lighting::{Globals, Lights};
-use super::pipelines::Pipelines;
+use super::occlusion::Occlusion;
+use super::pipelines::{Extras, Pipelines};
 use super::shadows::{self, ShadowMaps};
 use super::sight::Frustum;
 use super::uploads::Uploads;
-use crate::World;
-use crate::visual::Environment;
-use crate::visual::bounds::Bounds;
+use crate::screen::Set;
+use crate::visual::{Bounds, Environment};
 
 pub(super) struct Meshes {
     uploads: Uploads,
     pipelines: Pipelines,
     shadow_maps: ShadowMaps,
+    occlusion: Occlusion,
+    extras: Extras,
     items: Items,
     globals: Upload,
     globals_group: wgpu::BindGroup,
@@ -35,17 +37,17 @@ pub(super) struct Meshes {
 impl Meshes {
     pub fn new(gpu: &Gpu) -> Self {
         let (uploads, shadow_maps) = (Uploads::new(gpu), ShadowMaps::new(gpu));
-        let depths = BindingType::Texture {
-            sample_type: wgpu::TextureSampleType::Depth,
-            view_dimension: wgpu::TextureViewDimension::D2Array,
-            multisampled: false,
-        };
+        let occlusion = Occlusion::new(gpu);
         let comparer = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let globals_layout = bindings::layout(gpu, &[UNIFORM, depths, comparer]);
+        let globals_layout = bindings::layout(gpu, &[UNIFORM, SHADOW_MAPS, comparer, TEXTURE]);
         let poses_layout = bindings::layout(gpu, &[STORAGE]);
         let globals = Upload::new(gpu, BufferUsages::UNIFORM, size_of::<Globals>());
-        let resources =
-            [globals.binding(), TextureView(&shadow_maps.all), Sampler(&shadow_maps.sampler)];
+        let resources = [
+            globals.binding(),
+            TextureView(&shadow_maps.all),
+            Sampler(&shadow_maps.sampler),
+            TextureView(&occlusion.map),
+        ];
         Self {
             globals_group: bindings::group(gpu, &globals_layout, resources),
             pipelines: Pipelines::new(
@@ -53,6 +55,7 @@ impl Meshes {
                 [&globals_layout, &poses_layout, &uploads.layout],
                 [&shadow_maps.layout, &poses_layout, &uploads.layout],
             ),
+            extras: Extras::default(),
             items: Items::default(),
             instances: Upload::new(gpu, BufferUsages::VERTEX, 0),
             poses: Upload::new(gpu, BufferUsages::STORAGE, 0),
@@ -60,15 +63,16 @@ impl Meshes {
             blended: Vec::new(),
             uploads,
             shadow_maps,
+            occlusion,
             globals,
             poses_layout,
         }
     }
 
-    /// Takes in what `world` has to draw, from whatever view.
-    pub fn gather(&mut self, gpu: &Gpu, world: &World) {
+    /// Takes in what `set` has to draw, from whatever view.
+    pub fn gather(&mut self, gpu: &Gpu, set: Set<'_>) {
         self.uploads.free_unused();
-        self.items.gather(gpu, &mut self.uploads, world);
+        self.items.gather(gpu, &mut self.uploads, set);
         self.poses.write(gpu, &self.items.poses);
     }
 
@@ -82,13 +86,15 @@ impl Meshes {
         &mut self,
         gpu: &Gpu,
         encoder: &mut wgpu::CommandEncoder,
-        world: &World,
+        set: Set<'_>,
         frame: &Frame,
         environment: &Environment,
     ) -> Stats {
-        let (items, frustum) = (&self.items.list, Frustum::new(frame));
+        let (items, frustum) = (&self.items.list, Frustum::new(frame.world_to_clip));
         let seen = items.iter().filter(|item| frustum.may_see(item.bounds));
-        let (blended, opaque) = seen.partition(|item| item.style.blended);
+        let (blended, opaque): (Vec<&Item>, _) = seen.partition(|item| item.style.blended);
+        let depth_map =
+            (environment.occlusion > 0.0).then(|| Occlusion::depth_map(frame, opaque.clone()));
         let mut batcher = Batcher::default();
         self.opaque = batcher.opaque(&frame.view, opaque);
         self.blended = batcher.blended(&frame.view, blended);
@@ -96,24 +102,33 @@ impl Meshes {
         let draw_calls = self.opaque.len() + self.blended.len();
         let mut stats = Stats { draw_calls, instances, culled: items.len() - instances };
 
-        let lights = Lights::gather(world, frame, &frustum);
-        let cascades = if lights.sun.shadows && environment.shadow_distance > 0.0 {
+        let mut lights = Lights::gather(set, frame, &frustum);
+        let mut maps = if lights.sun.shadows && environment.shadow_distance > 0.0 {
             shadows::cascades(frame, lights.sun.toward, environment.shadow_distance, items)
         } else {
             Vec::new()
         };
-        self.globals.write(gpu, &[Globals::new(world, frame, environment, &lights, &cascades)]);
-        let cascades: Vec<_> = cascades
+        let spot_maps = shadows::spot_maps(frame.view.position, &mut lights.lamps, items);
+        self.extras = Extras {
+            wide_filter: (frame.is_shot || frame.focus().is_some()) && !maps.is_empty(),
+            subject_lights: frame.view.lights.is_some(),
+            spot_shadows: !spot_maps.is_empty(),
+            occlusion: depth_map.is_some(),
+        };
+        maps.extend(spot_maps.into_iter().chain(depth_map));
+        self.globals.write(gpu, &[Globals::new(set, frame, environment, &lights, &maps)]);
+        let maps: Vec<_> = maps
             .into_iter()
-            .map(|cascade| {
-                (cascade.from_eye_to_shadow, batcher.shadows(&frame.view, cascade.casters))
-            })
+            .map(|it| (it.layer, it.from_eye_to_shadow, batcher.shadows(&frame.view, it.casters)))
             .collect();
         self.instances.write(gpu, &batcher.instances);
-        for (layer, (matrix, batches)) in cascades.iter().enumerate() {
-            let mut pass = self.shadow_maps.begin(gpu, encoder, layer, *matrix);
-            self.draw_batches(gpu, &mut pass, batches);
+        for (layer, matrix, batches) in maps {
+            let mut pass = self.shadow_maps.begin(gpu, encoder, layer, matrix);
+            self.draw_batches(gpu, &mut pass, &batches);
             stats.draw_calls += batches.len();
+        }
+        if self.extras.occlusion {
+            self.occlusion.measure(gpu, encoder, frame, &self.shadow_maps.all);
         }
         stats
     }
@@ -135,7 +150,7 @@ impl Meshes {
         pass.set_bind_group(1, &poses, &[]);
         pass.set_vertex_buffer(1, self.instances.buffer().slice(..));
         for Batch { purpose, mesh, instances } in batches {
-            pass.set_pipeline(self.pipelines.get(gpu, *purpose));
+            pass.set_pipeline(self.pipelines.get(gpu, *purpose, self.extras));
             pass.set_bind_group(2, &mesh.group, &[]);
             pass.set_vertex_buffer(0, mesh.vertices.slice(..));
             pass.set_index_buffer(mesh.indices.slice(..), wgpu::IndexFormat::Uint32);

@@ -15,10 +15,11 @@ use super::frame::Frame;
 use super::gpu::Gpu;
 use super::pipelines::in_scene_pass;
 use super::targets::HDR_FORMAT;
+use crate::Diagnostic;
 use crate::particles::{Blend, Emitter, EmitterSettings, Particle, Particles};
+use crate::screen::Set;
 use crate::sprite::Sprite;
 use crate::visual::Environment;
-use crate::{Diagnostic, World};
 
 /// `Look` in the shader: what one emitter's particles share.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -105,14 +106,15 @@ pub(super) struct ParticlePass {
 
 impl ParticlePass {
     /// Works out the world's particles and uploads them.
-    pub fn prepare(&mut self, gpu: &Gpu, world: &World, frame: &Frame, air: &Environment) {
-        self.particles.gather(world);
+    pub fn prepare(&mut self, gpu: &Gpu, set: Set<'_>, frame: &Frame, air: &Environment) {
+        let world = set.world;
+        self.particles.gather_set(set);
         self.ordered.clear();
         self.looks.clear();
         self.draws.clear();
-        let mut sprites = world.ecs.query::<(Entity, &Sprite)>();
-        let sprites = sprites.iter();
-        if self.particles.all().is_empty() && sprites.len() == 0 {
+        let mut has_sprites = false;
+        set.each(|look| look.sprite.as_ref(), |_, _| has_sprites = true);
+        if self.particles.all().is_empty() && !has_sprites {
             return;
         }
         let resources = self.resources.get_or_insert_with(|| Resources::new(gpu));
@@ -135,33 +137,39 @@ impl ParticlePass {
             self.draws.push(Draw {
                 instances: first..self.ordered.len() as u32,
                 look: (self.looks.len() * size_of::<Look>()) as u32,
-                distance: eye.distance(world.world_transform(entity).translation.into()),
+                distance: eye.distance(set.world_transform(entity).translation.into()),
                 texture: texture.clone().unwrap_or_else(|| textures.blank.clone()),
                 entity,
             });
             self.looks.push(Look::shared(texture.is_some(), air, frame).of_emitter(settings));
         }
-        for (entity, sprite) in sprites.filter(|&(entity, _)| world.is_enabled(entity)) {
-            let (textures, warnings) = (&mut resources.textures, &mut self.warnings);
-            let texture =
-                sprite.texture.as_ref().and_then(|it| textures.get(gpu, world, it, warnings));
-            let (place, first) = (world.world_transform(entity), self.ordered.len() as u32);
-            let shared = Look::shared(texture.is_some(), air, frame);
-            let (particle, look) =
-                sprites::quad(sprite, place, world.clock().game_time(), frame, shared);
-            self.draws.push(Draw {
-                instances: first..first + 1,
-                look: (self.looks.len() * size_of::<Look>()) as u32,
-                distance: eye.distance(place.translation.into()),
-                texture: texture.unwrap_or_else(|| textures.blank.clone()),
-                entity,
-            });
-            self.ordered.push(particle);
-            self.looks.push(look);
-        }
+        set.each(
+            |look| look.sprite.as_ref(),
+            |entity, sprite: &Sprite| {
+                if !set.is_enabled(entity) {
+                    return;
+                }
+                let (textures, warnings) = (&mut resources.textures, &mut self.warnings);
+                let texture =
+                    sprite.texture.as_ref().and_then(|it| textures.get(gpu, world, it, warnings));
+                let (place, first) = (set.world_transform(entity), self.ordered.len() as u32);
+                let shared = Look::shared(texture.is_some(), air, frame);
+                let (particle, look) =
+                    sprites::quad(sprite, place, world.clock().game_time(), frame, shared);
+                self.draws.push(Draw {
+                    instances: first..first + 1,
+                    look: (self.looks.len() * size_of::<Look>()) as u32,
+                    distance: eye.distance(place.translation.into()),
+                    texture: texture.unwrap_or_else(|| textures.blank.clone()),
+                    entity,
+                });
+                self.ordered.push(particle);
+                self.looks.push(look);
+            },
+        );
         // The layers of one effect keep the order in which they were spawned.
         self.draws.sort_unstable_by(|one, other| {
-            let by_spawn = || world.spawn_order(one.entity).cmp(&world.spawn_order(other.entity));
+            let by_spawn = || set.spawn_order(one.entity).cmp(&set.spawn_order(other.entity));
             let far_first = other.distance.total_cmp(&one.distance);
             far_first.then_with(by_spawn).then(one.look.cmp(&other.look))
         });

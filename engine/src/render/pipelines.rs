@@ -24,7 +24,7 @@ const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[
         step_mode: wgpu::VertexStepMode::Instance,
         attributes: &wgpu::vertex_attr_array![
             6 => Float32x4, 7 => Float32x4, 8 => Float32x4, 9 => Float32x4, 10 => Float32x4,
-            11 => Float32x4, 12 => Float32x4, 13 => Uint32x4,
+            11 => Float32x4, 12 => Float32x4, 13 => Uint32x4, 14 => Float32x4,
         ],
     }),
 ];
@@ -36,13 +36,22 @@ pub(super) enum Purpose {
     Shadow { solid: bool },
 }
 
+/// What a picture needs of its surfaces' shader beyond the usual. Others do not pay for it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Extras {
+    pub wide_filter: bool,
+    pub subject_lights: bool,
+    pub spot_shadows: bool,
+    pub occlusion: bool,
+}
+
 type Shader = (wgpu::ShaderModule, wgpu::PipelineLayout);
 
 pub(super) struct Pipelines {
     pub sky: wgpu::RenderPipeline,
     scene: Shader,
     shadow: Shader,
-    built: FxHashMap<Purpose, wgpu::RenderPipeline>,
+    built: FxHashMap<(Purpose, Extras), wgpu::RenderPipeline>,
 }
 
 impl Pipelines {
@@ -54,6 +63,7 @@ impl Pipelines {
     ) -> Self {
         let (sky, surface) =
             (include_str!("shaders/sky.wgsl"), include_str!("shaders/surface.wgsl"));
+        let shade = include_str!("shaders/shade.wgsl");
         let sky_module = &bindings::shader(gpu, "sky", &[sky]);
         let sky_layout = bindings::pipeline_layout(gpu, &scene[..1]);
         let targets = [Some(HDR_FORMAT.into())];
@@ -61,7 +71,7 @@ impl Pipelines {
         Self {
             sky: gpu.device.create_render_pipeline(&in_scene_pass(descriptor, &sky_layout)),
             scene: (
-                bindings::shader(gpu, "surface", &[MESH, sky, surface]),
+                bindings::shader(gpu, "surface", &[MESH, sky, shade, surface]),
                 bindings::pipeline_layout(gpu, &scene),
             ),
             shadow: (
@@ -72,10 +82,11 @@ impl Pipelines {
         }
     }
 
-    pub fn get(&mut self, gpu: &Gpu, purpose: Purpose) -> &wgpu::RenderPipeline {
-        self.built.entry(purpose).or_insert_with(|| match purpose {
-            Purpose::Scene(style) => surface(gpu, &self.scene, style, true),
-            Purpose::Depth(style) => surface(gpu, &self.scene, style, false),
+    pub fn get(&mut self, gpu: &Gpu, purpose: Purpose, extras: Extras) -> &wgpu::RenderPipeline {
+        let extras = if matches!(purpose, Purpose::Scene(_)) { extras } else { Extras::default() };
+        self.built.entry((purpose, extras)).or_insert_with(|| match purpose {
+            Purpose::Scene(style) => surface(gpu, &self.scene, style, extras, true),
+            Purpose::Depth(style) => surface(gpu, &self.scene, style, extras, false),
             Purpose::Shadow { solid } => shadow(gpu, &self.shadow, solid),
         })
     }
@@ -85,6 +96,7 @@ fn surface(
     gpu: &Gpu,
     (module, layout): &Shader,
     style: Style,
+    extras: Extras,
     color: bool,
 ) -> wgpu::RenderPipeline {
     let blend = style.blended.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
@@ -94,6 +106,10 @@ fn surface(
         ("BASE_MAP", style.base_map.into()),
         ("OTHER_MAPS", style.other_maps.into()),
         ("MASKED", style.masked.into()),
+        ("WIDE_FILTER", extras.wide_filter.into()),
+        ("SUBJECT_LIGHTS", extras.subject_lights.into()),
+        ("SPOT_SHADOWS", extras.spot_shadows.into()),
+        ("OCCLUSION", extras.occlusion.into()),
     ];
     let descriptor = bindings::pipeline(module, "fragment", BUFFERS, &targets, &constants);
     let mut descriptor = in_scene_pass(descriptor, layout);

@@ -4,6 +4,7 @@ use image::RgbaImage;
 
 use super::capture::read_back;
 use super::film::Film;
+use super::focus::{FocusPass, Lens};
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::meshes::Meshes;
@@ -13,7 +14,7 @@ use super::sight::overview;
 use super::targets::Targets;
 use super::transition::{TransitionPass, bar_height};
 use crate::scene::View;
-use crate::screen::{Backdrop, Transition};
+use crate::screen::{Backdrop, OldSet, Set, Transition};
 use crate::visual::Environment;
 use crate::{Diagnostic, World};
 
@@ -37,7 +38,8 @@ pub struct Renderer {
     meshes: Meshes,
     particles: ParticlePass,
     film: Film,
-    /// Made when it is first needed.
+    /// These two are made when they are first needed.
+    focus: Option<FocusPass>,
     transitions: Option<TransitionPass>,
     overlay: OverlayPass,
     stats: Stats,
@@ -62,6 +64,7 @@ impl Renderer {
             meshes: Meshes::new(&gpu),
             particles: ParticlePass::default(),
             film: Film::new(&gpu, format),
+            focus: None,
             transitions: None,
             overlay: OverlayPass::new(&gpu, format),
             stats: Stats::default(),
@@ -100,20 +103,21 @@ impl Renderer {
         target: &wgpu::TextureView,
         size: [u32; 2],
     ) -> Result<(), Diagnostic> {
-        self.gather(world, size)?;
+        let set = Set::present(world);
+        self.gather(set, size)?;
         let mut environment = world.environment();
         let view = world.view().unwrap_or_else(|| {
             // Shadows reach all of it, however large it is.
             environment.shadow_distance *= 1e6;
             overview(world, self.meshes.bounds(), size)
         });
-        let frame = Frame::new(view, size);
         let screen = world.screen();
+        let frame = Frame { is_shot: screen.shot.is_some(), ..Frame::new(view, size) };
         match screen.transition.filter(|transition| transition.progress < 1.0) {
             Some(transition) => {
                 self.draw_transition(world, &frame, &environment, transition, target)
             }
-            None => self.draw_scene(world, &frame, &environment, target),
+            None => self.draw_scene(set, &frame, &environment, target),
         }
         if let Some(bar) = screen.letterbox.and_then(|letterbox| bar_height(letterbox, size)) {
             let (gpu, pass) = self.transition_pass();
@@ -131,8 +135,9 @@ impl Renderer {
         target: &wgpu::TextureView,
         size: [u32; 2],
     ) -> Result<(), Diagnostic> {
-        self.gather(world, size)?;
-        self.draw_scene(world, &Frame::new(view, size), &world.environment(), target);
+        let set = Set::present(world);
+        self.gather(set, size)?;
+        self.draw_scene(set, &Frame::new(view, size), &world.environment(), target);
         self.gpu.check()
     }
 
@@ -144,12 +149,12 @@ impl Renderer {
         read_back(&self.gpu, target.texture())
     }
 
-    fn gather(&mut self, world: &World, size: [u32; 2]) -> Result<(), Diagnostic> {
+    fn gather(&mut self, set: Set<'_>, size: [u32; 2]) -> Result<(), Diagnostic> {
         self.gpu.check_size(size)?;
         if self.targets.size != size {
             self.targets = Targets::new(&self.gpu, size);
         }
-        self.meshes.gather(&self.gpu, world);
+        self.meshes.gather(&self.gpu, set);
         Ok(())
     }
 
@@ -168,40 +173,48 @@ impl Renderer {
     ) {
         let (gpu, pass) = self.transition_pass();
         let pictures = pass.pictures(gpu, frame.size);
-        let mut before = Stats::default();
+        self.draw_scene(Set::present(world), frame, environment, &pictures.after);
         if let Backdrop::View(view) = transition.from {
-            let frame = Frame::new(view, frame.size);
-            if transition.progress <= 0.0 {
-                return self.draw_scene(world, &frame, &world.environment(), target);
+            let (set, after) = (Set::old(world), self.stats);
+            let is_shot = world.resource::<OldSet>().is_some_and(|old| old.was_shot);
+            let frame = Frame { is_shot, ..Frame::new(view, frame.size) };
+            if set.differs() {
+                self.meshes.gather(&self.gpu, set);
             }
-            self.draw_scene(world, &frame, &world.environment(), &pictures.before);
-            before = self.stats;
+            if transition.progress <= 0.0 {
+                return self.draw_scene(set, &frame, &set.environment(), target);
+            }
+            self.draw_scene(set, &frame, &set.environment(), &pictures.before);
+            self.stats.draw_calls += after.draw_calls;
+            self.stats.instances += after.instances;
+            self.stats.culled += after.culled;
         }
-        self.draw_scene(world, frame, environment, &pictures.after);
-        self.stats.draw_calls += before.draw_calls;
-        self.stats.instances += before.instances;
-        self.stats.culled += before.culled;
         let (gpu, pass) = self.transition_pass();
         pass.mix(gpu, transition, &pictures, target);
     }
 
     fn draw_scene(
         &mut self,
-        world: &World,
+        set: Set<'_>,
         frame: &Frame,
         environment: &Environment,
         target: &wgpu::TextureView,
     ) {
         let gpu = &self.gpu;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        self.stats = self.meshes.prepare(gpu, &mut encoder, world, frame, environment);
-        self.particles.prepare(gpu, world, frame, environment);
+        self.stats = self.meshes.prepare(gpu, &mut encoder, set, frame, environment);
+        self.particles.prepare(gpu, set, frame, environment);
 
-        let mut pass = self.targets.begin(&mut encoder);
+        let lens = Lens::of(frame);
+        let mut pass = self.targets.begin(&mut encoder, lens.is_some());
         self.meshes.draw(gpu, &mut pass);
         self.particles.draw(gpu, &mut pass);
         drop(pass);
 
+        if let Some(lens) = lens {
+            let focus = self.focus.get_or_insert_with(|| FocusPass::new(gpu));
+            focus.blur(gpu, &mut encoder, lens, &self.targets);
+        }
         self.film.develop(gpu, &mut encoder, environment, &self.targets, target);
         gpu.queue.submit([encoder.finish()]);
     }

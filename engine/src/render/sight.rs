@@ -1,18 +1,18 @@
 //! What a view can see, and the view of a scene that has no camera.
 
-use glam::{EulerRot, Quat, Vec3, Vec3A, Vec4};
+use glam::{EulerRot, Mat4, Quat, Vec3, Vec3A, Vec4};
 
 use super::frame::Frame;
 use crate::World;
 use crate::scene::View;
-use crate::visual::bounds::Bounds;
+use crate::visual::Bounds;
 
-/// The planes that bound a picture, facing inward. There is no far one.
+/// The planes that bound a projection, facing inward: its sides, and the one at a depth of 1.
 pub(super) struct Frustum([Vec4; 5]);
 
 impl Frustum {
-    pub fn new(frame: &Frame) -> Self {
-        let [x, y, z, w] = [0, 1, 2, 3].map(|row| frame.world_to_clip.row(row));
+    pub fn new(world_to_clip: Mat4) -> Self {
+        let [x, y, z, w] = [0, 1, 2, 3].map(|row| world_to_clip.row(row));
         Self([w + x, w - x, w + y, w - y, w - z])
     }
 

@@ -19,7 +19,7 @@ pub(super) fn is_encoded(format: wgpu::TextureFormat) -> bool {
 pub(super) struct Targets {
     pub size: [u32; 2],
     samples: wgpu::TextureView,
-    depth: wgpu::TextureView,
+    pub depth: wgpu::TextureView,
     /// The finished scene, one sample a pixel.
     pub hdr: wgpu::TextureView,
     /// For bloom: at least one, each half the size of the one before.
@@ -36,13 +36,17 @@ impl Targets {
         Self {
             size,
             samples: gpu.target(size, HDR_FORMAT, SAMPLES, no_more),
-            depth: gpu.target(size, DEPTH_FORMAT, SAMPLES, no_more),
+            depth: gpu.target(size, DEPTH_FORMAT, SAMPLES, read),
             hdr: gpu.target(size, HDR_FORMAT, 1, read),
             halos: halos.map(|size| gpu.target(size, HDR_FORMAT, 1, read)).collect(),
         }
     }
 
-    pub fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
+    pub fn begin<'a>(
+        &self,
+        encoder: &'a mut wgpu::CommandEncoder,
+        keeps_depth: bool,
+    ) -> wgpu::RenderPass<'a> {
         let store = wgpu::StoreOp::Discard;
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             label: Some("scene"),
@@ -54,7 +58,10 @@ impl Targets {
             })],
             depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
                 view: &self.depth,
-                depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store }),
+                depth_ops: Some(wgpu::Operations {
+                    load: wgpu::LoadOp::Clear(0.0),
+                    store: if keeps_depth { wgpu::StoreOp::Store } else { store },
+                }),
                 stencil_ops: None,
             }),
             ..Default::default()

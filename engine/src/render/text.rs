@@ -2,6 +2,7 @@
 
 mod atlas;
 mod fonts;
+mod language;
 mod layout;
 
 pub(super) use atlas::{Atlas, Sprite};

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, Weak};
 
-use gltf::texture::WrappingMode;
+use gltf::texture::{MagFilter, MinFilter, WrappingMode};
 use image::RgbaImage;
 use rustc_hash::FxHashMap;
 use wgpu::{BindingResource, BufferUsages, FilterMode, TextureFormat};
@@ -11,16 +11,8 @@ use super::bindings::{self, SAMPLER, STORAGE, TEXTURE};
 use super::gpu::Gpu;
 use super::mipmaps::Mipmapper;
 use super::shapes;
-use crate::visual::mesh::{Map, Mesh};
+use crate::visual::mesh::{MAPS, Map, Mesh};
 use crate::visual::{Shape, ShapeKind};
-
-/// Of the base colour, emissive, metallic-roughness and normal maps.
-const MAP_FORMATS: [TextureFormat; 4] = [
-    TextureFormat::Rgba8UnormSrgb,
-    TextureFormat::Rgba8UnormSrgb,
-    TextureFormat::Rgba8Unorm,
-    TextureFormat::Rgba8Unorm,
-];
 
 pub(super) struct GpuMesh {
     /// Counts up in the order of upload, to sort by.
@@ -28,7 +20,7 @@ pub(super) struct GpuMesh {
     pub vertices: wgpu::Buffer,
     pub indices: wgpu::Buffer,
     pub index_count: u32,
-    /// Its morph targets and maps.
+    /// Its maps, and what only some meshes have for each vertex.
     pub group: wgpu::BindGroup,
 }
 
@@ -37,7 +29,7 @@ pub(super) struct Uploads {
     pub layout: wgpu::BindGroupLayout,
     meshes: FxHashMap<usize, (Weak<Mesh>, Arc<GpuMesh>)>,
     textures: FxHashMap<(usize, TextureFormat), (Weak<RgbaImage>, wgpu::TextureView)>,
-    samplers: FxHashMap<([wgpu::AddressMode; 2], bool), wgpu::Sampler>,
+    samplers: FxHashMap<([wgpu::AddressMode; 2], [u32; 2]), wgpu::Sampler>,
     mipmappers: FxHashMap<TextureFormat, Mipmapper>,
     shapes: FxHashMap<(ShapeKind, u32), Arc<Mesh>>,
     /// Stands in for a map that a surface lacks.
@@ -47,7 +39,7 @@ pub(super) struct Uploads {
 
 impl Uploads {
     pub fn new(gpu: &Gpu) -> Self {
-        let types = [&[STORAGE][..], &[TEXTURE, SAMPLER].repeat(MAP_FORMATS.len())].concat();
+        let types = [&[STORAGE; 3][..], &[TEXTURE, SAMPLER].repeat(MAPS)].concat();
         let image = Arc::new(RgbaImage::from_pixel(1, 1, [255; 4].into()));
         Self {
             layout: bindings::layout(gpu, &types),
@@ -56,7 +48,12 @@ impl Uploads {
             samplers: FxHashMap::default(),
             mipmappers: FxHashMap::default(),
             shapes: FxHashMap::default(),
-            white: Map { image, wrap: [WrappingMode::Repeat; 2], blocky: true },
+            white: Map {
+                image,
+                wrap: [WrappingMode::Repeat; 2],
+                mag_filter: MagFilter::Nearest,
+                min_filter: MinFilter::Nearest,
+            },
             next_id: 0,
         }
     }
@@ -77,18 +74,26 @@ impl Uploads {
         if let Some((_, uploaded)) = self.meshes.get(&address) {
             return uploaded.clone();
         }
-        let offsets = mesh.morphs.iter().flat_map(|morph| morph.offsets.iter().copied());
-        // A binding cannot be empty.
-        let offsets: Vec<_> = offsets.chain([Default::default()]).collect();
-        let offsets = gpu.buffer(BufferUsages::STORAGE, &offsets);
-        let maps: [_; 4] = std::array::from_fn(|slot| {
+        let offsets = Vec::from_iter(mesh.morphs.iter().flat_map(|it| it.offsets.iter().copied()));
+        let storage = [
+            storage(gpu, &offsets),
+            storage(gpu, &mesh.more_influences),
+            storage(gpu, &mesh.details),
+        ];
+        let is_color = [true, true, mesh.surface.specular.is_some(), false, false];
+        let maps: [_; MAPS] = std::array::from_fn(|slot| {
             let map = mesh.surface.maps[slot].as_ref().unwrap_or(&self.white).clone();
-            (self.texture(gpu, &map.image, MAP_FORMATS[slot]), self.sampler(gpu, &map))
+            let format = if is_color[slot] {
+                TextureFormat::Rgba8UnormSrgb
+            } else {
+                TextureFormat::Rgba8Unorm
+            };
+            (self.texture(gpu, &map.image, format), self.sampler(gpu, &map))
         });
         let maps = maps.iter().flat_map(|(texture, sampler)| {
             [BindingResource::TextureView(texture), BindingResource::Sampler(sampler)]
         });
-        let resources = [offsets.as_entire_binding()].into_iter().chain(maps);
+        let resources = storage.iter().map(wgpu::Buffer::as_entire_binding).chain(maps);
         self.next_id += 1;
         let uploaded = Arc::new(GpuMesh {
             id: self.next_id,
@@ -107,13 +112,26 @@ impl Uploads {
             WrappingMode::MirroredRepeat => wgpu::AddressMode::MirrorRepeat,
             WrappingMode::Repeat => wgpu::AddressMode::Repeat,
         });
-        let sampler = self.samplers.entry((wrap, map.blocky)).or_insert_with(|| {
+        let filters = [map.mag_filter.as_gl_enum(), map.min_filter.as_gl_enum()];
+        let sampler = self.samplers.entry((wrap, filters)).or_insert_with(|| {
+            use MinFilter::*;
+            let filter =
+                |is_blocky| if is_blocky { FilterMode::Nearest } else { FilterMode::Linear };
             gpu.device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: wrap[0],
                 address_mode_v: wrap[1],
-                mag_filter: if map.blocky { FilterMode::Nearest } else { FilterMode::Linear },
-                mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                ..bindings::bilinear()
+                mag_filter: filter(map.mag_filter == MagFilter::Nearest),
+                min_filter: filter(matches!(
+                    map.min_filter,
+                    Nearest | NearestMipmapNearest | NearestMipmapLinear
+                )),
+                mipmap_filter: match map.min_filter {
+                    NearestMipmapLinear | LinearMipmapLinear => wgpu::MipmapFilterMode::Linear,
+                    _ => wgpu::MipmapFilterMode::Nearest,
+                },
+                // At 0, Vulkan would take the texture to be magnified.
+                lod_max_clamp: if matches!(map.min_filter, Nearest | Linear) { 0.25 } else { 32.0 },
+                ..Default::default()
             })
         });
         sampler.clone()
@@ -133,4 +151,10 @@ impl Uploads {
         });
         view.clone()
     }
+}
+
+/// A binding cannot be empty.
+fn storage<T: bytemuck::Pod>(gpu: &Gpu, items: &[T]) -> wgpu::Buffer {
+    let stand_in = [T::zeroed()];
+    gpu.buffer(BufferUsages::STORAGE, if items.is_empty() { &stand_in } else { items })
 }

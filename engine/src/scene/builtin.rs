@@ -2,10 +2,10 @@
 
 use serde::Deserialize;
 
-use super::{Camera, Transform, Values};
+use super::{Blueprint, Camera, Transform, Values};
 use crate::World;
 use crate::actions::Action;
-use crate::format::{self, Record};
+use crate::format::{self, AMOUNT, Codec, Plain, Record};
 
 /// Sets a world variable.
 #[derive(Deserialize, Record)]
@@ -33,7 +33,11 @@ pub(crate) fn install(world: &mut World) {
     world.assets.add_kind::<super::Scene>();
     world.assets.add_kind::<super::Prefab>();
     world.add_plain_component::<Transform>("transform", "Its place, from its parent's.");
-    world.add_plain_component::<Camera>("camera", "Makes it a point of view.");
+    world.save_component::<Camera>("camera");
+    world.add_component_reader::<Camera>("camera", |json, _| {
+        Plain.read(json).map(Camera::with_lens_as_fov).map(Blueprint::of)
+    });
+    world.describe_component("camera", "Makes it a point of view.", format::schema_of::<Camera>);
     world.add_plain_component::<Values>(
         "values",
         "Named values, which tracks reach as `values.<name>`.",
@@ -43,6 +47,8 @@ pub(crate) fn install(world: &mut World) {
     world.add_property("transform.rotation", |transform: &mut Transform| &mut transform.rotation);
     world.add_property("transform.scale", |transform: &mut Transform| &mut transform.scale);
     world.add_property("camera.fov", |camera: &mut Camera| &mut camera.fov).range(Camera::FOV);
+    world.add_property("camera.fStop", |camera: &mut Camera| &mut camera.f_stop).range(AMOUNT);
+    world.add_property("camera.focus", |camera: &mut Camera| &mut camera.focus).range(AMOUNT);
 
     let set_variable = Action::described("setVariable", |call, set: SetVariableParams| {
         call.world.set_variable(&set.name, set.value)

@@ -51,6 +51,7 @@ impl World {
     /// Despawns an entity and all below it. It does nothing to one that is gone.
     pub fn despawn(&mut self, entity: Entity) {
         let doomed: Vec<_> = self.subtree(entity).collect();
+        self.keep_old_models(&doomed);
         for &entity in doomed.iter().rev() {
             self.hierarchy.unlink(entity);
             if self.hierarchy.node(entity).is_some() {

@@ -144,7 +144,11 @@ impl Template {
     /// The entity to spawn it under: the one that follows its joint, or else `parent`.
     pub(super) fn holder(&self, world: &mut World, parent: Entity) -> Entity {
         let Some((joint, place)) = &self.joint else { return parent };
-        world.socket(parent, joint).unwrap_or_else(|| {
+        let socket = world.socket(parent, joint);
+        if let Some(fault) = socket.and_then(|socket| world.check_socket(socket)) {
+            world.diagnostics.report(fault.at(place.clone()));
+        }
+        socket.unwrap_or_else(|| {
             let message = format!("`{}` has no model with a node `{joint}`", world.name(parent));
             let mut fault = Diagnostic::warning(message).with_outcome("`joint` is ignored");
             if let Some(meant) = world.likely_node(parent, joint) {

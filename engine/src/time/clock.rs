@@ -15,6 +15,9 @@ pub struct Clock {
     step_start: Time,
     pub(super) step_end: Time,
     game: Anchor,
+    /// During a cutscene's slow motion: the game's own time scale, and what multiplies it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    slowed: Option<(f64, f64)>,
     #[serde(default)]
     pub(super) audio: AudioClock,
 }
@@ -28,6 +31,7 @@ impl Default for Clock {
             step_start: zero,
             step_end: zero,
             game: Anchor::new(zero, zero, 1.0),
+            slowed: None,
             audio: AudioClock::default(),
         }
     }
@@ -63,7 +67,7 @@ impl Clock {
 
     /// The length of the current step in game time, at the present time scale.
     pub fn delta(&self) -> Time {
-        self.unscaled_delta().scaled(self.scale())
+        self.unscaled_delta().scaled(self.rate())
     }
 
     /// The length of the current step as it was given.
@@ -71,9 +75,15 @@ impl Clock {
         self.step_end - self.step_start
     }
 
-    /// How fast game time runs: 1 by default, 0 when frozen.
+    /// The time scale that the game has set: 1 by default, 0 when frozen.
     #[inline]
     pub fn scale(&self) -> f64 {
+        self.slowed.map_or(self.rate(), |(scale, _)| bounded(scale))
+    }
+
+    /// How fast game time runs: the time scale, times any slow motion of a cutscene.
+    #[inline]
+    pub fn rate(&self) -> f64 {
         self.game.rate()
     }
 
@@ -93,9 +103,20 @@ impl World {
 
     /// Sets how fast game time runs from now on. It is kept within 0 and [`MAX_SPEED`].
     pub fn set_time_scale(&mut self, scale: f64) {
-        let scale = if scale.is_nan() { 0.0 } else { scale.clamp(0.0, MAX_SPEED) };
-        if scale != self.clock.scale() {
-            self.clock.game = self.clock.game.with_rate(self.clock.now, scale);
+        self.set_rate(bounded(scale), self.clock.slowed.map_or(1.0, |(_, factor)| factor));
+    }
+
+    /// Multiplies the time scale from now on, and leaves the game's own setting as it is.
+    #[doc(hidden)]
+    pub fn set_slow_motion(&mut self, factor: f64) {
+        self.set_rate(self.clock.scale(), bounded(factor));
+    }
+
+    fn set_rate(&mut self, scale: f64, factor: f64) {
+        let (rate, slowed) = (bounded(scale * factor), (factor != 1.0).then_some((scale, factor)));
+        if (rate, slowed) != (self.clock.rate(), self.clock.slowed) {
+            (self.clock.game, self.clock.slowed) =
+                (self.clock.game.with_rate(self.clock.now, rate), slowed);
             self.touch();
         }
     }
@@ -107,4 +128,8 @@ impl World {
     pub fn advance_to(&mut self, instant: Time) {
         self.clock.now = instant.min(self.clock.step_end).max(self.clock.now);
     }
+}
+
+fn bounded(scale: f64) -> f64 {
+    if scale.is_nan() { 0.0 } else { scale.clamp(0.0, MAX_SPEED) }
 }

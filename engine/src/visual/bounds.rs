@@ -1,17 +1,21 @@
-//! Bounding boxes, for culling and for fitting shadows.
+//! Bounding boxes, for culling, shadows and framing.
 
 use glam::{Affine3A, Vec3A};
 
 /// A box along the axes.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Bounds {
+pub struct Bounds {
+    /// Its least corner.
     pub min: Vec3A,
+    /// Its greatest corner.
     pub max: Vec3A,
 }
 
 impl Bounds {
+    /// Round nothing.
     pub const EMPTY: Self = Self { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY };
 
+    /// Round one point.
     pub fn point(point: impl Into<Vec3A>) -> Self {
         let point = point.into();
         Self { min: point, max: point }
@@ -22,18 +26,22 @@ impl Bounds {
         (self.max - self.min).is_finite()
     }
 
+    /// Its middle.
     pub fn centre(self) -> Vec3A {
         (self.min + self.max) / 2.0
     }
 
+    /// From its middle to its greatest corner.
     pub fn half_size(self) -> Vec3A {
         (self.max - self.min) / 2.0
     }
 
+    /// Round both.
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
+    /// With each side moved outward.
     pub fn grown(self, by: f32) -> Self {
         Self { min: self.min - by, max: self.max + by }
     }

@@ -1,11 +1,11 @@
 //! The `environment` component.
 
-use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use crate::World;
 use crate::format::{self, AMOUNT, Record, SHARE};
 use crate::properties::Color;
+use crate::screen::Set;
 
 /// The sky, the air and the film. The default is a clear day.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
@@ -30,6 +30,10 @@ pub struct Environment {
     /// How strongly the sky and the ground light the scene.
     #[field(AMOUNT)]
     pub ambient: f32,
+    /// How much of the sky's light is kept out of corners and creases.
+    #[field(SHARE)]
+    #[serde(default, skip_serializing_if = "crate::scene::is_zero")]
+    pub occlusion: f32,
     /// Multiplies all light.
     #[field(AMOUNT)]
     pub exposure: f32,
@@ -51,6 +55,7 @@ impl Default for Environment {
             stars: 0.0,
             fog: 0.0,
             ambient: 0.7,
+            occlusion: 0.0,
             exposure: 1.0,
             bloom: 0.5,
             shadow_distance: 100.0,
@@ -61,10 +66,22 @@ impl Default for Environment {
 impl World {
     /// The environment in force: that of the enabled entity spawned last, or else the default.
     pub fn environment(&self) -> Environment {
-        let mut all = self.ecs.query::<(Entity, &Environment)>();
-        let enabled = all.iter().filter(|&(entity, _)| self.is_enabled(entity));
-        let latest = enabled.max_by_key(|&(entity, _)| self.spawn_order(entity));
-        latest.map(|(_, environment)| *environment).unwrap_or_default()
+        Set::present(self).environment()
+    }
+}
+
+impl Set<'_> {
+    pub(crate) fn environment(self) -> Environment {
+        let mut latest = (None, Environment::default());
+        self.each(
+            |look| look.environment.as_ref(),
+            |entity, &environment| {
+                if self.is_enabled(entity) && self.spawn_order(entity) >= latest.0 {
+                    latest = (self.spawn_order(entity), environment);
+                }
+            },
+        );
+        latest.1
     }
 }
 
@@ -77,6 +94,7 @@ pub(super) fn add_properties(world: &mut World) {
     world.add_property("environment.stars", |air: &mut Air| &mut air.stars).range(AMOUNT);
     world.add_property("environment.fog", |air: &mut Air| &mut air.fog).range(AMOUNT);
     world.add_property("environment.ambient", |air: &mut Air| &mut air.ambient).range(AMOUNT);
+    world.add_property("environment.occlusion", |air: &mut Air| &mut air.occlusion).range(SHARE);
     world.add_property("environment.exposure", |air: &mut Air| &mut air.exposure).range(AMOUNT);
     world.add_property("environment.bloom", |air: &mut Air| &mut air.bloom).range(AMOUNT);
 }

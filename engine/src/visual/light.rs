@@ -57,7 +57,11 @@ pub struct Light {
     /// The whole width of a spot light's cone, in degrees.
     #[field(ANGLE)]
     pub angle: f32,
-    /// Whether a sun casts shadows. Other lights never do.
+    /// The width of the part of that cone which is fully lit, in degrees. Without it, about 70% of it.
+    #[field(0.0..=179.0)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub inner_angle: Option<f32>,
+    /// Whether a sun or a spot light casts shadows. A point light never does.
     pub shadows: bool,
 }
 
@@ -71,6 +75,7 @@ impl Light {
             range: 10.0,
             direction: Vec3::NEG_Z,
             angle: 45.0,
+            inner_angle: None,
             shadows: true,
         }
     }

@@ -111,6 +111,7 @@ impl<'a> Running<'a> {
         if let Some(speaker) = &mut self.speaker {
             speaker.keep_time(self.app.world_mut(), step);
         }
+        self.app.world_mut().set_picture_size(self.controls.size);
         self.app.step_simulation(step);
         (self.each_frame)(self.app.world_mut(), &mut self.controls);
     }

@@ -65,18 +65,65 @@ fn the_first_shot_blends_from_the_live_game_camera_and_the_last_back_to_it() {
 }
 
 #[test]
-fn a_skip_and_a_stop_blend_out_too_and_a_scrub_snaps() {
-    for (command, wanted) in [("skip", 0.0), ("stop", 0.0), ("scrub", -10.0)] {
-        let mut game = shooting(r#"{ "start": 0, "end": 6, "camera": "B", "blendOut": 2 }"#);
-        let mut director = game.at(1.0).director("Stage").unwrap();
-        match command {
-            "skip" => director.skip(),
-            "stop" => director.stop(),
-            _ => director.scrub(seconds(7.0)),
+fn a_stop_blends_out_and_a_skip_leaves_as_much_of_the_blend_as_watching_does() {
+    for (command, end, wanted) in
+        [("stop", 6, 0.0), ("skip", 8, 0.0), ("skip", 7, -10.0), ("skip", 6, -10.0)]
+    {
+        let make = || {
+            shooting(&format!(r#"{{ "start": 0, "end": {end}, "camera": "B", "blendOut": 2 }}"#))
         };
-        assert_eq!(xs(&mut game, [2.0, 3.0]), [wanted, -10.0], "{command}");
+        let mut game = make();
+        let mut director = game.at(1.0).director("Stage").unwrap();
+        _ = if command == "skip" { director.skip() } else { director.stop() };
+        assert_eq!(xs(&mut game, [2.0, 3.0]), [wanted, -10.0], "{command} {end}");
         assert_eq!(game.world().screen().shot, None);
+        Laws::of(|| Ok(make())).check().unwrap().assert_kept();
     }
+}
+
+#[test]
+fn a_scrub_shows_a_blend_out_though_no_shot_has_played() {
+    let own = r#"{ "type": "camera", "shots": [{ "start": 2, "end": 4, "camera": "B", "blendOut": 2 }] }"#;
+    let nested = r#"{ "type": "control", "clips": [{ "start": 2, "subdirector": true, "timeline": "child.timeline.json" }] }"#;
+    for tracks in [own, nested] {
+        let make =
+            || with_tracks(tracks, r#"{ "start": 0, "end": 2, "camera": "B", "blendOut": 2 }"#);
+        let mut game = make();
+        game.director("Stage").unwrap().pause().scrub(seconds(4.5));
+        assert_eq!(xs(&mut game, [0.0, 9.0]), [5.0, 5.0]);
+        assert_eq!(xs(&mut make(), [4.5]), [5.0]);
+        Laws::of(|| Ok(make())).check().unwrap().assert_kept();
+    }
+}
+
+#[test]
+fn a_blend_out_goes_on_evenly_through_a_hold_a_jump_a_stop_and_the_end() {
+    let flows = [
+        "",
+        r#"{ "t": 4.25, "hold": "wait" }"#,
+        r#"{ "t": 4.5, "jump": "on" }, { "t": 7, "label": "on" }"#,
+        r#"{ "t": 4, "jump": "on" }, { "t": 8, "label": "on" }"#,
+    ];
+    for (flow, stops) in flows.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let tracks = format!(
+            r#"{{ "type": "flow", "items": [{flow}] }},
+            {{ "type": "camera", "shots": [{{ "start": 0, "end": 4, "camera": "B", "blendOut": 2 }}] }}"#
+        );
+        let mut game = with_tracks(&tracks, "");
+        assert_eq!(xs(&mut game, [4.5, 5.0]), [5.0, 0.0], "{flow}");
+        let mut director = game.director("Stage").unwrap();
+        _ = if stops { director.stop() } else { director.release(None, None) };
+        assert_eq!(xs(&mut game, [5.5, 5.75, 6.0]), [-5.0, -7.5, -10.0], "{flow} {stops}");
+        Laws::of(|| Ok(with_tracks(&tracks, ""))).check().unwrap().assert_kept();
+    }
+}
+
+#[test]
+fn a_shot_blends_from_a_blend_out_and_that_does_not_come_back() {
+    let mut game = shooting(
+        r#"{ "start": 0, "end": 2, "camera": "B", "blendOut": 4 }, { "start": 3, "end": 4.5, "camera": "A", "blend": 1 }"#,
+    );
+    assert_eq!(xs(&mut game, [3.0, 3.5, 4.25, 5.0]), [5.0, 1.25, 0.0, -10.0]);
 }
 
 #[test]
@@ -114,7 +161,7 @@ fn two_cameras_that_look_at_points_keep_a_shared_subject_in_the_middle() {
         { "start": 2, "end": 8, "camera": { "position": [20, 0, 0], "lookAt": [0, 0, 0] }, "blend": 4 }"#,
     );
     let view = view(&mut game, 3.0);
-    assert!(view.forward().abs_diff_eq(-Vec3::new(5.0, 0.0, 1.5).normalize(), 1e-5), "{view:?}");
+    assert!((view.position + view.forward() * 6.5).length() < 1e-4, "{view:?}");
 }
 
 #[test]
@@ -136,13 +183,13 @@ fn a_dolly_runs_at_an_even_speed_in_its_directors_space_and_watches_an_entity() 
 }
 
 #[test]
-fn a_follow_camera_lags_by_its_damping_and_snaps_on_a_seek() {
+fn a_follow_camera_lags_by_its_damping_after_a_seek_too() {
     let mut game = shooting(
         r#"{ "start": 0, "end": 8, "camera": { "follow": { "target": "Hero", "offset": [0, 1, 4], "damping": 0.5 } } }"#,
     );
     assert!(view(&mut game, 5.0).position.abs_diff_eq(Vec3::new(4.5, 1.0, 4.0), 0.01));
     game.director("Stage").unwrap().seek(seconds(7.0));
-    assert_eq!(xs(&mut game, [5.0]), [7.0]);
+    assert_eq!(xs(&mut game, [5.0]), [6.5]);
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod languages;
 mod overrun;
+mod pace;
+mod translation;
 
 use cueline_engine::overlay::Mark;
 use cueline_engine::{Time, seconds};

@@ -1,6 +1,7 @@
 //! The five laws, each tried on generated scenes. The seed is fixed, so a failure always repeats;
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen the search.
 
+mod corners;
 pub mod scenes;
 
 use cueline_timeline::testing::{Law, Laws, Output, Trace};

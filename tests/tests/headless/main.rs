@@ -1,6 +1,7 @@
 //! Steps scenes with no window, and asserts on the journal and the world. One module a topic.
 #![cfg(test)]
 
+mod acting;
 mod actions;
 mod activation;
 mod arranging;
@@ -9,6 +10,7 @@ mod bad_input;
 mod branches;
 mod builder;
 mod camera;
+mod camera_memory;
 mod casting;
 mod clip_clocks;
 mod commands;
@@ -25,6 +27,7 @@ mod events;
 mod export;
 mod flow;
 mod formats;
+mod framing;
 mod from_code;
 mod fuzzed;
 mod gameplay_animation;
@@ -34,6 +37,7 @@ mod keyframes;
 mod kit;
 mod laws;
 mod layers;
+mod lips;
 mod models;
 mod particles;
 mod patches;

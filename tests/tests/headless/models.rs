@@ -3,6 +3,7 @@
 mod humanoids;
 mod morphs;
 mod retargeting;
+mod shots;
 mod sockets;
 
 use cueline_engine::Diagnostic;

@@ -11,7 +11,8 @@ use cueline_timeline::Sequencing;
 use cueline_timeline::builder::{
     CameraTrack, Rig, ScreenScene, ScreenTrack, Shot, TimelineBuilder,
 };
-use cueline_timeline::testing::Headless;
+use cueline_timeline::testing::{Headless, Laws};
+use serde_json::json;
 
 /// Eight seconds, with a cut at 4 from a view at x = 1 to one at x = 2.
 fn showing(scenes: &str) -> Headless {
@@ -44,6 +45,31 @@ fn a_transition_comes_from_the_picture_before_it_or_else_from_a_colour() {
         game.at(7.75).world().screen().transition,
         Some(Transition::new(Pattern::Radial, Backdrop::Color(Color::WHITE), 0.25))
     );
+}
+
+#[test]
+fn only_a_prefab_that_ends_or_begins_with_a_later_scene_makes_its_old_picture_another() {
+    for (scene, clip, is_black) in [
+        (2, [1, 1], false),
+        (2, [2, 3], false),
+        (2, [1, 2], true),
+        (2, [3, 2], true),
+        (0, [0, 3], true),
+    ] {
+        let timeline = json!({ "duration": 8, "tracks": [
+            { "type": "control", "clips": [{ "start": clip[0], "duration": clip[1], "prefab": "a.prefab.json" }] },
+            { "type": "screen", "scenes": [{ "start": scene, "end": 8, "transition": { "type": "fade", "duration": 2 } }] }] });
+        let entities =
+            r#"[{ "name": "Stage", "camera": {}, "director": { "timeline": "a.timeline.json" } }]"#;
+        let files = [
+            ("a.timeline.json", &*timeline.to_string()),
+            ("a.prefab.json", r#"{ "root": { "shape": "box" } }"#),
+        ];
+        let make = || cueline_tests::scene(entities, &files);
+        let from = make().at(f64::from(scene) + 1.5).world().screen().transition.unwrap().from;
+        assert_eq!(from == Backdrop::Color(Color::BLACK), is_black, "{scene} {clip:?}");
+        Laws::of(|| Ok(make())).check().unwrap().assert_kept();
+    }
 }
 
 #[test]

@@ -112,10 +112,10 @@ fn a_broken_texture_or_primitive_is_one_warning_and_the_rest_shows() {
     sound["meshes"][0]["primitives"][1]["indices"] = Value::Null;
     for (file, place, value, cause) in [
         (&textured, "/images/0/uri", json!("gone.png"), "gone.png"),
-        (&textured, "/images/0/uri", json!("text.png"), "not a whole PNG or JPEG"),
-        (&textured, "/textures/0/source", json!(4), "has no PNG or JPEG"),
+        (&textured, "/images/0/uri", json!("text.png"), "not a whole PNG"),
+        (&textured, "/textures/0/source", json!(4), "has no image"),
         (&sound, "/meshes/0/primitives/1/indices", far_index, "index 9 is past"),
-        (&sound, "/meshes/0/primitives/1/attributes/TEXCOORD_0", too_few, "does not fit"),
+        (&sound, "/meshes/0/primitives/1/attributes/WEIGHTS_0", too_few, "does not fit"),
         (&sound, "/meshes/0/primitives/1/material", json!(7), "no material 7"),
         (&sound, "/meshes/0/primitives/1/mode", json!(1), "only triangles"),
         (&sound, "/skins/0/joints", json!([1]), "no joint 1"),

@@ -2,9 +2,9 @@
 
 use std::io::Cursor;
 
-use base64::Engine;
-use base64::engine::general_purpose::STANDARD;
 use cueline_engine::render::image::{ImageFormat, RgbaImage};
+pub use cueline_tests::gltf::add;
+use cueline_tests::gltf::{self, data_uri};
 use serde_json::{Value, json};
 
 /// An upright ribbon from (−0.25, −1) to (0.25, 1) that faces +Z, in two primitives.
@@ -29,8 +29,8 @@ pub fn skinned() -> Value {
         { "translation": [0, 1, 0] },
     ]);
     let half = std::f32::consts::FRAC_1_SQRT_2;
-    add_clip(&mut file, "bend", (2, "rotation", "VEC4"), &[0., 0., 0., 1., 0., 0., half, half]);
-    add_clip(&mut file, "leave", (2, "translation", "VEC3"), &[0., 1., 0., -20., 1., 0.]);
+    add_clip(&mut file, "bend", "/nodes/2/rotation", &[0., 0., 0., 1., 0., 0., half, half]);
+    add_clip(&mut file, "leave", "/nodes/2/translation", &[0., 1., 0., -20., 1., 0.]);
     file
 }
 
@@ -44,7 +44,7 @@ pub fn morphing() -> Value {
         file["meshes"][0]["primitives"][half]["targets"] =
             json!([{ "POSITION": up }, { "POSITION": right }]);
     }
-    add_clip(&mut file, "shift", (0, "weights", "SCALAR"), &[0.0, 0.0, 0.0, 1.0]);
+    add_clip(&mut file, "shift", "/nodes/0/weights", &[0.0, 0.0, 0.0, 1.0]);
     file
 }
 
@@ -77,40 +77,12 @@ pub fn set_texture(file: &mut Value, image: &RgbaImage) -> Value {
     json!({ "index": 0 })
 }
 
-/// Adds an accessor of floats, and gives its index.
-pub fn add(file: &mut Value, kind: &str, numbers: &[f32]) -> Value {
-    let width = match kind {
-        "SCALAR" => 1,
-        "MAT4" => 16,
-        vector => vector["VEC".len()..].parse().unwrap(),
-    };
-    let bytes: Vec<u8> = numbers.iter().flat_map(|number| number.to_le_bytes()).collect();
-    let buffer =
-        push(file, "buffers", json!({ "byteLength": bytes.len(), "uri": data_uri(&bytes) }));
-    let view = push(file, "bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }));
-    let count = numbers.len() / width;
-    push(
-        file,
-        "accessors",
-        json!({ "bufferView": view, "componentType": 5126, "type": kind, "count": count }),
-    )
-}
-
 /// A clip that reaches its second key after a second, and holds it for another.
-fn add_clip(file: &mut Value, name: &str, (node, path, kind): (usize, &str, &str), keys: &[f32]) {
-    let input = add(file, "SCALAR", &[0.0, 1.0, 2.0]);
-    let output = add(file, kind, &[keys, &keys[keys.len() / 2..]].concat());
-    let clip = json!({ "name": name, "samplers": [{ "input": input, "output": output }],
-        "channels": [{ "sampler": 0, "target": { "node": node, "path": path } }] });
-    push(file, "animations", clip);
-}
-
-fn push(file: &mut Value, list: &str, entry: Value) -> Value {
-    let list = file[list].as_array_mut().unwrap();
-    list.push(entry);
-    json!(list.len() - 1)
-}
-
-fn data_uri(bytes: &[u8]) -> String {
-    format!("data:application/octet-stream;base64,{}", STANDARD.encode(bytes))
+pub fn add_clip(file: &mut Value, name: &str, pointer: &str, keys: &[f32]) {
+    gltf::add_clip(
+        file,
+        name,
+        &[0.0, 1.0, 2.0],
+        &[(pointer, &[keys, &keys[keys.len() / 2..]].concat())],
+    );
 }

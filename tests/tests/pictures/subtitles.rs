@@ -14,7 +14,7 @@ const WIDE: [u32; 2] = [640, 360];
 const LONG: &str = "Nobody has lit the lantern since the tide took the causeway, and nobody will.";
 
 /// A white picture, held at the end of these lines.
-fn saying(lines: &[(&str, &str)], options: Value) -> Headless {
+pub fn saying(lines: &[(&str, &str)], options: Value) -> Headless {
     let lines = lines
         .iter()
         .map(|(who, text)| json!({ "start": 0, "end": 1, "speaker": who, "text": text }));
@@ -28,12 +28,12 @@ fn saying(lines: &[(&str, &str)], options: Value) -> Headless {
     game
 }
 
-fn shoot(renderer: &mut Renderer, game: &Headless) -> RgbaImage {
+pub fn shoot(renderer: &mut Renderer, game: &Headless) -> RgbaImage {
     renderer.capture(game.world(), WIDE).unwrap()
 }
 
 /// The left, top, right and bottom of what differs between two pictures.
-fn changed(one: &RgbaImage, other: &RgbaImage) -> [u32; 4] {
+pub fn changed(one: &RgbaImage, other: &RgbaImage) -> [u32; 4] {
     let pixels = one.enumerate_pixels().filter(|&(x, y, it)| it[0].abs_diff(other[(x, y)][0]) > 40);
     pixels.fold([u32::MAX, u32::MAX, 0, 0], |[left, top, right, bottom], (x, y, _)| {
         [left.min(x), top.min(y), right.max(x), bottom.max(y)]
@@ -77,16 +77,23 @@ fn a_line_just_too_long_for_one_row_makes_two_of_even_length_in_any_script() {
 }
 
 #[test]
-fn subtitles_stand_clear_of_a_letterbox() {
+fn subtitles_sit_in_a_letterboxs_bar_if_they_fit_and_otherwise_stand_clear_of_it() {
     let Some(mut renderer) = renderer() else { return };
-    let pictures = ["Who goes there?", ""].map(|text| {
-        let mut game = saying(&[("", text)], json!([]));
-        let mut screen = game.world().screen();
-        screen.letterbox = Some(Letterbox::new(2.39, 1.0));
-        game.world_mut().insert_resource(screen);
-        shoot(&mut renderer, &game)
-    });
+    let mut rows = |speaker: &str, text: &str| {
+        let pictures = [text, ""].map(|text| {
+            let mut game = saying(&[(speaker, text)], json!([]));
+            let mut screen = game.world().screen();
+            screen.letterbox = Some(Letterbox::new(2.39, 1.0));
+            game.world_mut().insert_resource(screen);
+            shoot(&mut renderer, &game)
+        });
+        let [_, top, _, bottom] = changed(&pictures[0], &pictures[1]);
+        (top, bottom)
+    };
     // The lower bar begins at row 314, and the margin is 14 rows.
-    let bottom = changed(&pictures[0], &pictures[1])[3];
+    for (top, bottom) in [rows("Keeper", "Who goes there?"), rows("", LONG)] {
+        assert!(top > 314 && (340..358).contains(&bottom), "{top} to {bottom}");
+    }
+    let (_, bottom) = rows("Keeper", LONG);
     assert!(bottom.abs_diff(299) <= 1, "{bottom}");
 }

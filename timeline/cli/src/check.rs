@@ -29,6 +29,9 @@ pub struct Options {
     /// Print one JSON object that lists the findings
     #[arg(long)]
     json: bool,
+    /// Count advice on camera work as a fault
+    #[arg(long)]
+    strict: bool,
 }
 
 /// A lint that also knows the formats which have to be imported.
@@ -46,7 +49,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if options.json {
         report::say([format!("{:#}", found.to_json())])?;
     } else {
-        let findings = found.findings().iter().map(|finding| painted(finding) + "\n");
+        let findings =
+            found.advice().iter().chain(found.findings()).map(|finding| painted(finding) + "\n");
         let (files, faults) =
             (count(found.files(), "file"), count(found.findings().len(), "fault"));
         report::say_painted(findings.chain([format!("checked {files}: {faults}")]))?;
@@ -54,5 +58,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if found.has_unusable_path() {
         return Err(Failure::Unusable);
     }
-    if found.is_clean() { Ok(()) } else { Err(Failure::Faults) }
+    if found.is_clean() && (found.advice().is_empty() || !options.strict) {
+        Ok(())
+    } else {
+        Err(Failure::Faults)
+    }
 }

@@ -17,8 +17,10 @@ use crate::paths::{files_under, folder_of, has_suffix, identity, without_dots};
 use crate::report::{self, Failure, count, shown};
 
 /// The assets that name no others.
-const MEDIA: [&str; 11] =
-    [".wav", ".ogg", ".mp3", ".flac", ".png", ".jpg", ".jpeg", ".ttf", ".otf", ".ttc", ".bin"];
+const MEDIA: [&str; 13] = [
+    ".wav", ".ogg", ".mp3", ".flac", ".png", ".jpg", ".jpeg", ".webp", ".ktx2", ".ttf", ".otf",
+    ".ttc", ".bin",
+];
 
 /// Lists what uses what, and which assets are missing or unused.
 #[derive(Args)]

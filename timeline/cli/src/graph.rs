@@ -26,7 +26,7 @@ pub struct Kind {
 
 impl Kind {
     pub const SCENE: Self = Self::of::<Scene>();
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::SCENE,
         Self::of::<Prefab>(),
         Self::of::<Timeline>(),
@@ -35,6 +35,7 @@ impl Kind {
         Self::of::<Strings>(),
         Self::of::<Model>(),
         Self { suffix: ".gltf", ..Self::of::<Model>() },
+        Self { suffix: ".vrm", ..Self::of::<Model>() },
     ];
 
     const fn of<T: Asset>() -> Self {

@@ -3,25 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use cueline_engine::Diagnostic;
+use cueline_engine::animation::Model;
+use cueline_engine::assets::{Place, destination, find_same_file, write_file};
+use cueline_engine::{Diagnostic, World};
 use cueline_interchange::{Existing, Import};
 use cueline_timeline::manifest;
 use cueline_timeline::testing::Headless;
 
+use crate::arguments::assets_folder;
+use crate::fbx;
 use crate::foreign::{self, is_missing_sound};
 use crate::interrupt::Interrupt;
+use crate::paths::has_suffix;
 use crate::report::{self, Failure, shown};
 
-/// Converts another system's file into a scene, and lists what was not carried over.
+/// Converts another system's file into a scene or a model, and lists what is lost.
 #[derive(Args)]
 #[command(
     after_help = "It reads Modoki, Zylem, Epok, SceneGod, PlayCanvas and OpenTimelineIO, and tells which from the\n\
-    content.\n\n\
-    Example:\n  cueline import intro.cutscene.json --out intro\n  \
+    content. An FBX file becomes a .glb of the same name.\n\n\
+    Examples:\n  cueline import hero.fbx --out models\n  cueline import intro.cutscene.json --out intro\n  \
     cueline play intro/main.scene.json"
 )]
 pub struct Options {
-    /// The scene, timeline, effect or edit to convert
+    /// The scene, timeline, effect, edit or FBX file to convert
     file: PathBuf,
     /// The folder for main.scene.json and its assets, which is made if need be
     #[arg(long, short, value_name = "DIR")]
@@ -35,6 +40,9 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
+    if has_suffix(&options.file, ".fbx") {
+        return import_model(options);
+    }
     let import = foreign::read(&options.file, options.assets.as_deref())?;
     let faults = try_out(&import, &options.out)?;
     let existing = if options.force { Existing::Replace } else { Existing::Refuse };
@@ -59,6 +67,30 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     }
     lines.push(report::how_to_play(&scene));
     Ok(report::say(lines)?)
+}
+
+fn import_model(Options { file, out, force, assets }: &Options) -> Result<(), Failure> {
+    let (glb, losses) = fbx::convert(file, assets_folder(assets.as_deref())?)?;
+    let path = destination(out).join(file.file_name().unwrap_or_default()).with_extension("glb");
+    let mut world = World::new();
+    world.assets_mut().add_file(&path, glb.clone());
+    world.load::<Model>(&path).map_err(|fault| {
+        Diagnostic::error(format!("it makes no usable model: {}", fault.message()))
+            .at(Place::file(file))
+    })?;
+    std::fs::create_dir_all(destination(out)).map_err(|why| {
+        Diagnostic::error(format!("cannot make the folder `{}`: {why}", out.display()))
+    })?;
+    write_file(&path, &glb, |_| match force {
+        true if find_same_file(&path, [&**file]).is_none() => Ok(()),
+        _ => Err(Diagnostic::error(format!(
+            "`{}` exists already, and is left as it is",
+            path.display()
+        ))
+        .with_help("choose another folder, or give `--force` to replace it")),
+    })?;
+    losses.iter().chain(&world.diagnostics_mut().take()).for_each(report::print);
+    Ok(report::say([format!("imported {} as {}", shown(file), shown(&path))])?)
 }
 
 /// Loads the scene from memory, so that one which cannot play is never written. Its warnings are

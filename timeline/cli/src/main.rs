@@ -9,6 +9,7 @@ mod edit;
 #[cfg(test)]
 mod examples;
 mod export;
+mod fbx;
 mod fmt;
 mod foreign;
 mod graph;
@@ -21,9 +22,13 @@ mod paths;
 mod play;
 mod render;
 mod report;
+mod rig;
+mod ripple;
 mod scene;
 mod schema;
+mod stage;
 mod stepping;
+mod strings;
 mod trace;
 mod verify;
 
@@ -50,14 +55,21 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     New(new::Options),
+    Stage(stage::Options),
     Import(import::Options),
+    Rig(rig::Options),
     Edit(edit::Options),
+    /// Inserts time in a timeline, and in those that it plays.
+    Insert(ripple::Options),
+    /// Removes time from a timeline, and from those that it plays.
+    Remove(ripple::Options),
     Fmt(fmt::Options),
     Play(play::Options),
     Trace(trace::Options),
     Check(check::Options),
     Verify(verify::Options),
     Deps(deps::Options),
+    Strings(strings::Options),
     Render(render::Options),
     Export(export::Options),
     Pack(pack::Options),
@@ -69,14 +81,19 @@ enum Command {
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::New(options) => new::run(&options),
+        Command::Stage(options) => stage::run(&options),
         Command::Import(options) => import::run(&options),
+        Command::Rig(options) => rig::run(&options),
         Command::Edit(options) => edit::run(&options),
+        Command::Insert(options) => ripple::run(&options, false),
+        Command::Remove(options) => ripple::run(&options, true),
         Command::Fmt(options) => fmt::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Trace(options) => trace::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Verify(options) => verify::run(&options),
         Command::Deps(options) => deps::run(&options),
+        Command::Strings(options) => strings::run(&options),
         Command::Render(options) => render::run(&options),
         Command::Export(options) => export::run(&options),
         Command::Pack(options) => pack::run(&options),

@@ -1,5 +1,6 @@
 //! `cueline mcp`.
 
+mod directing;
 mod exchange;
 mod params;
 mod playing;

@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 use clap::{Args, Subcommand};
 use cueline_engine::Diagnostic;
+use cueline_engine::assets::read_file;
+use cueline_screenplay::Staging;
 use cueline_timeline::document::tidy;
 use cueline_timeline::effects::{preset_names, preset_source};
 use serde_json::Value;
 
-use crate::paths::{flattened, folder_of};
+use crate::paths::{flattened, folder_of, identity};
 use crate::report::{self, Failure, shown};
 
 // Each `%word%` in these is a blank to fill.
@@ -35,11 +37,16 @@ pub struct Options {
 #[derive(Subcommand)]
 enum What {
     /// A folder with a scene, a timeline, an effect and a translation
-    #[command(after_help = "Example:\n  cueline new project my-game")]
+    #[command(
+        after_help = "Examples:\n  cueline new project my-game\n  cueline new project my-film --from film.fountain"
+    )]
     Project {
         /// The folder, which is made if need be
         #[arg(value_name = "DIR")]
         folder: PathBuf,
+        /// Start from a screenplay: it is copied there, and staged with stand-ins
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
     },
     /// A scene, and the timeline that it plays
     #[command(after_help = "Example:\n  cueline new scene scenes/harbour")]
@@ -72,7 +79,8 @@ type Files = Vec<(PathBuf, String)>;
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let files = match &options.what {
-        What::Project { folder } => project(folder),
+        What::Project { folder, from: Some(screenplay) } => return staged(folder, screenplay),
+        What::Project { folder, .. } => project(folder),
         What::Scene { path } => scene(&Name::of(path, "scene")?),
         What::Timeline { path } => timeline(&Name::of(path, "timeline")?),
         What::Effect { path, preset } => effect(&Name::of(path, "effect")?, preset.as_deref()),
@@ -101,6 +109,20 @@ fn project(folder: &Path) -> Files {
         (folder.join(effect), preset_text(None)),
         (folder.join(strings), tidy(GATE_STRINGS)),
     ]
+}
+
+fn staged(folder: &Path, screenplay: &Path) -> Result<(), Failure> {
+    let staging = Staging::previz(screenplay, folder);
+    let copy = folder.join(screenplay.file_name().unwrap_or_default());
+    let is_there = identity(&copy) == identity(screenplay);
+    refuse_taken([&staging.scene].into_iter().chain((!is_there).then_some(&copy)))?;
+    let mut staged = staging.run(report::print)?;
+    if !is_there {
+        staged.files.push((copy, read_file(screenplay)?));
+    }
+    staged.save()?;
+    let lines = staged.files.iter().map(|(path, _)| format!("made {}", shown(path)));
+    Ok(report::say(lines.chain([report::how_to_play(&staging.scene)]))?)
 }
 
 fn scene(name: &Name<'_>) -> Files {
@@ -172,12 +194,16 @@ fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
+fn refuse_taken<'a>(paths: impl IntoIterator<Item = &'a PathBuf>) -> Result<(), Diagnostic> {
+    paths.into_iter().find(|path| is_taken(path)).map_or(Ok(()), |path| {
+        let message = format!("`{}` exists already; nothing was written", path.display());
+        Err(Diagnostic::error(message).with_help("choose another name"))
+    })
+}
+
 /// Writes all of `files`, or none.
 fn create_all(files: &Files) -> Result<(), Diagnostic> {
-    if let Some((path, _)) = files.iter().find(|(path, _)| is_taken(path)) {
-        let message = format!("`{}` exists already; nothing was written", path.display());
-        return Err(Diagnostic::error(message).with_help("choose another name"));
-    }
+    refuse_taken(files.iter().map(|it| &it.0))?;
     let mut made = Vec::new();
     for (path, text) in files {
         let mut create = || -> io::Result<()> {

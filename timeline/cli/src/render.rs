@@ -19,7 +19,7 @@ use crate::scene::SceneFiles;
 /// Writes pictures, sound, video or subtitles, with no window.
 #[derive(Args)]
 #[command(after_help = "What --out writes:\n  \
-    *.png          a contact sheet, or with --at one frame\n  \
+    *.png          a contact sheet, with --at one frame, or with --shots a storyboard\n  \
     *.mp4, *.webm  video, through ffmpeg\n  \
     *.wav          the mixed sound\n  \
     *.srt, *.vtt   subtitles\n  \
@@ -44,6 +44,9 @@ pub struct Options {
     /// Write the one frame at so many seconds
     #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true, conflicts_with_all = ["from", "until"])]
     at: Option<Time>,
+    /// Draw a storyboard: a frame for each shot, with its time, size and line
+    #[arg(long, conflicts_with = "at")]
+    shots: bool,
     /// Frames a second [default: the first timeline's frameRate]
     #[arg(long, value_name = "N", value_parser = parse_rate, allow_negative_numbers = true)]
     fps: Option<FrameRate>,
@@ -100,9 +103,13 @@ pub fn run(options: &Options) -> Result<(), Failure> {
 impl Options {
     fn kind(&self) -> Result<Kind, Diagnostic> {
         let kind = Kind::of(&self.out)?;
-        if self.at.is_some() && kind != Kind::Png {
-            let message =
-                format!("`--at` writes one frame, but `{}` is not a PNG", self.out.display());
+        if (self.at.is_some() || self.shots) && kind != Kind::Png {
+            let what = if self.shots {
+                "`--shots` writes a storyboard"
+            } else {
+                "`--at` writes one frame"
+            };
+            let message = format!("{what}, but `{}` is not a PNG", self.out.display());
             return Err(
                 Diagnostic::error(message).with_help("give `--out` a name that ends in `.png`")
             );
@@ -135,7 +142,11 @@ impl Options {
         let export = self.at.map_or_else(|| Export::until(until).starting_at(from), Export::at);
         let export = self.size.into_iter().fold(export.with_rate(rate), Export::with_size);
         let export = if self.until.is_none() { export.ending_the_scene() } else { export };
-        Ok((export.with_script(script), until - from))
+        let mut export = export.with_script(script);
+        if self.shots {
+            export = export.with_shots_of(self.files.load_with(|_| {})?.app_mut())?;
+        }
+        Ok((export, until - from))
     }
 }
 

@@ -58,7 +58,8 @@ pub fn print(fault: &impl Display) {
 /// A fault with its labels in colour. Write it through `anstream`, which takes colour out again
 /// where it is not wanted.
 pub fn painted(fault: &impl Display) -> String {
-    const LABELS: [(&str, AnsiColor); 4] = [
+    const LABELS: [(&str, AnsiColor); 5] = [
+        ("advice", AnsiColor::Green),
         ("error", AnsiColor::Red),
         ("warning", AnsiColor::Yellow),
         ("  -->", AnsiColor::Blue),

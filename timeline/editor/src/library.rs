@@ -27,7 +27,7 @@ impl Library {
     pub fn references(&self, kind: &str, from: &Path) -> Vec<String> {
         let suffixes: &[_] = match kind {
             "sound" => &[".wav", ".ogg", ".mp3", ".flac"],
-            "model" => &[".glb", ".gltf"],
+            "model" => &[".glb", ".gltf", ".vrm"],
             "texture" => &[".png", ".jpg", ".jpeg"],
             "font" => &[".ttf", ".otf"],
             "prefab" => &[".prefab.json"],

@@ -105,10 +105,13 @@ impl Stage {
         self.timelines.get(&(file.into(), written.into()))
     }
 
+    pub fn loaded(&self, file: &Path) -> Option<Arc<Timeline>> {
+        self.world().assets().get(self.timelines.values().find(|handle| handle.path() == file)?)
+    }
+
     /// Whether `timeline` came from `file`. An effect's is taken on trust.
     pub fn has_loaded(&self, file: &Path, timeline: &Arc<Timeline>) -> bool {
-        let handle = self.timelines.values().find(|handle| handle.path() == file);
-        let loaded = handle.and_then(|handle| self.world().assets().get(handle));
+        let loaded = self.loaded(file);
         loaded.is_none_or(|loaded| Arc::ptr_eq(&loaded, timeline))
     }
 

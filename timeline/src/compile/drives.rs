@@ -1,13 +1,17 @@
 //! How a track writes properties: drivers, and the claims that place them.
 
 use std::any::Any;
+use std::hash::{BuildHasher, Hash};
 use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::animation::Curve;
-use cueline_engine::glam::Quat;
+use cueline_engine::assets::Place;
+use cueline_engine::glam::{Affine3A, Quat};
 use cueline_engine::properties::{ComponentMask, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
+use rustc_hash::FxBuildHasher;
+use serde::{Deserialize, Serialize};
 
 use super::Id;
 use crate::binding::Cast;
@@ -41,6 +45,14 @@ pub trait Driver: Any + Send + Sync {
     /// Whether [`apply`](Self::apply) ignores the time, so that it need not run on every step.
     fn is_constant(&self) -> bool {
         false
+    }
+
+    /// The times on either side of `time`, strictly between which it does the same as at `time`.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
+    fn steady_between(&self, _time: Time) -> Option<[Time; 2]> {
+        None
     }
 
     /// The curve that it copies, if that is all it does. Such drivers are sampled in batches.
@@ -101,7 +113,12 @@ impl Sampling<'_> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Layer {
     Animation,
-    Property { priority: i32, additive: bool },
+    /// `since` is when a placement begins, and otherwise before all time.
+    Property {
+        priority: i32,
+        additive: bool,
+        since: Time,
+    },
 }
 
 /// A claim's part in root motion, where a position depends on a rotation.
@@ -131,14 +148,16 @@ pub struct Claim {
     pub(crate) restores: bool,
     pub(crate) origin: Option<Entity>,
     pub(crate) heading: Heading,
+    pub(crate) recipe: Option<u64>,
 }
 
 impl Claim {
     /// Orders it among its timeline's writers of the property: by rising `priority` (0 by default),
     /// those that are not [`additive`](Self::additive) first, then in track order.
     pub fn priority(&mut self, priority: i32) -> &mut Self {
-        let additive = matches!(self.layer, Layer::Property { additive: true, .. });
-        self.layer = Layer::Property { priority, additive };
+        if let Layer::Property { priority: own, .. } = &mut self.layer {
+            *own = priority;
+        }
         self
     }
 
@@ -147,6 +166,21 @@ impl Claim {
         if let Layer::Property { additive, .. } = &mut self.layer {
             *additive = true;
         }
+        self
+    }
+
+    /// Puts it over the others of its priority, and over those that give an earlier time here.
+    pub fn since(&mut self, time: Time) -> &mut Self {
+        if let Layer::Property { since, .. } = &mut self.layer {
+            *since = time;
+        }
+        self
+    }
+
+    /// For a driver that is made anew each time: says what it was made from. While that is the same,
+    /// the sequencer keeps the one that it has.
+    pub fn made_from(&mut self, parts: impl Hash) -> &mut Self {
+        self.recipe = Some(FxBuildHasher.hash_one(parts));
         self
     }
 
@@ -164,12 +198,40 @@ impl Claim {
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
         (self.entity, &self.property, self.origin) == (other.entity, &other.property, other.origin)
-            && Arc::ptr_eq(&self.driver, &other.driver)
+            && (Arc::ptr_eq(&self.driver, &other.driver)
+                || self.recipe.is_some() && self.recipe == other.recipe)
     }
 }
 
 /// What one span writes. Few write more, so opening one does not allocate.
 pub(crate) type Claims = smallvec::SmallVec<[Claim; 4]>;
+
+/// Where things were in the world at the start of an item of [`Schedule::drive_from`](super::Schedule::drive_from).
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Samples {
+    /// The track's target.
+    pub target: Affine3A,
+    /// The parent of that.
+    pub parent: Affine3A,
+    /// The [`anchor`](World::anchor) of each other target that the item named, if it was there.
+    pub others: Vec<Option<Affine3A>>,
+}
+
+impl Samples {
+    pub(crate) fn take(world: &World, target: Entity, others: &[Option<Entity>]) -> Self {
+        let finite = |matrix: Affine3A| matrix.is_finite().then_some(matrix);
+        let place = |entity: Option<Entity>| finite(world.world_transform(entity?));
+        Self {
+            target: place(Some(target)).unwrap_or_default(),
+            parent: place(world.parent(target)).unwrap_or_default(),
+            others: others.iter().map(|&it| finite(world.anchor(it?).to_affine())).collect(),
+        }
+    }
+}
+
+/// In a player's time: when an instance that its director spawned comes and goes.
+pub(crate) type Lifetimes<'a> = &'a dyn Fn(&World, Entity) -> Option<Range<Time>>;
 
 /// Where [`Track::drive`](super::Track::drive) says what it writes.
 pub struct Drives<'a> {
@@ -182,9 +244,58 @@ pub struct Drives<'a> {
     pub(crate) restores: bool,
     pub(crate) claims: Claims,
     pub(crate) faults: Vec<Diagnostic>,
+    pub(crate) samples: Option<&'a Samples>,
+    pub(crate) lifetimes: Lifetimes<'a>,
+    /// The targets that were needed and not found.
+    pub(crate) lost: Vec<(Arc<str>, Place)>,
 }
 
-impl Drives<'_> {
+impl<'a> Drives<'a> {
+    pub(crate) fn new(
+        world: &'a mut World,
+        director: Entity,
+        cast: &'a Cast,
+        target: Entity,
+    ) -> Self {
+        let (player, restores, claims, faults, samples, lost) = Default::default();
+        Self {
+            world,
+            director,
+            cast,
+            player,
+            target,
+            restores,
+            claims,
+            faults,
+            samples,
+            lifetimes: &|_, _| None,
+            lost,
+        }
+    }
+
+    /// The entity that the timeline plays on.
+    pub fn director(&self) -> Entity {
+        self.director
+    }
+
+    /// For an item of [`Schedule::drive_from`](super::Schedule::drive_from). `None` while the
+    /// timeline is only being looked at.
+    pub fn samples(&self) -> Option<&'a Samples> {
+        self.samples
+    }
+
+    /// As [`find`](Self::find), with a warning at `place` if it is missing and no clip spawns it.
+    pub fn need(&mut self, target: &Arc<str>, place: &Place) -> Option<Entity> {
+        let found = self.find(target);
+        self.lost.extend(found.is_none().then(|| (target.clone(), place.clone())));
+        found
+    }
+
+    /// When an entity comes and goes, if it is part of what a clip of this director has spawned.
+    pub fn lifetime(&self, entity: Entity) -> Option<Range<Time>> {
+        (self.lifetimes)(self.world, entity)
+    }
+
     /// The track's target. A track whose target cannot be found is not asked.
     pub fn target(&self) -> Entity {
         self.target
@@ -214,7 +325,7 @@ impl Drives<'_> {
         property: &Property,
         driver: Arc<dyn Driver>,
     ) -> &mut Claim {
-        let layer = Layer::Property { priority: 0, additive: false };
+        let layer = Layer::Property { priority: 0, additive: false, since: -Time::FOREVER };
         // All the writers of a global property must meet in one place.
         let entity = if property.is_global() { Entity::DANGLING } else { entity };
         let (mask, restores) = (property.lanes(), self.restores);
@@ -228,6 +339,7 @@ impl Drives<'_> {
             restores,
             origin: None,
             heading: Heading::Unused,
+            recipe: None,
         });
         &mut self.claims[at]
     }
@@ -243,7 +355,7 @@ impl Drives<'_> {
     }
 
     /// Whether this stretch of the timeline lies wholly in what jumps have left out.
-    pub(crate) fn is_left_out(&self, stretch: Range<Time>) -> bool {
+    pub fn is_left_out(&self, stretch: Range<Time>) -> bool {
         self.player.is_some_and(|(players, id)| players.has_left_out(id, stretch))
     }
 

@@ -103,7 +103,7 @@ pub(super) fn sorted_edges(timeline: &Timeline, backward: bool) -> Box<[Edge]> {
     });
     let mut following = timeline.duration();
     for edge in edges.iter_mut().rev() {
-        edge.is_lone_marker &= edge.time < following;
+        edge.is_lone_marker &= edge.time < following && !timeline.is_paced();
         following = edge.time;
     }
     edges.into()

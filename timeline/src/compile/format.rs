@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::assets::{Fields, Json};
-use cueline_engine::format::{self, Items, LENGTH, Record, Schema};
+use cueline_engine::format::{self, Codec, Custom, Items, LENGTH, Record, Schema};
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time};
 use serde_json::{Value, json};
@@ -30,9 +30,9 @@ pub(crate) const ADDITIVE: [(&str, bool); 2] = [("absolute", false), ("additive"
 #[derive(Record)]
 #[record(lenient)]
 pub(crate) struct TimelineFormat<'a> {
-    /// Its length in seconds.
-    #[field(LENGTH, default = Time::SECOND * 5)]
-    pub duration: Time,
+    /// Its length in seconds, or `auto` for that of its items.
+    #[field(DURATION, default = Duration(Some(Time::SECOND * 5)))]
+    pub duration: Duration,
     /// The frames a second that tools snap to. Playback ignores it.
     #[field(default = FrameRate::THIRTY)]
     pub frame_rate: FrameRate,
@@ -50,6 +50,18 @@ pub(crate) struct TimelineFormat<'a> {
     /// What it does.
     _tracks: Option<Vec<TrackFormat<'a>>>,
 }
+
+/// `None` for `auto`.
+pub(crate) struct Duration(pub Option<Time>);
+
+const DURATION: Custom<Duration> = Custom {
+    read: |json| match json.as_str() {
+        Some(word) if word.trim().eq_ignore_ascii_case("auto") => Ok(Duration(None)),
+        _ => LENGTH.read(json).map(Some).map(Duration),
+    },
+    schema: |all| json!({ "anyOf": [LENGTH.schema(all), { "const": "auto" }] }),
+    write: |duration| LENGTH.write(&duration.0?),
+};
 
 const NEXT: Schema = Schema(
     |all| json!({ "anyOf": [TIMELINE.0(all), format::schema_of::<Vec<NextChoice<'_>>>(all)] }),

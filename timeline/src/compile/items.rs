@@ -11,7 +11,7 @@ use cueline_engine::scene::Prefab;
 use cueline_engine::{Time, Transform};
 use serde_json::Value;
 
-use super::{Condition, Timeline};
+use super::{Condition, Follows, Timeline};
 use crate::binding::Bindings;
 
 /// Names a player, and whatever else is kept for it. It is reused once that player is gone.
@@ -34,10 +34,14 @@ pub struct Span {
     pub(crate) track: u32,
     pub(crate) item: u32,
     pub(crate) role: Role,
+    /// The targets whose places are read at its start, if any are.
+    pub(crate) sampled: Option<Box<[Arc<str>]>>,
     pub(crate) rings_out: bool,
     pub(crate) is_free: bool,
     pub(crate) is_cosmetic: bool,
     pub(crate) is_beat: bool,
+    pub(crate) stretches: bool,
+    pub(crate) follows: Follows,
     /// Until its timeline is compiled: the name and the place of the hold at its end.
     pub(super) wait: Option<Box<(Arc<str>, Place)>>,
     pub(crate) begin_event: Option<Arc<Details>>,
@@ -139,7 +143,25 @@ impl Span {
     /// it does not begin again.
     pub fn free(&mut self) -> &mut Self {
         self.is_free = true;
+        self.real_time()
+    }
+
+    /// Keeps its age from being slowed by a time clip or a stretch, as speech is.
+    pub fn real_time(&mut self) -> &mut Self {
+        self.follows = Follows::Nothing;
         self
+    }
+
+    /// Keeps its age from being slowed by a stretch, which must not change the pitch of a sound.
+    pub fn audible(&mut self) -> &mut Self {
+        self.follows = Follows::TimeClips;
+        self
+    }
+
+    /// Slows the outermost timeline within it, so that it lasts its [`length`](super::Track::length).
+    pub fn stretch(&mut self) -> &mut Self {
+        self.stretches = true;
+        self.real_time()
     }
 
     /// Leaves it out, journal entries and all, while it is in a nested timeline on a disabled

@@ -8,7 +8,7 @@ use cueline_engine::{Diagnostic, Entity, World};
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Check, Playheads, Schedule, Track};
+use super::{Check, Interruption, Playhead, Playheads, Schedule, Track};
 
 type Read =
     fn(&mut Fields<'_>, &mut Schedule, &mut Loader<'_>) -> Result<Box<dyn Track>, Diagnostic>;
@@ -23,6 +23,7 @@ pub(crate) struct TrackKind {
     pub describe: fn(&mut Definitions) -> Value,
     pub present: fn(Playheads<'_>, &mut World),
     pub forget: fn(Option<Entity>, &mut World),
+    pub interrupt: fn(Playhead<'_>, Interruption, &mut World),
 }
 
 impl TrackKind {
@@ -35,6 +36,7 @@ impl TrackKind {
             describe: T::describe,
             present: T::present,
             forget: T::forget,
+            interrupt: T::interrupt,
         }
     }
 }
@@ -84,6 +86,10 @@ impl TrackKinds {
         let kind = self.known.iter().find(|(other, _)| **other == *name);
         let own = kind.map(|(_, kind)| (kind.describe)(definitions)).filter(|it| !it.is_null());
         own.or_else(|| self.stand_ins.get(&name.to_lowercase()).cloned()).unwrap_or_default()
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = (&str, TrackKind)> {
+        self.known.iter().map(|(name, kind)| (&**name, *kind))
     }
 
     pub fn ids(&self) -> impl Iterator<Item = TypeId> {

@@ -6,10 +6,11 @@ use std::ops::Range;
 use cueline_engine::animation::LocalPose;
 use cueline_engine::assets::Handle;
 use cueline_engine::properties::{Property, Value};
+use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use smallvec::SmallVec;
 
-use super::{Id, ItemKey, Track, TrackKinds};
+use super::{Follows, Id, ItemKey, Track, TrackKinds};
 use crate::strings::Strings;
 
 /// Every timeline that is playing, as [`Track::present`] sees them.
@@ -42,20 +43,31 @@ pub struct ActiveItem<'a, T> {
 /// A player, one of its spans, and that span's key if it is active.
 pub(crate) type SpanRef = (Id, u32, Option<ItemKey>);
 
+pub(crate) type ReadInstances<'a> = &'a mut dyn FnMut(&mut World, &[Entity]);
+
 /// The sequencer, as far as the types here need it.
 pub(crate) trait Evaluator {
     fn span(&self, id: Id, span: u32) -> (&dyn Any, usize, Range<Time>);
     /// These two are in order of priority.
     fn active_spans(&self, kind: TypeId) -> Vec<SpanRef>;
-    fn spans_at(&self, kind: TypeId, root: Id, time: Time) -> Vec<SpanRef>;
+    fn spans_at(&self, kind: TypeId, root: Id, time: Time, drives: bool) -> Vec<SpanRef>;
     fn written_order(&self, id: Id, span: u32) -> (u64, Time, SmallVec<[u32; 8]>);
+    fn lingering(&self) -> Vec<Id>;
+    fn tracks(&self, kind: TypeId, root: Id) -> Vec<(Id, &dyn Any)>;
 
     fn entity(&self, id: Id) -> Entity;
+    fn with_departed(&self, world: &mut World, root: Id, time: Time, read: ReadInstances<'_>);
+    fn spawned_after(&self, world: &World, root: Id, time: Time) -> Vec<Entity>;
+    fn start_order(&self, id: Id) -> u64;
+    fn gaps(&self, id: Id) -> Vec<Range<Time>>;
+    fn held(&self, id: Id, now: Time) -> Time;
     fn root(&self, id: Id) -> Id;
     fn director(&self, id: Id) -> Entity;
     fn time(&self, id: Id, now: Time) -> Time;
     fn root_time(&self, id: Id, time: Time) -> Time;
     fn local_time(&self, id: Id, root_time: Time) -> Option<Time>;
+    fn gain(&self, id: Id, range: Range<Time>, follows: Follows) -> Time;
+    fn age(&self, id: Id, span: u32) -> Option<Anchor>;
     fn is_on_game_time(&self, id: Id) -> bool;
     fn is_disabled(&self, world: &World, id: Id) -> bool;
     fn strings(&self, id: Id) -> Option<&Handle<Strings>>;
@@ -76,6 +88,11 @@ impl<'a> Playheads<'a> {
     /// item which starts last.
     pub fn active<T: Track>(self) -> Vec<ActiveItem<'a, T>> {
         self.items(self.0.active_spans(TypeId::of::<T>()))
+    }
+
+    /// The outermost timelines that have a track which [lingers](Track::lingers), in order of priority.
+    pub(crate) fn lingering(self) -> impl DoubleEndedIterator<Item = Playhead<'a>> {
+        self.0.lingering().into_iter().map(move |id| Playhead { evaluator: self.0, id })
     }
 
     /// The key of each active item, with a name that is the same at each of its passings.
@@ -134,6 +151,43 @@ impl<'a> Playhead<'a> {
         self.evaluator.local_time(self.id, root_time)
     }
 
+    /// How much longer than `range` a sound has to last, because lines are stretched there.
+    pub(crate) fn stretch_within(self, range: Range<Time>) -> Time {
+        self.evaluator.gain(self.id, range, Follows::TimeClips)
+    }
+
+    /// Greater for a director that was started later, and so has priority.
+    pub(crate) fn start_order(self) -> u64 {
+        self.evaluator.start_order(self.id)
+    }
+
+    /// The parts of the outermost timeline that its jumps have passed over, earliest first.
+    pub(crate) fn gaps(self) -> Vec<Range<Time>> {
+        self.evaluator.gaps(self.id)
+    }
+
+    /// How far the outermost playhead would have run since its present hold began.
+    pub(crate) fn held(self, world: &World) -> Time {
+        self.evaluator.held(self.id, world.clock().now())
+    }
+
+    /// If instances of its director ended just after `root_time`, it puts them back as they were
+    /// then, for as long as `read` takes.
+    pub(crate) fn with_departed(self, world: &mut World, root_time: Time, read: ReadInstances<'_>) {
+        self.evaluator.with_departed(world, self.root().id, root_time, read);
+    }
+
+    /// The instances that its director spawned just after `root_time`.
+    pub(crate) fn spawned_after(self, world: &World, root_time: Time) -> Vec<Entity> {
+        self.evaluator.spawned_after(world, self.root().id, root_time)
+    }
+
+    /// The tracks of one kind in all the timelines that its director has begun.
+    pub(crate) fn tracks<T: Track>(self) -> Vec<(Self, &'a T)> {
+        let tracks = self.evaluator.tracks(TypeId::of::<T>(), self.root().id).into_iter();
+        tracks.filter_map(|(id, it)| Some((Self { id, ..self }, it.downcast_ref()?))).collect()
+    }
+
     /// Whether its director follows the game's time scale.
     pub fn is_on_game_time(self) -> bool {
         self.evaluator.is_on_game_time(self.id)
@@ -180,11 +234,39 @@ impl<'a> Playhead<'a> {
 
     /// As [`Playheads::active`], for its director alone and at a time of the outermost timeline.
     pub fn active_at<T: Track>(self, root_time: Time) -> Vec<ActiveItem<'a, T>> {
-        self.all().items(self.evaluator.spans_at(TypeId::of::<T>(), self.root().id, root_time))
+        self.all().items(self.evaluator.spans_at(
+            TypeId::of::<T>(),
+            self.root().id,
+            root_time,
+            false,
+        ))
+    }
+
+    /// The same, for the items of [`Schedule::drive`](super::Schedule::drive).
+    pub(crate) fn driving_at<T: Track>(self, root_time: Time) -> Vec<ActiveItem<'a, T>> {
+        self.all().items(self.evaluator.spans_at(
+            TypeId::of::<T>(),
+            self.root().id,
+            root_time,
+            true,
+        ))
     }
 }
 
 impl<T> ActiveItem<'_, T> {
+    /// Its present [`age`](super::TrackContext::age). `None` for an item of another time.
+    pub fn age(&self, world: &World) -> Option<Time> {
+        let age = self.key.and(self.playhead.evaluator.age(self.playhead.id, self.span))?;
+        Some(age.time_at(world.clock().now()))
+    }
+
+    /// The game time that it takes to reach its age at its present pace, if it is running.
+    pub(crate) fn age_in_game_time(&self, world: &World) -> Option<Time> {
+        let age = self.key.and(self.playhead.evaluator.age(self.playhead.id, self.span))?;
+        let clock = world.clock();
+        (age.rate() > 0.0).then(|| age.time_at(clock.now()).scaled(clock.rate() / age.rate()))
+    }
+
     /// A key that sorts items by director, oldest first, then by start, and then in track order.
     pub fn written_order(&self) -> impl Ord + use<T> {
         self.playhead.evaluator.written_order(self.playhead.id, self.span)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use cueline_engine::Time;
 
-use super::{Direction, Flow, FlowKind, Hold, Point, Role, Span};
+use super::{Direction, Flow, FlowKind, Follows, Hold, Point, Rate, Role, Span};
 use crate::strings::Strings;
 
 /// Where a [`Track`](crate::tracks::Track) that is being read puts its items on the time axis.
@@ -23,10 +23,11 @@ pub struct Schedule {
     pub(super) spans: Vec<Span>,
     pub(super) points: Vec<Point>,
     pub(super) flow: Vec<Flow>,
+    pub(super) rates: Vec<Rate>,
 }
 
 impl Schedule {
-    /// How long the timeline lasts.
+    /// How long the timeline lasts. If that is `auto`, tracks are read twice, first with [`Time::LIMIT`].
     pub fn duration(&self) -> Time {
         self.duration
     }
@@ -39,6 +40,17 @@ impl Schedule {
     /// As [`drive`](Self::drive), for as long as the timeline plays.
     pub fn drive_throughout(&mut self, item: usize) {
         self.drive(-Time::FOREVER..Time::FOREVER, item);
+    }
+
+    /// As [`drive`](Self::drive) from `start` on, for an item that depends on where its target and
+    /// `others` are at that time. However the playhead comes, [`Drives::samples`](super::Drives::samples) tells.
+    pub fn drive_from(
+        &mut self,
+        start: Time,
+        item: usize,
+        others: impl IntoIterator<Item = Arc<str>>,
+    ) {
+        self.add_span(start, None, item, Role::Drive).sampled = Some(others.into_iter().collect());
     }
 
     /// Has [`Track::begin`](crate::tracks::Track::begin) called when the playhead comes into a span
@@ -79,10 +91,13 @@ impl Schedule {
             track: self.track,
             item: item as u32,
             role,
+            sampled: None,
             rings_out: false,
             is_free: false,
             is_cosmetic: false,
             is_beat: false,
+            stretches: false,
+            follows: Follows::Playhead,
             wait: None,
             begin_event: None,
             end_event: None,
@@ -110,6 +125,10 @@ impl Schedule {
         self.flow.splice(..0, holds);
     }
 
+    pub(crate) fn add_rate(&mut self, range: Range<Time>, rate: f64, leads_world: bool) {
+        self.rates.push(Rate { range, track: self.track, rate, leads_world });
+    }
+
     pub(crate) fn add_flow(&mut self, item: Flow) {
         self.flow.push(Flow { track: self.track, ..item });
     }
@@ -120,5 +139,6 @@ impl Schedule {
         self.spans.truncate(self.spans.partition_point(|span| span.track < track));
         self.points.truncate(self.points.partition_point(|point| point.track < track));
         self.flow.truncate(self.flow.partition_point(|item| item.track < track));
+        self.rates.truncate(self.rates.partition_point(|it| it.track < track));
     }
 }

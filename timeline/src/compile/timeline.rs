@@ -13,8 +13,8 @@ use super::format::{NextChoice, SlotFormat, TimelineFormat, TrackFormat};
 use super::span_index::SpanIndex;
 use super::stops::Stops;
 use super::{
-    Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Role, Schedule, Span, Track,
-    TrackKind, TrackKinds,
+    Condition, Edge, EdgeKind, Flow, FlowKind, ForwardJump, Point, Rate, Role, Schedule, Span,
+    TimeMap, Track, TrackKind, TrackKinds,
 };
 use crate::binding::Slot;
 use crate::strings::Strings;
@@ -38,6 +38,9 @@ pub struct Timeline {
     pub(crate) distinct_spans: Box<[u32]>,
     pub(crate) points: Vec<Point>,
     pub(crate) flow: Vec<Flow>,
+    pub(crate) rates: Vec<Rate>,
+    /// The spans that may slow the playhead.
+    pub(crate) stretching: Vec<u32>,
     /// In the order that a playhead meets them.
     pub(crate) forward_jumps: Vec<ForwardJump>,
     /// An effect's `emitter.burst` markers, as target, time and count.
@@ -124,6 +127,17 @@ impl Timeline {
         chain
     }
 
+    /// Whether any of its items may change the pace.
+    pub(crate) fn is_paced(&self) -> bool {
+        !self.rates.is_empty() || !self.stretching.is_empty()
+    }
+
+    /// The map of its own time clips, with every condition true.
+    pub(crate) fn time_map(&self) -> TimeMap {
+        let rates = self.rates.iter().filter(|it| !self.tracks[it.track as usize].muted);
+        TimeMap::new(&Vec::from_iter(rates.map(|it| (it.range.clone(), it.rate))), &[])
+    }
+
     pub(crate) fn clamp(&self, time: Time) -> Time {
         time.clamp(Time::ZERO, self.duration)
     }
@@ -156,20 +170,37 @@ impl Timeline {
             .filter(|name: &Arc<str>| !name.is_empty())
             .unwrap_or_else(|| file_name.into());
         let slots = slots.read(|slot, _| read_slot(slot, loader));
-        let mut schedule = Schedule { duration, ..Schedule::default() };
-        schedule.slots.extend(slots.iter().map(|slot| slot.name.clone()));
         // A table that fails to load keeps its handle, so that mending the file is enough.
         let strings = reference.and_then(|reference| loader.refer(reference));
         let table = reference.filter(|_| strings.is_some()).and_then(|it| loader.load_now(it));
-        schedule.strings = table.map(|(_, table)| table);
-        let mut count = 0;
-        let mut tracks = fields.items("tracks", |track| {
-            count += 1;
-            let track = CompiledTrack::read(count - 1, track, &mut schedule, loader)
-                .inspect_err(|_| schedule.forget_track())?;
-            schedule.track += 1;
-            Ok(track)
-        });
+        let mut read_tracks = |duration| {
+            let (slots, strings) =
+                (slots.iter().map(|it| it.name.clone()).collect(), table.clone().map(|it| it.1));
+            let (mut schedule, mut count) =
+                (Schedule { duration, slots, strings, ..Schedule::default() }, 0);
+            let tracks = fields.items("tracks", |track| {
+                count += 1;
+                let track = CompiledTrack::read(count - 1, track, &mut schedule, loader)
+                    .inspect_err(|_| schedule.forget_track())?;
+                schedule.track += 1;
+                Ok(track)
+            });
+            (tracks, schedule, count)
+        };
+        let (duration, is_auto) = (
+            duration.0.unwrap_or_else(|| {
+                let (tracks, schedule, _) = read_tracks(Time::LIMIT);
+                last_time(&tracks, &schedule)
+            }),
+            duration.0.is_none(),
+        );
+        let (mut tracks, mut schedule, count) = read_tracks(duration);
+        for span in schedule.spans.iter().filter(|it| is_auto && it.end == Time::FOREVER) {
+            if let Role::Child(nest) = &span.role {
+                let fault = Diagnostic::warning("`auto` cannot tell how long this clip is");
+                loader.warn(fault.at(nest.place.clone()).with_help("give the clip a `duration`"));
+            }
+        }
         tracks.extend(unwritten.and_then(|kind| {
             let track = (kind.read)(fields, &mut schedule, loader).ok()?;
             Some(CompiledTrack::unwritten(count, track, kind, fields.whole().place()))
@@ -192,6 +223,12 @@ impl Timeline {
                 .any(|span| matches!(span.role, Role::Drive | Role::Child(_))),
             span_index: SpanIndex::new(&schedule.spans),
             distinct_spans: distinct(&schedule.spans),
+            stretching: (0..)
+                .zip(&schedule.spans)
+                .filter(|it| it.1.stretches)
+                .map(|it| it.0)
+                .collect(),
+            rates: schedule.rates,
             spans: schedule.spans,
             points: schedule.points,
             flow: schedule.flow,
@@ -286,6 +323,16 @@ impl CompiledTrack {
             place: track.at("target").place(),
         })
     }
+}
+
+/// The latest time at which an item begins or ends.
+fn last_time(tracks: &[CompiledTrack], schedule: &Schedule) -> Time {
+    let items = tracks.iter().filter_map(|track| track.kind.items()).flatten();
+    let times = items.flat_map(|it| [it.start, it.end.unwrap_or(it.start)]);
+    let times = times.chain(schedule.spans.iter().flat_map(|it| [it.start, it.end]));
+    let times = times.chain(schedule.points.iter().map(|it| it.time));
+    let times = times.chain(schedule.flow.iter().map(|it| it.time));
+    times.filter(|&time| time < Time::LIMIT).fold(Time::ZERO, Time::max)
 }
 
 fn distinct(spans: &[Span]) -> Box<[u32]> {

@@ -1,9 +1,10 @@
 //! The trait that every kind of track implements.
 
 use std::any::Any;
+use std::ops::Range;
 use std::sync::Arc;
 
-use cueline_engine::assets::{Fields, Loader, Place};
+use cueline_engine::assets::{Fields, Handle, Loader, Place};
 use cueline_engine::format::Definitions;
 use cueline_engine::journal::Details;
 use cueline_engine::time::Anchor;
@@ -11,8 +12,8 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Drives, Playhead, Playheads, Schedule};
-use crate::strings::Strings;
+use super::{Drives, Playhead, Playheads, Schedule, TimeMap};
+use crate::strings::{Strings, Wording};
 
 /// A kind of track. Register one with [`add_track_kind`](crate::Sequencing::add_track_kind).
 ///
@@ -82,9 +83,35 @@ pub trait Track: Any + Send + Sync {
     {
     }
 
+    /// Whether it shows something after an item has ended. The late pass of its kind then runs
+    /// before any has begun, since a scrub may pass them all.
+    #[doc(hidden)]
+    fn lingers(&self) -> bool {
+        false
+    }
+
+    /// Tells of an outermost timeline that has a track which [`lingers`](Self::lingers) within it.
+    #[doc(hidden)]
+    fn interrupt(root: Playhead<'_>, how: Interruption, world: &mut World)
+    where
+        Self: Sized,
+    {
+    }
+
     /// For an item that [waits](super::Span::wait): the age at which it is done, if that is after its
     /// end. Give [`Time::FOREVER`] until that is known. It is asked again on each step of the wait.
     fn overrun(&self, item: usize, playhead: Playhead<'_>, world: &World) -> Option<Time> {
+        None
+    }
+
+    /// For an item that [stretches](super::Span::stretch): how long it has to last, with the string table
+    /// that it would have. It is asked again when the language or a file has changed.
+    fn length(
+        &self,
+        item: usize,
+        strings: Option<&Handle<Strings>>,
+        world: &World,
+    ) -> Option<Time> {
         None
     }
 
@@ -103,11 +130,30 @@ pub trait Track: Any + Send + Sync {
     /// Tells `cueline check` what the track refers to, apart from its own target.
     fn check(&self, check: &mut Check<'_>) {}
 
+    /// Reports what is wrong with an item of [`Check::review`], in the scene as it is at one time.
+    fn review(&self, item: usize, drives: &mut Drives<'_>) {}
+
+    /// Advice on how its items follow each other, which fails a check only on request.
+    #[doc(hidden)]
+    fn advise(&self, staging: &mut Staging<'_>) -> Vec<Diagnostic> {
+        Vec::new()
+    }
+
     /// What tools draw on its [lane](crate::inspect::Lane). With `None`, the default, they draw
     /// what it put on the schedule, named by its journal events.
     fn items(&self) -> Option<Vec<Item>> {
         None
     }
+}
+
+/// What is about to happen to an outermost timeline.
+#[doc(hidden)]
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Interruption {
+    /// It ends, or is cancelled.
+    Stop,
+    /// Its hold is released.
+    Release,
 }
 
 /// What a [`Track`] is given when one of its items begins, ends or fires.
@@ -121,8 +167,8 @@ pub struct TrackContext<'a> {
     pub target: Option<Entity>,
     /// The same from one [`Track::begin`] to its [`Track::end`], and never used for another item.
     pub key: ItemKey,
-    /// The time since the item's start, against the world's unscaled clock. It follows pause, speed
-    /// and reverse. It runs on through a hold, keeping that lead, and after the timeline's end.
+    /// The time since the item's start, against the world's unscaled clock. It follows pause, speed,
+    /// reverse and pace. It runs on through a hold, keeping that lead, and after the timeline's end.
     pub age: Anchor,
     /// The latest time that its timeline can reach: the duration, or where an outer clip cuts it off.
     pub last_time: Time,
@@ -133,6 +179,8 @@ pub struct TrackContext<'a> {
     /// The playing timeline. In [`Track::end`], the item is still among the active ones.
     pub playhead: Playhead<'a>,
     pub(crate) warnings: Vec<Diagnostic>,
+    /// Set to have what the director's actions change at this time noted in the engine's `OldSet`.
+    pub(crate) keeps_old_set: bool,
 }
 
 impl TrackContext<'_> {
@@ -142,13 +190,40 @@ impl TrackContext<'_> {
     }
 }
 
+/// A track's scene, which a check can put as it is at any time of the track's timeline.
+#[doc(hidden)]
+pub struct Staging<'a> {
+    /// It calls nothing for a time at which the scene is not known.
+    pub(crate) at: &'a mut dyn FnMut(Time, Look<'_>),
+    /// The entities that tracks switch on and off, which may or may not be there.
+    pub(crate) switched: &'a [Entity],
+    /// Whether no other track of its kind, nor a jump, can come between its items.
+    pub(crate) is_alone: bool,
+    /// When its timeline's scenes begin, in order.
+    pub(crate) scene_starts: &'a [Time],
+}
+
+pub(crate) type Look<'a> = &'a mut dyn FnMut(&mut Drives<'_>);
+
 /// What [`Track::check`] fills in.
 #[derive(Default)]
 pub struct Check<'a> {
     pub(crate) strings: Option<&'a Strings>,
+    /// Of its timeline's own time clips.
+    pub(crate) time_map: TimeMap,
     pub(crate) targets: Vec<(Arc<str>, Place)>,
-    pub(crate) texts: Vec<(&'static str, Option<Arc<str>>, Time)>,
+    pub(crate) reviews: Vec<(Range<Time>, usize)>,
+    pub(crate) texts: Vec<Shown>,
     pub(crate) faults: Vec<Diagnostic>,
+}
+
+/// Words that an item shows.
+pub(crate) struct Shown {
+    pub noun: &'static str,
+    pub id: Option<Arc<str>>,
+    /// It is empty if they have no end of their own.
+    pub during: Range<Time>,
+    pub written: Wording,
 }
 
 impl Check<'_> {
@@ -157,10 +232,29 @@ impl Check<'_> {
         self.targets.push((target.into(), place.clone()));
     }
 
+    /// Has [`Track::review`] look at an item at several times of `range`. What it reports at all of
+    /// them is a finding.
+    pub fn review(&mut self, range: Range<Time>, item: usize) {
+        self.reviews.push((range, item));
+    }
+
     /// Declares that the item at `start` shows words, which each language has to have under `id`.
     /// Messages call it by `noun`, such as "line".
     pub fn text(&mut self, noun: &'static str, id: Option<&str>, start: Time) {
-        self.texts.push((noun, id.map(Into::into), start));
+        self.words(noun, id, start..start, "");
+    }
+
+    /// As [`text`](Self::text), with the words as they are written. They can then be exported for
+    /// translators, and a translation of older words is found.
+    pub fn words(&mut self, noun: &'static str, id: Option<&str>, during: Range<Time>, text: &str) {
+        let id = id.filter(|id| !id.is_empty()).map(Into::into);
+        self.texts.push(Shown { noun, id, during, written: Wording::plain(text) });
+    }
+
+    /// As [`words`](Self::words), for a line.
+    pub(crate) fn subtitle(&mut self, id: Option<&str>, during: Range<Time>, written: &Wording) {
+        let (id, written) = (id.map(Into::into), written.clone());
+        self.texts.push(Shown { noun: "line", id, during, written });
     }
 }
 

@@ -79,6 +79,11 @@ pub(crate) enum Command {
         mode: Mode,
         age: Time,
     },
+    /// Play again from the start, in silence, for so long; and end there if it `is_cut`.
+    Replay {
+        age: Time,
+        is_cut: bool,
+    },
 }
 
 impl Command {
@@ -89,7 +94,7 @@ impl Command {
             Self::Release { .. } => (Policy::Play, "release"),
             Self::Skip | Self::Finish => (Policy::Skip, "skip"),
             Self::Seek(_) => (Policy::Seek, "seek"),
-            Self::Scrub(_) => (Policy::Scrub, "scrub"),
+            Self::Scrub(_) | Self::Replay { .. } => (Policy::Scrub, "scrub"),
             Self::FollowClip { mode, .. } | Self::EndWithClip { mode, .. } => return *mode,
             _ => return Mode::default(),
         };

@@ -169,7 +169,8 @@ pub fn shifted(item: &Value, by: Time) -> Value {
 }
 
 /// Changes each field of an item that is a time on the timeline.
-pub(super) fn change_instants(item: &mut Value, change: impl Fn(Time) -> Time) {
+#[doc(hidden)]
+pub fn change_instants(item: &mut Value, change: impl Fn(Time) -> Time) {
     change_times(item, &["t", "start", "end"], &change);
     for list in INNER_KEYS {
         let keys = item.pointer_mut(list).and_then(Value::as_array_mut).into_iter().flatten();

@@ -7,7 +7,7 @@ use jsonc_parser::ast::Value as Ast;
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
 
-use super::layout::Layout;
+use super::layout::{LONGEST, Layout};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 
@@ -110,10 +110,12 @@ impl<'a> Container<'a> {
     fn filled(&self, children: &[String]) -> String {
         let outer = Layout::at(self.text, self.inside.start);
         let inner = outer.deeper().newline;
+        let is_long_table = children.iter().all(|it| it.ends_with('}') && !it.contains('\n'))
+            && children.iter().map(String::len).sum::<usize>() > LONGEST;
         match children.first() {
             None => String::new(),
-            Some(_) if self.is_object => format!(" {} ", children.join(", ")),
-            Some(first) if !first.starts_with('{') => children.join(", "),
+            Some(_) if self.is_object && !is_long_table => format!(" {} ", children.join(", ")),
+            Some(first) if !self.is_object && !first.starts_with('{') => children.join(", "),
             Some(_) => format!("{inner}{}{}", children.join(&format!(",{inner}")), outer.newline),
         }
     }

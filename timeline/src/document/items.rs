@@ -106,9 +106,20 @@ impl Document {
         self.value().pointer(self.timeline_pointer()).unwrap_or(&Value::Null)
     }
 
-    /// The timeline's `duration`, or the default.
+    /// The timeline's `duration`, or the default. For `auto` it is the last time that is written.
     pub fn duration(&self) -> Time {
-        read_time(&self.timeline()["duration"]).unwrap_or(seconds(5.0))
+        if !self.has_auto_duration() {
+            return read_time(&self.timeline()["duration"]).unwrap_or(seconds(5.0));
+        }
+        let timings = self.tracks().flat_map(WrittenTrack::items).filter_map(Timing::of);
+        timings.map(|it| it.end.unwrap_or(it.start)).fold(Time::ZERO, Time::max)
+    }
+
+    /// Whether the timeline is as long as its items.
+    pub fn has_auto_duration(&self) -> bool {
+        self.timeline()["duration"]
+            .as_str()
+            .is_some_and(|it| it.trim().eq_ignore_ascii_case("auto"))
     }
 
     /// The timeline's tracks.

@@ -1,8 +1,11 @@
-//! How a new value is written: on one line, except that a list of objects has one to a line.
+//! How a new value is written: on one line, except that a list of objects has one to a line, as
+//! has a long table of them.
 
 use serde_json::Value;
 
 const STEP: &str = "  ";
+/// The most bytes that a table of objects has on one line.
+pub(super) const LONGEST: usize = 100;
 
 /// The start of a fresh line at some depth: the file's line ending, then indentation.
 pub(super) struct Layout {
@@ -34,6 +37,14 @@ impl Layout {
             Value::Array(list) => {
                 let elements: Vec<_> = list.iter().map(|element| self.write(element)).collect();
                 format!("[{}]", elements.join(", "))
+            }
+            Value::Object(fields)
+                if fields.values().all(Value::is_object) && value.to_string().len() > LONGEST =>
+            {
+                let inner = self.deeper();
+                let lines =
+                    fields.iter().map(|(key, it)| inner.newline.clone() + &inner.field(key, it));
+                format!("{{{}{}}}", lines.collect::<Vec<_>>().join(","), self.newline)
             }
             Value::Object(fields) if !fields.is_empty() => {
                 let fields: Vec<_> = fields.iter().map(|(key, it)| self.field(key, it)).collect();

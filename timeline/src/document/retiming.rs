@@ -30,12 +30,17 @@ impl Document {
 
     /// Inserts `length` of time at `at` on every track, or with a negative one removes as much from
     /// `at` on. What spans that place grows or shrinks, and what lies wholly in removed time goes.
+    /// At a cut, the shot before goes on through the new time, with its scene and its set.
+    /// [`Lint::ripples`](crate::lint::Lint::ripples) takes it into nested timelines too.
     pub fn ripple(&mut self, at: Time, length: Time) -> Result<(), Diagnostic> {
         let (cut_end, duration) = (at - length.min(Time::ZERO), self.duration());
         let start_of = |time: Time| if time < at { time } else { (time + length).max(at) };
         let end_of = |time: Time| if time <= at { time } else { start_of(time) };
-        let mut edits = Vec::new();
+        let (mut edits, is_at_a_cut) = (Vec::new(), self.cuts_at(at));
         for (track, written) in self.tracks().enumerate() {
+            let fills =
+                is_at_a_cut && matches!(&*written.kind(), "camera" | "screen" | "activation");
+            let end_of = |time: Time| if fills { start_of(time) } else { end_of(time) };
             for (index, item) in written.items().iter().enumerate() {
                 let Some(Timing { start, end }) = Timing::of(item) else { continue };
                 let here = ItemAt { track, index };
@@ -57,6 +62,17 @@ impl Document {
             edits.extend(diff(&self.track_pointer(track), written.value(), &new));
         }
         self.apply_with_duration(edits, if at <= duration { start_of(duration) } else { duration })
+    }
+
+    /// Whether one shot ends at `time` and another begins.
+    fn cuts_at(&self, time: Time) -> bool {
+        let shots = || {
+            self.tracks()
+                .filter(|it| it.kind() == "camera")
+                .flat_map(|it| it.items())
+                .filter_map(Timing::of)
+        };
+        shots().any(|it| it.end == Some(time)) && shots().any(|it| it.start == time)
     }
 
     /// Stretches or squeezes everything to fit a new `duration`. Clips change speed to match, and
@@ -117,7 +133,8 @@ impl Document {
 
     fn apply_with_duration(&mut self, edits: Edits, duration: Time) -> Result<(), Diagnostic> {
         let pointer = format!("{}/duration", self.timeline_pointer());
-        let written = (duration != self.duration()).then(|| write_time(duration));
+        let written = (duration != self.duration() && !self.has_auto_duration())
+            .then(|| write_time(duration));
         self.group(|this| {
             this.apply(edits)?;
             written.map_or(Ok(()), |duration| this.put(&pointer, duration))

@@ -32,6 +32,9 @@ pub struct Effect {
     /// it. `None` for a director that has to catch up in silence.
     #[serde(default)]
     pub(super) told: Option<(Option<ItemKey>, Option<Time>)>,
+    /// Whether a clip's run has just been taken back, and not left to go on.
+    #[serde(skip)]
+    pub(crate) is_taken_back: bool,
     pub(super) is_paused: bool,
     /// Paused or disabled.
     pub(super) is_frozen: bool,
@@ -93,6 +96,7 @@ impl Effect {
             length: None,
             is_led: false,
             told: Some((None, None)),
+            is_taken_back: false,
             is_paused: false,
             is_frozen: false,
             is_passing: false,

@@ -1,7 +1,7 @@
 //! Keeping effects in step with the world, and with their own ages.
 
 use cueline_engine::particles::Emitter;
-use cueline_engine::{Entity, World};
+use cueline_engine::{Entity, Time, World};
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, EffectState, layers, share_time};
@@ -60,8 +60,13 @@ pub(crate) fn notice(world: &mut World) -> Vec<(Entity, News)> {
     for entity in find(world, |_, effect| effect.told != Some(clip(effect))) {
         let Some(effect) = world.get_mut::<Effect>(entity) else { continue };
         let (key, end) = clip(effect);
+        let (is_taken_back, own) = (std::mem::take(&mut effect.is_taken_back), &effect.timekeeper);
         let news = match effect.told.replace((key, end)) {
             Some((told, _)) if told == key => News::Emission,
+            _ if key.is_none() && is_taken_back && own.has_started(&clock) => {
+                let (age, stop) = (own.age(&clock), own.stop(&clock).unwrap_or(Time::FOREVER));
+                News::Returned { age: age.min(stop), is_cut: stop <= age }
+            }
             _ if key.is_none() && (!effect.is_led || effect.timekeeper.has_started(&clock)) => {
                 News::Freed
             }

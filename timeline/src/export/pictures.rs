@@ -6,14 +6,15 @@ use std::path::Path;
 
 use cueline_engine::assets::Draft;
 use cueline_engine::glam::Vec4;
-use cueline_engine::overlay::{Edge, Spot, Text};
+use cueline_engine::overlay::{Align, Edge, HEIGHT, Spot, Text};
 use cueline_engine::properties::Color;
 use cueline_engine::render::Renderer;
 use cueline_engine::render::image::{ImageFormat, Rgba, RgbaImage, imageops};
 use cueline_engine::{App, Diagnostic, Time, World};
 
 use super::files::{new_draft, write_whole};
-use super::{Export, Kind, Progress, Take, frames};
+use super::{Export, Kind, Panel, Progress, Take, frames};
+use crate::strings::Language;
 
 pub(super) const FRAME_SIZE: [u32; 2] = [1280, 720];
 const CELL_SIZE: [u32; 2] = [480, 270];
@@ -59,6 +60,9 @@ impl Take<'_> {
                 let picture = self.capture(&mut renderer)?;
                 save(self.app.world(), &picture, draft, path)
             }
+            Kind::Png if let Some(panels) = &self.export.panels => {
+                self.write_board(&mut Renderer::offscreen()?, panels, path)
+            }
             Kind::Png => self.write_sheet(&mut Renderer::offscreen()?, path),
             _ => self.write_frames(&mut Renderer::offscreen()?, path),
         }
@@ -92,6 +96,31 @@ impl Take<'_> {
             renderer.capture(world, [width, height]).map(|picture| pictures.push(picture))
         })?;
         save(self.app.world(), &tile(&pictures, [width, height]), draft, path)
+    }
+
+    fn write_board(
+        &mut self,
+        renderer: &mut Renderer,
+        panels: &[Panel],
+        path: &Path,
+    ) -> Result<(), Diagnostic> {
+        let ([width, height], count) = (self.export.size.unwrap_or(CELL_SIZE), panels.len() as u64);
+        if (u64::from(width) * u64::from(height)).saturating_mul(count) > CELLS * LARGEST_CELL {
+            let message = format!("a storyboard cannot hold {count} frames of {width}x{height}");
+            return Err(Diagnostic::error(message).with_help("give a smaller size or stretch"));
+        }
+        let (draft, mut cells) = (self.begin_file(path)?, Vec::new());
+        let (strip, instant) = ([width, height.div_ceil(3)], |at| panels[at as usize].instant);
+        self.shoot(renderer, count, instant, |renderer, world, index| {
+            let picture = renderer.capture(world, [width, height])?;
+            caption(world, &panels[index as usize], strip);
+            let mut cell = RgbaImage::new(width, height + strip[1]);
+            imageops::replace(&mut cell, &picture, 0, 0);
+            imageops::replace(&mut cell, &renderer.capture(world, strip)?, 0, height.into());
+            cells.push(cell);
+            Ok(())
+        })?;
+        save(self.app.world(), &tile(&cells, [width, height + strip[1]]), draft, path)
     }
 
     /// Writes each frame that starts within the stretch, its end left out, as `frame-00000.png`
@@ -146,6 +175,30 @@ fn label(instant: Time) -> Text {
         .with_size(40.0)
         .with_edge(Edge::None)
         .with_panel(Color::from_srgba(Vec4::W * 0.85))
+}
+
+/// Covers the picture with the words that go under a storyboard's frame.
+fn caption(world: &mut World, panel: &Panel, [width, height]: [u32; 2]) {
+    const MARGIN: f32 = 50.0;
+    let room = (HEIGHT * width as f32 / height as f32 - 2.0 * MARGIN).max(MARGIN);
+    // A long line shrinks, so that it keeps to the strip.
+    let size = (700.0 * room / panel.line.chars().count().max(1) as f32).sqrt().min(125.0);
+    let text = |words: &str, top, size| {
+        Text::new(words)
+            .at(Spot::TOP_LEFT.offset(MARGIN, top))
+            .with_size(size)
+            .with_edge(Edge::None)
+    };
+    let (mut heading, mut line) =
+        (text(&panel.heading, 30.0, 125.0), text(&panel.line, 210.0, size));
+    heading.color = Color::from_hex(0xf0c674);
+    line.align = Align::Start;
+    (line.width, line.language) = (Some(room), Language::of(world).cloned());
+    let overlay = world.overlay_mut();
+    overlay.clear();
+    overlay.rectangle(Spot::TOP_LEFT, Spot::BOTTOM_RIGHT, Color::from_hex(0x181818));
+    overlay.text(heading);
+    overlay.text(line);
 }
 
 fn tile(pictures: &[RgbaImage], [width, height]: [u32; 2]) -> RgbaImage {

@@ -74,6 +74,16 @@ impl Transcript {
         }
     }
 
+    /// The line that takes up most of `span`, with its speaker, and the part that it takes up.
+    pub fn longest_within(&self, span: &Range<Time>) -> Option<(Range<Time>, String)> {
+        let parts =
+            self.lines.iter().map(|it| (it.start.max(span.start)..it.end.min(span.end), it));
+        let said = parts.filter(|(part, _)| !part.is_empty());
+        let (part, Line { speaker, text, .. }) =
+            said.min_by_key(|(part, _)| part.start - part.end)?;
+        Some((part, if speaker.is_empty() { text.clone() } else { format!("{speaker}: {text}") }))
+    }
+
     /// Ends the open lines that are not on screen, and begins those that only the screen has.
     fn match_screen(&mut self, world: &World) {
         let now = world.clock().now();

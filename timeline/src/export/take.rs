@@ -25,6 +25,7 @@ impl<'a> Take<'a> {
         progress: &'a mut dyn FnMut(Progress),
     ) -> Self {
         let trace = Trace::new(export.script.clone().unwrap_or_else(Script::releasing_every_hold));
+        export.size.into_iter().for_each(|size| app.world_mut().set_picture_size(size));
         let (rest, recorder, transcript) = Default::default();
         Self { export, app, progress, trace, rest, recorder, transcript }
     }

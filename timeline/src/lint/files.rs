@@ -9,12 +9,13 @@ use cueline_engine::animation::{KeyframeClip, Model};
 use cueline_engine::assets::{Asset, Loader, Place, Source, parse_json, read_file};
 use cueline_engine::audio::Sound;
 use cueline_engine::scene::{Prefab, Scene};
-use cueline_engine::{App, Diagnostic, World};
+use cueline_engine::{App, Diagnostic, Time, World};
 use rustc_hash::FxHashSet;
 
 use super::listing::{Kind, files_under, identity, nothing_to_check};
-use super::{Extent, Report, faults_in, is_built_in};
+use super::{Extent, Report, Ripple, Texts, faults_in, is_built_in, ripples, texts};
 use crate::director::WrittenPlaces;
+use crate::document::Document;
 use crate::effects::Effect;
 use crate::{Strings, Timeline, manifest};
 
@@ -85,6 +86,67 @@ impl Lint {
     /// Checks each file, and each scene, prefab, effect, timeline, clip and string table under each
     /// folder, with all that they reach. Whatever cannot be read is a finding, and the rest goes on.
     pub fn check<P: AsRef<Path>>(&self, paths: impl IntoIterator<Item = P>) -> Report {
+        self.visit(paths, |world, entry, folder| self.check_file(world, entry, folder))
+    }
+
+    /// What there is to translate in the files that [`check`](Self::check) would reach, by
+    /// timeline. The report has only the faults of reading them.
+    pub fn texts<P: AsRef<Path>>(
+        &self,
+        paths: impl IntoIterator<Item = P>,
+    ) -> (Vec<Texts>, Report) {
+        let mut all = Vec::new();
+        let report = self.visit(paths, |world, entry, folder| {
+            world.assets_mut().set_project_folder(folder);
+            let mut faults = Vec::from_iter(manifest::read(world, folder).err());
+            faults.extend(self.load(world, entry).err());
+            faults.extend(world.diagnostics_mut().take());
+            faults.extend(texts::collect(world, &mut all));
+            faults
+        });
+        // A nested timeline may have been read alone, before the driver whose table it uses.
+        let served = all.iter().filter(|it| it.table.is_some());
+        let mut seen: FxHashSet<_> = served.map(|it| (identity(&it.file), None)).collect();
+        all.retain(|it| {
+            !it.phrases.is_empty()
+                && seen.insert((identity(&it.file), it.table.as_deref().map(identity)))
+        });
+        (all, report)
+    }
+
+    /// The edits that insert `length` of time at `at` in a timeline, or with a negative one remove
+    /// as much: its own first, and then those of the timelines that it is playing there.
+    ///
+    /// The scenes among `paths` tell what plays what. It is refused if a nested timeline would
+    /// change that is also played elsewhere.
+    pub fn ripples<P: AsRef<Path>>(
+        &self,
+        paths: impl IntoIterator<Item = P>,
+        timeline: &Path,
+        at: Time,
+        length: Time,
+    ) -> Result<Vec<Ripple>, Diagnostic> {
+        let open = |path: &Path| {
+            Document::from_text(path, Source::decode(path, &self.read(&plain(path))?)?.text())
+        };
+        let mut uses = Vec::new();
+        if !ripples::clips_met(&open(timeline)?, at, length).is_empty() {
+            self.visit(paths, |world, entry, folder| {
+                world.assets_mut().set_project_folder(folder);
+                manifest::read(world, folder).and_then(|_| self.load(world, entry)).ok();
+                ripples::collect(world, &mut uses);
+                Vec::new()
+            });
+        }
+        ripples::plan((timeline, at, length), &uses, open)
+    }
+
+    /// Gives `look` a new world for each file that no earlier one has reached, with its project folder.
+    fn visit<P: AsRef<Path>>(
+        &self,
+        paths: impl IntoIterator<Item = P>,
+        mut look: impl FnMut(&mut World, &Entry, &Path) -> Vec<Diagnostic>,
+    ) -> Report {
         let (mut entries, mut faults, mut has_unusable_path) = (Vec::new(), Vec::new(), false);
         for path in paths {
             match self.list(path.as_ref(), &mut faults) {
@@ -105,7 +167,7 @@ impl Lint {
             }
             let mut app = self.app();
             let world = app.world_mut();
-            let found = self.check_file(world, entry, &self.folder_for(entry, &scene_folders));
+            let found = look(world, entry, &self.folder_for(entry, &scene_folders));
             faults.extend(found.into_iter().map(|fault| match fault.place() {
                 Some(_) => fault,
                 None => fault.at(Place::file(&entry.path)),

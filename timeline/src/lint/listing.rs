@@ -36,6 +36,7 @@ impl Kind {
             (".strings.json", Self::Strings),
             (".gltf", Self::Model),
             (".glb", Self::Model),
+            (".vrm", Self::Model),
             (".wav", Self::Sound),
             (".ogg", Self::Sound),
             (".mp3", Self::Sound),

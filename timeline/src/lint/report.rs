@@ -8,6 +8,7 @@ use cueline_engine::assets::{Place, Printable};
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
+use super::advice;
 use super::places::pointers;
 
 /// A timeline that many directors share may have one fault for each. This many say enough.
@@ -55,7 +56,11 @@ impl Finding {
     }
 
     fn severity(&self) -> &'static str {
-        if self.diagnostic.is_error() { "error" } else { "warning" }
+        match () {
+            _ if advice::CODES.contains(&self.code()) => "advice",
+            _ if self.diagnostic.is_error() => "error",
+            _ => "warning",
+        }
     }
 }
 
@@ -74,6 +79,7 @@ impl fmt::Display for Finding {
 #[derive(Clone, Debug)]
 pub struct Report {
     findings: Vec<Finding>,
+    advice: Vec<Finding>,
     files: usize,
     has_unusable_path: bool,
 }
@@ -94,12 +100,18 @@ impl Report {
             let places: Vec<_> = file.iter().map(|it| it.diagnostic.place().cloned()).collect();
             file.iter_mut().zip(pointers(&places)).for_each(|(it, pointer)| it.pointer = pointer);
         }
-        Self { findings, files, has_unusable_path }
+        let (advice, findings) = findings.into_iter().partition(|it| it.severity() == "advice");
+        Self { findings, advice, files, has_unusable_path }
     }
 
     /// The findings, each once, by file and then by place.
     pub fn findings(&self) -> &[Finding] {
         &self.findings
+    }
+
+    /// Notes on camera work. They are no faults, so they are not among the findings.
+    pub fn advice(&self) -> &[Finding] {
+        &self.advice
     }
 
     /// How many files were checked, counting those that others refer to.
@@ -119,10 +131,14 @@ impl Report {
         self.has_unusable_path
     }
 
-    /// `{ "files": N, "findings": [ … ] }`, each as [`Finding::to_json`] gives it.
+    /// `{ "files": N, "findings": [ … ] }`, each as [`Finding::to_json`] gives it, with any `advice` alike.
     pub fn to_json(&self) -> Value {
         let findings: Vec<_> = self.findings.iter().map(Finding::to_json).collect();
-        json!({ "files": self.files, "findings": findings })
+        let mut report = json!({ "files": self.files, "findings": findings });
+        if !self.advice.is_empty() {
+            report["advice"] = self.advice.iter().map(Finding::to_json).collect();
+        }
+        report
     }
 }
 

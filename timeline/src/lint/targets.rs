@@ -114,20 +114,30 @@ impl Check<'_, '_> {
         let (playing, timeline) = (self.playing, &self.playing.timeline);
         for index in 0..timeline.tracks.len() as u32 {
             let Some((track, _)) = playing.track(index) else { continue };
-            self.target(&track.target, &track.place);
-            let mut declared = crate::compile::Check::default();
+            // To hide a mesh is the one use for its node.
+            self.target(&track.target, &track.place, &*track.type_name != "activation");
+            let mut declared =
+                crate::compile::Check { time_map: timeline.time_map(), ..Default::default() };
             track.kind.check(&mut declared);
-            declared.targets.iter().for_each(|(target, place)| self.target(target, place));
+            self.context.faults.append(&mut declared.faults);
+            declared.targets.iter().for_each(|(target, place)| self.target(target, place, true));
         }
         let markers = timeline.points.iter().filter(|it| playing.track(it.track).is_some());
         for params in markers.filter_map(|marker| marker.linked.as_ref()) {
-            params.targets().for_each(|(target, place)| self.target(target, place));
+            params.targets().for_each(|(target, place)| self.target(target, place, true));
         }
     }
 
-    fn target(&mut self, target: &str, place: &Place) {
+    fn target(&mut self, target: &str, place: &Place, must_move: bool) {
         let Playing { entity, cast, timeline, .. } = self.playing;
-        let Err(lost) = cast.resolve(self.context.world, *entity, target) else {
+        let found = cast.resolve(self.context.world, *entity, target);
+        let still = found
+            .as_ref()
+            .ok()
+            .filter(|_| must_move)
+            .and_then(|&it| self.context.world.check_socket(it));
+        self.context.faults.extend(still.map(|fault| fault.at(place.clone())));
+        let Err(lost) = found else {
             let find = |world: &mut World, path: &str| cast.resolve(world, *entity, path).ok();
             return self.ambiguity(target, place, find);
         };

@@ -1,53 +1,77 @@
-//! Lines, options and titles that a language of their string table lacks.
+//! Translations that are missing, out of date or without their voice.
 
-use rustc_hash::FxHashSet;
+use cueline_engine::assets::Place;
 
-use super::Context;
-use crate::compile::{Check, Timeline};
+use super::{Context, reading, texts};
+use crate::compile::Shown;
 use crate::strings::Strings;
 
+/// A code, a message and a help.
+type Lack = (&'static str, String, String);
+
 pub(super) fn check(context: &mut Context<'_>) {
-    let mut seen = FxHashSet::default();
-    for tree in &context.stage.trees {
-        for (index, playing) in tree.playings.iter().enumerate() {
-            let timeline = &playing.timeline;
-            let handle = tree.lineage(index).find_map(|it| it.timeline.strings.as_ref());
-            if let Some(handle) = handle.filter(|&handle| seen.insert((&timeline.handle, handle)))
-                && let Some(table) = context.world.assets().get(handle)
-            {
-                check_against(context, timeline, &table, &handle.path().to_string_lossy());
+    for (timeline, handle) in texts::timelines(context.stage) {
+        let table = handle.and_then(|handle| context.world.assets().get(handle));
+        let file = handle.map(|it| it.path().to_string_lossy()).unwrap_or_default();
+        let holds = reading::holds(timeline);
+        for (track, check) in texts::by_track(timeline, table.as_deref()) {
+            for shown in &check.texts {
+                let mut lacks = Vec::new();
+                if let Some(table) = &table {
+                    lacks.extend(no_text(table, shown, &file));
+                    lacks.extend(no_voice(table, shown, &file));
+                    for (message, help, place) in stale(table, shown) {
+                        context.warn("stale-translation", &message, place, &help);
+                    }
+                }
+                for (message, help) in reading::too_fast(shown, table.as_deref(), &holds) {
+                    lacks.push(("fast-subtitle", message, help));
+                }
+                for (code, message, help) in lacks {
+                    let (start, id) = (shown.during.start, shown.id.as_deref());
+                    let place = context.places.item(timeline, track, start, id);
+                    context.warn(code, &message, &place, &help);
+                }
             }
+            context.faults.extend(check.faults.into_iter().filter(|_| table.is_some()));
         }
     }
 }
 
-fn check_against(context: &mut Context<'_>, timeline: &Timeline, table: &Strings, file: &str) {
-    for (number, track) in (0..).zip(&timeline.tracks).filter(|(_, it)| !it.muted) {
-        let mut check = Check { strings: Some(table), ..Check::default() };
-        track.kind.check(&mut check);
-        for item in timeline.flow.iter().filter(|item| item.track == number) {
-            let options = item.hold().into_iter().flat_map(|hold| &hold.options);
-            options.for_each(|(it, _)| check.text("option", it.id.as_deref(), item.time));
-        }
-        for (noun, id, time) in check.texts {
-            if let Some((message, help)) = lack(table, noun, id.as_deref(), file) {
-                let place = context.places.item(timeline, number, time, id.as_deref());
-                context.warn("missing-translation", &message, &place, &help);
-            }
-        }
-        context.faults.extend(check.faults);
-    }
-}
-
-/// The message and the help for a text that some language of `table` lacks.
-fn lack(table: &Strings, noun: &str, id: Option<&str>, file: &str) -> Option<(String, String)> {
+fn no_text(table: &Strings, Shown { noun, id, .. }: &Shown, file: &str) -> Option<Lack> {
     let Some(id) = id else {
         let message = format!("this {noun} has no `id`, so it can have no translation");
         let help = format!("give it an `id`, and add that to {file}");
-        return table.languages().next().map(|_| (message, help));
+        // A title with no id is taken for a name, which every language leaves as it is.
+        let is_wanted = *noun != "title" && table.languages().next().is_some();
+        return is_wanted.then_some(("missing-translation", message, help));
     };
     let lacking = table.languages_without(id).collect::<Vec<_>>().join("`, `");
     let message = format!("the {noun} `{id}` has no translation into `{lacking}`");
-    (!lacking.is_empty())
-        .then(|| (message, format!("add `{id}` to each of these languages in {file}")))
+    let help = format!("add `{id}` to each of these languages in {file}");
+    (!lacking.is_empty()).then_some(("missing-translation", message, help))
+}
+
+fn no_voice(table: &Strings, shown: &Shown, file: &str) -> Option<Lack> {
+    let id = shown.id.as_deref().filter(|_| shown.written.voice.is_some())?;
+    let lacking = table.languages_without_voice(id).collect::<Vec<_>>().join("`, `");
+    let message = format!("the line `{id}` has no voice in `{lacking}`, though other lines have");
+    let help = format!("give it a `voice` in {file}; to keep the written one, name that file");
+    (!lacking.is_empty()).then_some(("missing-voice", message, help))
+}
+
+/// The message, the help and the place of each translation that was made from other words.
+fn stale<'a>(table: &'a Strings, shown: &Shown) -> Vec<(String, String, &'a Place)> {
+    let written = shown.written.text.as_deref().filter(|it| !it.is_empty());
+    let Some((id, now)) = shown.id.as_deref().zip(written) else { return Vec::new() };
+    let entries = table.entries_by_language(id).filter(|(_, entry)| entry.text.is_some());
+    let changed = entries.filter_map(|(language, entry)| {
+        let then = entry.source.as_deref().filter(|then| then.trim() != now.trim())?;
+        let message =
+            format!("the {} `{id}` has changed since it was put into `{language}`", shown.noun);
+        let help =
+            format!("it was `{then}` and is `{now}`; translate it again, and update `source`");
+        Some((message, help, &entry.place))
+    });
+    changed.collect()
 }

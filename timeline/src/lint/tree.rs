@@ -204,6 +204,16 @@ impl Tree {
         nested.filter(|it| it.own.is_some()).map(|it| it.entity)
     }
 
+    /// The outermost time at which a stretch first plays. After a choice, or in a `next` timeline,
+    /// who stands where is not known.
+    pub fn known_time(&self, index: usize, stretch: Range<Time>) -> Option<Range<Time>> {
+        let jump = self.playings[0].timeline.forward_jumps.first();
+        let is_known = |it: &Range<Time>| {
+            self.playings[index].top == 0 && jump.is_none_or(|jump| it.start <= jump.from.0)
+        };
+        self.outermost(index, stretch).into_iter().next().filter(is_known)
+    }
+
     /// Where a stretch of a playing's time shows in the outermost timeline. Both its ends count.
     /// Within a clip that loops, it is taken to fill the clip.
     pub fn outermost(&self, index: usize, stretch: Range<Time>) -> Vec<Range<Time>> {

@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Context;
 use super::conditions::can_all_hold;
 use super::tree::{Playing, Tree, overlap};
-use crate::compile::{Claim, Claims, CompiledTrack, Condition, Drives, Layer, Role, Span};
+use crate::compile::{Claim, CompiledTrack, Condition, Drives, Layer, Role, Span};
 use crate::sequencer::claims_of;
 use crate::stack::is_reserved;
 
@@ -97,16 +97,7 @@ fn writes_of<'a>(world: &mut World, tree: &Tree, playing: &'a Playing) -> Vec<Wr
             _ if is_bound => claims_of(world, timeline, span, *entity, cast).0,
             // These two say what they write whatever their target has.
             "property" | "activation" => {
-                let mut drives = Drives {
-                    world,
-                    director: *entity,
-                    cast,
-                    player: None,
-                    target: Entity::DANGLING,
-                    restores: false,
-                    claims: Claims::new(),
-                    faults: Vec::new(),
-                };
+                let mut drives = Drives::new(world, *entity, cast, Entity::DANGLING);
                 track.kind.drive(span.item as usize, &mut drives);
                 drives.claims
             }
@@ -123,7 +114,11 @@ fn check_priorities(context: &mut Context<'_>, writes: &[Write<'_>]) {
     let mut peers = FxHashMap::<_, Vec<&Write<'_>>>::default();
     for write in writes {
         let (Claim { entity, property, layer, .. }, span) = (&write.claim, write.span);
-        let Layer::Property { priority, additive: false } = *layer else { continue };
+        let Layer::Property { priority, additive: false, since } = *layer else { continue };
+        // Placements and constraints take turns, or blend.
+        if since > -Time::FOREVER || write.claim.property.kind() == Some(Kind::Constraints) {
+            continue;
+        }
         // An activation track hides another only if it also owns the time outside its spans.
         let is_flag = is_reserved(property);
         if is_flag && span.start > -Time::FOREVER {

@@ -6,7 +6,7 @@ use cueline_engine::Time;
 use cueline_engine::time::Anchor;
 
 use super::{DirectorClock, Id, Players, Transport};
-use crate::compile::{History, HoldElapsed, HoldsElapsed};
+use crate::compile::{Follows, History, HoldElapsed, HoldsElapsed};
 
 /// How long after a release it takes to blend back to the timeline's own time.
 const RETURN: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
@@ -33,7 +33,7 @@ impl RecentHold {
 impl Transport {
     /// Records a hold that has begun at `shown` or has been released, and any change of rate.
     pub fn follow_holds(&mut self, now: Time, scale: f64, shown: Time) {
-        let (now, rate) = (self.now(now), self.unheld_rate(scale).abs());
+        let (now, rate) = (self.now(now), self.item_rate(scale, Follows::Nothing).abs());
         let return_rate = if rate == 0.0 { 0.0 } else { rate / self.speed.abs() };
         let (holds, is_held) = (&mut self.recent_holds, self.hold.is_some());
         holds.retain(|hold| hold.returned(now) < 1.0);

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use thin_vec::ThinVec;
 
 use super::hold_elapsed::RecentHold;
-use super::{Branch, Id};
+use super::{Branch, Id, Player};
+use crate::compile::{Follows, Pace, TimeMap};
 
 /// What a director does on reaching the end of its timeline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,6 +87,28 @@ pub(crate) struct Transport {
     /// The forward jumps that it has chosen in this lap, earliest first.
     pub branches: ThinVec<Branch>,
     pub clip_clock: Option<Box<ClipClock>>,
+    /// Only if something within it changes its pace.
+    pub pacing: Option<Box<Pacing>>,
+}
+
+/// The time map of a whole tree of players, in the time of the outermost one.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Pacing {
+    pub map: TimeMap,
+    /// The pace that its anchor has.
+    pub pace: Pace,
+    /// Whether it puts the world in slow motion, which then must not slow it a second time.
+    pub leads_world: bool,
+}
+
+impl Pacing {
+    /// Where the pace has to change before the outermost `player` comes to its next `event`.
+    pub fn change_before(&self, player: &Player, event: Time) -> Option<Time> {
+        let (pace, change) = self.map.leaving(player.time, player.backward);
+        let change = if pace == self.pace { change } else { Some(player.time) };
+        change.filter(|&time| player.is_sooner(time, event))
+    }
 }
 
 /// The clock of a director that a clip has spawned or started: the age of that clip.
@@ -129,7 +152,10 @@ impl Transport {
     /// How fast its own clock runs.
     pub fn own_scale(&self, clock: &Clock) -> f64 {
         match self.clock {
-            DirectorClock::Game => clock.scale(),
+            DirectorClock::Game if self.pacing.as_ref().is_some_and(|it| it.leads_world) => {
+                clock.scale()
+            }
+            DirectorClock::Game => clock.rate(),
             DirectorClock::Audio => clock.audio_rate(),
             DirectorClock::Unscaled | DirectorClock::Manual => 1.0,
         }
@@ -142,11 +168,16 @@ impl Transport {
 
     /// The same, were it not at a hold.
     pub fn unheld_rate(&self, scale: f64) -> f64 {
+        self.item_rate(scale, Follows::Playhead)
+    }
+
+    /// How fast its items age.
+    pub fn item_rate(&self, scale: f64, follows: Follows) -> f64 {
         if !self.playing || !(self.enabled || self.is_clip_effect()) || self.driven {
             return 0.0;
         }
         let speed = if self.flipped { -self.speed } else { self.speed };
-        speed * scale
+        speed * scale * self.pacing.as_ref().map_or(1.0, |it| it.pace.rate(follows))
     }
 
     /// Whether it is the director of an effect that a clip plays.

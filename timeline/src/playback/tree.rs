@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::children::Children;
 use super::player::Link;
 use super::{Id, Life, Player, Side, Slots, Transport, Window};
-use crate::compile::{Flow, Timeline};
+use crate::compile::{Flow, Follows, Timeline};
 
 /// Where one of a parent's child clips lies relative to its playhead.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -233,6 +233,17 @@ impl Players {
             }
             (player, Some(link)) => link.window.parent_time(player.lap_start() + time),
         })
+    }
+
+    /// How much more than its own time an item of a player has aged, from its `start` until the
+    /// outermost player's time is `until`.
+    pub fn gain(&self, id: Id, start: Time, until: Time, follows: Follows) -> Time {
+        let Some(pacing) = &self.transport_of(id).pacing else { return Time::ZERO };
+        let speed = self.links(id).map(|link| link.window.speed).product();
+        pacing
+            .map
+            .gain(self.outermost_time(id, start.max(Time::ZERO))..until, follows)
+            .scaled(speed)
     }
 
     /// When an ended player ended, in its outermost player's time.

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use cueline_engine::World;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
@@ -19,7 +20,7 @@ struct Capture<'a> {
 }
 
 impl Sequencer {
-    pub(super) fn capture(&self) -> Saved {
+    pub(super) fn capture(&self, world: &World) -> Saved {
         let mut roots: Vec<_> = self.directors.iter().map(|(root, _)| root).collect();
         roots.sort_unstable_by_key(|&root| self.players.order(root));
         let numbers = roots.iter().enumerate().flat_map(|(director, &root)| {
@@ -32,6 +33,7 @@ impl Sequencer {
             directors: roots.iter().map(|&root| capture.director(root)).collect(),
             undirected: Some(self.undirected.clone()),
             contested: self.contests.losers().iter().map(|root| capture.numbers[root].0).collect(),
+            presenting: self.active.presenting(world),
             ledger: self.properties.save(|owner| capture.span_of(owner)),
             serial: self.serial,
             timelines: capture.timelines.into_values().collect(),
@@ -97,6 +99,7 @@ impl Capture<'_> {
         };
         SavedTransport {
             anchor: own.anchor,
+            pacing: own.pacing.clone(),
             speed: own.speed,
             clock: own.clock,
             looping: own.looping,
@@ -133,6 +136,7 @@ impl Capture<'_> {
             told: open.told,
             target: open.target,
             instance: open.instance,
+            samples: open.samples.clone(),
             following: open.clock.as_deref().map(following),
         };
         let clip = player.link.as_ref().map(|link| SavedClip {

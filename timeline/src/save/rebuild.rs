@@ -46,10 +46,15 @@ impl Sequencer {
 
         let Rebuild { mut sequencer, roots, .. } = rebuild;
         saved.contested.iter().for_each(|&number| sequencer.contests.add_loser(roots[number]));
+        sequencer.active.go_on_presenting(world, &saved.presenting);
         sequencer.update_directors(world, saved.undirected);
         roots.iter().for_each(|&root| sequencer.find_dependencies(world, root));
         for root in roots {
+            // The voices may have changed since, even if no timeline has.
+            let leads = sequencer.leads(world, root);
+            sequencer.remap_time(world, root);
             sequencer.retime(world, root);
+            sequencer.keep_leads(world, leads);
             sequencer.update_timelines(world, root);
         }
         sequencer
@@ -66,6 +71,7 @@ impl Rebuild<'_> {
             enabled: world.is_enabled(saved.carrier),
             horizon: if kept.anchor.rate() < 0.0 { Time::ZERO } else { timeline.duration() },
             anchor: kept.anchor,
+            pacing: kept.pacing.clone(),
             speed: bounded_speed(kept.speed),
             clock: kept.clock,
             looping: kept.looping,
@@ -123,6 +129,7 @@ impl Rebuild<'_> {
         self.ids.insert(number, id);
         let this = &mut self.sequencer;
         this.players.set_life(id, saved.life);
+        this.note_lingering(id);
 
         let player = &mut this.players[id];
         player.backward = saved.backward;
@@ -248,6 +255,8 @@ impl SavedOpen {
         let clock = saved.map(|&SavedFollowing { key, age, is_disabled }| {
             Box::new(ItemClock { key: ItemKey(key), age, is_disabled })
         });
-        Some(Open { span, told, target, instance, keys: Default::default(), clock })
+        let count = timeline.spans[span as usize].sampled.as_ref().map(|others| others.len());
+        let samples = self.samples.clone().filter(|it| Some(it.others.len()) == count);
+        Some(Open { span, told, target, instance, keys: Default::default(), samples, clock })
     }
 }

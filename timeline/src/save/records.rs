@@ -13,9 +13,9 @@ use serde::{Deserialize, Serialize};
 
 use super::address::Address;
 use crate::binding::{Bindings, Cast};
-use crate::compile::Timeline;
+use crate::compile::{Samples, Timeline};
 use crate::events::Wait;
-use crate::playback::{DirectorClock, Life, Looping, Side};
+use crate::playback::{DirectorClock, Life, Looping, Pacing, Side};
 use crate::sequencer::{JournalState, MAX_DEPTH};
 use crate::stack::SavedChannel;
 
@@ -30,6 +30,8 @@ pub(super) struct Saved {
     /// The entities that the game took a director off. Version 1 does not know.
     pub undirected: Option<Vec<Entity>>,
     pub contested: Vec<usize>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub presenting: Vec<String>,
     pub ledger: Vec<SavedChannel<ItemOf>>,
     pub serial: u64,
 }
@@ -96,6 +98,8 @@ pub(super) struct SavedTransport {
     pub branches: Vec<(Address, bool)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub clip_clock: Option<SavedClipClock>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pacing: Option<Box<Pacing>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -162,6 +166,8 @@ pub(super) struct SavedOpen {
     pub instance: Option<Entity>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub following: Option<SavedFollowing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub samples: Option<Arc<Samples>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -7,11 +7,14 @@ use std::ops::Range;
 use cueline_engine::assets::Handle;
 use cueline_engine::properties::{Property, Value};
 use cueline_engine::screen::Screen;
+use cueline_engine::time::Anchor;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use smallvec::SmallVec;
 
 use super::Sequencer;
-use crate::compile::{Evaluator, ItemKey, Playhead, Playheads, SpanRef, TrackKind};
+use crate::compile::{
+    Evaluator, Follows, ItemKey, Playhead, Playheads, ReadInstances, SpanRef, TrackKind, TrackKinds,
+};
 use crate::playback::{DirectorClock, Id};
 use crate::strings::Strings;
 
@@ -28,6 +31,14 @@ impl ActiveSpans {
         self.0.iter_mut().for_each(|(_, spans)| _ = spans.remove(&key));
     }
 
+    pub fn start_presenting(&mut self, kind: TrackKind) {
+        self.of_kind(kind);
+    }
+
+    pub fn kinds(&self) -> impl Iterator<Item = TrackKind> {
+        self.0.iter().map(|it| it.0)
+    }
+
     fn of_kind(&mut self, kind: TrackKind) -> &mut BTreeMap<ItemKey, Id> {
         let known = self.0.iter().position(|(other, _)| other.id == kind.id);
         let at = known.unwrap_or_else(|| {
@@ -36,6 +47,22 @@ impl ActiveSpans {
             at
         });
         &mut self.0[at].1
+    }
+
+    /// The names of the kinds that have a late pass, which may go on after their last span.
+    pub fn presenting(&self, world: &World) -> Vec<String> {
+        let kinds = world.resource::<TrackKinds>().into_iter().flat_map(TrackKinds::all);
+        kinds
+            .filter(|(_, kind)| self.0.iter().any(|it| it.0.id == kind.id))
+            .map(|it| it.0.to_owned())
+            .collect()
+    }
+
+    pub fn go_on_presenting(&mut self, world: &World, names: &[String]) {
+        let kinds = world.resource::<TrackKinds>().into_iter().flat_map(TrackKinds::all);
+        kinds
+            .filter(|(name, _)| names.iter().any(|it| it == name))
+            .for_each(|(_, kind)| _ = self.of_kind(kind));
     }
 
     /// Every active span, oldest first.
@@ -102,7 +129,7 @@ impl Evaluator for Sequencer {
         self.by_priority(spans.collect())
     }
 
-    fn spans_at(&self, kind: TypeId, root: Id, time: Time) -> Vec<SpanRef> {
+    fn spans_at(&self, kind: TypeId, root: Id, time: Time, drives: bool) -> Vec<SpanRef> {
         let mut spans = Vec::new();
         for id in self.players.family(root) {
             let Some(time) = self.players.local_time(id, time) else { continue };
@@ -111,7 +138,7 @@ impl Evaluator for Sequencer {
                 let span = &timeline.spans[index as usize];
                 if timeline.tracks[span.track as usize].statics.id == kind
                     && self.states[id].tracks.get(span.track as usize).is_some_and(|it| it.is_on)
-                    && span.is_effect()
+                    && span.is_effect() != drives
                     && (span.start..span.end).contains(&time)
                 {
                     spans.push((id, index, None));
@@ -124,6 +151,47 @@ impl Evaluator for Sequencer {
     fn written_order(&self, id: Id, span: u32) -> (u64, Time, SmallVec<[u32; 8]>) {
         let (start, route) = self.rank(id, span);
         (self.players.transport_of(id).order, start, route)
+    }
+
+    fn lingering(&self) -> Vec<Id> {
+        let mut roots = Vec::from_iter(self.lingering_roots());
+        roots.sort_unstable_by_key(|&root| (self.start_order(root), root));
+        roots.dedup();
+        roots
+    }
+
+    fn tracks(&self, kind: TypeId, root: Id) -> Vec<(Id, &dyn Any)> {
+        let tracks = self.players.family(root).into_iter().flat_map(|id| {
+            let own = self.players[id].timeline.tracks.iter().filter(|it| it.statics.id == kind);
+            own.map(move |it| (id, &*it.kind as &dyn Any))
+        });
+        tracks.collect()
+    }
+
+    fn with_departed(&self, world: &mut World, root: Id, time: Time, read: ReadInstances<'_>) {
+        if self.has_departed(root, time) {
+            self.dress_rehearsal(root).at(world, time, |world, take| read(world, &take.extras));
+        }
+    }
+
+    fn spawned_after(&self, world: &World, root: Id, time: Time) -> Vec<Entity> {
+        self.instances_since(root, time).filter(|&it| world.ecs().contains(it)).collect()
+    }
+
+    fn start_order(&self, id: Id) -> u64 {
+        self.players.transport_of(id).start_order
+    }
+
+    fn gaps(&self, id: Id) -> Vec<Range<Time>> {
+        let taken = self.players.transport_of(id).branches.iter().filter(|it| !it.overshoots);
+        taken.map(|it| it.over.clone()).collect()
+    }
+
+    fn held(&self, id: Id, now: Time) -> Time {
+        let transport = self.players.transport_of(id);
+        let hold = transport.hold.and(transport.recent_holds.last());
+        let hold = hold.filter(|it| it.released.is_none());
+        hold.map_or(Time::ZERO, |it| it.run.time_at(transport.now(now)))
     }
 
     fn entity(&self, id: Id) -> Entity {
@@ -148,6 +216,16 @@ impl Evaluator for Sequencer {
 
     fn local_time(&self, id: Id, root_time: Time) -> Option<Time> {
         self.players.local_time(id, root_time)
+    }
+
+    fn gain(&self, id: Id, range: Range<Time>, follows: Follows) -> Time {
+        let end =
+            self.players.outermost_time(id, range.end.min(self.players[id].timeline.duration()));
+        self.players.gain(id, range.start, end, follows)
+    }
+
+    fn age(&self, id: Id, span: u32) -> Option<Anchor> {
+        self.states[id].item_clock(span).map(|clock| clock.age)
     }
 
     fn is_on_game_time(&self, id: Id) -> bool {

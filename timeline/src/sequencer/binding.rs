@@ -68,6 +68,10 @@ impl Sequencer {
             self.states[id].tracks[track].is_on = self.should_be_on(world, id, track);
             self.retarget(world, id, track as u32);
         }
+        self.note_lingering(id);
+        if self.players[id].root == id {
+            self.remap_time(world, id);
+        }
     }
 
     fn recast(&mut self, world: &mut World, id: Id) {

@@ -145,7 +145,10 @@ impl Sequencer {
             (false, false) => {
                 let end = self.players.outermost_time(id, window.end.min(self.players[id].time));
                 let holder_end = self.players.end_time(holder);
-                root == holder_root && (end > holder_end || end == holder_end && is_first)
+                // A clip of no length plays after one that ends there.
+                let is_empty = |it: &Window| it.start == it.end;
+                let its = self.players[holder].link.as_ref().is_some_and(|it| is_empty(&it.window));
+                root == holder_root && (end, is_empty(window), is_first) > (holder_end, its, false)
             }
             _ => is_live,
         };

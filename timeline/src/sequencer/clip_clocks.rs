@@ -11,7 +11,7 @@ use super::task::{Goal, Outcome, Task};
 use super::wrappers::News;
 use crate::compile::ItemKey;
 use crate::director::Command;
-use crate::playback::{ClipClock, DirectorClock, Id, Life, Mode, Policy};
+use crate::playback::{ClipClock, DirectorClock, Id, Life, Looping, Mode, Policy};
 
 impl Sequencer {
     /// Puts an idle director on the clock of an open span, unless it is on the manual one.
@@ -167,7 +167,20 @@ impl Sequencer {
             (if rewinds { age } else { age.max(own) }, self.directors[root].carrier);
         let end =
             self.wrappers.emission_end(world, carrier).filter(|&end| clock.is_effect && end <= age);
-        let own = if age < own { self.rewind(world, root, age) } else { own };
+        let player = &self.players[root];
+        // A clip that cut it short in one lap of its timeline may not in another.
+        let was_cut = clock.is_effect
+            && player.life == Life::Ended
+            && player.time < player.timeline.duration();
+        let reached = if player.life == Life::Ended { clock.end } else { own };
+        let has_overrun = self.mode.policy == Policy::Scrub && end.is_some_and(|end| end < reached);
+        let own = if has_overrun || rewinds && was_cut && end.unwrap_or(age) > clock.end {
+            self.replay(world, root, age, clock.start)
+        } else if age < own {
+            self.rewind(world, root, age)
+        } else {
+            own
+        };
         if end.is_some() {
             // A clip that was jumped over whole has never played.
             if self.mode.policy == Policy::Pass && self.players[root].life == Life::Idle {
@@ -187,18 +200,21 @@ impl Sequencer {
         let Some(clock) = &transport.clip_clock else { return age };
         let (start, rate) = (clock.start, transport.unheld_rate(1.0));
         let time = player.time - (clock.age.time_at(world.clock().now()) - age).scaled(rate);
-        let is_straight = rate > 0.0 && player.timeline.flow.is_empty() && time >= Time::ZERO;
+        let is_even = player.timeline.flow.is_empty() && transport.pacing.is_none();
+        let is_straight = rate > 0.0 && is_even && time >= Time::ZERO;
         match player.life {
             Life::Live if is_straight && age > start.0 => self.land(world, root, time, None),
             Life::Live if rate == 0.0 => {}
             Life::Ended if age >= clock.end => self.resync_clip_directors(root, true),
             Life::Idle => {}
-            _ => {
-                self.take_back_play(world, root, start.1);
-                return self.set_clip_age(world, root, age.min(start.0));
-            }
+            _ => return self.replay(world, root, age, start),
         }
         self.set_clip_age(world, root, age)
+    }
+
+    fn replay(&mut self, world: &mut World, root: Id, age: Time, start: (Time, Time)) -> Time {
+        self.take_back_play(world, root, start.1);
+        self.set_clip_age(world, root, age.min(start.0))
     }
 
     fn set_clip_age(&mut self, world: &mut World, root: Id, age: Time) -> Time {
@@ -207,6 +223,29 @@ impl Sequencer {
         }
         self.note_displacement(world, root);
         age
+    }
+
+    /// As [`replay`](Self::replay), for a director that no clip gives its time any more.
+    pub(super) fn replay_alone(&mut self, world: &mut World, root: Id, age: Time, is_cut: bool) {
+        // Another clip may have taken it within the same instant.
+        if self.clip_clock(root).is_some() {
+            return;
+        }
+        self.take_back_play(world, root, Time::ZERO);
+        self.players.transports[root].playing = true;
+        if !self.make_ready(world, root) {
+            return;
+        }
+        if is_cut {
+            let end = Command::EndWithClip { mode: self.mode, age };
+            self.tasks.push(Task::Command(self.directors[root].carrier, end));
+        }
+        let duration = self.players[root].timeline.duration();
+        let goal = match self.players.transports[root].looping {
+            Looping::Once if age >= duration => Goal::End,
+            _ => Goal::Time(age.wrapped(duration), None),
+        };
+        self.begin_move(root, goal, self.mode);
     }
 
     /// Cancels a director, takes back all that it did, and puts it at `time` of its first timeline.
@@ -241,6 +280,10 @@ impl Sequencer {
             News::Frozen => self.follow_soon(root),
             News::Emission => self.resync(root, false),
             News::Freed => self.leave_clip_clock(root),
+            News::Returned { age, is_cut } => {
+                self.leave_clip_clock(root);
+                self.inbox.push((self.directors[root].carrier, Command::Replay { age, is_cut }));
+            }
             News::Clip { key, is_silent } => {
                 self.mode.policy = if is_silent { Policy::Scrub } else { outer.policy };
                 self.leave_clip_clock(root);

@@ -59,6 +59,7 @@ impl Sequencer {
             Command::SetSpeed(speed) => self.set_speed(root, speed),
             Command::FollowClip { rewinds, .. } => self.follow_clip(world, root, rewinds),
             Command::EndWithClip { age, .. } => self.end_with_clip(world, root, age),
+            Command::Replay { age, is_cut } => self.replay_alone(world, root, age, is_cut),
             Command::SetClock(clock) => {
                 if clock == DirectorClock::Manual {
                     self.leave_clip_clock(root);
@@ -132,7 +133,7 @@ impl Sequencer {
     }
 
     /// Starts a director that has not started, and wakes one that has finished. False if it is refused.
-    fn make_ready(&mut self, world: &mut World, root: Id) -> bool {
+    pub(super) fn make_ready(&mut self, world: &mut World, root: Id) -> bool {
         if !self.players.transports[root].started {
             self.start(world, root);
         } else if !self.players[root].is_live() {

@@ -122,6 +122,7 @@ impl Sequencer {
             timeline.tracks.iter().any(|track| track.condition.is_some());
         dependencies.has_nested_holds |=
             driver.is_some() && timeline.flow.iter().any(|item| item.hold().is_some());
+        dependencies.paced.extend(timeline.is_paced().then_some(entity));
         search.path.push(here);
         // A joint gets an entity when first named. Naming it now keeps that apart from the playhead.
         for track in timeline.tracks.iter().filter(|_| search.checks) {

@@ -5,7 +5,9 @@ use serde_json::Value;
 
 use super::Sequencer;
 use super::task::{Goal, Move, Task, TooManyIterations};
-use crate::compile::{Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, ItemIndex, Phase};
+use crate::compile::{
+    Condition, Edge, EdgeKind, FlowKind, ForwardJump, Hold, Interruption, ItemIndex, Phase,
+};
 use crate::playback::{Id, Mode, Policy, Side};
 
 impl Sequencer {
@@ -111,6 +113,9 @@ impl Sequencer {
 
     /// Releases a director's hold, if it is held.
     pub(super) fn let_go(&mut self, world: &mut World, root: Id) {
+        if self.players.transports[root].hold.is_some() {
+            self.interrupt(world, root, Interruption::Release);
+        }
         let transport = &mut self.players.transports[root];
         // One that is paused shows the same until it sets off.
         transport.short &= transport.unheld_rate(1.0) == 0.0;

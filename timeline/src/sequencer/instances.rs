@@ -1,5 +1,7 @@
 //! The instances of prefab clips.
 
+use std::ops::Range;
+
 use cueline_engine::hecs::Or;
 use cueline_engine::particles::Emitter;
 use cueline_engine::{Diagnostic, Entity, Time, Transform, World};
@@ -30,6 +32,26 @@ pub(crate) struct Instance {
 }
 
 impl Sequencer {
+    /// In a player's time: when its director spawns and despawns the instance that has `entity`.
+    pub(super) fn lifetime(&self, world: &World, id: Id, entity: Entity) -> Option<Range<Time>> {
+        let instance = world.lineage(entity).find(|&it| world.get::<Instance>(it).is_some())?;
+        self.players.family(self.players[id].root).into_iter().find_map(|owner| {
+            let open = self.states[owner].open.iter().find(|it| it.instance == Some(instance))?;
+            let span = self.players[owner].span(open.span);
+            let [start, end] = [span.start, span.end].map(|time| match owner == id {
+                true => Some(time),
+                false => self.players.local_time(
+                    id,
+                    self.players.outermost_time(owner, self.players[owner].timeline.clamp(time)),
+                ),
+            });
+            Some(
+                start.unwrap_or(-Time::FOREVER)
+                    ..end.filter(|_| span.end < Time::FOREVER).unwrap_or(Time::FOREVER),
+            )
+        })
+    }
+
     /// Spawns the instance of an open prefab span, under its track's target or else its director.
     pub(super) fn spawn_instance(&mut self, world: &mut World, id: Id, index: u32) {
         let timeline = self.players[id].timeline.clone();

@@ -4,8 +4,8 @@ use cueline_engine::{Time, World};
 
 use super::Sequencer;
 use super::records::ItemClock;
-use crate::compile::{Passage, Span};
-use crate::playback::{DirectorClock, Id, Life};
+use crate::compile::{Follows, Passage, Span};
+use crate::playback::{ClipClock, DirectorClock, Id, Life};
 
 /// How a director's playhead has moved since its item clocks were last updated.
 #[derive(Clone, Copy)]
@@ -16,16 +16,16 @@ pub(crate) struct Displacement {
 }
 
 impl Displacement {
-    /// How an open span reaches `time` of its timeline, and its age then. In normal play a span
+    /// How an open span reaches the playhead, which is `elapsed` past its start, and its age then. In normal play a span
     /// continues during a hold, and stays ahead of the playhead afterwards.
     pub fn carry(
         self,
         world: &World,
         span: &Span,
         clock: &ItemClock,
-        time: Time,
+        elapsed: Time,
     ) -> (Passage, Time) {
-        let (age, elapsed) = (clock.age.time_at(world.clock().now()), time - span.start);
+        let age = clock.age.time_at(world.clock().now());
         let runs_through =
             span.is_free && self.displaced == Some(Passage::Jumped) && age > Time::ZERO;
         let passage = self.displaced.filter(|_| !runs_through).unwrap_or(Passage::Played);
@@ -58,30 +58,58 @@ impl Sequencer {
 
     /// A player's time and its rate, as if neither a hold nor its end had stopped it.
     pub(super) fn item_time(&self, world: &World, id: Id) -> (Time, f64) {
-        let (player, scale) = (&self.players[id], world.clock().scale());
+        self.paced_time(world, id, Follows::Playhead)
+    }
+
+    /// The age that an item has if no hold has let it get ahead of the playhead, and its rate.
+    pub(super) fn level_age(
+        &self,
+        world: &World,
+        id: Id,
+        start: Time,
+        follows: Follows,
+    ) -> (Time, f64) {
+        let (time, rate) = self.paced_time(world, id, follows);
+        let until = self.players.time_at(self.players[id].root, world.clock().now());
+        (time - start + self.players.gain(id, start, until, follows), rate)
+    }
+
+    fn paced_time(&self, world: &World, id: Id, follows: Follows) -> (Time, f64) {
+        let (player, scale) = (&self.players[id], world.clock().rate());
         let Some(link) = &player.link else {
             let transport = &self.players.transports[id];
+            // What slows a clip slows the director on its clock, but not all of that one's sounds.
+            let clip_rate = |clock: &ClipClock| {
+                let is_paced = self.players.transport_of(clock.clip.0).pacing.is_some();
+                match is_paced && follows != Follows::Playhead && clock.age.rate() > 0.0 {
+                    true => self.paced_time(world, clock.clip.0, follows).1,
+                    false => clock.age.rate(),
+                }
+            };
             if let Some(clock) =
                 transport.clip_clock.as_ref().filter(|_| player.life == Life::Ended)
             {
                 let since = clock.age.time_at(world.clock().now()) - clock.end;
-                return (player.time + since, clock.age.rate());
+                return (player.time + since, clip_rate(clock));
             }
             let rate = match (player.is_live(), transport.clock) {
-                _ if transport.clip_clock.is_some() => {
-                    transport.unheld_rate(transport.scale(world.clock()))
+                _ if let Some(clock) = &transport.clip_clock => {
+                    transport.item_rate(clip_rate(clock), follows)
                 }
                 (true, DirectorClock::Manual) => 0.0,
-                (true, DirectorClock::Game) => transport.unheld_rate(scale),
+                (true, DirectorClock::Game) => {
+                    transport.item_rate(transport.own_scale(world.clock()), follows)
+                }
                 // A correction of the `audio` clock reaches spans as a move, not as a change of pitch.
-                (true, _) => transport.unheld_rate(1.0),
+                (true, _) => transport.item_rate(1.0, follows),
                 (false, _) if self.wrappers.is_frozen(world, self.states[id].entity) => 0.0,
                 (false, DirectorClock::Game | DirectorClock::Manual) => scale,
                 (false, _) => 1.0,
             };
             return (self.players.time_at(id, world.clock().now()), rate);
         };
-        let ((time, rate), speed) = (self.item_time(world, link.parent), link.window.speed);
+        let ((time, rate), speed) =
+            (self.paced_time(world, link.parent, follows), link.window.speed);
         match player.is_live() {
             true => (player.time_under(time), rate * speed),
             false => {

@@ -7,8 +7,8 @@ use cueline_engine::time::Anchor;
 use cueline_engine::{Entity, Time, World};
 
 use super::Sequencer;
-use super::records::ItemClock;
-use crate::compile::{ItemKey, Passage, Span, Track, TrackContext};
+use super::records::{ItemClock, Open};
+use crate::compile::{Follows, ItemKey, Passage, Span, Track, TrackContext};
 use crate::playback::{Id, Policy};
 
 type Hook = fn(&dyn Track, usize, &mut TrackContext<'_>);
@@ -44,12 +44,18 @@ impl Sequencer {
     }
 
     /// A new clock, level with the playhead, for an item that starts at `start`.
-    pub(super) fn new_item_clock(&mut self, world: &World, id: Id, start: Time) -> ItemClock {
-        let (time, rate) = self.item_time(world, id);
+    pub(super) fn new_item_clock(
+        &mut self,
+        world: &World,
+        id: Id,
+        start: Time,
+        follows: Follows,
+    ) -> ItemClock {
+        let (age, rate) = self.level_age(world, id, start, follows);
         self.serial += 1;
         ItemClock {
             key: ItemKey(self.serial),
-            age: Anchor::new(world.clock().now(), time - start, rate),
+            age: Anchor::new(world.clock().now(), age, rate),
             is_disabled: self.is_disabled_child(world, id),
         }
     }
@@ -65,7 +71,7 @@ impl Sequencer {
         let span = self.players[id].span(index);
         let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
         let Ok(at) = self.states[id].find_open(index) else { return };
-        let clock = self.new_item_clock(world, id, start);
+        let clock = self.new_item_clock(world, id, start, span.follows);
         match self.states[id].open[at].clock.replace(Box::new(clock)) {
             Some(earlier) => self.active.remove(earlier.key),
             None => self.players.transports[root].active_items += 1,
@@ -119,8 +125,7 @@ impl Sequencer {
         if self.players.transports[root].is_clip_effect() {
             return !world.is_enabled(entity);
         }
-        let is_own = |it| world.lineage(self.states[root].entity).all(|above| above != it);
-        root != id && world.lineage(entity).any(|it| !world.is_active(it) && is_own(it))
+        root != id && is_disabled_within(world, entity, self.states[root].entity)
     }
 
     pub(super) fn call_track(
@@ -134,7 +139,12 @@ impl Sequencer {
     ) {
         let mut context = self.track_context(world, id, target, clock, passage);
         hook(&*self.players[id].track(track).kind, item as usize, &mut context);
-        for fault in context.warnings {
+        let TrackContext { warnings, keeps_old_set, .. } = context;
+        if keeps_old_set {
+            let root = self.players[id].root;
+            self.scene_start = Some((root, self.players[root].time));
+        }
+        for fault in warnings {
             self.warn(world, id, fault.code().unwrap_or("unfit-track"), fault);
         }
     }
@@ -160,6 +170,7 @@ impl Sequencer {
             is_disabled,
             playhead,
             warnings,
+            keeps_old_set: false,
         }
     }
 
@@ -191,13 +202,13 @@ impl Sequencer {
     pub(super) fn update_items(&mut self, world: &mut World, root: Id) {
         let (displacement, now) = (self.take_displacement(root), world.clock().now());
         for id in self.players.family(root) {
-            let ((time, rate), is_disabled) =
-                (self.item_time(world, id), self.is_disabled_child(world, id));
+            let is_disabled = self.is_disabled_child(world, id);
             for at in 0..self.states[id].open.len() {
-                let open = &mut self.states[id].open[at];
-                let span = self.players[id].span(open.span);
-                let Some(clock) = open.clock.as_deref_mut() else { continue };
-                let (passage, age) = displacement.carry(world, span, clock, time);
+                let Open { span, clock: Some(_), .. } = self.states[id].open[at] else { continue };
+                let span = self.players[id].span(span);
+                let (elapsed, rate) = self.level_age(world, id, span.start, span.follows);
+                let Some(clock) = self.states[id].open[at].clock.as_deref_mut() else { continue };
+                let (passage, age) = displacement.carry(world, span, clock, elapsed);
                 let told = (clock.age.time_at(now), clock.age.rate(), clock.is_disabled);
                 if (age, rate, is_disabled) != told || passage == Passage::Skipped {
                     (clock.age, clock.is_disabled) = (Anchor::new(now, age, rate), is_disabled);
@@ -223,4 +234,10 @@ impl Sequencer {
         let age = |clock: &ItemClock| clock.age.time_at(world.clock().now());
         span.is_free && clock.is_some_and(|clock| age(clock) < span.end - span.start)
     }
+}
+
+/// Whether an entity is disabled, other than through `director` and what is above that.
+pub(super) fn is_disabled_within(world: &World, entity: Entity, director: Entity) -> bool {
+    let is_own = |it| world.lineage(director).all(|above| above != it);
+    world.lineage(entity).any(|it| !world.is_active(it) && is_own(it))
 }

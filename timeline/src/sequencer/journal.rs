@@ -143,6 +143,7 @@ impl Sequencer {
         }
         if self.players[root].timeline.is_sampled {
             self.apply_tracks(world, root);
+            world.solve_constraints();
         }
     }
 

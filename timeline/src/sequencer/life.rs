@@ -5,7 +5,7 @@ use cueline_engine::{Diagnostic, Time, World};
 use super::Sequencer;
 use super::records::{JournalState, Renewal};
 use super::task::{Outcome, Scope};
-use crate::compile::{Condition, Passage};
+use crate::compile::{Condition, Interruption, Passage};
 use crate::events::WaitOutcome;
 use crate::playback::{Id, Life, Player, Policy, Side};
 
@@ -52,6 +52,7 @@ impl Sequencer {
     pub(super) fn wake(&mut self, world: &mut World, root: Id) {
         let had_ended = self.players[root].life == Life::Ended;
         self.players.transports[root].chaining = false;
+        self.lingering.ending.take_if(|it| *it == root);
         self.set_life(world, root, Life::Live);
         self.report_lost_targets(world, root);
         if had_ended {
@@ -270,6 +271,7 @@ impl Sequencer {
     /// Cancels a director, whatever it is doing, and puts it at 0.
     pub(super) fn cancel(&mut self, world: &mut World, root: Id) {
         self.catch_up(world, root);
+        self.interrupt(world, root, Interruption::Stop);
         let short = self.players.transports[root].short;
         for id in self.players.family(root) {
             self.players[id].is_cancelled = self.players[id].is_live();

@@ -115,14 +115,23 @@ impl Sequencer {
                 (!backward || player.time > Time::ZERO).then_some(Next::Start)
             }
             Life::Live if backward != player.backward => Some(Next::Turn),
-            Life::Live => Some(Next::Step(self.players.next(root))),
+            Life::Live => {
+                let due = self.players.next(root);
+                let change =
+                    transport.pacing.as_ref().and_then(|it| it.change_before(player, due.at));
+                Some(change.map_or(Next::Step(due), Next::Pace))
+            }
             _ => transport.chaining.then_some(Next::Chain),
         }
     }
 
     #[inline]
     pub fn time_of(&self, root: Id, next: Next) -> Time {
-        if let Next::Step(due) = next { due.at } else { self.players[root].time }
+        match next {
+            Next::Step(due) => due.at,
+            Next::Pace(time) => time,
+            _ => self.players[root].time,
+        }
     }
 
     pub fn take(
@@ -148,6 +157,12 @@ impl Sequencer {
                 Ok(())
             }
             Next::Step(due) => self.take_step(world, due),
+            Next::Pace(time) => {
+                self.players.move_on(root, time);
+                self.set_off_anew(world, root);
+                self.players.transports[root].setting_off = false;
+                Ok(())
+            }
         }
     }
 
@@ -190,6 +205,7 @@ impl Sequencer {
 
     pub fn finish_move(&mut self, world: &mut World, root: Id, next: Option<Next>) {
         let finished = self.tasks.pop();
+        self.lingering.ending.take_if(|it| *it == root);
         self.players.transports[root].moves -= 1;
         self.schedule_next(world, root, next);
         // The end of a step shows what play does; nothing else would show what a command did.

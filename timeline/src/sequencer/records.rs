@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use thin_vec::ThinVec;
 
 use crate::binding::{Bindings, Cast, Lost};
-use crate::compile::{ItemKey, Passage, Timeline};
+use crate::compile::{ItemKey, Passage, Samples, Timeline};
 use crate::director::Settings;
 use crate::playback::Id;
 use crate::stack::Key;
@@ -52,6 +52,7 @@ pub(crate) struct Open {
     pub target: Option<Entity>,
     pub instance: Option<Entity>,
     pub keys: SmallVec<[Key; 1]>,
+    pub samples: Option<Arc<Samples>>,
     /// Only for a span whose track gets `begin`, `follow` and `end` calls.
     pub clock: Option<Box<ItemClock>>,
 }
@@ -202,6 +203,8 @@ pub(crate) struct Dependencies {
     pub driven: ThinVec<(Id, u64)>,
     /// The names of the instances that it spawns.
     pub spawned: ThinVec<Arc<str>>,
+    /// The entities that its timelines play on, of those that may change its pace.
+    pub paced: ThinVec<Entity>,
     /// Whether a target may lie outside its subtree.
     pub leaves_subtree: bool,
     /// Whether a track has an `if`.

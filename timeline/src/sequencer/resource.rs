@@ -1,6 +1,7 @@
 //! The sequencer's place in a world: its systems, and how they hand over to the game's code.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
@@ -9,8 +10,9 @@ use tracing::debug_span;
 use super::Sequencer;
 use super::instances::Instance;
 use super::wrappers::Wrappers;
+use crate::compile::Timeline;
 use crate::director::{Command, Status};
-use crate::events::{Counters, Outcomes, Subscribers};
+use crate::events::{Counters, Outcomes, Pending, Subscribers};
 
 /// The resource that holds the sequencer.
 #[derive(Default)]
@@ -56,9 +58,13 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     }
     while let Some(pending) = sequencer.work(world) {
         sequencer.outbox.note_delivery(Some(&pending));
+        let is_at_scene_start = sequencer.is_at_scene_start(pending.root.0);
         let Some(resource) = world.resource_mut::<SequencerResource>() else { return };
         resource.sequencer = Some(sequencer);
-        let outcome = pending.deliver(world, subscribers);
+        let outcome = match is_at_scene_start {
+            true => deliver_at_scene_start(world, &pending),
+            false => pending.deliver(world, subscribers),
+        };
         let returned = world.resource_mut().and_then(SequencerResource::take_sequencer);
         let Some(returned) = returned else { return };
         sequencer = returned;
@@ -72,11 +78,17 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     }
     sequencer.outbox.note_delivery(None);
     if !is_step {
+        world.solve_constraints();
         sequencer.present(world);
     }
     let (resource, wrappers) = (resource(world), sequencer.wrappers);
     (resource.sequencer, resource.is_working) = (Some(sequencer), false);
     wrappers.settle(world);
+}
+
+#[cold]
+fn deliver_at_scene_start(world: &mut World, pending: &Pending) -> Result<(), String> {
+    world.keeping_old_set(|world| pending.deliver(world, subscribers))
 }
 
 impl SequencerResource {
@@ -180,16 +192,33 @@ pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
     branches.filter(|it| !it.overshoots).map(|it| it.over.clone()).collect()
 }
 
+/// How long a timeline takes to play up to each of its times, on `entity` if there is a scene.
+#[doc(hidden)]
+pub fn played_time(
+    world: &mut World,
+    timeline: &Arc<Timeline>,
+    entity: Option<Entity>,
+) -> impl Fn(Time) -> Time + use<> {
+    let sequencer = resource(world).sequencer.take();
+    let map = sequencer.as_ref().map_or_else(
+        || timeline.time_map(),
+        |it| {
+            let director = entity.and_then(|entity| it.by_entity.get(&entity).copied());
+            it.survey(world, timeline, entity, director).0
+        },
+    );
+    resource(world).sequencer = sequencer;
+    move |time| map.played(Time::ZERO..time)
+}
+
 pub(crate) fn check_is_idle(world: &mut World) -> Result<(), String> {
     let why = "an action is running; do this after the step, or save with `request_snapshot`";
     if resource(world).is_working { Err(why.to_owned()) } else { Ok(()) }
 }
 
-/// The sequencer, once it has nothing under way.
-pub(crate) fn at_rest(world: &mut World) -> Result<&Sequencer, String> {
-    check_is_idle(world)?;
-    run(world, false);
-    sequencer(world).ok_or_else(|| "the sequencer is missing".to_owned())
+/// Lets the sequencer finish all that it has under way.
+pub(crate) fn come_to_rest(world: &mut World) -> Result<(), String> {
+    check_is_idle(world).map(|()| run(world, false))
 }
 
 /// Replaces the sequencer with a new one, which `rebuild` is given.

@@ -53,7 +53,12 @@ impl Sequencer {
 
     /// Anchors a director at its playhead. The events at that time wait until it starts to move.
     pub fn set_off_anew(&mut self, world: &World, root: Id) {
-        let (time, rate) = (self.players[root].time, self.wanted_rate(world, root));
+        let (time, backward) =
+            (self.players[root].time, self.players.transports[root].heads_backward());
+        if let Some(pacing) = &mut self.players.transports[root].pacing {
+            pacing.pace = pacing.map.leaving(time, backward).0;
+        }
+        let rate = self.wanted_rate(world, root);
         if self.players.stands_still(root) != (rate == 0.0) {
             self.relist_tracks(root);
         }

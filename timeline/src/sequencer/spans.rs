@@ -7,7 +7,7 @@ use super::Sequencer;
 use super::records::{JournalState, Open};
 use crate::binding::Cast;
 use crate::compile::{Claim, Claims, CompiledTrack, Drives, Passage, Role, Span, Timeline};
-use crate::playback::{Id, Life, Looping, Players};
+use crate::playback::{Id, Life, Looping};
 use crate::stack::is_reserved;
 
 /// What a span would write for a timeline that plays on `director`, and why it cannot write more.
@@ -20,34 +20,22 @@ pub(crate) fn claims_of(
 ) -> (Claims, Vec<Diagnostic>) {
     let track = &timeline.tracks[span.track as usize];
     let target = cast.resolve(world, director, &track.target).ok();
-    target.map(|it| claims_on(world, (track, span), director, cast, it, None)).unwrap_or_default()
+    let drives = target.map(|it| claims_on((track, span), Drives::new(world, director, cast, it)));
+    drives.map(|it| (it.claims, it.faults)).unwrap_or_default()
 }
 
-fn claims_on(
-    world: &mut World,
+pub(super) fn claims_on<'a>(
     (track, span): (&CompiledTrack, &Span),
-    director: Entity,
-    cast: &Cast,
-    target: Entity,
-    player: Option<(&Players, Id)>,
-) -> (Claims, Vec<Diagnostic>) {
-    let mut drives = Drives {
-        world,
-        director,
-        cast,
-        player: player.map(|(players, id)| (players as _, id)),
-        target,
-        restores: track.restores,
-        claims: Claims::new(),
-        faults: Vec::new(),
-    };
+    mut drives: Drives<'a>,
+) -> Drives<'a> {
+    drives.restores = track.restores;
     track.kind.drive(span.item as usize, &mut drives);
     drives.drop_unfit_claims();
-    let placed = |fault: Diagnostic| {
-        let fault = fault.with_code("unfit-track");
-        if fault.place().is_some() { fault } else { fault.at(track.place.clone()) }
-    };
-    (drives.claims, drives.faults.into_iter().map(placed).collect())
+    for fault in &mut drives.faults {
+        let place = fault.place().unwrap_or(&track.place).clone();
+        *fault = fault.clone().with_code("unfit-track").at(place);
+    }
+    drives
 }
 
 /// The warning for a claim on a property that the director on `rival` also writes.
@@ -78,7 +66,10 @@ impl Sequencer {
         let target = state.tracks[self.players[id].span(span).track as usize].target;
         if let Err(at) = state.find_open(span) {
             let keys = SmallVec::new();
-            state.open.insert(at, Open { span, told, target, instance: None, keys, clock: None });
+            state.open.insert(
+                at,
+                Open { span, told, target, instance: None, keys, samples: None, clock: None },
+            );
         }
     }
 
@@ -110,9 +101,19 @@ impl Sequencer {
     ) -> (Claims, Vec<Diagnostic>) {
         let (timeline, state) = (&self.players[id].timeline, &self.states[id]);
         let span = &timeline.spans[index as usize];
-        let (track, player) = (&timeline.tracks[span.track as usize], Some((&self.players, id)));
-        let claims = |it| claims_on(world, (track, span), state.entity, &state.cast, it, player);
-        target.map(claims).unwrap_or_default()
+        let Some(target) = target else { return Default::default() };
+        let lifetimes = |world: &World, entity| self.lifetime(world, id, entity);
+        let mut drives = Drives::new(world, state.entity, &state.cast, target);
+        drives.samples =
+            state.find_open(index).ok().and_then(|at| state.open[at].samples.as_deref());
+        (drives.player, drives.lifetimes) = (Some((&self.players as _, id)), &lifetimes);
+        let Drives { claims, mut faults, lost, .. } =
+            claims_on((&timeline.tracks[span.track as usize], span), drives);
+        let lost = lost
+            .into_iter()
+            .filter_map(|(name, place)| Some(self.lost_target(world, id, &name)?.at(place)));
+        faults.extend(lost.map(|fault| fault.with_code("lost-target")));
+        (claims, faults)
     }
 
     /// Asks an open span what it writes, and tells the property stack if that has changed or if `forced`.
@@ -121,9 +122,17 @@ impl Sequencer {
         let Ok(at) = state.find_open(index) else { return };
         let (root, span) = (player.root, &player.timeline.spans[index as usize]);
         let target = state.resolve(world, &player.track(span.track).target).ok();
-        let (claims, faults) = self.claims(world, (id, index), target);
         let (track, is_live) = (span.track as usize, player.is_live());
-        faults.into_iter().for_each(|fault| self.warn(world, id, "unfit-track", fault));
+        if span.sampled.is_some()
+            && (state.open[at].samples.is_none() || state.open[at].target != target)
+        {
+            let samples = self.take_samples(world, id, index);
+            (self.states[id].open[at].samples, self.states[id].open[at].target) = (samples, target);
+        }
+        let (claims, faults) = self.claims(world, (id, index), target);
+        faults
+            .into_iter()
+            .for_each(|fault| self.warn(world, id, fault.code().unwrap_or_default(), fault));
         if !forced
             && self.properties.has_exactly((id, index), &self.states[id].open[at].keys, &claims)
         {

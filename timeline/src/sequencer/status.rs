@@ -7,7 +7,7 @@ use crate::compile::{Choice, Condition};
 use crate::director::{DirectorState, Status};
 use crate::events::Counters;
 use crate::playback::{DirectorClock, Id, Life, Looping};
-use crate::strings::look_up;
+use crate::strings::Wording;
 
 impl Sequencer {
     pub(super) fn counters(&self) -> Counters {
@@ -40,9 +40,10 @@ impl Sequencer {
         let table = transport.hold.and_then(|(id, _)| self.playhead(id).strings());
         let options: Vec<_> = options
             .filter(|(_, condition)| Condition::allows(condition, world.variables()))
-            .map(|(choice, _)| match look_up(world, table, choice.id.as_deref()).text {
-                Some(text) => Choice { text: text.to_string(), ..choice.clone() },
-                None => choice.clone(),
+            .map(|(choice, _)| {
+                let said =
+                    Wording::plain(&*choice.text).translated(world, table, choice.id.as_deref());
+                Choice { text: said.text.unwrap_or_default().to_string(), ..choice.clone() }
             })
             .collect();
         let has_ended = self.players[shown].life == Life::Ended;

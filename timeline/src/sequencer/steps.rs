@@ -4,7 +4,7 @@ use cueline_engine::{Time, World};
 
 use super::Sequencer;
 use super::task::{Entry, Outcome, Scope, TooManyIterations};
-use crate::compile::{Edge, EdgeKind, ItemIndex, Passage, Point, Role, Track};
+use crate::compile::{Edge, EdgeKind, Follows, ItemIndex, Passage, Point, Role, Track};
 use crate::events::Topic;
 use crate::playback::{Due, Id, Looping, Policy, Side, Step};
 
@@ -16,6 +16,7 @@ impl Sequencer {
     ) -> Result<(), TooManyIterations> {
         let id = due.player;
         self.players.arrive(&due);
+        self.announce_end(world, &due);
         match due.step {
             Step::Edge(edge) => self.meet(world, id, edge),
             Step::Limit => self.reach_limit(world, id),
@@ -113,7 +114,7 @@ impl Sequencer {
             Some(event) => self.journal(world, id, None, event),
             None => {}
         }
-        let clock = self.new_item_clock(world, id, self.players[id].time);
+        let clock = self.new_item_clock(world, id, self.players[id].time, Follows::Playhead);
         let target = self.states[id].tracks[point.track as usize].target;
         let (item, passage) = ((id, point.track, point.item), self.passage(Passage::Played));
         self.call_track(world, item, target, clock, passage, Track::fire);

@@ -4,6 +4,7 @@ use cueline_engine::scene::SceneChange;
 use cueline_engine::{Entity, World};
 
 use super::Sequencer;
+use super::records::Renewal;
 use super::task::Task;
 use crate::playback::Id;
 
@@ -22,12 +23,15 @@ impl Sequencer {
                 roots.into_iter().for_each(|root| self.retime(world, root));
             }
             changes.reloaded_since.into_iter().for_each(|count| self.note_reloads(world, count));
+            let mut leads = Vec::new();
             if changes.reloaded_since.is_some() || changes.has_new_language {
+                leads = self.expect_new_voices(world);
                 self.follow_all(world);
             }
             let scene = self.changes.take_scene_changes(world);
             self.note_scene_changes(world, &scene);
             self.refresh_stale(world);
+            self.keep_leads(world, leads);
             match self.tasks.iter().rev().find_map(|work| {
                 if let Task::Move(current) = work { Some(current.root) } else { None }
             }) {
@@ -84,7 +88,11 @@ impl Sequencer {
         for root in stale {
             if self.players[root].is_live() {
                 self.catch_up(world, root);
+                let is_restored = self.directors[root].renewal == Renewal::Restore;
+                let leads = if is_restored { self.leads(world, root) } else { Vec::new() };
                 self.renew(world, root);
+                self.remap_time(world, root);
+                self.keep_leads(world, leads);
                 self.rebind(world, root);
                 if self.players.transports[root].started
                     && self.states[root].cast.lacks(&self.players[root].timeline.slots).is_some()
@@ -95,6 +103,8 @@ impl Sequencer {
                     self.retry_children(world, root);
                     self.announce(world, root);
                 }
+            } else {
+                self.remap_time(world, root);
             }
             self.retime_changed(world, root);
         }
@@ -104,7 +114,15 @@ impl Sequencer {
         // A nested timeline may play on an entity that has no director, within one that is above it.
         for above in world.lineage(entity) {
             if let Some(&director) = self.by_entity.get(&above) {
-                self.follow_soon(self.driving_root(director));
+                let root = self.driving_root(director);
+                self.follow_soon(root);
+                // The lines of a disabled child are left out, and stretch nothing.
+                let is_switched = |&it: &Entity| {
+                    it != self.states[root].entity && world.lineage(it).any(|it| it == entity)
+                };
+                if self.directors[root].dependencies.paced.iter().any(is_switched) {
+                    self.changes.mark_stale(root);
+                }
             }
         }
         for below in world.subtree(entity) {

@@ -40,6 +40,8 @@ pub(crate) enum Next {
     Turn,
     Chain,
     Step(Due),
+    /// Its pace changes at this time.
+    Pace(Time),
 }
 
 /// A step that was not taken, because too many like it were.

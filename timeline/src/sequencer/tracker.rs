@@ -4,6 +4,7 @@ use std::sync::{Arc, PoisonError};
 
 use cueline_engine::World;
 use cueline_engine::scene::SceneChange;
+use cueline_engine::time::Clock;
 use rustc_hash::FxHashSet;
 
 use crate::director::{Dropped, Registration};
@@ -13,8 +14,7 @@ use crate::strings::Language;
 pub(crate) struct ChangeTracker {
     /// The world's revision at the last sync. `None` forces a sync.
     revision: Option<u64>,
-    /// The time scale, and the rate of the `audio` clock.
-    scales: (f64, f64),
+    scales: [f64; 3],
     variables: u64,
     reloads: u64,
     language: Option<Arc<str>>,
@@ -42,7 +42,7 @@ impl ChangeTracker {
         let (stale, watching_all, watching_variables) = Default::default();
         Self {
             revision: None,
-            scales: (world.clock().scale(), world.clock().audio_rate()),
+            scales: scales(world.clock()),
             variables: world.variables().version(),
             reloads: world.assets().reloads(),
             language: None,
@@ -74,7 +74,7 @@ impl ChangeTracker {
         if std::mem::replace(&mut self.variables, variables) != variables {
             self.mark_all(self.watching_variables.clone());
         }
-        let scales = (world.clock().scale(), world.clock().audio_rate());
+        let scales = scales(world.clock());
         let has_new_language = self.language.as_ref() != Language::of(world);
         if has_new_language {
             self.language = Language::of(world).cloned();
@@ -148,4 +148,8 @@ impl ChangeTracker {
             _ = if watches { watchers.insert(root) } else { watchers.remove(&root) };
         }
     }
+}
+
+fn scales(clock: &Clock) -> [f64; 3] {
+    [clock.scale(), clock.rate(), clock.audio_rate()]
 }

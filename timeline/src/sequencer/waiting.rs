@@ -3,6 +3,7 @@
 use cueline_engine::{Entity, Time, World};
 
 use super::Sequencer;
+use crate::compile::Evaluator;
 use crate::playback::{Id, Mode};
 
 impl Sequencer {
@@ -40,7 +41,9 @@ impl Sequencer {
         let span = &player.timeline.spans[span as usize];
         let age =
             player.track(span.track).kind.overrun(span.item as usize, self.playhead(id), world);
-        age.filter(|_| !self.is_manual(player.root))
+        let end = span.end.min(player.timeline.duration());
+        let room = end - span.start + self.gain(id, span.start..end, span.follows);
+        age.filter(|&age| age > room && !self.is_manual(player.root))
     }
 
     /// The instant at which an open span is done, unless it already is. It is `FOREVER` while the

@@ -30,4 +30,7 @@ pub(crate) enum News {
     Emission,
     /// It goes on by itself.
     Freed,
+    /// Its clip has been undone, so it shows the playing from before that again. That has come to
+    /// this `age`, and may have been cut short there.
+    Returned { age: Time, is_cut: bool },
 }

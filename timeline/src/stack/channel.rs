@@ -5,6 +5,7 @@ use cueline_engine::{Entity, Time, World};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use super::steady::Steady;
 use super::writer::{self, Carries, Writer, mask_of};
 use crate::compile::{Claim, Sampling};
 use crate::playback::{Id, Players};
@@ -49,6 +50,7 @@ pub(super) struct Channel {
     pub held: ComponentMask,
     pub is_dirty: bool,
     pub slot: SampleSlot,
+    pub steady: Option<Box<Steady>>,
 }
 
 impl Channel {
@@ -65,6 +67,7 @@ impl Channel {
             held: ComponentMask::NONE,
             is_dirty: false,
             slot: SampleSlot::None,
+            steady: None,
         }
     }
 
@@ -254,5 +257,8 @@ impl Channel {
         }
         self.held = mask_of(self.live());
         self.is_dirty = false;
+        if let Some(steady) = &mut self.steady {
+            steady.between = None;
+        }
     }
 }

@@ -158,8 +158,8 @@ impl Headless {
 
     /// The local transform of the entity at `path`.
     pub fn transform(&self, path: &str) -> Result<Transform, Diagnostic> {
-        let transform = self.world().get::<Transform>(self.world().find(path)?);
-        Ok(transform.map_or(Transform::IDENTITY, |transform| *transform))
+        let transform = self.world().local_transform(self.world().find(path)?);
+        Ok(transform.unwrap_or_default())
     }
 
     /// What has happened so far.

@@ -142,7 +142,10 @@ impl AnimationTrack {
                     block.bind(&clips).map_err(|fault| faults.push(fault)).ok()
                 });
                 let mix = Arc::new(Mix::new(bound.collect(), self.rests_in_gaps, self.weight));
-                let blend = self.layering.blend(model);
+                let mut blend = self.layering.blend(model);
+                if let Some(model) = model {
+                    blend.mask = clips.prepare_layer(model, &mix.clips(), blend.mask);
+                }
                 let carrier =
                     Carrier::new(&mix, &clips, model, blend.mask.as_ref(), left_out, &mut faults);
                 faults.truncate(100);

@@ -30,6 +30,10 @@ impl AudioTrack {
     fn playback(&self, item: usize, context: &TrackContext<'_>) -> Option<Playback> {
         let mut playback = self.cues[item].clone()?;
         playback.source = context.target.filter(|_| self.is_placed);
+        if let Some(duration) = playback.duration.as_mut().filter(|_| !playback.is_free) {
+            let start = self.items[item].start;
+            *duration += context.playhead.stretch_within(start..start + *duration);
+        }
         Some(playback)
     }
 }
@@ -56,7 +60,7 @@ impl Track for AudioTrack {
             };
             // A span with no end would outlive its timeline, which a loop must not.
             let end = start + length.unwrap_or(Time::FOREVER).min(Time::LIMIT * 2);
-            let span = schedule.span(start, Some(end), cues.len()).identify(event);
+            let span = schedule.span(start, Some(end), cues.len()).identify(event).audible();
             if playback.duration.is_none() && !playback.looping {
                 span.ring_out();
             }

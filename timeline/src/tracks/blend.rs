@@ -3,11 +3,12 @@
 use cueline_engine::Time;
 use cueline_engine::animation::Ease;
 use cueline_engine::format::{self, Record};
+use serde::{Deserialize, Serialize};
 
 use crate::object::Object;
 
 /// A change over time. One of no duration is a cut.
-#[derive(Clone, Copy, Debug, Default, Record)]
+#[derive(Clone, Copy, Debug, Default, Record, Serialize, Deserialize)]
 #[record(short = "duration", name = "EasedBlend")]
 pub(super) struct Blend {
     /// Seconds that it takes.

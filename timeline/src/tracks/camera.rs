@@ -1,36 +1,61 @@
 //! `camera` tracks: shots and their blends.
 
+mod blend_out;
+mod composition;
 pub(super) mod format;
 mod framing;
-mod path;
+mod keys;
+mod memory;
+mod motion;
 mod rig;
+mod scene;
 mod shake;
+mod sight;
+mod subject;
+mod supervisor;
 mod view;
+pub(crate) mod viewfinder;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use cueline_engine::assets::{Fields, Loader, Place};
 use cueline_engine::format::{Definitions, Record};
-use cueline_engine::{Diagnostic, Entity, World};
+use cueline_engine::{Diagnostic, Entity, Time, World};
+use rustc_hash::FxHashMap;
 
+use self::blend_out::BlendOut;
+use self::composition::Composition;
 use self::format::{CameraTrackFormat, ShotFormat};
 use self::framing::Framing;
+use self::memory::Memory;
+pub(crate) use self::memory::{come_to_rest, is_estimated};
 use self::rig::Rig;
 use self::shake::Shake;
-pub(crate) use self::view::{is_lagging, view_before};
+pub(crate) use self::view::{has_lost_shot, has_shot, reframe, view_before};
 use super::blend::Blend;
-use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event};
+use super::{
+    ActiveItem, BuiltIn, Check, Playhead, Playheads, Schedule, Track, TrackContext, item_event,
+};
+use crate::compile::{Interruption, Staging};
 
-pub(super) const KIND: BuiltIn = BuiltIn::new::<CameraTrack>("camera");
+pub(super) const KIND: BuiltIn = BuiltIn {
+    install: |app| app.world_mut().save_resource::<Memory>("@camera"),
+    ..BuiltIn::new::<CameraTrack>("camera")
+};
 
 struct CameraTrack {
     shots: Vec<Shot>,
+    longest_blend_out: Time,
 }
 
 struct Shot {
     camera: Source,
     blend: Blend,
     blend_out: Blend,
+    range: Range<Time>,
+    is_straight: bool,
+    is_deliberate: bool,
     shake: Option<Shake>,
     place: Place,
 }
@@ -41,7 +66,19 @@ enum Source {
     Rig(Box<Rig>),
 }
 
+type ActiveShot<'a> = ActiveItem<'a, CameraTrack>;
+
+impl<'a> ActiveShot<'a> {
+    fn written(&self) -> &'a Shot {
+        &self.track.shots[self.item]
+    }
+}
+
 impl Shot {
+    fn composition(&self) -> Option<&Composition> {
+        if let Source::Rig(rig) = &self.camera { rig.composition() } else { None }
+    }
+
     /// Every target that it needs.
     fn targets(&self) -> impl Iterator<Item = &str> {
         let (entity, rig) = match &self.camera {
@@ -59,14 +96,23 @@ impl Track for CameraTrack {
         _: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
         let mut count = 0;
-        let shots = CameraTrackFormat::from_fields(track)?.shots.read(|shot, fields| {
-            let ShotFormat { during, camera: written, blend, blend_out, shake } = shot;
+        let mut shots = CameraTrackFormat::from_fields(track)?.shots.read(|shot, fields| {
+            let ShotFormat {
+                during,
+                camera: written,
+                blend,
+                blend_out,
+                straight,
+                deliberate,
+                shake,
+            } = shot;
             let range = during.range();
             let camera = match written.entries() {
                 Ok(_) => Source::Rig(Box::new(written.object(|it| Rig::read(it, range.clone()))?)),
                 Err(_) => Source::Entity(written.read()?),
             };
-            let event = item_event("@shot", fields);
+            let size = written.to_value().get("size").cloned().filter(|it| it.is_string());
+            let event = item_event("@shot", fields).with("size", size);
             let phase = |phase: &str| {
                 event.clone().with("phase", phase).with("camera", written.read::<&str>().ok())
             };
@@ -80,11 +126,16 @@ impl Track for CameraTrack {
                 camera,
                 blend,
                 blend_out,
+                range,
+                is_straight: straight,
+                is_deliberate: deliberate,
                 shake: shake.map(Shake::new),
                 place: written.place(),
             })
         });
-        Ok(Self { shots })
+        pair_singles(&mut shots);
+        let longest_blend_out = shots.iter().map(|it| it.blend_out.duration).max();
+        Ok(Self { shots, longest_blend_out: longest_blend_out.unwrap_or_default() })
     }
 
     fn describe(definitions: &mut Definitions) -> serde_json::Value {
@@ -102,7 +153,21 @@ impl Track for CameraTrack {
     }
 
     fn end(&self, _: usize, context: &mut TrackContext<'_>) {
-        view::begin_blend_out(context);
+        // A blend out that a later shot has taken over from does not come back.
+        let (key, memory) = (context.key, context.world.resource_or_default::<Memory>());
+        memory.blend_out.take_if(|out| Some(key) > out.newest);
+    }
+
+    fn lingers(&self) -> bool {
+        self.longest_blend_out > Time::ZERO
+    }
+
+    fn interrupt(root: Playhead<'_>, how: Interruption, world: &mut World) {
+        if how == Interruption::Release {
+            blend_out::release(root, world);
+        } else if let Some(out) = BlendOut::begin(root, world) {
+            world.resource_or_default::<Memory>().blend_out = Some(out);
+        }
     }
 
     fn present(playheads: Playheads<'_>, world: &mut World) {
@@ -110,12 +175,33 @@ impl Track for CameraTrack {
     }
 
     fn forget(director: Option<Entity>, world: &mut World) {
-        view::forget(director, world);
+        director.into_iter().for_each(|director| memory::forget(director, world));
+    }
+
+    fn advise(&self, staging: &mut Staging<'_>) -> Vec<Diagnostic> {
+        supervisor::advise(&self.shots, staging)
     }
 
     fn check(&self, check: &mut Check<'_>) {
         for shot in &self.shots {
             shot.targets().for_each(|target| check.target(target, &shot.place));
+        }
+    }
+}
+
+/// Gives each single the partner that its subject had in the last shot of two, or has in the first.
+fn pair_singles(shots: &mut [Shot]) {
+    let rigs = shots.iter_mut().filter_map(|it| {
+        if let Source::Rig(rig) = &mut it.camera { rig.composition_mut() } else { None }
+    });
+    let mut all = Vec::from_iter(rigs.filter_map(|it| Some((it.start, it.subjects.own.as_mut()?))));
+    all.sort_by_key(|it| it.0);
+    let (mut partners, count) = (FxHashMap::default(), all.len());
+    for at in (0..count).rev().chain(0..count) {
+        let (own, subjects) = (all[at].1.frame[0].clone(), &mut *all[at].1);
+        match subjects.over.as_ref().or(subjects.frame.get(1)).or(subjects.toward.as_ref()) {
+            Some(other) => partners.extend([(own.clone(), other.clone()), (other.clone(), own)]),
+            None => subjects.partner = partners.get(&own).cloned(),
         }
     }
 }

@@ -6,14 +6,14 @@ mod rate;
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use cueline_engine::animation::{Curve, Ease, Key};
+use cueline_engine::animation::{ConstraintLayer, Curve, Ease, Key};
 use cueline_engine::assets::{Fields, Json, Loader, Place};
 use cueline_engine::format::{Definitions, Record};
 use cueline_engine::properties::{Kind, Property, Value};
 use cueline_engine::{Diagnostic, Time};
 use rustc_hash::FxHashMap;
 
-use self::driver::{Envelope, PropertyDriver};
+use self::driver::{Envelope, JointDriver, PropertyDriver};
 use self::format::{KeyFormat, PropertyTrackFormat};
 use super::{BuiltIn, Driver, Drives, Schedule, Track, TrackContext};
 use crate::compile::Item;
@@ -45,7 +45,7 @@ struct WrittenKey {
 /// The keys that are of one kind, and a fault for each that is not.
 #[derive(Clone, Default)]
 struct Compiled {
-    driver: Option<Arc<dyn Driver>>,
+    driver: Option<Arc<PropertyDriver>>,
     faults: Vec<Diagnostic>,
 }
 
@@ -155,7 +155,26 @@ impl Track for PropertyTrack {
             None => None,
         };
         if let Some(driver) = driver {
-            let claim = drives.add(target, &self.property, driver);
+            let claim = match self
+                .joint_part()
+                .zip(drives.world().parent(target))
+                .filter(|_| drives.world().is_socket(target))
+            {
+                Some(((part, lane), model)) => {
+                    let (property, recipe) = (
+                        drives.world().constraint_property(ConstraintLayer::Joints),
+                        (Arc::as_ptr(&driver), target),
+                    );
+                    drives
+                        .add(
+                            model,
+                            &property,
+                            Arc::new(JointDriver { keys: driver, socket: target, part, lane }),
+                        )
+                        .made_from(recipe)
+                }
+                None => drives.add(target, &self.property, driver),
+            };
             claim.priority(self.priority).relative_to(origin);
             if self.envelope.additive {
                 claim.additive();
@@ -165,6 +184,17 @@ impl Track for PropertyTrack {
 }
 
 impl PropertyTrack {
+    /// Its property as [`Constraint::Joint`](cueline_engine::animation::Constraint) has it, if that is of a transform.
+    fn joint_part(&self) -> Option<(u8, Option<u8>)> {
+        let (is_euler, lane) = self.property.selection();
+        match self.property.field_name() {
+            "transform.position" => Some((0, lane)),
+            "transform.rotation" => Some((1 + u8::from(is_euler), lane)),
+            "transform.scale" => Some((3, lane)),
+            _ => None,
+        }
+    }
+
     /// The kind that the keys look like. Only a key with no quotes settles it for certain, since
     /// `"0"` is a number among numbers.
     fn guess_kind(&self) -> Option<Kind> {
@@ -196,7 +226,7 @@ impl PropertyTrack {
             }
         }
         let driver = Curve::new(keys).map(|curve| {
-            Arc::new(PropertyDriver::new(curve, self.envelope, self.origin.is_some())) as _
+            Arc::new(PropertyDriver::new(curve, self.envelope, self.origin.is_some()))
         });
         Compiled { driver, faults }
     }

@@ -1,6 +1,7 @@
 //! `screen` tracks: transitions, bars, titles and the input lock.
 
 pub(super) mod format;
+mod old_picture;
 mod present;
 
 use std::sync::Arc;
@@ -8,15 +9,20 @@ use std::sync::Arc;
 use cueline_engine::animation::Ease;
 use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::format::{Definitions, Record};
-use cueline_engine::screen::Letterbox;
-use cueline_engine::{Diagnostic, Stage, Time, World};
+use cueline_engine::screen::{Letterbox, OldSet};
+use cueline_engine::{Diagnostic, Entity, Stage, Time, World};
 
 use self::format::{ScreenTrackFormat, Transition};
+use self::old_picture::OldPicture;
 pub(crate) use self::present::title;
-use super::{BuiltIn, Check, Playheads, Schedule, Track, item_event};
+use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event};
 
 pub(super) const KIND: BuiltIn = BuiltIn {
-    install: |app| app.add_system(Stage::Late, present::draw_title),
+    install: |app| {
+        app.add_system(Stage::Late, present::draw_title);
+        app.world_mut().save_resource::<OldPicture>("@oldPicture");
+        app.world_mut().save_resource::<OldSet>("@oldSet");
+    },
     ..BuiltIn::new::<ScreenTrack>("screen")
 };
 
@@ -118,15 +124,32 @@ impl Track for ScreenTrack {
         ScreenTrackFormat::describe(definitions)
     }
 
+    fn begin(&self, item: usize, context: &mut TrackContext<'_>) {
+        let Scene { start, entrance, .. } = self.scenes[item];
+        if entrance.is_some_and(|it| it.pattern.is_some() && it.color.is_none())
+            && context.playhead.time(context.world) == start
+        {
+            old_picture::begin(context.world, context.playhead, start);
+            context.keeps_old_set = true;
+        }
+    }
+
+    fn end(&self, item: usize, context: &mut TrackContext<'_>) {
+        old_picture::end(context.world, context.playhead, self.scenes[item].start);
+    }
+
+    fn forget(_: Option<Entity>, world: &mut World) {
+        world.resource_mut().into_iter().for_each(|it: &mut OldPicture| it.has_prefabs = false);
+    }
+
     fn present(playheads: Playheads<'_>, world: &mut World) {
         present::present(playheads, world);
     }
 
     fn check(&self, check: &mut Check<'_>) {
         for scene in &self.scenes {
-            // A title with no id is taken for a name, which every language leaves as it is.
-            if let Some(id) = scene.title.as_ref().and_then(|title| title.id.as_deref()) {
-                check.text("title", Some(id), scene.start);
+            if let Some(Title { id, text }) = &scene.title {
+                check.words("title", id.as_deref(), scene.start..scene.end, text);
             }
         }
     }

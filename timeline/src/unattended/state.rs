@@ -2,12 +2,12 @@
 
 use cueline_engine::animation::Skeleton;
 use cueline_engine::audio::VoiceStatus;
-use cueline_engine::glam::{Mat4, Vec4};
+use cueline_engine::glam::{Mat4, Vec3, Vec4};
 use cueline_engine::particles::{Particle, Particles};
 use cueline_engine::properties::Value;
 use cueline_engine::scene::{Values, View};
 use cueline_engine::screen::Backdrop;
-use cueline_engine::{Entity, Transform, World};
+use cueline_engine::{Entity, World};
 use serde_json::{Map, Value as Json, json};
 
 use crate::effects::Effect;
@@ -57,6 +57,10 @@ fn number(number: f32) -> Json {
     Value::Vec4(Vec4::splat(number)).to_json()[0].take()
 }
 
+fn numbers(numbers: &[f32]) -> Json {
+    numbers.iter().copied().map(number).collect()
+}
+
 fn describe_particle(particle: &Particle) -> Json {
     json!({
         "position": Value::Vec3(particle.position).to_json(),
@@ -68,7 +72,7 @@ fn describe_particle(particle: &Particle) -> Json {
 }
 
 fn describe(world: &World, entity: Entity) -> Json {
-    let transform = world.get::<Transform>(entity).map_or(Transform::IDENTITY, |it| *it);
+    let transform = world.local_transform(entity).unwrap_or_default();
     let values = world.get::<Values>(entity);
     let values = values.iter().flat_map(|values| values.iter());
     let values: Map<_, _> = values.map(|(name, it)| (name.to_owned(), it.to_json())).collect();
@@ -78,11 +82,15 @@ fn describe(world: &World, entity: Entity) -> Json {
         "position": Value::Vec3(transform.position).to_json(),
         "rotation": Value::Rotation(transform.rotation).to_json(),
         "scale": Value::Vec3(transform.scale).to_json(),
+        "world": numbers(&Mat4::from(world.world_transform(entity)).to_cols_array()),
         "values": values,
     });
     if let Some(status) = world.director_status(entity) {
         json["director"] =
             json!({ "time": status.time.as_seconds(), "state": status.state.name() });
+    }
+    if let Some(holder) = world.attached_to(entity) {
+        json["attachedTo"] = world.path(holder).into();
     }
     if let Some(effect) = world.get::<Effect>(entity) {
         json["effect"] = json!({ "state": effect.state(world) });
@@ -90,14 +98,18 @@ fn describe(world: &World, entity: Entity) -> Json {
     if let Some(skeleton) = world.get::<Skeleton>(entity) {
         json["nodes"] =
             (0..skeleton.model().node_count()).map(|node| describe_node(&skeleton, node)).collect();
+        world
+            .hidden_nodes(entity)
+            .into_iter()
+            .for_each(|node| json["nodes"][node]["hidden"] = true.into());
     }
     json
 }
 
 fn describe_view(view: View) -> Json {
-    let [position, forward] =
-        [view.position, view.forward()].map(|vector| Value::Vec3(vector).to_json());
-    json!({ "position": position, "forward": forward, "fov": view.fov })
+    let [position, forward, up] = [view.position, view.forward(), view.rotation * Vec3::Y]
+        .map(|vector| Value::Vec3(vector).to_json());
+    json!({ "position": position, "forward": forward, "up": up, "fov": view.fov, "focus": view.focus })
 }
 
 fn describe_screen(world: &World) -> Json {
@@ -123,7 +135,6 @@ fn describe_voice(voice: VoiceStatus<'_>) -> Json {
 }
 
 fn describe_node(skeleton: &Skeleton, node: usize) -> Json {
-    let numbers = |numbers: &[f32]| numbers.iter().copied().map(number).collect::<Json>();
     let matrix = Mat4::from(skeleton.node_matrix(node)).to_cols_array();
     let mut json = json!({ "index": node, "world": numbers(&matrix) });
     let model = skeleton.model();

@@ -6,6 +6,7 @@
 mod directors;
 mod files;
 mod length;
+mod screenplay;
 mod workloads;
 
 use std::process::ExitCode;
@@ -15,31 +16,37 @@ use cueline_engine::Diagnostic;
 
 type Section = (&'static str, fn(&Options) -> Result<(), Diagnostic>);
 
-const SECTIONS: [Section; 9] = [
+const SECTIONS: [Section; 13] = [
     ("props", |options| workloads::against_bare_loop(Workload::Props, options)),
     ("events", |options| workloads::against_bare_loop(Workload::Events, options)),
     ("crowd", |options| workloads::against_bare_loop(Workload::Crowd, options)),
+    ("cast", workloads::acting),
+    ("retarget", workloads::retargeting),
     ("threads", workloads::on_two_threads),
     ("length", length::steps),
     ("seek", length::moves),
     ("idle", directors::idle),
     ("growth", directors::growth),
     ("load", files::load),
+    ("lips", files::lips),
+    ("stage", screenplay::staging),
 ];
 
 struct Options {
     sections: Vec<Section>,
     scale: f64,
     rounds: Option<u32>,
+    model: Option<String>,
 }
 
 impl Options {
     fn parse(mut words: impl Iterator<Item = String>) -> Option<Self> {
-        let mut options = Self { sections: Vec::new(), scale: 1.0, rounds: None };
+        let mut options = Self { sections: Vec::new(), scale: 1.0, rounds: None, model: None };
         while let Some(word) = words.next() {
             match word.as_str() {
                 "--scale" => options.scale = words.next()?.parse().ok()?,
                 "--rounds" => options.rounds = Some(words.next()?.parse().ok()?),
+                "--model" => options.model = Some(words.next()?),
                 name => options.sections.push(SECTIONS.into_iter().find(|it| it.0 == name)?),
             }
         }
@@ -62,8 +69,9 @@ impl Options {
 fn main() -> ExitCode {
     let Some(options) = Options::parse(std::env::args().skip(1)) else {
         let names = SECTIONS.map(|(name, _)| name).join("|");
-        eprintln!("usage: targets [{names}]... [--scale FACTOR] [--rounds COUNT]");
-        eprintln!("--scale multiplies the instances of props, events, crowd and threads");
+        eprintln!("usage: targets [{names}]... [--scale FACTOR] [--rounds COUNT] [--model FILE]");
+        eprintln!("--scale multiplies the instances of props, events, crowd, cast and threads");
+        eprintln!("--model gives cast a humanoid and its clips, in place of the generated one");
         return ExitCode::from(2);
     };
     if cfg!(debug_assertions) {

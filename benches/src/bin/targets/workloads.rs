@@ -1,10 +1,11 @@
-//! The three workloads against their bare loops, and Crowd against itself on more threads.
+//! The workloads against their bare loops, and against themselves with more threads or more to do.
 
 use cueline_benches::checks::ensure;
 use cueline_benches::report::{self, Limit};
-use cueline_benches::timing::{best_of, race, round};
-use cueline_benches::{Simulation, Workload, agree};
+use cueline_benches::timing::{best_of, race, round, timed};
+use cueline_benches::{Simulation, Workload, agree, cast};
 use cueline_engine::Diagnostic;
+use cueline_engine::animation::Model;
 use rayon::ThreadPoolBuilder;
 
 use crate::Options;
@@ -37,5 +38,29 @@ pub fn on_two_threads(options: &Options) -> Result<(), Diagnostic> {
     let [alone, shared] = sides.map(|(_, stage)| stage.results().into_iter().map(f64::to_bits));
     ensure(alone.eq(shared), "two threads computed other bits than one")?;
     report::ratio("crowd: speed on 2 threads against 1", one, two, Limit::AtLeast(1.4));
+    Ok(())
+}
+
+pub fn acting(options: &Options) -> Result<(), Diagnostic> {
+    let size = options.size_of(Workload::Crowd);
+    let stage = |acts| cast::stage(size, acts, options.model.as_deref());
+    let (mut acting, mut plain) = (stage(true)?, stage(false)?);
+    let [with, without] = race([&mut acting, &mut plain], options.rounds_or(100), 2)?;
+    ensure(!agree(&acting, &plain), "acting changed nothing")?;
+    report::ratio("cast: a look and two reaches, against none", with, without, Limit::AtMost(2.0));
+    Ok(())
+}
+
+pub fn retargeting(options: &Options) -> Result<(), Diagnostic> {
+    let [fit] = best_of(options.rounds_or(5), |_| {
+        let mut stage = cast::empty_stage();
+        for file in ["actor.gltf", "child.gltf"] {
+            stage.world_mut().load::<Model>(file)?;
+        }
+        let (time, stage) = timed(|| cast::retargeted(stage));
+        stage.map(|_| time)
+    })?;
+    let (each, from) = (fit / 1e6 / cast::SECONDS, report::time(fit));
+    report::figure("retargeting a second of a clip", each, "ms", Limit::Under(1.0), &from);
     Ok(())
 }

@@ -6,23 +6,24 @@ use gltf::json::accessor::sparse::Sparse;
 use gltf::json::accessor::{ComponentType, GenericComponentType, IndexComponentType};
 use gltf::json::buffer::View;
 use gltf::json::validation::Checked::Valid;
-use gltf::json::{Accessor, Index, Root};
+use gltf::json::{Accessor, Index};
 use rustc_hash::FxHashMap;
 
+use super::buffers::PAST_END;
+use super::container::File;
 use super::entry;
 
 /// Reads a file's accessors, within a budget: a small file can ask for any amount of memory.
 pub(super) struct Accessors<'a> {
-    root: &'a Root,
-    buffers: &'a [Vec<u8>],
+    pub file: &'a File,
     read: FxHashMap<usize, Arc<[f32]>>,
     numbers_left: usize,
 }
 
 impl<'a> Accessors<'a> {
-    pub fn new(root: &'a Root, buffers: &'a [Vec<u8>]) -> Self {
+    pub fn new(file: &'a File) -> Self {
         let numbers_left = (256 << 20) / size_of::<f32>();
-        Self { root, buffers, read: FxHashMap::default(), numbers_left }
+        Self { file, read: FxHashMap::default(), numbers_left }
     }
 
     pub fn spend(&mut self, numbers: usize) -> Result<(), String> {
@@ -37,10 +38,10 @@ impl<'a> Accessors<'a> {
         Ok(())
     }
 
-    /// How many elements an accessor has.
+    /// Gives an accessor the numbers that a codec has unpacked for it.
     #[cfg(feature = "render")]
-    pub fn count(&self, index: Index<Accessor>) -> Result<usize, String> {
-        Ok(entry(&self.root.accessors, index, "accessor")?.count.0 as usize)
+    pub fn fill(&mut self, index: Index<Accessor>, numbers: Vec<f32>) {
+        self.read.insert(index.value(), numbers.into());
     }
 
     /// All the numbers of an accessor, one element after another.
@@ -48,7 +49,7 @@ impl<'a> Accessors<'a> {
         if let Some(numbers) = self.read.get(&index.value()) {
             return Ok(numbers.clone());
         }
-        let accessor = entry(&self.root.accessors, index, "accessor")?;
+        let accessor = entry(&self.file.root.accessors, index, "accessor")?;
         let numbers = self.unpack(accessor).map_err(|why| format!("accessor {index}: {why}"))?;
         let numbers = Arc::<[f32]>::from(numbers);
         self.read.insert(index.value(), numbers.clone());
@@ -67,7 +68,7 @@ impl<'a> Accessors<'a> {
         let decode = |bytes: &[u8], element: &mut [f32]| {
             let fields = bytes.chunks_exact(component.size()).zip(element);
             fields.for_each(|(field, number)| {
-                *number = decode(component, accessor.normalized, field) as f32
+                *number = normalize(accessor, decode(component, field))
             });
         };
         let size = component.size() * width;
@@ -84,7 +85,7 @@ impl<'a> Accessors<'a> {
             let indices = self.elements(indices.buffer_view, indices.byte_offset.0, count, step)?;
             let values = self.elements(values.buffer_view, values.byte_offset.0, count, size)?;
             for (index, bytes) in indices.zip(values) {
-                let index = self::decode(index_type, false, index) as usize;
+                let index = self::decode(index_type, index) as usize;
                 let element = numbers.chunks_exact_mut(width).nth(index);
                 let past_end = || format!("its sparse index {index} is past its end");
                 decode(bytes, element.ok_or_else(past_end)?);
@@ -102,8 +103,8 @@ impl<'a> Accessors<'a> {
         count: usize,
         size: usize,
     ) -> Result<impl Iterator<Item = &'a [u8]> + use<'a>, String> {
-        let view = entry(&self.root.buffer_views, view, "buffer view")?;
-        let bytes = view_bytes(view, self.buffers)?;
+        let bytes = self.file.view(view)?;
+        let view = &self.file.root.buffer_views[view.value()];
         let stride = view.byte_stride.map_or(size, |stride| stride.0.max(size));
         let needed =
             count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(size));
@@ -112,25 +113,28 @@ impl<'a> Accessors<'a> {
     }
 }
 
-const PAST_END: &str = "it reaches past the end of its buffer";
-
-pub(super) fn view_bytes<'a>(view: &View, buffers: &'a [Vec<u8>]) -> Result<&'a [u8], String> {
-    let start = view.byte_offset.map_or(0, |offset| offset.0) as usize;
-    let rest = entry(buffers, view.buffer, "buffer")?.get(start..);
-    Ok(rest.and_then(|rest| rest.get(..view.byte_length.0 as usize)).ok_or(PAST_END)?)
+/// What a stored number of an accessor means.
+pub(super) fn normalize(accessor: &Accessor, number: f64) -> f32 {
+    let full = match accessor.component_type {
+        _ if !accessor.normalized => return number as f32,
+        Valid(GenericComponentType(ComponentType::I8)) => 127.0,
+        Valid(GenericComponentType(ComponentType::I16)) => 32767.0,
+        Valid(GenericComponentType(ComponentType::U8)) => 255.0,
+        Valid(GenericComponentType(ComponentType::U16)) => 65535.0,
+        Valid(GenericComponentType(ComponentType::U32)) => f64::from(u32::MAX),
+        _ => return number as f32,
+    };
+    (number / full).max(-1.0) as f32
 }
 
-fn decode(component: ComponentType, normalized: bool, field: &[u8]) -> f64 {
+fn decode(component: ComponentType, field: &[u8]) -> f64 {
     let mut word = [0; 4];
     word[..field.len()].copy_from_slice(field);
     let bits = u32::from_le_bytes(word);
-    let (number, full) = match component {
-        ComponentType::F32 => return f32::from_bits(bits).into(),
-        ComponentType::I8 => (f64::from(bits as i8), 127.0),
-        ComponentType::I16 => (f64::from(bits as i16), 32767.0),
-        ComponentType::U8 => (f64::from(bits), 255.0),
-        ComponentType::U16 => (f64::from(bits), 65535.0),
-        ComponentType::U32 => (f64::from(bits), f64::from(u32::MAX)),
-    };
-    if normalized { (number / full).max(-1.0) } else { number }
+    match component {
+        ComponentType::F32 => f32::from_bits(bits).into(),
+        ComponentType::I8 => (bits as i8).into(),
+        ComponentType::I16 => (bits as i16).into(),
+        ComponentType::U8 | ComponentType::U16 | ComponentType::U32 => bits.into(),
+    }
 }

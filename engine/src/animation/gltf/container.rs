@@ -1,5 +1,6 @@
-//! Opens `.gltf` and `.glb` files, and finds their buffers.
+//! Opens `.gltf` and `.glb` files.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use base64::Engine;
@@ -8,18 +9,48 @@ use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use gltf::json::Root;
 use serde_json::Value;
 
+use super::buffers::Buffers;
+use super::items;
 use crate::Diagnostic;
 use crate::assets::{Loader, Source, as_whole, parse_json};
 
-/// For each mesh, the name of each morph target that has one.
-pub(super) type TargetNames = Vec<Vec<Option<Arc<str>>>>;
+/// The extensions that a file may require.
+const SUPPORTED: [&str; 17] = [
+    "EXT_mesh_gpu_instancing",
+    "EXT_meshopt_compression",
+    "EXT_texture_webp",
+    "KHR_animation_pointer",
+    "KHR_draco_mesh_compression",
+    "KHR_lights_punctual",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "KHR_materials_unlit",
+    "KHR_mesh_quantization",
+    "KHR_meshopt_compression",
+    "KHR_node_visibility",
+    "KHR_texture_basisu",
+    "KHR_texture_transform",
+    "KHR_xmp_json_ld",
+    "VRM",
+    "VRMC_vrm",
+];
 
-/// The description, the buffers, the names of the morph targets, and any roles with their nodes.
-type Contents = (Root, Vec<Vec<u8>>, TargetNames, Vec<(String, usize)>);
+/// Stands for the node of a channel that has none.
+pub(super) const NO_NODE: u32 = u32::MAX;
+
+pub(super) struct File {
+    pub root: Root,
+    /// The same description, for the extensions that the gltf crate does not read.
+    pub json: Value,
+    pub buffers: Buffers,
+    /// For each mesh, the name of each morph target that has one.
+    pub target_names: Vec<Vec<Option<Arc<str>>>>,
+}
 
 /// Opens a `.gltf` or `.glb` file.
-pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Contents, Diagnostic> {
-    let (json, mut embedded) =
+pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<File, Diagnostic> {
+    refuse_other_formats(bytes, loader.path())?;
+    let (json, embedded) =
         if bytes.starts_with(b"glTF") { split_binary(bytes)? } else { (bytes.to_vec(), None) };
     let source = Source::decode(loader.path(), &json)?;
     let mut description = parse_json(&source, &mut Vec::new(), |root| Ok(root.to_value()))?;
@@ -30,45 +61,33 @@ pub(super) fn open(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Contents, Di
     }
     let target_names = target_names(&description);
     simplify(&mut description);
-    let roles = vrm_roles(&description);
-    mend(&mut description, loader);
-    let root: Root = serde_path_to_error::deserialize(description)
+    mend(&mut description);
+    let root: Root = serde_path_to_error::deserialize(&description)
         .map_err(|fault| Diagnostic::error(format!("`{}`: {}", fault.path(), fault.inner())))?;
-    if let Some(needed) =
-        root.extensions_required.iter().find(|name| name.ends_with("_compression"))
-    {
+    if let Some(needed) = root.extensions_required.iter().find(|it| !SUPPORTED.contains(&&***it)) {
         return Err(Diagnostic::error(format!("it needs `{needed}`, which is not supported"))
-            .with_help("export it without compression"));
+            .with_help("export it without that extension"));
     }
     note_parts(&root, loader);
-    let mut total = 0;
-    let buffers = root.buffers.iter().enumerate().map(|(index, buffer)| {
-        let bytes = match &buffer.uri {
-            Some(uri) => read_uri(uri, loader),
-            None => embedded.take().ok_or_else(|| "it has no data".to_owned()),
-        };
-        total += bytes.as_ref().map_or(0, Vec::len);
-        let too_large = "the buffers are larger than the limit of 256 MiB";
-        let bytes = if total > 256 << 20 { Err(too_large.to_owned()) } else { bytes };
-        bytes.map_err(|why| Diagnostic::error(format!("`buffers[{index}]`: {why}")))
-    });
-    let buffers = buffers.collect::<Result<_, _>>()?;
-    Ok((root, buffers, target_names, roles))
+    let buffers =
+        Buffers::read(&root, &description, embedded, loader).map_err(Diagnostic::error)?;
+    Ok(File { root, json: description, buffers, target_names })
 }
 
-/// The table of a VRM 1 or a VRM 0 file. The older one has other names for the thumb's bones.
-fn vrm_roles(description: &Value) -> Vec<(String, usize)> {
-    let table = |name: &str| &description["extensions"][name]["humanoid"]["humanBones"];
-    let newer =
-        table("VRMC_vrm").as_object().into_iter().flatten().map(|(role, it)| (role.clone(), it));
-    let older = table("VRM").as_array().into_iter().flatten().filter_map(|bone| {
-        let role = bone["bone"].as_str()?.replace("ThumbProximal", "ThumbMetacarpal");
-        Some((role.replace("ThumbIntermediate", "ThumbProximal"), bone))
-    });
-    let roles =
-        newer.chain(older).filter_map(|(role, it)| Some((role, it["node"].as_u64()? as usize)));
-    // VRM has 55 roles.
-    roles.take(128).collect()
+fn refuse_other_formats(bytes: &[u8], path: &Path) -> Result<(), Diagnostic> {
+    let suffix = path.extension().unwrap_or_default().to_string_lossy().to_uppercase();
+    let (format, help) = match &*suffix {
+        _ if bytes.starts_with(b"glTF") => return Ok(()),
+        _ if suffix == "FBX" || bytes.starts_with(b"Kaydara FBX") => (
+            "FBX",
+            "convert it with `cueline import FILE --out DIR`, and name the `.glb` that it writes",
+        ),
+        "BVH" | "OBJ" | "DAE" | "BLEND" | "STL" | "PLY" | "USDZ" => {
+            (&*suffix, "import or open it in Blender, and export it as glTF")
+        }
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("this is {format}, and a model must be glTF")).with_help(help))
 }
 
 /// Images count even if nothing draws them, since the file is not whole without them.
@@ -83,13 +102,10 @@ fn note_parts(root: &Root, loader: &Loader<'_>) {
 }
 
 /// The format has no place for these, and exporters agree on one among the `extras`.
-fn target_names(description: &Value) -> TargetNames {
-    fn list(json: &Value) -> impl Iterator<Item = &Value> {
-        json.as_array().into_iter().flatten()
-    }
+fn target_names(description: &Value) -> Vec<Vec<Option<Arc<str>>>> {
     let name = |name: &Value| name.as_str().filter(|name| !name.is_empty()).map(Arc::from);
-    let names = |mesh: &Value| list(&mesh["extras"]["targetNames"]).map(name).collect();
-    list(&description["meshes"]).map(names).collect()
+    let names = |mesh: &Value| items(&mesh["extras"]["targetNames"]).map(name).collect();
+    items(&description["meshes"]).map(names).collect()
 }
 
 fn split_binary(bytes: &[u8]) -> Result<(Vec<u8>, Option<Vec<u8>>), Diagnostic> {
@@ -137,21 +153,16 @@ fn simplify(json: &mut Value) {
 }
 
 /// Rewrites what the format allows but the gltf crate refuses.
-fn mend(description: &mut Value, loader: &mut Loader<'_>) {
+fn mend(description: &mut Value) {
     fn list<'a>(object: &'a mut Value, key: &str) -> impl Iterator<Item = &'a mut Value> + use<'a> {
         object.get_mut(key).and_then(Value::as_array_mut).into_iter().flatten()
     }
     for scene in list(description, "scenes").filter_map(Value::as_object_mut) {
         scene.entry("nodes").or_insert(Value::Array(Vec::new()));
     }
-    for (index, animation) in list(description, "animations").enumerate() {
-        let Some(channels) = animation.get_mut("channels").and_then(Value::as_array_mut) else {
-            continue;
-        };
-        let mut paths = channels.iter().filter_map(|channel| channel.pointer("/target/path"));
-        if paths.any(|path| path == "pointer") {
-            loader.warn(Diagnostic::warning(format!("`animations[{index}]` has channels of `KHR_animation_pointer`, which are not played")));
+    for channel in list(description, "animations").flat_map(|it| list(it, "channels")) {
+        if let Some(target) = channel.get_mut("target").and_then(Value::as_object_mut) {
+            target.entry("node").or_insert(NO_NODE.into());
         }
-        channels.retain(|channel| channel.pointer("/target/node").is_some());
     }
 }

@@ -13,71 +13,71 @@ use gltf::material::AlphaMode;
 use rustc_hash::FxHashMap;
 
 use super::accessors::Accessors;
+use super::container::File;
 use super::skins::bones;
 use super::surfaces::Coat;
 use super::{entry, meshes, nodes};
 use crate::Diagnostic;
 use crate::assets::Loader;
-use crate::visual::bounds::Bounds;
-use crate::visual::mesh::{Joint, Mesh, Part};
+use crate::visual::Bounds;
+use crate::visual::mesh::{Influences, Joint, Mesh, Part};
 
 /// The parts of the file's default scene. One that is malformed is a warning, and is left out.
 pub(super) fn read(
-    root: &Root,
+    File { root, json, .. }: &File,
     coats: &[Coat],
     accessors: &mut Accessors<'_>,
     loader: &mut Loader<'_>,
 ) -> Vec<Part> {
-    let mut parts = Parts { root, rigid: Vec::new(), welds: Vec::new(), open: Default::default() };
+    let shown = nodes::shown(root);
+    let (rigid, welds, open) = Default::default();
+    let mut parts = Parts { root, rest: shown.iter().copied().collect(), rigid, welds, open };
     let mut known = FxHashMap::default();
-    for (node, mirrored) in shown_nodes(root) {
-        let Some(index) = root.nodes[node].mesh else { continue };
-        for (number, primitive) in root.meshes[index.value()].primitives.iter().enumerate() {
+    for (node, _) in shown {
+        let Some(index) = root.nodes[node].mesh.map(|it| it.value()) else { continue };
+        let copies = nodes::instances(node, accessors);
+        for (number, primitive) in root.meshes[index].primitives.iter().enumerate() {
             let mut warn = |why: String| {
                 let message = format!("`meshes[{index}].primitives[{number}]`: {why}");
                 loader.warn(Diagnostic::warning(message).with_outcome("it is not shown"));
             };
             // Many nodes may use a mesh of many primitives.
-            if let Err(why) = accessors.spend(size_of::<Part>()) {
+            let count = copies.iter().flatten().map(Vec::len).max().unwrap_or(1);
+            if let Err(why) = accessors.spend(size_of::<Part>() * count) {
                 warn(why);
                 return parts.finish();
             }
-            let mesh = known.entry((index.value(), number)).or_insert_with(|| {
+            let mesh = known.entry((index, number)).or_insert_with(|| {
                 let coat = primitive.material.map(|material| entry(coats, material, "material"));
+                let described = &json["meshes"][index]["primitives"][number];
                 let mesh = coat.transpose().and_then(|coat| {
-                    meshes::read(primitive, coat.unwrap_or(&Coat::default()), accessors)
+                    meshes::read(primitive, described, coat.unwrap_or(&Coat::default()), accessors)
                 });
                 mesh.map_err(&mut warn).ok().flatten().map(Arc::new)
             });
-            if let Some(mesh) = mesh {
-                parts.add(node, mirrored, primitive, mesh, accessors).unwrap_or_else(warn);
+            match (mesh, &copies) {
+                (None, _) => {}
+                (Some(mesh), Ok(None)) => {
+                    parts.add(node, primitive, mesh, accessors).unwrap_or_else(warn)
+                }
+                (Some(mesh), Ok(Some(copies))) => {
+                    parts.rigid.extend(
+                        copies
+                            .iter()
+                            .map(|&offset| Part { offset, ..Part::new(mesh.clone(), node) }),
+                    );
+                }
+                (Some(_), Err(why)) => warn(format!("`nodes[{node}]`: {why}")),
             }
         }
     }
     parts.finish()
 }
 
-/// The nodes of the default scene, or all if there is none, and whether each is mirrored at rest.
-fn shown_nodes(root: &Root) -> Vec<(usize, bool)> {
-    let scene = root.scenes.get(root.scene.map_or(0, |scene| scene.value()));
-    let mut shown = vec![scene.is_none(); root.nodes.len()];
-    for top in scene.iter().flat_map(|scene| &scene.nodes) {
-        shown.get_mut(top.value()).into_iter().for_each(|shown| *shown = true);
-    }
-    let mut mirrored = vec![false; root.nodes.len()];
-    let (order, parents) = nodes::parents_first(root).unwrap_or_default();
-    for &node in &order {
-        mirrored[node] = nodes::transform(&root.nodes[node]).scale.element_product() < 0.0;
-        if let Some(parent) = parents[node] {
-            shown[node] |= shown[parent];
-            mirrored[node] ^= mirrored[parent];
-        }
-    }
-    order.into_iter().filter(|&node| shown[node]).map(|node| (node, mirrored[node])).collect()
-}
-
 struct Parts<'a> {
     root: &'a Root,
+    /// By node, in the model's space.
+    rest: FxHashMap<usize, Affine3A>,
     rigid: Vec<Part>,
     welds: Vec<Weld>,
     /// By material, the weld that takes more primitives.
@@ -88,7 +88,6 @@ impl Parts<'_> {
     fn add(
         &mut self,
         node: usize,
-        mirrored: bool,
         primitive: &Primitive,
         mesh: &Arc<Mesh>,
         accessors: &mut Accessors<'_>,
@@ -98,7 +97,7 @@ impl Parts<'_> {
         // Morph weights belong to one node, and blended meshes are sorted one by one.
         let shares = mesh.morphs.is_empty() && mesh.surface.alpha != AlphaMode::Blend;
         if skin.is_none() && (self.root.skins.is_empty() || !shares) {
-            self.rigid.push(Part { mesh: mesh.clone(), node, joints: Vec::new() });
+            self.rigid.push(Part::new(mesh.clone(), node));
             return Ok(());
         }
 
@@ -108,18 +107,22 @@ impl Parts<'_> {
         let bones = match skin {
             Some(skin) => bones(self.root, skin, accessors)?,
             None => {
-                piece.vertices.iter_mut().for_each(|vertex| vertex.joints = [0; 4]);
-                if mirrored {
-                    piece.indices.reverse();
-                }
+                piece.vertices.iter_mut().for_each(|vertex| vertex.influences = Influences::RIGID);
+                piece.more_influences.clear();
                 vec![(node, Affine3A::IDENTITY)]
             }
         };
         let used =
-            piece.vertices.iter().flat_map(|vertex| vertex.joints.iter().zip(vertex.weights));
-        let last = used.filter(|&(_, weight)| weight > 0.0).map(|(&joint, _)| joint as usize).max();
-        if let Some(joint) = last.filter(|&joint| joint >= bones.len()) {
-            return Err(format!("its skin has no joint {joint}"));
+            piece.vertices.iter().map(|vertex| &vertex.influences).chain(&piece.more_influences);
+        let used =
+            used.flat_map(|it| it.joints.into_iter().zip(it.weights)).filter(|it| it.1 > 0.0);
+        let last = used.map(|(joint, _)| joint as usize).max().unwrap_or_default();
+        let (bone, inverse_bind) =
+            bones.get(last).ok_or_else(|| format!("its skin has no joint {last}"))?;
+        // Exporters put a mirror on the mesh's node, in the skin, or in both.
+        let skinning = self.rest.get(bone).map(|bone| bone * inverse_bind);
+        if skinning.iter().chain([&self.rest[&node]]).any(|it| it.matrix3.determinant() < 0.0) {
+            piece.indices.reverse();
         }
 
         let (material, fresh) = (primitive.material.map(|index| index.value()), self.welds.len());
@@ -128,12 +131,13 @@ impl Parts<'_> {
             let mesh = Mesh::new(Vec::new(), Vec::new(), piece.surface.clone());
             self.welds.push(Weld { mesh, node, joints: Vec::new(), slots: Default::default() });
         }
-        self.welds[weld].add(piece, &bones);
+        self.welds[weld].add(piece, node, &bones);
         Ok(())
     }
 
     fn finish(self) -> Vec<Part> {
-        let part = |Weld { mesh, node, joints, .. }| Part { mesh: Arc::new(mesh), node, joints };
+        let part =
+            |Weld { mesh, node, joints, .. }| Part { joints, ..Part::new(Arc::new(mesh), node) };
         self.welds.into_iter().map(part).chain(self.rigid).collect()
     }
 }
@@ -143,35 +147,32 @@ struct Weld {
     mesh: Mesh,
     node: usize,
     joints: Vec<Joint>,
-    /// Where in `joints` a node is, with the bits of its inverse bind matrix.
-    slots: FxHashMap<(usize, [u32; 12]), usize>,
+    /// Where in `joints` a node is, by its owner and the bits of its inverse bind matrix.
+    slots: FxHashMap<(usize, usize, [u32; 12]), usize>,
 }
 
 impl Weld {
-    fn add(&mut self, mut piece: Mesh, bones: &[(usize, Affine3A)]) {
+    fn add(&mut self, mut piece: Mesh, owner: usize, bones: &[(usize, Affine3A)]) {
         let mut slots = vec![None; bones.len()];
-        for vertex in &mut piece.vertices {
-            for (joint, weight) in vertex.joints.iter_mut().zip(vertex.weights) {
+        for (at, vertex) in piece.vertices.iter_mut().enumerate() {
+            let all = [&mut vertex.influences].into_iter().chain(piece.more_influences.get_mut(at));
+            for (joint, weight) in all.flat_map(|it| it.joints.iter_mut().zip(it.weights)) {
                 let bone = std::mem::take(joint) as usize;
                 if weight > 0.0 {
-                    let slot = *slots[bone].get_or_insert_with(|| self.slot(bones[bone]));
+                    let slot = *slots[bone].get_or_insert_with(|| self.slot(owner, bones[bone]));
                     let bounds = &mut self.joints[slot].bounds;
                     *bounds = bounds.union(Bounds::point(vertex.position));
                     *joint = slot as u32;
                 }
             }
         }
-        let first = self.mesh.vertices.len() as u32;
-        self.mesh.indices.extend(piece.indices.iter().map(|index| first + index));
-        self.mesh.vertices.append(&mut piece.vertices);
-        self.mesh.morphs.append(&mut piece.morphs);
-        self.mesh.bounds = self.mesh.bounds.union(piece.bounds);
+        self.mesh.append(piece);
     }
 
-    fn slot(&mut self, (node, inverse_bind): (usize, Affine3A)) -> usize {
-        let key = (node, inverse_bind.to_cols_array().map(f32::to_bits));
+    fn slot(&mut self, owner: usize, (node, inverse_bind): (usize, Affine3A)) -> usize {
+        let key = (node, owner, inverse_bind.to_cols_array().map(f32::to_bits));
         *self.slots.entry(key).or_insert_with(|| {
-            self.joints.push(Joint { node, inverse_bind, bounds: Bounds::EMPTY });
+            self.joints.push(Joint { node, owner, inverse_bind, bounds: Bounds::EMPTY });
             self.joints.len() - 1
         })
     }

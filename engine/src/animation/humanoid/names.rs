@@ -19,7 +19,7 @@ const HELPERS: [&str; 14] = [
 ];
 
 #[derive(Clone, Default)]
-pub(super) struct Name {
+pub struct Name {
     /// 0 for the left, and 1 for the right.
     pub side: Option<usize>,
     pub is_helper: bool,
@@ -50,6 +50,10 @@ impl Name {
 
     pub fn has(&self, words: &[&str]) -> bool {
         words.iter().any(|word| self.letters.contains(word))
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.side == other.side && self.letters == other.letters
     }
 
     /// Which finger it is, from the thumb at 0.

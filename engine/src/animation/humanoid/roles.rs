@@ -32,19 +32,23 @@ struct Tree<'a> {
     names: Vec<Name>,
 }
 
-/// `None` if a limb cannot be found.
-pub(super) fn guess(model: &Model) -> Option<Vec<(String, usize)>> {
+/// `None` if a limb cannot be found. A joint that is `given` a role counts as named after it.
+pub(super) fn guess(model: &Model, given: &[(String, usize)]) -> Option<Vec<(String, usize)>> {
     let mut names = vec![Name::default(); model.parents.len()];
     for node in &model.nodes {
         names[node.joint] = Name::parse(node.name.as_deref().unwrap_or_default());
+    }
+    given.iter().for_each(|(role, joint)| names[*joint] = Name::parse(role));
+    for (joint, parent) in model.parents.iter().enumerate().filter(|_| !given.is_empty()) {
+        names[joint].side = names[joint].side.or(parent.and_then(|it| names[it as usize].side));
     }
     let (tree, mut roles) = (Tree { model, names }, Vec::new());
     let mut add = |role: String, joint: Option<usize>| roles.extend(joint.map(|it| (role, it)));
     let [arms, legs] = [ARM, LEG].map(|limb| Some([tree.limb(&limb, 0)?, tree.limb(&limb, 1)?]));
     let (arms, legs) = (arms?, legs?);
 
-    let top = tree.common([arms[0][0], arms[1][0]])?;
-    let fork = tree.common([top, tree.common([legs[0][0], legs[1][0]])?])?;
+    let top = model.common_ancestor([arms[0][0], arms[1][0]])?;
+    let fork = model.common_ancestor([top, model.common_ancestor([legs[0][0], legs[1][0]])?])?;
     // Biped hangs the legs from the spine.
     let is_named = |&joint: &usize| tree.names[joint].has(&["hip", "pelvis"]);
     let hips = model.lineage(fork).take(2).find(is_named).unwrap_or(fork);
@@ -92,13 +96,6 @@ pub(super) fn guess(model: &Model) -> Option<Vec<(String, usize)>> {
 }
 
 impl Tree<'_> {
-    fn common(&self, [mut one, mut other]: [usize; 2]) -> Option<usize> {
-        while one != other {
-            (one, other) = (one.min(other), self.model.parents[one.max(other)]? as usize);
-        }
-        Some(one)
-    }
-
     fn is_bone(&self, joint: usize, side: Option<usize>) -> bool {
         self.model.bones[joint] && !self.names[joint].is_helper && self.names[joint].side == side
     }

@@ -5,33 +5,30 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use glam::{Quat, Vec3};
 
-use super::t_pose::{TPose, lowest, swing};
 use crate::animation::Model;
-use crate::animation::humanoid::ModelPose;
+use crate::animation::humanoid::{ModelPose, TPose, swing};
 use crate::animation::joints::{Joints, Part};
 use crate::animation::skeletal_clip::{Channel, Interpolation, SkeletalClip, Target};
 use crate::seconds;
 
 /// Keys are added where a clip's own are further apart than this, in seconds.
 const LONGEST_GAP: f32 = 0.05;
-/// The usual height of the ankles, as a share of the leg.
-const ANKLE: f32 = 0.1;
 
-pub(super) struct ByRole<'a> {
-    source: &'a Model,
-    target: &'a Model,
+pub(super) struct ByRole {
+    source: Arc<Model>,
+    target: Arc<Model>,
     from: TPose,
     to: TPose,
     /// By the target's joint: the source's that has the same role.
     pairs: Vec<Option<usize>>,
-    hips: usize,
+    pub hips: usize,
     /// Each hand or foot of the target that does not hang from its limb, and the bone that it ends.
     loose: Vec<(usize, usize)>,
 }
 
-impl<'a> ByRole<'a> {
+impl ByRole {
     /// `None` unless both are humanoids.
-    pub fn new(source: &'a Model, target: &'a Model) -> Option<Self> {
+    pub fn new(source: &Arc<Model>, target: &Arc<Model>) -> Option<Self> {
         let (from, to, mut pairs) =
             (TPose::new(source)?, TPose::new(target)?, vec![None; target.parents.len()]);
         for (role, joint) in &target.humanoid.0 {
@@ -45,19 +42,26 @@ impl<'a> ByRole<'a> {
         let ends = to.limbs.iter().map(|&(bone, tip, _)| (tip, bone));
         let loose =
             ends.filter(|&(tip, bone)| target.lineage(tip).all(|above| above != bone)).collect();
-        Some(Self { source, target, from, to, pairs, hips: target.humanoid.joint("hips")?, loose })
+        Some(Self {
+            source: source.clone(),
+            target: target.clone(),
+            from,
+            to,
+            pairs,
+            hips: target.humanoid.joint("hips")?,
+            loose,
+        })
     }
 
     /// Whether the two are one rig, perhaps built for different bodies: the joints that have roles
     /// are named alike, and rest at the same angles.
     pub fn is_one_rig(&self) -> bool {
-        let name = |model: &'a Model, joint| {
-            model.nodes.iter().find(|it| it.joint == joint).map(|it| &it.name)
-        };
+        let name =
+            |model: &Model, joint| model.node_of(joint).and_then(|it| model.nodes[it].name.clone());
         let is_near = |one: Quat, other: Quat| one.angle_between(other) < 0.02;
         let mut pairs = self.pairs.iter().enumerate().filter_map(|(to, from)| Some(((*from)?, to)));
         pairs.all(|(from, to)| {
-            name(self.source, from) == name(self.target, to)
+            name(&self.source, from) == name(&self.target, to)
                 && is_near(self.from.rest.rotations[from], self.to.rest.rotations[to])
                 && is_near(
                     self.source.rest.transform(from).rotation,
@@ -66,27 +70,26 @@ impl<'a> ByRole<'a> {
         })
     }
 
-    /// The joints' channels; none if the clip moves no joint.
-    pub fn bake<E>(
-        &self,
-        clip: &SkeletalClip,
-        spend: &mut impl FnMut(usize) -> Result<(), E>,
-    ) -> Result<Vec<Channel>, E> {
+    /// The joints' channels.
+    pub fn bake(&self, clip: &SkeletalClip) -> Vec<Channel> {
         let turned = self.pairs.iter().enumerate().filter(|(_, from)| from.is_some());
         let moved = self.loose.iter().map(|&(tip, _)| tip).chain([self.hips]);
         let parts = turned
             .map(|(it, _)| (it, Part::Rotation))
             .chain(moved.map(|it| (it, Part::Translation)));
         let mut tracks = Vec::from_iter(parts.map(|(joint, part)| (joint, part, Vec::new())));
-        // Each key also poses both whole skeletons.
-        let cost = 4 * tracks.len() + self.source.parents.len() + self.target.parents.len();
-        let times = key_times(clip, |count| spend(count.saturating_mul(cost)))?;
+        let keys = spans(clip.channels.iter().filter(|it| it.target.joint().is_some()));
+        let times: Arc<[f32]> = keys
+            .flat_map(|(key, gap, count)| {
+                (0..count).map(move |step| key + gap * step as f32 / count as f32)
+            })
+            .collect();
         let (mut played, mut fitted) = (Joints::default(), Joints::default());
         let (mut source, mut target, level) =
             (ModelPose::default(), ModelPose::default(), Level::new());
         for &time in &*times {
             dispatch!(level, simd => clip.sample(simd, seconds(time.into()), &self.source.rest, &mut played));
-            source.set(self.source, &played);
+            source.set(&self.source, &played);
             self.pose(&source, &mut fitted, &mut target);
             for (joint, part, values) in &mut tracks {
                 match (part, fitted.transform(*joint)) {
@@ -101,7 +104,7 @@ impl<'a> ByRole<'a> {
             times: times.clone(),
             values: values.into(),
         };
-        Ok(tracks.into_iter().filter(|_| !times.is_empty()).map(channel).collect())
+        tracks.into_iter().map(channel).collect()
     }
 
     /// Poses the target as the source is posed. `pose` is only room to work in.
@@ -130,15 +133,12 @@ impl<'a> ByRole<'a> {
             pose.matrices[tip].translation = pose.matrices[bone].transform_point3(end).into();
         }
 
-        // The hips travel by the ratio of the legs, and the lower foot is as far off the ground.
+        // The hips travel by the ratio of the legs, and the body is as far off the ground.
         let scale = to.leg_length / from.leg_length;
         // Motion capture rests with its hips at the origin, and yet plays on the ground.
-        let usual = ANKLE * from.leg_length;
-        let standing = from.ankle_height.filter(|it| *it >= 0.0).unwrap_or(usual);
-        let wanted = to.ankle_height.unwrap_or(ANKLE * to.leg_length)
-            + (lowest(source, from.feet) - standing) * scale;
+        let wanted = from.clearance(source, from.ankle_height.filter(|it| *it >= 0.0)) * scale;
         let shift: Vec3 = about * source.middle(from.thighs) * scale - pose.middle(to.thighs);
-        let shift = shift.with_y(wanted - lowest(pose, to.feet));
+        let shift = shift.with_y(wanted - to.clearance(pose, to.ankle_height));
         for joint in self.loose.iter().map(|&(tip, _)| tip).chain([self.hips]) {
             // What hangs below the hips has been shifted with them.
             let is_carried = target.lineage(joint).skip(1).any(|above| above == self.hips);
@@ -149,27 +149,17 @@ impl<'a> ByRole<'a> {
     }
 }
 
-/// The times of the clip's keys for joints, with more in any long gap.
-fn key_times<E>(
-    clip: &SkeletalClip,
-    mut spend: impl FnMut(usize) -> Result<(), E>,
-) -> Result<Arc<[f32]>, E> {
-    let mut lists = Vec::from_iter(
-        clip.channels
-            .iter()
-            .filter(|it| matches!(it.target, Target::Joint(..)))
-            .map(|it| &it.times),
-    );
+/// Each time at which a channel has a key, the gap to the next, and how many keys to bake in that gap.
+pub(super) fn spans<'a>(
+    channels: impl Iterator<Item = &'a Channel>,
+) -> impl Iterator<Item = (f32, f32, usize)> {
+    let mut lists = Vec::from_iter(channels.map(|channel| &channel.times));
     lists.dedup();
     let mut keys = Vec::from_iter(lists.into_iter().flat_map(|times| times.iter().copied()));
     keys.sort_by(f32::total_cmp);
     keys.dedup();
-    let mut times = Vec::new();
-    for (at, &key) in keys.iter().enumerate() {
-        let gap = keys.get(at + 1).map_or(0.0, |next| next - key);
-        let count = ((gap / LONGEST_GAP).ceil() as usize).max(1);
-        spend(count)?;
-        times.extend((0..count).map(|step| key + gap * step as f32 / count as f32));
-    }
-    Ok(times.into())
+    (0..keys.len()).map(move |at| {
+        let gap = keys.get(at + 1).map_or(0.0, |next| next - keys[at]);
+        (keys[at], gap, ((gap / LONGEST_GAP).ceil() as usize).max(1))
+    })
 }

@@ -51,7 +51,7 @@ impl Emitter {
     /// How fast it ages, against the unscaled clock.
     pub fn pace(&self, clock: &Clock) -> f64 {
         let run = self.shown(clock);
-        run.age.rate() * if run.on_game_time { clock.scale() } else { 1.0 }
+        run.age.rate() * if run.on_game_time { clock.rate() } else { 1.0 }
     }
 
     /// The key of the given run that it shows, and the age at which that stops unless it is sustained.

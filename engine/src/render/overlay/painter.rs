@@ -166,19 +166,26 @@ impl<'a> Painter<'a> {
 
     fn column(&mut self, column: &Column) -> Option<()> {
         let spot = column.spot();
-        let mut anchor = self.pixel(spot)?;
+        let anchor = self.pixel(spot)?;
         let rows = column.rows().iter();
         let rows: Vec<_> = rows
             .filter_map(|(gap, text)| {
                 Some((gap * self.scale, text, self.measure(text, spot, true)?))
             })
             .collect();
-        if let Some(letterbox) = self.world.screen().letterbox.filter(|_| spot.world.is_none()) {
-            let bar = (self.size.y - self.size.x / letterbox.aspect) / 2.0 * letterbox.amount;
-            anchor.y += bar.max(0.0).min(self.size.y / 2.0) * (1.0 - 2.0 * spot.fraction.y);
-        }
         let height: f32 = rows.iter().map(|(gap, _, block)| gap + block.extent.y).sum();
         let mut top = anchor.y - spot.fraction.y * height;
+        if let Some(letterbox) = self.world.screen().letterbox.filter(|_| spot.world.is_none()) {
+            let bar = (self.size.y - self.size.x / letterbox.aspect) / 2.0;
+            // The whole bar is measured, so that text does not leap into it while it slides.
+            if column.uses_bar() && height <= bar && [0.0, 1.0].contains(&spot.fraction.y) {
+                let in_bar = spot.fraction.y * (self.size.y - bar) + (bar - height) / 2.0;
+                top += (in_bar - top) * letterbox.amount.clamp(0.0, 1.0);
+            } else {
+                let shown = (bar * letterbox.amount).max(0.0).min(self.size.y / 2.0);
+                top += shown * (1.0 - 2.0 * spot.fraction.y);
+            }
+        }
         for (gap, text, block) in rows {
             let left = anchor.x - spot.fraction.x * block.extent.x;
             self.block(text, &block, Vec2::new(left, top + gap));

@@ -5,14 +5,29 @@
 @group(1) @binding(0) var<storage> poses: array<vec4f>;
 
 @group(2) @binding(0) var<storage> morph_offsets: array<vec4f>;
-@group(2) @binding(1) var base_map: texture_2d<f32>;
-@group(2) @binding(2) var base_sampler: sampler;
-@group(2) @binding(3) var emissive_map: texture_2d<f32>;
-@group(2) @binding(4) var emissive_sampler: sampler;
-@group(2) @binding(5) var metal_map: texture_2d<f32>;
-@group(2) @binding(6) var metal_sampler: sampler;
-@group(2) @binding(7) var normal_map: texture_2d<f32>;
-@group(2) @binding(8) var normal_sampler: sampler;
+@group(2) @binding(1) var<storage> more_influences: array<Influences>;
+@group(2) @binding(2) var<storage> details: array<Detail>;
+@group(2) @binding(3) var base_map: texture_2d<f32>;
+@group(2) @binding(4) var base_sampler: sampler;
+@group(2) @binding(5) var emissive_map: texture_2d<f32>;
+@group(2) @binding(6) var emissive_sampler: sampler;
+@group(2) @binding(7) var metal_map: texture_2d<f32>;
+@group(2) @binding(8) var metal_sampler: sampler;
+@group(2) @binding(9) var normal_map: texture_2d<f32>;
+@group(2) @binding(10) var normal_sampler: sampler;
+@group(2) @binding(11) var occlusion_map: texture_2d<f32>;
+@group(2) @binding(12) var occlusion_sampler: sampler;
+
+struct Influences {
+    joints: vec4u,
+    weights: vec4f,
+}
+
+struct Detail {
+    emissive_metal_uv: vec4f,
+    normal_occlusion_uv: vec4f,
+    tangent: vec4f,
+}
 
 // As in `Instance`.
 const SKINNED = 1u;
@@ -20,6 +35,8 @@ const FLAT = 2u;
 const UNLIT = 4u;
 const ADDITIVE = 8u;
 const USES_ALPHA = 16u;
+const EIGHT_JOINTS = 32u;
+const GLOSSY = 64u;
 
 struct Vertex {
     @builtin(vertex_index) index: u32,
@@ -42,11 +59,14 @@ struct Instance {
     @location(12) finish: vec4f,
     // First joint row, first morph, morph count, flags.
     @location(13) pose: vec4u,
+    @location(14) specular_occlusion: vec4f,
 }
 
 struct Posed {
     position: vec3f,
     normal: vec3f,
+    // W is the sign of the bitangent.
+    tangent: vec4f,
 }
 
 fn moved(rows: mat3x4f, from_here: Posed) -> Posed {
@@ -59,7 +79,8 @@ fn moved(rows: mat3x4f, from_here: Posed) -> Posed {
     let handedness = select(1.0, -1.0, dot(rows[0].xyz, cofactors[0]) < 0.0);
     let normal = from_here.normal * cofactors * handedness;
     let unit = normal * inverseSqrt(max(dot(normal, normal), 1e-36));
-    return Posed(vec4f(from_here.position, 1.0) * rows, unit);
+    let tangent = vec4f(vec4f(from_here.tangent.xyz, 0.0) * rows, from_here.tangent.w * handedness);
+    return Posed(vec4f(from_here.position, 1.0) * rows, unit, tangent);
 }
 
 fn joint(first_row: u32, index: u32) -> mat3x4f {
@@ -67,8 +88,15 @@ fn joint(first_row: u32, index: u32) -> mat3x4f {
     return mat3x4f(poses[row], poses[row + 1u], poses[row + 2u]);
 }
 
-fn placed(vertex: Vertex, instance: Instance) -> Posed {
-    var posed = Posed(vertex.position, vertex.normal);
+fn skinning(first_row: u32, by: Influences) -> mat3x4f {
+    return joint(first_row, by.joints.x) * by.weights.x
+        + joint(first_row, by.joints.y) * by.weights.y
+        + joint(first_row, by.joints.z) * by.weights.z
+        + joint(first_row, by.joints.w) * by.weights.w;
+}
+
+fn placed(vertex: Vertex, instance: Instance, tangent: vec4f) -> Posed {
+    var posed = Posed(vertex.position, vertex.normal, tangent);
     for (var morph = 0u; morph < instance.pose.z; morph++) {
         let used = poses[instance.pose.y + morph];
         let offset = 2u * (u32(used.x) + vertex.index);
@@ -76,11 +104,10 @@ fn placed(vertex: Vertex, instance: Instance) -> Posed {
         posed.normal += used.y * morph_offsets[offset + 1u].xyz;
     }
     if (instance.pose.w & SKINNED) != 0u {
-        let first = instance.pose.x;
-        let rows = joint(first, vertex.joints.x) * vertex.weights.x
-            + joint(first, vertex.joints.y) * vertex.weights.y
-            + joint(first, vertex.joints.z) * vertex.weights.z
-            + joint(first, vertex.joints.w) * vertex.weights.w;
+        var rows = skinning(instance.pose.x, Influences(vertex.joints, vertex.weights));
+        if (instance.pose.w & EIGHT_JOINTS) != 0u {
+            rows += skinning(instance.pose.x, more_influences[vertex.index]);
+        }
         posed = moved(rows, posed);
     }
     return moved(mat3x4f(instance.row_x, instance.row_y, instance.row_z), posed);

@@ -12,7 +12,7 @@ struct Caster {
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> Caster {
     return Caster(
-        from_eye_to_shadow * vec4f(placed(vertex, instance).position, 1.0),
+        from_eye_to_shadow * vec4f(placed(vertex, instance, vec4f()).position, 1.0),
         vertex.uv,
         vertex.color.a * instance.color.a,
         instance.emissive_cutoff.w,

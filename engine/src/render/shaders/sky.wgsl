@@ -8,15 +8,28 @@ struct Lamp {
     cone_end: f32,
     direction: vec3f,
     cone_sharpness: f32,
+    shadows: u32,
+    layer: u32,
+    texel: f32,
+}
+
+struct Subject {
+    from_eye: vec3f,
+    radius: f32,
+    to_key: vec3f,
+    key: f32,
+    to_rim: vec3f,
+    rim: f32,
 }
 
 // As in `Globals`.
 struct Globals {
     from_eye_to_clip: mat4x4f,
-    from_eye_to_shadow: array<mat4x4f, 3>,
-    shadow_texels: vec3f,
+    from_eye_to_shadow: array<mat4x4f, 9>,
+    shadow_texels: vec4f,
     cascade_count: u32,
-    padding: vec3f,
+    exposure: f32,
+    occlusion: f32,
     seconds: f32,
     // From the middle of the picture to its edges, a metre ahead.
     right: vec3f,
@@ -32,6 +45,7 @@ struct Globals {
     sky: vec4f,
     horizon: vec4f,
     ground: vec4f,
+    subject: Subject,
     lamps: array<Lamp, 32>,
 }
 

@@ -4,9 +4,7 @@
 override BASE_MAP: bool;
 override OTHER_MAPS: bool;
 override MASKED: bool;
-
-@group(0) @binding(1) var shadow_maps: texture_depth_2d_array;
-@group(0) @binding(2) var shadow_sampler: sampler_comparison;
+override SUBJECT_LIGHTS: bool;
 
 struct Point {
     @builtin(position) @invariant clip: vec4f,
@@ -22,11 +20,19 @@ struct Point {
     // Some drivers divide a centroid value by the depth at the centre, which scales it. W is 1 at
     // each vertex, so dividing by it takes that error out.
     @location(8) @interpolate(perspective, centroid) centroid: vec4f,
+    @location(9) emissive_metal_uv: vec4f,
+    @location(10) normal_occlusion_uv: vec4f,
+    @location(11) tangent: vec4f,
+    @location(12) @interpolate(flat) specular_occlusion: vec4f,
 }
 
 @vertex
 fn vertex(vertex: Vertex, instance: Instance) -> Point {
-    let posed = placed(vertex, instance);
+    var detail = Detail();
+    if OTHER_MAPS {
+        detail = details[vertex.index];
+    }
+    let posed = placed(vertex, instance, detail.tangent);
     return Point(
         globals.from_eye_to_clip * vec4f(posed.position, 1.0),
         posed.position,
@@ -38,50 +44,15 @@ fn vertex(vertex: Vertex, instance: Instance) -> Point {
         instance.finish,
         instance.pose.w,
         vec4f(posed.position, 1.0),
+        detail.emissive_metal_uv,
+        detail.normal_occlusion_uv,
+        posed.tangent,
+        instance.specular_occlusion,
     );
 }
 
 fn unit(vector: vec3f) -> vec3f {
     return vector * inverseSqrt(max(dot(vector, vector), 1e-36));
-}
-
-// A cubic B-spline over 4x4 texels, from four bilinear comparisons.
-fn soft_shadow(at: vec3f, cascade: u32) -> f32 {
-    let size = f32(textureDimensions(shadow_maps).x);
-    let texel = (at.xy * vec2f(0.5, -0.5) + 0.5) * size - 0.5;
-    let t = fract(texel);
-    let second = (4.0 + t * t * (3.0 * t - 6.0)) / 6.0;
-    let fourth = t * t * t / 6.0;
-    let low_share = (1.0 - t) * (1.0 - t) * (1.0 - t) / 6.0 + second;
-    let low = (floor(texel) - 0.5 + second / low_share) / size;
-    let high = (floor(texel) + 1.5 + fourth / (1.0 - low_share)) / size;
-    let depth = saturate(at.z);
-    let lit = vec4f(
-        textureSampleCompareLevel(shadow_maps, shadow_sampler, low, cascade, depth),
-        textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(high.x, low.y), cascade, depth),
-        textureSampleCompareLevel(shadow_maps, shadow_sampler, vec2f(low.x, high.y), cascade, depth),
-        textureSampleCompareLevel(shadow_maps, shadow_sampler, high, cascade, depth),
-    );
-    let rows = mix(lit.yw, lit.xz, low_share.x);
-    return mix(rows.y, rows.x, low_share.y);
-}
-
-// The share of the sun that reaches a point. Each cascade fades into the next at its edge.
-fn sunlit(position: vec3f, normal: vec3f) -> f32 {
-    let slant = length(cross(normal, globals.to_sun));
-    let clear_of_surface = normal * (0.3 + 1.7 * slant) + 0.5 * globals.to_sun;
-    var lit = 0.0;
-    var left = 1.0;
-    for (var cascade = 0u; cascade < globals.cascade_count && left > 0.0; cascade++) {
-        let lifted = position + clear_of_surface * globals.shadow_texels[cascade];
-        let at = (globals.from_eye_to_shadow[cascade] * vec4f(lifted, 1.0)).xyz;
-        let share = left * saturate((0.99 - max(abs(at.x), abs(at.y))) * 10.0);
-        if share > 0.0 {
-            lit += share * soft_shadow(at, cascade);
-            left -= share;
-        }
-    }
-    return lit + left;
 }
 
 struct Surface {
@@ -117,7 +88,7 @@ fn ambient(surface: Surface) -> vec3f {
     return globals.ambient * (surface.matt * skylight(surface.normal) + fresnel * mirrored);
 }
 
-fn lamplight(surface: Surface, position: vec3f) -> vec3f {
+fn lamplight(surface: Surface, position: vec3f, normal: vec3f) -> vec3f {
     var sum = vec3f(0.0);
     for (var index = 0u; index < globals.lamp_count; index++) {
         let offset = globals.lamps[index].from_eye - position;
@@ -130,22 +101,58 @@ fn lamplight(surface: Surface, position: vec3f) -> vec3f {
             let fade = 1.0 - near * near;
             let cone = saturate((dot(-to_light, lamp.direction) - lamp.cone_end) * lamp.cone_sharpness);
             let strength = fade * fade * cone * cone / max(square, 0.04);
-            sum += lamp.color * strength * reflected(surface, to_light);
+            sum += lamp.color * strength * reflected(surface, to_light) * spotlit(lamp, position, normal);
         }
     }
     return sum;
 }
 
-// The tangents come from how the texture lies on the screen, so meshes need none.
+// A warm key light, and a cool rim light that catches only the outline. Both end at twice the
+// subject's radius, so that the set keeps its own light.
+fn subject_light(surface: Surface, position: vec3f) -> vec3f {
+    let subject = globals.subject;
+    let within = 1.0 - smoothstep(1.0, 2.0, distance(position, subject.from_eye) / subject.radius);
+    let key = vec3f(0.55, 0.5, 0.44) * reflected(surface, subject.to_key);
+    let grazing = 1.0 - saturate(dot(surface.normal, surface.to_eye));
+    let edge = grazing * saturate(dot(surface.normal, subject.to_rim));
+    // Part of it is sheen, which shows on dark hair and cloth too.
+    let rim = vec3f(1.3, 1.45, 1.7) * edge * (0.2 + surface.matt);
+    return within * (subject.key * key + subject.rim * rim);
+}
+
+// Holds back a brightly lit surface, and keeps most of its hue through the film's tone mapping,
+// which would bleach it. What is unlit or glows does not come this way.
+fn rolled_off(light: vec3f) -> vec3f {
+    // As in the film.
+    const KNEE = 0.6;
+    const ROOM = 1.0 - KNEE;
+    let peak = max(light.r, max(light.g, light.b)) * globals.exposure;
+    if peak <= KNEE {
+        return light;
+    }
+    let hue = light * globals.exposure / peak;
+    let over = log(1.0 + peak - KNEE);
+    let wanted = hue * (KNEE + ROOM * over / (over + ROOM));
+    let above = max(wanted - KNEE, vec3f(0.0));
+    let before_film = wanted - above + ROOM * above / (ROOM - above);
+    return mix(before_film, hue * (KNEE + over), 0.35) / globals.exposure;
+}
+
+// Where a mesh gives no tangents, they come from how the texture lies on the screen.
 fn bumped(point: Point, normal: vec3f, front: bool) -> vec3f {
-    let texel = textureSample(normal_map, normal_sampler, point.uv).xyz * 2.0 - 1.0;
+    let uv = point.normal_occlusion_uv.xy;
+    let texel = textureSample(normal_map, normal_sampler, uv).xyz * 2.0 - 1.0;
     let across = cross(normal, dpdy(point.from_eye));
     let down = cross(dpdx(point.from_eye), normal);
-    let u = unit(across * dpdx(point.uv.x) + down * dpdy(point.uv.x));
-    let v = unit(across * dpdx(point.uv.y) + down * dpdy(point.uv.y));
+    let side = select(-1.0, 1.0, front);
+    var right = side * unit(across * dpdx(uv.x) + down * dpdy(uv.x));
     // A map's green points up the image, against V.
-    let tilt = (texel.x * u - texel.y * v) * point.finish.z * select(-1.0, 1.0, front);
-    return unit(tilt + normal * max(texel.z, 0.01));
+    var up = -side * unit(across * dpdx(uv.y) + down * dpdy(uv.y));
+    if point.tangent.w != 0.0 {
+        right = side * unit(point.tangent.xyz);
+        up = cross(normal, unit(point.tangent.xyz)) * sign(point.tangent.w);
+    }
+    return unit((texel.x * right + texel.y * up) * point.finish.z + normal * max(texel.z, 0.01));
 }
 
 @fragment
@@ -157,14 +164,17 @@ fn fragment(point: Point, @builtin(front_facing) front: bool) -> @location(0) ve
 
     var base = max(point.color, vec4f(0.0));
     var emissive = point.emissive_cutoff.rgb;
-    var finish = point.finish.xy;
+    var finish_map = vec4f(1.0);
+    var unoccluded = 1.0;
     var shading_normal = normal;
     if BASE_MAP {
         base *= textureSample(base_map, base_sampler, point.uv);
     }
     if OTHER_MAPS {
-        emissive *= textureSample(emissive_map, emissive_sampler, point.uv).rgb;
-        finish *= textureSample(metal_map, metal_sampler, point.uv).bg;
+        emissive *= textureSample(emissive_map, emissive_sampler, point.emissive_metal_uv.xy).rgb;
+        finish_map = textureSample(metal_map, metal_sampler, point.emissive_metal_uv.zw);
+        let occlusion = textureSample(occlusion_map, occlusion_sampler, point.normal_occlusion_uv.zw);
+        unoccluded = mix(1.0, occlusion.r, saturate(point.specular_occlusion.w));
         shading_normal = bumped(point, normal, front);
     }
     if MASKED && base.a < point.emissive_cutoff.w {
@@ -173,18 +183,28 @@ fn fragment(point: Point, @builtin(front_facing) front: bool) -> @location(0) ve
 
     var color = base.rgb;
     if (point.flags & UNLIT) == 0u {
-        let surface = Surface(
+        let finish = point.finish.xy * finish_map.bg;
+        var surface = Surface(
             shading_normal,
             to_eye,
             base.rgb * (1.0 - saturate(finish.x)),
             mix(vec3f(0.04), base.rgb, saturate(finish.x)),
             clamp(finish.y, 0.08, 1.0),
         );
+        if (point.flags & GLOSSY) != 0u {
+            surface.mirror = saturate(point.specular_occlusion.rgb * finish_map.rgb);
+            surface.matt = base.rgb * (1.0 - max(surface.mirror.r, max(surface.mirror.g, surface.mirror.b)));
+            surface.roughness = clamp(1.0 - (1.0 - point.finish.y) * finish_map.a, 0.08, 1.0);
+        }
         let position = point.centroid.xyz / point.centroid.w;
-        color = ambient(surface) + lamplight(surface, position);
+        color = ambient(surface) * unoccluded * open_to_sky(position) + lamplight(surface, position, normal);
         if dot(shading_normal, globals.to_sun) > 0.0 {
             color += globals.sun * reflected(surface, globals.to_sun) * sunlit(position, normal);
         }
+        if SUBJECT_LIGHTS {
+            color += subject_light(surface, position);
+        }
+        color = rolled_off(color);
     }
     color = clamp(color + emissive + point.glow_opacity.rgb, vec3f(0.0), vec3f(BRIGHTEST));
 

@@ -20,6 +20,8 @@ pub(super) const FIRST_FAMILY: &str = "cueline-first";
 pub(super) struct Choice {
     pub own: Option<Font>,
     pub game: Arc<[Font]>,
+    /// Picks among the machine's fonts for Han characters.
+    pub locale: &'static str,
 }
 
 /// Sets of fonts to shape with.
@@ -52,7 +54,7 @@ impl FontLibrary {
                 }
             }
             add_first_face(&mut fonts, Source::Binary(Arc::new(BUILT_IN)), is_first);
-            let system = FontSystem::new_with_locale_and_db("en-US".to_owned(), fonts);
+            let system = FontSystem::new_with_locale_and_db(choice.locale.to_owned(), fonts);
             self.sets.push((choice.clone(), with_installed, system));
             self.sets.len() - 1
         })

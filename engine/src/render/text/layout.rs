@@ -7,6 +7,7 @@ use glam::Vec2;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::fonts::{Choice, FIRST_FAMILY, FontLibrary};
+use super::language;
 use crate::overlay::{Align, Fonts, Text};
 use crate::{Diagnostic, World};
 
@@ -33,6 +34,7 @@ struct Request {
     width: u32,
     align: Align,
     is_balanced: bool,
+    is_right_to_left: bool,
 }
 
 /// The layouts of the latest picture, kept for the next.
@@ -60,12 +62,14 @@ impl Layouts {
         is_balanced: bool,
     ) -> Arc<Layout> {
         let game = world.resource::<Fonts>().map(|fonts| fonts.0.clone()).unwrap_or_default();
+        let tag = text.language.as_deref().unwrap_or_default();
         let request = Request {
             content: text.content.clone(),
-            fonts: Choice { own: text.font.clone(), game },
+            fonts: Choice { own: text.font.clone(), game, locale: language::han_locale(tag) },
             width: (width * EM).clamp(EM, 1e6).round() as u32,
             align: text.align,
             is_balanced,
+            is_right_to_left: language::is_right_to_left(tag),
         };
         let kept = self.current.get(&request).cloned().or_else(|| self.previous.remove(&request));
         let layout = kept.unwrap_or_else(|| {
@@ -130,7 +134,9 @@ impl Request {
 
     /// The shaper wants one paragraph a line, but ends lines only at CR and LF.
     fn printable(&self) -> String {
-        self.content.replace(['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'], "\n")
+        let ends = ['\u{1c}', '\u{1d}', '\u{1e}', '\u{85}', '\u{2028}', '\u{2029}'];
+        let text = language::with_word_breaks(self.content.replace(ends, "\n"));
+        if self.is_right_to_left { language::marked_right_to_left(&text) } else { text }
     }
 }
 

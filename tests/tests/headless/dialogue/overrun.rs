@@ -143,8 +143,8 @@ fn a_childs_line_and_one_cut_by_the_timelines_end_hold_too() {
 }
 
 #[test]
-fn without_a_hold_a_long_voice_in_any_language_is_reported_and_cut() {
-    let line = r#"{ "start": 1, "end": 2, "id": "hi", "voice": "2.wav" }"#;
+fn with_cut_a_long_voice_in_any_language_is_reported_and_cut() {
+    let line = r#"{ "start": 1, "end": 2, "id": "hi", "voice": "2.wav", "overrun": "cut" }"#;
     let mut game = talk_with(&[&lines(line)], r#""fr": { "hi": { "voice": "3.wav" } }"#, &[]);
     game.world_mut().set_language("fr");
     assert_eq!(game.at(2.1).heard(), "");

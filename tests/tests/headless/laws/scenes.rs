@@ -29,6 +29,7 @@ impl Scene {
         game.add_file("short.wav", speech(500));
         game.add_file("long.wav", speech(1700));
         game.add_file("tone.wav", wav(1000, 1, [0.5; 1500]));
+        game.add_file("actor.glb", crate::acting::traveller());
         game.spawn_scene("main.scene.json").map(|()| game)
     }
 
@@ -135,6 +136,40 @@ fn root_motion_track() -> impl Strategy<Value = Value> {
     )
 }
 
+fn acting_track() -> impl Strategy<Value = Value> {
+    let actor = || select(&["$ann", "$bob"][..]);
+    let spot = || {
+        let named = ["$shared", "Prop", "Spark", "$walker", "$ann", "$bob/leftHand", "$gem"];
+        prop_oneof![
+            select(named.to_vec()).prop_map(Value::from),
+            (-2..3, -2..3).prop_map(|(x, z)| json!([x, 1, z]))
+        ]
+    };
+    let clips = move |key: &'static str| {
+        let clip = (time(3), time(2), option::of(time(1)), spot(), select(&[1.0, 1.0, 0.5][..]));
+        vec(clip.prop_map(move |(start, length, ease, spot, weight)| {
+            json!({ "start": start, "end": start + length, "easeIn": ease, "easeOut": ease, key: spot, "weight": weight })
+        }), 1..3)
+    };
+    let holder = option::weighted(0.7, select(&["$ann/rightHand", "$bob/leftHand", "Prop"][..]));
+    let key = (time(3), holder, option::of(time(1)), any::<bool>()).prop_map(
+        |(t, to, blend, keeps)| json!({ "t": t, "to": to, "blend": blend, "keepOffset": keeps }),
+    );
+    let way = (time(3), option::of(time(2)), vec(spot(), 0..3), option::of(Just("walk")), option::of(spot())).prop_map(
+        |(start, length, points, gait, face)| json!({ "start": start, "end": length.map(|it| start + it), "points": points, "gait": gait, "face": face }),
+    );
+    let after = || select(&["keep", "restore"][..]);
+    prop_oneof![
+        (actor(), clips("at")).prop_map(|(target, clips)| json!({ "type": "look", "target": target, "clips": clips })),
+        (actor(), clips("to")).prop_map(|(target, clips)| json!({ "type": "reach", "target": target, "clips": clips })),
+        (vec(key, 1..4), after()).prop_map(|(keys, after)| json!({ "type": "attach", "target": "$gem", "keys": keys, "after": after })),
+        (actor(), vec(way, 1..3), after()).prop_map(|(target, clips, after)| json!({ "type": "path", "target": target, "clips": clips, "after": after })),
+        (actor(), time(2), after()).prop_map(|(target, start, after)| json!({ "type": "property", "target": format!("{target}/head"), "after": after,
+            "property": "transform.euler.y", "start": start, "easeIn": 0.5, "keys": [{ "t": 0, "value": 0 }, { "t": 3, "value": 60 }] })),
+        (actor(), time(2)).prop_map(|(target, start)| json!({ "type": "animation", "target": target, "clips": [{ "start": start, "clip": "talk" }] })),
+    ]
+}
+
 fn audio_track() -> impl Strategy<Value = Value> {
     let bus = select(&["sfx", "music", "voice"][..]);
     let cue = (time(3), option::of(time(2)), bus, speed(), any::<bool>()).prop_map(
@@ -164,12 +199,22 @@ fn particle_track() -> impl Strategy<Value = Value> {
 
 fn dialogue_track() -> impl Strategy<Value = Value> {
     let voice = option::of(select(&["short.wav", "long.wav"][..]));
-    let line = (time(3), time(1), select(&["a", "b"][..]), voice, select(&["cut", "hold"][..]))
+    let line = (time(3), time(1), select(&["a", "b"][..]), voice, select(&["cut", "hold", "stretch", "stretch"][..]))
         .prop_map(|(start, length, id, voice, overrun)| {
             json!({ "start": start, "end": start + length, "id": id, "text": format!("{id} at {start}"),
-                    "voice": voice, "overrun": overrun })
+                    "speaker": "Ann", "voice": voice, "overrun": overrun })
         });
-    vec(line, 1..4).prop_map(|lines| json!({ "type": "dialogue", "lines": lines }))
+    vec(line, 1..4).prop_map(
+        |lines| json!({ "type": "dialogue", "speakers": { "Ann": "$face" }, "lines": lines }),
+    )
+}
+
+fn time_track() -> impl Strategy<Value = Value> {
+    let clip = (time(3), time(2), select(&[0.25, 0.7, 2.0][..]), option::weighted(0.2, time(1)), prop::bool::weighted(0.2))
+        .prop_map(|(start, length, rate, ease, world)| {
+            json!({ "start": start, "end": start + length, "rate": rate, "easeIn": ease, "world": world })
+        });
+    vec(clip, 1..3).prop_map(|clips| json!({ "type": "time", "clips": clips }))
 }
 
 fn child_track() -> impl Strategy<Value = Value> {
@@ -213,6 +258,9 @@ fn camera_track() -> impl Strategy<Value = Value> {
         json!("Prop"),
         json!("Inner/Prop"),
         json!({ "position": [0, 2, 9], "lookAt": "$shared" }),
+        json!({ "follow": { "target": "Prop", "damping": 0.3 } }),
+        json!({ "frame": "$ann", "over": "$bob", "handheld": 1 }),
+        json!({ "frame": ["$ann", "$walker"], "orbit": 20, "keys": [{ "t": 2, "size": "close" }] }),
         json!({ "dolly": { "points": [[0, 1, 5], [4, 1, 5], [4, 3, -9]] }, "lookAt": [0, 0, 0] }),
     ]);
     let shot = (time(3), time(2), camera, option::of(time(1)), option::weighted(0.2, time(1))).prop_map(|(start, length, camera, blend, out)| {
@@ -239,12 +287,18 @@ fn timeline() -> impl Strategy<Value = Value> {
         activation_track(),
         animation_track(),
         root_motion_track(),
+        acting_track(),
+        acting_track(),
+        acting_track(),
         audio_track(),
         prefab_track(),
         particle_track(),
         camera_track(),
         screen_track(),
         dialogue_track(),
+        dialogue_track(),
+        time_track(),
+        time_track(),
         flow_track()
     ];
     let track = (kind, option::weighted(0.15, condition())).prop_map(|(mut track, condition)| {
@@ -319,15 +373,18 @@ pub fn scene() -> impl Strategy<Value = Scene> {
             let children: Vec<_> = [prop.clone(), json!({ "name": "Fx", "effect": { "source": "blast.effect.json", "autoplay": false } })].into_iter().chain(inner).collect();
             json!({ "name": name, "children": children, "director": {
                 "timeline": format!("{index}.timeline.json"), "speed": speed, "loop": looping, "laps": laps,
-                "bindings": { "shared": "Shared", "walker": "Walker" } } })
+                "bindings": { "shared": "Shared", "walker": "Walker", "ann": "Ann", "bob": "Bob", "gem": "Gem", "face": "Face" } } })
         };
         let innermost = level("Inner", 2, (1.0, (json!(false), None)), None);
         let stage = level("Stage", 0, stage, Some(level("Inner", 1, (1.0, (json!(false), None)), Some(innermost))));
-        let entities = json!([{ "name": "Shared", "camera": { "main": true } }, { "name": "Walker", "model": "walker.gltf" }, stage, level("Other", 3, other, None)]);
+        let entities = json!([{ "name": "Shared", "camera": { "main": true } }, { "name": "Walker", "model": "walker.gltf" },
+            { "name": "Ann", "model": "actor.glb" }, { "name": "Bob", "model": "actor.glb", "transform": { "position": [1, 0, 1] } }, { "name": "Gem" },
+            { "name": "Face", "model": "face.gltf" }, stage, level("Other", 3, other, None)]);
         let mut files = vec![
             ("main.scene.json".to_owned(), json!({ "entities": entities, "ducking": [{}] })),
             ("spark.prefab.json".to_owned(), json!({ "root": { "name": "Spark" } })),
             ("walker.gltf".to_owned(), walker(Default::default(), 1.0)),
+            ("face.gltf".to_owned(), crate::lips::face(&["mouthOpen", "blink"])),
             ("blast.prefab.json".to_owned(), json!({ "root": { "name": "Blast", "effect": "blast.effect.json" } })),
             ("blast.effect.json".to_owned(), blast()),
             ("clock.prefab.json".to_owned(), json!({ "root": { "name": "Clock", "director": { "timeline": "ticking.timeline.json", "loop": true, "laps": 2 } } })),

@@ -272,3 +272,52 @@ fn a_model_that_rests_in_mid_air_walks_on_the_ground_and_vrm_0_faces_forward() {
         assert!((0.0..0.15).contains(&left.y.min(right.y)) && left.x > right.x, "{left} {right}");
     }
 }
+
+/// `B` borrows the clip of a plain humanoid, and has this `rig`. Its joints are only numbered.
+fn nameless(rig: &Value) -> Headless {
+    let mut file: Value = serde_json::from_str(&Build { axes: 1.0, ..PLAIN }.gltf()).unwrap();
+    file["animations"] = json!([]);
+    file["nodes"]
+        .as_array_mut()
+        .unwrap()
+        .iter_mut()
+        .zip(0..)
+        .for_each(|(node, at)| node["name"] = format!("J{at}").into());
+    let actor = json!([{ "name": "B", "model": "b.gltf", "rig": rig, "animator": { "clipsFrom": "a.gltf", "play": "step" } }]);
+    try_scene(
+        Headless::new(),
+        &actor.to_string(),
+        &[("a.gltf", &PLAIN.gltf()), ("b.gltf", &file.to_string())],
+    )
+    .unwrap()
+}
+
+#[test]
+fn a_clip_that_does_not_fit_is_refused_with_the_rig_line_that_makes_it_fit() {
+    let refused = nameless(&json!({}));
+    let fault = refused
+        .world()
+        .diagnostics()
+        .iter()
+        .find(|it| it.message().contains("does not fit"))
+        .unwrap();
+    let rig: Value =
+        serde_json::from_str(fault.help().unwrap().split_once("\"rig\":").unwrap().1).unwrap();
+    let (mut game, mut plain) = (nameless(&rig), pair(&PLAIN, &PLAIN, json!({})));
+    assert_eq!(super::faults(&game), "");
+    for role in ["leftHand", "leftFoot", "head"] {
+        assert!(
+            at(game.at(0.7), "B", role).abs_diff_eq(at(plain.at(0.7), "S/A", role), 1e-3),
+            "{role}"
+        );
+    }
+}
+
+#[test]
+fn a_slip_in_a_rig_is_reported_with_what_was_likely_meant() {
+    let said =
+        super::faults(&nameless(&json!({ "leftHnad": "J7", "head": "j3", "mouthOpen": "Ah" })));
+    for wanted in ["did you mean `leftHand`?", "did you mean `J3`?", "no morph target"] {
+        assert!(said.contains(wanted), "{said}");
+    }
+}

@@ -137,3 +137,11 @@ fn morphs_keep_the_laws() {
     let make = || try_stage(actor(), json!([playing("rise"), holding("smile", 0.3)]));
     Laws::of(make).check().unwrap().assert_kept();
 }
+
+#[test]
+fn a_rig_gives_a_morph_target_a_role() {
+    let track = json!({ "type": "property", "target": "Actor", "property": "morph.mouthOpen", "keys": [{ "t": 0, "value": 0.5 }] });
+    let mut game =
+        stage(json!({ "model": "one.gltf", "rig": { "mouthOpen": "smile" } }), json!([track]));
+    assert_eq!(weights(game.at(0.1)), [0.0, 0.5, 0.5]);
+}

@@ -76,6 +76,6 @@ pub fn walker(tilt: Quat, scale: f32) -> Value {
             { "name": "hand", "translation": [0.5 / scale, 0, 0] },
             { "name": "foot", "translation": [0.2 / scale, 0, 0] },
             { "name": "heel", "translation": [0, 0, -0.3] }],
-        "accessors": accessors, "bufferViews": views, "animations": clips,
+        "skins": [{ "joints": [1, 2, 3, 4] }], "accessors": accessors, "bufferViews": views, "animations": clips,
         "buffers": [{ "byteLength": bytes.len(), "uri": uri }] })
 }

@@ -131,6 +131,49 @@ pub struct Frame {
     pub script: Option<Vec<Object>>,
 }
 
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Storyboard {
+    /// A scene.
+    pub path: String,
+    /// Seconds since the scene began. By default, 0.
+    pub from: Option<f64>,
+    /// Where to stop. By default, when nothing new is left to show.
+    pub until: Option<f64>,
+    /// The width and height of a frame, such as `320x180`, the default.
+    pub size: Option<String>,
+    /// As for `render_frame`.
+    pub script: Option<Vec<Object>>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Ripple {
+    /// A timeline or an effect.
+    pub path: String,
+    /// From so many seconds on.
+    pub at: f64,
+    /// So many seconds.
+    pub length: f64,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Stage {
+    /// A Fountain screenplay.
+    pub path: String,
+    /// The scene that has the actors.
+    pub scene: String,
+    /// The director whose timeline is written. By default, the scene's only one.
+    pub director: Option<String>,
+    /// Chooses the take. By default, as last time.
+    pub seed: Option<u64>,
+    /// The folder of voices, named by line id.
+    pub voices: Option<String>,
+    /// Who wins where an edit of the timeline and the screenplay disagree. By default, that is an error.
+    pub prefer: Option<crate::stage::Side>,
+}
+
 /// Seconds on a timeline.
 pub fn time(value: f64) -> Result<Time, Diagnostic> {
     match value.abs() <= Time::LIMIT.as_seconds() {

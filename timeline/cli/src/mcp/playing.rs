@@ -4,8 +4,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use cueline_engine::assets::read_file;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Stage, Time, seconds};
+use cueline_timeline::export::{Export, Progress, rehearse};
 use cueline_timeline::testing::{Headless, Output, Script, Trace, state};
 use serde_json::{Map, Value, json};
 
@@ -19,6 +21,7 @@ const MOST_LINES: usize = 1000;
 
 /// A scene that is ready to play.
 pub struct Run {
+    files: SceneFiles,
     game: Headless,
     script: Option<Script>,
     warnings: Vec<String>,
@@ -38,9 +41,9 @@ impl Run {
         }
         let mut warnings: Vec<_> =
             script.iter().flat_map(Script::warnings).map(Diagnostic::to_string).collect();
-        let game =
-            SceneFiles::of(scene, None).load_with(|fault| warnings.push(fault.to_string()))?;
-        Ok(Self { game, script, warnings, stop })
+        let files = SceneFiles::of(scene, None);
+        let game = files.load_with(|fault| warnings.push(fault.to_string()))?;
+        Ok(Self { files, game, script, warnings, stop })
     }
 
     /// The journal with any dumps, the state at the end, and the warnings.
@@ -83,7 +86,6 @@ impl Run {
     pub fn frame(mut self, at: f64, size: [u32; 2]) -> Result<(Vec<u8>, Vec<String>), Diagnostic> {
         use cueline_engine::render::Renderer;
         use cueline_engine::render::image::ImageFormat;
-        use cueline_timeline::export::{Export, Progress};
 
         let export = Export::at(span(at)?).with_size(size).with_stop_flag(self.stop);
         let export = self.script.into_iter().fold(export, Export::with_script);
@@ -97,6 +99,33 @@ impl Run {
         let encoded = picture.write_to(&mut png, ImageFormat::Png);
         encoded.map_err(|why| Diagnostic::error(format!("cannot encode the frame: {why}")))?;
         Ok((png.into_inner(), self.warnings))
+    }
+
+    /// A PNG with a frame for each shot, and the warnings.
+    pub fn storyboard(
+        mut self,
+        from: f64,
+        until: Option<f64>,
+        size: [u32; 2],
+    ) -> Result<(Vec<u8>, Vec<String>), Diagnostic> {
+        let script = self.script.unwrap_or_else(Script::releasing_every_hold);
+        let fresh = || self.files.load_with(|_| {});
+        let until = match until {
+            Some(until) => span(until)?,
+            None => rehearse(fresh()?.app_mut(), Some(script.clone()), FrameRate::THIRTY, false)?,
+        };
+        let export =
+            Export::until(until).starting_at(span(from)?).with_size(size).with_stop_flag(self.stop);
+        let export = export.with_script(script).with_shots_of(fresh()?.app_mut())?;
+        let folder = tempfile::tempdir()
+            .map_err(|why| Diagnostic::error(format!("cannot make a folder to draw in: {why}")))?;
+        let path = folder.path().join("board.png");
+        export.write(self.game.app_mut(), &path, |progress| {
+            if let Progress::Output(Output::Diagnostic(fault)) = progress {
+                self.warnings.push(fault.to_string());
+            }
+        })?;
+        Ok((read_file(&path)?, self.warnings))
     }
 
     #[cfg(not(feature = "window"))]

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use std::path::{Component, Path, PathBuf};
 
 use cueline_engine::Diagnostic;
-use cueline_engine::assets::Place;
+use cueline_engine::assets::{Place, Source};
 use cueline_timeline::document::Document;
 use cueline_timeline::manifest;
 use cueline_timeline::testing::Headless;
@@ -111,6 +111,23 @@ impl Project {
             let outcome = edits(document)?;
             document.save().map(|()| outcome)
         })
+    }
+
+    /// Gives files new texts, as one undo step of each. If one fails, the others are put back.
+    pub fn write(&mut self, files: &[(PathBuf, Vec<u8>)]) -> Result<(), Diagnostic> {
+        let names = Vec::from_iter(files.iter().map(|it| it.0.to_string_lossy()));
+        names.iter().try_for_each(|it| self.resolve_json(it).map(drop))?;
+        for (at, (name, (path, bytes))) in names.iter().zip(files).enumerate() {
+            let outcome = Source::decode(path, bytes).and_then(|source| match path.exists() {
+                true => self
+                    .read(name)
+                    .map(drop)
+                    .and_then(|()| self.edit(name, |it| it.set_text(source.text()))),
+                false => self.create(name, Document::from_text(path, source.text())?.value()),
+            });
+            outcome.inspect_err(|_| names[..at].iter().for_each(|it| _ = self.undo(it)))?;
+        }
+        Ok(())
     }
 
     pub fn undo(&mut self, written: &str) -> Result<(), Diagnostic> {

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use cueline_engine::Diagnostic;
+use cueline_engine::animation::Model;
+use cueline_engine::{Diagnostic, World};
 use cueline_timeline::document::{Document, ItemAt, Timing};
 use cueline_timeline::schema::{FileKind, track_styles};
 use rmcp::handler::server::tool::{Extension, ToolCallContext};
@@ -18,6 +19,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, tool, tool_handler, tool_router};
 use serde_json::{Value, json};
 
+use super::directing;
 use super::params::{self, time};
 use super::playing::Run;
 use super::project::Project;
@@ -51,6 +53,21 @@ impl Server {
             Ok(value) => CallToolResult::success(text(value.to_string())),
             Err(fault) => CallToolResult::error(text(fault.to_string())),
         }
+    }
+
+    /// Answers with a PNG and its warnings.
+    fn show(
+        &self,
+        draw: impl FnOnce(&mut Project) -> Result<(Vec<u8>, Vec<String>), Diagnostic>,
+    ) -> CallToolResult {
+        let mut picture = None;
+        let mut result = self.answer(|project| {
+            let (png, warnings) = draw(project)?;
+            picture = Some(ContentBlock::image(STANDARD.encode(png), "image/png"));
+            Ok(json!({ "warnings": warnings }))
+        });
+        result.content.splice(..0, picture);
+        result
     }
 
     fn edit(
@@ -185,6 +202,35 @@ impl Server {
         self.edit(&it.path, |document| document.remove(&it.pointer).map(|()| "removed".into()))
     }
 
+    /// Inserts time on every track of a timeline, and in the timelines that it is playing there.
+    #[tool]
+    fn insert_time(&self, Parameters(it): Parameters<params::Ripple>) -> CallToolResult {
+        self.answer(|project| directing::ripple(project, &it, 1.0))
+    }
+
+    /// Removes time in the same way, with all that lies wholly within it.
+    #[tool]
+    fn remove_time(&self, Parameters(it): Parameters<params::Ripple>) -> CallToolResult {
+        self.answer(|project| directing::ripple(project, &it, -1.0))
+    }
+
+    /// Writes a director's timeline from a screenplay: lines, acting and shots. Run again, it keeps
+    /// edits of that timeline. To take it back, undo every file that it lists.
+    #[tool]
+    fn stage(&self, Parameters(it): Parameters<params::Stage>) -> CallToolResult {
+        self.answer(|project| directing::stage(project, it))
+    }
+
+    /// Gives a model's roles, height, joints, clips and morph targets.
+    #[tool(annotations(read_only_hint = true))]
+    fn rig(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
+        self.answer(|project| {
+            let mut world = World::new();
+            let model = world.load::<Model>(project.resolve(&it.path)?)?;
+            Ok(crate::rig::as_json(&world.assets().get(&model).unwrap_or_default()))
+        })
+    }
+
     /// Takes back the last edit of a file, or its creation.
     #[tool]
     fn undo(&self, Parameters(it): Parameters<params::File>) -> CallToolResult {
@@ -229,17 +275,28 @@ impl Server {
         Parameters(it): Parameters<params::Frame>,
         Extension(stop): Extension<Stop>,
     ) -> CallToolResult {
-        let mut picture = None;
-        let mut result = self.answer(|project| {
+        self.show(|project| {
             let size = parse_size(it.size.as_deref().unwrap_or("640x360"));
-            let size = size.map_err(Diagnostic::error)?;
-            let run = Run::load(project.resolve(&it.path)?, it.script, stop)?;
-            let (png, warnings) = run.frame(it.at, size)?;
-            picture = Some(ContentBlock::image(STANDARD.encode(png), "image/png"));
-            Ok(json!({ "warnings": warnings }))
-        });
-        result.content.splice(..0, picture);
-        result
+            Run::load(project.resolve(&it.path)?, it.script, stop)?
+                .frame(it.at, size.map_err(Diagnostic::error)?)
+        })
+    }
+
+    /// Plays a scene, and gives one picture with a frame for each shot, its time, size and line.
+    #[tool(annotations(read_only_hint = true))]
+    fn storyboard(
+        &self,
+        Parameters(it): Parameters<params::Storyboard>,
+        Extension(stop): Extension<Stop>,
+    ) -> CallToolResult {
+        self.show(|project| {
+            let size = parse_size(it.size.as_deref().unwrap_or("320x180"));
+            Run::load(project.resolve(&it.path)?, it.script, stop)?.storyboard(
+                it.from.unwrap_or(0.0),
+                it.until,
+                size.map_err(Diagnostic::error)?,
+            )
+        })
     }
 }
 

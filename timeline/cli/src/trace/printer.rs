@@ -70,7 +70,10 @@ impl Printer {
         self.row(out, [&state["tick"].to_string(), &at, "", "", &event])?;
         state["entities"].as_array().into_iter().flatten().try_for_each(|entity| {
             let path = entity["path"].as_str().unwrap_or_default();
-            let line = format!("{path}{}", unusual_fields(entity, &["path", "nodes", "particles"]));
+            let line = format!(
+                "{path}{}",
+                unusual_fields(entity, &["path", "world", "nodes", "particles"])
+            );
             writeln!(out, "{:19}{}", "", Printable(&line))?;
             let mut particles = entity["particles"].as_array().into_iter().flatten();
             particles

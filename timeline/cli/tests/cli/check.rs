@@ -140,3 +140,35 @@ fn a_timeline_by_itself_takes_actions_from_the_project_above_or_from_assets() {
     assert_eq!(found(&project, "cuts"), ["cuts/a.timeline.json unknown-action"]);
     assert_eq!(project.run("check cuts --assets other").status, Some(0));
 }
+
+#[test]
+fn advice_on_a_mesh_in_the_way_fails_only_a_strict_check() {
+    let mut cube = cueline_tests::gltf::with_nodes(serde_json::json!([{ "mesh": 0 }]));
+    let corner = |at: u32| [1, 2, 4].map(|bit| if at & bit == 0 { -1.0 } else { 1.0 });
+    let faces =
+        [[0, 4, 6, 2], [1, 3, 7, 5], [0, 1, 5, 4], [2, 6, 7, 3], [0, 2, 3, 1], [4, 5, 7, 6]];
+    let points = Vec::from_iter(
+        faces.into_iter().flat_map(|[a, b, c, d]| [a, b, c, a, c, d]).flat_map(corner),
+    );
+    let points = cueline_tests::gltf::add(&mut cube, "VEC3", &points);
+    cube["meshes"] = serde_json::json!([{ "primitives": [{ "attributes": { "POSITION": points }, "material": 0 }] }]);
+    cube["materials"] = serde_json::json!([{}]);
+    for (x, z, advice) in [
+        (0.2, 5.0, "advice[subject-hidden]"),
+        (0.2, 0.5, "advice[camera-inside]"),
+        (9.0, 5.0, "checked"),
+    ] {
+        let shot = format!(
+            r#"{{ "start": 0, "end": 2, "camera": {{ "position": [{x}, 0.1, {z}], "lookAt": "Gem" }} }}"#
+        );
+        let project = Project::new()
+            .with("cube.gltf", cube.to_string())
+            .with("a.timeline.json", format!(r#"{{ "tracks": [{{ "type": "camera", "shots": [{shot}] }}] }}"#))
+            .with("a.scene.json", r#"{ "entities": [{ "director": { "timeline": "a.timeline.json" }, "children": [
+                { "name": "Rock", "model": "cube.gltf" }, { "name": "Gem", "transform": { "position": [0, 0, -4] } }] }] }"#);
+        let [plain, strict] =
+            ["", " --strict"].map(|more| project.run(&format!("check a.scene.json{more}")));
+        assert!(plain.stdout.starts_with(advice), "{}", plain.stdout);
+        assert_eq!((plain.status, strict.status), (Some(0), Some(i32::from(advice != "checked"))));
+    }
+}

@@ -15,7 +15,7 @@ const KILL: &str = "ulimit -c 0; ulimit -f 8";
 fn timeline(action: &str) -> String {
     let markers: Vec<_> = (0..500).map(|t| json!({ "t": t, "action": action })).collect();
     let lines: Vec<_> = (0..500)
-        .map(|at| json!({ "start": f64::from(at) / 100.0, "end": 5, "text": action.repeat(50) }))
+        .map(|at| json!({ "start": f64::from(at) / 100.0, "end": 15, "text": action.repeat(50) }))
         .step_by(10)
         .collect();
     json!({ "duration": 500, "tracks": [

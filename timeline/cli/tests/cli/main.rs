@@ -20,6 +20,7 @@ mod languages;
 mod limits;
 mod manual;
 mod mcp;
+mod models;
 mod nesting;
 mod new;
 mod otio;
@@ -28,7 +29,10 @@ mod pack;
 mod play;
 #[cfg(feature = "window")]
 mod render;
+mod ripple;
 mod schema;
+mod stage;
+mod strings;
 mod tools;
 mod trace;
 mod tutorial;

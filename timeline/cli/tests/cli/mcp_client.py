@@ -6,6 +6,7 @@ Usage: mcp_client.py CUELINE SCRATCH_FOLDER [frames]
 import asyncio
 import base64
 import json
+import shutil
 import struct
 import sys
 from pathlib import Path
@@ -121,6 +122,37 @@ async def renders_a_frame(agent, project):
     assert png[1:4] == b"PNG" and struct.unpack(">II", png[16:24]) == (160, 90)
 
 
+async def stages_a_screenplay_and_makes_room_in_it(agent, project):
+    models = Path(__file__).parents[3] / "screenplay/stand-ins"
+    for name in ["a.glb", "moves.glb"]:
+        shutil.copy(models / name, project)
+    assert (await agent.ask("rig", path="a.glb"))["roles"]["head"] == "head"
+    cast = [{"name": name, "model": "a.glb", "animator": {"clipsFrom": ["moves.glb"]}} for name in "AB"]
+    talk = {"name": "Talk", "director": {"timeline": "talk.timeline.json"}, "children": cast}
+    await agent.call("create", path="talk.scene.json", content={"entities": [talk]})
+    (project / "talk.fountain").write_text("A\nWho goes there?\n\nC\nA friend.\n")
+    await agent.is_refused("talk.fountain:4:1", "stage", path="talk.fountain", scene="talk.scene.json")
+    (project / "talk.fountain").write_text("A\nWho goes there?\n\nB\nA friend.\n")
+    staged = await agent.ask("stage", path="talk.fountain", scene="talk.scene.json")
+    assert "talk.timeline.json" in staged["written"]
+
+    async def duration():
+        return await agent.ask("read", path="talk.timeline.json", pointer="/duration")
+
+    before = await duration()
+    await agent.call("insert_time", path="talk.timeline.json", at=1, length=3)
+    await agent.call("remove_time", path="talk.timeline.json", at=1, length=1)
+    assert abs(await duration() - before - 2) < 1e-6
+    await agent.call("undo", path="talk.timeline.json")
+    assert abs(await duration() - before - 3) < 1e-6
+
+
+async def draws_a_storyboard(agent, project):
+    result = await agent.session.call_tool("storyboard", {"path": "talk.scene.json", "size": "64x36"})
+    png = base64.b64decode(result.content[0].data)
+    assert png[1:4] == b"PNG" and struct.unpack(">I", png[16:20])[0] >= 2 * 64
+
+
 async def main(cueline, scratch, *extras):
     project = Path(scratch) / "project"
     project.mkdir()
@@ -129,8 +161,9 @@ async def main(cueline, scratch, *extras):
         await session.initialize()
         assert all(tool.description for tool in (await session.list_tools()).tools)
         steps = [builds_checks_and_plays_a_cutscene, undoes_every_kind_of_edit,
-                 leaves_alone_a_file_that_changed_meanwhile, writes_nothing_outside_the_project]
-        for step in steps + [renders_a_frame] * ("frames" in extras):
+                 leaves_alone_a_file_that_changed_meanwhile, writes_nothing_outside_the_project,
+                 stages_a_screenplay_and_makes_room_in_it]
+        for step in steps + [renders_a_frame, draws_a_storyboard] * ("frames" in extras):
             await step(Agent(session), project)
 
 

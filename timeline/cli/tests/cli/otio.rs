@@ -358,3 +358,28 @@ fn python_reads_the_demo_timelines_with_the_times_that_they_play_at() {
     }
     assert!(compared > 50, "{compared}");
 }
+
+#[test]
+fn export_puts_items_where_they_play_under_time_clips_and_stretched_lines() {
+    let project = Project::new()
+        .with("a.timeline.json", r#"{ "duration": "auto", "frameRate": 1, "tracks": [
+            { "type": "time", "clips": [{ "start": 0, "end": 1, "rate": 0.5 }] },
+            { "type": "signal", "markers": [{ "t": 4, "action": "last" }] },
+            { "type": "control", "clips": [{ "start": 1, "duration": 3, "subdirector": true, "timeline": "b.timeline.json" }] }] }"#)
+        .with("b.timeline.json", r#"{ "duration": 3, "tracks": [{ "type": "dialogue", "lines": [
+            { "start": 0, "end": 1, "voice": "v.wav" }, { "start": 1, "voice": "v.wav" }] }] }"#)
+        .with("v.wav", crate::tools::wav(1000, [0; 2000]));
+    assert_eq!(left_out(&project).len(), 1);
+    let edit: Value =
+        serde_json::from_slice(&std::fs::read(project.path("cut.otio")).unwrap()).unwrap();
+    let ranges = |stack: &Value| {
+        let range = |it: &Value| {
+            ["start_time", "duration"].map(|key| it["marked_range"][key]["value"].as_f64().unwrap())
+        };
+        Vec::from_iter(stack["markers"].as_array().unwrap().iter().map(range))
+    };
+    assert_eq!(ranges(&edit["tracks"]), [[6.0, 0.0]]);
+    let nested = &edit["tracks"]["children"][0]["children"][1];
+    assert_eq!(ranges(nested), [[0.0, 2.0], [2.0, 2.0]]);
+    assert_eq!(nested["source_range"]["duration"]["value"], 4.0);
+}

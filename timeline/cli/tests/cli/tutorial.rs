@@ -19,7 +19,7 @@ fn read(path: PathBuf) -> String {
 impl Project {
     /// A block whose first line is a comment with its path.
     fn write_block(&self, block: &str) {
-        let name = block.lines().next().and_then(|line| line.strip_prefix("// ")).unwrap();
+        let name = block.split_whitespace().nth(1).unwrap();
         let path = self.0.path().join(name);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, block).unwrap();
@@ -63,10 +63,10 @@ fn the_tutorial_prints_what_it_shows_and_ends_with_the_files_that_are_tested() {
     let (page, project) = (read(repository().join("docs/tutorial.md")), Project::new());
     for block in page.split("```").skip(1).step_by(2) {
         match block.split_once('\n').unwrap() {
-            ("jsonc" | "rust", block) => project.write_block(block),
+            ("jsonc" | "rust" | "fountain", block) => project.write_block(block),
             ("diff", block) => project.apply_diff(block),
             ("console", block) => project.check_session(block),
-            // These install Cueline, or open a window.
+            // These install Cueline, open a window, or take minutes.
             ("sh", _) => {}
             (language, _) => panic!("nothing checks a block of `{language}`"),
         }

@@ -89,13 +89,16 @@ fn conflict(ui: &mut Ui, file: &Path, desk: &mut Desk) {
 fn ripple(ui: &mut Ui, length: &mut f64, desk: &mut Desk) {
     let at = desk.bench.frame();
     ui.heading("Insert or remove time");
-    ui.label(format!("On every track, from the playhead at {:.3} s.", at.as_seconds()));
+    ui.label(format!(
+        "On every track, nested ones too, from the playhead at {:.3} s.",
+        at.as_seconds()
+    ));
     ask_seconds(ui, "Length", length);
     buttons(ui, |ui| {
         let is_inserted = confirms(ui, "Insert");
         if ui.button("Remove").clicked() || is_inserted {
             let by = seconds(if is_inserted { *length } else { -*length });
-            desk.attempt(|bench| bench.edit(|it| it.ripple(at, by))).inspect(|()| ui.close());
+            desk.attempt(|bench| bench.ripple(at, by)).inspect(|()| ui.close());
             desk.bench.select_items([]);
         }
     });

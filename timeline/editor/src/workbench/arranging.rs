@@ -6,6 +6,7 @@ use cueline_engine::assets::parse_value;
 use cueline_engine::{Diagnostic, Time};
 use cueline_timeline::Timeline;
 use cueline_timeline::document::{Document, ItemAt, Timing, read_number, shifted};
+use cueline_timeline::lint::Lint;
 use serde_json::{Value, json};
 
 use super::{Subject, Workbench};
@@ -22,6 +23,21 @@ impl Workbench {
         }
         self.select_items([]);
         Ok(())
+    }
+
+    /// Inserts `length` of time at `at`, or with a negative one removes as much, in the timeline and
+    /// in those that it is playing there. It is refused if one of them is also played elsewhere.
+    pub fn ripple(&mut self, at: Time, length: Time) -> Result<(), Diagnostic> {
+        let scene = self.scene().path();
+        let folder = self.setup.project_folder(scene);
+        let lint = Lint::new().with_project_folder(folder);
+        let lint = self
+            .files
+            .texts()
+            .into_iter()
+            .fold(lint, |lint, (path, text)| lint.with_file(path, text));
+        let ripples = lint.ripples([scene, folder], &self.level()?.file, at, length)?;
+        self.change(|files| ripples.iter().try_for_each(|it| it.apply(files.open(&it.file)?)))
     }
 
     /// The selected items as text for a clipboard; `None` if there are none.
@@ -153,6 +169,9 @@ impl Workbench {
                 Some((_, sound)) => rest_of(sound.length(), "pitch"),
                 None => Some(start),
             },
+            "dialogue" => {
+                rest_of(self.stage.sound(&level.file, item["voice"].as_str()?)?.1.length(), "pitch")
+            }
             _ if item["subdirector"] == true => {
                 let (nested, _) = self.ground().nested(level, track.value(), item)?;
                 rest_of(Timeline::duration(&*self.world().assets().get(&nested)?), "speed")
@@ -160,7 +179,7 @@ impl Workbench {
             "animation" => starts.range(start + Time::FLICK..).next().copied(),
             _ => item["start"].is_null().then_some(start),
         };
-        Some((start, end.or_else(natural).unwrap_or_else(|| timeline.duration()).max(start)))
+        Some((start, end.or_else(natural).unwrap_or_else(|| self.duration()).max(start)))
     }
 
     /// The tracks on which the selected items lie.

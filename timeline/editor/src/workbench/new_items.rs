@@ -90,7 +90,8 @@ impl Workbench {
             });
         };
         let mut item = shifted(&first, time);
-        let (last, end) = (timeline.duration(), Timing::of(&item).and_then(|it| it.end));
+        let last = if timeline.has_auto_duration() { Time::LIMIT } else { timeline.duration() };
+        let (last, end) = (last, Timing::of(&item).and_then(|it| it.end));
         if time < last && end > Some(last) {
             let (field, value) =
                 if item["end"].is_null() { ("duration", last - time) } else { ("end", last) };

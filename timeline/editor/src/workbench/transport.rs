@@ -1,7 +1,6 @@
 //! The playhead: scrubs and previews.
 
 use cueline_engine::Time;
-use cueline_timeline::document::Document;
 use cueline_timeline::effects::{EffectState, Effects};
 use cueline_timeline::{DirectorState, Sequencing, Status};
 use serde_json::Value;
@@ -48,7 +47,16 @@ impl Workbench {
     }
 
     pub(crate) fn duration(&self) -> Time {
-        self.timeline().map_or(Time::ZERO, Document::duration).max(Time::ZERO)
+        let Some((timeline, level)) = self.timeline().zip(self.levels.last()) else {
+            return Time::ZERO;
+        };
+        let played = || self.stage.loaded(&level.file).map(|it| it.duration());
+        timeline
+            .has_auto_duration()
+            .then(played)
+            .flatten()
+            .unwrap_or_else(|| timeline.duration())
+            .max(Time::ZERO)
     }
 
     pub(crate) fn frame_length(&self) -> Time {

@@ -10,6 +10,7 @@ use std::sync::Arc;
 use cueline_engine::assets::{Diagnostics, Place};
 use cueline_engine::scene::Values;
 use cueline_engine::{Diagnostic, Entity, Time, World, seconds};
+use cueline_timeline::inspect::played_time;
 use cueline_timeline::{Director, Timeline};
 use serde_json::{Map, Value, json};
 
@@ -67,10 +68,15 @@ fn timeline_of(world: &World, entity: Entity) -> Option<PathBuf> {
 }
 
 fn load(world: &mut World, path: &Path) -> Result<Arc<Cut>, Diagnostic> {
+    // Only the compiled timeline knows a duration that is `auto`.
+    world.load::<Timeline>(path).ok();
     let handle = world.load::<Cut>(path)?;
     let cut = world.assets().get(&handle);
     cut.ok_or_else(|| Diagnostic::error("the timeline cannot be read").at(Place::file(path)))
 }
+
+/// From a timeline's own time to the edit's, in which time clips and stretched lines take longer.
+type Played<'a> = &'a dyn Fn(Time) -> Time;
 
 struct Exporter<'w> {
     world: &'w mut World,
@@ -90,6 +96,9 @@ impl Exporter<'_> {
         entity: Option<Entity>,
     ) -> Result<OtioExport, Diagnostic> {
         let cut = load(world, path)?;
+        let timeline = world.load::<Timeline>(path).ok().and_then(|it| world.assets().get(&it));
+        let map = timeline.map(|timeline| played_time(world, &timeline, entity));
+        let played = |time| map.as_ref().map_or(time, |map| map(time));
         let open = vec![(path.to_owned(), entity)];
         let mut exporter = Exporter {
             world,
@@ -101,7 +110,7 @@ impl Exporter<'_> {
         };
         let mut edit = object("Timeline.1", &cut.name, &Map::new());
         edit["global_start_time"] = exporter.writer.time(exporter.kept_time(entity, START_VALUE));
-        edit["tracks"] = exporter.stack(&cut, entity)?.0;
+        edit["tracks"] = exporter.stack(&cut, entity, &played)?.0;
         Ok(OtioExport { text: format!("{edit:#}\n"), losses: exporter.losses.take() })
     }
 
@@ -123,7 +132,12 @@ impl Exporter<'_> {
     }
 
     /// The stack, and whether there is a shot in it.
-    fn stack(&mut self, cut: &Cut, entity: Option<Entity>) -> Result<(Value, bool), Diagnostic> {
+    fn stack(
+        &mut self,
+        cut: &Cut,
+        entity: Option<Entity>,
+        played: Played<'_>,
+    ) -> Result<(Value, bool), Diagnostic> {
         self.items +=
             1 + cut.marks.len() + cut.rows.iter().map(|row| row.pieces.len()).sum::<usize>();
         if self.items > MAX_ITEMS {
@@ -132,11 +146,14 @@ impl Exporter<'_> {
             return Err(fault.at(Place::file(&self.open[0].0)));
         }
         cut.losses.iter().for_each(|loss| self.losses.report(loss.clone()));
+        let duration = played(cut.duration);
         let (mut layers, mut has_shots) = (Vec::new(), false);
         for row in &cut.rows {
             let (mut entries, mut shows) = (Vec::new(), false);
             for piece in &row.pieces {
-                let Some((entry, is_seen)) = self.entry(piece, row, cut.duration, entity)? else {
+                let Some((entry, is_seen)) =
+                    self.entry(piece, row, cut.duration, entity, played)?
+                else {
                     continue;
                 };
                 entries.push(entry);
@@ -150,7 +167,7 @@ impl Exporter<'_> {
             // shots, which go over their parent's; and sound.
             let is_nest = matches!(row.pieces[0].content, Content::Nest { .. });
             let height = (row.is_audio, shows, is_nest);
-            for mut track in self.writer.tracks(&row.name, row.is_audio, entries, cut.duration) {
+            for mut track in self.writer.tracks(&row.name, row.is_audio, entries, duration) {
                 track["enabled"] = row.is_enabled.into();
                 layers.push((height, track));
             }
@@ -159,14 +176,15 @@ impl Exporter<'_> {
         let mut tracks: Vec<_> = layers.into_iter().map(|(_, track)| track).collect();
         if tracks.is_empty() {
             // An edit is as long as its tracks.
-            tracks = self.writer.tracks("", false, Vec::new(), cut.duration);
+            tracks = self.writer.tracks("", false, Vec::new(), duration);
         }
         let mut stack = item("Stack.1", &cut.name, &Map::new());
         let markers = cut.marks.iter().map(|mark| {
             let mut marker = object("Marker.2", &mark.name, &mark.own);
             marker["color"] = if mark.own.contains_key("label") { "GREEN" } else { "RED" }.into();
+            let length = played(mark.start + mark.length) - played(mark.start);
             marker["marked_range"] =
-                self.writer.range(mark.start.clamp(Time::ZERO, cut.duration), mark.length);
+                self.writer.range(played(mark.start.clamp(Time::ZERO, cut.duration)), length);
             marker
         });
         (stack["markers"], stack["children"]) = (markers.collect(), tracks.into());
@@ -180,6 +198,7 @@ impl Exporter<'_> {
         row: &Row,
         duration: Time,
         entity: Option<Entity>,
+        played: Played<'_>,
     ) -> Result<Option<(Entry, bool)>, Diagnostic> {
         let (mut end, mut clip_in) = (piece.end.unwrap_or(duration), piece.clip_in);
         let (mut written, is_seen) = match &piece.content {
@@ -212,7 +231,8 @@ impl Exporter<'_> {
                     );
                     return Ok(None);
                 };
-                let Some((stack, has_shots, length)) = self.nest(piece, path, target)? else {
+                let Some((stack, has_shots, length)) = self.nest(piece, path, target, played)?
+                else {
                     return Ok(None);
                 };
                 if *loops {
@@ -224,7 +244,9 @@ impl Exporter<'_> {
                 (stack, has_shots)
             }
         };
-        let (start, end) = (piece.start.max(Time::ZERO), end.min(duration));
+        let (from, longest) = (played(piece.start), piece.natural.unwrap_or(Time::LIMIT));
+        let (start, end) =
+            (played(piece.start.max(Time::ZERO)), played(end.min(duration)).min(from + longest));
         if start >= end {
             self.lose(piece, "this takes no time within the timeline; it is left out");
             return Ok(None);
@@ -235,8 +257,10 @@ impl Exporter<'_> {
             (warp["effect_name"], warp["time_scalar"]) = (kind.into(), piece.speed.into());
             written["effects"] = json!([warp]);
         }
-        let clip_in = clip_in + (start - piece.start).scaled(piece.speed);
-        Ok(Some((Entry { object: written, start, end, clip_in, ease: piece.ease }, is_seen)))
+        let clip_in = clip_in + (start - from).scaled(piece.speed);
+        let [first, last] = piece.ease;
+        let ease = [played(piece.start + first) - from, last];
+        Ok(Some((Entry { object: written, start, end, clip_in, ease }, is_seen)))
     }
 
     /// The stack, whether it has a shot, and its length.
@@ -245,6 +269,7 @@ impl Exporter<'_> {
         piece: &Piece,
         path: PathBuf,
         entity: Option<Entity>,
+        played: Played<'_>,
     ) -> Result<Option<(Value, bool, Time)>, Diagnostic> {
         let key = (path, entity);
         if self.open.contains(&key) || self.open.len() > MAX_DEPTH {
@@ -259,7 +284,15 @@ impl Exporter<'_> {
             return Ok(None);
         };
         self.open.push(key);
-        let (stack, has_shots) = self.stack(&cut, entity)?;
+        let Piece { start, clip_in, speed, .. } = *piece;
+        let gain = |time: Time| played(time) - time;
+        let within = |time: Time| match time > clip_in && speed > 0.0 {
+            true => {
+                time + (gain(start + (time - clip_in).divided(speed)) - gain(start)).scaled(speed)
+            }
+            false => time,
+        };
+        let (stack, has_shots) = self.stack(&cut, entity, &within)?;
         self.open.pop();
         Ok(Some((stack, has_shots, cut.duration)))
     }

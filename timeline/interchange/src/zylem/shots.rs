@@ -86,7 +86,7 @@ pub(super) fn convert(
                 if !showed_last || from.blend_end() > start {
                     written.push(last_pose(from, camera, start)?);
                 }
-                item["blend"] = shot.blend.to_json();
+                (item["blend"], item["straight"]) = (shot.blend.to_json(), true.into());
             }
             Some(_) => shot.report("another shot hides the start of this one's blend; it cuts"),
             None => {}

@@ -8,13 +8,9 @@ use serde_json::{Map, Value};
 
 use crate::Sequencing;
 use crate::testing::state;
-use crate::tracks::camera;
 
 /// The allowed rounding error: relative, or absolute for numbers below 1.
 const TOLERANCE: f64 = 1e-4;
-
-/// Stands for a view that the laws do not cover, and matches any other.
-const LAGGING: &str = "@lagging";
 
 /// All that can be seen of a world, with its entities by path.
 pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
@@ -27,7 +23,7 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
             continue;
         }
         let mut saved = world.saved_components(entity)?;
-        saved.retain(|key, _| key != "transform" && key != "values");
+        saved.retain(|key, _| !["transform", "values", "@constraints"].contains(&&**key));
         fields["components"] = saved.into();
         fields["emitterAge"] =
             world.get::<Emitter>(entity).map(|it| it.age(world.clock()).as_seconds()).into();
@@ -40,9 +36,6 @@ pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
     (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
     let names = world.playheads().into_iter().flat_map(|it| it.item_names(world)).collect();
     name_items(&mut seen, &names);
-    if camera::is_lagging(world) {
-        seen["camera"] = LAGGING.into();
-    }
     Ok(without(seen, &["tick"]))
 }
 
@@ -78,7 +71,6 @@ pub(super) fn first(expected: &Value, found: &Value) -> Option<(String, Value, V
         (format!("{step}{joint}{rest}"), expected, found)
     };
     match (expected, found) {
-        _ if expected == LAGGING || found == LAGGING => None,
         (Value::Object(one), Value::Object(other)) => {
             let mut keys = one.keys().chain(other.keys().filter(|key| !one.contains_key(*key)));
             keys.find_map(|key| Some(within(key.clone(), first(&expected[key], &found[key])?)))

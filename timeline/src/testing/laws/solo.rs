@@ -13,6 +13,7 @@ use super::difference::observe;
 use super::viewing::MAX_MOMENTS;
 use crate::sequencer::{held_directors, left_out, present, sample, written_by};
 use crate::testing::Headless;
+use crate::tracks::camera;
 use crate::{DirectorClock, DirectorHandle, Sequencing, Status};
 
 pub(super) struct Solo {
@@ -92,7 +93,8 @@ impl Solo {
 
     /// The state, with animators and skeletons brought up to date as the end of a step would.
     pub fn observe(&mut self) -> Result<Value, Diagnostic> {
-        let world = self.world();
+        let world = self.game.world_mut();
+        camera::come_to_rest(world, Some(self.director));
         world.show_own_clips();
         sample(world);
         world.pose_skeletons();
@@ -143,6 +145,7 @@ impl Solo {
 
     /// Takes the director off its clock and lets it play, from where it stands.
     pub fn watch(&mut self, trial: &mut Trial<'_>) -> Result<Watch, Diagnostic> {
+        camera::come_to_rest(self.world(), None);
         self.command(|director| _ = director.set_clock(DirectorClock::Manual).play());
         let (mut stops, mut written, mut is_halfway) = (Vec::new(), Vec::new(), true);
         let timeline = self.status().map(|status| status.timeline);

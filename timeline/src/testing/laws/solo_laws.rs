@@ -10,6 +10,7 @@ use super::difference::without;
 use super::solo::{Solo, Stop, Watch, is_end};
 use super::viewing::{MAX_MOMENTS, Viewing};
 use super::{Law, Trial};
+use crate::tracks::camera;
 use crate::{Director, DirectorState, Sequencing};
 
 /// What a director holds of the whole world, beside properties and instances.
@@ -160,6 +161,8 @@ impl Trial<'_> {
             }
         }
         let held = |solo: &mut Solo| -> Result<Value, Diagnostic> {
+            // The camera is given back once its blend out is over.
+            camera::come_to_rest(solo.world(), None);
             let (state, world) = (solo.observe()?, solo.world());
             let paths = state["entities"].as_object().into_iter().flat_map(Map::keys);
             let is_new = |path: &&String| first.state["entities"].get(path).is_none();

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::difference::{observe, without};
 use super::{Law, Trial};
 use crate::testing::{Headless, Output, Rest, Script, Trace};
+use crate::tracks::camera;
 use crate::unattended::{HOLD, Holds};
 use crate::{Director, Sequencing, Status};
 
@@ -18,6 +19,8 @@ pub(super) struct Moment {
     pub instant: Time,
     pub snapshot: Snapshot,
     pub state: Value,
+    /// Whether the view depends on what the game did between two steps.
+    pub is_view_estimated: bool,
     /// How many entries the journal had by then.
     pub entries: usize,
     /// The outermost directors, each with whether it had begun to play.
@@ -74,7 +77,15 @@ impl Viewing {
             let (snapshot, state) = (world.snapshot()?, observe(world)?);
             let directors =
                 outermost(world).into_iter().map(|(entity, it)| (entity, it.has_started)).collect();
-            moments.push(Moment { instant, snapshot, state, entries, directors });
+            let is_view_estimated = camera::is_estimated(world);
+            moments.push(Moment {
+                instant,
+                snapshot,
+                state,
+                is_view_estimated,
+                entries,
+                directors,
+            });
         }
         Ok(Self { script, journal: replay.journal, moments })
     }

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use super::difference::observe;
 use super::viewing::{Replay, Viewing};
 use super::{Law, Trial};
+use crate::tracks::camera;
 
 /// At how many instants each step size is stopped to be looked at.
 const CHECKPOINTS: usize = 8;
@@ -55,7 +56,10 @@ impl Trial<'_> {
                     break;
                 }
                 let expected = outcome(&viewing.journal[..moment.entries], &moment.state);
-                let found = outcome(&replay.journal, &observe(replay.game.world_mut())?);
+                let mut found = outcome(&replay.journal, &observe(replay.game.world_mut())?);
+                if moment.is_view_estimated || camera::is_estimated(replay.game.world()) {
+                    found["state"]["camera"] = moment.state["camera"].clone();
+                }
                 let trial = format!("stepped {name} to {}", moment.instant);
                 self.compare(Law::AnyStepSize, &expected, &found, &trial);
             }

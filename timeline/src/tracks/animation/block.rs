@@ -56,7 +56,8 @@ impl Block {
             .map_err(|fault| fault.at(self.place.clone()).with_outcome("the block is left out"))?;
         let clip = &clips.clips()[index];
         let loops = written.r#loop.or(clip.looping()).unwrap_or(false);
-        let loop_start = if written.clip_out.is_some() { written.clip_in } else { Time::ZERO };
+        let loop_start =
+            if written.clip_out.is_some() { written.clip_in } else { clip.loop_start() };
         Ok(BoundBlock {
             start: written.start,
             end: self.end(),
@@ -90,10 +91,17 @@ impl BoundBlock {
     pub fn wraps_between(&self, from: Time, to: Time) -> Option<(Range<Time>, i64)> {
         let lap = self.wraps_to.map(|first| first..self.clip_out).filter(|lap| !lap.is_empty())?;
         let [from, to] = [from, to].map(|time| {
-            let played = self.clip_in + (time - self.start).scaled(self.speed) - lap.start;
-            played.flicks().div_euclid((lap.end - lap.start).flicks())
+            let played = self.clip_in + (time - self.start).scaled(self.speed);
+            let laps = (played - lap.start).flicks().div_euclid((lap.end - lap.start).flicks());
+            if self.leads_in(played, lap.start) { 0 } else { laps }
         });
         Some((lap, to - from))
+    }
+
+    /// Whether a time of its clip is on the way to the `first` of the part that loops.
+    #[inline]
+    fn leads_in(&self, time: Time, first: Time) -> bool {
+        (self.clip_in..first).contains(&time) && (self.speed >= 0.0 || time == self.clip_in)
     }
 
     /// The time within its clip at this time of the timeline.
@@ -101,6 +109,7 @@ impl BoundBlock {
     pub fn clip_time(&self, time: Time) -> Time {
         let unbounded = self.clip_in + (time - self.start).scaled(self.speed);
         match self.wraps_to {
+            Some(first) if self.leads_in(unbounded, first) => unbounded,
             Some(first) => first + (unbounded - first).wrapped(self.clip_out - first),
             None => unbounded.clamp(Time::ZERO, self.clip_out),
         }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use cueline_engine::Time;
 use cueline_engine::animation::Ease;
 use cueline_engine::assets::Json;
-use cueline_engine::format::{self, Custom, Items, Record, Schema, TARGET};
-use cueline_engine::glam::{Quat, Vec3};
+use cueline_engine::format::{self, Codec, Custom, Items, Record, Schema, TARGET};
+use cueline_engine::glam::{Quat, Vec2, Vec3};
 use cueline_engine::scene::Camera;
 use serde_json::json;
 
@@ -41,15 +41,24 @@ pub(super) struct ShotFormat<'a> {
     /// The way back, when no later shot takes over.
     #[field(default)]
     pub blend_out: Blend,
+    /// Blends from another rig by position and point, in straight lines, and not round their subject.
+    #[field(default)]
+    pub straight: bool,
+    /// Says that it breaks the rules of editing on purpose, so that a check gives no advice on it.
+    #[field(default)]
+    #[set(deliberate = true)]
+    pub deliberate: bool,
     /// Jolts the view.
     pub shake: Option<ShakeFormat<'a>>,
 }
 
-/// A camera in the director's space. It has at most one of `position`, `dolly` and `follow`.
+/// A camera in the director's space. It has at most one of `position`, `dolly`, `follow` and `frame`.
 #[derive(Record)]
 #[record(builder = Rig, schema = { "not": { "anyOf": [
     { "required": ["position", "dolly"] }, { "required": ["position", "follow"] },
     { "required": ["dolly", "follow"] }, { "required": ["lookAt", "rotation"] },
+    { "required": ["frame", "position"] }, { "required": ["frame", "dolly"] },
+    { "required": ["frame", "follow"] }, { "required": ["fov", "lens"] },
 ] } })]
 pub(super) struct RigFormat<'a> {
     /// Where it stands.
@@ -65,10 +74,28 @@ pub(super) struct RigFormat<'a> {
     pub look_at: Option<Json<'a>>,
     /// Which way it faces, in place of `lookAt`.
     pub rotation: Option<Quat>,
-    /// Its vertical field of view in degrees.
-    #[field(Camera::FOV, default = Camera::default().fov)]
+    #[field(flatten)]
+    pub settings: Settings,
+    /// Degrees a second that a framed shot goes round its subject.
+    #[field(default)]
     #[set(f64)]
-    pub fov: f32,
+    pub orbit: f32,
+    /// How much it drifts, as if held in the hand. 1 is a steady operator.
+    #[field(format::AMOUNT, default)]
+    #[set(f64)]
+    pub handheld: f32,
+    /// Another seed gives another drift.
+    #[field(default)]
+    #[set(u32)]
+    pub seed: u32,
+    /// The strength of a key light that follows a framed subject. 1 is usual.
+    #[field(format::AMOUNT, default)]
+    #[set(f64)]
+    pub key_light: f32,
+    /// The strength of a rim light that does.
+    #[field(format::AMOUNT, default)]
+    #[set(f64)]
+    pub rim_light: f32,
     /// Shapes a dolly's run, and the way to a first key.
     #[field(default)]
     #[set(Ease)]
@@ -76,6 +103,83 @@ pub(super) struct RigFormat<'a> {
     /// Changes over the timeline's time.
     pub keys: Items<'a, RigKey>,
 }
+
+/// What both a rig and its keys can set.
+#[derive(Record)]
+pub(super) struct Settings {
+    /// What it frames: a character, a joint, any other entity, or a list of them.
+    #[field(SUBJECTS)]
+    pub frame: Option<Vec<Arc<str>>>,
+    /// The character whose shoulder it looks past.
+    #[field(TARGET)]
+    pub over: Option<Arc<str>>,
+    /// For a single: the character that its subject speaks to, who is left out of the picture.
+    #[field(TARGET)]
+    pub toward: Option<Arc<str>>,
+    /// Which side of the picture the subject has in a shot of two, and so which side of their line it is on.
+    #[field([("left", 1.0), ("right", -1.0)])]
+    pub side: Option<f32>,
+    /// How much of the subject shows.
+    #[field(SIZES)]
+    pub size: Option<f32>,
+    /// Where the subject's eyes sit, from 0 to 1 across and down the picture.
+    #[field(SCREEN)]
+    pub screen: Option<Vec2>,
+    /// Degrees round the subject, toward its left.
+    pub angle: Option<f32>,
+    /// Degrees above the subject.
+    #[field(-90.0..=90.0)]
+    pub height: Option<f32>,
+    /// Degrees by which it leans, anticlockwise.
+    pub roll: Option<f32>,
+    /// Its vertical field of view in degrees. Without it, 50, or 27 with `frame`.
+    #[field(Camera::FOV)]
+    pub fov: Option<f32>,
+    /// Its focal length in millimetres on a 36 × 24 sensor, in place of `fov`.
+    #[field(1.0..=1300.0)]
+    pub lens: Option<f32>,
+    /// Its aperture, for a depth of field. The lower, the shallower.
+    #[field(0.1..=128.0)]
+    pub f_stop: Option<f32>,
+    /// What is sharp: a target, or a distance in metres. Without it, the subject.
+    #[field(FOCUS)]
+    pub focus: Option<Focus>,
+}
+
+pub(super) const SIZES: [(&str, f32); 5] =
+    [("extremeClose", 0.0), ("close", 1.0), ("medium", 2.0), ("full", 3.0), ("wide", 4.0)];
+
+#[derive(Clone)]
+pub(super) enum Focus {
+    Distance(f32),
+    Target(Arc<str>),
+}
+
+const FOCUS: Custom<Focus> = Custom {
+    read: |json| match json.read::<f32>() {
+        Ok(_) => format::POSITIVE.read(json).map(Focus::Distance),
+        Err(_) => json.read().map(Focus::Target),
+    },
+    schema: |all| json!({ "anyOf": [TARGET.0(all), format::POSITIVE.schema(all)] }),
+    write: |_| None,
+};
+
+const SUBJECTS: Custom<Vec<Arc<str>>> = Custom {
+    read: |json| match json.as_str() {
+        Some(target) => Ok(vec![target.into()]),
+        None => json.read_if("a target, or a list of them", |list: &Vec<_>| !list.is_empty()),
+    },
+    schema: |all| json!({ "anyOf": [TARGET.0(all), { "type": "array", "items": TARGET.0(all), "minItems": 1 }] }),
+    write: |_| None,
+};
+
+const SCREEN: Custom<Vec2> = Custom {
+    read: |json| {
+        json.read_if("two numbers", |it: &Vec<f32>| it.len() == 2).map(|it| Vec2::from_slice(&it))
+    },
+    schema: |_| json!({ "type": "array", "items": { "type": "number" }, "minItems": 2, "maxItems": 2 }),
+    write: |_| None,
+};
 
 const AIM: Schema = Schema(
     |all| json!({ "anyOf": [format::schema_of::<Vec3>(all), format::schema_of::<TetherFormat>(all)] }),
@@ -124,9 +228,8 @@ pub(super) struct RigKey {
     pub position: Option<Vec3>,
     /// The point that it looks at.
     pub look_at: Option<Vec3>,
-    /// Its vertical field of view in degrees.
-    #[field(Camera::FOV)]
-    pub fov: Option<f32>,
+    #[field(flatten)]
+    pub settings: Settings,
     /// The way from this key to the next.
     #[field(default)]
     pub ease: Ease,
@@ -165,6 +268,16 @@ impl Rig {
     /// One that stands at `position`.
     pub fn at(position: Vec3) -> Self {
         Self(Object::default().with("position", position))
+    }
+
+    /// One that frames a target at a size such as `close`. Set `over` and the like with `field`.
+    pub fn framing(target: &str, size: &str) -> Self {
+        Self(Object::default().set("frame", target).set("size", size))
+    }
+
+    /// Sets its vertical field of view in degrees.
+    pub fn fov(self, degrees: f64) -> Self {
+        self.field("fov", degrees)
     }
 
     /// One that runs through `points` at an even speed.

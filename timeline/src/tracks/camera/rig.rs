@@ -3,43 +3,43 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use cueline_engine::animation::{Curve, Ease, Key};
+use cueline_engine::animation::Ease;
 use cueline_engine::assets::Fields;
 use cueline_engine::format::Record;
-use cueline_engine::glam::{Affine3A, Quat, Vec3};
-use cueline_engine::properties::{Animatable, Value};
-use cueline_engine::scene::{Camera, View};
+use cueline_engine::glam::{Quat, Vec3};
+use cueline_engine::scene::{Camera, SubjectLights, View};
 use cueline_engine::{Diagnostic, Time, Transform};
 
-use super::Framing;
-use super::format::{Dolly, RigFormat, TetherFormat};
-use super::path::Path;
-
-/// What a rig may ask of the scene.
-pub(super) trait Set {
-    /// From the director's space to the world's.
-    fn space(&mut self) -> Affine3A;
-
-    /// Where a target is in the world, lagging by `damping`; `None` if it cannot be found.
-    fn locate(&mut self, target: &str, damping: Time) -> Option<Vec3>;
-}
+use super::composition::{Composition, Subjects};
+use super::format::{Dolly, Focus, RigFormat, RigKey, Settings, TetherFormat};
+use super::framing::{Framing, level_right, mix_reciprocals};
+use super::keys::Keys;
+use super::shake::Shake;
+use super::subject::Set;
+use crate::tracks::spline::Spline;
 
 /// A camera written in place, in its director's space.
 pub(super) struct Rig {
     range: Range<Time>,
     mount: Mount,
     aim: Aim,
-    fov: f32,
     ease: Ease,
-    positions: Keys,
-    points: Keys,
-    fovs: Keys,
+    positions: Keys<Vec3>,
+    points: Keys<Vec3>,
+    fov: Keys<f32>,
+    roll: Keys<f32>,
+    f_stop: Keys<f32>,
+    focus: Keys<Focus>,
+    drift: Option<Shake>,
+    /// The strengths of its key light and its rim light.
+    lights: [f32; 2],
 }
 
 enum Mount {
     Fixed(Vec3),
-    Dolly(Path),
+    Dolly(Spline),
     Follow(Tether),
+    Frame(Box<Composition>),
 }
 
 enum Aim {
@@ -58,15 +58,24 @@ struct Tether {
     damping: Time,
 }
 
-/// The keys for one of a rig's three channels, and the time of the first.
-struct Keys(Option<(Time, Curve)>);
-
 impl Rig {
     pub fn read(fields: &mut Fields<'_>, range: Range<Time>) -> Result<Self, Diagnostic> {
         let rig = RigFormat::from_fields(fields)?;
+        let (start, own) = ((range.start, rig.ease), &rig.settings);
+        let mut keys = rig.keys.read(|key, fields| check(&key.settings, own, fields).map(|()| key));
+        keys.sort_by_key(|key| key.at.t);
+        check(own, own, fields)?;
+        let is_framed = own.frame.is_some();
         let mount = match (rig.position, rig.dolly, rig.follow) {
+            (None, None, None) if is_framed && rig.look_at.is_none() && rig.rotation.is_none() => {
+                Mount::Frame(Box::new(composition(own, &keys, start, rig.orbit)))
+            }
+            _ if is_framed => {
+                let message = "a rig with `frame` has no `position`, `dolly`, `follow`, `lookAt` or `rotation`";
+                return Err(fields.whole().fault(message));
+            }
             (position, None, None) => Mount::Fixed(position.unwrap_or_default()),
-            (None, Some(Dolly { points, closed, tension }), None) => Mount::Dolly(Path::new(
+            (None, Some(Dolly { points, closed, tension }), None) => Mount::Dolly(Spline::new(
                 points.iter().map(|it| it.as_dvec3()).collect(),
                 closed,
                 tension,
@@ -91,30 +100,105 @@ impl Rig {
             (None, None, Mount::Dolly(_)) => Aim::Ahead,
             (None, rotation, _) => Aim::Rotation(rotation.unwrap_or_default()),
         };
-        let keys = rig.keys.read(|key, _| {
-            let [position, point] = [key.position, key.look_at].map(|it| it.map(Value::Vec3));
-            Ok((key.at.t, [position, point, key.fov.map(|fov| fov.to_value())], key.ease))
-        });
-        let [positions, points, fovs] = [0, 1, 2].map(|channel| {
-            let own = keys
-                .iter()
-                .filter_map(|(time, values, ease)| Some((*time, values[channel].clone()?, *ease)));
-            let first = own.clone().map(|(time, ..)| time).min();
-            Keys(first.zip(Curve::new(
-                own.map(|(time, value, ease)| Key::new(time, value, ease)).collect(),
-            )))
-        });
-        Ok(Self { range, mount, aim, fov: rig.fov, ease: rig.ease, positions, points, fovs })
+        let vectors = |read: fn(&RigKey) -> Option<Vec3>| {
+            Keys::new(None, start, keys.iter().map(|key| (key.at.t, read(key), key.ease)))
+        };
+        let fov = |it: &Settings| {
+            it.fov.or(it
+                .lens
+                .map(|lens| 2.0 * (View::SENSOR_HEIGHT / 2.0 / lens).atan().to_degrees()))
+        };
+        Ok(Self {
+            positions: vectors(|key| key.position),
+            points: vectors(|key| key.look_at),
+            fov: keyed(own, &keys, start, fov),
+            roll: keyed(own, &keys, start, |it| it.roll),
+            f_stop: keyed(own, &keys, start, |it| it.f_stop),
+            focus: keyed(own, &keys, start, |it| it.focus.clone()),
+            drift: (rig.handheld > 0.0).then(|| Shake::drift(rig.handheld, rig.seed)),
+            lights: [rig.key_light, rig.rim_light],
+            ease: rig.ease,
+            range,
+            mount,
+            aim,
+        })
+    }
+
+    pub fn composition(&self) -> Option<&Composition> {
+        if let Mount::Frame(composition) = &self.mount { Some(composition) } else { None }
+    }
+
+    pub fn composition_mut(&mut self) -> Option<&mut Composition> {
+        if let Mount::Frame(composition) = &mut self.mount { Some(composition) } else { None }
+    }
+
+    /// What it looks at, if that is an entity.
+    pub fn watched(&self) -> Option<&Arc<str>> {
+        if let Aim::Entity(tether) = &self.aim { Some(&tether.target) } else { None }
     }
 
     pub fn targets(&self) -> impl Iterator<Item = &str> {
-        let followed = if let Mount::Follow(tether) = &self.mount { Some(tether) } else { None };
-        let watched = if let Aim::Entity(tether) = &self.aim { Some(tether) } else { None };
-        followed.into_iter().chain(watched).map(|tether| &*tether.target)
+        let followed =
+            if let Mount::Follow(tether) = &self.mount { Some(&tether.target) } else { None };
+        let subjects = self.composition().into_iter().flat_map(|it| it.subjects.values());
+        let focused = self
+            .focus
+            .values()
+            .filter_map(|it| if let Focus::Target(it) = it { Some(it) } else { None });
+        let framed = subjects.flat_map(|it| it.frame.iter().chain(&it.over).chain(&it.toward));
+        followed.into_iter().chain(self.watched()).chain(framed).chain(focused).map(|it| &**it)
     }
 
-    /// `None` if an entity that it follows or looks at cannot be found.
+    /// `None` if one of its targets cannot be found.
     pub fn framing(&self, time: Time, set: &mut impl Set) -> Option<Framing> {
+        let fov = |usual| Camera::clamp_fov(self.fov.at(time, Some(usual)).unwrap_or(usual));
+        let mut framing = match &self.mount {
+            Mount::Frame(composition) => composition.framing(time, set, fov)?,
+            _ => self.mounted(time, set, fov(Camera::default().fov))?,
+        };
+        let (subject, view, [key, rim]) =
+            (framing.view.focus.or(framing.distance()), &mut framing.view, self.lights);
+        view.f_stop = self.f_stop.at(time, None);
+        let depth = |focus: &Focus| match focus {
+            Focus::Distance(distance) => Some(*distance),
+            Focus::Target(target) => {
+                Some((set.subject(target)?.point - view.position).dot(view.forward()).max(0.01))
+            }
+        };
+        let rack = |from, to, share| mix_reciprocals(Some(from), Some(to), share).unwrap_or(to);
+        let is_focused = view.focus.is_some() || view.f_stop.is_some();
+        view.focus = self.focus.mixed(time, subject.filter(|_| is_focused), depth, rack);
+        view.lights =
+            view.lights.filter(|_| key + rim > 0.0).map(|it| SubjectLights { key, rim, ..it });
+        view.rotation *= Quat::from_rotation_z(self.roll.at(time, Some(0.0))?.to_radians());
+        self.drift.iter().for_each(|drift| drift.apply(time, view));
+        Some(framing)
+    }
+
+    fn mounted(&self, time: Time, set: &mut impl Set, fov: f32) -> Option<Framing> {
+        let (position, point) = self.line_of_sight(time, set)?;
+        let Some(point) = point else {
+            let own =
+                if let Aim::Rotation(rotation) = self.aim { rotation } else { Quat::IDENTITY };
+            let rotation = Transform::from_affine(set.space()).rotation * own;
+            return Some(View::new(position, rotation, fov).into());
+        };
+        // Straight up or down, it keeps the heading that it came with, or else will leave with.
+        let heading = || {
+            let near = (0..16).map(|it| (Time::SECOND * (1 << it)).divided(100.0));
+            let mut times = near.clone().map(|it| time - it).chain(near.map(|it| time + it));
+            let mut right = |time: Time| {
+                let (position, point) =
+                    self.line_of_sight(time.clamp(self.range.start, self.range.end), set)?;
+                level_right((position - point?).normalize_or_zero())
+            };
+            times.find_map(&mut right).unwrap_or(Vec3::X)
+        };
+        Some(Framing::looking_at(position, point, fov, heading))
+    }
+
+    /// Where it stands, and the point that it looks at if it has one.
+    fn line_of_sight(&self, time: Time, set: &mut impl Set) -> Option<(Vec3, Option<Vec3>)> {
         let space = set.space();
         let share = self
             .ease
@@ -125,15 +209,16 @@ impl Rig {
                     + space.transform_vector3(tether.offset),
             )
         };
-        let in_world = |point| space.transform_point3(point);
+        let in_world = |point: &Vec3| Some(space.transform_point3(*point));
         let mounted = match &self.mount {
-            Mount::Fixed(position) => in_world(*position),
-            Mount::Dolly(path) => in_world(path.at(share)),
-            Mount::Follow(tether) => locate(tether)?,
+            Mount::Fixed(position) => in_world(position),
+            Mount::Dolly(path) => in_world(&path.at(share)),
+            Mount::Follow(tether) => Some(locate(tether)?),
+            Mount::Frame(_) => None,
         };
-        let position = self.keyed(&self.positions, time, Some(mounted), in_world)?;
+        let position = self.positions.mixed(time, mounted, in_world, Vec3::lerp)?;
         let aimed = match (&self.aim, &self.mount) {
-            (Aim::Point(point), _) => Some(in_world(*point)),
+            (Aim::Point(point), _) => in_world(point),
             (Aim::Entity(tether), _) => Some(locate(tether)?),
             (Aim::Ahead, Mount::Dolly(path)) => {
                 let ahead =
@@ -142,35 +227,61 @@ impl Rig {
             }
             _ => None,
         };
-        let fov = Camera::clamp_fov(self.keyed(&self.fovs, time, Some(self.fov), |fov| fov)?);
-        Some(match (self.keyed(&self.points, time, aimed, in_world), &self.aim) {
-            (Some(point), _) => Framing::looking_at(position, point, fov),
-            (None, aim) => {
-                let own =
-                    if let Aim::Rotation(rotation) = aim { *rotation } else { Quat::IDENTITY };
-                View::new(position, Transform::from_affine(space).rotation * own, fov).into()
-            }
-        })
+        Some((position, self.points.mixed(time, aimed, in_world, Vec3::lerp)))
     }
+}
 
-    /// What a channel's keys make of the rig's `own` value. From the shot's start it moves toward
-    /// the first key, and from then on only the keys count.
-    fn keyed<T: Animatable>(
-        &self,
-        keys: &Keys,
-        time: Time,
-        own: Option<T>,
-        place: impl Fn(T) -> T,
-    ) -> Option<T> {
-        let Some((first, curve)) = &keys.0 else { return own };
-        let keyed = place(T::from_value(&curve.sample(time))?);
-        let Some(own) = own.filter(|_| time < *first) else { return Some(keyed) };
-        let mut value = own.to_value();
-        value.blend(
-            &keyed.to_value(),
-            self.ease.apply((time - self.range.start).fraction_of(*first - self.range.start)),
-        );
-        T::from_value(&value)
+/// Refuses the settings of a rig or of a key that cannot all count.
+fn check(it: &Settings, rig: &Settings, fields: &mut Fields<'_>) -> Result<(), Diagnostic> {
+    let numbers = [it.side, it.size, it.angle, it.height];
+    let names = it.frame.is_some() || it.over.is_some() || it.toward.is_some();
+    let frames = names || it.screen.is_some() || numbers != [None; 4];
+    match () {
+        _ if it.fov.is_some() && it.lens.is_some() => {
+            Err(fields.at("lens").fault("a rig has `fov` or `lens`, not both"))
+        }
+        _ if frames && rig.frame.is_none() => {
+            Err(fields.whole().fault("only a rig with `frame` has a subject to compose"))
+        }
+        _ => Ok(()),
+    }
+}
+
+fn keyed<T>(
+    own: &Settings,
+    keys: &[RigKey],
+    start: (Time, Ease),
+    read: impl Fn(&Settings) -> Option<T>,
+) -> Keys<T> {
+    Keys::new(read(own), start, keys.iter().map(|key| (key.at.t, read(&key.settings), key.ease)))
+}
+
+fn composition(own: &Settings, keys: &[RigKey], start: (Time, Ease), orbit: f32) -> Composition {
+    let mut latest = Subjects::default();
+    // A key that names other subjects names its own `over` or `toward`, if it wants one.
+    let mut subjects = |it: &Settings| {
+        if let Some(frame) = &it.frame {
+            (latest.frame, latest.over, latest.toward) = (frame.clone(), None, None);
+        }
+        latest.over = it.over.clone().or(latest.over.take());
+        latest.toward = it.toward.clone().or(latest.toward.take());
+        latest.side = it.side.or(latest.side);
+        let names = it.frame.is_some() || it.over.is_some() || it.toward.is_some();
+        (names || it.side.is_some()).then(|| latest.clone())
+    };
+    let first = subjects(own);
+    Composition {
+        start: start.0,
+        subjects: Keys::new(
+            first,
+            start,
+            keys.iter().map(|key| (key.at.t, subjects(&key.settings), key.ease)),
+        ),
+        size: keyed(own, keys, start, |it| it.size),
+        screen: keyed(own, keys, start, |it| it.screen),
+        angle: keyed(own, keys, start, |it| it.angle),
+        height: keyed(own, keys, start, |it| it.height),
+        orbit,
     }
 }
 

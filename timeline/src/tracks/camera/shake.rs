@@ -55,6 +55,17 @@ impl Shake {
         Self { metres: position, degrees: angle, frequency, seed, strength: Curve::new(keys) }
     }
 
+    /// The slow sway of a camera that is held in the hand.
+    pub fn drift(amount: f32, seed: u32) -> Self {
+        Self {
+            metres: 0.004 * amount,
+            degrees: 0.25 * amount,
+            frequency: 1.1,
+            seed,
+            strength: None,
+        }
+    }
+
     pub fn apply(&self, time: Time, view: &mut View) {
         let strength = match self.strength.as_ref().map(|curve| curve.sample(time)) {
             Some(Value::Number(strength)) => strength as f32,

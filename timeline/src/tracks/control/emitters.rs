@@ -28,6 +28,11 @@ pub(super) struct ParticleClip {
 }
 
 impl ParticleClip {
+    /// How long it emits, in a lap that goes no further than `last`.
+    fn length(&self, last: Time) -> Option<Time> {
+        self.end.map(|end| end.min(last) - self.start)
+    }
+
     /// Lets the clip's two spans find the same run. Clips that share it emit alike.
     pub fn tag(&self) -> u64 {
         (self.start.flicks() ^ self.end.unwrap_or(Time::FOREVER).flicks().rotate_left(32)) as u64
@@ -41,8 +46,7 @@ impl Part {
             Self::Instance if emitter.settings.autoplay => emitter.add_run(key, Run::new(age)),
             Self::Instance => {}
             Self::Run(clip) => {
-                let length = clip.end.map(|end| end.min(last) - clip.start);
-                let run = Run::new(age).with_seed(clip.seed).with_length(length);
+                let run = Run::new(age).with_seed(clip.seed).with_length(clip.length(last));
                 emitter.add_run(key, run.with_tag(clip.tag()));
             }
             Self::Emission { tag } => emitter.tagged_run(*tag).into_iter().for_each(Run::sustain),
@@ -58,9 +62,16 @@ impl Part {
 
     pub fn follow(&self, context: &mut TrackContext<'_>) {
         let (key, age, passage) = (context.key.into(), context.age, context.passage);
+        let last = context.last_time;
         self.each_emitter(context, |emitter, _| match emitter.run_mut(key) {
             Some(run) if passage == Passage::Played => run.follow(age),
-            Some(run) => run.jump(age),
+            Some(run) => {
+                run.jump(age);
+                // It may have come to another lap, which an outer clip cuts short.
+                if let Self::Run(clip) = self {
+                    *run = run.clone().with_length(clip.length(last));
+                }
+            }
             None => {}
         });
     }
@@ -76,6 +87,11 @@ impl Part {
             _ if passage == Passage::Outlived => emitter.adopt_run(key, clock),
             _ => drop(emitter.remove_run(key)),
         });
+        if let (Self::Run(_), Some(target)) = (self, context.target)
+            && let Some(effect) = context.world.get_mut::<Effect>(target)
+        {
+            effect.is_taken_back = passage != Passage::Outlived;
+        }
     }
 
     /// False if it has none.

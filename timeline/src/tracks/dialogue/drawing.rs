@@ -1,11 +1,14 @@
 //! Putting lines and options on the overlay.
 
+use std::sync::Arc;
+
 use cueline_engine::World;
 use cueline_engine::glam::Vec4;
 use cueline_engine::overlay::{Column, Edge, Font, Spot, Text};
 use cueline_engine::properties::Color;
 
 use super::{Subtitle, Subtitles};
+use crate::strings::Language;
 use crate::{Sequencing, Status};
 
 /// The resource that says how the engine draws subtitles and a hold's options, and whether it
@@ -21,6 +24,8 @@ pub struct SubtitleStyle {
     pub draws_speakers: bool,
     /// Where it all hangs, in what a letterbox leaves of the picture: 28 above the bottom by default.
     pub spot: Spot,
+    /// Whether it all sits in a letterbox's bar when it fits there: true by default.
+    pub uses_bar: bool,
     /// The size of the text: 26 by default. Speakers and options are a little smaller.
     pub size: f32,
     /// The width at which text wraps: 800 by default.
@@ -42,6 +47,7 @@ impl Default for SubtitleStyle {
             draws_options: true,
             draws_speakers: true,
             spot: Spot::BOTTOM.offset(0.0, -28.0),
+            uses_bar: true,
             size: 26.0,
             width: 800.0,
             color: Color::WHITE,
@@ -52,20 +58,29 @@ impl Default for SubtitleStyle {
     }
 }
 
-impl SubtitleStyle {
+/// A style, and the language that it is applied to.
+struct Pen {
+    style: SubtitleStyle,
+    language: Option<Arc<str>>,
+}
+
+impl Pen {
     fn text(&self, content: &str, scale: f32) -> Text {
-        let mut text = Text::new(content).with_size(self.size * scale).with_width(self.width);
-        (text.color, text.panel, text.font) = (self.color, self.panel, self.font.clone());
-        text.edge = if self.panel.is_some() { Edge::None } else { Edge::Outline };
+        let mut text =
+            Text::new(content).with_size(self.style.size * scale).with_width(self.style.width);
+        (text.color, text.panel, text.font) =
+            (self.style.color, self.style.panel, self.style.font.clone());
+        text.edge = if self.style.panel.is_some() { Edge::None } else { Edge::Outline };
+        text.language = self.language.clone();
         text
     }
 
     fn add_line(&self, column: &mut Column, line: &Subtitle) {
-        let mut gap = 0.3 * self.size;
+        let mut gap = 0.3 * self.style.size;
         // A name on a row of its own cannot turn round a line in a script that runs the other way.
-        if let Some(speaker) = line.speaker.as_ref().filter(|_| self.draws_speakers) {
-            column.push(gap, self.text(speaker, 0.72).with_color(self.accent));
-            gap = 0.08 * self.size;
+        if let Some(speaker) = line.speaker.as_ref().filter(|_| self.style.draws_speakers) {
+            column.push(gap, self.text(speaker, 0.72).with_color(self.style.accent));
+            gap = 0.08 * self.style.size;
         }
         column.push(gap, self.text(&line.text, 1.0));
     }
@@ -74,9 +89,12 @@ impl SubtitleStyle {
         for (index, option) in status.options.iter().enumerate() {
             let mut text = self.text(&format!("{}.  {}", index + 1, option.text), 0.88);
             if status.selected_option == Some(index) {
-                text = text.with_panel(self.accent).with_color(Color::BLACK).with_edge(Edge::None);
+                text = text
+                    .with_panel(self.style.accent)
+                    .with_color(Color::BLACK)
+                    .with_edge(Edge::None);
             }
-            column.push(self.size * if index == 0 { 0.6 } else { 0.18 }, text);
+            column.push(self.style.size * if index == 0 { 0.6 } else { 0.18 }, text);
         }
     }
 }
@@ -87,12 +105,13 @@ pub(super) fn draw(world: &mut World) {
         return;
     }
     let style = world.resource::<SubtitleStyle>().cloned().unwrap_or_default();
-    let mut column = Column::new(style.spot);
-    for line in lines.iter().filter(|line| style.draws_lines && !line.text.trim().is_empty()) {
-        style.add_line(&mut column, line);
+    let mut column = Column::new(style.spot).using_bar(style.uses_bar);
+    let pen = Pen { style, language: Language::of(world).cloned() };
+    for line in lines.iter().filter(|line| pen.style.draws_lines && !line.text.trim().is_empty()) {
+        pen.add_line(&mut column, line);
     }
-    for director in held.into_iter().filter(|_| style.draws_options) {
-        world.director_status(director).iter().for_each(|it| style.add_options(&mut column, it));
+    for director in held.into_iter().filter(|_| pen.style.draws_options) {
+        world.director_status(director).iter().for_each(|it| pen.add_options(&mut column, it));
     }
     if !column.rows().is_empty() {
         world.overlay_mut().column(column);

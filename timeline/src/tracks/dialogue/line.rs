@@ -2,13 +2,27 @@
 
 use std::sync::Arc;
 
-use cueline_engine::assets::{Handle, Loader};
+use cueline_engine::assets::{Fields, Handle, Loader};
 use cueline_engine::journal::Details;
-use cueline_engine::{Diagnostic, Time, World, seconds};
+use cueline_engine::{Diagnostic, Time, World};
 
 use super::format::LineFormat;
-use crate::compile::format::Stretch;
-use crate::strings::{Strings, Wording, look_up};
+use crate::compile::{TOLERANCE, TimeMap};
+use crate::strings::{Strings, Wording};
+
+/// How much longer than it was written a line may be stretched before that shows.
+const MAX_STRETCH: f64 = 1.5;
+/// For a line whose voice is missing.
+const USUAL_LENGTH: Time = Time::from_flicks(Time::SECOND.flicks() * 2);
+
+/// What happens when a voice is longer than its line.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Overrun {
+    Stretch,
+    Cut,
+    /// The timeline waits at the line's `last_time`.
+    Hold,
+}
 
 /// Something said, as its timeline has it.
 pub(super) struct Line {
@@ -18,50 +32,72 @@ pub(super) struct Line {
     /// Its end, or its timeline's if that comes first.
     pub last_time: Time,
     pub written: Wording,
-    /// Whether the timeline waits at `last_time` for a voice that is not over.
-    pub holds: bool,
+    pub overrun: Overrun,
 }
 
 impl Line {
     pub fn read(
-        LineFormat { during: Stretch { id, start, end }, wording, holds }: LineFormat<'_>,
+        LineFormat { id, start, end, wording, overrun }: LineFormat<'_>,
+        fields: &mut Fields<'_>,
         duration: Time,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let id = id.filter(|id| !id.is_empty());
-        let (written, last_time) = (Wording::read(wording, loader)?, end.min(duration));
-        let holds = holds && start.max(Time::ZERO) < last_time;
-        Ok(Self { id, start, end, last_time, written, holds })
+        let (id, written) = (id.filter(|id| !id.is_empty()), Wording::read(wording, loader)?);
+        let end = match (end, &written.voice) {
+            (Some(end), _) if end < start => {
+                return Err(fields.at("end").fault("the span ends before it starts"));
+            }
+            (Some(end), _) => end,
+            (None, Some(voice)) => start + voice.length,
+            (None, None) if fields.json("voice").is_some() => start + USUAL_LENGTH,
+            (None, None) => fields.need("end")?,
+        };
+        let last_time = end.min(duration);
+        let overrun = if start.max(Time::ZERO) < last_time { overrun } else { Overrun::Cut };
+        Ok(Self { id, start, end, last_time, written, overrun })
     }
 
     /// The line in the world's language.
     pub fn wording(&self, world: &World, table: Option<&Handle<Strings>>) -> Wording {
-        look_up(world, table, self.id.as_deref()).or(&self.written)
+        self.written.translated(world, table, self.id.as_deref())
     }
 
-    /// The length of a voice that outlasts the line.
-    pub fn overrun(&self, wording: &Wording) -> Option<Time> {
-        let length = wording.voice.as_ref()?.length;
-        (length > self.last_time - self.start).then_some(length)
-    }
-
-    /// The fault of a voice that outlasts a line which does not wait for it.
-    pub fn cut_voice(&self, wording: &Wording) -> Option<Diagnostic> {
-        let slot = self.last_time - self.start;
-        // A line's length is often its voice's, rounded to the millisecond.
-        let is_cut =
-            |length: &Time| !self.holds && slot >= Time::ZERO && *length - slot >= seconds(0.001);
-        let (length, voice) = (self.overrun(wording).filter(is_cut)?, wording.voice.as_ref()?);
+    /// The fault of a voice that is cut off, or that slows its line by more than a half.
+    pub fn long_voice(&self, wording: &Wording, map: &TimeMap) -> Option<Diagnostic> {
+        let (voice, room) = (wording.voice.as_ref()?, map.played(self.start..self.last_time));
+        let (most, outcome, help) = match self.overrun {
+            Overrun::Cut => {
+                (room, "the voice is cut", "lengthen the line, or take out its `overrun`")
+            }
+            Overrun::Stretch => (
+                room.scaled(MAX_STRETCH),
+                "all within the line is slowed by more than a half",
+                "lengthen the line, or give it `\"overrun\": \"hold\"`",
+            ),
+            Overrun::Hold => return None,
+        };
+        if room < Time::ZERO || voice.length - most < TOLERANCE {
+            return None;
+        }
         let line = self.id.as_ref().map_or("its line".to_owned(), |id| format!("the line `{id}`"));
         let fault = Diagnostic::warning(format!(
             "the voice `{}` lasts {:.3} s, but {line} only {:.3} s",
             voice.playback.label,
-            length.as_seconds(),
-            slot.as_seconds()
-        ))
-        .with_code("long-voice");
-        let help = "lengthen the line, or give it `\"overrun\": \"hold\"`";
-        Some(fault.at(voice.place.clone()).with_outcome("the voice is cut").with_help(help))
+            voice.length.as_seconds(),
+            room.as_seconds()
+        ));
+        Some(
+            fault
+                .with_code("long-voice")
+                .at(voice.place.clone())
+                .with_outcome(outcome)
+                .with_help(help),
+        )
+    }
+
+    /// The same, for a voice that is cut off. It cannot wait for a check.
+    pub fn cut_voice(&self, wording: &Wording) -> Option<Diagnostic> {
+        self.long_voice(wording, &TimeMap::default()).filter(|_| self.overrun == Overrun::Cut)
     }
 
     /// What it is known by in an edited timeline.

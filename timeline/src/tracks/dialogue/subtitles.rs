@@ -38,6 +38,7 @@ pub trait Subtitles: Sequencing {
 
     /// Switches text, speakers, options and voices to `language` at once, even in mid-line.
     /// `fr-CA` falls back to `fr`, and that to what is written, as does an empty name.
+    /// `pseudo` is what is written, made 40% longer. It reads the language's voices before it returns.
     fn set_language(&mut self, language: &str);
 
     /// The text that `table` has for `id` in the world's language, for a game's own menus and hints.
@@ -55,18 +56,18 @@ impl Subtitles for World {
         let mut lines = self.playheads().map(Playheads::active).unwrap_or_default();
         lines.sort_by_cached_key(ActiveItem::written_order);
         let subtitle = |active: ActiveItem<'_, DialogueTrack>| {
-            let line = &active.track.lines[active.item];
+            let line = active.track.lines.get(active.item)?;
             let Wording { text, speaker, .. } = line.wording(self, active.playhead.strings());
-            Subtitle {
+            Some(Subtitle {
                 id: line.id.clone(),
                 speaker: speaker.filter(|speaker| !speaker.is_empty()),
                 text: text.unwrap_or_default(),
                 director: active.playhead.entity(),
                 start: line.start,
                 end: line.end,
-            }
+            })
         };
-        lines.into_iter().map(subtitle).collect()
+        lines.into_iter().filter_map(subtitle).collect()
     }
 
     fn language(&self) -> Option<&str> {
@@ -74,10 +75,7 @@ impl Subtitles for World {
     }
 
     fn set_language(&mut self, language: &str) {
-        match language.trim() {
-            "" => _ = self.remove_resource::<Language>(),
-            language => self.insert_resource(Language(language.into())),
-        }
+        Language::set(self, Some(language.trim()).filter(|it| !it.is_empty()).map(Arc::from));
         // The sequencer looks at the language only when the world has changed.
         self.ecs_mut();
         self.settle_directors();

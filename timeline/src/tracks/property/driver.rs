@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use cueline_engine::animation::Curve;
+use cueline_engine::animation::{Constraint, Curve};
 use cueline_engine::glam::Affine3A;
 use cueline_engine::properties::Value;
 use cueline_engine::{Entity, Time, Transform};
@@ -59,6 +59,37 @@ impl PropertyDriver {
             }
             (other, _) => other,
         }
+    }
+}
+
+/// A track on a joint, which goes over the clips of the joint's model.
+pub(super) struct JointDriver {
+    pub keys: Arc<PropertyDriver>,
+    pub socket: Entity,
+    pub part: u8,
+    pub lane: Option<u8>,
+}
+
+impl Driver for JointDriver {
+    fn apply(&self, at: &Sampling<'_>, value: &mut Value) {
+        /// What ended timelines leave would otherwise pile up without end.
+        const MAX_KEYS: usize = 1024;
+        let (&Self { ref keys, socket, part, lane }, Value::Constraints(list)) = (self, value)
+        else {
+            return;
+        };
+        let (weight, additive) = (keys.envelope.weight(at.time), keys.envelope.additive);
+        let is_covered = |it: &Constraint| matches!(*it, Constraint::Joint { socket: one, part: two, lane: three, .. } if (one, two, three) == (socket, part, lane));
+        list.retain(|it| additive || weight < 1.0 || !is_covered(it));
+        list.drain(..list.len().saturating_sub(MAX_KEYS));
+        list.push(Constraint::Joint {
+            socket,
+            part,
+            lane,
+            key: keys.curve.sample(at.time),
+            weight,
+            additive,
+        });
     }
 }
 

@@ -7,10 +7,9 @@ use cueline_engine::overlay::{Align, Edge, Spot, Text};
 use cueline_engine::properties::Color;
 use cueline_engine::screen::{Backdrop, Screen, Transition};
 
-use super::{Scene, ScreenTrack};
-use crate::strings::look_up;
-use crate::tracks::camera::view_before;
-use crate::tracks::{Playhead, Playheads};
+use super::{Scene, ScreenTrack, old_picture};
+use crate::strings::{Language, Wording};
+use crate::tracks::{Playhead, Playheads, camera};
 
 /// The resource that holds the title card.
 #[derive(Default)]
@@ -29,23 +28,33 @@ pub(super) fn draw_title(world: &mut World) {
 
 pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
     let (mut screen, mut title) = (world.screen(), None);
-    for active in playheads.active::<ScreenTrack>() {
+    let scenes = playheads.active::<ScreenTrack>();
+    let last = scenes
+        .iter()
+        .rev()
+        .find_map(|it| transition(world, it.playhead, &it.track.scenes[it.item]));
+    screen.transition = last.or(screen.transition);
+    for active in scenes {
         let (scene, playhead) = (&active.track.scenes[active.item], active.playhead);
         let time = playhead.time(world);
         screen.is_input_locked |= scene.locks_input;
-        screen.transition = transition(world, playhead, scene).or(screen.transition);
         let bars = scene.letterbox(time);
         let is_wider =
             bars.is_some_and(|bars| screen.letterbox.is_none_or(|it| it.amount <= bars.amount));
         screen.letterbox = if is_wider { bars } else { screen.letterbox };
         if let Some(written) = &scene.title {
-            let text = look_up(world, playhead.strings(), written.id.as_deref()).text;
-            title =
-                Some(card(text.unwrap_or_else(|| written.text.clone()), scene.title_opacity(time)));
+            let (id, written) = (written.id.as_deref(), Wording::plain(written.text.clone()));
+            let text = written.translated(world, playhead.strings(), id).text;
+            let mut card = card(text.unwrap_or_default(), scene.title_opacity(time));
+            card.language = Language::of(world).cloned();
+            title = Some(card);
         }
     }
     *world.resource_or_default::<Screen>() = screen;
     *world.resource_or_default() = Card(title);
+    if screen.letterbox.is_some() {
+        camera::reframe(playheads, world);
+    }
 }
 
 fn transition(world: &mut World, playhead: Playhead<'_>, scene: &Scene) -> Option<Transition> {
@@ -58,12 +67,15 @@ fn transition(world: &mut World, playhead: Playhead<'_>, scene: &Scene) -> Optio
     }
     let entrance = scene.entrance?;
     let (pattern, progress) = (entrance.pattern?, entrance.blend().progress(time - scene.start)?);
-    let before = entrance.color.is_none().then(|| view_before(world, playhead, scene.start));
-    // With no shot on either side the two pictures would be one, and nothing would be seen to change.
-    let differs = |&view: &_| world.screen().shot.is_some() || Some(view) != world.main_view();
-    let color = Backdrop::Color(entrance.color.unwrap_or(Color::BLACK));
-    let from = before.flatten().filter(differs).map_or(color, Backdrop::View);
-    Some(Transition::new(pattern, from, progress.clamp(0.0, 1.0)))
+    let from = entrance
+        .color
+        .map(Backdrop::Color)
+        .or_else(|| old_picture::view(world, playhead, scene.start).map(Backdrop::View));
+    Some(Transition::new(
+        pattern,
+        from.unwrap_or(Backdrop::Color(Color::BLACK)),
+        progress.clamp(0.0, 1.0),
+    ))
 }
 
 fn card(words: Arc<str>, opacity: f32) -> Text {

@@ -109,7 +109,8 @@ impl<'a> Walk<'a> {
         match target["type"].as_str() {
             Some("object") => {
                 let keys = list(&schema["required"]).iter().chain(list(&target["required"]));
-                let keys = keys.map(|key| key.as_str().unwrap());
+                let keys =
+                    keys.chain(list(&target["then"]["required"])).map(|key| key.as_str().unwrap());
                 keys.map(|key| (key, self.smallest(&target["properties"][key]))).collect()
             }
             Some("array") => (0..target["minItems"].as_u64().unwrap_or(0))

@@ -166,7 +166,7 @@ fn a_track_of_each_kind_is_added_and_takes_an_item_that_loads() {
     let kinds = Vec::from_iter(
         cueline_timeline::schema::track_styles(user.bench().world()).into_iter().map(|it| it.kind),
     );
-    assert_eq!(kinds.len(), 10);
+    assert_eq!(kinds.len(), 15);
     for (track, kind) in kinds.iter().enumerate() {
         user.choose("Add track");
         user.in_one_step(|user| user.choose(&format!("Add {kind} track")));

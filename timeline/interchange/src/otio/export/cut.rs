@@ -8,6 +8,7 @@ use cueline_engine::assets::{Asset, Fields, Handle, Json, Length, Loader, Place,
 use cueline_engine::audio::Sound;
 use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
+use cueline_timeline::Timeline;
 use serde_json::{Map, Value};
 
 use super::details;
@@ -39,6 +40,8 @@ pub(super) struct Piece {
     pub start: Time,
     /// `None` for a nested timeline that runs its own length.
     pub end: Option<Time>,
+    /// How long a sound lasts at most, however slowly the playhead runs.
+    pub natural: Option<Time>,
     pub clip_in: Time,
     pub speed: f64,
     /// The lengths of its blend or fade in, and out.
@@ -111,7 +114,16 @@ fn copy(item: Json<'_>, keys: &[&str]) -> Map<String, Value> {
 impl Piece {
     fn new(content: Content, item: &Fields<'_>, start: Time, end: Option<Time>) -> Self {
         let place = item.whole().place();
-        Self { content, place, start, end, clip_in: Time::ZERO, speed: 1.0, ease: [Time::ZERO; 2] }
+        Self {
+            content,
+            place,
+            start,
+            end,
+            natural: None,
+            clip_in: Time::ZERO,
+            speed: 1.0,
+            ease: [Time::ZERO; 2],
+        }
     }
 }
 
@@ -126,9 +138,12 @@ impl Cut {
         file.allow_any();
         let file_name = loader.path().file_name().unwrap_or_default().to_string_lossy();
         let stem = file_name.split('.').next().unwrap_or_default().to_owned();
+        let written = file.lenient("duration").map_or(seconds(5.0), |Length(length)| length);
+        let handle = loader.handle::<Timeline>();
+        let compiled = loader.world().assets().get(&handle);
         let mut cut = Self {
             name: file.lenient("name").unwrap_or(stem),
-            duration: file.lenient("duration").map_or(seconds(5.0), |Length(length)| length),
+            duration: compiled.map_or(written, |it| it.duration()),
             rate: file.lenient("frameRate").unwrap_or(FrameRate::THIRTY),
             rows: Vec::new(),
             marks: Vec::new(),
@@ -202,6 +217,11 @@ impl Cut {
                         own,
                     })
                 });
+                Vec::new()
+            }
+            // The other items are put where they play.
+            "time" => {
+                omit("the slow motion of time tracks, but for its length");
                 Vec::new()
             }
             "flow" => {
@@ -299,12 +319,12 @@ fn read_cue(
         copy(cue.whole(), &["bus", "volume", "loop"]),
         loader,
     )?;
-    let end = match length(cue, "duration")? {
-        Some(duration) => start + duration,
-        None if cue.get_or("loop", false)? => timeline_end,
-        None => start + (whole - clip_in).divided(speed).max(Time::ZERO),
+    let (end, natural) = match length(cue, "duration")? {
+        Some(duration) => (start + duration, None),
+        None if cue.get_or("loop", false)? => (timeline_end, None),
+        None => (Time::LIMIT, Some((whole - clip_in).divided(speed).max(Time::ZERO))),
     };
-    Ok(Piece { clip_in, speed, ease, ..Piece::new(content, cue, start, Some(end)) })
+    Ok(Piece { natural, clip_in, speed, ease, ..Piece::new(content, cue, start, Some(end)) })
 }
 
 /// A marker as long as the line, and its voice.
@@ -312,15 +332,21 @@ fn read_line(
     line: &mut Fields<'_>,
     loader: &mut Loader<'_>,
 ) -> Result<(Mark, Option<Piece>), Diagnostic> {
-    let [start, end] = read_span(line)?;
     let text = line.lenient::<&str>("text").or(line.lenient("id")).unwrap_or("line");
     let name = line
         .lenient("speaker")
         .map_or(text.to_owned(), |speaker: &str| format!("{speaker}: {text}"));
     let own = Map::from_iter([("bus".to_owned(), "voice".into())]);
     let voice = line.json("voice").map(|voice| read_sound(None, voice, own, loader)).transpose()?;
-    let voice = voice
-        .map(|(content, length)| Piece::new(content, line, start, Some(end.min(start + length))));
+    let (start, length) = (line.need("start")?, voice.as_ref().map(|it| it.1));
+    let end = match length {
+        Some(length) if line.json("end").is_none() => start + length,
+        _ => read_span(line)?[1],
+    };
+    let voice = voice.map(|(content, length)| Piece {
+        natural: Some(length),
+        ..Piece::new(content, line, start, Some(end))
+    });
     Ok((Mark::label(name, start, end - start), voice))
 }
 

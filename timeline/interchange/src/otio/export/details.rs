@@ -13,7 +13,12 @@ const OF_ITEMS: [Detail; 9] = [
     ("camera", "shots", |shot| has(shot, "shake"), "camera shake"),
     ("camera", "shots", has_eased_blend, "the eases of blends"),
     ("audio", "cues", |cue| has(cue, "sync"), "the `sync` of cues"),
-    ("dialogue", "lines", |line| is_not(line, "overrun", "cut"), "the `overrun` of lines"),
+    (
+        "dialogue",
+        "lines",
+        |line| is_not(line, "overrun", "cut") && is_not(line, "overrun", "stretch"),
+        "the `overrun` of lines",
+    ),
     ("control", "clips", |clip| has(clip, "bindings"), "the `bindings` of clips"),
     ("signal", "markers", is_once, "the `once` of markers"),
     ("signal", "markers", |marker| has(marker, "lasting"), "the `lasting` of markers"),

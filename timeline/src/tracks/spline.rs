@@ -1,4 +1,4 @@
-//! The curve that a dolly follows.
+//! The curve that a dolly or a path follows.
 
 use cueline_engine::glam::{DVec3, Vec3};
 
@@ -6,10 +6,10 @@ use cueline_engine::glam::{DVec3, Vec3};
 const CHORDS: usize = 200;
 const LEAST_CHORDS_A_SEGMENT: usize = 16;
 /// The tension that means a centripetal curve, which makes no loop or cusp between close points.
-const CENTRIPETAL: f64 = 0.5;
+pub(super) const CENTRIPETAL: f64 = 0.5;
 
 /// A Catmull-Rom curve, travelled at an even speed.
-pub(super) struct Path {
+pub(super) struct Spline {
     points: Vec<DVec3>,
     is_closed: bool,
     tension: f64,
@@ -17,7 +17,7 @@ pub(super) struct Path {
     distances: Vec<f64>,
 }
 
-impl Path {
+impl Spline {
     pub fn new(points: Vec<DVec3>, is_closed: bool, tension: f64) -> Self {
         let chords = CHORDS.max(points.len() * LEAST_CHORDS_A_SEGMENT);
         let mut path = Self { points, is_closed, tension, distances: Vec::new() };
@@ -31,14 +31,30 @@ impl Path {
         path
     }
 
+    pub fn length(&self) -> f64 {
+        self.distances[self.distances.len() - 1]
+    }
+
     /// The point this share of the way along.
     pub fn at(&self, share: f64) -> Vec3 {
+        self.at_parameter(self.parameter(share)).as_vec3()
+    }
+
+    /// As [`at`](Self::at) on an open curve, at the height of straight ramps between its points.
+    pub fn on_ground(&self, share: f64) -> Vec3 {
+        let parameter = self.parameter(share);
+        let place = parameter * (self.points.len() - 1) as f64;
+        let [from, to] = [0, 1].map(|step| self.point(place as isize + step).y);
+        self.at_parameter(parameter).with_y(from + (to - from) * place.fract()).as_vec3()
+    }
+
+    fn parameter(&self, share: f64) -> f64 {
         let (distances, chords) = (&self.distances, self.distances.len() - 1);
         let wanted = distances[chords] * share.clamp(0.0, 1.0);
         let chord = distances.partition_point(|&distance| distance <= wanted).clamp(1, chords) - 1;
         let length = distances[chord + 1] - distances[chord];
         let within = if length > 0.0 { (wanted - distances[chord]) / length } else { 0.0 };
-        self.at_parameter((chord as f64 + within) / chords as f64).as_vec3()
+        (chord as f64 + within) / chords as f64
     }
 
     fn at_parameter(&self, parameter: f64) -> DVec3 {
@@ -88,7 +104,7 @@ mod tests {
         let points =
             [[0.0, 0.0, 0.0], [1.0, 0.0, 0.0], [9.0, 2.0, 4.0], [0.0, 0.0, 12.0]].map(DVec3::from);
         for (is_closed, tension) in [(false, 0.5), (true, 0.5), (false, 0.4), (true, 1.0)] {
-            let path = Path::new(points.into(), is_closed, tension);
+            let path = Spline::new(points.into(), is_closed, tension);
             let usual = (path.distances[CHORDS] / 100.0) as f32;
             let mut strides: Vec<_> = (0..100)
                 .map(|at| {
@@ -112,17 +128,17 @@ mod tests {
         let points = [[0.0, 0.0, 0.0], [4.0, 0.0, 0.0], [4.0, 0.0, 4.0]].map(DVec3::from);
         // Half way along the first segment: its middle, plus an eighth of the tangents' difference.
         assert_eq!(
-            Path::new(points.into(), false, 1.0).at_parameter(0.25),
+            Spline::new(points.into(), false, 1.0).at_parameter(0.25),
             DVec3::new(2.5, 0.0, -0.5)
         );
         assert_eq!(
-            Path::new(points.into(), false, 0.0).at_parameter(0.25),
+            Spline::new(points.into(), false, 0.0).at_parameter(0.25),
             DVec3::new(2.0, 0.0, 0.0)
         );
     }
 
     #[test]
     fn a_path_that_goes_nowhere_stays_there() {
-        assert_eq!(Path::new(vec![DVec3::ONE; 3], false, 0.5).at(0.3), Vec3::ONE);
+        assert_eq!(Spline::new(vec![DVec3::ONE; 3], false, 0.5).at(0.3), Vec3::ONE);
     }
 }

@@ -1,4 +1,4 @@
-//! The pose in which a humanoid was skinned. Its nodes may rest in any frame of a clip, with fists
+//! The pose in which a model was skinned. Its nodes may rest in any frame of a clip, with fists
 //! and pointed toes, but it was bound standing.
 
 use glam::{Affine3A, Mat3, Vec3};
@@ -8,7 +8,7 @@ use crate::animation::Model;
 use crate::animation::humanoid::ModelPose;
 
 /// `None` if it is the `rest` pose, or the skin does not tell.
-pub(super) fn bind_pose(model: &Model, rest: &ModelPose) -> Option<ModelPose> {
+pub(in crate::animation) fn bind_pose(model: &Model, rest: &ModelPose) -> Option<ModelPose> {
     let mut binds = vec![None; model.parents.len()];
     for &(node, inverse) in &model.inverse_binds {
         binds[model.nodes[node].joint] = Some(inverse);
@@ -16,7 +16,9 @@ pub(super) fn bind_pose(model: &Model, rest: &ModelPose) -> Option<ModelPose> {
     // From the mesh's space to the model's, as one joint has it. In the bind pose they all agree.
     let space = |joint: usize| Some(Transform::from_affine(rest.matrices[joint] * binds[joint]?));
     let top = (0..binds.len()).find_map(space)?;
-    let mut spaces = model.humanoid.0.iter().filter_map(|&(_, joint)| space(joint));
+    let counts =
+        |joint: &usize| !model.is_humanoid() || model.humanoid.0.iter().any(|it| it.1 == *joint);
+    let mut spaces = (0..binds.len()).filter(counts).filter_map(space);
     spaces.find(|it| it.rotation.angle_between(top.rotation) > 0.1)?;
 
     // The top joint may be posed too, so only its quarter turns are believed.
@@ -28,11 +30,15 @@ pub(super) fn bind_pose(model: &Model, rest: &ModelPose) -> Option<ModelPose> {
         let bound = inverse.map(|it| Transform::from_affine(above * space * it.inverse()));
         pose.push(model, bound.unwrap_or(model.rest.transform(joint)));
     }
-    let ([hip, _], [knee, _]) =
-        (model.humanoid.pair("UpperLeg")?, model.humanoid.pair("LowerLeg")?);
-    let thigh = |pose: &ModelPose| pose.position(hip).distance(pose.position(knee));
-    let is_sound = pose.matrices.iter().all(Affine3A::is_finite)
-        && (0.9..1.1).contains(&(thigh(&pose) / thigh(rest)));
+    let length = |pose: &ModelPose, joint| {
+        pose.position(joint).distance(pose.above(model, joint).0.translation.into())
+    };
+    let bones = || model.inverse_binds.iter().map(|&(node, _)| model.nodes[node].joint);
+    let kept = bones().filter(|&joint| {
+        (length(&pose, joint) - length(rest, joint)).abs() <= 0.1 * length(rest, joint)
+    });
+    let is_sound =
+        pose.matrices.iter().all(Affine3A::is_finite) && 2 * kept.count() > bones().count();
     is_sound.then_some(pose)
 }
 

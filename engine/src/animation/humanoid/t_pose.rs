@@ -8,11 +8,14 @@ use glam::{Mat3, Quat, Vec3};
 use super::bind_pose::{bind_pose, nearest_axis};
 use crate::animation::Model;
 use crate::animation::humanoid::{FINGERS, LIMBS, ModelPose, SIDES, finger_roles};
+use crate::visual::Bounds;
 
 /// A lean or a bend of less than this, in radians, is taken for part of the model's build.
 const SLIGHT: f32 = 0.3;
+/// The usual height of the ankles, as a share of the leg.
+const ANKLE: f32 = 0.1;
 
-pub(super) struct TPose {
+pub(in crate::animation) struct TPose {
     /// Its bind pose, or else its rest.
     pub rest: ModelPose,
     /// By joint: its rotation in the neutral pose. Only those that have roles are meant.
@@ -22,8 +25,12 @@ pub(super) struct TPose {
     /// Each bone of a limb, the joint at its end, and the way that it points in the neutral pose.
     pub limbs: Vec<(usize, usize, Vec3)>,
     pub thighs: [usize; 2],
-    pub feet: [usize; 2],
+    feet: [usize; 2],
+    /// What else may touch the ground, as balls: a joint, a middle along its axes, and a radius.
+    body: Vec<(usize, Vec3, f32)>,
     pub leg_length: f32,
+    /// From the head's joint to its crown.
+    pub head_height: f32,
     /// How high its ankles are when it stands, if it rests standing.
     pub ankle_height: Option<f32>,
 }
@@ -87,27 +94,68 @@ impl TPose {
             bone(thighs[side], knees[side]).length() + bone(knees[side], feet[side]).length()
         };
         let leg_length = Some(length(0).midpoint(length(1))).filter(|it| it.is_normal())?;
+        let trunk = ["hips", "chest"]
+            .into_iter()
+            .filter_map(|it| Some((roles.joint(it)?, Vec3::ZERO, 0.14 * leg_length)));
+        let mut body =
+            Vec::from_iter(trunk.chain(knees.map(|it| (it, Vec3::ZERO, 0.06 * leg_length))));
+        let head = roles.joint("head");
+        let head_height = head.map_or(0.0, |head| head_height(model, &rest, head, up, leg_length));
+        body.extend(head.map(|it| {
+            (it, rest.rotations[it].inverse() * up * head_height / 2.0, head_height / 2.0)
+        }));
         let heading = ((-left.z).atan2(left.x) / FRAC_PI_2).round() * FRAC_PI_2;
         Some(Self {
             rotations: turns.iter().zip(&rest.rotations).map(|(turn, it)| *turn * *it).collect(),
             facing: Quat::from_rotation_y(heading),
             leg_length,
+            head_height,
             ankle_height: Some(lowest(&rest, feet))
                 .filter(|&it| up == Vec3::Y && is_on_ground(it) && it < 0.4 * leg_length),
             limbs,
             thighs,
             feet,
+            body,
             rest,
         })
     }
+
+    /// How far off the ground the lowest part of it is, if it stands with its ankles at that height.
+    pub fn clearance(&self, pose: &ModelPose, ankle_height: Option<f32>) -> f32 {
+        let usual = ANKLE * self.leg_length;
+        let standing = ankle_height.unwrap_or(usual);
+        let ground = if standing < 0.0 { standing - usual } else { 0.0 };
+        let body = self.body.iter().map(|&(joint, middle, radius)| {
+            (pose.position(joint) + pose.rotations[joint] * middle).y - radius - ground
+        });
+        body.fold(lowest(pose, self.feet) - standing, f32::min)
+    }
 }
 
-pub(super) fn lowest(pose: &ModelPose, [left, right]: [usize; 2]) -> f32 {
+/// The skin tells, or else the rigid meshes on the head, which are more often hats.
+fn head_height(model: &Model, rest: &ModelPose, head: usize, up: Vec3, leg_length: f32) -> f32 {
+    let top = |is_skinned: bool| {
+        let boxes = model
+            .boxes
+            .iter()
+            .filter(|it| it.is_skinned == is_skinned)
+            .map(|it| (model.nodes[it.node].joint, it.bounds));
+        let boxes =
+            boxes.filter(|&(joint, _)| is_skinned || model.lineage(joint).any(|it| it == head));
+        let all: Bounds = boxes.map(|(joint, it)| it.transformed(&rest.matrices[joint])).collect();
+        let height = (Vec3::from(all.centre()) - rest.position(head)).dot(up)
+            + up.abs().dot(all.half_size().into());
+        Some(height).filter(|&it| it > 0.1 * leg_length)
+    };
+    top(true).or_else(|| top(false)).map_or(0.25 * leg_length, |it| it.min(4.0 * leg_length))
+}
+
+fn lowest(pose: &ModelPose, [left, right]: [usize; 2]) -> f32 {
     pose.position(left).y.min(pose.position(right).y)
 }
 
 /// The shortest turn from one direction to another.
-pub(super) fn swing(from: Vec3, to: Vec3) -> Quat {
+pub(in crate::animation) fn swing(from: Vec3, to: Vec3) -> Quat {
     let both = from.try_normalize().zip(to.try_normalize());
     both.map_or(Quat::IDENTITY, |(from, to)| Quat::from_rotation_arc(from, to))
 }

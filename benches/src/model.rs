@@ -1,14 +1,21 @@
+//! Generated characters, as glTF files with their keys in a data URI.
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
+use cueline_engine::Transform;
 use serde_json::{Value, json};
 
-use super::{CLIPS, JOINTS, KEY_SPACING, KEYS, PERIOD, joint_key, parent};
+use crate::crowd::{KEY_SPACING, KEYS, PERIOD};
 use crate::inputs::{in_seconds, numbers};
 
 const FLOAT: u32 = 5126;
 
-/// The character as a glTF file, with its keys in a data URI.
-pub fn gltf() -> Value {
+/// `joints` are each a node and its parent. `key` is given the indices of a clip, a joint and a key.
+pub fn gltf(
+    joints: Vec<(Value, Option<usize>)>,
+    clips: &[String],
+    key: impl Fn(usize, usize, usize) -> Transform,
+) -> Value {
     let (mut bytes, mut accessors) = (Vec::new(), Vec::new());
     let mut store = |shape: &str, floats: Vec<f32>| {
         accessors.push(json!({
@@ -22,15 +29,15 @@ pub fn gltf() -> Value {
     let times = store("SCALAR", times.collect());
 
     let mut animations = Vec::new();
-    for (clip, name) in CLIPS.iter().enumerate() {
+    for (clip, name) in clips.iter().enumerate() {
         let (mut channels, mut samplers) = (Vec::new(), Vec::new());
-        for joint in 0..JOINTS {
+        for joint in 0..joints.len() {
             for (path, shape, part) in [
                 ("translation", "VEC3", 0..3),
                 ("rotation", "VEC4", 3..7),
                 ("scale", "VEC3", 7..10),
             ] {
-                let keys = (0..KEYS).map(|index| numbers(joint_key(clip, joint, index)));
+                let keys = (0..KEYS).map(|index| numbers(key(clip, joint, index)));
                 let values =
                     store(shape, keys.flat_map(|key| key[part.clone()].to_vec()).collect());
                 let target = json!({ "node": joint, "path": path });
@@ -43,14 +50,18 @@ pub fn gltf() -> Value {
     accessors[times]["min"] = json!([0]);
     accessors[times]["max"] = json!([in_seconds(PERIOD)]);
 
-    let node = |joint| {
-        let children: Vec<_> = (0..JOINTS).filter(|&child| parent(child) == Some(joint)).collect();
-        if children.is_empty() { json!({}) } else { json!({ "children": children }) }
+    let node = |joint: usize| {
+        let children = Vec::from_iter((0..joints.len()).filter(|&it| joints[it].1 == Some(joint)));
+        let mut node = joints[joint].0.clone();
+        if !children.is_empty() {
+            node["children"] = json!(children);
+        }
+        node
     };
     let uri = format!("data:application/octet-stream;base64,{}", STANDARD.encode(&bytes));
     json!({
         "asset": { "version": "2.0" },
-        "nodes": (0..JOINTS).map(node).collect::<Vec<_>>(),
+        "nodes": (0..joints.len()).map(node).collect::<Vec<_>>(),
         "animations": animations,
         "accessors": accessors,
         "bufferViews": [{ "buffer": 0, "byteLength": bytes.len() }],

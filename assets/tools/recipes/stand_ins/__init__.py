@@ -1,0 +1,1 @@
+"""The six people whom `cueline stage` casts in any screenplay, and the clips that they share."""
