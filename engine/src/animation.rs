@@ -14,6 +14,7 @@ mod figure;
 mod fixtures;
 mod gait;
 mod gltf;
+mod hosted;
 mod humanoid;
 mod joints;
 mod keyframe_clip;

@@ -31,7 +31,11 @@ struct System {
 pub struct App {
     world: World,
     systems: Vec<System>,
+    runner: Option<Runner>,
 }
+
+/// Takes a step of this length, which is a new tick or a part of the latest.
+type Runner = fn(&mut World, Time, bool);
 
 impl Default for App {
     fn default() -> Self {
@@ -47,11 +51,17 @@ impl App {
 
     /// The engine's own systems over a world that you made.
     pub fn with_world(world: World) -> Self {
-        let mut app = Self { world, systems: Vec::new() };
+        let mut app = Self { world, systems: Vec::new(), runner: None };
         app.add_system(Stage::Animation, World::show_own_clips);
         app.add_system(Stage::Constraints, World::pose_skeletons);
         app.add_system(Stage::Late, crate::particles::system());
         app
+    }
+
+    /// An app with no systems, for a host whose own frame steps the world: `runner` runs one.
+    #[doc(hidden)]
+    pub fn with_runner(world: World, runner: Runner) -> Self {
+        Self { world, systems: Vec::new(), runner: Some(runner) }
     }
 
     /// The world.
@@ -84,8 +94,12 @@ impl App {
     }
 
     fn run(&mut self, dt: Time, new_tick: bool) {
+        if let Some(runner) = self.runner {
+            return runner(&mut self.world, dt, new_tick);
+        }
         let _step = tracing::debug_span!("step").entered();
         self.world.begin_step(dt, new_tick);
+        self.world.read_mapped_transforms(None);
         for System { stage, name, run } in &mut self.systems {
             if *stage > Stage::Events {
                 self.world.advance_to(Time::FOREVER);
@@ -93,6 +107,7 @@ impl App {
             let _system = tracing::debug_span!("system", name = *name, ?stage).entered();
             run(&mut self.world);
         }
+        self.world.write_mapped_transforms();
         self.world.take_requested_snapshot();
     }
 }

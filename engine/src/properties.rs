@@ -35,5 +35,6 @@ pub(crate) use property::change_within;
 pub use property::{BatchTarget, ComponentMask, Property, PropertyId};
 pub(crate) use registry::Properties;
 pub use registry::PropertyOptions;
-pub(crate) use storage::{Storage, with_view};
+pub use storage::Storage;
+pub(crate) use storage::with_view;
 pub use value::{Kind, Value};

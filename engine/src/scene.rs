@@ -22,7 +22,7 @@ pub use paths::MissingEntity;
 pub use readers::Blueprint;
 pub(crate) use readers::ComponentReaders;
 pub use tree::SceneChange;
-pub(crate) use tree::{Hierarchy, SavedNode};
+pub(crate) use tree::{Enrolled, Hierarchy, SavedNode};
 pub use variables::Variables;
 
 pub use crate::properties::values::Values;

@@ -11,7 +11,7 @@
 
 use std::ops::RangeInclusive;
 
-use glam::{Vec2, Vec4};
+use glam::{Affine3A, Quat, Vec2, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -21,7 +21,7 @@ use crate::particles::{BLENDS, Blend, GLOW, Grid, SIGNED};
 use crate::properties::Color;
 use crate::scene::Blueprint;
 use crate::visual::Texture;
-use crate::{Diagnostic, World};
+use crate::{Diagnostic, Time, World};
 
 /// A component that shows a picture, or one frame of a sheet, on an unlit rectangle.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Record)]
@@ -88,6 +88,29 @@ pub struct Sprite {
     /// The look with no texture, from even at 0 to torn at 1.
     #[field(SHARE)]
     pub ragged: f32,
+}
+
+impl Sprite {
+    /// For a renderer: its middle in the world, and from there to its right side and to its top.
+    /// Its entity is at `place`, the game time is `now`, and the camera has the rotation `view`.
+    pub fn rectangle(&self, place: Affine3A, now: Time, view: Quat) -> (Vec3, [Vec3; 2]) {
+        let [x, y, z] = [place.x_axis, place.y_axis, place.z_axis].map(Vec3::from);
+        let (right, up) = (view * Vec3::X, view * Vec3::Y);
+        let (x, y) = match self.facing {
+            Facing::Camera => (right * x.length(), up * y.length()),
+            Facing::Upright => (y.cross(right.cross(up)).normalize_or(right) * x.length(), y),
+            Facing::Plane => (x, y),
+            Facing::Ground => (x, -z),
+        };
+        let degrees = f64::from(self.angle) + f64::from(self.spin) * now.as_seconds();
+        let (sin, cos) = ((degrees % 360.0).to_radians() as f32).sin_cos();
+        let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
+        let size = self.size * self.scale * Vec2::new(sign(self.flip_x), sign(self.flip_y));
+        let (across, along) = ((x * cos + y * sin) * size.x, (y * cos - x * sin) * size.y);
+        let shift = 0.5 - self.pivot;
+        let middle = Vec3::from(place.translation) + across * shift.x + along * shift.y;
+        (middle, [across / 2.0, along / 2.0])
+    }
 }
 
 impl Default for Sprite {

@@ -1,5 +1,6 @@
 //! Local transforms, and world matrices on demand.
 
+mod mapped;
 pub(crate) mod rotation;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -40,6 +41,20 @@ impl Transform {
         Self { position, rotation: rotation::unit(rotation), scale }
     }
 
+    /// Takes each part in which `new` differs from `old`.
+    #[doc(hidden)]
+    pub fn take_changes(&mut self, old: &Self, new: &Self) {
+        if new.position != old.position {
+            self.position = new.position;
+        }
+        if new.rotation != old.rotation {
+            self.rotation = new.rotation;
+        }
+        if new.scale != old.scale {
+            self.scale = new.scale;
+        }
+    }
+
     /// Scale, then rotation, then translation, as one matrix.
     pub fn to_affine(&self) -> Affine3A {
         Affine3A::from_scale_rotation_translation(self.scale, self.rotation, self.position)
@@ -74,6 +89,14 @@ impl World {
             .get::<&Constrained>()
             .map(|it| it.0)
             .or_else(|| entity.get::<&Transform>().map(|it| *it))
+    }
+
+    /// Visits the [`local_transform`](Self::local_transform) of each entity that has a `C`.
+    #[doc(hidden)]
+    pub fn each_local_transform<C: hecs::Component>(&self, mut visit: impl FnMut(&C, &Transform)) {
+        let mut all = self.ecs.query::<(&C, &Transform, Option<&Constrained>)>();
+        all.iter()
+            .for_each(|(it, own, constrained)| visit(it, constrained.map_or(own, |it| &it.0)));
     }
 
     /// The matrix from an entity's space to the world's.

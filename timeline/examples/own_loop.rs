@@ -1,9 +1,11 @@
-//! The sequencer in a game that already has a `hecs::World`, components and a loop.
+//! The sequencer in a game that has its own `hecs::World`, components and loop, and keeps them.
 //! Run it with `cargo run --example own_loop`.
 
 use cueline_timeline::builder::{Marker, PropertyTrack, SignalTrack, TimelineBuilder};
-use cueline_timeline::engine::{App, World, hecs};
+use cueline_timeline::engine::{Guest, Transform, hecs};
 use cueline_timeline::{Diagnostic, Director, Sequencing, WaitOutcome, seconds};
+
+struct Position([f32; 3]);
 
 struct Lamp {
     brightness: f32,
@@ -11,31 +13,36 @@ struct Lamp {
 
 #[cfg_attr(test, test)]
 fn main() -> Result<(), Diagnostic> {
-    let mut ecs = hecs::World::new();
-    let lamp = ecs.spawn((Lamp { brightness: 0.0 },));
+    let (mut ecs, mut guest) = (hecs::World::new(), Guest::default());
+    let sun = ecs.spawn((Position([0.0; 3]), Lamp { brightness: 0.0 }));
 
-    // The app takes the entities over as they are, and lends them back with `ecs` and `ecs_mut`.
-    let mut app = App::with_world(World::from_ecs(ecs));
+    // The guest has the game's entities only until `app` is dropped.
+    let mut app = guest.lend(&mut ecs);
     cueline_timeline::install(&mut app);
     let world = app.world_mut();
-    world.enroll(lamp, "Lamp", None);
+    world.map_transform::<Position>(
+        |it| Transform::at(it.0.into()),
+        |it, to| it.0 = to.position.into(),
+    );
     world.add_property("lamp.brightness", |lamp: &mut Lamp| &mut lamp.brightness);
+    world.enroll(sun, "Sun", None);
 
     let dawn = TimelineBuilder::new("dawn", 2.0)
+        .track(PropertyTrack::new("", "transform.position.y").key(0.0, 0.0).key(2.0, 4.0))
         .track(PropertyTrack::new("", "lamp.brightness").key(0.0, 0.0).key(2.0, 8.0))
         .track(SignalTrack::new().marker(Marker::new(1.5, "crow")))
         .build(world)?;
-    let crow = world.play(Director::new(dawn), Some(lamp)).wait_for_marker("crow");
+    let crow = world.play(Director::new(dawn), Some(sun)).wait_for_marker("crow");
+    drop(app);
 
-    let mut levels = Vec::new();
-    while crow.poll(app.world()).is_none() {
-        app.step_simulation(seconds(0.5));
-        for lamp in app.world().ecs().query::<&Lamp>().iter() {
-            println!("the lamp is at {}", lamp.brightness);
-            levels.push(lamp.brightness);
+    let mut seen = Vec::new();
+    while crow.poll(guest.lend(&mut ecs).world()) != Some(WaitOutcome::Reached) {
+        guest.lend(&mut ecs).step_simulation(seconds(0.5));
+        for (position, lamp) in ecs.query_mut::<(&Position, &Lamp)>() {
+            println!("the sun is {} m up, and shines at {}", position.0[1], lamp.brightness);
+            seen.push([position.0[1], lamp.brightness]);
         }
     }
-    assert_eq!(crow.poll(app.world()), Some(WaitOutcome::Reached));
-    assert_eq!(levels, [2.0, 4.0, 6.0]);
+    assert_eq!(seen, [[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]]);
     Ok(())
 }

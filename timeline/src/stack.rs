@@ -242,6 +242,7 @@ impl PropertyStack {
             match self.channels.get_mut(&key).filter(|channel| !channel.writers.is_empty()) {
                 Some(channel) => {
                     let part = self.transform.iter().position(|&part| part == key.1);
+                    let part = part.filter(|_| channel.property.is_of_transform());
                     channel.slot = self.lists.take((world, players), key, channel, part)
                 }
                 None => drop(self.channels.swap_remove(&key)),

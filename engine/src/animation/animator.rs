@@ -25,6 +25,7 @@ pub struct Animator {
     clips: Arc<ClipSet>,
     pub(super) own: OwnClips,
     driven: bool,
+    pub(super) is_hosted: bool,
     /// Where each channel of its own clip leads, as of one version of the hierarchy.
     targets: Option<Targets>,
 }
@@ -40,7 +41,7 @@ struct AnimatorState {
 
 impl Animator {
     pub(super) fn new(clips: Arc<ClipSet>) -> Self {
-        Self { clips, own: OwnClips::default(), driven: false, targets: None }
+        Self { clips, own: OwnClips::default(), driven: false, is_hosted: false, targets: None }
     }
 
     /// Its clips.
@@ -88,7 +89,7 @@ impl Animator {
     }
 
     fn plays_by_itself(&self) -> bool {
-        self.own.latest().is_some() && !self.driven
+        (self.own.latest().is_some() || self.is_hosted) && !self.driven
     }
 }
 
@@ -148,6 +149,9 @@ fn show_own_clip(world: &mut World, entity: Entity) {
     };
     if !animator.plays_by_itself() {
         return;
+    }
+    if animator.own.latest().is_none() {
+        return skeleton.into_iter().for_each(|it| it.change_pose(|pose| *pose = Pose::default()));
     }
     let Some((index, time)) = animator.own.alone(&animator.clips, now) else {
         let (mut own, clips) = (std::mem::take(&mut animator.own), animator.clips.clone());

@@ -21,9 +21,13 @@ pub struct LocalPose {
 }
 
 impl LocalPose {
-    pub(super) fn new(model: &Arc<Model>, clips: &ClipSet, pose: &Pose) -> Self {
+    pub(super) fn new(
+        (model, base): (&Arc<Model>, Option<&Joints>),
+        clips: &ClipSet,
+        pose: &Pose,
+    ) -> Self {
         let mut scratch = Scratch::default();
-        dispatch!(Level::new(), simd => _ = scratch.blend(simd, model, clips, pose));
+        dispatch!(Level::new(), simd => _ = scratch.blend(simd, (model, base), clips, pose));
         Self { model: model.clone(), joints: scratch.result, jaw: 0.0 }
     }
 
@@ -78,19 +82,19 @@ impl Scratch {
         SCRATCH.with_borrow_mut(work)
     }
 
-    /// Samples and blends the layers of `pose`.
+    /// Samples the layers of `pose`, and blends them over `base` or else the rest pose.
     #[inline(always)]
     pub fn blend<S: Simd>(
         &mut self,
         simd: S,
-        model: &Model,
+        (model, base): (&Model, Option<&Joints>),
         clips: &ClipSet,
         pose: &Pose,
     ) -> &Joints {
         let Self { result, layer, first, sample } = self;
         let lowest = pose.layers().next();
         if !lowest.is_some_and(|(samples, blend)| samples[0].weight >= 1.0 && blend.is_none()) {
-            result.copy_from(&model.rest);
+            result.copy_from(base.unwrap_or(&model.rest));
         }
         for (samples, blend) in pose.layers() {
             let additive = blend.is_some_and(|blend| blend.additive);

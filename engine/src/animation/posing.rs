@@ -52,7 +52,7 @@ impl World {
     #[doc(hidden)]
     pub fn local_pose(&self, entity: Entity, pose: &Pose) -> Option<LocalPose> {
         let (skeleton, animator) = (self.get::<Skeleton>(entity)?, self.get::<Animator>(entity)?);
-        Some(LocalPose::new(skeleton.model(), animator.clips(), pose))
+        Some(LocalPose::new((&skeleton.model, skeleton.base.as_deref()), animator.clips(), pose))
     }
 
     fn pose_skeletons_with(&mut self, level: Level) {

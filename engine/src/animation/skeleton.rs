@@ -18,6 +18,8 @@ use crate::properties::{Storage, Value};
 pub struct Skeleton {
     pub(super) model: Arc<Model>,
     pub(super) pose: Pose,
+    /// What the pose's layers go over, where another engine's animation has replaced the rest pose.
+    pub(super) base: Option<Box<Joints>>,
     /// Whether the pose changed since the matrices were worked out.
     pub(super) stale: bool,
     /// What a game has made of the pose since then.
@@ -39,6 +41,7 @@ impl Skeleton {
         let mut skeleton = Self {
             model,
             pose: Pose::default(),
+            base: None,
             stale: true,
             edited: None,
             is_constrained: false,
@@ -99,7 +102,7 @@ impl Skeleton {
         if std::mem::take(&mut self.stale) {
             (self.edited, self.is_constrained) = (None, false);
             dispatch!(level, simd => {
-                let joints = scratch.blend(simd, &self.model, clips, &self.pose);
+                let joints = scratch.blend(simd, (&self.model, self.base.as_deref()), clips, &self.pose);
                 self.show(simd, joints);
             });
         }
@@ -121,7 +124,7 @@ impl Skeleton {
     /// Shows its pose as `edit` leaves it, until the next [`refresh`](Self::refresh).
     pub(super) fn edit(&mut self, clips: &ClipSet, edit: impl FnOnce(&mut LocalPose)) {
         let mut local = self.edited.take().unwrap_or_else(|| {
-            let mut local = LocalPose::new(&self.model, clips, &self.pose);
+            let mut local = LocalPose::new((&self.model, self.base.as_deref()), clips, &self.pose);
             if self.is_constrained {
                 local.take_from(&self.matrices);
             }

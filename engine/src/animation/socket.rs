@@ -144,7 +144,8 @@ impl World {
     }
 
     /// The entity whose model's node `entity` follows, and that node.
-    pub(super) fn socket_node(&self, entity: Entity) -> Option<(Entity, usize)> {
+    #[doc(hidden)]
+    pub fn socket_node(&self, entity: Entity) -> Option<(Entity, usize)> {
         let node = Some(self.get::<Socket>(entity)?.node).filter(|&node| node != usize::MAX)?;
         Some((self.parent(entity)?, node))
     }

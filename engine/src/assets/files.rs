@@ -4,23 +4,28 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use walkdir::WalkDir;
 
 use super::{Diagnostic, PACK_MARK, Place};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
+const TOO_LARGE: &str = "it is larger than the limit of 256 MiB";
+const MISSING: &str = "there is no such file";
+
+fn unreadable(path: &Path, why: &str) -> Diagnostic {
+    Diagnostic::error(format!("cannot read `{}`: {why}", path.display()))
+        .with_code("unreadable-file")
+        .at(Place::file(path))
+}
 
 /// Reads a whole file, refusing one over 256 MiB, and pipes and devices, which may never end.
 #[doc(hidden)]
 pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
-    let refuse = |why: &str| {
-        Diagnostic::error(format!("cannot read `{}`: {why}", path.display()))
-            .with_code("unreadable-file")
-            .at(Place::file(path))
-    };
+    let refuse = |why: &str| unreadable(path, why);
     let failed = |error: std::io::Error| match error.kind() {
-        ErrorKind::NotFound => refuse("there is no such file"),
+        ErrorKind::NotFound => refuse(MISSING),
         _ => refuse(&error.to_string()),
     };
     let metadata = std::fs::metadata(path).map_err(failed)?;
@@ -29,15 +34,19 @@ pub fn read_file(path: &Path) -> Result<Vec<u8>, Diagnostic> {
         return Err(refuse(why));
     }
     if metadata.len() > MAX_FILE_BYTES {
-        return Err(refuse("it is larger than the limit of 256 MiB"));
+        return Err(refuse(TOO_LARGE));
     }
     std::fs::read(path).map_err(failed)
 }
 
-/// The disk, beneath any files that a program supplied from memory.
+/// Gives the bytes of the file at a path, if there is one.
+pub(super) type FileSource = Box<dyn Fn(&Path) -> Option<Arc<[u8]>> + Send + Sync>;
+
+/// The disk or a source in its place, beneath any files that a program supplied from memory.
 #[derive(Default)]
 pub(super) struct Files {
     in_memory: BTreeMap<PathBuf, Cow<'static, [u8]>>,
+    pub source: Option<FileSource>,
 }
 
 impl Files {
@@ -54,11 +63,22 @@ impl Files {
     }
 
     pub fn exists(&self, path: &Path) -> bool {
-        self.in_memory.contains_key(path) || path.is_file()
+        self.in_memory.contains_key(path)
+            || self.source.as_ref().map_or_else(|| path.is_file(), |source| source(path).is_some())
     }
 
     pub fn read(&self, path: &Path) -> Result<Cow<'static, [u8]>, Diagnostic> {
-        self.in_memory.get(path).cloned().map_or_else(|| read_file(path).map(Cow::Owned), Ok)
+        match (self.in_memory.get(path), &self.source) {
+            (Some(bytes), _) => Ok(bytes.clone()),
+            (None, None) => read_file(path).map(Cow::Owned),
+            (None, Some(source)) => match source(path) {
+                None => Err(unreadable(path, MISSING)),
+                Some(bytes) if bytes.len() as u64 > MAX_FILE_BYTES => {
+                    Err(unreadable(path, TOO_LARGE))
+                }
+                Some(bytes) => Ok(bytes.to_vec().into()),
+            },
+        }
     }
 
     /// The files in `folder` and down to `depth` levels below it, in a fixed order.
@@ -76,7 +96,8 @@ impl Files {
         };
         let walk = WalkDir::new(folder.join(".")).max_depth(depth.saturating_add(1));
         let walk = walk.follow_links(true).sort_by_file_name().into_iter();
-        let on_disk = walk.filter_entry(worth_entering).take(MAX_ENTRIES).flatten();
+        let entries = if self.source.is_some() { 0 } else { MAX_ENTRIES };
+        let on_disk = walk.filter_entry(worth_entering).take(entries).flatten();
         let within = |path: &&PathBuf| {
             path.strip_prefix(folder).is_ok_and(|rest| rest.iter().count() - 1 <= depth)
         };

@@ -78,7 +78,7 @@ pub struct Assets {
     pub(super) records: FxHashMap<Key, Record>,
     pub(super) kinds: FxHashMap<&'static str, Kind>,
     /// What the game loaded itself, which outlives any scene.
-    pub(super) kept: FxHashSet<Key>,
+    pub(crate) kept: FxHashSet<Key>,
     pub(super) reloads: u64,
     /// Grows whenever a file is first asked for.
     pub(super) additions: u64,
@@ -130,6 +130,15 @@ impl Assets {
         self.files.add(path.as_ref(), bytes.into());
     }
 
+    /// Reads files from `source` in place of the disk, as a game with a pack file would. A source
+    /// cannot be searched, so an id is found only if `assets.json` maps it.
+    pub fn set_file_source(
+        &mut self,
+        source: impl Fn(&Path) -> Option<Arc<[u8]>> + Send + Sync + 'static,
+    ) {
+        self.files.source = Some(Box::new(source));
+    }
+
     /// Whether no asset has been read from `path`, and there is no file to read one from.
     pub(crate) fn is_missing(&self, noun: &str, path: &Path) -> bool {
         let record =
@@ -166,9 +175,9 @@ impl Assets {
 }
 
 impl World {
-    /// Frees all that is not reached by `scene`, by what is in use or by an asset of the game's own.
-    pub(crate) fn free_assets_but<T: Asset>(&mut self, scene: &Handle<T>) {
-        let mut pending: Vec<_> = self.assets.kept.iter().cloned().chain([scene.key()]).collect();
+    /// Frees all that is not reached from `pending`, by what is in use or by an asset of the game's own.
+    pub(crate) fn free_assets_but(&mut self, mut pending: Vec<Key>) {
+        pending.extend(self.assets.kept.iter().cloned());
         pending.extend(self.assets.in_use.iter().flat_map(|find| find(self)));
         let mut all = std::mem::take(&mut self.assets.records);
         while let Some(key) = pending.pop() {

@@ -24,6 +24,7 @@ pub struct Speaker {
 enum Output {
     Device(Device),
     Offline(Box<AudioManager<Offline>>),
+    Host,
 }
 
 impl Speaker {
@@ -40,6 +41,13 @@ impl Speaker {
     pub fn offline(sample_rate: u32) -> Self {
         let (manager, feed) = Offline::start(Pace::RealTime, sample_rate.max(1));
         Self::new(Output::Offline(Box::new(manager)), feed)
+    }
+
+    /// A speaker that plays through another engine's sound. That engine's audio thread calls the
+    /// function to fill each buffer, with `sample_rate` samples a second, each left then right.
+    pub fn hosted(sample_rate: u32) -> (Self, impl FnMut(&mut [[f32; 2]]) + Send + 'static) {
+        let (mut manager, feed) = Offline::start(Pace::RealTime, sample_rate.max(1));
+        (Self::new(Output::Host, feed), move |buffer| manager.backend_mut().render(buffer))
     }
 
     fn new(output: Output, feed: Feed) -> Self {
@@ -70,7 +78,7 @@ impl Speaker {
                 self.feed.read_ahead();
                 manager.backend_mut().render(buffer);
             }
-            Output::Device(_) => buffer.fill([0.0; 2]),
+            Output::Device(_) | Output::Host => buffer.fill([0.0; 2]),
         }
     }
 

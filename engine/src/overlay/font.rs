@@ -46,6 +46,10 @@ pub(crate) enum FontSource {
 }
 
 impl Font {
+    /// The file of Inter, by the Inter Project Authors, under the licence beside it.
+    #[doc(hidden)]
+    pub const BUILT_IN: &[u8] = include_bytes!("Inter-Regular.ttf");
+
     /// A file that the game has [loaded](World::load). It looks the same on every machine.
     pub fn file(file: &Handle<FontFile>) -> Self {
         Self(FontSource::File(file.path().into()))

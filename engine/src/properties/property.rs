@@ -161,6 +161,11 @@ impl Property {
         !self.euler && self.lane.is_none()
     }
 
+    /// Whether it is a field of the engine's own `Transform`, and not a game's of the same name.
+    pub fn is_of_transform(&self) -> bool {
+        self.definition.storage.component() == Some(std::any::TypeId::of::<crate::Transform>())
+    }
+
     /// Whether it belongs to the world, as a bus's volume does, so that any entity will do for it.
     pub fn is_global(&self) -> bool {
         self.definition.storage.is_global()

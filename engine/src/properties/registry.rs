@@ -21,7 +21,11 @@ const ACTIVE: &str = "@active";
 pub(crate) struct Properties {
     by_name: BTreeMap<Arc<str>, Arc<Definition>>,
     pub families: Vec<Family>,
+    fallback: Option<Fallback>,
 }
+
+/// Is asked about each name that is not known, and may define it or explain why not.
+type Fallback = fn(&mut World, &str) -> Option<Result<Property, Diagnostic>>;
 
 /// Numbers whose names follow a pattern, such as `morph.<name>`. If a name is one of them, this
 /// gives its usual spelling and where its value is kept.
@@ -29,7 +33,8 @@ type Family = fn(&str) -> Option<(String, Arc<dyn Storage>)>;
 
 impl Default for Properties {
     fn default() -> Self {
-        let mut properties = Self { by_name: BTreeMap::new(), families: Vec::new() };
+        let mut properties =
+            Self { by_name: BTreeMap::new(), families: Vec::new(), fallback: None };
         properties.define(ACTIVE, Some(Kind::Flag), Arc::new(Active));
         properties
     }
@@ -129,7 +134,9 @@ impl World {
         self.add_stored_property(name, T::KIND, Arc::new(Field(field, PhantomData)))
     }
 
-    pub(crate) fn add_stored_property<'a>(
+    /// As [`add_property`](Self::add_property), for a value that is not simply a field.
+    #[doc(hidden)]
+    pub fn add_stored_property<'a>(
         &'a mut self,
         name: &'a str,
         kind: Kind,
@@ -137,6 +144,18 @@ impl World {
     ) -> PropertyOptions<'a> {
         self.properties.define(name, Some(kind), storage);
         PropertyOptions { properties: &mut self.properties, name }
+    }
+
+    /// The property of exactly that name, if it has been defined.
+    #[doc(hidden)]
+    pub fn defined_property(&self, name: &str) -> Option<Property> {
+        self.properties.find(name)
+    }
+
+    /// Lets a host define properties as files ask for them.
+    #[doc(hidden)]
+    pub fn set_property_fallback(&mut self, fallback: Fallback) {
+        self.properties.fallback = Some(fallback);
     }
 
     /// Lets files animate a property whose code is not here, unless one of that name is known. It is
@@ -178,12 +197,16 @@ impl World {
         if let Some((name, storage)) = properties.families.iter().find_map(|family| family(name)) {
             return Ok(properties.get_or_define(&name, Some(Kind::Number), storage));
         }
-        let known = properties.names();
+        let hosted = properties.fallback.and_then(|fallback| fallback(self, name));
+        if let Some(Ok(property)) = hosted {
+            return Ok(property);
+        }
+        let known = self.properties.names();
         let alike = known.iter().find(|other| other.eq_ignore_ascii_case(name));
-        alike.and_then(|name| properties.find(name)).ok_or_else(|| {
-            Diagnostic::warning(format!("unknown property `{name}`"))
+        alike.and_then(|name| self.properties.find(name)).map(Ok).or(hosted).unwrap_or_else(|| {
+            Err(Diagnostic::warning(format!("unknown property `{name}`"))
                 .with_code("unknown-property")
-                .with_suggestion(name, known.iter().map(String::as_str))
+                .with_suggestion(name, known.iter().map(String::as_str)))
         })
     }
 

@@ -15,7 +15,8 @@ use super::{Animatable, BatchTarget, Value};
 use crate::{Diagnostic, Time, World};
 
 /// Where a property's value is kept.
-pub(crate) trait Storage: Send + Sync {
+#[doc(hidden)]
+pub trait Storage: Send + Sync {
     /// `None` if the entity has no such field.
     fn get(&self, world: &mut World, entity: Entity) -> Option<Value>;
 

@@ -145,10 +145,42 @@ impl World {
         while let Some(&last) = self.children(None).last() {
             self.despawn(last);
         }
-        self.free_assets_but(&handle);
+        self.free_assets_but(vec![handle.key()]);
         self.scenes.clear();
         self.scenes_replaced += 1;
         self.spawn_loaded(&handle);
+        Ok(())
+    }
+
+    /// Releases the assets whose files are gone, and frees those that nothing kept or spawned reaches.
+    #[doc(hidden)]
+    pub fn unload_missing(&mut self) {
+        let kept = std::mem::take(&mut self.assets.kept).into_iter();
+        self.assets.kept = kept.filter(|(_, path)| self.assets.has_file(path)).collect();
+        let origins = self.ecs.query_mut::<&Origin>().into_iter();
+        let files = origins.map(|origin| match origin.file() {
+            OriginFile::Scene(handle) => handle.key(),
+            OriginFile::Prefab(handle) => handle.key(),
+        });
+        let files: FxHashSet<_> = files.collect();
+        self.scenes.retain(|scene| files.contains(&scene.key()));
+        self.free_assets_but(files.into_iter().collect());
+    }
+
+    /// Gives `entity` the components that `json` describes, as a scene file would. Its references
+    /// are paths from the working folder, and its faults are placed in a file called `name`.
+    #[doc(hidden)]
+    pub fn insert_described(
+        &mut self,
+        entity: Entity,
+        name: &str,
+        json: &Value,
+    ) -> Result<(), Diagnostic> {
+        let text = json!({ "root": json }).to_string();
+        let prefab = self.load_apart(&Handle::<Prefab>::new(Path::new(name)), text.as_bytes())?;
+        let mut components = prefab.root.build(self);
+        self.ecs_mut().insert(entity, components.build()).ok();
+        self.ecs.remove_one::<Origin>(entity).ok();
         Ok(())
     }
 

@@ -45,6 +45,7 @@ impl World {
         tree.serials += 1;
         let (name, children, serial) = (name.into(), Vec::new(), tree.serials);
         tree.add(Node { entity, name, parent, children, active: true, serial });
+        self.read_mapped_transforms(Some(entity));
         self.touch();
     }
 
@@ -192,6 +193,12 @@ impl World {
     #[doc(hidden)]
     pub fn spawn_order(&self, entity: Entity) -> Option<u64> {
         self.hierarchy.node(entity).map(|node| node.serial)
+    }
+
+    /// A number that grows whenever an entity comes, goes, moves or is renamed.
+    #[doc(hidden)]
+    pub fn hierarchy_version(&self) -> u64 {
+        self.hierarchy.version()
     }
 
     /// Moves the changes made since the last call into `changes`. Recording starts at the first

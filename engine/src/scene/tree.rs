@@ -22,7 +22,7 @@ pub enum SceneChange {
 }
 
 /// Marks each entity that has a node. Counting these reveals one despawned directly through hecs.
-pub(super) struct Enrolled;
+pub(crate) struct Enrolled;
 
 pub(super) struct Node {
     pub entity: Entity,

@@ -48,6 +48,9 @@ impl World {
         self.clock = frame.clock;
         self.variables.restore(frame.variables);
         self.restore_entities(frame.entities, &frame.free);
+        for (key, part) in self.savers.parts.clone() {
+            part.entities_restored(self, &state["parts"][key]);
+        }
         if !patches.is_empty() {
             self.insert_resource(Patched);
         }
@@ -57,6 +60,7 @@ impl World {
         self.touch();
         self.savers.parts.clone().iter().for_each(|(_, part)| part.settle(self));
         self.pose_skeletons();
+        self.write_mapped_transforms();
         Ok(())
     }
 

@@ -28,6 +28,9 @@ pub trait Part: Send + Sync + 'static {
     /// some are missing.
     fn find_moved_files(&self, _world: &mut World, _saved: &Value, _moved: &mut MovedFiles) {}
 
+    /// Called when a restore has put the entities in place, before it gives them their state.
+    fn entities_restored(&self, _world: &mut World, _saved: &Value) {}
+
     /// Called before any part is saved, and once every part has been restored.
     fn settle(&self, _world: &mut World) {}
 }

@@ -70,6 +70,18 @@ fn the_eyes_sit_at_screen_in_any_shape_of_picture_and_within_a_letterbox() {
 }
 
 #[test]
+fn a_shot_that_is_blended_from_keeps_the_letterbox_that_it_had() {
+    let camera = json!({ "frame": ["A", "B"], "size": "full" });
+    let shots = json!({ "type": "camera", "shots": [{ "start": 0, "end": 9, "blendOut": 1, "camera": camera }] });
+    let bars = json!({ "type": "screen", "scenes": [{ "start": 0, "end": 9, "letterbox": true }] });
+    Laws::of(|| Ok(set(json!([shots, bars]))))
+        .until(cueline_engine::seconds(9.5))
+        .check()
+        .unwrap()
+        .assert_kept();
+}
+
+#[test]
 fn the_shots_of_a_pair_keep_to_one_side_and_get_no_advice() {
     let cameras = json!([{ "frame": ["A", "B"], "size": "full" }, { "frame": "A", "over": "B" }, { "frame": "B", "over": "A" },
         { "frame": "A", "size": "close" }, { "frame": "B", "size": "close" }, { "frame": ["B", "A"] }]);

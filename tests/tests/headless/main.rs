@@ -31,6 +31,7 @@ mod framing;
 mod from_code;
 mod fuzzed;
 mod gameplay_animation;
+mod guest;
 mod holds;
 mod inspect;
 mod keyframes;

@@ -140,7 +140,7 @@ fn chinese_wraps_without_spaces_and_starts_no_line_with_a_stop() {
 fn a_font_file_is_used_and_a_broken_one_is_reported() {
     let Some(mut renderer) = renderer() else { return };
     // The built-in font with twice as many units to the em, so that it draws at half the size.
-    let mut halved = include_bytes!("../../../engine/src/render/text/Inter-Regular.ttf").to_vec();
+    let mut halved = include_bytes!("../../../engine/src/overlay/Inter-Regular.ttf").to_vec();
     let record = halved.windows(4).position(|tag| tag == b"head").unwrap();
     let head = u32::from_be_bytes(halved[record + 8..record + 12].try_into().unwrap()) as usize;
     let units = u16::from_be_bytes([halved[head + 18], halved[head + 19]]);

@@ -31,6 +31,7 @@ use self::framing::Framing;
 use self::memory::Memory;
 pub(crate) use self::memory::{come_to_rest, is_estimated};
 use self::rig::Rig;
+pub(crate) use self::scene::LetterboxAt;
 use self::shake::Shake;
 pub(crate) use self::view::{has_lost_shot, has_shot, reframe, view_before};
 use super::blend::Blend;

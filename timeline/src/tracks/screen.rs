@@ -15,11 +15,12 @@ use cueline_engine::{Diagnostic, Entity, Stage, Time, World};
 use self::format::{ScreenTrackFormat, Transition};
 use self::old_picture::OldPicture;
 pub(crate) use self::present::title;
-use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, item_event};
+use super::{BuiltIn, Check, Playheads, Schedule, Track, TrackContext, camera, item_event};
 
 pub(super) const KIND: BuiltIn = BuiltIn {
     install: |app| {
         app.add_system(Stage::Late, present::draw_title);
+        app.world_mut().insert_resource(camera::LetterboxAt(present::letterbox_at));
         app.world_mut().save_resource::<OldPicture>("@oldPicture");
         app.world_mut().save_resource::<OldSet>("@oldSet");
     },

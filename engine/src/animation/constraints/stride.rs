@@ -41,7 +41,7 @@ pub(super) fn animate(
     let (model, mut standing) = (skeleton.model.clone(), SmallVec::<[Vec3; 2]>::new());
     Scratch::with(|scratch| {
         dispatch!(Level::new(), simd => {
-            scratch.blend(simd, &model, clips, &skeleton.pose);
+            scratch.blend(simd, (&model, skeleton.base.as_deref()), clips, &skeleton.pose);
             let Scratch { result, layer, .. } = scratch;
             standing.extend(model.body().legs().map(|leg| Vec3::from(model.matrix(result, leg.joints[2]).translation)));
             for stride in strides() {

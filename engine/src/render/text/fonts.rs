@@ -9,9 +9,6 @@ use crate::assets::{Handle, Place};
 use crate::overlay::{Font, FontFile, FontSource};
 use crate::{Diagnostic, World};
 
-/// Inter, by the Inter Project Authors, under the licence beside it.
-const BUILT_IN: &[u8] = include_bytes!("Inter-Regular.ttf");
-
 /// The family name given to the font that a set tries first.
 pub(super) const FIRST_FAMILY: &str = "cueline-first";
 
@@ -53,7 +50,7 @@ impl FontLibrary {
                     Err(fault) => self.warnings.push(fault.with_outcome("another font is used")),
                 }
             }
-            add_first_face(&mut fonts, Source::Binary(Arc::new(BUILT_IN)), is_first);
+            add_first_face(&mut fonts, Source::Binary(Arc::new(Font::BUILT_IN)), is_first);
             let system = FontSystem::new_with_locale_and_db(choice.locale.to_owned(), fonts);
             self.sets.push((choice.clone(), with_installed, system));
             self.sets.len() - 1

@@ -3,6 +3,7 @@
 use cueline_engine::glam::{Affine3A, Vec3};
 use cueline_engine::properties::Value;
 use cueline_engine::scene::{Camera, View};
+use cueline_engine::screen::Letterbox;
 use cueline_engine::{Entity, Time, Transform, World};
 
 use super::ActiveShot;
@@ -13,6 +14,9 @@ use crate::tracks::Playhead;
 /// A subject is averaged over this many times on each side of the present, this far apart.
 const SAMPLES: i64 = 6;
 const SPACING: Time = Time::from_flicks(Time::SECOND.flicks() / 9);
+
+/// The resource that tells what bars there were at a time of a playhead's outermost timeline.
+pub(crate) struct LetterboxAt(pub fn(&World, Playhead<'_>, Time) -> Option<Letterbox>);
 
 /// The scene as one shot sees it: now, or at an earlier time of its outermost timeline.
 pub(super) struct SceneAt<'a> {
@@ -178,7 +182,11 @@ impl Set for SceneAt<'_> {
     }
 
     fn picture(&self) -> Picture {
-        Picture::new(self.world.aspect(), self.world.screen().letterbox)
+        let letterbox = match self.past.zip(self.world.resource()) {
+            Some((past, LetterboxAt(find))) => find(self.world, self.shot.playhead, past),
+            None => self.world.screen().letterbox,
+        };
+        Picture::new(self.world.aspect(), letterbox)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use cueline_engine::World;
 use cueline_engine::overlay::{Align, Edge, Spot, Text};
 use cueline_engine::properties::Color;
-use cueline_engine::screen::{Backdrop, Screen, Transition};
+use cueline_engine::screen::{Backdrop, Letterbox, Screen, Transition};
+use cueline_engine::{Time, World};
 
 use super::{Scene, ScreenTrack, old_picture};
 use crate::strings::{Language, Wording};
@@ -55,6 +55,17 @@ pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
     if screen.letterbox.is_some() {
         camera::reframe(playheads, world);
     }
+}
+
+/// The bars that a director had at a time of its outermost timeline, or those that others have now.
+pub(super) fn letterbox_at(world: &World, own: Playhead<'_>, at: Time) -> Option<Letterbox> {
+    let others = own.all().active::<ScreenTrack>().into_iter();
+    let others = others.filter(|it| it.playhead.director() != own.director());
+    let others = others.map(|it| (Some(it.playhead.time(world)), it));
+    let past = own.active_at(at).into_iter().map(|it| (it.playhead.local_time(at), it));
+    let bars =
+        others.chain(past).filter_map(|(time, it)| it.track.scenes[it.item].letterbox(time?));
+    bars.max_by(|one, other| one.amount.total_cmp(&other.amount))
 }
 
 fn transition(world: &mut World, playhead: Playhead<'_>, scene: &Scene) -> Option<Transition> {
