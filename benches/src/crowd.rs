@@ -5,7 +5,7 @@ mod bare;
 use cueline_engine::animation::Skeleton;
 use cueline_engine::glam::Affine3A;
 use cueline_engine::{Diagnostic, Transform};
-use serde_json::json;
+use serde_json::{Value, json};
 
 pub(crate) use self::bare::Bare;
 use crate::inputs::{Key, TICKS_PER_SECOND, key, numbers};
@@ -40,17 +40,25 @@ fn results(matrices: impl Iterator<Item = Affine3A>) -> Vec<f64> {
     matrices.flat_map(|matrix| matrix.to_cols_array()).map(f64::from).collect()
 }
 
+/// The glTF file of a character.
+pub fn model() -> Value {
+    let joints = (0..JOINTS).map(|joint| (json!({}), parent(joint))).collect();
+    model::gltf(joints, &CLIPS.map(String::from), joint_key)
+}
+
+/// A weighted track holds the blend at one half, where an overlap would only pass through it.
+pub fn tracks() -> Value {
+    json!([
+        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[0] }] },
+        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[1] }], "weight": 0.5 },
+    ])
+}
+
 pub(crate) fn stage(size: usize) -> Result<Stage, Diagnostic> {
     let mut stage = Stage::new(|world, characters| {
         let skeletons = characters.iter().filter_map(|&entity| world.get::<Skeleton>(entity));
         results(skeletons.flat_map(|skeleton| (0..JOINTS).map(move |at| skeleton.node_matrix(at))))
     });
-    let joints = (0..JOINTS).map(|joint| (json!({}), parent(joint))).collect();
-    stage.add_file("character.gltf", &model::gltf(joints, &CLIPS.map(String::from), joint_key));
-    // A weighted track holds the blend at one half, where an overlap would only pass through it.
-    let tracks = json!([
-        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[0] }] },
-        { "type": "animation", "clips": [{ "start": 0, "clip": CLIPS[1] }], "weight": 0.5 },
-    ]);
-    stage.fill(size, &json!({ "name": "Character", "model": "character.gltf" }), &tracks, PERIOD)
+    stage.add_file("character.gltf", &model());
+    stage.fill(size, &json!({ "name": "Character", "model": "character.gltf" }), &tracks(), PERIOD)
 }

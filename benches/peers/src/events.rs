@@ -5,12 +5,13 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use bevy_animation::AnimationClip;
+use bevy_app::App;
 use cueline_benches::events::{PERIOD, marker_times};
 
-use crate::stage::{Graph, Stage, new_app, seconds};
+use crate::stage::{Graph, Stage, add_plugins, seconds};
 
 pub fn stage(size: usize) -> Stage {
-    let (mut app, mut clip) = (new_app(), AnimationClip::default());
+    let (mut app, mut clip) = (add_plugins(App::new()), AnimationClip::default());
     let counter = Arc::new(AtomicU64::new(0));
     for time in marker_times() {
         let counter = counter.clone();
@@ -25,5 +26,5 @@ pub fn stage(size: usize) -> Stage {
     for index in 0..size {
         world.spawn(graph.player(index));
     }
-    Stage::new(app, move |_| vec![counter.load(Relaxed) as f64])
+    Stage::new(app, Box::new(move |_| vec![counter.load(Relaxed) as f64]))
 }

@@ -1,8 +1,9 @@
-//! Runs each workload on Cueline, on bevy_animation and on a bare loop, by turns and on one thread,
-//! checks that they computed the same, and prints how they compare.
+//! Runs each workload on Cueline, on Cueline inside Bevy, on bevy_animation and on a bare loop, by
+//! turns and on one thread, checks that they computed the same, and prints how they compare.
 
 mod crowd;
 mod events;
+mod hosted;
 mod props;
 mod stage;
 
@@ -10,13 +11,14 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use cueline_benches::checks::{agree, agree_but_for_drift};
-use cueline_benches::{Workload, timing};
+use cueline_benches::{Simulation, Workload, timing};
 
 const ROUNDS: u32 = 100;
 
 /// Nanoseconds an item.
 struct Times {
     cueline: f64,
+    hosted: f64,
     bevy: f64,
     bare: f64,
 }
@@ -29,27 +31,30 @@ fn measure(workload: Workload) -> Result<Times, Box<dyn Error>> {
         Workload::Events => events::stage(size),
         Workload::Crowd => crowd::stage(size)?,
     };
-    let steps =
-        timing::race([&mut cueline, &mut bevy, &mut *bare], ROUNDS, workload.steps_per_round())?;
-    let differing =
-        match (agree(&*bare, &cueline), agree_but_for_drift(workload, size, &*bare, &bevy)) {
-            (true, true) => {
-                let [cueline, bevy, bare] = steps.map(|step| step / workload.items(size) as f64);
-                return Ok(Times { cueline, bevy, bare });
-            }
-            (false, true) => "Cueline",
-            (true, false) => "Bevy",
-            (false, false) => "both Cueline and Bevy",
-        };
-    Err(format!("{name}: the results of {differing} differ from the bare loop's").into())
+    let mut hosted = hosted::stage(workload, size);
+    let all: [&mut dyn Simulation; 4] = [&mut cueline, &mut hosted, &mut bevy, &mut *bare];
+    let steps = timing::race(all, ROUNDS, workload.steps_per_round())?;
+    for (side, agrees) in [
+        ("Cueline", agree(&*bare, &cueline)),
+        ("Cueline in Bevy", agree_but_for_drift(workload, size, &*bare, &hosted)),
+        ("Bevy", agree_but_for_drift(workload, size, &*bare, &bevy)),
+    ] {
+        if !agrees {
+            return Err(format!("{name}: the results of {side} differ from the bare loop's").into());
+        }
+    }
+    let [cueline, hosted, bevy, bare] = steps.map(|step| step / workload.items(size) as f64);
+    Ok(Times { cueline, hosted, bevy, bare })
 }
 
 fn print_table() -> Result<(), Box<dyn Error>> {
-    println!("workload  cueline ns    bevy ns    bare ns  bevy / cueline");
+    println!(
+        "workload  cueline ns  in bevy ns    bevy ns    bare ns  bevy / cueline  bevy / in bevy"
+    );
     for workload in Workload::ALL {
-        let Times { cueline, bevy, bare } = measure(workload)?;
-        let (name, ratio) = (workload.name(), bevy / cueline);
-        println!("{name:<9} {cueline:>10.2} {bevy:>10.2} {bare:>10.2} {ratio:>14.1}x");
+        let Times { cueline, hosted, bevy, bare } = measure(workload)?;
+        print!("{:<9} {cueline:>10.2} {hosted:>11.2} {bevy:>10.2} {bare:>10.2}", workload.name());
+        println!(" {:>14.1}x {:>14.1}x", bevy / cueline, bevy / hosted);
     }
     Ok(())
 }
@@ -57,8 +62,12 @@ fn print_table() -> Result<(), Box<dyn Error>> {
 fn print_json() -> Result<(), Box<dyn Error>> {
     let mut fields = Vec::new();
     for workload in Workload::ALL {
-        let Times { cueline, bevy, .. } = measure(workload)?;
-        fields.push(format!(r#""{}": {:.2}"#, workload.name(), bevy / cueline));
+        let (Times { cueline, hosted, bevy, .. }, name) = (measure(workload)?, workload.name());
+        fields.push(format!(
+            r#""{name}": {:.2}, "bevy_{name}": {:.2}"#,
+            bevy / cueline,
+            bevy / hosted
+        ));
     }
     println!("{{{}}}", fields.join(", "));
     Ok(())

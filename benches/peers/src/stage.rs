@@ -15,14 +15,13 @@ use cueline_benches::Simulation;
 use cueline_benches::inputs::{Key, STEP, in_seconds, phase};
 
 /// Reads a workload's results from the world.
-type Reader = Box<dyn Fn(&World) -> Vec<f64>>;
+pub type Reader = Box<dyn Fn(&World) -> Vec<f64>>;
 
 pub fn seconds(ticks: u32) -> f32 {
     in_seconds(ticks) as f32
 }
 
-pub fn new_app() -> App {
-    let mut app = App::new();
+pub fn add_plugins(mut app: App) -> App {
     let task_pool = TaskPoolPlugin { task_pool_options: TaskPoolOptions::with_num_threads(1) };
     app.add_plugins((task_pool, TimePlugin, AssetPlugin::default(), AnimationPlugin));
     app
@@ -83,7 +82,7 @@ pub struct Stage {
 }
 
 impl Stage {
-    pub fn new(mut app: App, read: impl Fn(&World) -> Vec<f64> + 'static) -> Self {
+    pub fn new(mut app: App, read: Reader) -> Self {
         app.finish();
         app.cleanup();
         // The first update starts the clock, and a graph is ready in the one after it was added.
@@ -91,7 +90,7 @@ impl Stage {
         (0..2).for_each(|_| app.update());
         let step = Duration::from_secs_f64(in_seconds(STEP));
         app.insert_resource(TimeUpdateStrategy::ManualDuration(step));
-        Self { app, read: Box::new(read) }
+        Self { app, read }
     }
 }
 
