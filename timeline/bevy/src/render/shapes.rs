@@ -39,6 +39,10 @@ pub(super) fn draw(
             transforms.get_mut(*solid).map(|mut it| it.set_if_neq(size)).ok();
             continue;
         }
+        // An observer may have despawned it during the step.
+        if !transforms.contains(link.original) {
+            continue;
+        }
         let mesh = shared.meshes.entry((shape.kind, shape.segments, shape.flat));
         let mesh = Mesh3d(mesh.or_insert_with(|| meshes.add(mesh_of(shape))).clone());
         let white = shared.white.get_or_insert_with(|| {

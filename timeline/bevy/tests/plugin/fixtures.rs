@@ -57,7 +57,13 @@ impl Project {
 
 /// An app that spawns and animates glTF scenes. Its clock stands still until it is [`run`].
 pub fn app(folder: &str) -> App {
+    app_with(folder, |_| {})
+}
+
+/// As [`app`], with whatever the plugin must find there when it is added.
+pub fn app_with(folder: &str, prepare: impl FnOnce(&mut App)) -> App {
     let mut app = testing::app(folder);
+    prepare(&mut app);
     app.add_plugins((WorldSerializationPlugin, MeshPlugin, ImagePlugin::default()))
         .add_plugins((AnimationPlugin, GltfPlugin::default(), CuelinePlugin))
         .insert_resource(TimeUpdateStrategy::ManualDuration(Duration::ZERO));

@@ -8,5 +8,9 @@ mod lifetimes;
 mod markers;
 mod parity;
 mod properties;
+#[cfg(feature = "render")]
+mod render;
 mod saves;
 mod time;
+#[cfg(feature = "ui")]
+mod ui;
