@@ -1,11 +1,14 @@
 //! The components that play a timeline and spawn a scene, once their files have loaded.
 
 use bevy_app::App;
-use bevy_asset::Handle;
+use bevy_asset::{AssetServer, Handle};
 use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
+use crate::assets::Files;
 use crate::engine::{self, Diagnostic, Time};
+use crate::mirror::Link;
 use crate::timeline::{self, DirectorClock, Looping};
 use crate::{CuelineAsset, DirectorFailed, assets, host, mirror};
 
@@ -108,7 +111,14 @@ pub(crate) fn plugin(app: &mut App) {
 /// The directors and scenes that will start once something has loaded.
 pub(crate) fn loading(bevy: &World) -> impl Iterator<Item = Entity> {
     let Waiting { scenes, new_directors, directors, failed } = bevy.resource();
-    scenes.iter().chain(new_directors).chain(directors).copied().filter(|it| !failed.contains(it))
+    let sound = scenes.iter().chain(directors).filter(|it| !failed.contains(*it));
+    sound.chain(new_directors).copied()
+}
+
+/// Whether a director has been inserted or removed since that was last obeyed.
+#[inline]
+pub(crate) fn have_changed(bevy: &World) -> bool {
+    !bevy.resource::<Waiting>().new_directors.is_empty()
 }
 
 /// Whether the file of any of those is still on its way.
@@ -122,12 +132,23 @@ pub(crate) fn is_fetching(bevy: &World) -> bool {
 
 /// Leaves each director as a restored save has it. One that the save has not is removed.
 pub(crate) fn keep_to_save(engine: &engine::World, bevy: &mut World) {
-    let mut all = bevy.query_filtered::<Entity, With<Director>>();
+    let mut all = bevy.query_filtered::<Entity, (With<Director>, Allow<Disabled>)>();
     for entity in Vec::from_iter(all.iter(bevy)) {
         if mirror::twin(engine, entity)
             .is_none_or(|it| engine.get::<timeline::Director>(it).is_none())
         {
             bevy.entity_mut(entity).remove::<Director>();
+        }
+    }
+    // The game finds, skips and cancels a director by its component.
+    let mut all = engine.ecs().query::<(&timeline::Director, &Link)>();
+    for (director, link) in all.iter().filter(|it| it.1.is_adopted) {
+        let file = bevy.resource::<Files>().asset_path(director.timeline().path());
+        let timeline = bevy.resource::<AssetServer>().load(file);
+        if let Ok(mut entity) = bevy.get_entity_mut(link.original)
+            && entity.get::<Director>().is_none_or(|it| it.timeline != timeline)
+        {
+            entity.insert(Director::new(timeline));
         }
     }
     let mut waiting = bevy.resource_mut::<Waiting>();

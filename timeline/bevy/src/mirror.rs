@@ -24,28 +24,39 @@ pub(crate) use self::joints::node_entity;
 pub(crate) use self::lights::Lens;
 pub(crate) use self::links::{Link, Mirrored, Spawned};
 pub use self::links::{original, twin};
-pub(crate) use self::tree::{adopt, adopt_tree, give_to_scene, name_of, readopt, show};
-use crate::{camera, engine, host};
+pub(crate) use self::tree::{adopt, adopt_tree, give_to_scene, name_of, readopt, rejoin, show};
+use crate::{Director, camera, engine, host};
 
 /// The entities whose place, name or parts may have changed in Bevy.
 #[derive(Resource, Default)]
 struct Touched(Vec<Entity>);
 
-type Parts = (Name, ChildOf, Disabled, Transform, Actor, WorldAssetRoot, Lights);
+type Parts = (Name, ChildOf, Disabled, Transform, Actor, Director, WorldAssetRoot, Lights);
 type Lights = (PointLight, SpotLight, DirectionalLight);
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Touched>()
         .add_observer(|it: On<Insert<Parts>>, mut all: ResMut<Touched>| all.0.push(it.entity))
         .add_observer(|it: On<WorldInstanceReady>, mut all: ResMut<Touched>| all.0.push(it.entity))
-        .add_observer(|it: On<Remove<(ChildOf, Disabled, Mirrored)>>, mut all: ResMut<Touched>| {
-            all.0.push(it.entity);
-        });
+        .add_observer(
+            |it: On<Remove<(Name, ChildOf, Disabled, Mirrored)>>, mut all: ResMut<Touched>| {
+                all.0.push(it.entity);
+            },
+        );
+}
+
+/// No observer sees a name that is changed in place.
+fn touch_renamed(
+    renamed: Query<Entity, (Changed<Name>, With<Mirrored>)>,
+    mut all: ResMut<Touched>,
+) {
+    all.0.extend(renamed);
 }
 
 /// Copies in what the game has changed.
 pub(crate) fn read(engine: &mut engine::World, bevy: &mut World) {
     camera::give_back(bevy);
+    bevy.run_system_cached(touch_renamed).ok();
     let touched = std::mem::take(&mut bevy.resource_mut::<Touched>().0);
     tree::read(engine, bevy, touched);
     tree::write(engine, bevy);

@@ -93,17 +93,32 @@ fn adopt_if_reachable(engine: &mut engine::World, bevy: &mut World, entity: Enti
     }
 }
 
-/// Joins a twin that a save has brought back to the game's entity that it stands for.
+/// Joins a twin that a save has brought back to the game's entity that it stands for, and puts that
+/// back under its parent.
 pub(crate) fn readopt(
     engine: &mut engine::World,
     bevy: &mut World,
     (twin, is_open): (engine::Entity, bool),
     entity: Entity,
 ) {
-    let parent = bevy.get::<ChildOf>(entity).and_then(|it| self::twin(engine, it.parent()));
+    let parent = engine.parent(twin);
+    let above = parent.and_then(|parent| show(engine, bevy, parent));
+    set_parent(bevy, entity, above);
     join(engine, bevy, twin, Link { original: entity, parent, is_adopted: true, is_open });
     lights::forget(engine, twin);
     take_parts(engine, bevy, twin);
+}
+
+/// Has the originals of a scene follow their twins, to which a save may have given other ids.
+pub(crate) fn rejoin(engine: &mut engine::World, bevy: &mut World) {
+    let mut all = engine.ecs().query::<(engine::Entity, &Link)>();
+    let moved = all.iter().filter(|(it, link)| twin(engine, link.original) != Some(*it));
+    let moved = Vec::from_iter(moved.map(|(twin, link)| (twin, *link)));
+    drop(all);
+    for (twin, link) in moved {
+        // No twin is its own parent, so the next write looks at this one's.
+        join(engine, bevy, twin, Link { parent: Some(twin), ..link });
+    }
 }
 
 /// Gives a twin the counterparts of its original's components, where it lacks them.
@@ -130,6 +145,9 @@ pub(super) fn read(engine: &mut engine::World, bevy: &mut World, mut touched: Ve
     touched.retain(|&it| seen.insert(it));
     // The living come first, since one may have been moved out from under one that is gone.
     let gone = Vec::from_iter(touched.extract_if(.., |it| bevy.get_entity(*it).is_err()));
+    // Parents come first, since one may have changed places with its child.
+    let parent = |it: &Entity| bevy.get::<ChildOf>(*it).map(ChildOf::parent);
+    touched.sort_by_cached_key(|&it| std::iter::successors(Some(it), parent).count());
     for entity in touched {
         twin(engine, entity).map(|twin| refresh(engine, bevy, entity, twin));
         adopt_if_reachable(engine, bevy, entity);
@@ -150,8 +168,9 @@ fn refresh(
     if std::mem::replace(&mut engine.get_mut::<Link>(twin)?.parent, parent) != parent {
         engine.set_parent(twin, parent);
     }
-    if let Some(name) = bevy.get::<Name>(entity).filter(|it| it.as_str() != engine.name(twin)) {
-        engine.set_name(twin, name);
+    let name = name_of(bevy.entity(entity));
+    if name != engine.name(twin) {
+        engine.set_name(twin, &name);
     }
     let is_shown = is_shown(bevy.entity(entity));
     if std::mem::replace(&mut bevy.get_mut::<Mirrored>(entity)?.is_active, is_shown) != is_shown {
@@ -200,6 +219,15 @@ pub(crate) fn give_to_scene(engine: &mut engine::World, bevy: &mut World, scene:
     write(engine, bevy);
 }
 
+fn set_parent(bevy: &mut World, entity: Entity, parent: Option<Entity>) {
+    let parent = parent.filter(|it| bevy.get_entity(*it).is_ok()).map(ChildOf);
+    match (bevy.get_entity_mut(entity).ok().filter(|it| it.get() != parent.as_ref()), parent) {
+        (Some(mut entity), Some(parent)) => _ = entity.insert(parent),
+        (Some(mut entity), None) => _ = entity.remove::<ChildOf>(),
+        (None, _) => {}
+    }
+}
+
 /// Makes Bevy's hierarchy like the mirror's, if that has changed.
 pub(super) fn write(engine: &mut engine::World, bevy: &mut World) {
     let version = engine.hierarchy_version();
@@ -211,13 +239,7 @@ pub(super) fn write(engine: &mut engine::World, bevy: &mut World) {
         let link = engine.get_mut::<Link>(twin).filter(|link| link.parent != parent);
         let Some((link, entity)) = link.zip(entity) else { continue };
         link.parent = parent;
-        let above = parent.and_then(|parent| original(engine, parent));
-        let above = above.filter(|it| bevy.get_entity(*it).is_ok());
-        match (bevy.get_entity_mut(entity), above) {
-            (Ok(mut entity), Some(above)) => _ = entity.insert(ChildOf(above)),
-            (Ok(mut entity), None) => _ = entity.remove::<ChildOf>(),
-            (Err(_), _) => {}
-        }
+        set_parent(bevy, entity, parent.and_then(|parent| original(engine, parent)));
     }
     let mut all =
         bevy.query_filtered::<(Entity, Has<Spawned>), (With<Mirrored>, Allow<Disabled>)>();

@@ -1,8 +1,10 @@
 //! Finding the game's entities again for the twins of a save. Bevy's ids do not last from one run to
 //! the next, so they are found by their paths of names.
 
+use bevy_camera::visibility::Visibility;
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
+use bevy_transform::components::Transform;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -68,28 +70,26 @@ fn relink(engine: &mut engine::World, bevy: &mut World, records: Vec<Record>) {
     let mut links = engine.ecs().query::<(engine::Entity, &Link)>();
     let is_other = |(twin, link): &(_, &Link)| {
         saved.get(twin).copied() != link.is_adopted.then_some(link.original.to_bits())
+            || link.is_adopted && !answers_to(bevy, link.original, engine.name(*twin))
     };
     let others = Vec::from_iter(links.iter().filter(is_other).map(|it| it.0));
     drop(links);
     others.into_iter().for_each(|twin| clear(engine, twin));
+    mirror::rejoin(engine, bevy);
 
-    let mut namesakes = namesakes(bevy);
+    let mut namesakes = namesakes(engine, bevy);
     for record in records {
         let (twin, name) = (record.twin, engine.name(record.twin).to_owned());
         let parent = engine.parent(twin).and_then(|it| mirror::show(engine, bevy, it));
-        let found = namesakes.get_mut(&(parent, name)).and_then(|all| {
+        let found = mirror::original(engine, twin).or_else(|| {
+            let all = namesakes.get_mut(&(parent, name.clone()))?;
             let same = all.iter().rposition(|it| it.to_bits() == record.original);
             Some(all.remove(same.or(all.len().checked_sub(1))?))
         });
-        if mirror::original(engine, twin).is_some_and(|it| Some(it) != found) {
-            clear(engine, twin);
-        }
-        match found {
-            Some(entity) => {
-                mirror::twin(engine, entity).filter(|it| *it != twin).map(|it| clear(engine, it));
-                mirror::readopt(engine, bevy, (twin, record.open), entity);
-            }
-            None if record.director => {}
+        let anew =
+            || bevy.spawn((Name::new(name), Transform::IDENTITY, Visibility::default())).id();
+        match found.or_else(|| record.director.then(anew)) {
+            Some(entity) => mirror::readopt(engine, bevy, (twin, record.open), entity),
             None => {
                 let fault = format!("the save has `{}`, and the game has not", engine.path(twin));
                 let fault = Diagnostic::warning(fault).with_outcome("an empty entity stands in");
@@ -100,18 +100,27 @@ fn relink(engine: &mut engine::World, bevy: &mut World, records: Vec<Record>) {
     }
 }
 
+/// One with no `Name` is called after its timeline, which may have changed.
+fn answers_to(bevy: &World, entity: Entity, name: &str) -> bool {
+    let fits = |it: EntityRef| it.get::<Name>().map_or(name.starts_with('@'), |it| **it == *name);
+    bevy.get_entity(entity).is_ok_and(fits)
+}
+
 /// Takes from a twin all that it had of its original.
 fn clear(engine: &mut engine::World, twin: engine::Entity) {
     engine.ecs_mut().spawn_at(twin, ());
     engine.notice_despawned();
 }
 
-/// The game's entities by parent and name, the oldest last.
-fn namesakes(bevy: &mut World) -> FxHashMap<(Option<Entity>, String), Vec<Entity>> {
+/// The game's entities that have no twin, by parent and name, the oldest last.
+fn namesakes(
+    engine: &engine::World,
+    bevy: &mut World,
+) -> FxHashMap<(Option<Entity>, String), Vec<Entity>> {
     type Known = Or<(With<Name>, With<Mirrored>, With<Director>)>;
     let mut query = bevy.query_filtered::<EntityRef, (Known, Without<Spawned>, Allow<Disabled>)>();
     let mut all = FxHashMap::<_, Vec<_>>::default();
-    for entity in query.iter(bevy) {
+    for entity in query.iter(bevy).filter(|it| mirror::twin(engine, it.id()).is_none()) {
         let key = (entity.get().map(ChildOf::parent), mirror::name_of(entity).into_owned());
         all.entry(key).or_default().push(entity.id());
     }

@@ -18,6 +18,7 @@ use cueline_bevy::timeline::testing::Laws;
 use serde::{Deserialize, Serialize};
 
 use crate::fixtures::*;
+use crate::saves;
 
 fn spawn_model(app: &mut App, scene: &'static str) -> Entity {
     let model = WorldAssetRoot(load(app, scene));
@@ -47,6 +48,8 @@ fn a_clip_blends_from_the_games_animation_player_and_back_to_it() {
     let project = Project::new(&[("bow.timeline.json", bow)]).with_models(&["keeper.glb"]);
     let mut app = project.app();
     let file = load::<Gltf>(&app, "keeper.glb");
+    // A file and a scene of it that are asked for together load twice, and the scene may respawn.
+    wait(&mut app, |app| app.world().resource::<Assets<Gltf>>().contains(&file));
     let [actor, walker, still] = [(); 3].map(|()| spawn_model(&mut app, "keeper.glb#Scene0"));
     let walk =
         app.world().resource::<Assets<Gltf>>().get(&file).unwrap().named_animations["walk"].clone();
@@ -161,7 +164,8 @@ fn the_hero_walks_up_the_keeper_speaks_and_the_ember_changes_hands() {
     });
     let mouths = Vec::from_iter(mouths);
     assert!(mouths[20..].iter().filter(|it| **it > 0.2).count() > 10, "{mouths:?}");
-    assert!(place(bevy_world(&mut game), hero).length() < 1.5);
+    let gap = place(bevy_world(&mut game), hero).length();
+    assert!((gap - 1.6).abs() < 1e-3, "{gap}");
 
     game.run_until_held("Meeting", seconds(20.0)).unwrap();
     game.director("Meeting").unwrap().release(None, Some("sail".into()));
@@ -176,4 +180,87 @@ fn the_hero_walks_up_the_keeper_speaks_and_the_ember_changes_hands() {
 #[test]
 fn the_example_game_keeps_the_laws() {
     Laws::of(|| headless(meeting())).check().unwrap().assert_kept();
+}
+
+const WALK: &str = r#"{ "duration": 4, "tracks": [{ "type": "animation", "clips": [
+    { "start": 0, "duration": 4, "clip": "walk" }] }] }"#;
+
+fn walker(app: &mut App, scene: &'static str) -> Entity {
+    let model = WorldAssetRoot(load(app, scene));
+    play(app, "walk.timeline.json", (Name::new("Walker"), model))
+}
+
+#[test]
+fn an_actor_is_recast_in_mid_clip() {
+    let project =
+        Project::new(&[("walk.timeline.json", WALK)]).with_models(&["keeper.glb", "traveller.glb"]);
+    let mut app = project.app();
+    let [recast, other] =
+        ["keeper.glb#Scene0", "traveller.glb#Scene0"].map(|it| walker(&mut app, it));
+    run(&mut app, 1.0);
+    let model = WorldAssetRoot(load(&app, "traveller.glb#Scene0"));
+    app.world_mut().entity_mut(recast).insert(model);
+    run(&mut app, 0.625);
+    assert_eq!(joints(&app, recast), joints(&app, other));
+}
+
+#[test]
+fn a_save_poses_an_actor_whose_model_is_still_loading() {
+    let project = Project::new(&[("walk.timeline.json", WALK)]).with_models(&["keeper.glb"]);
+    let (mut old, _) = saves::game(&project);
+    let first = walker(&mut old, "keeper.glb#Scene0");
+    run(&mut old, 1.0);
+    let saved = saves::save(&mut old);
+
+    let (mut app, _) = saves::game(&project);
+    let model = WorldAssetRoot(load(&app, "keeper.glb#Scene0"));
+    let second = app.world_mut().spawn((Name::new("Walker"), model)).id();
+    saves::restore(&mut app, &saved);
+    wait(&mut app, |app| app.world().get::<Children>(second).is_some());
+    for seconds in [0.25, 3.0] {
+        run(&mut old, seconds);
+        run(&mut app, seconds);
+        assert_eq!(joints(&app, second), joints(&old, first));
+    }
+}
+
+#[test]
+fn a_rollback_keeps_the_model_that_the_game_has_put_in_since() {
+    let project =
+        Project::new(&[("walk.timeline.json", WALK)]).with_models(&["keeper.glb", "traveller.glb"]);
+    let (mut app, _) = saves::game(&project);
+    let [recast, other] =
+        ["keeper.glb#Scene0", "traveller.glb#Scene0"].map(|it| walker(&mut app, it));
+    run(&mut app, 1.0);
+    let saved = saves::save(&mut app);
+    let model = load(&app, "traveller.glb#Scene0");
+    app.world_mut().get_mut::<WorldAssetRoot>(recast).unwrap().0 = model;
+    run(&mut app, 0.625);
+    assert_eq!(joints(&app, recast), joints(&app, other));
+    saves::restore(&mut app, &saved);
+    run(&mut app, 0.25);
+    assert_eq!(joints(&app, recast), joints(&app, other));
+}
+
+#[test]
+fn the_actor_of_a_scene_goes_on_in_a_later_run() {
+    let scene = r#"{ "entities": [{ "name": "Yard", "children": [
+        { "name": "Walker", "model": "keeper.glb", "director": { "timeline": "walk.timeline.json" } }] }] }"#;
+    let project = Project::new(&[("walk.timeline.json", WALK), ("yard.scene.json", scene)])
+        .with_models(&["keeper.glb"]);
+    let [mut old, mut app] = [0, 1].map(|cameras| {
+        let (mut app, _) = saves::game(&project);
+        app.world_mut().spawn_batch(vec![Camera3d::default(); cameras]);
+        let scene = CuelineScene(load(&app, "yard.scene.json"));
+        app.world_mut().spawn(scene);
+        wait(&mut app, |app| cueline(app).find("Yard").is_some());
+        app
+    });
+    run(&mut old, 1.0);
+    saves::restore(&mut app, &saves::save(&mut old));
+    let [before, after] = [&mut old, &mut app].map(|app| {
+        run(app, 0.25);
+        joints(app, cueline(app).find("Yard").unwrap())
+    });
+    assert!(before.len() > 10 && before == after);
 }

@@ -4,7 +4,7 @@ use bevy_asset::{AssetServer, Handle};
 use bevy_ecs::prelude::*;
 use bevy_transform::components::Transform;
 use cueline_bevy::prelude::*;
-use cueline_bevy::timeline::Timeline;
+use cueline_bevy::timeline::{Subtitles, Timeline};
 
 use crate::fixtures::*;
 
@@ -102,4 +102,34 @@ fn a_timeline_is_freed_with_its_last_handle() {
     assert_eq!(loaded(&app), 2);
     app.world_mut().despawn(lift);
     wait(&mut app, |app| loaded(app) == 0);
+}
+
+#[test]
+fn commands_wait_for_the_director_that_replaces_a_failed_one() {
+    let project = Project::new(&[("rise.timeline.json", RISE)]);
+    let mut app = project.app();
+    let spare = director(&app, "rise.timeline.json");
+    app.add_observer(move |it: On<DirectorFailed>, mut commands: Commands| {
+        commands.entity(it.entity).insert(spare.clone());
+        commands.director(it.entity).seek(seconds(3.0));
+    });
+    let lift = play(&mut app, "gone.timeline.json", Transform::IDENTITY);
+    assert_eq!(height(&app, lift), 3.0);
+}
+
+#[test]
+fn a_language_is_set_in_mid_line() {
+    let project = Project::new(&[
+        (
+            "halt.timeline.json",
+            r#"{ "duration": 4, "strings": "halt.strings.json", "tracks": [{ "type": "dialogue",
+                "lines": [{ "id": "halt", "start": 0, "end": 4, "text": "Halt!" }] }] }"#,
+        ),
+        ("halt.strings.json", r#"{ "languages": { "fr": { "halt": "Halte !" } } }"#),
+    ]);
+    let mut app = project.app();
+    play(&mut app, "halt.timeline.json", ());
+    run(&mut app, 1.0);
+    command(&mut app, |it| it.cueline(|world| world.set_language("fr")));
+    assert_eq!(&*cueline(&app).subtitles()[0].text, "Halte !");
 }

@@ -121,3 +121,51 @@ fn a_scene_is_despawned_with_its_entity() {
     command(&mut app, |it| it.entity(scene).despawn());
     assert_eq!((count::<With<Transform>>(&mut app), cueline(&app).world().ecs().len()), (0, 0));
 }
+
+#[test]
+fn a_target_is_followed_however_it_is_renamed() {
+    let project = hall();
+    let mut app = project.app();
+    let gate = (named("Gate"), children![named("Flap")]);
+    let hall = play(&mut app, "hall.timeline.json", children![gate]);
+    let door = below(app.world(), hall, "Flap").unwrap();
+    let changes: [(fn(&mut EntityWorldMut), f32); 4] = [
+        (|it| it.get_mut::<Name>().unwrap().set("Door"), 0.5),
+        (|it| _ = it.insert(Name::new("Flap")), 0.0),
+        (|it| _ = it.insert(Name::new("Door")), 1.5),
+        (|it| _ = it.remove::<Name>(), 0.0),
+    ];
+    for (change, expected) in changes {
+        change(&mut app.world_mut().entity_mut(door));
+        run(&mut app, 0.5);
+        assert_eq!(height(&app, door), expected);
+    }
+}
+
+#[test]
+fn a_parent_and_its_child_may_change_places_in_one_frame() {
+    let project = hall();
+    let mut app = project.app();
+    let door = (named("Door"), children![named("Gate")]);
+    let hall = play(&mut app, "hall.timeline.json", children![door]);
+    let [door, gate] = ["Door", "Gate"].map(|it| below(app.world(), hall, it).unwrap());
+    app.world_mut().entity_mut(door).remove::<ChildOf>();
+    app.world_mut().entity_mut(gate).insert(ChildOf(hall)).add_child(door);
+    run(&mut app, 1.0);
+    assert_eq!((app.world().get(door), height(&app, door)), (Some(&ChildOf(gate)), 1.0));
+}
+
+#[test]
+fn a_director_that_goes_in_the_frame_it_came_leaves_nothing() {
+    let project = hall();
+    let mut app = project.app();
+    let director = director(&app, "hall.timeline.json");
+    let wait = command(&mut app, |commands| {
+        let hall = commands.spawn((director, children![named("Gate")])).id();
+        let wait = commands.director(hall).wait_for_end();
+        commands.entity(hall).despawn();
+        wait
+    });
+    assert_eq!(wait.poll(cueline(&app)), Some(WaitOutcome::Cancelled));
+    assert!(Save::take(app.world_mut()).is_ok() && cueline(&app).world().ecs().is_empty());
+}

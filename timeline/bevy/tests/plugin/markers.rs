@@ -135,3 +135,40 @@ fn run_conditions_follow_the_lock_the_director_and_variables() {
     command(&mut app, |it| it.cueline(|world| world.set_variable("paid", true)));
     assert_eq!(after(&mut app, 0.125), "paid");
 }
+
+#[test]
+fn a_director_that_an_observer_takes_away_fires_no_more_even_in_that_frame() {
+    let project =
+        Project::new(&[("shop.timeline.json", &SHOP.replace(r#""t": 3"#, r#""t": 0.31"#))]);
+    let ways: [fn(EntityCommands); 2] =
+        [|mut it| it.despawn(), |mut it| _ = it.remove::<Director>()];
+    for end in ways {
+        let (mut app, shop) = shop(&project, true);
+        app.add_observer(move |it: On<Marker<Ring>>, mut commands: Commands| {
+            end(commands.entity(it.director));
+        });
+        wait_for_director(&mut app, shop);
+        run(&mut app, 1.0);
+        assert_eq!(app.world().resource::<Purse>().0, 0);
+        assert!(!cueline(&app).world().screen().is_input_locked);
+    }
+}
+
+#[test]
+fn an_observer_of_the_end_may_start_the_next_on_the_same_entity() {
+    let project = Project::new(&[("shop.timeline.json", SHOP)]);
+    let (mut app, shop) = shop(&project, true);
+    let next = director(&app, "shop.timeline.json");
+    app.add_observer(move |it: On<SequenceEnded>, mut commands: Commands| {
+        commands.entity(it.entity).insert(next.clone());
+    });
+    wait_for_director(&mut app, shop);
+    let end = command(&mut app, |it| it.director(shop).wait_for_end());
+    run(&mut app, 5.0);
+    assert_eq!(end.poll(cueline(&app)), Some(WaitOutcome::Completed));
+    assert_eq!(cueline(&app).status(shop).unwrap().time, seconds(1.0));
+    command(&mut app, |it| _ = it.director(shop).skip());
+    run(&mut app, 1.0);
+    assert_eq!(cueline(&app).status(shop).unwrap().time, seconds(1.0));
+    assert_eq!(app.world().resource::<Purse>().0, 10);
+}

@@ -28,7 +28,7 @@ fn project() -> Project {
 struct Outcome(Result<(), String>);
 
 /// A game whose hero is the second of a party.
-fn game(project: &Project) -> (App, Entity) {
+pub fn game(project: &Project) -> (App, Entity) {
     let mut app = project.app();
     app.add_observer(|it: On<Restored>, mut commands: Commands| {
         commands.insert_resource(Outcome(it.0.clone().map_err(|why| why.to_string())));
@@ -47,13 +47,13 @@ fn talk(app: &mut App, hero: Entity) -> Entity {
     talk
 }
 
-fn restore(app: &mut App, text: &str) {
+pub fn restore(app: &mut App, text: &str) {
     command(app, |it| it.restore_cutscenes(serde_json::from_str(text).unwrap()));
     wait(app, |app| app.world().contains_resource::<Outcome>());
     assert_eq!(app.world_mut().remove_resource::<Outcome>().unwrap().0, Ok(()));
 }
 
-fn save(app: &mut App) -> String {
+pub fn save(app: &mut App) -> String {
     serde_json::to_string(&Save::take(app.world_mut()).unwrap()).unwrap()
 }
 
@@ -134,4 +134,117 @@ fn a_save_that_does_not_fit_changes_nothing() {
     command(&mut app, |it| it.restore_cutscenes(serde_json::from_str(&saved).unwrap()));
     assert!(app.world().resource::<Outcome>().0.as_ref().unwrap_err().contains("`gold`"));
     assert_goes_on_from_two_seconds(&mut app, hero);
+}
+
+#[test]
+fn a_restored_director_has_its_component_so_the_game_can_skip_or_remove_it() {
+    let project = project();
+    let (mut app, hero) = game(&project);
+    talk(&mut app, hero);
+    run(&mut app, 2.0);
+    let saved = save(&mut app);
+
+    let (mut app, hero) = game(&project);
+    for _ in 0..2 {
+        restore(&mut app, &saved);
+        assert_eq!(count::<With<Director>>(&mut app), 1);
+        assert_goes_on_from_two_seconds(&mut app, hero);
+    }
+    restore(&mut app, &saved);
+    let world = app.world_mut();
+    let talk = world.query_filtered::<Entity, With<Director>>().single(world).unwrap();
+    command(&mut app, |it| _ = it.entity(talk).remove::<Director>());
+    assert_eq!(height(&app, hero), 9.0);
+}
+
+#[test]
+fn a_rollback_finds_a_nameless_stage_whose_director_has_changed() {
+    let project = project();
+    project.write("hero.timeline.json", TALK.replace("$hero", "Hero"));
+    let (mut app, _) = game(&project);
+    let cast = children![(Name::new("Hero"), Transform::from_xyz(0.0, 9.0, 0.0))];
+    let stage = play(&mut app, "hero.timeline.json", (Transform::IDENTITY, cast));
+    let hero = below(app.world(), stage, "Hero").unwrap();
+    run(&mut app, 2.0);
+    let saved = save(&mut app);
+    command(&mut app, |it| _ = it.entity(stage).remove::<Director>());
+    restore(&mut app, &saved);
+    assert_goes_on_from_two_seconds(&mut app, hero);
+}
+
+#[test]
+fn a_rollback_brings_back_one_that_has_moved_to_another_parent() {
+    let project = project();
+    let (mut app, hero) = game(&project);
+    talk(&mut app, hero);
+    run(&mut app, 2.0);
+    let (saved, party) = (save(&mut app), app.world().get::<ChildOf>(hero).cloned());
+    app.world_mut().spawn(Name::new("Boat")).add_child(hero);
+    run(&mut app, 1.0);
+    restore(&mut app, &saved);
+    assert_eq!(app.world().get(hero), party.as_ref());
+    assert_goes_on_from_two_seconds(&mut app, hero);
+}
+
+#[test]
+fn a_rollback_does_not_give_one_namesake_the_part_of_another_that_is_gone() {
+    let project = project();
+    let (mut app, _) = game(&project);
+    let [first, second] =
+        [(); 2].map(|()| app.world_mut().spawn((Name::new("Guard"), Transform::IDENTITY)).id());
+    for guard in [first, second] {
+        talk(&mut app, guard);
+        run(&mut app, 1.0);
+    }
+    let saved = save(&mut app);
+    app.world_mut().despawn(first);
+    run(&mut app, 0.5);
+    restore(&mut app, &saved);
+    assert_eq!(height(&app, second), 1.0);
+}
+
+#[test]
+fn a_missing_member_of_the_cast_has_a_stand_in() {
+    let project = project();
+    let (mut app, hero) = game(&project);
+    talk(&mut app, hero);
+    run(&mut app, 2.0);
+    let saved = save(&mut app);
+    app.world_mut().despawn(hero);
+    restore(&mut app, &saved);
+    let stand_in = cueline(&app).find("Party/Hero").unwrap();
+    assert_goes_on_from_two_seconds(&mut app, stand_in);
+}
+
+#[test]
+fn scenes_keep_their_own_entities_in_a_later_run() {
+    let project = project();
+    let yard =
+        r#"{ "entities": [{ "name": "Lift", "director": { "timeline": "rise.timeline.json" } }] }"#;
+    project.write("yard.scene.json", yard);
+    project.write(
+        "sky.scene.json",
+        r#"{ "entities": [{ "name": "Sun", "light": { "type": "point" } }] }"#,
+    );
+    let open = |app: &mut App, (file, name)| {
+        let scene = CuelineScene(load(app, file));
+        let scene = app.world_mut().spawn(scene).id();
+        wait(app, |app| cueline(app).find(name).is_some());
+        scene
+    };
+    let scenes = [("yard.scene.json", "Lift"), ("sky.scene.json", "Sun")];
+    let (mut app, _) = game(&project);
+    let _ = scenes.map(|it| open(&mut app, it));
+    run(&mut app, 2.0);
+    let saved = save(&mut app);
+
+    // Files come in any order.
+    let (mut app, _) = game(&project);
+    let [sky, _] = [scenes[1], scenes[0]].map(|it| open(&mut app, it));
+    restore(&mut app, &saved);
+    let [lift, sun] = ["Lift", "Sun"].map(|it| cueline(&app).find(it).unwrap());
+    assert_eq!(app.world().get::<Name>(lift).unwrap().as_str(), "Lift");
+    assert_eq!((height(&app, lift), count::<With<PointLight>>(&mut app)), (2.0, 1));
+    command(&mut app, |it| it.entity(sky).despawn());
+    assert_eq!([lift, sun].map(|it| app.world().get_entity(it).is_ok()), [true, false]);
 }
