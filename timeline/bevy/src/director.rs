@@ -2,7 +2,7 @@
 
 use bevy_app::App;
 use bevy_asset::{AssetServer, Handle};
-use bevy_ecs::entity::EntityHashSet;
+use bevy_ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy_ecs::entity_disabling::Disabled;
 use bevy_ecs::prelude::*;
 
@@ -93,7 +93,12 @@ struct Waiting {
     directors: Vec<Entity>,
     /// Those whose file is faulty. They start if it is mended.
     failed: EntityHashSet,
+    /// How often each has started in this frame.
+    starts: EntityHashMap<u32>,
 }
+
+/// An empty timeline that an observer starts anew at each end would otherwise hang the frame.
+const MAX_STARTS: u32 = 64;
 
 pub(crate) fn plugin(app: &mut App) {
     app.init_resource::<Waiting>()
@@ -110,7 +115,7 @@ pub(crate) fn plugin(app: &mut App) {
 
 /// The directors and scenes that will start once something has loaded.
 pub(crate) fn loading(bevy: &World) -> impl Iterator<Item = Entity> {
-    let Waiting { scenes, new_directors, directors, failed } = bevy.resource();
+    let Waiting { scenes, new_directors, directors, failed, .. } = bevy.resource();
     let sound = scenes.iter().chain(directors).filter(|it| !failed.contains(*it));
     sound.chain(new_directors).copied()
 }
@@ -197,10 +202,18 @@ pub(crate) fn start(engine: &mut engine::World, bevy: &mut World) {
             return true;
         }
         drop(twins);
+        if bevy.resource::<Waiting>().starts.get(&entity) == Some(&MAX_STARTS) {
+            return true;
+        }
         let built = director.build(engine, bevy).map(|it| engine.insert(twin, it));
+        *bevy.resource_mut::<Waiting>().starts.entry(entity).or_default() += 1;
         keeps_waiting(engine, bevy, entity, built.err())
     });
     bevy.resource_mut::<Waiting>().directors = directors;
+}
+
+pub(crate) fn end_frame(bevy: &mut World) {
+    bevy.resource_mut::<Waiting>().starts.clear();
 }
 
 pub(crate) fn spawn_scenes(engine: &mut engine::World, bevy: &mut World) {

@@ -40,6 +40,7 @@ pub(crate) fn step(bevy: &mut World) {
             mirror::write(engine, bevy);
             camera::borrow(engine, bevy);
             clock::write(engine, bevy);
+            director::end_frame(bevy);
         });
         // A test looks for them where they are.
         if manual.is_none() {

@@ -172,3 +172,21 @@ fn an_observer_of_the_end_may_start_the_next_on_the_same_entity() {
     assert_eq!(cueline(&app).status(shop).unwrap().time, seconds(1.0));
     assert_eq!(app.world().resource::<Purse>().0, 10);
 }
+
+#[test]
+fn an_empty_timeline_that_starts_anew_at_each_end_does_not_hang_the_frame() {
+    let project =
+        Project::new(&[("shop.timeline.json", r#"{ "duration": "auto", "tracks": [] }"#)]);
+    let (mut app, shop) = shop(&project, true);
+    let next = director(&app, "shop.timeline.json");
+    app.add_observer(
+        move |it: On<SequenceEnded>, mut commands: Commands, mut ends: ResMut<Purse>| {
+            ends.0 += 1;
+            assert!(ends.0 < 1000);
+            commands.entity(it.entity).insert(next.clone());
+        },
+    );
+    wait_for_director(&mut app, shop);
+    run(&mut app, 0.5);
+    assert!(app.world().resource::<Purse>().0 > 200);
+}
