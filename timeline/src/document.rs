@@ -22,7 +22,9 @@ mod items;
 mod layout;
 mod retiming;
 mod tidy;
+mod track_texts;
 
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
@@ -34,11 +36,11 @@ use serde_json::Value;
 
 pub use self::arranging::{change_instants, shifted};
 use self::difference::diff;
-pub use self::edit::escape;
 use self::edit::{Edit, Edits, unescape};
-use self::history::History;
+use self::history::{History, Replaced};
 pub use self::items::{ItemAt, Timing, WrittenTrack, read_number, write_time};
 pub use self::tidy::tidy;
+pub use crate::object::escape;
 
 /// The text of a timeline, or of any other JSON asset, with undoable edits and a guarded save.
 ///
@@ -49,6 +51,8 @@ pub struct Document {
     text: String,
     /// `text` parsed, on first use.
     value: OnceLock<Value>,
+    /// Where each track is in `text`, on first use.
+    track_ranges: OnceLock<Vec<Range<usize>>>,
     revision: u64,
     encoding: Encoding,
     /// What the file held when it was opened or last saved; `None` if there was no file.
@@ -76,6 +80,7 @@ impl Document {
             path: path.as_ref().to_owned(),
             text: text.to_owned(),
             value: OnceLock::new(),
+            track_ranges: OnceLock::new(),
             revision: 0,
             encoding: Encoding::Utf8,
             on_disk: None,
@@ -157,9 +162,27 @@ impl Document {
     #[doc(hidden)]
     pub fn set_text(&mut self, text: &str) -> Result<(), Diagnostic> {
         check(&self.path, text)?;
-        self.history.change(&mut self.text, text);
-        self.note_change();
+        let replaced = self.history.change(&mut self.text, text);
+        self.note_change(replaced);
         Ok(())
+    }
+
+    /// Adds the text at the pointer `from`, comments and all, to the end of the list at `list`.
+    #[doc(hidden)]
+    pub fn push_copy(&mut self, list: &str, from: &str) -> Result<usize, Diagnostic> {
+        self.group(|this| {
+            if this.value().pointer(list).is_none_or(Value::is_null) {
+                this.put(list, Value::Array(Vec::new()))?;
+            }
+            let index = this.value().pointer(list).and_then(Value::as_array).map_or(0, Vec::len);
+            this.apply(vec![(format!("{list}/-"), Edit::Copy(from.into()))]).map(|()| index)
+        })
+    }
+
+    /// Has it be saved at `path` from now on, where its file has been moved.
+    #[doc(hidden)]
+    pub fn set_path(&mut self, path: &Path) {
+        self.path = path.into();
     }
 
     /// What a save would write.
@@ -178,8 +201,8 @@ impl Document {
         let after = std::mem::replace(&mut self.text, before);
         self.history = history;
         match &outcome {
-            Ok(_) => self.history.change(&mut self.text, &after),
-            Err(_) => self.note_change(),
+            Ok(_) => _ = self.history.change(&mut self.text, &after),
+            Err(_) => self.note_change(None),
         }
         outcome
     }
@@ -198,12 +221,12 @@ impl Document {
 
     /// Undoes the last step. Returns false if there is none.
     pub fn undo(&mut self) -> bool {
-        self.history.undo(&mut self.text).then(|| self.note_change()).is_some()
+        self.history.undo(&mut self.text).map(|it| self.note_change(Some(it))).is_some()
     }
 
     /// Redoes the last undone step. Returns false if there is none.
     pub fn redo(&mut self) -> bool {
-        self.history.redo(&mut self.text).then(|| self.note_change()).is_some()
+        self.history.redo(&mut self.text).map(|it| self.note_change(Some(it))).is_some()
     }
 
     /// Whether something else has changed or made its file since it was opened or saved.
@@ -216,7 +239,7 @@ impl Document {
         let fresh = Self::open(&self.path)?;
         self.history.change(&mut self.text, &fresh.text);
         (self.on_disk, self.encoding) = (fresh.on_disk, fresh.encoding);
-        self.note_change();
+        self.note_change(None);
         Ok(())
     }
 
@@ -254,13 +277,18 @@ impl Document {
         if edits.is_empty() {
             return Ok(());
         }
+        if self.apply_to_one_track(&edits).is_some() {
+            return Ok(());
+        }
         let edited = edit::apply(&self.text, edits)
             .map_err(|(pointer, why)| self.fault(format!("cannot edit `{pointer}`: {why}")))?;
         self.set_text(&edited)
     }
 
-    fn note_change(&mut self) {
-        self.value.take();
+    fn note_change(&mut self, replaced: Option<Replaced>) {
+        if replaced.and_then(|it| self.read_one_track(it)).is_none() {
+            (self.value, self.track_ranges) = Default::default();
+        }
         self.revision += 1;
     }
 

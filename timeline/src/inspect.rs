@@ -23,15 +23,21 @@
 mod player;
 mod scheduled;
 
+use std::ops::Range;
 use std::sync::Arc;
+
+use cueline_engine::{Time, World};
 
 pub use self::player::{Player, players};
 use self::scheduled::lanes_with;
 use crate::Timeline;
 pub use crate::compile::Item;
+use crate::compile::{Condition, FlowKind};
 #[doc(hidden)]
 pub use crate::sequencer::played_time;
 pub use crate::tracks::animation::Weight;
+#[doc(hidden)]
+pub use crate::tracks::spline::curve_through;
 
 /// A track, as a tool draws it.
 #[derive(Clone, Debug, PartialEq)]
@@ -53,4 +59,22 @@ pub struct Lane {
 /// names and lengths of nested timelines.
 pub fn lanes(timeline: &Timeline) -> Vec<Lane> {
     lanes_with(timeline, |_, _| None)
+}
+
+/// The stretches that forward jumps would pass over, with the variables as they are in `world`.
+#[doc(hidden)]
+pub fn passed_over(timeline: &Timeline, world: &World) -> Vec<Range<Time>> {
+    let (mut passed, mut items) = (Vec::new(), timeline.flow.iter());
+    while let Some(item) = items.next() {
+        let FlowKind::Jump { condition, .. } = &item.kind else { continue };
+        let mut ahead = items.clone();
+        if Condition::allows(condition, world.variables())
+            && let Some(label) =
+                ahead.find(|it| matches!(it.kind, FlowKind::Label) && it.name == item.name)
+        {
+            passed.push(item.time..label.time);
+            items = ahead;
+        }
+    }
+    passed
 }

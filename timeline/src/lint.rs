@@ -30,6 +30,7 @@ mod markers;
 mod nesting;
 mod places;
 mod reading;
+mod renames;
 mod report;
 mod reviews;
 mod ripples;
@@ -50,6 +51,8 @@ use rustc_hash::FxHashSet;
 
 pub use self::files::Lint;
 pub(crate) use self::places::Places;
+#[doc(hidden)]
+pub use self::renames::{Rename, Retext, entity_pointer, project_of};
 pub use self::report::{Finding, Report};
 pub use self::ripples::Ripple;
 use self::stage::Stage;

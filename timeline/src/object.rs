@@ -111,3 +111,9 @@ macro_rules! part {
     };
 }
 pub(crate) use part;
+
+/// A field's name, as a part of a pointer.
+#[doc(hidden)]
+pub fn escape(key: &str) -> String {
+    key.replace('~', "~0").replace('/', "~1")
+}

@@ -14,6 +14,7 @@
 //! a number in quotes.
 
 mod game;
+mod shape;
 mod tracks;
 
 use std::path::Path;
@@ -26,6 +27,7 @@ use cueline_engine::scene::{Prefab, Scene};
 use cueline_engine::{App, World};
 use serde_json::{Value, json};
 
+pub use self::shape::Shape;
 pub(crate) use self::tracks::built_in_styles;
 pub use self::tracks::{TrackStyle, track_style, track_styles};
 use crate::effects::EffectFile;

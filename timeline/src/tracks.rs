@@ -21,7 +21,7 @@ mod property;
 mod reach;
 pub(crate) mod screen;
 mod signal;
-mod spline;
+pub(crate) mod spline;
 mod time;
 
 use cueline_engine::World;

@@ -93,6 +93,12 @@ impl Model {
         self.humanoid.0.iter().filter_map(|(role, joint)| Some((&**role, self.node_of(*joint)?)))
     }
 
+    /// Every role that a humanoid may have.
+    #[doc(hidden)]
+    pub fn all_roles() -> Vec<String> {
+        super::humanoid::all_roles()
+    }
+
     /// Whether it has hips, two arms and two legs, and so can play any humanoid's clips.
     pub fn is_humanoid(&self) -> bool {
         self.humanoid.is_whole()

@@ -13,7 +13,8 @@ use crate::report::Failure;
     Example:\n  cueline edit ruin.scene.json")]
 #[cfg_attr(not(feature = "window"), allow(dead_code))]
 pub struct Options {
-    /// A *.scene.json or *.effect.json. One that is not there yet is begun
+    /// A *.scene.json, *.timeline.json or *.effect.json. One that is not there yet is begun
+    #[arg(value_name = "FILE")]
     scene: PathBuf,
     /// The folder of actions.json and of asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]

@@ -20,6 +20,7 @@ mod new;
 mod pack;
 mod paths;
 mod play;
+mod rename;
 mod render;
 mod report;
 mod rig;
@@ -63,6 +64,7 @@ enum Command {
     Insert(ripple::Options),
     /// Removes time from a timeline, and from those that it plays.
     Remove(ripple::Options),
+    Rename(rename::Options),
     Fmt(fmt::Options),
     Play(play::Options),
     Trace(trace::Options),
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
         Command::Edit(options) => edit::run(&options),
         Command::Insert(options) => ripple::run(&options, false),
         Command::Remove(options) => ripple::run(&options, true),
+        Command::Rename(options) => rename::run(&options),
         Command::Fmt(options) => fmt::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Trace(options) => trace::run(&options),

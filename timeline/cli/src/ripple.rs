@@ -6,11 +6,10 @@ use clap::Args;
 use cueline_engine::assets::{Place, write_files};
 use cueline_engine::{Diagnostic, Time};
 use cueline_timeline::document::Document;
-use cueline_timeline::lint::Ripple;
+use cueline_timeline::lint::{Ripple, project_of};
 use cueline_timeline::schema::FileKind;
 
 use crate::arguments::{assets_folder, parse_time};
-use crate::paths::{flattened, folder_of};
 use crate::report::{self, Failure, shown};
 
 #[derive(Args)]
@@ -74,17 +73,4 @@ pub fn describe(Ripple { file, at, length, .. }: &Ripple) -> String {
     let (done, length) =
         if *length < Time::ZERO { ("removed", -*length) } else { ("inserted", *length) };
     format!("{done} {length} at {at} in {}", shown(file))
-}
-
-/// The file's folder or one of the two above it: the first with a scene in it or just below.
-fn project_of(timeline: &Path) -> PathBuf {
-    let has_scene = |folder: &PathBuf| {
-        let mut files = walkdir::WalkDir::new(folder).max_depth(2).into_iter().flatten();
-        files.any(|it| FileKind::of(it.path()) == Some(FileKind::Scene))
-    };
-    let near = |it: &str| {
-        let (folder, here) = (flattened(&folder_of(timeline).join(it)), flattened(Path::new("")));
-        folder.strip_prefix(here).map_or(folder.clone(), |below| Path::new(".").join(below))
-    };
-    ["", "..", "../.."].map(near).into_iter().find(has_scene).unwrap_or_else(|| near(""))
 }

@@ -7,7 +7,9 @@ mod inspector;
 mod lanes;
 mod look;
 mod menus;
+mod obeying;
 mod problems;
+mod story;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -15,14 +17,14 @@ mod transport;
 mod tree;
 mod viewport;
 
+use std::path::PathBuf;
 use std::time::Duration;
 
-use cueline_engine::{Diagnostic, seconds};
+use cueline_engine::{Diagnostic, World, seconds};
 use egui::{CentralPanel, Frame, Panel, TextureId, Ui};
 
 use self::commands::Command;
 use self::desk::Desk;
-use self::dialogs::Dialog;
 use self::inspector::Inspector;
 use self::lanes::Lanes;
 use self::tree::Tree;
@@ -44,15 +46,17 @@ pub struct Editor {
     viewport: Viewport,
     lanes: Lanes,
     inspector: Inspector,
-    dialog: Option<Dialog>,
     /// What was copied last, for a Paste from a menu, which cannot ask the system.
     copied: String,
+    /// The file that the parts above last showed.
+    scene: PathBuf,
     is_closed: bool,
 }
 
 impl Editor {
     /// An editor for `bench`. An effect begins to preview at once.
     pub fn new(mut bench: Workbench) -> Self {
+        bench.allow_lag();
         if is_effect(bench.scene()) {
             bench.play();
         }
@@ -62,8 +66,8 @@ impl Editor {
             viewport: Viewport::default(),
             lanes: Lanes::default(),
             inspector: Inspector::default(),
-            dialog: None,
             copied: String::new(),
+            scene: PathBuf::new(),
             is_closed: false,
         }
     }
@@ -85,11 +89,16 @@ impl Editor {
             let passed = ui.input(|input| input.unstable_dt).min(LONGEST_FRAME);
             self.desk.keep_running(seconds(passed.into()));
         }
-        if self.dialog.is_none()
+        if self.desk.dialog.is_none()
             && self.desk.bench.conflict().is_none()
             && !self.lanes.is_dragging()
         {
             self.read_keys(ui.ctx());
+        }
+        if self.scene != self.desk.bench.scene().path() {
+            self.scene = self.desk.bench.scene().path().into();
+            self.inspector = Inspector::default();
+            self.lanes.forget();
         }
         let Self { desk, tree, viewport, lanes, inspector, .. } = self;
         let size = ui.available_size();
@@ -110,7 +119,8 @@ impl Editor {
             ui.ctx().request_repaint();
         }
         // Even a still editor has an autosave and a watch on the disk to see to.
-        let rest = if self.desk.bench.is_playing() { 0 } else { 200 };
+        let is_busy = self.desk.bench.is_playing() || self.desk.bench.lags();
+        let rest = if is_busy { 0 } else { 200 };
         ui.ctx().request_repaint_after(Duration::from_millis(rest));
     }
 
@@ -122,6 +132,16 @@ impl Editor {
     /// Sets the texture that the viewport shows.
     pub fn set_picture_texture(&mut self, texture: TextureId) {
         self.viewport.texture = Some(texture);
+    }
+
+    /// Has `draw` make one thumbnail of a shot, if the lanes want any; call it once a frame. It gets
+    /// the world at that shot, a size in pixels, and a texture of its own to use again, if there is one.
+    pub fn draw_thumbnail(
+        &mut self,
+        draw: impl FnOnce(&World, [u32; 2], Option<TextureId>) -> Result<TextureId, Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        let is_still = !self.viewport.is_busy() && !self.desk.bench.lags();
+        if is_still { self.lanes.thumbnails.draw_next(&mut self.desk.bench, draw) } else { Ok(()) }
     }
 
     /// Closes it in the next frame, or if there is unsaved work, asks the user first.
@@ -146,7 +166,7 @@ impl Editor {
 
     #[cfg(feature = "window")]
     pub(crate) fn is_asking_to_close(&self) -> bool {
-        matches!(self.dialog, Some(Dialog::Close))
+        matches!(self.desk.dialog, Some(dialogs::Dialog::Close))
     }
 
     /// Shows a fault in the status bar.
@@ -157,6 +177,7 @@ impl Editor {
 
     fn close(&mut self) {
         self.desk.bench.scrub(self.desk.bench.playhead());
+        self.desk.bench.remove_copies(|_| true);
         self.is_closed = true;
     }
 }

@@ -13,6 +13,8 @@ struct Step {
     created: Vec<PathBuf>,
     /// What was `created`, while the step is undone.
     shelved: Vec<Document>,
+    /// The file that was renamed once the rest was done, and its new path.
+    moved: Option<[PathBuf; 2]>,
 }
 
 pub struct Files {
@@ -70,6 +72,14 @@ impl Files {
         self.revision
     }
 
+    /// Takes back all steps but the first `steps`, for good.
+    pub fn abandon(&mut self, steps: usize) {
+        while self.undo.len() > steps {
+            self.undo();
+            self.redo.clear();
+        }
+    }
+
     pub fn undo_steps(&self) -> usize {
         self.undo.len()
     }
@@ -118,6 +128,7 @@ impl Files {
         let [.., _, _] = self.undo[..] else { return };
         let (Some(last), Some(mut step)) = (self.undo.pop(), self.undo.pop()) else { return };
         step.created.extend(last.created);
+        step.moved = step.moved.or(last.moved);
         for path in last.changed {
             let Some(place) = step.changed.iter().position(|it| *it == path) else {
                 step.changed.push(path);
@@ -135,8 +146,33 @@ impl Files {
         }
     }
 
+    /// Makes a rename the end of a step: of the last one, if that `has_edits` for it.
+    pub fn add_move(&mut self, moved: [PathBuf; 2], has_edits: bool) {
+        self.follow_move(&moved);
+        let step = self.undo.pop_if(|_| has_edits).unwrap_or_default();
+        self.undo.push(Step { moved: Some(moved), ..step });
+        self.redo.clear();
+        self.revision += 1;
+    }
+
+    /// The rename that an undo, or else a redo, needs on disk.
+    pub fn next_move(&self, is_undo: bool) -> Option<[PathBuf; 2]> {
+        let [from, to] = if is_undo { &self.undo } else { &self.redo }.last()?.moved.clone()?;
+        Some(if is_undo { [to, from] } else { [from, to] })
+    }
+
+    fn follow_move(&mut self, [from, to]: &[PathBuf; 2]) {
+        if self.scene.path() == from {
+            self.scene.set_path(to);
+        } else if let Some(mut document) = self.timelines.remove(from) {
+            document.set_path(to);
+            self.add(document);
+        }
+    }
+
     /// False if there is nothing to undo.
     pub fn undo(&mut self) -> bool {
+        self.next_move(true).iter().for_each(|moved| self.follow_move(moved));
         let Some(mut step) = self.undo.pop() else { return false };
         self.take_back(&mut step);
         self.revision += 1;
@@ -150,6 +186,7 @@ impl Files {
         for path in &step.changed {
             _ = self.open(path).map(Document::redo);
         }
+        step.moved.iter().for_each(|moved| self.follow_move(moved));
         self.revision += 1;
         self.undo.push(step);
         true

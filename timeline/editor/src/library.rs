@@ -18,6 +18,11 @@ impl Library {
         Self { folder: folder.into(), files: OnceCell::new() }
     }
 
+    /// The folder of all the project's files.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
     /// Has the next question look at the disk again.
     pub fn forget(&mut self) {
         self.files.take();
@@ -35,11 +40,19 @@ impl Library {
             "effect" => &[".effect.json"],
             "clip" => &[".anim.json"],
             "string table" => &[".strings.json"],
+            "screenplay" => &[".fountain"],
+            "scene" => &[".scene.json"],
             _ => &[],
         };
         let files = self.files.get_or_init(|| self.scan()).iter().filter(|&file| file != from);
         let is_wanted = |name: &String| suffixes.iter().any(|it| name.to_lowercase().ends_with(it));
         files.filter_map(|file| reference(file, from)).filter(is_wanted).collect()
+    }
+
+    /// Every file, from the [`folder`](Self::folder).
+    pub fn all(&self) -> Vec<String> {
+        let files = self.files.get_or_init(|| self.scan()).iter();
+        files.filter_map(|file| reference(file, &self.folder.join("any"))).collect()
     }
 
     fn scan(&self) -> Vec<PathBuf> {

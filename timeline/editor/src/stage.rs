@@ -1,14 +1,16 @@
 //! The world in which the documents are shown.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cueline_engine::assets::{Asset, Handle};
 use cueline_engine::audio::Sound;
 use cueline_engine::{App, Diagnostic, Entity, Time, Transform, World};
+use cueline_timeline::document::Document;
 use cueline_timeline::effects::Effect;
-use cueline_timeline::{DirectorClock, Sequencing, Timeline};
+use cueline_timeline::schema::FileKind;
+use cueline_timeline::{Director, DirectorClock, Sequencing, Timeline};
 
 use crate::Setup;
 use crate::files::Files;
@@ -26,27 +28,83 @@ pub struct Stage {
     timelines: Links<Timeline>,
     /// The outermost director, once it has posed the world.
     pub driver: Option<Entity>,
+    recast: Option<Recast>,
     /// Whether a preview has run. Actions can do anything, so only a new world undoes that.
     pub is_spent: bool,
     /// Changes whenever the world may look different.
     pub stamp: u64,
+    /// Changes whenever it has read a file, or speaks another language.
+    pub edition: u64,
 }
 
-impl Stage {
-    pub fn build(setup: &Setup, files: &Files) -> Result<Self, Diagnostic> {
-        let mut stage = Self {
-            app: setup.spawn(files.scene().path(), files.texts())?,
+struct Recast {
+    director: Entity,
+    own: PathBuf,
+    sequel: PathBuf,
+}
+
+/// The tracks of one file that alone are to play. With none, all do.
+#[derive(Default)]
+pub struct Solo {
+    pub file: PathBuf,
+    pub tracks: BTreeSet<usize>,
+}
+
+impl Solo {
+    fn text_of(&self, document: &Document) -> String {
+        let muted = || {
+            let (mut copy, mut value) =
+                (Document::from_text(&self.file, document.text()).ok()?, document.value().clone());
+            for track in (0..document.tracks().len()).filter(|it| !self.tracks.contains(it)) {
+                value
+                    .pointer_mut(&document.track_pointer(track))?
+                    .as_object_mut()?
+                    .insert("muted".into(), true.into());
+            }
+            copy.set("", value).ok().map(|()| copy.text().into())
+        };
+        let applies = !self.tracks.is_empty() && document.path() == self.file;
+        applies.then(muted).flatten().unwrap_or_else(|| document.text().into())
+    }
+}
+
+/// All that a stage is built from, so that another thread can do it.
+pub struct Recipe {
+    setup: Setup,
+    scene: PathBuf,
+    texts: Vec<(PathBuf, String)>,
+    revisions: BTreeMap<PathBuf, u64>,
+}
+
+impl Recipe {
+    pub fn new(setup: &Setup, files: &Files, solo: &Solo) -> Self {
+        Self {
+            setup: setup.clone(),
+            scene: files.scene().path().into(),
+            texts: files.all().map(|it| (it.path().into(), solo.text_of(it))).collect(),
             revisions: files.all().map(|it| (it.path().into(), it.revision())).collect(),
+        }
+    }
+
+    pub fn build(self) -> Result<Stage, Diagnostic> {
+        let is_timeline =
+            |it: &&PathBuf| FileKind::of(it).is_none_or(|it| it == FileKind::Timeline);
+        let timelines = Vec::from_iter(self.revisions.keys().filter(is_timeline).cloned());
+        let mut stage = Stage {
+            app: self.setup.spawn(&self.scene, self.texts)?,
+            revisions: self.revisions,
             refusals: BTreeMap::new(),
             sounds: Links::new(),
             timelines: Links::new(),
             driver: None,
+            recast: None,
             is_spent: false,
             stamp: 0,
+            edition: 0,
         };
-        for path in files.all().skip(1).map(|it| it.path()) {
-            if let Err(fault) = stage.world_mut().load::<Timeline>(path) {
-                stage.refusals.insert(path.into(), fault);
+        for path in timelines {
+            if let Err(fault) = stage.world_mut().load::<Timeline>(&path) {
+                stage.refusals.insert(path, fault);
             }
         }
         stage.halt_directors();
@@ -54,38 +112,75 @@ impl Stage {
         stage.step(Time::ZERO);
         Ok(stage)
     }
+}
 
-    /// Builds it anew. If the scene no longer loads, the last world that did stays.
-    pub fn rebuild(&mut self, setup: &Setup, files: &Files) {
-        match Self::build(setup, files) {
-            Ok(new) => *self = Self { stamp: self.stamp + 1, ..new },
+impl Stage {
+    /// Becomes one that was built anew, and gives the old. If the scene no longer loads, the last
+    /// world that did stays.
+    pub fn replace(&mut self, new: Result<Self, Diagnostic>, files: &Files) -> Option<Self> {
+        match new {
+            Ok(new) => {
+                let new = Self { stamp: self.stamp + 1, edition: self.edition + 1, ..new };
+                Some(std::mem::replace(self, new))
+            }
             Err(fault) => {
                 self.revisions.insert(files.scene().path().into(), files.scene().revision());
                 self.refusals.insert(files.scene().path().into(), fault);
                 (self.driver, self.is_spent) = (None, false);
+                None
             }
         }
     }
 
+    /// The documents that have changed since the world read them.
+    pub fn unread<'a>(&self, files: &'a Files) -> Vec<&'a Document> {
+        files.all().filter(|it| self.revisions.get(it.path()) != Some(&it.revision())).collect()
+    }
+
     /// Takes up edited timelines. False if it needs to be built anew for that.
-    pub fn catch_up(&mut self, files: &Files) -> bool {
-        for document in files.all() {
-            let (path, revision) = (document.path(), document.revision());
-            if self.revisions.get(path) == Some(&revision) {
-                continue;
-            }
+    pub fn catch_up(&mut self, files: &Files, solo: &Solo) -> bool {
+        for document in self.unread(files) {
+            let path = document.path();
             if path == files.scene().path() || !self.refusals.is_empty() {
                 return false;
             }
-            self.revisions.insert(path.into(), revision);
-            self.world_mut().assets_mut().add_file(path, document.text().as_bytes().to_vec());
+            self.revisions.insert(path.into(), document.revision());
+            self.world_mut().assets_mut().add_file(path, solo.text_of(document).into_bytes());
             if let Err(fault) = self.world_mut().reload(path) {
                 self.refusals.insert(path.into(), fault);
             }
+            self.edition += 1;
         }
         self.take_links();
         self.world_mut().settle_directors();
         true
+    }
+
+    /// The timeline that the scene gives to the director on `entity`.
+    pub fn own_timeline(&self, entity: Entity) -> Option<PathBuf> {
+        match self.recast.as_ref().filter(|it| it.director == entity) {
+            Some(recast) => Some(recast.own.clone()),
+            None => Some(self.world().get::<Director>(entity)?.timeline().path().into()),
+        }
+    }
+
+    /// Has a director play a timeline that its own leads to.
+    pub fn play_sequel(&mut self, director: Entity, file: &Path, slots: &BTreeMap<String, Entity>) {
+        let Some((own, Ok(timeline))) =
+            self.own_timeline(director).map(|it| (it, self.world_mut().load(file)))
+        else {
+            return;
+        };
+        let bind =
+            |it: Director, (slot, entity): (&String, &Entity)| it.with_binding(slot, *entity);
+        self.world_mut()
+            .insert(director, slots.iter().fold(Director::new(timeline).paused(), bind));
+        self.world_mut().settle_directors();
+        self.recast = Some(Recast { director, own, sequel: file.into() });
+    }
+
+    pub fn sequel(&self) -> Option<&PathBuf> {
+        self.recast.as_ref().map(|it| &it.sequel)
     }
 
     pub fn world(&self) -> &World {

@@ -1,7 +1,7 @@
 //! The way from an outermost director down to the timeline that is being edited.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::Handle;
 use cueline_engine::{Entity, Time, World, seconds};
@@ -93,7 +93,7 @@ impl Ground<'_> {
             true => (world.find(EFFECT_ROOT).ok()?, self.scene.path().into()),
             false => {
                 let entity = self.outline.at(director?)?.entity?;
-                (entity, world.get::<Director>(entity)?.timeline().path().into())
+                (entity, self.stage.own_timeline(entity)?)
             }
         };
         let slots = BTreeMap::new();
@@ -149,29 +149,45 @@ impl Ground<'_> {
 pub struct Trail {
     /// The pointer of the outermost director's entity. An effect has none.
     pub director: Option<String>,
+    /// A timeline that `next` leads to, which that director is to play in place of its own.
+    pub sequel: Option<PathBuf>,
     /// The sub-director clips that were entered from there.
     pub entered: Vec<ItemAt>,
 }
 
 impl Trail {
+    fn from(node: &Node) -> Self {
+        Self { director: Some(node.pointer.clone()), ..Self::default() }
+    }
+
     /// The trail to a director. One that another timeline drives is reached through that timeline.
     pub fn to(node: &Node, stage: &Stage, outline: &Outline, files: &mut Files) -> Self {
-        let from = |node: &Node| Self { director: Some(node.pointer.clone()), entered: Vec::new() };
-        let status = |node: &Node| stage.world().director_status(node.entity?);
-        let is_driven = |node: &Node| status(node).is_some_and(|it| it.is_driven);
-        if !is_driven(node) {
-            return from(node);
-        }
-        let drivers = outline.nodes().iter().filter(|it| it.has_director && !is_driven(it));
-        let mut trails: Vec<_> = drivers.map(from).collect();
+        let found = is_driven(node, stage)
+            .then(|| Self::search(stage, outline, files, |it| Some(it.entity) == node.entity));
+        found.flatten().unwrap_or_else(|| Self::from(node))
+    }
+
+    /// The shortest trail that ends at a level which `is_wanted`.
+    pub fn search(
+        stage: &Stage,
+        outline: &Outline,
+        files: &mut Files,
+        is_wanted: impl Fn(&Level) -> bool,
+    ) -> Option<Self> {
+        let drivers = outline.nodes().iter().filter(|it| it.has_director && !is_driven(it, stage));
+        let mut trails: Vec<_> = drivers.map(Self::from).collect();
         for next in 0..MOST_SEARCHED {
-            let Some(mut trail) = trails.get(next).cloned() else { break };
+            let mut trail = trails.get(next)?.clone();
             let depth = trail.entered.len();
             let Some(level) = trail.levels(stage, outline, files).into_iter().nth(depth) else {
                 continue;
             };
-            if Some(level.entity) == node.entity {
-                return trail;
+            if is_wanted(&level) {
+                return Some(trail);
+            }
+            if depth == 0 && trail.sequel.is_none() {
+                let sequels = sequels(&level.file, stage, files).into_iter().skip(1);
+                trails.extend(sequels.map(|it| Self { sequel: Some(it), ..trail.clone() }));
             }
             for (track, written) in
                 files.get(&level.file).into_iter().flat_map(Document::tracks).enumerate()
@@ -182,7 +198,7 @@ impl Trail {
                 }
             }
         }
-        from(node)
+        None
     }
 
     /// Opens each timeline on the way. The trail is cut where it no longer leads anywhere.
@@ -190,6 +206,9 @@ impl Trail {
         let mut levels = Vec::new();
         let mut next =
             Ground { stage, outline, scene: files.scene() }.outermost(self.director.as_deref());
+        if let Some((level, sequel)) = next.as_mut().zip(self.sequel.as_ref()) {
+            level.file.clone_from(sequel);
+        }
         while let Some(level) = next.filter(|level| files.open(&level.file).is_ok()) {
             let ground = Ground { stage, outline, scene: files.scene() };
             let clip = self.entered.get(levels.len()).zip(files.get(&level.file));
@@ -199,4 +218,25 @@ impl Trail {
         self.entered.truncate(levels.len().saturating_sub(1));
         levels
     }
+}
+
+fn is_driven(node: &Node, stage: &Stage) -> bool {
+    node.entity.and_then(|it| stage.world().director_status(it)).is_some_and(|it| it.is_driven)
+}
+
+/// `first`, and then each timeline that `next` can lead to from it.
+pub fn sequels(first: &Path, stage: &Stage, files: &mut Files) -> Vec<PathBuf> {
+    let (mut all, mut done) = (vec![first.to_owned()], 0);
+    while let Some(file) = all.get(done).cloned() {
+        let next = files.open(&file).map(|it| it.timeline()["next"].clone()).unwrap_or_default();
+        let choices =
+            next.as_array().into_iter().flatten().map(|it| &it["timeline"]).chain([&next]);
+        for sequel in choices.filter_map(|it| stage.timeline(&file, it.as_str()?)) {
+            if all.iter().all(|known| known != sequel.path()) {
+                all.push(sequel.path().into());
+            }
+        }
+        done += 1;
+    }
+    all
 }

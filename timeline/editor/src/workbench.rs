@@ -4,30 +4,47 @@ mod arranging;
 mod blank;
 mod entities;
 mod keying;
+mod nesting;
 mod new_items;
+mod opening;
+mod renaming;
 mod saving;
 mod selection;
+mod shots;
+mod sources;
+mod spots;
+mod staging;
+mod story;
+mod tracks;
 mod transport;
+mod trimming;
 
-use std::path::{Path, PathBuf};
+use std::cell::OnceCell;
+use std::ops::Range;
+use std::path::Path;
 
-use cueline_engine::assets::Place;
 use cueline_engine::{Diagnostic, Time, World};
 use cueline_timeline::document::Document;
 use cueline_timeline::lint::Finding;
-use cueline_timeline::schema::FileKind;
+use serde_json::Value;
 
 pub use self::entities::NewEntity;
 pub(crate) use self::keying::rounded;
 use self::saving::Saving;
 use self::selection::Selection;
 pub(crate) use self::selection::Subject;
+pub(crate) use self::sources::Source;
+pub(crate) use self::spots::Spot;
+use self::staging::Understudy;
+use self::story::Story;
+use self::tracks::Locked;
+pub(crate) use self::trimming::{Edge, Mode};
 use crate::Setup;
 use crate::checker::Checker;
 use crate::files::Files;
 use crate::library::Library;
 use crate::outline::Outline;
-use crate::stage::Stage;
+use crate::stage::{Recipe, Solo, Stage};
 use crate::trail::{Ground, Level, Trail};
 
 /// A scene or an effect that is open for editing, with the timelines that it plays.
@@ -47,29 +64,39 @@ pub struct Workbench {
     pub(crate) library: Library,
     pub(crate) checker: Checker,
     saving: Saving,
+    story: Story,
+    solo: Solo,
+    understudy: Understudy,
+    /// That of the timeline being edited.
+    schema: OnceCell<Value>,
     /// In the time of the timeline being edited.
     playhead: Time,
+    /// What a preview goes round in.
+    pub(crate) loop_range: Option<Range<Time>>,
     is_playing: bool,
+    /// Whether a change to any field of an entity is keyed, and not only to one that has a track.
+    pub(crate) is_recording: bool,
 }
 
 impl Workbench {
-    /// Opens a `*.scene.json` or a `*.effect.json`, and follows its longest cutscene. If there is no
-    /// such file it begins a new one, which is written with the first save.
-    pub fn open(path: impl AsRef<Path>, setup: Setup) -> Result<Self, Diagnostic> {
-        let path = locate(path.as_ref())?;
-        let files =
-            if path.exists() { Files::new(Document::open(&path)?) } else { blank::files(&path)? };
-        let stage = Stage::build(&setup, &files)?;
+    fn new(files: Files, setup: Setup) -> Result<Self, Diagnostic> {
+        let stage = Recipe::new(&setup, &files, &Solo::default()).build()?;
         let mut bench = Self {
             outline: Outline::of(files.scene(), stage.world()),
-            library: Library::new(setup.project_folder(&path)),
+            library: Library::new(setup.project_folder(files.scene().path())),
             trail: Trail::default(),
             levels: Vec::new(),
             selection: Selection::default(),
             checker: Checker::default(),
             saving: Saving::default(),
+            story: Story::default(),
+            solo: Solo::default(),
+            understudy: Understudy::default(),
+            schema: OnceCell::new(),
             playhead: Time::ZERO,
+            loop_range: None,
             is_playing: false,
+            is_recording: false,
             setup,
             files,
             stage,
@@ -113,12 +140,12 @@ impl Workbench {
 
     /// Takes back the last edit, in whichever files it was. False if there is none.
     pub fn undo(&mut self) -> bool {
-        self.travel(Files::undo)
+        self.travel(true)
     }
 
     /// Makes again the last edit that was taken back. False if there is none.
     pub fn redo(&mut self) -> bool {
-        self.travel(Files::redo)
+        self.travel(false)
     }
 
     /// What `cueline check` would say of the files as they stand. It waits for the check.
@@ -131,7 +158,9 @@ impl Workbench {
     /// An [`Editor`](crate::Editor) calls it each frame. An error is from saving or reloading.
     pub fn advance(&mut self, dt: Time) -> Result<(), Diagnostic> {
         self.advance_preview(dt);
-        self.checker.poll(&self.setup, &self.files);
+        if !self.tend_understudy() {
+            self.checker.poll(&self.setup, &self.files);
+        }
         self.tend_files(dt)
     }
 
@@ -155,32 +184,61 @@ impl Workbench {
         Ground { stage: &self.stage, outline: &self.outline, scene: self.files.scene() }
     }
 
+    /// Makes all that `edits` does one undo step. If it fails, none of it is done.
+    pub(crate) fn in_one_step<T>(
+        &mut self,
+        edits: impl FnOnce(&mut Self) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let steps = self.files.undo_steps();
+        let outcome = edits(self);
+        if outcome.is_err() && self.files.undo_steps() > steps {
+            self.files.abandon(steps);
+            self.refresh();
+        }
+        while self.files.undo_steps() > steps + 1 {
+            self.files.join_last_steps();
+        }
+        outcome
+    }
+
+    /// It is refused if it would change what is on a locked track.
     fn change<T>(
         &mut self,
         edits: impl FnOnce(&mut Files) -> Result<T, Diagnostic>,
     ) -> Result<T, Diagnostic> {
-        let revision = self.files.revision();
+        let locked = self.timeline().map(Locked::of).unwrap_or_default();
+        self.change_any(|files| edits(files).and_then(|it| locked.check(files).map(|()| it)))
+    }
+
+    fn change_any<T>(
+        &mut self,
+        edits: impl FnOnce(&mut Files) -> Result<T, Diagnostic>,
+    ) -> Result<T, Diagnostic> {
+        let (revision, soloed) = (self.files.revision(), self.soloed());
         let outcome = self.files.change(edits);
         if self.files.revision() != revision {
+            self.follow_solo(soloed);
             self.saving.note_edit();
             self.refresh();
         }
         outcome
     }
 
-    fn travel(&mut self, step: fn(&mut Files) -> bool) -> bool {
+    fn travel(&mut self, is_undo: bool) -> bool {
         let counts = |bench: &Self| -> Vec<usize> {
-            bench
-                .timeline()
-                .into_iter()
-                .flat_map(Document::tracks)
-                .map(|it| it.items().len())
-                .collect()
+            let tracks = bench.timeline().into_iter().flat_map(Document::tracks);
+            tracks.map(|it| it.items().len()).collect()
         };
-        let before = counts(self);
-        if !step(&mut self.files) {
+        let (before, soloed) = (counts(self), self.soloed());
+        let step = |files: &mut Files| if is_undo { files.undo() } else { files.redo() };
+        let is_done = match self.files.next_move(is_undo) {
+            Some(moved) => self.move_file(moved, |files| _ = step(files)).is_ok(),
+            None => step(&mut self.files),
+        };
+        if !is_done {
             return false;
         }
+        self.follow_solo(soloed);
         self.saving.note_edit();
         self.refresh();
         // Items are known by their places, which have then shifted.
@@ -189,49 +247,8 @@ impl Workbench {
         }
         true
     }
-
-    /// Makes the world, and all that is read from it, agree with the documents and the playhead.
-    fn refresh(&mut self) {
-        let is_stale = !self.stage.catch_up(&self.files);
-        if is_stale || self.stage.is_spent && !self.is_playing {
-            self.rebuild();
-        }
-        self.levels = self.trail.levels(&self.stage, &self.outline, &mut self.files);
-        let driver = self.levels.first().map(|level| level.entity);
-        // What the last director wrote would otherwise stay.
-        if self.stage.driver.is_some_and(|last| Some(last) != driver) {
-            self.rebuild();
-            self.levels = self.trail.levels(&self.stage, &self.outline, &mut self.files);
-        }
-        self.prune_selection();
-        self.pose();
-    }
-
-    fn rebuild(&mut self) {
-        self.stage.rebuild(&self.setup, &self.files);
-        let new = Outline::of(self.files.scene(), self.stage.world());
-        let old = std::mem::replace(&mut self.outline, new);
-        for pointer in [&mut self.trail.director, &mut self.selection.entity] {
-            *pointer = pointer.as_ref().and_then(|it| self.outline.successor(&old, it));
-        }
-    }
 }
 
 fn no_timeline() -> Diagnostic {
     Diagnostic::error("no timeline is open").with_help("select a director, or add one")
-}
-
-/// One name for the file, since documents and assets are known by their paths.
-fn locate(path: &Path) -> Result<PathBuf, Diagnostic> {
-    let fault = |why: &str| {
-        Diagnostic::error(format!("cannot edit `{}`: {why}", path.display())).at(Place::file(path))
-    };
-    if !matches!(FileKind::of(path), Some(FileKind::Scene | FileKind::Effect)) {
-        return Err(fault("it is neither a *.scene.json nor a *.effect.json").with_help(
-            "a timeline is edited in a scene that plays it, which `cueline import` makes",
-        ));
-    }
-    let folder = path.parent().unwrap_or(path).join(".").canonicalize();
-    let folder = folder.map_err(|why| fault(&format!("its folder cannot be opened ({why})")))?;
-    Ok(folder.join(path.file_name().unwrap_or_default()))
 }

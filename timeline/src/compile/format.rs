@@ -124,6 +124,12 @@ pub(crate) struct TrackFormat<'a> {
     #[field(lenient, default)]
     #[set(muted = true)]
     pub muted: bool,
+    /// The editor folds neighbouring tracks that have the same one. Playback ignores it.
+    #[field(lenient)]
+    _group: Option<String>,
+    /// Keeps the editor from changing its items. Playback ignores it.
+    #[field(lenient, default)]
+    _locked: bool,
     /// It is off while this is false.
     #[set(only_if: If)]
     pub r#if: Option<Condition>,

@@ -306,7 +306,7 @@ impl CompiledTrack {
         schedule: &mut Schedule,
         loader: &mut Loader<'_>,
     ) -> Result<Self, Diagnostic> {
-        let TrackFormat { r#type, id, name, target, muted, r#if, restores } =
+        let TrackFormat { r#type, id, name, target, muted, r#if, restores, .. } =
             Record::from_fields(track)?;
         let statics = loader.world().resource_or_default::<TrackKinds>().find(r#type)?;
         Ok(Self {

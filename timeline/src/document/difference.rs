@@ -3,7 +3,8 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::edit::{Edit, Edits, escape};
+use super::edit::{Edit, Edits};
+use super::escape;
 
 pub(super) fn diff(pointer: &str, old: &Value, new: &Value) -> Edits {
     let inner = |key: &str| format!("{pointer}/{}", escape(key));

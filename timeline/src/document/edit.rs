@@ -10,6 +10,7 @@ use serde_json::Value;
 use super::container::{Change, Container, range_of};
 use super::layout::Layout;
 
+#[derive(Clone)]
 pub(super) enum Edit {
     Set(Value),
     Insert(Value),
@@ -42,12 +43,6 @@ pub(super) fn apply(text: &str, edits: Edits) -> Result<String, (String, String)
         done = range.end;
     }
     Ok(edited + &text[done..])
-}
-
-/// A field's name, as a part of a pointer.
-#[doc(hidden)]
-pub fn escape(key: &str) -> String {
-    key.replace('~', "~0").replace('/', "~1")
 }
 
 pub(super) fn unescape(key: &str) -> String {
@@ -123,7 +118,7 @@ fn slot(list: &Ast<'_>, key: &str) -> Result<usize, String> {
 }
 
 /// Of several fields with one name, the last is the one that counts.
-fn child<'a>(node: &'a Ast<'a>, key: &str) -> Option<&'a Ast<'a>> {
+pub(super) fn child<'a>(node: &'a Ast<'a>, key: &str) -> Option<&'a Ast<'a>> {
     match node {
         Ast::Object(object) => {
             let field = object.properties.iter().rfind(|field| field.name.as_str() == key);

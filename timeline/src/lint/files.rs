@@ -10,13 +10,15 @@ use cueline_engine::assets::{Asset, Loader, Place, Source, parse_json, read_file
 use cueline_engine::audio::Sound;
 use cueline_engine::scene::{Prefab, Scene};
 use cueline_engine::{App, Diagnostic, Time, World};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::listing::{Kind, files_under, identity, nothing_to_check};
+use super::renames::{self, Rename, Retext};
 use super::{Extent, Report, Ripple, Texts, faults_in, is_built_in, ripples, texts};
 use crate::director::WrittenPlaces;
 use crate::document::Document;
 use crate::effects::Effect;
+use crate::schema::FileKind;
 use crate::{Strings, Timeline, manifest};
 
 type Register = Box<dyn Fn(&mut World)>;
@@ -126,9 +128,7 @@ impl Lint {
         at: Time,
         length: Time,
     ) -> Result<Vec<Ripple>, Diagnostic> {
-        let open = |path: &Path| {
-            Document::from_text(path, Source::decode(path, &self.read(&plain(path))?)?.text())
-        };
+        let open = |path: &Path| self.open(path);
         let mut uses = Vec::new();
         if !ripples::clips_met(&open(timeline)?, at, length).is_empty() {
             self.visit(paths, |world, entry, folder| {
@@ -139,6 +139,37 @@ impl Lint {
             });
         }
         ripples::plan((timeline, at, length), &uses, open)
+    }
+
+    /// The strings that must change for a rename, in all the files of the folder `project`. It is
+    /// refused if a timeline is played in two places that would need different strings.
+    #[doc(hidden)]
+    pub fn renames(&self, project: &Path, rename: &Rename) -> Result<Vec<Retext>, Diagnostic> {
+        let (mut sites, mut schemas) = (Vec::new(), renames::Schemas::default());
+        self.visit([project], |world, entry, folder| {
+            world.assets_mut().set_project_folder(folder);
+            manifest::read(world, folder).and_then(|_| self.load(world, entry)).ok();
+            schemas.learn(world);
+            if entry.kind == Kind::Scene && matches!(rename, Rename::Entity { .. }) {
+                renames::collect(world, &entry.path, &mut sites);
+            }
+            Vec::new()
+        });
+        let on_disk = files_under(project, &mut Vec::new()).into_iter().map(|it| plain(&it));
+        let files = FxHashMap::from_iter(
+            on_disk.chain(self.in_memory.keys().cloned()).map(|it| (identity(&it), it)),
+        );
+        let mut files = Vec::from_iter(files.into_values().filter(|it| FileKind::of(it).is_some()));
+        files.sort();
+        let files = files.iter().map(|path| self.open(path)).collect::<Result<Vec<_>, _>>();
+        let files = files.map_err(|it| {
+            it.with_outcome("it may refer to what is renamed, so nothing was changed")
+        })?;
+        renames::plan(rename, &files, &sites, &schemas)
+    }
+
+    fn open(&self, path: &Path) -> Result<Document, Diagnostic> {
+        Document::from_text(path, Source::decode(path, &self.read(&plain(path))?)?.text())
     }
 
     /// Gives `look` a new world for each file that no earlier one has reached, with its project folder.

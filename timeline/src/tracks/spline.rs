@@ -8,6 +8,15 @@ const LEAST_CHORDS_A_SEGMENT: usize = 16;
 /// The tension that means a centripetal curve, which makes no loop or cusp between close points.
 pub(super) const CENTRIPETAL: f64 = 0.5;
 
+/// `count` places, evenly apart, on the curve that a path through `points` takes.
+pub fn curve_through(points: &[Vec3], count: usize) -> Vec<Vec3> {
+    if points.len() < 2 {
+        return points.into();
+    }
+    let curve = Spline::new(points.iter().map(|it| it.as_dvec3()).collect(), false, CENTRIPETAL);
+    (0..count).map(|at| curve.at(at as f64 / (count - 1).max(1) as f64)).collect()
+}
+
 /// A Catmull-Rom curve, travelled at an even speed.
 pub(super) struct Spline {
     points: Vec<DVec3>,

@@ -1,17 +1,19 @@
 //! What keys, menus and buttons can ask for.
 
-use cueline_engine::Time;
-use egui::{Button, Context, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, Ui};
 
-use super::Editor;
 use super::desk::Desk;
-use super::dialogs::Dialog;
 use super::viewport::Tool;
 use crate::Workbench;
+use crate::workbench::{Mode, Subject};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Command {
+    Open,
     Save,
+    SaveAs,
+    SaveTimelineAs,
+    RenameFile,
     Close,
     Undo,
     Redo,
@@ -23,7 +25,14 @@ pub enum Command {
     SelectAll,
     Split,
     Key,
+    Record,
     Shot,
+    KeyShot,
+    Pilot,
+    Fit,
+    Nest,
+    Group,
+    Edit(Mode),
     Ripple,
     Retime,
     Play,
@@ -33,6 +42,13 @@ pub enum Command {
     FrameOn,
     SecondBack,
     SecondOn,
+    LastCut,
+    NextCut,
+    LoopFrom,
+    LoopTo,
+    NoLoop,
+    Guides,
+    Roles,
     FrameAll,
     LookAt,
     Use(Tool),
@@ -45,6 +61,8 @@ const SHIFT: Modifiers = Modifiers::SHIFT;
 
 /// egui lets a key match with Shift held, so the shifted forms come first.
 pub const KEYS: &[(Command, Modifiers, Key)] = &[
+    (Command::Open, CONTROL, Key::O),
+    (Command::SaveAs, CONTROL.plus(SHIFT), Key::S),
     (Command::Save, CONTROL, Key::S),
     (Command::Close, CONTROL, Key::W),
     (Command::Redo, CONTROL.plus(SHIFT), Key::Z),
@@ -58,7 +76,17 @@ pub const KEYS: &[(Command, Modifiers, Key)] = &[
     (Command::Remove, PLAIN, Key::Delete),
     (Command::Remove, PLAIN, Key::Backspace),
     (Command::Split, PLAIN, Key::S),
+    (Command::Nest, CONTROL, Key::N),
+    (Command::Group, CONTROL, Key::G),
+    (Command::Fit, SHIFT, Key::F),
+    (Command::KeyShot, SHIFT, Key::K),
     (Command::Key, PLAIN, Key::K),
+    (Command::Record, SHIFT, Key::R),
+    (Command::Pilot, PLAIN, Key::P),
+    (Command::Edit(Mode::Trim), PLAIN, Key::Num1),
+    (Command::Edit(Mode::Roll), PLAIN, Key::Num2),
+    (Command::Edit(Mode::Ripple), PLAIN, Key::Num3),
+    (Command::Edit(Mode::Slip), PLAIN, Key::Num4),
     (Command::Shot, PLAIN, Key::C),
     (Command::Play, PLAIN, Key::Space),
     (Command::ToStart, PLAIN, Key::Home),
@@ -67,18 +95,48 @@ pub const KEYS: &[(Command, Modifiers, Key)] = &[
     (Command::SecondOn, SHIFT, Key::ArrowRight),
     (Command::FrameBack, PLAIN, Key::ArrowLeft),
     (Command::FrameOn, PLAIN, Key::ArrowRight),
+    (Command::LastCut, PLAIN, Key::ArrowUp),
+    (Command::NextCut, PLAIN, Key::ArrowDown),
+    (Command::LoopFrom, PLAIN, Key::I),
+    (Command::LoopTo, PLAIN, Key::O),
+    (Command::NoLoop, PLAIN, Key::L),
+    (Command::Guides, PLAIN, Key::G),
+    (Command::Roles, PLAIN, Key::J),
     (Command::FrameAll, PLAIN, Key::A),
     (Command::LookAt, PLAIN, Key::F),
     (Command::Use(Tool::Move), PLAIN, Key::W),
     (Command::Use(Tool::Turn), PLAIN, Key::E),
     (Command::Use(Tool::Scale), PLAIN, Key::R),
+    (Command::Use(Tool::Pick), PLAIN, Key::T),
     (Command::Help, PLAIN, Key::F1),
 ];
 
 impl Command {
     pub fn label(self) -> &'static str {
         match self {
+            Self::Open => "Open…",
             Self::Save => "Save",
+            Self::SaveAs => "Save the scene as…",
+            Self::SaveTimelineAs => "Save the timeline as…",
+            Self::RenameFile => "Rename a file…",
+            Self::Record => "Record every change as a key",
+            Self::KeyShot => "Key the shot from the view",
+            Self::Pilot => "Pilot",
+            Self::Fit => "Fit to the voice or source",
+            Self::Nest => "Nest in a new timeline",
+            Self::Group => "Group the tracks…",
+            Self::Edit(Mode::Trim) => "Trim",
+            Self::Edit(Mode::Roll) => "Roll",
+            Self::Edit(Mode::Ripple) => "Ripple",
+            Self::Edit(Mode::Slip) => "Slip",
+            Self::LastCut => "Back to a cut",
+            Self::NextCut => "On to a cut",
+            Self::LoopFrom => "Loop from the playhead",
+            Self::LoopTo => "Loop to the playhead",
+            Self::NoLoop => "Stop looping",
+            Self::Guides => "Guides",
+            Self::Roles => "Roles",
+            Self::Use(Tool::Pick) => "Pick",
             Self::Close => "Close",
             Self::Undo => "Undo",
             Self::Redo => "Redo",
@@ -137,80 +195,12 @@ impl Command {
         match self {
             Self::Undo => bench.files.undo_steps() > 0,
             Self::Redo => bench.files.can_redo(),
-            Self::Cut | Self::Copy | Self::Duplicate => !bench.selection.items.is_empty(),
+            Self::Cut | Self::Copy | Self::Fit | Self::Nest => !bench.selection.items.is_empty(),
+            Self::Duplicate => matches!(bench.selection.subject, Subject::Items | Subject::Entity),
+            Self::Group => bench.selection.track.is_some(),
+            Self::NoLoop => bench.loop_range.is_some(),
             Self::Key | Self::LookAt => bench.selection.entity.is_some(),
             _ => true,
-        }
-    }
-}
-
-impl Editor {
-    pub(super) fn read_keys(&mut self, ctx: &Context) {
-        let is_typing = ctx.egui_wants_keyboard_input();
-        ctx.input_mut(|input| {
-            for &(command, held, key) in KEYS {
-                if !is_typing || matches!(command, Command::Save | Command::Close) {
-                    let presses = input.count_and_consume_key(held, key);
-                    self.desk.commands.extend(std::iter::repeat_n(command, presses));
-                }
-            }
-            // A real window sends these in place of the keys.
-            for event in input.events.iter().filter(|_| !is_typing) {
-                self.desk.commands.push(match event {
-                    Event::Cut => Command::Cut,
-                    Event::Copy => Command::Copy,
-                    Event::Paste(text) => {
-                        self.copied.clone_from(text);
-                        Command::Paste
-                    }
-                    _ => continue,
-                });
-            }
-        });
-    }
-
-    pub(super) fn run(&mut self, command: Command, ctx: &Context) {
-        self.inspector.finish_typing(&mut self.desk);
-        let Self { desk, dialog, .. } = self;
-        let bench = &mut desk.bench;
-        match command {
-            Command::Save => _ = desk.attempt(Workbench::save),
-            Command::Close if bench.has_unsaved_work() => *dialog = Some(Dialog::Close),
-            Command::Close => self.close(),
-            Command::Undo => _ = desk.attempt(|bench| Ok(bench.undo())),
-            Command::Redo => _ = desk.attempt(|bench| Ok(bench.redo())),
-            Command::Cut | Command::Copy => {
-                let Some(text) = bench.copy() else { return };
-                ctx.copy_text(text.clone());
-                self.copied = text;
-                if command == Command::Cut {
-                    desk.attempt(Workbench::remove_selected);
-                }
-            }
-            Command::Paste => _ = desk.attempt(|bench| bench.paste(&self.copied)),
-            Command::Duplicate => _ = desk.attempt(Workbench::duplicate),
-            Command::Remove => _ = desk.attempt(Workbench::remove_selected),
-            Command::SelectAll => bench.select_items(bench.all_items()),
-            Command::Split => _ = desk.attempt(Workbench::split),
-            Command::Key => _ = desk.attempt(Workbench::key_selected),
-            Command::Shot => {
-                let (view, distance) = self.viewport.aim(bench);
-                desk.attempt(|bench| bench.add_shot(view, distance));
-            }
-            Command::Ripple => *dialog = Some(Dialog::Ripple(1.0)),
-            Command::Retime => *dialog = Some(Dialog::Retime(bench.duration().as_seconds())),
-            Command::Play if bench.is_playing() => bench.pause(),
-            Command::Play => bench.play(),
-            Command::ToStart => bench.scrub(Time::ZERO),
-            Command::ToEnd => bench.scrub(bench.duration()),
-            Command::FrameBack => bench.nudge(-bench.frame_length()),
-            Command::FrameOn => bench.nudge(bench.frame_length()),
-            Command::SecondBack => bench.nudge(-Time::SECOND),
-            Command::SecondOn => bench.nudge(Time::SECOND),
-            Command::FrameAll => self.lanes.frame_all(),
-            Command::LookAt => self.viewport.look_at_selected(bench),
-            Command::Use(tool) => self.viewport.tool = tool,
-            Command::Help => *dialog = Some(Dialog::Help),
         }
     }
 }

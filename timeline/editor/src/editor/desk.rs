@@ -4,7 +4,9 @@ use cueline_engine::scene::View;
 use cueline_engine::{Diagnostic, Time};
 
 use super::commands::Command;
+use super::dialogs::Dialog;
 use crate::Workbench;
+use crate::workbench::Mode;
 
 pub struct Desk {
     pub bench: Workbench,
@@ -14,11 +16,14 @@ pub struct Desk {
     pub view: Option<View>,
     /// These run at the end of the frame.
     pub commands: Vec<Command>,
+    pub dialog: Option<Dialog>,
+    pub mode: Mode,
 }
 
 impl Desk {
     pub fn new(bench: Workbench) -> Self {
-        Self { notice: bench.find_rescued(), bench, view: None, commands: Vec::new() }
+        let (view, commands, dialog, mode) = Default::default();
+        Self { notice: bench.find_rescued(), bench, view, commands, dialog, mode }
     }
 
     /// Does something for the user, and tells them if it fails.

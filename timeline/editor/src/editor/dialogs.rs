@@ -1,10 +1,13 @@
 //! Questions that have to be answered before anything else is done.
 
+mod files;
+
 use std::path::Path;
 
 use cueline_engine::seconds;
 use egui::{Context, DragValue, Grid, Id, Key, Modal, Ui};
 
+pub use self::files::Naming;
 use super::commands::KEYS;
 use super::desk::Desk;
 use super::{Editor, problems};
@@ -16,10 +19,14 @@ pub enum Dialog {
     Ripple(f64),
     /// To how many seconds.
     Retime(f64),
+    /// Each with what has been typed.
+    Open(String),
+    RenameFile(String),
+    Name(Naming, String),
     Help,
 }
 
-const GESTURES: [(&str, &str); 14] = [
+const GESTURES: [(&str, &str); 20] = [
     ("Scrub", "Drag on the ruler"),
     ("Zoom the lanes", "Wheel"),
     ("Pan the lanes", "Right drag"),
@@ -32,7 +39,13 @@ const GESTURES: [(&str, &str); 14] = [
     ("Reorder tracks", "Drag a track's name"),
     ("Orbit the view", "Drag in the viewport"),
     ("Pan the view", "Shift-drag, or middle drag"),
+    ("Turn the view on the spot", "Right drag"),
     ("Go nearer", "Wheel in the viewport"),
+    ("Select what lies beneath", "Click a selected clip again"),
+    ("Move a point", "Drag it; with Shift, up and down"),
+    ("Place a framed subject", "Drag its ring in the shot view"),
+    ("Draw a path, or aim", "Select the item, Pick, and click"),
+    ("Reparent an entity", "Drag it onto another in the tree"),
     ("Unset a field", "Empty it, or press its ×"),
 ];
 
@@ -42,17 +55,21 @@ impl Editor {
             Modal::new(Id::unique("conflict")).show(ctx, |ui| conflict(ui, &file, &mut self.desk));
             return;
         }
-        let Some(mut dialog) = self.dialog.take() else { return };
+        let Some(mut dialog) = self.desk.dialog.take() else { return };
         let modal = Modal::new(Id::unique("dialog")).show(ctx, |ui| {
             match &mut dialog {
                 Dialog::Close => self.ask_to_save(ui),
                 Dialog::Ripple(length) => ripple(ui, length, &mut self.desk),
                 Dialog::Retime(duration) => retime(ui, duration, &mut self.desk),
+                Dialog::Open(typed) => files::open(ui, typed, &mut self.desk),
+                Dialog::RenameFile(typed) => files::choose_to_rename(ui, typed, &mut self.desk),
+                Dialog::Name(naming, typed) => files::name(ui, naming, typed, &mut self.desk),
                 Dialog::Help => help(ui),
             }
             show_notice(ui, &self.desk);
         });
-        self.dialog = (!modal.should_close()).then_some(dialog);
+        // One may lead to another.
+        self.desk.dialog = self.desk.dialog.take().or((!modal.should_close()).then_some(dialog));
     }
 
     fn ask_to_save(&mut self, ui: &mut Ui) {
@@ -120,12 +137,13 @@ fn help(ui: &mut Ui) {
     let mut commands: Vec<_> = KEYS.iter().map(|it| it.0).collect();
     commands.dedup();
     let keys: Vec<_> = commands.iter().map(|it| (it.label(), it.key(ui.ctx()))).collect();
-    let gestures = GESTURES.map(|(what, how)| (what, how.to_owned())).into();
+    let gestures = GESTURES.map(|(what, how)| (what, how.to_owned()));
     ui.horizontal_top(|ui| {
-        for (name, lines) in [("keys", keys), ("gestures", gestures)] {
-            Grid::new(name).striped(true).show(ui, |ui| {
+        let (first, second) = keys.split_at(keys.len() / 2);
+        for (column, lines) in [first, second, &gestures].into_iter().enumerate() {
+            Grid::new(column).striped(true).show(ui, |ui| {
                 for (what, how) in lines {
-                    ui.label(what);
+                    ui.label(*what);
                     ui.strong(how);
                     ui.end_row();
                 }

@@ -5,22 +5,20 @@ mod change;
 mod form;
 mod leaves;
 mod names;
-mod shape;
 mod typing;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 
 use cueline_engine::Entity;
-use cueline_timeline::document::Document;
-use cueline_timeline::schema::FileKind;
+use cueline_timeline::document::{Document, ItemAt};
+use cueline_timeline::schema::{FileKind, Shape};
 use egui::{Frame, Panel, RichText, ScrollArea, Ui};
 use serde_json::Value;
 
 use self::change::Change;
 use self::form::Form;
 use self::names::Names;
-use self::shape::Shape;
 use self::typing::Typing;
 use super::desk::Desk;
 use super::problems;
@@ -46,6 +44,8 @@ struct Page<'a> {
     hidden: Vec<&'a str>,
     /// The entity whose clips are offered.
     entity: Option<Entity>,
+    /// The pointers of the other items that are edited with it.
+    others: Vec<String>,
 }
 
 impl Inspector {
@@ -58,7 +58,8 @@ impl Inspector {
             area.show(ui, |ui| Page::of(&desk.bench).map(|it| it.show_findings(ui, &desk.bench)));
         });
         let area = ScrollArea::vertical().auto_shrink(false);
-        let changes = area.show(ui, |ui| self.page(ui, &desk.bench)).inner;
+        let keyed = desk.bench.keyed_values();
+        let changes = area.show(ui, |ui| self.page(ui, &desk.bench, &keyed)).inner;
         for change in self.typing.end_frame() {
             self.apply(change, desk);
         }
@@ -87,10 +88,10 @@ impl Inspector {
         }
     }
 
-    fn page(&mut self, ui: &mut Ui, bench: &Workbench) -> Vec<Change> {
-        let Some(Page { title, file, pointer, hidden, entity }) = Page::of(bench) else {
+    fn page(&mut self, ui: &mut Ui, bench: &Workbench, keyed: &[(String, Value)]) -> Vec<Change> {
+        let Some(Page { title, file, pointer, hidden, entity, others }) = Page::of(bench) else {
             ui.strong(format!("{} items", bench.selection.items.len()));
-            ui.weak("Select one to see its fields.");
+            ui.weak("Select items of one kind to see their fields.");
             return Vec::new();
         };
         ui.label(RichText::new(title).strong().size(15.0));
@@ -100,7 +101,13 @@ impl Inspector {
         let schema = self.schemas.entry(file.path().into()).or_insert_with(read);
         let shape = Shape::at(schema, file.value(), &pointer);
         let names = Names { bench, file, entity };
-        let mut form = Form { names, typing: &mut self.typing, changes: Vec::new() };
+        let mut form = Form {
+            names,
+            keyed,
+            page: (&pointer, &others),
+            typing: &mut self.typing,
+            changes: Vec::new(),
+        };
         ui.push_id((file.path(), &pointer), |ui| form.record(ui, &shape, &pointer, &hidden));
         form.changes
     }
@@ -122,7 +129,7 @@ impl<'a> Page<'a> {
         }
     }
 
-    /// `None` when several items are selected.
+    /// `None` when items of several kinds are selected.
     fn of(bench: &'a Workbench) -> Option<Self> {
         let (scene, selection) = (bench.scene(), &bench.selection);
         let page = |title, file, pointer, hidden: &[&'a str], entity| {
@@ -132,6 +139,7 @@ impl<'a> Page<'a> {
                 pointer,
                 hidden: [hidden, &["$schema", "version"]].concat(),
                 entity,
+                others: Vec::new(),
             })
         };
         match (selection.subject, bench.timeline()) {
@@ -159,7 +167,24 @@ impl<'a> Page<'a> {
                         let noun = track.list_name().trim_end_matches('s');
                         page(title(noun), file, file.item_pointer(at).ok()?, &[], target)
                     }
-                    _ => None,
+                    [first, ref rest @ ..] => {
+                        let is_alike = |at: &ItemAt| {
+                            file.track(at.track).is_ok_and(|it| it.kind() == track.kind())
+                        };
+                        let others = rest
+                            .iter()
+                            .map(|at| file.item_pointer(*at).ok().filter(|_| is_alike(at)));
+                        let title =
+                            format!("{} {} {}", rest.len() + 1, track.kind(), track.list_name());
+                        let own = page(
+                            title,
+                            file,
+                            file.item_pointer(first).ok()?,
+                            &["id", "t", "start", "end"],
+                            target,
+                        );
+                        Some(Self { others: others.collect::<Option<_>>()?, ..own? })
+                    }
                 }
             }
             _ => page(

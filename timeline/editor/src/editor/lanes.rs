@@ -5,25 +5,28 @@ mod curves;
 mod drag;
 mod gestures;
 mod headers;
+mod layout;
+mod marks;
 mod paint;
 mod rows;
 mod ruler;
 mod sheet;
 mod snapping;
+mod thumbnails;
 mod waveforms;
 
-use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use cueline_engine::Time;
-use egui::{CursorIcon, PointerButton, Rect, Response, Sense, Ui, pos2, vec2};
+use egui::{CursorIcon, PointerButton, Rect, Response, Sense, TextEdit, Ui, pos2, vec2};
 
 use self::axis::Axis;
 use self::gestures::Gestures;
+use self::layout::{Folds, Layout};
 use self::rows::Rows;
-use self::sheet::Layout;
 #[cfg(test)]
 pub use self::sheet::Sheet;
+use self::thumbnails::Thumbnails;
 use self::waveforms::Waveforms;
 use super::desk::Desk;
 use super::surface::surface;
@@ -40,13 +43,13 @@ pub struct Lanes {
     last_playhead: Time,
     scroll: f32,
     header_width: f32,
-    /// The titles of the tracks that show their curves. Places would shift with each edit.
-    curves: BTreeSet<String>,
+    folds: Folds,
     /// The track that was last scrolled into view.
     revealed: Option<usize>,
     rows: Rows,
     gestures: Gestures,
     waveforms: Waveforms,
+    pub thumbnails: Thumbnails,
     #[cfg(test)]
     pub sheet: Option<Sheet>,
 }
@@ -58,12 +61,13 @@ impl Default for Lanes {
             framed: None,
             last_playhead: Time::ZERO,
             scroll: 0.0,
-            header_width: 250.0,
-            curves: BTreeSet::new(),
+            header_width: 280.0,
+            folds: Folds::default(),
             revealed: None,
             rows: Rows::default(),
             gestures: Gestures::default(),
             waveforms: Waveforms::default(),
+            thumbnails: Thumbnails::default(),
             #[cfg(test)]
             sheet: None,
         }
@@ -79,6 +83,12 @@ impl Lanes {
         self.framed = None;
     }
 
+    /// For another workbench, whose revisions begin again.
+    pub fn forget(&mut self) {
+        (self.rows, self.folds) = Default::default();
+        self.thumbnails.forget();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, desk: &mut Desk) {
         let whole = ui.available_rect_before_wrap();
         ui.allocate_rect(whole, Sense::hover());
@@ -89,6 +99,9 @@ impl Lanes {
         let (side, rest) = whole.split_left_right_at_x(whole.left() + self.header_width);
         let (rest, bar) = rest.split_left_right_at_x(rest.right() - SCROLL_BAR_WIDTH);
         let (ruler, area) = rest.split_top_bottom_at_y(rest.top() + RULER_HEIGHT);
+        let corner = side.with_max_y(area.top()).shrink2(vec2(5.0, 2.0));
+        let filter = TextEdit::singleline(&mut self.folds.filter).hint_text("Filter the tracks");
+        ui.place(corner, filter.margin(vec2(4.0, 1.0))).accessible_name("Filter");
         let (side, bar) = (side.with_min_y(area.top()), bar.with_min_y(area.top()));
         if !area.is_positive() {
             return;
@@ -96,16 +109,16 @@ impl Lanes {
         let surface = surface(ui, area, "Lanes");
         self.rows.catch_up(&desk.bench);
         self.steer_axis(ui, &surface, rest, &desk.bench);
-        let layout = Layout::new(&desk.bench, &self.curves);
+        let layout = Layout::new(&desk.bench, &self.folds);
         self.steer_scroll(ui, &surface, [side, bar], &layout, &desk.bench);
 
         let sheet = layout.sheet(area, self.scroll, self.axis, &mut self.rows, &desk.bench);
         let shown = self.gestures.preview(&sheet, &mut self.rows, &desk.bench);
-        paint::lanes(ui, &shown, &desk.bench, &mut self.waveforms);
+        paint::lanes(ui, &shown, &desk.bench, (&mut self.waveforms, &mut self.thumbnails));
         ruler::show(ui, ruler, &sheet, desk);
-        headers::show(ui, side, &sheet, &mut self.curves, desk);
+        headers::show(ui, side, &sheet, &mut self.folds, desk);
         self.gestures.read(ui, &surface, &sheet, desk);
-        if layout.is_empty() {
+        if desk.bench.timeline().is_some_and(|it| it.tracks().len() == 0) {
             paint::hint(ui, area, "Add a track, then double-click its lane to add to it.");
         }
         let menu =

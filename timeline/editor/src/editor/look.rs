@@ -6,6 +6,7 @@ use egui::Color32;
 pub const BACKDROP: Color32 = Color32::from_gray(16);
 pub const LANE: Color32 = Color32::from_gray(36);
 pub const CHOSEN_LANE: Color32 = Color32::from_rgb(40, 50, 66);
+pub const GROUP: Color32 = Color32::from_gray(27);
 pub const GRID: Color32 = Color32::from_gray(50);
 pub const TEXT: Color32 = Color32::from_gray(228);
 pub const FAINT: Color32 = Color32::from_gray(145);

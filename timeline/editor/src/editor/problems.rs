@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use cueline_engine::Diagnostic;
-use cueline_timeline::Director;
 use cueline_timeline::document::{Document, ItemAt};
 use cueline_timeline::lint::Finding;
 use egui::{Button, Label, RichText, ScrollArea, Ui};
@@ -79,17 +78,12 @@ fn list(ui: &mut Ui, findings: &[Finding], bench: &mut Workbench) {
 
 fn go_to(finding: &Finding, bench: &mut Workbench) -> Option<()> {
     let (file, pointer) = (finding.diagnostic().place()?.path(), finding.pointer()?);
-    let plays_it = |node: &&Node| {
-        let director = node.entity.and_then(|it| bench.world().get::<Director>(it));
-        director.is_some_and(|it| it.timeline().path() == file)
-    };
-    let is_open = bench.timeline().is_some_and(|it| it.path() == file);
     let holds_it =
         |node: &&Node| bench.scene().path() == file && below(pointer, &node.pointer).is_some();
-    let mut nodes = bench.outline.nodes().iter();
-    let node = nodes.clone().rfind(holds_it).or_else(|| nodes.find(plays_it).filter(|_| !is_open));
-    if let Some(node) = node.cloned() {
+    if let Some(node) = bench.outline.nodes().iter().rfind(holds_it).cloned() {
         bench.select_node(&node.pointer);
+    } else if bench.timeline().is_none_or(|it| it.path() != file) {
+        bench.open_timeline(file).ok()?;
     }
     match lane_of(bench.timeline().filter(|it| it.path() == file)?, pointer)? {
         (track, Some(index)) => bench.select_items([ItemAt { track, index }]),

@@ -8,7 +8,7 @@ use super::commands::Command;
 use super::desk::Desk;
 use super::look;
 use crate::library::stem;
-use crate::workbench::Subject;
+use crate::workbench::{Mode, Subject};
 
 pub fn show(ui: &mut Ui, desk: &mut Desk) {
     ui.horizontal(|ui| {
@@ -26,12 +26,20 @@ pub fn show(ui: &mut Ui, desk: &mut Desk) {
         playhead(ui, desk);
         ui.separator();
         Command::Key.button(ui, desk, Button::new("Key"));
+        let dot = RichText::new("⏺").color(look::PLAYHEAD);
+        Command::Record.button(ui, desk, Button::new(dot).selected(desk.bench.is_recording));
         Command::Shot.button(ui, desk, Button::new("Shot"));
+        ui.separator();
+        for mode in [Mode::Trim, Mode::Roll, Mode::Ripple, Mode::Slip] {
+            let command = Command::Edit(mode);
+            command.button(ui, desk, Button::selectable(desk.mode == mode, command.label()));
+        }
         ui.separator();
         let lock = ui.toggle_value(&mut desk.bench.selection.is_locked, "🔒");
         lock.accessible_name("Lock")
             .on_hover_text("Stay on this timeline when another director is selected");
         breadcrumbs(ui, desk);
+        sequels(ui, desk);
     });
 }
 
@@ -73,5 +81,18 @@ fn breadcrumbs(ui: &mut Ui, desk: &mut Desk) {
             (false, true) => {}
             (false, false) => _ = ui.weak("›"),
         }
+    }
+}
+
+fn sequels(ui: &mut Ui, desk: &mut Desk) {
+    let files = desk.bench.sequels();
+    if files.len() > 1 {
+        let menu = ui.menu_button("Next", |ui| {
+            let open = desk.bench.levels.first().map(|it| it.file.clone());
+            let is_picked =
+                |file: &_| ui.selectable_label(open.as_ref() == Some(file), stem(file)).clicked();
+            files.into_iter().filter(is_picked).for_each(|file| desk.bench.open_sequel(file));
+        });
+        menu.response.on_hover_text("This director's timeline, and those that it leads to");
     }
 }

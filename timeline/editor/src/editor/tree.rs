@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use cueline_timeline::effects::preset_names;
-use egui::{Button, RichText, ScrollArea, Ui, vec2};
+use egui::{Button, Grid, Response, RichText, ScrollArea, Sense, StrokeKind, Ui, vec2};
 use serde_json::json;
 
 use super::commands::Command;
@@ -15,6 +15,8 @@ use crate::outline::{Node, is_effect};
 use crate::workbench::Subject;
 
 const INDENT: f32 = 14.0;
+/// How many files a picker lists before it takes another column.
+const ROWS: usize = 14;
 
 #[derive(Default)]
 pub struct Tree {
@@ -91,8 +93,9 @@ impl Tree {
             text = text.weak();
         }
         let is_selected = bench.selection.entity.as_ref() == Some(&node.pointer);
-        let mut label =
-            ui.add(Button::selectable(is_selected, text).truncate()).accessible_name(&node.path);
+        let mut label = ui
+            .add(Button::selectable(is_selected, text).truncate().sense(Sense::click_and_drag()))
+            .accessible_name(&node.path);
         // Painted, so that a finding that arrives during a click neither moves the name nor changes
         // its id.
         if let Some((_, finding)) = fault {
@@ -100,6 +103,8 @@ impl Tree {
             ui.painter().circle_filled(egui::pos2(x, label.rect.center().y), 3.5, look::WARNING);
             label = label.on_hover_text(problems::wording(finding.diagnostic()));
         }
+        label.dnd_set_drag_payload(Dragged(node.path.clone()));
+        take_drop(ui, &label, Some(&node.path), desk);
         if label.clicked() || label.secondary_clicked() {
             desk.bench.select_node(&node.pointer);
             self.revealed = Some(node.pointer.clone());
@@ -109,10 +114,23 @@ impl Tree {
         }
         label.context_menu(|ui| {
             ui.menu_button("Add a child", |ui| entity_picker(ui, Some(&node.path), desk));
-            [Command::LookAt, Command::Key, Command::Remove]
+            [Command::LookAt, Command::Key, Command::Duplicate, Command::Remove]
                 .iter()
                 .for_each(|it| it.menu_item(ui, desk));
         });
+    }
+}
+
+/// The path of an entity that is being dragged.
+struct Dragged(String);
+
+fn take_drop(ui: &Ui, target: &Response, parent: Option<&str>, desk: &mut Desk) {
+    let is_other = |it: &Dragged| Some(it.0.as_str()) != parent;
+    if target.dnd_hover_payload().is_some_and(|it| is_other(&it)) {
+        ui.painter().rect_stroke(target.rect, 3.0, (1.5, look::GUIDE), StrokeKind::Inside);
+    }
+    if let Some(dragged) = target.dnd_release_payload().filter(|it| is_other(it)) {
+        desk.attempt(|bench| bench.reparent(&dragged.0, parent));
     }
 }
 
@@ -132,7 +150,12 @@ fn heading(ui: &mut Ui, desk: &mut Desk) {
     }
     let is_selected = desk.bench.selection.subject == Subject::Scene;
     let file = ui.add(Button::selectable(is_selected, stem(desk.bench.scene().path())).truncate());
-    if file.accessible_name("File's fields").on_hover_text("Show the file's own fields").clicked() {
+    take_drop(ui, &file, None, desk);
+    if file
+        .accessible_name("File's fields")
+        .on_hover_text("Show the file's own fields. An entity dropped here goes to the top.")
+        .clicked()
+    {
         desk.bench.select_file(Subject::Scene);
     }
 }
@@ -168,10 +191,23 @@ fn entity_picker(ui: &mut Ui, parent: Option<&str>, desk: &mut Desk) {
             if files.is_empty() {
                 ui.weak("There is no .glb or .gltf file in the project's folder");
             }
-            ScrollArea::vertical().max_height(400.0).show(ui, |ui| {
-                for file in files.into_iter().filter(|file| ui.button(file).clicked()) {
-                    picked = Some(NewEntity::With(kind, file.into()));
-                }
+            // In columns, and where even those do not fit, with a bar that says so.
+            let columns = files.len().div_ceil(ROWS).clamp(1, 4);
+            ui.spacing_mut().scroll = egui::style::ScrollStyle::solid();
+            ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+            ScrollArea::vertical().min_scrolled_height(400.0).max_height(400.0).show(ui, |ui| {
+                Grid::new(kind).show(ui, |ui| {
+                    for row in files.chunks(columns) {
+                        let mut clicked = row.iter().filter(|it| {
+                            ui.button(stem(it)).accessible_name(*it).on_hover_text(*it).clicked()
+                        });
+                        picked = clicked
+                            .next()
+                            .map(|it| NewEntity::With(kind, it.as_str().into()))
+                            .or(picked.take());
+                        ui.end_row();
+                    }
+                });
             });
         });
     }

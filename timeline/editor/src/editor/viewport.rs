@@ -1,33 +1,36 @@
 //! The picture of the scene, and what is done in it.
 
 mod gizmo;
+mod grips;
+mod guides;
 mod lens;
 mod orbit;
+mod picking;
 mod readouts;
+mod roles;
 
-use cueline_engine::Entity;
-use cueline_engine::animation::Animator;
 use cueline_engine::glam::Vec3;
 use cueline_engine::particles::Particles;
 use cueline_engine::scene::View;
 use egui::{
-    Button, Color32, Frame, PointerButton, Pos2, Rect, Response, Stroke, TextureId, Ui, pos2, vec2,
+    Button, Color32, Frame, Label, PointerButton, Pos2, Rect, Response, RichText, Stroke,
+    TextureId, Ui, pos2, vec2,
 };
 
 use self::gizmo::Handles;
 pub use self::gizmo::Tool;
+use self::grips::Grips;
 use self::lens::Lens;
 use self::orbit::Orbit;
+use self::roles::Roles;
 use super::commands::Command;
 use super::desk::Desk;
 use super::look;
 use super::surface::surface;
 use crate::Workbench;
-use crate::outline::{Node, is_effect};
+use crate::outline::is_effect;
 
 const ASPECT: f32 = 16.0 / 9.0;
-/// How near to an entity a click has to be, in points.
-const REACH: f32 = 28.0;
 
 /// What to draw for the viewport. While it is equal to the last one, there is no need to draw again.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,7 +59,15 @@ pub struct Viewport {
     /// The free view. It is kept while the shot's shows.
     orbit: Option<Orbit>,
     is_free: bool,
+    /// Whether each move of the view keys the shot.
+    is_piloting: bool,
+    /// Whether such a move is under way.
+    is_steered: bool,
+    pub shows_guides: bool,
+    pub shows_roles: bool,
     handles: Handles,
+    grips: Grips,
+    roles: Roles,
     particles: Particles,
     pixels: [u32; 2],
     #[cfg(test)]
@@ -83,16 +94,32 @@ impl Viewport {
         desk.view = Some(lens.view);
         #[cfg(test)]
         self.lens.replace(lens);
-        if self.is_free {
+        let is_outside = self.is_free && !self.is_steered;
+        if is_outside {
             // Cameras, lights and marks have no other way of being seen.
-            for point in
-                desk.bench.outline.nodes().iter().filter_map(|it| outline_of(it, &desk.bench, lens))
-            {
+            let nodes = desk.bench.outline.nodes().iter();
+            for point in nodes.filter_map(|it| picking::outline_of(it, &desk.bench, lens)) {
                 painter.circle(point[0], 2.0, look::TEXT, Stroke::new(1.0, look::BACKDROP));
             }
+            guides::frustum(&painter, lens, &desk.bench);
         }
-        if !self.handles.show(ui, &response, lens, self.tool, desk) {
-            self.steer(ui, &response, lens, &mut desk.bench);
+        if self.shows_guides || self.is_piloting {
+            guides::composition(&painter, rect, desk.bench.world());
+        }
+        let is_taken = self.shows_roles && self.roles.show(ui, &response, lens, desk)
+            || !self.is_piloting && self.grips.show(ui, &response, lens, is_outside, desk)
+            || !self.is_piloting
+                && self.tool != Tool::Pick
+                && self.handles.show(ui, &response, lens, self.tool, desk);
+        if !is_taken {
+            self.steer(ui, &response, lens, desk);
+            picking::read(&painter, &response, lens, self.tool == Tool::Pick, desk);
+        }
+        if let Some(hint) = readouts::cover_hint(desk.bench.world())
+            .filter(|_| !self.is_free && !desk.bench.is_playing())
+        {
+            let hint = RichText::new(hint).color(look::TEXT).background_color(look::BACKDROP);
+            ui.place(rect, Label::new(hint).selectable(false));
         }
         if is_effect(desk.bench.scene()) {
             readouts::counters(&painter, &mut self.particles, desk.bench.world());
@@ -110,6 +137,22 @@ impl Viewport {
     pub fn aim(&self, bench: &Workbench) -> (View, f32) {
         let orbit = self.orbit_from_here(bench);
         (bench.world().view().filter(|_| !self.is_free).unwrap_or(orbit.view()), orbit.distance)
+    }
+
+    /// Whether a gesture has posed the world in a way that a scrub would undo.
+    pub fn is_busy(&self) -> bool {
+        self.handles.is_held()
+    }
+
+    pub fn toggle_pilot(&mut self) {
+        (self.is_piloting, self.is_free) = (!self.is_piloting, false);
+    }
+
+    /// Keys the shot with the view that shows, and then shows the shot.
+    pub fn key_shot(&mut self, desk: &mut Desk) {
+        let (view, distance) = self.aim(&desk.bench);
+        desk.attempt(|bench| bench.key_shot(view, distance));
+        self.is_free = false;
     }
 
     pub fn look_at_selected(&mut self, bench: &Workbench) {
@@ -136,12 +179,19 @@ impl Viewport {
         let free = ui.selectable_label(self.is_free, "Free view").on_hover_text("Drag to orbit");
         if shot.clicked() || free.clicked() {
             self.orbit.get_or_insert(self.orbit_from_here(&desk.bench));
-            self.is_free = free.clicked();
+            (self.is_free, self.is_piloting) = (free.clicked(), false);
         }
+        Command::Pilot.button(ui, desk, Button::selectable(self.is_piloting, "Pilot"));
         ui.separator();
-        for tool in [Tool::Move, Tool::Turn, Tool::Scale] {
+        for tool in [Tool::Move, Tool::Turn, Tool::Scale, Tool::Pick] {
             let command = Command::Use(tool);
             command.button(ui, desk, Button::selectable(self.tool == tool, command.label()));
+        }
+        ui.separator();
+        for (command, is_on) in
+            [(Command::Guides, self.shows_guides), (Command::Roles, self.shows_roles)]
+        {
+            command.button(ui, desk, Button::selectable(is_on, command.label()));
         }
         if desk.bench.stage.is_spent {
             ui.separator();
@@ -150,52 +200,30 @@ impl Viewport {
         }
     }
 
-    fn steer(&mut self, ui: &Ui, response: &Response, lens: Lens, bench: &mut Workbench) {
+    fn steer(&mut self, ui: &Ui, response: &Response, lens: Lens, desk: &mut Desk) {
         let (wheel, is_shifted) =
             ui.input(|input| (input.smooth_scroll_delta.y, input.modifiers.shift));
-        let moved = response.drag_delta();
-        if moved != vec2(0.0, 0.0) {
-            match is_shifted || response.dragged_by(PointerButton::Middle) {
-                true => self.free(bench).pan(moved / lens.rect.height().max(1.0)),
-                false => self.free(bench).turn(moved),
-            }
+        let (moved, bench) = (response.drag_delta(), &desk.bench);
+        let (is_dragged, is_wheeled) =
+            (moved != vec2(0.0, 0.0), response.hovered() && wheel != 0.0);
+        if is_dragged && (is_shifted || response.dragged_by(PointerButton::Middle)) {
+            self.free(bench).pan(moved / lens.rect.height().max(1.0));
+        } else if is_dragged && response.dragged_by(PointerButton::Secondary) {
+            self.free(bench).look_round(moved);
+        } else if is_dragged {
+            self.free(bench).turn(moved);
         }
-        if response.hovered() && wheel != 0.0 {
+        if is_wheeled {
             self.free(bench).approach(wheel);
         }
-        if let Some(at) = response.interact_pointer_pos().filter(|_| response.clicked()) {
-            match nearest(bench, lens, at) {
-                Some(pointer) => bench.select_node(&pointer),
-                None => bench.deselect_entity(),
-            }
+        self.is_steered |= self.is_piloting && (is_dragged || is_wheeled);
+        if !response.dragged() && !is_wheeled && std::mem::take(&mut self.is_steered) {
+            self.key_shot(desk);
         }
     }
 }
 
-/// A character is picked anywhere from its feet to its head, and all else at its origin.
-fn extent(bench: &Workbench, entity: Entity) -> [Vec3; 2] {
-    let height = if bench.world().get::<Animator>(entity).is_some() { 1.6 } else { 0.0 };
-    let space = bench.world().world_transform(entity);
-    [Vec3::ZERO, Vec3::Y * height].map(|point| space.transform_point3(point))
-}
-
 fn middle_of_selected(bench: &Workbench) -> Option<Vec3> {
-    let [foot, head] = extent(bench, bench.selected_node()?.entity?);
+    let [foot, head] = picking::extent(bench, bench.selected_node()?.entity?);
     Some(foot.midpoint(head))
-}
-
-fn outline_of(node: &Node, bench: &Workbench, lens: Lens) -> Option<[Pos2; 2]> {
-    let [foot, head] = extent(bench, node.entity.filter(|&it| bench.world().is_enabled(it))?);
-    Some([lens.project(foot)?, lens.project(head)?])
-}
-
-/// Of entities at one place, the last in the file is taken: a child, before its parent.
-fn nearest(bench: &Workbench, lens: Lens, at: Pos2) -> Option<String> {
-    let distance = |node: &Node| {
-        let [foot, head] = outline_of(node, bench, lens)?;
-        let along = (at - foot).dot(head - foot) / (head - foot).length_sq().max(1e-6);
-        Some(at.distance(foot.lerp(head, along.clamp(0.0, 1.0)))).filter(|&it| it < REACH)
-    };
-    let near = bench.outline.nodes().iter().rev().filter_map(|node| Some((distance(node)?, node)));
-    Some(near.min_by(|a, b| a.0.total_cmp(&b.0))?.1.pointer.clone())
 }

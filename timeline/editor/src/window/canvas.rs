@@ -1,5 +1,7 @@
 //! Drawing egui's frame, and the viewport's picture, with wgpu.
 
+use std::collections::HashMap;
+
 use cueline_engine::Diagnostic;
 use cueline_engine::render::Renderer;
 use egui::epaint::ImageDelta;
@@ -23,6 +25,7 @@ struct Gpu {
     format: wgpu::TextureFormat,
     painter: egui_wgpu::Renderer,
     picture: Option<(Picture, wgpu::Texture, TextureId)>,
+    thumbnails: HashMap<TextureId, wgpu::Texture>,
 }
 
 impl Canvas {
@@ -49,7 +52,13 @@ impl Canvas {
         let gpu = self.gpu.get_or_insert_with(|| {
             let format = target.texture().format().add_srgb_suffix();
             let painter = egui_wgpu::Renderer::new(&device, format, RendererOptions::default());
-            Gpu { device: device.clone(), format, painter, picture: None }
+            Gpu {
+                device: device.clone(),
+                format,
+                painter,
+                picture: None,
+                thumbnails: HashMap::new(),
+            }
         });
         if was_lost {
             self.textures.set.clear();
@@ -60,6 +69,7 @@ impl Canvas {
             changes.iter().for_each(|it| gpu.painter.update_texture(&device, &queue, id, it));
         }
         if let Some(editor) = editor {
+            gpu.draw_thumbnail(renderer, editor)?;
             gpu.draw_picture(renderer, editor)?;
         }
         let screen =
@@ -99,6 +109,20 @@ impl Drop for Canvas {
 }
 
 impl Gpu {
+    fn draw_thumbnail(
+        &mut self,
+        renderer: &mut Renderer,
+        editor: &mut Editor,
+    ) -> Result<(), Diagnostic> {
+        editor.draw_thumbnail(|world, size, old| {
+            let known = old.and_then(|id| Some((self.thumbnails.get(&id)?.clone(), id)));
+            let (texture, id) = known.unwrap_or_else(|| self.new_texture(size, None));
+            let target = texture.create_view(&Default::default());
+            self.thumbnails.insert(id, texture);
+            renderer.draw_view(world, world.view().unwrap_or_default(), &target, size).map(|()| id)
+        })
+    }
+
     fn draw_picture(
         &mut self,
         renderer: &mut Renderer,

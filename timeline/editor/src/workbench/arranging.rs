@@ -1,11 +1,10 @@
 //! Commands on the selected items.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use cueline_engine::assets::parse_value;
 use cueline_engine::{Diagnostic, Time};
-use cueline_timeline::Timeline;
-use cueline_timeline::document::{Document, ItemAt, Timing, read_number, shifted};
+use cueline_timeline::document::{Document, ItemAt, Timing, shifted};
 use cueline_timeline::lint::Lint;
 use serde_json::{Value, json};
 
@@ -28,16 +27,15 @@ impl Workbench {
     /// Inserts `length` of time at `at`, or with a negative one removes as much, in the timeline and
     /// in those that it is playing there. It is refused if one of them is also played elsewhere.
     pub fn ripple(&mut self, at: Time, length: Time) -> Result<(), Diagnostic> {
-        let scene = self.scene().path();
-        let folder = self.setup.project_folder(scene);
-        let lint = Lint::new().with_project_folder(folder);
-        let lint = self
-            .files
-            .texts()
-            .into_iter()
-            .fold(lint, |lint, (path, text)| lint.with_file(path, text));
-        let ripples = lint.ripples([scene, folder], &self.level()?.file, at, length)?;
+        let places = [self.scene().path(), self.setup.project_folder(self.scene().path())];
+        let ripples = self.lint().ripples(places, &self.level()?.file, at, length)?;
         self.change(|files| ripples.iter().try_for_each(|it| it.apply(files.open(&it.file)?)))
+    }
+
+    /// One that reads the documents as they stand.
+    pub(super) fn lint(&self) -> Lint {
+        let lint = Lint::new().with_project_folder(self.setup.project_folder(self.scene().path()));
+        self.files.texts().into_iter().fold(lint, |lint, (path, text)| lint.with_file(path, text))
     }
 
     /// The selected items as text for a clipboard; `None` if there are none.
@@ -76,8 +74,12 @@ impl Workbench {
         Ok(())
     }
 
-    /// Adds copies of the selected items right after them, and selects those.
+    /// Adds copies of the selected items right after them, or of the selected entity beside it, and
+    /// selects those.
     pub fn duplicate(&mut self) -> Result<(), Diagnostic> {
+        if self.selection.subject == Subject::Entity {
+            return self.duplicate_entity();
+        }
         let items = self.selected_items();
         let spans: Vec<_> = self.spans(&items).into_iter().flatten().collect();
         let starts = spans.iter().map(|span| span.0).min();
@@ -102,6 +104,11 @@ impl Workbench {
         let mut spans = self.spans(&clips).into_iter();
         clips.retain(|_| {
             spans.next().flatten().is_some_and(|(start, end)| start < time && time < end)
+        });
+        clips.retain(|at| {
+            self.document()
+                .and_then(|it| it.track(at.track))
+                .is_ok_and(|it| !super::tracks::is_locked(it))
         });
         if clips.is_empty() {
             return Err(Diagnostic::error("there is no clip to split at the playhead"));
@@ -139,47 +146,6 @@ impl Workbench {
         tracks
             .flat_map(|(track, it)| (0..it.items().len()).map(move |index| ItemAt { track, index }))
             .collect()
-    }
-
-    /// When each item begins and ends, taking the length of what it plays if it gives none.
-    pub(crate) fn spans(&self, items: &[ItemAt]) -> Vec<Option<(Time, Time)>> {
-        let starts_of = |track: usize| {
-            let track = self.timeline().and_then(|it| it.track(track).ok());
-            let timings = track.into_iter().flat_map(|it| it.items()).filter_map(Timing::of);
-            timings.map(|it| it.start).collect()
-        };
-        let mut starts = HashMap::new();
-        let span = |&at: &ItemAt| {
-            self.span(at, starts.entry(at.track).or_insert_with(|| starts_of(at.track)))
-        };
-        items.iter().map(span).collect()
-    }
-
-    fn span(&self, at: ItemAt, starts: &BTreeSet<Time>) -> Option<(Time, Time)> {
-        let (level, timeline) = (self.levels.last()?, self.timeline()?);
-        let (track, item) = (timeline.track(at.track).ok()?, timeline.item(at).ok()?);
-        let Timing { start, end, .. } = Timing::of(item)?;
-        let rest_of = |length: Time, rate: &str| {
-            let skipped = cueline_engine::seconds(read_number(&item["clipIn"]).unwrap_or(0.0));
-            let rate = read_number(&item[rate]).map_or(1.0, f64::abs).max(1e-6);
-            (item["loop"] != true).then(|| start + (length - skipped).divided(rate))
-        };
-        let natural = || match track.kind().as_str() {
-            "audio" => match self.stage.sound(&level.file, item["clip"].as_str()?) {
-                Some((_, sound)) => rest_of(sound.length(), "pitch"),
-                None => Some(start),
-            },
-            "dialogue" => {
-                rest_of(self.stage.sound(&level.file, item["voice"].as_str()?)?.1.length(), "pitch")
-            }
-            _ if item["subdirector"] == true => {
-                let (nested, _) = self.ground().nested(level, track.value(), item)?;
-                rest_of(Timeline::duration(&*self.world().assets().get(&nested)?), "speed")
-            }
-            "animation" => starts.range(start + Time::FLICK..).next().copied(),
-            _ => item["start"].is_null().then_some(start),
-        };
-        Some((start, end.or_else(natural).unwrap_or_else(|| self.duration()).max(start)))
     }
 
     /// The tracks on which the selected items lie.

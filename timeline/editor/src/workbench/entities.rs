@@ -50,13 +50,7 @@ impl Aim {
 impl Workbench {
     /// Adds and selects an entity, below the one at the path `parent` or at the top of the scene.
     pub fn add_entity(&mut self, parent: Option<&str>, new: NewEntity) -> Result<(), Diagnostic> {
-        let find = |path| {
-            let node = self.outline.nodes().iter().rfind(|node| node.path == path);
-            node.ok_or_else(|| {
-                Diagnostic::error(format!("the scene's file has no entity `{path}`"))
-            })
-        };
-        let parent = parent.map(find).transpose()?;
+        let parent = parent.map(|path| self.node_at(path)).transpose()?;
         let list =
             parent.map_or(top_list(self.scene()).into(), |it| format!("{}/children", it.pointer));
         let siblings = self.scene().get(&list).unwrap_or_default();

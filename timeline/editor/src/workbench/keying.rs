@@ -1,9 +1,8 @@
-//! Turning what is in the viewport into keys, shots and transforms.
+//! Turning what is in the viewport into keys and transforms.
 
 use cueline_engine::animation::rotation_to_euler;
-use cueline_engine::glam::{Quat, Vec3};
+use cueline_engine::glam::{Affine3A, Quat, Vec3};
 use cueline_engine::properties::{self, Kind};
-use cueline_engine::scene::View;
 use cueline_engine::{Diagnostic, Entity, Time, Transform};
 use cueline_timeline::document::{Document, ItemAt, Timing, write_time};
 use serde_json::{Value, json};
@@ -27,7 +26,7 @@ pub fn angles(rotation: Quat) -> Value {
 }
 
 /// A transform as its fields in a scene, which are also its properties.
-fn parts(pose: Transform) -> [(&'static str, Value); 3] {
+pub fn parts(pose: Transform) -> [(&'static str, Value); 3] {
     [
         ("position", triple(pose.position)),
         ("rotation", angles(pose.rotation)),
@@ -35,15 +34,28 @@ fn parts(pose: Transform) -> [(&'static str, Value); 3] {
     ]
 }
 
+const LANES: [&str; 4] = ["x", "y", "z", "w"];
+
+/// A track that keys a field, or one lane of it.
+struct Keyed {
+    track: usize,
+    field: String,
+    lane: Option<usize>,
+}
+
 impl Workbench {
     /// Keys the selected entity's position and rotation at the playhead, on tracks that are added if
     /// need be; and its scale, if that has a track.
     pub fn key_selected(&mut self) -> Result<(), Diagnostic> {
+        self.settle();
         self.scrub(self.frame());
         let (entity, pose) = self.selected_pose()?;
         let (aim, time) = (self.aim_at(entity)?, self.playhead);
-        let keys =
-            parts(pose).map(|(part, value)| (part, self.transform_track(entity, part), value));
+        let keyed = self.keyed(entity);
+        let track = |part| {
+            keyed.iter().find(|it| it.lane.is_none() && it.field == format!("transform.{part}"))
+        };
+        let keys = parts(pose).map(|(part, value)| (part, track(part).map(|it| it.track), value));
         let added = self.change(|files| {
             let (timeline, mut added) = (aim.prepare(files)?, Vec::new());
             for (part, track, value) in keys.into_iter().filter(|it| it.0 != "scale" || it.1.is_some()) {
@@ -60,74 +72,109 @@ impl Workbench {
     /// Moves the selected entity to `pose`, in its parent's space. A part of it that has a track is
     /// keyed at the playhead. Any other moves in the scene, by as much as it was moved here.
     pub fn place_selected(&mut self, pose: Transform) -> Result<(), Diagnostic> {
+        self.settle();
         self.scrub(self.playhead);
-        let ((entity, shown), time) = (self.selected_pose()?, self.frame());
-        let pointer = format!("{}/transform", self.selection.entity.as_deref().unwrap_or_default());
-        let written = read_transform(&self.scene().get(&pointer).unwrap_or_default());
+        let (_, shown) = self.selected_pose()?;
+        let written = self.written_pose(self.selection.entity.as_deref().unwrap_or_default());
         let moved = Transform {
             position: written.position + pose.position - shown.position,
             rotation: pose.rotation * shown.rotation.inverse() * written.rotation,
             scale: written.scale + pose.scale - shown.scale,
         };
-        let tracks = parts(pose).map(|(part, _)| self.transform_track(entity, part));
-        let file = self.levels.last().map(|level| level.file.clone()).unwrap_or_default();
-        let (old, new, moved) = (parts(shown), parts(pose), parts(moved));
-        self.change(|files| {
-            for index in (0..3).filter(|&index| old[index] != new[index]) {
-                let (part, value) = moved[index].clone();
-                match tracks[index] {
-                    Some(track) => {
-                        _ = put_key(files.open(&file)?, track, time, new[index].1.clone())?
-                    }
-                    None => files.scene_mut().put(&format!("{pointer}/{part}"), value)?,
-                }
-            }
-            Ok(())
+        let all = parts(shown).into_iter().zip(parts(pose)).zip(parts(moved));
+        self.in_one_step(|bench| {
+            all.filter(|((old, new), _)| old != new).try_for_each(
+                |(((part, old), (_, new)), (_, moved))| {
+                    bench.set_field(&format!("transform.{part}"), &old, new, moved)
+                },
+            )
         })
     }
 
-    /// Cuts to `view` at the playhead, looking at what is `distance` ahead of it. The shot lasts until
-    /// the next one or the end, and the one before it is ended here.
-    pub fn add_shot(&mut self, view: View, distance: f32) -> Result<(), Diagnostic> {
-        let (rig, time, timeline) = (self.rig_of(view, distance)?, self.frame(), self.document()?);
-        let is_camera =
-            |&track: &usize| timeline.track(track).is_ok_and(|it| it.kind() == "camera");
-        let track =
-            self.selection.track.into_iter().chain(0..timeline.tracks().len()).find(is_camera);
-        let shot = self.edit(|timeline| {
-            let track =
-                track.map_or_else(|| timeline.add_track(json!({ "type": "camera" })), Ok)?;
-            let mut end = timeline.duration();
-            let shots: Vec<_> = timeline.track(track)?.items().iter().map(Timing::of).collect();
-            for (index, timing) in shots.into_iter().enumerate() {
-                let (at, Some(timing)) = (ItemAt { track, index }, timing) else { continue };
-                if timing.start == time {
-                    timeline.set(&format!("{}/camera", timeline.item_pointer(at)?), rig)?;
-                    return Ok(at);
-                } else if timing.start > time {
-                    end = end.min(timing.start);
-                } else if timing.end > Some(time) {
-                    timeline.trim_item(at, None, Some(time))?;
+    /// Makes a field of the selected entity, which shows as `old`, show as `new`. What has a track,
+    /// or is being recorded, is keyed. For the rest the scene's field becomes `in_scene`.
+    pub(crate) fn set_field(
+        &mut self,
+        field: &str,
+        old: &Value,
+        new: Value,
+        mut in_scene: Value,
+    ) -> Result<(), Diagnostic> {
+        let ((entity, _), time) = (self.selected_pose()?, self.frame());
+        let pointer = self.pointer_of(field);
+        let keyed = Vec::from_iter(self.keyed(entity).into_iter().filter(|it| it.field == field));
+        let (mut keys, mut lanes) =
+            (Vec::new(), Vec::from_iter((0..4).filter(|&it| old[it] != new[it])));
+        for Keyed { track, lane, .. } in &keyed {
+            match *lane {
+                Some(lane) if lanes.contains(&lane) => keys.push((Ok(*track), new[lane].clone())),
+                Some(_) => {}
+                None => keys.push((Ok(*track), new.clone())),
+            }
+            lanes.retain(|&it| lane.is_some_and(|lane| lane != it));
+            if let Some((lane, own)) =
+                lane.and_then(|it| Some((it, self.scene().get(&format!("{pointer}/{it}"))?)))
+            {
+                in_scene[lane] = own;
+            }
+        }
+        let is_left = keyed.is_empty() || !lanes.is_empty();
+        let is_recorded = is_left
+            && self.is_recording
+            && self.timeline().is_some()
+            && self.shown_value(entity, field).is_some();
+        if is_recorded && keyed.is_empty() {
+            keys.push((Err(field.to_owned()), new));
+        } else if is_recorded {
+            let angles = field.replace(".rotation", ".euler");
+            keys.extend(
+                lanes.iter().map(|&it| (Err(format!("{angles}.{}", LANES[it])), new[it].clone())),
+            );
+        }
+        let aim = if keys.is_empty() { None } else { Some(self.aim_at(entity)?) };
+        self.change(|files| {
+            if let Some(aim) = aim {
+                let timeline = aim.prepare(files)?;
+                for (track, value) in keys {
+                    let new = |property| json!({ "type": "property", "target": aim.target, "property": property });
+                    let track = track.or_else(|property| timeline.add_track(new(property)))?;
+                    put_key(timeline, track, time, value)?;
                 }
             }
-            if end <= time {
-                return Err(Diagnostic::error("a shot cannot start at the end of the timeline"));
-            }
-            timeline.add_item(
-                track,
-                json!({ "start": write_time(time), "end": write_time(end), "camera": rig }),
-            )
-        })?;
-        self.select_items([shot]);
-        Ok(())
+            if is_left && !is_recorded { files.scene_mut().put(&pointer, in_scene) } else { Ok(()) }
+        })
     }
 
-    /// A rig is written in its director's space.
-    pub(super) fn rig_of(&self, view: View, distance: f32) -> Result<Value, Diagnostic> {
-        let space = self.world().world_transform(self.level()?.entity).inverse();
-        let [position, aim] = [0.0, distance]
-            .map(|ahead| triple(space.transform_point3(view.position + view.forward() * ahead)));
-        Ok(json!({ "position": position, "lookAt": aim, "fov": rounded(view.fov.into()) }))
+    /// The fields of the selected entity that have a track, each by its pointer in the scene, with
+    /// what it is at the playhead.
+    pub(crate) fn keyed_values(&mut self) -> Vec<(String, Value)> {
+        let Some(entity) = self.selected_node().and_then(|it| it.entity) else { return Vec::new() };
+        let keyed = self.keyed(entity).into_iter();
+        keyed
+            .filter_map(|it| {
+                Some((self.pointer_of(&it.field), self.shown_value(entity, &it.field)?))
+            })
+            .collect()
+    }
+
+    fn pointer_of(&self, field: &str) -> String {
+        format!(
+            "{}/{}",
+            self.selection.entity.as_deref().unwrap_or_default(),
+            field.replace('.', "/")
+        )
+    }
+
+    /// The transform that the scene gives to the entity at `pointer`.
+    pub(super) fn written_pose(&self, pointer: &str) -> Transform {
+        read_transform(&self.scene().get(&format!("{pointer}/transform")).unwrap_or_default())
+    }
+
+    /// From that entity's space to the world's, with nothing animated.
+    pub(super) fn written_space(&self, pointer: &str) -> Affine3A {
+        let lineage =
+            std::iter::successors(Some(pointer), |it| Some(it.rsplit_once("/children/")?.0));
+        lineage.fold(Affine3A::IDENTITY, |below, it| self.written_pose(it).to_affine() * below)
     }
 
     pub(super) fn shown_value(&mut self, entity: Entity, property: &str) -> Option<Value> {
@@ -147,18 +194,23 @@ impl Workbench {
         entity.zip(pose).ok_or_else(|| Diagnostic::error("no entity is selected"))
     }
 
-    /// The track whose keys are that part of an entity's transform, as they stand.
-    fn transform_track(&self, entity: Entity, part: &str) -> Option<usize> {
-        let property = format!("transform.{part}");
-        let mut tracks = self.timeline()?.tracks().map(|it| it.value()).enumerate();
-        let found = tracks.find(|&(index, track)| {
+    /// The tracks whose keys are the values of an entity's fields, as they stand.
+    fn keyed(&self, entity: Entity) -> Vec<Keyed> {
+        let tracks =
+            self.timeline().into_iter().flat_map(Document::tracks).map(|it| it.value()).enumerate();
+        let keyed = tracks.filter_map(|(track, it)| {
             let is_plain =
-                track["origin"].is_null() && track["blend"] != "additive" && track["muted"] != true;
-            track["property"] == *property
-                && is_plain
-                && self.target_of_track(index) == Some(entity)
+                it["origin"].is_null() && it["blend"] != "additive" && it["muted"] != true;
+            let property = it["property"]
+                .as_str()
+                .filter(|_| is_plain && self.target_of_track(track) == Some(entity))?;
+            let split = property
+                .rsplit_once('.')
+                .and_then(|(field, lane)| Some((field, LANES.iter().position(|it| *it == lane)?)));
+            let field = split.map_or(property, |it| it.0).replace(".euler", ".rotation");
+            Some(Keyed { track, field, lane: split.map(|it| it.1) })
         });
-        Some(found?.0)
+        keyed.collect()
     }
 }
 

@@ -9,7 +9,7 @@ use cueline_timeline::effects::Effect;
 use cueline_timeline::schema::track_style;
 use serde_json::{Value, json};
 
-use super::Workbench;
+use super::{Workbench, rounded};
 
 impl Workbench {
     /// Adds and selects a track of a kind, such as `"animation"`. Where the kind needs a target, that
@@ -24,7 +24,7 @@ impl Workbench {
                 selected.into_iter().chain(cast).find(is_animated)
             }
             "control" => selected.filter(|&it| self.control_job(it).is_some()),
-            "camera" | "screen" | "dialogue" | "flow" | "audio" | "signal" => None,
+            "camera" | "screen" | "dialogue" | "flow" | "audio" | "signal" | "time" => None,
             _ => selected,
         };
         let mut track = json!({ "type": kind });
@@ -50,9 +50,47 @@ impl Workbench {
             "property" => self.new_key(track, time)?,
             _ => self.new_item(track, time)?,
         };
-        let at = self.edit(|timeline| timeline.add_item(track, item))?;
+        let at = self.in_one_step(|bench| {
+            let at = bench.edit(|timeline| timeline.add_item(track, item))?;
+            bench.complete_item(at, &Value::Null).map(|()| at)
+        })?;
         self.select_items([at]);
         Ok(at)
+    }
+
+    /// Makes the rest of an item suit what it now plays. It `was` something else, or else is new.
+    pub(crate) fn complete_item(&mut self, at: ItemAt, was: &Value) -> Result<(), Diagnostic> {
+        let (kind, item) = (self.document()?.track(at.track)?.kind(), self.document()?.item(at)?);
+        let is_new = |field: &str| item[field] != was[field];
+        if item["subdirector"] == true && (is_new("subdirector") || is_new("timeline")) {
+            return self.complete_clip(at);
+        }
+        // A length that someone chose stays.
+        let is_untouched = was.is_null() || self.suited(at.track, was).as_ref() == Some(was);
+        let suited = self
+            .suited(at.track, item)
+            .filter(|_| kind == "animation" && is_new("clip") && is_untouched);
+        suited.map_or(Ok(()), |it| {
+            self.edit(|timeline| timeline.set(&timeline.item_pointer(at)?, it))
+        })
+    }
+
+    /// An animation clip as long as its source; or, for a cycle, looped for two seconds or so.
+    fn suited(&self, track: usize, clip: &Value) -> Option<Value> {
+        const CYCLES: [&str; 5] = ["idle", "walk", "run", "loop", "cycle"];
+        let mut clip = clip.clone();
+        clip.as_object_mut()?.shift_remove("loop");
+        let (source, name) = (self.source(track, &clip)?, clip["clip"].as_str()?.to_lowercase());
+        let loops = source.lap.is_some() || CYCLES.iter().any(|it| name.contains(it));
+        let lap = Some(source.length.as_seconds()).filter(|it| *it > 0.0).unwrap_or(2.0);
+        let length = lap * if loops { (2.0 / lap).ceil() } else { 1.0 };
+        let room = (self.duration() - Timing::of(&clip)?.start).as_seconds();
+        let is_bound = room > 0.0 && !self.timeline()?.has_auto_duration();
+        clip["duration"] = rounded(if is_bound { length.min(room) } else { length });
+        if loops {
+            clip["loop"] = true.into();
+        }
+        Some(clip)
     }
 
     pub(crate) fn target_of_track(&self, track: usize) -> Option<Entity> {
@@ -62,6 +100,7 @@ impl Workbench {
 
     fn new_key(&mut self, track: usize, time: Time) -> Result<Value, Diagnostic> {
         let playhead = self.playhead;
+        self.settle();
         self.scrub(time);
         let written = self.document()?.track(track)?;
         let earlier =
@@ -114,6 +153,14 @@ impl Workbench {
                 Some(job) => item[job] = true.into(),
                 None => item["prefab"] = file("prefab").unwrap_or_default().into(),
             },
+            "path" => {
+                let animator = target.and_then(|it| self.world().get::<Animator>(it));
+                let mut names =
+                    animator.iter().flat_map(|it| it.clips().clips()).map(|it| it.name());
+                if let Some(gait) = names.find(|it| it.to_lowercase().contains("walk")) {
+                    item["gait"] = gait.into();
+                }
+            }
             "camera" => {
                 item["camera"] = self.rig_of(self.world().view().unwrap_or_default(), 5.0)?
             }
@@ -125,7 +172,7 @@ impl Workbench {
     }
 
     /// What a control clip would do with `entity`, other than spawn a prefab below it.
-    fn control_job(&self, entity: Entity) -> Option<&'static str> {
+    pub(super) fn control_job(&self, entity: Entity) -> Option<&'static str> {
         let ecs = self.world().ecs();
         if self.levels.last().is_some_and(|level| level.entity == entity) {
             None

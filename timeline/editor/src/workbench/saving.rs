@@ -1,5 +1,6 @@
 //! Saving, and files that something else changes meanwhile.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use cueline_engine::assets::{Place, read_file, write_file};
@@ -9,7 +10,8 @@ use cueline_timeline::document::Document;
 use super::Workbench;
 use super::blank::free_name;
 
-const AUTOSAVE_PAUSE: f64 = 2.0;
+/// With the time between two frames of a still editor, it is under two seconds.
+const AUTOSAVE_DELAY: f64 = 1.5;
 const WATCH_PERIOD: Time = Time::SECOND;
 /// Added to the name of a file, for the copy that has its unsaved edits.
 const UNSAVED: &str = "unsaved";
@@ -17,17 +19,19 @@ const UNSAVED: &str = "unsaved";
 #[derive(Default)]
 pub struct Saving {
     is_manual: bool,
-    /// How long ago the last edit was, until a save has been tried.
+    /// How long ago the first edit was since a save was last tried.
     since_edit: Option<Time>,
     since_watch: Time,
     conflict: Option<PathBuf>,
     /// The fault of the last reload, so that a file which stays broken is reported once.
     told: Option<String>,
+    /// For each file that could not be saved, the copy that has its edits.
+    copies: BTreeMap<PathBuf, PathBuf>,
 }
 
 impl Saving {
     pub fn note_edit(&mut self) {
-        self.since_edit = Some(Time::ZERO);
+        self.since_edit.get_or_insert(Time::ZERO);
     }
 }
 
@@ -35,7 +39,7 @@ impl Workbench {
     /// Writes each file that has changed. It writes none if one of them would not load, or has a
     /// [`conflict`](Self::conflict).
     pub fn save(&mut self) -> Result<(), Diagnostic> {
-        self.saving.since_edit = None;
+        self.settle();
         let modified = || self.files.all().filter(|it| it.is_modified());
         let is_ours =
             |path: &Path| path == self.scene().path() || modified().any(|it| it.path() == path);
@@ -50,7 +54,10 @@ impl Workbench {
         }
         // The scene goes last, so that it never refers to a timeline that is not there.
         let paths: Vec<PathBuf> = modified().rev().map(|it| it.path().into()).collect();
-        paths.iter().try_for_each(|path| self.files.open(path)?.save())
+        paths.iter().try_for_each(|path| self.files.open(path)?.save())?;
+        self.saving.since_edit = None;
+        self.remove_copies(|_| true);
+        Ok(())
     }
 
     /// Whether an edit has yet to be saved.
@@ -58,7 +65,7 @@ impl Workbench {
         self.files.revision() > 0 && self.files.all().any(Document::is_modified)
     }
 
-    /// Whether it saves by itself, two seconds after the last edit. It does by default.
+    /// Whether it saves by itself, within two seconds of an edit. It does by default.
     pub fn is_autosaving(&self) -> bool {
         !self.saving.is_manual
     }
@@ -99,9 +106,34 @@ impl Workbench {
         if !self.has_unsaved_work() || self.is_autosaving() && self.save().is_ok() {
             return Vec::new();
         }
-        let modified = self.files.all().filter(|it| it.is_modified());
-        let copies = modified.map(|it| write_beside(it.path(), UNSAVED, it.text().as_bytes()));
-        copies.map(|copy| copy.map_or_else(|fault| fault, |it| rescued(&it))).collect()
+        self.write_copies()
+            .into_iter()
+            .map(|copy| copy.map_or_else(|fault| fault, |it| rescued(&it)))
+            .collect()
+    }
+
+    /// Writes each edited file beside its own, so that a kill loses nothing though it is not saved.
+    fn write_copies(&mut self) -> Vec<Result<PathBuf, Diagnostic>> {
+        let modified = Vec::from_iter(
+            self.files.all().filter(|it| it.is_modified()).map(|it| it.path().to_owned()),
+        );
+        self.remove_copies(|file| !modified.iter().any(|it| it == file));
+        let write = |file: PathBuf| {
+            let bytes = self.files.open(&file)?.bytes();
+            let copy = match self.saving.copies.get(&file) {
+                Some(copy) => write_file(copy, &bytes, |_| Ok(())).map(|()| copy.clone())?,
+                None => write_beside(&file, UNSAVED, &bytes)?,
+            };
+            self.saving.copies.insert(file, copy.clone());
+            Ok(copy)
+        };
+        modified.into_iter().map(write).collect()
+    }
+
+    /// Removes the copies that this workbench has written of the files that `are_done`.
+    pub(crate) fn remove_copies(&mut self, are_done: impl Fn(&Path) -> bool) {
+        let done = self.saving.copies.extract_if(.., |file, _| are_done(file));
+        done.for_each(|(_, copy)| _ = std::fs::remove_file(copy));
     }
 
     /// Tells of a copy that a [`rescue`](Self::rescue) left.
@@ -124,12 +156,13 @@ impl Workbench {
                 std::mem::replace(&mut self.saving.told, fault.as_ref().map(Diagnostic::to_string));
             fault.filter(|_| told != self.saving.told).map_or(Ok(()), Err)?;
         }
-        let is_due = self.saving.since_edit.is_some_and(|since| since >= seconds(AUTOSAVE_PAUSE));
-        if is_due && self.is_autosaving() && self.conflict().is_none() {
-            self.save()
-        } else {
-            Ok(())
+        if self.saving.since_edit.take_if(|since| *since >= seconds(AUTOSAVE_DELAY)).is_none() {
+            return Ok(());
         }
+        let saved =
+            if self.is_autosaving() && self.conflict().is_none() { self.save() } else { Ok(()) };
+        let copied = self.write_copies().into_iter().try_for_each(|it| it.map(drop));
+        saved.and(copied)
     }
 
     /// A file with no edits here simply follows the disk.
@@ -142,7 +175,7 @@ impl Workbench {
     }
 
     fn reload(&mut self, path: &Path) -> Result<(), Diagnostic> {
-        self.change(|files| files.open(path)?.reload())?;
+        self.change_any(|files| files.open(path)?.reload())?;
         self.select_items([]);
         Ok(())
     }

@@ -1,14 +1,16 @@
 //! What is selected, and which timeline is open.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use cueline_engine::{Diagnostic, Time};
 use cueline_timeline::Sequencing;
 use cueline_timeline::document::ItemAt;
 
 use super::Workbench;
+use super::tracks::is_locked;
 use crate::outline::{Node, is_effect};
-use crate::trail::Trail;
+use crate::trail::{Trail, sequels};
 
 /// What the inspector shows and Delete removes: whichever was selected last.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -35,12 +37,28 @@ pub struct Selection {
 impl Workbench {
     /// Selects the entity at a path. If it has a director, that one's timeline opens.
     pub fn select(&mut self, path: &str) -> Result<(), Diagnostic> {
+        let pointer = self.node_at(path)?.pointer.clone();
+        self.select_node(&pointer);
+        Ok(())
+    }
+
+    pub(super) fn node_at(&self, path: &str) -> Result<&Node, Diagnostic> {
         let node = self.outline.nodes().iter().rfind(|node| node.path == path);
         let paths = self.outline.nodes().iter().map(|node| node.path.as_str());
         let fault = || Diagnostic::error(format!("the scene's file has no entity `{path}`"));
-        let pointer = node.ok_or_else(|| fault().with_suggestion(path, paths))?.pointer.clone();
-        self.select_node(&pointer);
-        Ok(())
+        node.ok_or_else(|| fault().with_suggestion(path, paths))
+    }
+
+    /// The outermost director's own timeline, and those that `next` can lead to from it.
+    pub(crate) fn sequels(&mut self) -> Vec<PathBuf> {
+        let own = self.levels.first().and_then(|it| self.stage.own_timeline(it.entity));
+        own.map(|own| sequels(&own, &self.stage, &mut self.files)).unwrap_or_default()
+    }
+
+    /// Opens one of those.
+    pub(crate) fn open_sequel(&mut self, file: PathBuf) {
+        let sequel = Some(file).filter(|it| self.sequels().first() != Some(it));
+        self.take_trail(Trail { sequel, entered: Vec::new(), ..self.trail.clone() });
     }
 
     /// Selects items of the timeline, in place of those that were.
@@ -121,7 +139,10 @@ impl Workbench {
     pub(super) fn prune_selection(&mut self) {
         let timeline = self.levels.last().and_then(|level| self.files.get(&level.file));
         let Selection { subject, entity, track, items, .. } = &mut self.selection;
-        items.retain(|&at| timeline.is_some_and(|it| it.item(at).is_ok()));
+        let is_free = |at: ItemAt| {
+            timeline?.track(at.track).ok().filter(|&it| !is_locked(it))?.items().get(at.index)
+        };
+        items.retain(|&at| is_free(at).is_some());
         *track = track.filter(|&track| timeline.is_some_and(|it| it.track(track).is_ok()));
         let is_gone = match subject {
             Subject::Entity => entity.is_none(),
@@ -135,8 +156,12 @@ impl Workbench {
     }
 
     /// Under one outermost director the playhead stays at its instant, as far as it can.
-    fn take_trail(&mut self, mut trail: Trail) {
-        let stays = trail.director == self.trail.director;
+    pub(super) fn take_trail(&mut self, mut trail: Trail) {
+        let stays = (&trail.director, &trail.sequel) == (&self.trail.director, &self.trail.sequel);
+        (self.loop_range, self.stage.edition) = (None, self.stage.edition + 1);
+        if !std::mem::take(&mut self.solo.tracks).is_empty() {
+            self.rebuild();
+        }
         let outer = self.levels.last().filter(|_| stays).map(|it| it.to_outer(self.playhead));
         self.levels = trail.levels(&self.stage, &self.outline, &mut self.files);
         self.trail = trail;

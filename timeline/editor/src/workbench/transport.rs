@@ -1,6 +1,6 @@
 //! The playhead: scrubs and previews.
 
-use cueline_engine::Time;
+use cueline_engine::{Time, World};
 use cueline_timeline::effects::{EffectState, Effects};
 use cueline_timeline::{DirectorState, Sequencing, Status};
 use serde_json::Value;
@@ -23,8 +23,10 @@ impl Workbench {
     /// Previews from the playhead, or from the start if that is at the end: with sound and actions,
     /// while the scene's other directors stand still. An effect goes round and round.
     pub fn play(&mut self) {
-        if self.playhead >= self.duration() {
-            self.scrub(Time::ZERO);
+        self.settle();
+        let range = self.loop_range.clone().unwrap_or(Time::ZERO..self.duration());
+        if !range.contains(&self.playhead) {
+            self.scrub(range.start);
         }
         self.is_playing = !self.levels.is_empty();
         self.pose();
@@ -44,6 +46,28 @@ impl Workbench {
     pub(crate) fn nudge(&mut self, by: Time) {
         self.playhead += by;
         self.scrub(self.frame());
+    }
+
+    /// Has a preview go round from the playhead on, or up to it.
+    pub(crate) fn loop_at_playhead(&mut self, is_start: bool) {
+        let (time, whole) = (self.frame(), Time::ZERO..self.duration());
+        let within = |range: std::ops::Range<Time>| {
+            if is_start { time..range.end } else { range.start..time }
+        };
+        let mut ranges = [self.loop_range.take(), Some(whole)].into_iter().flatten().map(within);
+        self.loop_range = ranges.find(|it| !it.is_empty());
+    }
+
+    /// Shows the scene at another time to `look`, and leaves all as it was. `None` during a preview.
+    pub(crate) fn glimpse<T>(&mut self, time: Time, look: impl FnOnce(&World) -> T) -> Option<T> {
+        let (driver, level) =
+            (self.stage.driver.filter(|_| !self.stage.is_spent)?, self.levels.last()?);
+        let stamp = self.stage.stamp;
+        self.stage.scrub(driver, level.to_outer(time));
+        let seen = look(self.world());
+        self.pose();
+        self.stage.stamp = stamp;
+        Some(seen)
     }
 
     pub(crate) fn duration(&self) -> Time {
@@ -84,11 +108,17 @@ impl Workbench {
             self.is_playing = false;
             return;
         };
-        let time = level.to_outer(self.playhead);
+        let (driver, time) = (outermost.entity, level.to_outer(self.playhead));
         match (self.is_playing, self.stage.is_spent) {
             (true, true) => {}
-            (true, false) => self.stage.start_preview(outermost.entity, time),
-            (false, _) => self.stage.scrub(outermost.entity, time),
+            (true, false) => {
+                self.tell_story();
+                self.stage.start_preview(driver, time);
+            }
+            (false, _) => {
+                self.tell_story();
+                self.stage.scrub(driver, time);
+            }
         }
     }
 
@@ -106,6 +136,9 @@ impl Workbench {
         self.playhead = time.unwrap_or(duration).clamp(Time::ZERO, duration);
         if is_effect(self.scene()) {
             self.restart_drained_effect();
+        } else if let Some(range) = self.loop_range.clone().filter(|it| self.playhead >= it.end) {
+            self.scrub(range.start);
+            self.play();
         } else {
             self.is_playing = time.is_some_and(|time| time <= duration);
         }

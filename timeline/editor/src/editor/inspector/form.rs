@@ -1,13 +1,13 @@
 //! Records, lists and maps, as rows of fields.
 
 use cueline_timeline::document::escape;
+use cueline_timeline::schema::Shape;
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Label, Layout, RichText, Ui, vec2};
 use serde_json::Value;
 
 use super::change::{Change, ChangeKind};
 use super::names::Names;
-use super::shape::Shape;
 use super::typing::{Purpose, Typing};
 use crate::editor::look;
 
@@ -20,6 +20,10 @@ const MOST_ELEMENTS_OPEN: usize = 8;
 
 pub struct Form<'a> {
     pub names: Names<'a>,
+    /// The fields that have a track, by their pointers, as they are at the playhead.
+    pub keyed: &'a [(String, Value)],
+    /// The pointer of what it shows, and those of the other items that are edited with that.
+    pub page: (&'a str, &'a [String]),
     pub typing: &'a mut Typing,
     pub changes: Vec<Change>,
 }
@@ -34,13 +38,32 @@ pub struct Field<'a> {
 
 impl<'a> Form<'a> {
     pub fn value(&self, pointer: &str) -> Option<&'a Value> {
-        self.names.file.value().pointer(pointer)
+        let keyed = self.keyed.iter().find(|it| it.0 == pointer);
+        keyed.map(|it| &it.1).or_else(|| self.names.file.value().pointer(pointer))
+    }
+
+    /// The same field of each of the other items.
+    pub fn twins(&self, pointer: &str) -> Vec<String> {
+        let field = pointer.strip_prefix(self.page.0).unwrap_or_default();
+        self.page.1.iter().map(|other| format!("{other}{field}")).collect()
+    }
+
+    fn label(&self, field: &Field<'_>) -> RichText {
+        let own = self.value(&field.pointer);
+        if self.keyed.iter().any(|it| it.0 == field.pointer) {
+            RichText::new(format!("{} ◆", field.label)).color(look::PLAYHEAD)
+        } else if self.twins(&field.pointer).iter().any(|it| self.value(it) != own) {
+            RichText::new(format!("{} ≠", field.label)).color(look::WARNING)
+        } else {
+            RichText::new(&field.label).color(if own.is_some() { look::TEXT } else { look::FAINT })
+        }
     }
 
     pub fn change(&mut self, pointer: &str, kind: ChangeKind) {
         self.changes.push(Change {
             file: self.names.file.path().into(),
             pointer: pointer.into(),
+            twins: self.twins(pointer),
             kind,
         });
     }
@@ -97,7 +120,14 @@ impl<'a> Form<'a> {
             };
             let offered = || self.names.keys(pointer);
             let purpose = Purpose::NewEntry(field.shape.blank());
-            self.typing.text(ui, self.names.file, &field, purpose, ("", "Add by name…"), offered);
+            self.typing.text(
+                ui,
+                (self.names.file, self.twins(pointer)),
+                &field,
+                purpose,
+                ("", "Add by name…"),
+                offered,
+            );
         }
     }
 
@@ -108,11 +138,7 @@ impl<'a> Form<'a> {
         let is_odd = !value.is_null() && !shape.takes(value);
         let is_group =
             !is_odd && matches!(shape.kind(), "object" | "array") && shape.lanes().is_none();
-        let label = RichText::new(&field.label).color(if written.is_some() {
-            look::TEXT
-        } else {
-            look::FAINT
-        });
+        let label = self.label(&field);
         let buttons = |form: &mut Self, ui: &mut Ui| {
             let clear = ui.add_visible(
                 written.is_some() && !field.is_required,

@@ -3,12 +3,12 @@
 use std::cell::Cell;
 
 use cueline_engine::properties::Color;
+use cueline_timeline::schema::Shape;
 use egui::{Checkbox, ComboBox, DragValue, Ui};
 use serde_json::Value;
 
 use super::change::ChangeKind;
 use super::form::{Field, Form};
-use super::shape::Shape;
 use super::typing::Purpose;
 use crate::workbench::rounded;
 
@@ -17,6 +17,7 @@ impl Form<'_> {
     pub fn leaf(&mut self, ui: &mut Ui, field: &Field<'_>, is_odd: bool) {
         let (shape, written) = (&field.shape, self.value(&field.pointer));
         let value = written.unwrap_or(shape.get("default"));
+        let place = (self.names.file, self.twins(&field.pointer));
         if written.is_none() {
             ui.multiply_opacity(0.7);
         }
@@ -31,19 +32,12 @@ impl Form<'_> {
                 let texts = [written.unwrap_or(&Value::Null), shape.get("default")];
                 let [text, hint] = texts.map(|it| it.as_str().unwrap_or_default());
                 let offered = || self.names.values(shape);
-                self.typing.text(ui, self.names.file, field, Purpose::Text, (text, hint), offered);
+                self.typing.text(ui, place, field, Purpose::Text, (text, hint), offered);
                 picked
             }
             _ => {
                 let text = written.map(Value::to_string).unwrap_or_default();
-                self.typing.text(
-                    ui,
-                    self.names.file,
-                    field,
-                    Purpose::Json,
-                    (&text, "JSON"),
-                    Vec::new,
-                );
+                self.typing.text(ui, place, field, Purpose::Json, (&text, "JSON"), Vec::new);
                 None
             }
         };

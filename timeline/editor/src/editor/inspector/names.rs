@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use cueline_engine::Entity;
 use cueline_engine::animation::Animator;
 use cueline_timeline::document::Document;
+use cueline_timeline::schema::Shape;
 use serde_json::Value;
 
-use super::shape::Shape;
 use crate::Workbench;
 
 pub struct Names<'a> {

@@ -25,6 +25,7 @@ struct Draft {
     id: Id,
     file: PathBuf,
     pointer: String,
+    twins: Vec<String>,
     purpose: Purpose,
     is_required: bool,
     text: String,
@@ -44,7 +45,7 @@ impl Typing {
     pub fn text(
         &mut self,
         ui: &mut Ui,
-        file: &Document,
+        (file, twins): (&Document, Vec<String>),
         field: &Field<'_>,
         purpose: Purpose,
         (written, hint): (&str, &str),
@@ -70,6 +71,7 @@ impl Typing {
                 id,
                 file: file.path().into(),
                 pointer: field.pointer.clone(),
+                twins,
                 purpose,
                 is_required: field.is_required,
                 text: written.into(),
@@ -102,19 +104,22 @@ impl Typing {
     }
 
     pub fn finish(&mut self) -> Option<Change> {
-        let Draft { file, mut pointer, purpose, is_required, text, .. } =
+        let Draft { file, mut pointer, mut twins, purpose, is_required, text, .. } =
             self.draft.take().filter(|draft| draft.is_edited)?;
         let kind = match purpose {
             Purpose::NewEntry(_) if text.is_empty() => return None,
             Purpose::NewEntry(blank) => {
-                pointer = format!("{pointer}/{}", escape(&text));
+                twins
+                    .iter_mut()
+                    .chain([&mut pointer])
+                    .for_each(|it| *it += &format!("/{}", escape(&text)));
                 ChangeKind::Add(blank)
             }
             _ if text.is_empty() && !is_required => ChangeKind::Unset,
             Purpose::Text => ChangeKind::Set(text.into()),
             Purpose::Json => ChangeKind::Set(parse_value(&text).unwrap_or(text.into())),
         };
-        Some(Change { file, pointer, kind })
+        Some(Change { file, pointer, twins, kind })
     }
 
     fn enter(&mut self) {

@@ -8,15 +8,17 @@ use serde_json::Value;
 use super::curves;
 use super::rows::{Bar, Row, Rows};
 use super::sheet::{Part, Sheet};
-use super::snapping::snap;
+use super::snapping::{on_grid, snap};
 use crate::Workbench;
-use crate::workbench::rounded;
+use crate::workbench::{Edge, Mode, rounded};
+use cueline_timeline::document::write_time;
 
 pub struct Drag {
     /// The item that was grabbed, as it was then.
     bar: Bar,
     from: (Time, f32),
     change: Change,
+    mode: Mode,
     /// What it has snapped to.
     pub guide: Option<Time>,
 }
@@ -25,12 +27,21 @@ enum Change {
     Move { by: Time, to: Option<usize>, earliest: Time },
     Start(Time),
     End(Time),
+    Slip(Time),
+    Key { index: usize, time: Time },
     Value { by: Time, channel: usize, value: f64 },
     Ease { handle: usize, points: [f32; 4] },
 }
 
 impl Drag {
-    pub fn of_part(bar: &Bar, part: Part, at: Pos2, sheet: &Sheet, bench: &Workbench) -> Self {
+    pub fn of_part(
+        bar: &Bar,
+        part: Part,
+        at: Pos2,
+        sheet: &Sheet,
+        bench: &Workbench,
+        mode: Mode,
+    ) -> Self {
         let starts = bench.spans(&bench.selected_items()).into_iter().flatten().map(|span| span.0);
         let value = |channel: usize| {
             bar.key.as_ref().filter(|it| it.is_numeric).map(|it| it.channels[channel])
@@ -38,6 +49,8 @@ impl Drag {
         let change = match part {
             Part::Start => Change::Start(bar.start),
             Part::End => Change::End(bar.end),
+            Part::Key(index) => Change::Key { index, time: bar.keys[index] },
+            Part::Body if mode == Mode::Slip && bar.end > bar.start => Change::Slip(Time::ZERO),
             Part::Dot(channel)
                 if let (Some(value), 1) = (value(channel), bench.selection.items.len()) =>
             {
@@ -49,19 +62,21 @@ impl Drag {
                 earliest: starts.min().unwrap_or(bar.start),
             },
         };
-        Self { bar: bar.clone(), from: (sheet.axis.time(at.x), at.y), change, guide: None }
+        Self { bar: bar.clone(), from: (sheet.axis.time(at.x), at.y), change, mode, guide: None }
     }
 
     pub fn of_ease(bar: &Bar, handle: usize, points: [f32; 4]) -> Self {
         let change = Change::Ease { handle, points };
-        Self { bar: bar.clone(), from: (Time::ZERO, 0.0), change, guide: None }
+        Self { bar: bar.clone(), from: (Time::ZERO, 0.0), change, mode: Mode::Trim, guide: None }
     }
 
     pub fn follow(&mut self, ui: &Ui, at: Pos2, sheet: &Sheet, bench: &Workbench) {
-        let Self { bar, from, change, guide } = self;
+        let Self { bar, from, change, mode, guide } = self;
         let dragged = sheet.axis.time(at.x) - from.0;
         let home = sheet.lanes.iter().find(|lane| lane.track == bar.at.track);
-        let is_selected = |it: &Bar| bench.selection.items.contains(&it.at);
+        // What follows the edge must not catch it.
+        let follows = |it: &Bar| *mode != Mode::Trim && it.at.track == bar.at.track;
+        let is_selected = |it: &Bar| bench.selection.items.contains(&it.at) || follows(it);
         let mut shift = |edges: &[Time]| {
             let by;
             (by, *guide) = snap(ui, sheet, bench, edges, dragged, is_selected);
@@ -82,6 +97,14 @@ impl Drag {
                 *time = (bar.start + shift(&[bar.start])).max(Time::ZERO).min(bar.end - shortest);
             }
             Change::End(time) => *time = (bar.end + shift(&[bar.end])).max(bar.start + shortest),
+            Change::Slip(by) => *by = on_grid(ui, bench, dragged),
+            Change::Key { index, time } => {
+                // Keys keep their order.
+                let (own, frame) = (bar.keys[*index], bench.frame_length());
+                let first = index.checked_sub(1).map_or(bar.start, |it| bar.keys[it] + frame);
+                let last = bar.keys.get(*index + 1).map_or(bar.end.max(own), |&it| it - frame);
+                *time = (own + shift(&[own])).min(last).max(first);
+            }
             Change::Value { by, channel, value } => {
                 // A drag straight up or down leaves the time alone.
                 let is_upright = dragged.max(-dragged) < sheet.axis.length(4.0);
@@ -103,7 +126,10 @@ impl Drag {
     /// A track's row as it would be if the drag ended here; `None` if it has no part in it.
     pub fn preview(&self, track: usize, rows: &mut Rows, bench: &Workbench) -> Option<Row> {
         let (row, selected) = (rows.get(bench, track), &bench.selection.items);
-        let moved = |bar: &Bar, by| Bar { start: bar.start + by, end: bar.end + by, ..bar.clone() };
+        let moved = |bar: &Bar, by| {
+            let keys = bar.keys.iter().map(|&it| it + by).collect();
+            Bar { start: bar.start + by, end: bar.end + by, keys, ..bar.clone() }
+        };
         if let Change::Move { by, to, .. } = self.change {
             let source = match to {
                 Some(to) if to == track => Some(rows.get(bench, self.bar.at.track)),
@@ -122,6 +148,12 @@ impl Drag {
                 bar.start = time;
             }
             (&Change::End(time), _) => bar.end = time,
+            (&Change::Key { index, time }, _) => bar.keys[index] = time,
+            (&Change::Slip(by), _) => {
+                bar.sound.iter_mut().for_each(|sound| sound.skip(-by));
+                bar.source.iter_mut().for_each(|source| source.length += by);
+                bar.keys.iter_mut().for_each(|key| *key += by);
+            }
             (&Change::Value { by, channel, value }, Some(key)) => {
                 key.channels[channel] = value;
                 bar = moved(&bar, by);
@@ -129,7 +161,14 @@ impl Drag {
             (&Change::Ease { points, .. }, Some(key)) => key.ease = Ease::Bezier(points),
             _ => {}
         }
-        let others = row.bars().iter().filter(|it| it.at != bar.at).cloned();
+        let old = &self.bar;
+        let follow = |it: &Bar| match (self.mode, &self.change) {
+            (Mode::Roll, &Change::Start(end)) if it.end == old.start => Bar { end, ..it.clone() },
+            (Mode::Roll, &Change::End(start)) if it.start == old.end => Bar { start, ..it.clone() },
+            (Mode::Ripple, &Change::End(end)) if it.start > old.start => moved(it, end - old.end),
+            _ => it.clone(),
+        };
+        let others = row.bars().iter().filter(|it| it.at != bar.at).map(follow);
         Some(row.with_bars(others.chain([bar.clone()]).collect()))
     }
 
@@ -139,12 +178,17 @@ impl Drag {
             Change::Move { by: Time::ZERO, to: None, .. } => Ok(()),
             Change::Move { by, to, .. } => bench.move_selected(by, to),
             Change::Start(time) if time != bar.start => {
-                bench.edit(|it| it.trim_item(at, Some(time), None))
+                bench.trim(at, Edge::Start, time, self.mode)
             }
-            Change::End(time) if time != bar.end => {
-                bench.edit(|it| it.trim_item(at, None, Some(time)))
-            }
-            Change::Start(_) | Change::End(_) => Ok(()),
+            Change::End(time) if time != bar.end => bench.trim(at, Edge::End, time, self.mode),
+            Change::Start(_) | Change::End(_) | Change::Slip(Time::ZERO) => Ok(()),
+            Change::Slip(by) => bench.slip(at, by),
+            Change::Key { index, time } => bench.edit(|timeline| {
+                timeline.set(
+                    &format!("{}/camera/keys/{index}/t", timeline.item_pointer(at)?),
+                    write_time(time),
+                )
+            }),
             Change::Value { by, channel, value } => bench.edit(|timeline| {
                 let part = if timeline.item(at)?["value"].is_array() {
                     format!("/{channel}")

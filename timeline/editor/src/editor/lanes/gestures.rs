@@ -16,7 +16,7 @@ use crate::Workbench;
 use crate::editor::commands::Command;
 use crate::editor::desk::Desk;
 use crate::editor::{look, transport};
-use crate::workbench::Subject;
+use crate::workbench::{Mode, Subject};
 
 #[derive(Default)]
 pub struct Gestures {
@@ -49,7 +49,7 @@ impl Gestures {
         let (origin, at) =
             ui.input(|input| (input.pointer.press_origin(), input.pointer.latest_pos()));
         if let Some(origin) = origin.filter(|_| surface.drag_started_by(PointerButton::Primary)) {
-            self.begin(ui, origin, sheet, &mut desk.bench);
+            self.begin(ui, origin, sheet, desk);
         }
         let is_stale = self.drag.as_ref().is_some_and(|it| it.1 != desk.bench.files.revision());
         if is_stale || ui.input(|input| input.key_pressed(Key::Escape)) {
@@ -70,7 +70,7 @@ impl Gestures {
         surface.context_menu(|ui| self.menu(ui, desk));
     }
 
-    fn begin(&mut self, ui: &Ui, at: Pos2, sheet: &Sheet, bench: &mut Workbench) {
+    fn begin(&mut self, ui: &Ui, at: Pos2, sheet: &Sheet, Desk { bench, mode, .. }: &mut Desk) {
         let drag = match (curves::handle_at(sheet, at, bench), sheet.hit(at, bench)) {
             (Some((bar, handle, points)), _) => Drag::of_ease(bar, handle, points),
             (None, Some((bar, part))) => {
@@ -79,7 +79,12 @@ impl Gestures {
                     let kept = if is_edge { BTreeSet::new() } else { kept(ui, bench) };
                     bench.select_items(kept.into_iter().chain([bar.at]));
                 }
-                Drag::of_part(bar, part, at, sheet, bench)
+                if *mode == Mode::Ripple && part == Part::Body {
+                    let later =
+                        bench.spans_on(bar.at.track).into_iter().filter(|it| it.1.0 >= bar.start);
+                    bench.select_items(later.map(|it| it.0));
+                }
+                Drag::of_part(bar, part, at, sheet, bench, *mode)
             }
             (None, None) => {
                 return self.marquee = Some((sheet.axis.time(at.x), at.y, kept(ui, bench)));
@@ -132,10 +137,24 @@ impl Gestures {
         if surface.secondary_clicked() {
             self.menu = track.map(|track| (track, time));
         }
+        let hits = sheet.hits(at, bench).into_iter().filter(|it| it.1 == Part::Body);
+        let mut stacked = Vec::from_iter(hits.filter(|it| !it.0.has_diamond).map(|it| it.0.at));
+        stacked.sort_unstable();
+        let beneath =
+            stacked.iter().position(|&it| bench.selected_items() == [it] && item == Some(it));
         match (item, track) {
+            _ if let Some((bar, Part::Key(key))) = hit.filter(|_| surface.clicked()) => {
+                bench.select_items([bar.at]);
+                bench.scrub(bar.keys[key]);
+            }
             (Some(item), _) if surface.double_clicked() => _ = bench.enter(item),
             (None, Some(track)) if surface.double_clicked() => {
                 desk.attempt(|bench| bench.add_item(track, time));
+            }
+            _ if let Some(top) =
+                beneath.filter(|_| surface.clicked() && kept(ui, bench).is_empty()) =>
+            {
+                bench.select_items([stacked[(top + 1) % stacked.len()]]);
             }
             (Some(item), _) if surface.clicked() => {
                 let mut items = kept(ui, bench);
@@ -163,9 +182,15 @@ impl Gestures {
             desk.attempt(|bench| bench.add_item(track, time));
         }
         ui.separator();
-        for command in
-            [Command::Cut, Command::Copy, Command::Paste, Command::Duplicate, Command::Split]
-        {
+        for command in [
+            Command::Cut,
+            Command::Copy,
+            Command::Paste,
+            Command::Duplicate,
+            Command::Split,
+            Command::Fit,
+            Command::Nest,
+        ] {
             command.menu_item(ui, desk);
         }
         if !desk.bench.selection.items.is_empty() {

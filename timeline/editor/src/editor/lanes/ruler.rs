@@ -1,11 +1,11 @@
 //! The ruler and the playhead.
 
-use cueline_engine::seconds;
+use cueline_engine::{Time, seconds};
 use egui::{Color32, Rect, Shape, Stroke, Ui, pos2};
 
 use super::paint::text;
 use super::sheet::Sheet;
-use super::snapping::on_grid;
+use super::snapping::{PULL, is_free, on_grid};
 use crate::editor::desk::Desk;
 use crate::editor::look;
 use crate::editor::surface::surface;
@@ -18,7 +18,14 @@ pub fn show(ui: &Ui, rect: Rect, sheet: &Sheet, desk: &mut Desk) {
     let ruler = surface(ui, rect, "Ruler");
     let is_pressed = ruler.clicked() || ui.input(|input| input.pointer.primary_down());
     if let Some(at) = ruler.interact_pointer_pos().filter(|_| is_pressed) {
-        let time = on_grid(ui, bench, axis.time(rect.x_range().clamp(at.x)));
+        let x = rect.x_range().clamp(at.x);
+        let gap = |cut: &Time| (axis.x(*cut) - x).abs();
+        // A drag has to be able to reach the frames beside a cut.
+        let cuts = bench.cuts().into_iter().filter(|it| {
+            gap(it) <= PULL && !is_free(ui) && !ui.input(|it| it.pointer.is_decidedly_dragging())
+        });
+        let cut = cuts.min_by(|one, other| gap(one).total_cmp(&gap(other)));
+        let time = cut.unwrap_or_else(|| on_grid(ui, bench, axis.time(x)));
         if time != bench.playhead() || bench.stage.is_spent {
             bench.scrub(time);
             ui.ctx().request_repaint();
@@ -26,6 +33,10 @@ pub fn show(ui: &Ui, rect: Rect, sheet: &Sheet, desk: &mut Desk) {
     }
     let painter = ui.painter_at(rect.union(sheet.area));
     painter.rect_filled(rect, 0.0, Color32::from_gray(27));
+    if let Some(range) = &bench.loop_range {
+        let band = Rect::from_x_y_ranges(axis.x(range.start)..=axis.x(range.end), rect.y_range());
+        painter.rect_filled(band, 0.0, look::GUIDE.gamma_multiply(0.3));
+    }
     for tick in axis.ticks(LABEL_GAP / 8.0) {
         painter.vline(
             axis.x(seconds(tick)),

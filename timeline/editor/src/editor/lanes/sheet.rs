@@ -1,69 +1,28 @@
 //! Where each lane and item lies in this frame.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 use std::rc::Rc;
 
 use cueline_engine::Time;
-use cueline_timeline::document::Document;
 use egui::{Pos2, Rangef, Rect};
 
 use super::axis::Axis;
 use super::curves::Plot;
-use super::rows::{Bar, Row, Rows, title};
+use super::rows::{Bar, Row};
 use crate::Workbench;
 
 pub const LANE_HEIGHT: f32 = 26.0;
-const CURVE_HEIGHT: f32 = 130.0;
 /// How near the pointer has to be to an edge or a diamond, in points.
 pub const REACH: f32 = 6.0;
+/// How far apart the diamonds of one instant are drawn.
+pub const FAN: f32 = 12.0;
 
-/// The top of each track, and last the bottom of all.
-pub struct Layout(Vec<f32>);
-
-impl Layout {
-    pub fn new(bench: &Workbench, curves: &BTreeSet<String>) -> Self {
-        let mut tops = vec![0.0];
-        for track in bench.timeline().into_iter().flat_map(Document::tracks) {
-            let is_tall = !curves.is_empty()
-                && track.kind() == "property"
-                && curves.contains(&title(track.value()));
-            tops.push(tops[tops.len() - 1] + if is_tall { CURVE_HEIGHT } else { LANE_HEIGHT });
-        }
-        Self(tops)
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.len() == 1
-    }
-
-    /// With a spare lane's room at the end, in which to start a box or open a menu.
-    pub fn height(&self) -> f32 {
-        self.0[self.0.len() - 1] + LANE_HEIGHT
-    }
-
-    pub fn span(&self, track: usize) -> Option<Rangef> {
-        Some(Rangef::new(self.0[track], *self.0.get(track.checked_add(1)?)?))
-    }
-
-    pub fn sheet(
-        &self,
-        area: Rect,
-        scroll: f32,
-        axis: Axis,
-        rows: &mut Rows,
-        bench: &Workbench,
-    ) -> Sheet {
-        let first = self.0.partition_point(|&top| top <= scroll).saturating_sub(1);
-        let lane = |track| {
-            let span = self.span(track).filter(|span| span.min < scroll + area.height())?;
-            let top = area.top() + span.min - scroll;
-            let rect = Rect::from_x_y_ranges(area.x_range(), top..=top + span.span() - 1.0);
-            let row = rows.get(bench, track);
-            let plot = (span.span() > LANE_HEIGHT).then(|| Plot::fit(&row, rect));
-            Some(Lane { track, rect, row, plot })
-        };
-        Sheet { area, axis, lanes: (first..self.0.len()).map_while(lane).collect() }
-    }
+/// The header of a run of tracks that have the same `group`.
+#[derive(Clone)]
+pub struct Group {
+    pub name: String,
+    pub tracks: Range<usize>,
+    pub rect: Rect,
 }
 
 #[derive(Clone)]
@@ -80,6 +39,7 @@ pub struct Sheet {
     pub area: Rect,
     pub axis: Axis,
     pub lanes: Vec<Lane>,
+    pub groups: Vec<Group>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -89,11 +49,14 @@ pub enum Part {
     End,
     /// A key's dot on the curve of one component.
     Dot(usize),
+    /// One of a shot's keys.
+    Key(usize),
 }
 
 impl Sheet {
     pub fn bottom(&self) -> f32 {
-        self.lanes.last().map_or(self.area.top(), |lane| lane.rect.bottom())
+        let last = [self.lanes.last().map(|it| it.rect), self.groups.last().map(|it| it.rect)];
+        last.into_iter().flatten().fold(self.area.top(), |bottom, it| it.bottom().max(bottom))
     }
 
     pub fn lane_at(&self, y: f32) -> Option<&Lane> {
@@ -109,25 +72,36 @@ impl Sheet {
         lane: &'a Lane,
         span: Rangef,
     ) -> impl DoubleEndedIterator<Item = &'a Bar> + Clone + use<'a> {
-        let (from, to) = self.times(span.expand(REACH));
+        let fanned = Rangef::new(span.min - lane.row.widest_fan, span.max);
+        let (from, to) = self.times(fanned.expand(REACH));
         lane.row.between(from, to)
     }
 
-    /// Dots come first, then diamonds, edges and bodies; and among those, what is selected.
     pub fn hit(&self, at: Pos2, bench: &Workbench) -> Option<(&Bar, Part)> {
-        let lane = self.lane_at(at.y)?;
+        self.hits(at, bench).into_iter().next()
+    }
+
+    /// Dots come first, then diamonds, edges and bodies; and among those, what is selected.
+    pub fn hits(&self, at: Pos2, bench: &Workbench) -> Vec<(&Bar, Part)> {
+        let Some(lane) = self.lane_at(at.y).filter(|lane| !lane.row.is_locked) else {
+            return Vec::new();
+        };
         let touch = |bar: &Bar| {
             let [start, end] = [bar.start, bar.end].map(|time| self.axis.x(time) - at.x);
             let is_dot = |dot: &(usize, f32)| (dot.1 - at.y).abs() <= REACH;
             let mut dots = lane.plot.iter().flat_map(|plot| plot.dots(bar));
             // A short clip keeps a middle to be moved by.
             let grip = REACH.min((end - start) / 3.0);
+            let (diamond, is_low) =
+                ((start + bar.fan).abs(), at.y > lane.rect.bottom() - 2.5 * REACH);
+            let key =
+                bar.keys.iter().position(|&it| is_low && (self.axis.x(it) - at.x).abs() <= REACH);
             match dots.find(is_dot) {
+                _ if let Some(key) = key => Some((0, 0.0, Part::Key(key))),
                 Some((channel, _)) => Some((0, start.abs(), Part::Dot(channel))),
                 None if lane.plot.is_some() && at.y > lane.rect.top() + LANE_HEIGHT => None,
-                None if bar.has_diamond && start.abs() <= REACH => {
-                    Some((1, start.abs(), Part::Body))
-                }
+                None if bar.has_diamond && diamond <= REACH => Some((1, diamond, Part::Body)),
+                None if start > REACH || end < -REACH => None,
                 None if (-grip..=0.0).contains(&start) => Some((2, -start, Part::Start)),
                 None if (0.0..=grip).contains(&end) => Some((2, end, Part::End)),
                 None if start <= 0.0 && end >= 0.0 => Some((3, 0.0, Part::Body)),
@@ -144,6 +118,8 @@ impl Sheet {
         let rank = |&(bar, (kind, distance, _)): &(&Bar, (u8, f32, Part))| {
             (kind, distance.round() as i32, !bench.selection.items.contains(&bar.at))
         };
-        near.min_by_key(rank).map(|(bar, (.., part))| (bar, part))
+        let mut near = Vec::from_iter(near);
+        near.sort_by_key(rank);
+        near.into_iter().map(|(bar, (.., part))| (bar, part)).collect()
     }
 }

@@ -8,7 +8,7 @@ use super::sheet::Sheet;
 use crate::Workbench;
 
 /// How near an edge has to come to another to be caught, in points.
-const PULL: f32 = 7.0;
+pub const PULL: f32 = 7.0;
 
 /// On a frame, or with Alt held, on a millisecond.
 pub fn on_grid(ui: &Ui, bench: &Workbench, time: Time) -> Time {
@@ -40,6 +40,6 @@ pub fn snap(
     nearest.unwrap_or_else(|| (on_grid(ui, bench, edges[0] + by) - edges[0], None))
 }
 
-fn is_free(ui: &Ui) -> bool {
+pub fn is_free(ui: &Ui) -> bool {
     ui.input(|input| input.modifiers.alt)
 }

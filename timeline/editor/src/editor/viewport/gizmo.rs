@@ -17,6 +17,8 @@ pub enum Tool {
     Move,
     Turn,
     Scale,
+    /// A click aims the selected item, or adds to its points.
+    Pick,
 }
 
 #[derive(Default)]
@@ -27,6 +29,10 @@ pub struct Handles {
 }
 
 impl Handles {
+    pub fn is_held(&self) -> bool {
+        self.held.is_some()
+    }
+
     /// True while they have the pointer. A drag moves the entity in the world alone, and is written
     /// to a file when it ends.
     pub fn show(
@@ -60,7 +66,7 @@ impl Handles {
                 world.parent(entity).map(|it| world.world_transform(it)).unwrap_or_default();
             let new = Transform::from_affine(parent.inverse() * from_gizmo(moved).to_affine());
             let new = match tool {
-                Tool::Move => Transform { position: new.position, ..pose },
+                Tool::Move | Tool::Pick => Transform { position: new.position, ..pose },
                 Tool::Turn => Transform { rotation: new.rotation, ..pose },
                 Tool::Scale => Transform { scale: new.scale, ..pose },
             };
@@ -106,7 +112,9 @@ fn config(Lens { view, rect }: Lens, tool: Tool, ui: &Ui) -> GizmoConfig {
             [rect.max.x, rect.max.y].into(),
         ),
         modes: match tool {
-            Tool::Move => enum_set!(TranslateX | TranslateY | TranslateZ | TranslateXZ),
+            Tool::Move | Tool::Pick => {
+                enum_set!(TranslateX | TranslateY | TranslateZ | TranslateXZ)
+            }
             Tool::Turn => enum_set!(RotateX | RotateY | RotateZ),
             Tool::Scale => enum_set!(ScaleX | ScaleY | ScaleZ | ScaleUniform),
         },

@@ -53,6 +53,13 @@ impl Orbit {
         self.pitch = (self.pitch - points.y * RADIANS_PER_POINT).clamp(-STEEPEST, STEEPEST);
     }
 
+    /// Turns on the spot.
+    pub fn look_round(&mut self, points: Vec2) {
+        let eye = self.view().position;
+        self.turn(points * 0.3);
+        self.focus += eye - self.view().position;
+    }
+
     /// Slides by a part of the picture's height, so that the focus stays under the pointer.
     pub fn pan(&mut self, by: Vec2) {
         let height = 2.0 * self.distance * (self.fov.to_radians() / 2.0).tan();

@@ -2,7 +2,8 @@
 
 use cueline_engine::World;
 use cueline_engine::particles::Particles;
-use egui::{Align, Color32, FontId, Frame, Layout, Painter, Rect, Ui, UiBuilder, vec2};
+use cueline_engine::screen::{Backdrop, Transition};
+use egui::{Align, Color32, FontId, Frame, Layout, Painter, Pos2, Rect, Ui, UiBuilder, vec2};
 
 use crate::Workbench;
 use crate::editor::look;
@@ -19,14 +20,30 @@ pub fn counters(painter: &Painter, particles: &mut Particles, world: &World) {
     if particles.dropped() > 0 {
         lines.push(format!("{:>6} over the budget", particles.dropped()));
     }
-    let text = painter.layout_no_wrap(lines.join("\n"), FontId::monospace(11.0), look::TEXT);
-    let corner = painter.clip_rect().min + vec2(10.0, 10.0);
+    write(painter, painter.clip_rect().min, &lines.join("\n"), FontId::monospace(11.0));
+}
+
+/// A few words, just below and to the right of a place.
+pub fn tag(painter: &Painter, at: Pos2, words: &str) {
+    write(painter, at, words, FontId::proportional(12.0));
+}
+
+fn write(painter: &Painter, at: Pos2, words: &str, font: FontId) {
+    let (text, corner) =
+        (painter.layout_no_wrap(words.into(), font, look::TEXT), at + vec2(12.0, 12.0));
     painter.rect_filled(
         Rect::from_min_size(corner, text.size()).expand(4.0),
         3.0,
-        Color32::from_black_alpha(150),
+        Color32::from_black_alpha(170),
     );
     painter.galley(corner, text, look::TEXT);
+}
+
+/// Says why the picture is one colour, where a screen track has made it so.
+pub fn cover_hint(world: &World) -> Option<&'static str> {
+    let is_covered = |it: &Transition| matches!(it.from, Backdrop::Color(_)) && it.progress < 0.25;
+    let hint = "A screen track fades from or to a colour here. Scrub on, or use the free view.";
+    world.screen().transition.filter(is_covered).map(|_| hint)
 }
 
 /// The game is not there to release a hold in a preview, so the user does.

@@ -2,6 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
+use crate::object::escape;
+
+/// A part of a schema, with its references followed.
+#[doc(hidden)]
 #[derive(Clone)]
 pub struct Shape<'a> {
     root: &'a Value,
@@ -20,6 +24,23 @@ impl<'a> Shape<'a> {
             value = value.pointer(&format!("/{step}")).unwrap_or(&Value::Null);
         }
         shape
+    }
+
+    /// Calls `visit` with the pointer, the shape and the value of `value` and of all within it.
+    pub fn walk(&self, pointer: &str, value: &Value, visit: &mut impl FnMut(&str, &Self, &Value)) {
+        let shape = self.settle(value);
+        visit(pointer, &shape, value);
+        for (key, inner) in value.as_object().into_iter().flatten() {
+            shape.child(key).walk(&format!("{pointer}/{}", escape(key)), inner, visit);
+        }
+        for (index, inner) in value.as_array().into_iter().flatten().enumerate() {
+            shape.child("0").walk(&format!("{pointer}/{index}"), inner, visit);
+        }
+    }
+
+    /// What a string of this shape names, such as `target` or `label`.
+    pub fn names(&self) -> &'a str {
+        self.get("x-names").as_str().unwrap_or_default()
     }
 
     fn of(root: &'a Value, schemas: impl IntoIterator<Item = &'a Value>) -> Self {
