@@ -242,7 +242,7 @@ impl Workbench {
         self.saving.note_edit();
         self.refresh();
         // Items are known by their places, which have then shifted.
-        if counts(self) != before {
+        if counts(self) != before && !self.selection.items.is_empty() {
             self.select_items([]);
         }
         true

@@ -14,9 +14,9 @@ fn refusal(project: &Project, file: &str) -> String {
 }
 
 #[test]
-fn a_file_that_is_not_a_scene_is_refused_by_name() {
-    let project = project(&[("a.timeline.json", r#"{ "tracks": [] }"#), ("notes.txt", "hello")]);
-    for file in ["a.timeline.json", "notes.txt", "absent"] {
+fn a_file_of_another_kind_is_refused_by_name() {
+    let project = project(&[("a.prefab.json", "{}"), ("notes.txt", "hello")]);
+    for file in ["a.prefab.json", "notes.txt", "absent"] {
         let said = refusal(&project, file);
         assert!(said.starts_with(&format!("error: cannot edit `{file}`")), "{said}");
         assert!(said.contains("*.scene.json"), "{said}");
@@ -61,7 +61,7 @@ fn a_scene_that_does_not_load_is_refused_at_its_place() {
 #[test]
 fn with_no_display_it_says_what_else_to_do_and_begins_no_file() {
     let project = project(&[("a.scene.json", r#"{ "entities": [] }"#)]);
-    for file in ["a.scene.json", "new.scene.json", "new.effect.json"] {
+    for file in ["a.scene.json", "new.scene.json", "new.timeline.json", "new.effect.json"] {
         let said = refusal(&project, file);
         assert!(
             said.starts_with("error: there is no display") && said.contains("cueline trace"),

@@ -38,7 +38,8 @@ fn every_page_is_linked_from_another() {
 
 #[test]
 fn every_rust_block_is_a_doctest_and_every_other_block_says_what_it_is() {
-    let sources = ["tests/src/manual.rs", "timeline/editor/src/lib.rs"];
+    let sources =
+        ["tests/src/manual.rs", "timeline/editor/src/lib.rs", "timeline/bevy/game/src/manual.rs"];
     let listed = sources.map(|it| std::fs::read_to_string(repository().join(it)).unwrap()).concat();
     // The tutorial's Rust is a file of tests, which its own test compares with a copy that runs.
     for page in Page::all().iter().filter(|page| page.name() != "tutorial.md") {

@@ -54,7 +54,9 @@ fn the_committed_schemas_are_the_output() {
 #[test]
 fn every_asset_and_preset_validates_with_and_without_the_game() {
     let mut game = Headless::new();
-    assert!(manifest::read(game.world_mut(), repository().join("assets/scenes")).unwrap());
+    for folder in ["assets/scenes", "assets/bevy"] {
+        assert!(manifest::read(game.world_mut(), repository().join(folder)).unwrap());
+    }
     let mut files = Vec::new();
     for folder in ["assets", "timeline/src/effects/presets", "tests/cutscenes"] {
         let all = walkdir::WalkDir::new(repository().join(folder)).into_iter();

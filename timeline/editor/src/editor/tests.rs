@@ -1,15 +1,23 @@
 //! Each gesture, made with the pointer and the keys, and what it leaves in the document.
 
+mod acting;
+mod cameras;
+mod editing;
+mod files;
 mod inspector;
 mod lanes;
 mod safety;
 mod staging;
+mod story;
+mod tracks;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use cueline_engine::animation::Skeleton;
+use cueline_engine::glam::Vec3;
 use cueline_engine::seconds;
-use cueline_timeline::document::Document;
+use cueline_timeline::document::{ItemAt, tidy};
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
@@ -27,16 +35,39 @@ struct User {
     ui: Harness<'static, Editor>,
 }
 
-fn project(tracks: Value) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let assets = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets");
-    for file in ["sounds/chime.ogg", "sounds/lever.ogg"].map(|it| assets.join(it)) {
+/// Copies some of the demo's assets.
+fn bring(folder: &TempDir, files: &[&str]) {
+    for file in files {
+        let file = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets").join(file);
         fs::copy(&file, folder.path().join(file.file_name().unwrap())).unwrap();
     }
-    let write = |name: &str, json: Value| {
-        Document::from_value(folder.path().join(name), &json).unwrap().save().unwrap();
-    };
-    let clips = ["Idle", "Walk"].map(|name| json!({ "name": name, "frames": [0, 1] }));
+}
+
+fn write(folder: &TempDir, name: &str, json: Value) {
+    fs::write(folder.path().join(name), tidy(&json.to_string())).unwrap();
+}
+
+/// As [`project`], with two people and a gem, who face the camera.
+fn cast(tracks: Value) -> TempDir {
+    let folder = project(tracks);
+    bring(&folder, &["models/keeper.glb", "models/traveller.glb"]);
+    let scene = json!({ "entities": [
+        { "name": "Camera", "transform": { "position": [0, 2, 6], "rotation": [-12, 0, 0] }, "camera": { "main": true } },
+        { "name": "Show", "director": { "timeline": "show.timeline.json" }, "children": [
+            { "name": "Ann", "transform": { "position": [-1.5, 0, 0] }, "model": "traveller.glb" },
+            { "name": "Bo", "transform": { "position": [1.5, 0, 0] }, "model": "keeper.glb" },
+            { "name": "Gem", "transform": { "position": [0, 1, 0], "scale": 0.1 }, "shape": "box" },
+        ] },
+    ] });
+    write(&folder, "show.scene.json", scene);
+    folder
+}
+
+fn project(tracks: Value) -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    bring(&folder, &["sounds/chime.ogg", "sounds/lever.ogg"]);
+    let write = |name: &str, json: Value| write(&folder, name, json);
+    let clips = ["Idle", "Walk"].map(|name| json!({ "name": name, "frames": [0, 0] }));
     write(
         "show.scene.json",
         json!({ "entities": [
@@ -128,8 +159,51 @@ impl User {
         pos2(self.sheet().axis.x(seconds(time)), self.place("Ruler").y)
     }
 
+    fn on_screen(&self, point: impl Into<Vec3>) -> Pos2 {
+        self.ui.state().viewport.lens.unwrap().project(point.into()).unwrap()
+    }
+
+    /// Where an entity or a joint is in the world.
+    fn locate(&self, path: &str) -> Vec3 {
+        let world = self.ui.state().workbench().world();
+        let joint = || {
+            let (actor, role) = path.rsplit_once('/')?;
+            let actor = world.find(actor).ok()?;
+            let skeleton = world.get::<Skeleton>(actor)?;
+            let node = skeleton.model().roles().find(|it| it.0 == role)?.1;
+            Some(world.world_transform(actor) * skeleton.node_matrix(node))
+        };
+        joint()
+            .unwrap_or_else(|| world.world_transform(world.find(path).unwrap()))
+            .translation
+            .into()
+    }
+
+    /// What is painted within a track's lane.
+    fn painted(&self, track: usize) -> Vec<egui::Shape> {
+        let lane = self.sheet().lanes.iter().find(|lane| lane.track == track).unwrap().rect;
+        let shapes = self.ui.output().shapes.iter().flat_map(|it| match &it.shape {
+            egui::Shape::Vec(shapes) => shapes.clone(),
+            shape => vec![shape.clone()],
+        });
+        shapes.filter(|it| lane.expand(1.0).contains_rect(it.visual_bounding_rect())).collect()
+    }
+
+    /// Asserts that `cueline check` would find nothing.
+    #[track_caller]
+    fn checks_clean(&mut self) {
+        let found =
+            Vec::from_iter(self.bench().findings().iter().map(|it| it.diagnostic().to_string()));
+        assert_eq!(found, [""; 0]);
+    }
+
+    fn notice(&self) -> String {
+        self.ui.state().desk.notice.as_ref().map(ToString::to_string).unwrap_or_default()
+    }
+
     fn place(&self, label: &str) -> Pos2 {
-        self.ui.get_all_by_label(label).last().unwrap().rect().center()
+        let found = self.ui.query_all_by_label(label).last();
+        found.unwrap_or_else(|| panic!("nothing is called `{label}`")).rect().center()
     }
 
     fn shows(&self, words: &str) -> bool {
@@ -175,6 +249,13 @@ impl User {
 
     fn choose(&mut self, label: &str) {
         self.click(self.place(label));
+    }
+
+    /// A header shows its buttons while the pointer is on it.
+    fn switch(&mut self, job: &str, track: usize) {
+        self.send(Event::PointerMoved(self.place(&format!("Track {track}"))));
+        self.wait(0.06);
+        self.choose(&format!("{job} track {track}"));
     }
 
     fn pull(&mut self, from: Pos2, to: Pos2, button: PointerButton) {

@@ -51,9 +51,9 @@ impl<'a> Form<'a> {
     fn label(&self, field: &Field<'_>) -> RichText {
         let own = self.value(&field.pointer);
         if self.keyed.iter().any(|it| it.0 == field.pointer) {
-            RichText::new(format!("{} ◆", field.label)).color(look::PLAYHEAD)
+            RichText::new(format!("{} ⏺", field.label)).color(look::PLAYHEAD)
         } else if self.twins(&field.pointer).iter().any(|it| self.value(it) != own) {
-            RichText::new(format!("{} ≠", field.label)).color(look::WARNING)
+            RichText::new(format!("{} *", field.label)).color(look::WARNING)
         } else {
             RichText::new(&field.label).color(if own.is_some() { look::TEXT } else { look::FAINT })
         }

@@ -1,5 +1,3 @@
-use cueline_timeline::document::ItemAt;
-
 use super::*;
 
 const CLIPS: &str = "/tracks/0/clips";
@@ -181,13 +179,13 @@ fn a_track_of_each_kind_is_added_and_takes_an_item_that_loads() {
 #[test]
 fn headers_mute_reorder_and_remove() {
     let mut user = User::new();
-    user.in_one_step(|user| user.choose("Mute track 2"));
+    user.in_one_step(|user| user.switch("Mute", 2));
     assert_eq!(user.column("/tracks", "muted"), json!([null, true, null]));
-    user.choose("Mute track 2");
+    user.switch("Mute", 2);
     assert!(!user.text().contains("muted"));
     user.in_one_step(|user| user.drag(user.place("Track 1"), user.place("Track 3")));
     assert_eq!(user.column("/tracks", "type"), json!(["signal", "property", "animation"]));
-    user.in_one_step(|user| user.choose("Remove track 2"));
+    user.in_one_step(|user| user.switch("Remove", 2));
     user.click(user.at(0, 8.0));
     user.press(Key::Delete);
     assert_eq!(user.column("/tracks", "type"), json!(["signal", "animation"]));
@@ -196,7 +194,7 @@ fn headers_mute_reorder_and_remove() {
 #[test]
 fn the_curve_view_drags_values_and_eases() {
     let mut user = User::new();
-    user.choose("Curves of track 3");
+    user.switch("Curves of", 3);
     let dot = |user: &User, time, value| {
         pos2(user.at(2, time).x, user.sheet().lanes[2].plot.unwrap().y(value))
     };
@@ -250,4 +248,29 @@ fn of_ten_thousand_items_only_those_in_view_are_drawn() {
     let (few, many) = (drawn(20), drawn(200));
     assert!(many.0 < few.0 + 20, "{many:?} shapes against {few:?}");
     assert!(many.1 < many.0 * 2 / 3, "{many:?}");
+}
+
+#[test]
+fn each_of_the_items_at_one_instant_can_be_clicked() {
+    let items =
+        json!([{ "t": 4, "hold": "vow" }, { "t": 4, "jump": "on" }, { "t": 4, "label": "on" }]);
+    let mut user = User::with(json!([{ "type": "flow", "items": items }]));
+    let mut reached = std::collections::BTreeSet::new();
+    for points in (0..40).step_by(4) {
+        user.click(user.at(0, 4.0) + vec2(points as f32, 0.0));
+        reached.extend(user.bench().selected_items().iter().map(|it| it.index));
+    }
+    assert_eq!(Vec::from_iter(reached), [0, 1, 2]);
+}
+
+#[test]
+fn a_click_on_a_selected_clip_takes_the_one_beneath() {
+    let clip = json!({ "start": 1, "duration": 2, "clip": "Idle" });
+    let mut user =
+        User::with(json!([{ "type": "animation", "target": "Hero", "clips": [clip, clip] }]));
+    let clicked = [(); 2].map(|()| {
+        user.click(user.at(0, 2.0));
+        user.bench().selected_items()
+    });
+    assert_ne!(clicked[0], clicked[1]);
 }

@@ -1,10 +1,10 @@
 use cueline_engine::Transform;
-use cueline_engine::glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
 use crate::NewEntity;
+use crate::workbench::{Edge, Mode, Spot};
 
 const TIMELINE: &str = "show.timeline.json";
 
@@ -74,6 +74,21 @@ fn it_saves_after_a_pause_but_not_what_would_not_load() {
     user.press_with(CONTROL, Key::S);
     assert_eq!(on_disk(&user), saved);
     assert!(user.shows("nothing is saved"));
+}
+
+#[test]
+fn two_seconds_after_an_edit_it_is_on_disk_though_the_edits_go_on() {
+    for (is_autosaving, file) in [(true, TIMELINE), (false, "show.timeline.json.unsaved")] {
+        let mut user = User::new();
+        user.bench().set_autosaving(is_autosaving);
+        for tenth in 0..50 {
+            user.bench().edit(|it| it.set("/duration", 100 + tenth)).unwrap();
+            user.wait(0.1);
+            let kept = fs::read_to_string(user.file(file)).unwrap_or("{}".into());
+            let kept = serde_json::from_str::<Value>(&kept).unwrap()["duration"].as_i64();
+            assert!(tenth < 19 || kept > Some(100 + tenth - 19), "{kept:?} at {tenth}");
+        }
+    }
 }
 
 #[test]
@@ -165,7 +180,7 @@ fn edit(bench: &mut Workbench, (kind, pick, time): (u8, usize, f64)) -> bool {
     bench.select_items(chosen.clone());
     let outcome = match kind {
         0 => bench
-            .add_track(&cueline_timeline::schema::track_styles(bench.world())[pick % 10].kind)
+            .add_track(&cueline_timeline::schema::track_styles(bench.world())[pick % 15].kind)
             .map(drop),
         1 => bench.add_item(pick % tracks, time).map(drop),
         2 => bench.remove_selected(),
@@ -191,7 +206,20 @@ fn edit(bench: &mut Workbench, (kind, pick, time): (u8, usize, f64)) -> bool {
                 ..Transform::IDENTITY
             })
         }),
-        17 => return bench.undo(),
+        17 => bench.rename_entity(&path, &format!("Named {}", pick % 3)),
+        18 => bench.reparent(&path, [None, Some("Show"), Some("Show/Inner")][pick % 3]),
+        19 => bench.select(&path).and_then(|()| bench.duplicate()),
+        20 => bench.nest_selected(),
+        21 => bench.fit_selected(),
+        22 => bench.key_shot(Default::default(), 5.0),
+        23 => bench.pick(Spot::Point(Vec3::splat(pick as f32))),
+        24 => bench.set_on_tracks(&[pick % tracks], "locked", Some(true.into())),
+        25 => chosen.first().map_or(Ok(()), |&at| bench.slip(at, time - seconds(5.0))),
+        26 => chosen.first().map_or(Ok(()), |&at| {
+            let edge = [Edge::Start, Edge::End][pick % 2];
+            bench.trim(at, edge, time, [Mode::Roll, Mode::Ripple][pick / 2 % 2])
+        }),
+        27 => return bench.undo(),
         _ => return bench.redo(),
     };
     outcome.is_ok()
@@ -207,7 +235,7 @@ proptest! {
 
     #[test]
     fn any_run_of_edits_undone_gives_back_the_same_bytes(
-        edits in prop::collection::vec((0..19u8, 0..60usize, 0.0..10.0), 1..25),
+        edits in prop::collection::vec((0..29u8, 0..60usize, 0.0..10.0), 1..25),
     ) {
         let folder = project(usual_tracks());
         let path = folder.path().join(TIMELINE);

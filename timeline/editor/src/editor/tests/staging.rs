@@ -1,10 +1,4 @@
-use cueline_engine::glam::Vec3;
-
 use super::*;
-
-fn on_screen(user: &User, point: [f32; 3]) -> Pos2 {
-    user.ui.state().viewport.lens.unwrap().project(Vec3::from(point)).unwrap()
-}
 
 #[test]
 fn entities_cameras_and_directors_are_added_and_the_panel_follows_the_director() {
@@ -27,13 +21,10 @@ fn entities_cameras_and_directors_are_added_and_the_panel_follows_the_director()
 fn the_gizmo_moves_an_entity_in_the_scene_and_then_by_keys() {
     let mut user = User::with(json!([]));
     let position = "/entities/1/children/1/transform/position";
-    user.click(on_screen(&user, [0.0, 1.0, 0.0]));
+    user.click(user.on_screen([0.0, 1.0, 0.0]));
     let pull_right = |user: &mut User, x: f32| {
-        let from = on_screen(user, [x, 1.0, 0.0]) + vec2(50.0, 0.0);
-        user.drag(
-            from,
-            from + (on_screen(user, [1.0, 1.0, 0.0]) - on_screen(user, [0.0, 1.0, 0.0])),
-        );
+        let from = user.on_screen([x, 1.0, 0.0]) + vec2(50.0, 0.0);
+        user.drag(from, from + (user.on_screen([1.0, 1.0, 0.0]) - user.on_screen([0.0, 1.0, 0.0])));
     };
     pull_right(&mut user, 0.0);
     let moved = user.scene(position);
@@ -56,7 +47,7 @@ fn the_gizmo_moves_an_entity_in_the_scene_and_then_by_keys() {
 #[test]
 fn the_gizmo_turns_an_entity() {
     let mut user = User::with(json!([]));
-    let centre = on_screen(&user, [0.0, 1.0, 0.0]);
+    let centre = user.on_screen([0.0, 1.0, 0.0]);
     user.click(centre);
     user.press(Key::E);
     user.drag(centre + vec2(53.0, -53.0), centre + vec2(-53.0, -53.0));
@@ -83,11 +74,11 @@ fn a_shot_is_made_from_the_view_and_ends_the_one_before() {
 #[test]
 fn an_orbit_keeps_the_selected_entity_in_the_middle() {
     let mut user = User::new();
-    user.click(on_screen(&user, [0.0, 1.0, 0.0]));
+    user.click(user.on_screen([0.0, 1.0, 0.0]));
     let corner = user.place("Viewport") - vec2(200.0, 150.0);
     user.drag(corner, corner + vec2(250.0, 0.0));
     assert!(user.ui.state().picture().unwrap().view().unwrap().position.x.abs() > 5.0);
-    assert!((on_screen(&user, [0.0, 1.0, 0.0]).x - user.place("Viewport").x).abs() < 1.0);
+    assert!((user.on_screen([0.0, 1.0, 0.0]).x - user.place("Viewport").x).abs() < 1.0);
 }
 
 #[test]
@@ -111,4 +102,51 @@ fn an_effect_previews_round_and_round_and_takes_presets() {
         user.scene("/layers").as_array().unwrap().last().unwrap()["emitter"],
         json!({ "rate": 7 })
     );
+}
+
+#[test]
+fn the_inspector_shows_a_keyed_field_as_it_is_at_the_playhead_and_keys_it() {
+    let mut user = User::new();
+    user.click(user.ruler(5.0));
+    user.click(user.on_screen([3.0, 1.0, 0.0]));
+    let position = "/entities/1/children/1/transform/position";
+    assert_eq!(user.bench().keyed_values(), [(position.into(), json!([3, 1, 0]))]);
+    user.in_one_step(|user| user.enter("Position x", "-2"));
+    assert_eq!(user.column("/tracks/2/keys", "value"), json!([0, -2, 6]));
+    assert_eq!((user.scene(position), user.locate("Show/Crate").x), (json!([0, 1, 0]), -2.0));
+    user.enter("Position y", "2");
+    assert_eq!(user.scene(position), json!([0, 2, 0]), "no track keys its height");
+}
+
+#[test]
+fn while_recording_any_change_is_a_key() {
+    let mut user = User::with(json!([]));
+    user.click(user.on_screen([0.0, 1.0, 0.0]));
+    user.press_with(Modifiers::SHIFT, Key::R);
+    user.click(user.ruler(2.0));
+    user.in_one_step(|user| user.enter("Position y", "4"));
+    assert_eq!(user.sees("/tracks/0/keys"), json!([{ "t": 2, "value": [0, 4, 0] }]));
+    assert!(!user.bench().scene().is_modified());
+}
+
+#[test]
+fn a_picture_that_a_fade_covers_says_so() {
+    let fade = json!([{ "start": 0, "end": 10, "transition": { "type": "fade", "duration": 2 } }]);
+    let mut user = User::with(json!([{ "type": "screen", "scenes": fade }]));
+    assert!(user.shows("A screen track fades"));
+    user.click(user.ruler(3.0));
+    assert!(!user.shows("A screen track fades"));
+}
+
+#[test]
+fn the_model_picker_shows_each_of_many_models() {
+    let folder = project(json!([]));
+    let names = Vec::from_iter((0..40).map(|it| format!("model{it}.glb")));
+    names.iter().for_each(|it| fs::write(folder.path().join(it), "").unwrap());
+    let mut user = User::opening(folder, "show.scene.json");
+    user.choose("Add entity");
+    user.click(user.ui.get_by_label_contains("Model").rect().center());
+    let places = Vec::from_iter(names.iter().map(|it| user.place(it)));
+    let extent = egui::Rect::from_points(&places);
+    assert!(extent.height() < 400.0 && extent.right() < 1400.0, "{extent}");
 }
