@@ -49,6 +49,8 @@ fn every_rust_block_is_a_doctest_and_every_other_block_says_what_it_is() {
                 "rust" | "rust,no_run" => {
                     assert!(listed.contains(&format!("/{name}\"")), "list {name} in {}", sources[0])
                 }
+                // The plugin's tests compare it with the doctest of `bevy.md`.
+                "rust,ignore" if name == "README.md" => {}
                 "json" | "jsonc" | "sh" | "text" | "toml" => {}
                 other => panic!("{name}: nothing checks a block of `{other}`"),
             }

@@ -161,6 +161,7 @@ impl Workbench {
                     item["gait"] = gait.into();
                 }
             }
+            "look" | "reach" => self.put_before(target, &mut item),
             "camera" => {
                 item["camera"] = self.rig_of(self.world().view().unwrap_or_default(), 5.0)?
             }

@@ -55,6 +55,17 @@ impl Workbench {
         all.into_iter().map(|(pointer, it)| (pointer, self.space().transform_point3(it))).collect()
     }
 
+    /// Takes the points of a new item to be in the space of its `actor`, so that they are in reach.
+    pub(super) fn put_before(&self, actor: Option<Entity>, item: &mut Value) {
+        let own = actor.map_or(self.space(), |it| self.world().world_transform(it));
+        let mut all = Vec::new();
+        gather(item, String::new(), "", &mut all);
+        for (pointer, point) in all {
+            let point = triple((self.space().inverse() * own).transform_point3(point));
+            item.pointer_mut(&pointer).into_iter().for_each(|it| *it = point.clone());
+        }
+    }
+
     pub(crate) fn move_point(&mut self, pointer: &str, to: Vec3) -> Result<(), Diagnostic> {
         let value = triple(self.space().inverse().transform_point3(to));
         self.edit(|timeline| timeline.set(pointer, value))

@@ -39,6 +39,11 @@ fn a_click_aims_a_look_a_reach_or_an_attachment_at_a_joint_or_an_entity() {
 }
 
 #[test]
+fn a_new_reach_is_within_reach_of_an_actor_who_stands_anywhere() {
+    with_item("Show/Ann", "reach").checks_clean();
+}
+
+#[test]
 fn a_joint_is_given_another_role() {
     let mut user = User::opening(cast(json!([])), "show.scene.json");
     user.bench().select("Show/Bo").unwrap();

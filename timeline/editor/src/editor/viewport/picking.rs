@@ -3,6 +3,7 @@
 use cueline_engine::Entity;
 use cueline_engine::animation::{Animator, Skeleton};
 use cueline_engine::glam::Vec3;
+use cueline_engine::visual::Light;
 use egui::{Painter, Pos2, Response, Stroke};
 
 use super::lens::Lens;
@@ -13,9 +14,9 @@ use crate::editor::look;
 use crate::outline::Node;
 use crate::workbench::Spot;
 
-/// How near to an entity a click has to be, in points; and to a joint.
+/// How near to an entity a click has to be, in points; and where it could also mean the ground.
 const REACH: f32 = 28.0;
-const JOINT_REACH: f32 = 8.0;
+const PICKING_REACH: f32 = 8.0;
 
 /// A click selects an entity or, if it `is_picking`, aims the selected item.
 pub fn read(painter: &Painter, response: &Response, lens: Lens, is_picking: bool, desk: &mut Desk) {
@@ -25,18 +26,15 @@ pub fn read(painter: &Painter, response: &Response, lens: Lens, is_picking: bool
         .items
         .first()
         .and_then(|&at| Some((at, bench.spot_field(at).filter(|_| is_picking)?)));
+    if is_picking && item.is_none() {
+        let hint = "Select a path, look, reach, attach or camera item to aim";
+        tag(painter, lens.rect.left_top(), hint);
+    }
     let (Some(at), Some((item, (field, is_list)))) = (response.hover_pos(), item) else {
-        if is_picking {
-            tag(
-                painter,
-                lens.rect.left_top(),
-                "Select a path, look, reach, attach or camera item to aim",
-            );
-        }
         match response
             .interact_pointer_pos()
             .filter(|_| clicked)
-            .map(|at| nearest(bench, lens, at, |_| true))
+            .map(|at| nearest(bench, lens, at, REACH, |_| true))
         {
             Some(Some(node)) => bench.select_node(&node.pointer.clone()),
             Some(None) => bench.deselect_entity(),
@@ -50,16 +48,20 @@ pub fn read(painter: &Painter, response: &Response, lens: Lens, is_picking: bool
     joints.iter().for_each(|it| {
         _ = painter.circle(it.0, 2.5, look::GUIDE, Stroke::new(1.0, look::BACKDROP))
     });
-    let joint = joints.into_iter().filter(|it| it.0.distance(at) < JOINT_REACH);
+    let joint = joints.into_iter().filter(|it| it.0.distance(at) < PICKING_REACH);
     let joint = joint.min_by(|one, other| one.0.distance(at).total_cmp(&other.0.distance(at)));
     // Scenery is pointed at for the ground that it is.
     let is_wide =
         |it| bench.world().own_bounds(it).is_some_and(|it| it.half_size().max_element() > 4.0);
+    let is_light = |it| bench.world().get::<Light>(it).is_some();
     let is_target = |node: &Node| {
-        node.entity.is_some_and(|it| Some(it) != own && !is_wide(it)) && !node.has_director
+        let counts = |it| Some(it) != own && !is_wide(it) && !is_light(it);
+        node.entity.is_some_and(counts) && !node.has_director
     };
     let target = joint.map(|(_, entity, role)| (entity, Some(role)));
-    let target = target.or_else(|| Some((nearest(bench, lens, at, is_target)?.entity?, None)));
+    let reach = if is_list { PICKING_REACH } else { REACH };
+    let target =
+        target.or_else(|| Some((nearest(bench, lens, at, reach, is_target)?.entity?, None)));
     let name = target.as_ref().map(|(entity, role)| {
         format!("{} {}", bench.world().name(*entity), role.as_deref().unwrap_or_default())
     });
@@ -108,12 +110,13 @@ fn nearest(
     bench: &Workbench,
     lens: Lens,
     at: Pos2,
+    reach: f32,
     counts: impl Fn(&Node) -> bool,
 ) -> Option<&Node> {
     let distance = |node: &Node| {
         let [foot, head] = outline_of(node, bench, lens)?;
         let along = (at - foot).dot(head - foot) / (head - foot).length_sq().max(1e-6);
-        Some(at.distance(foot.lerp(head, along.clamp(0.0, 1.0)))).filter(|&it| it < REACH)
+        Some(at.distance(foot.lerp(head, along.clamp(0.0, 1.0)))).filter(|&it| it < reach)
     };
     let nodes = bench.outline.nodes().iter().rev().filter(|it| counts(it));
     Some(
