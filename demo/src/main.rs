@@ -9,12 +9,21 @@ mod window;
 
 use std::process::ExitCode;
 
+use accounting_allocator::AccountingAlloc;
 use clap::Parser;
 use cueline_engine::Diagnostic;
 
 use self::options::Options;
 
+/// So that F3 can show memory.
+#[global_allocator]
+static HEAP: AccountingAlloc = AccountingAlloc::new();
+
 fn main() -> ExitCode {
+    cueline_engine::profile::count_heap_with(|| {
+        let all = HEAP.count().all_time;
+        all.alloc.wrapping_sub(all.dealloc) as i64
+    });
     let options = Options::parse();
     let outcome = match &options.record {
         Some(file) => unattended::record(&options, file),

@@ -1,4 +1,4 @@
-//! The overlay for learners: Tab shows what the sequencer is doing.
+//! The overlay for learners: Tab shows what the sequencer is doing, and F3 what that costs.
 //!
 //! On the left are the running directors with their tracks. On the right are the latest journal
 //! entries and the weights of animation clips. It only reads, through [`cueline_timeline::inspect`].
@@ -10,11 +10,12 @@ mod panel;
 mod weights;
 
 use cueline_engine::input::Key;
+use cueline_engine::profile::Profiler;
 use cueline_engine::{App, Stage, World};
 
 use self::directors::Tree;
 use self::journal::Tail;
-use self::panel::Panel;
+use self::panel::{BRIGHT, Panel};
 
 /// Adds the overlay, hidden until Tab is pressed.
 pub fn install(app: &mut App) {
@@ -23,7 +24,14 @@ pub fn install(app: &mut App) {
     app.add_system(Stage::Late, move |world| {
         is_shown ^= world.input().was_pressed(Key::Tab);
         tail.follow(world);
-        if is_shown {
+        if world.input().was_pressed(Key::F3) {
+            world.set_profiler(world.profiler().is_none().then(Profiler::new));
+        }
+        if let Some(lines) = world.profiler().map(|it| it.summary(12)) {
+            let mut panel = Panel::left();
+            lines.iter().for_each(|line| panel.line(line, BRIGHT));
+            panel.show(world.overlay_mut());
+        } else if is_shown {
             draw(world, &tail);
         }
     });

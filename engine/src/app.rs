@@ -1,5 +1,6 @@
 //! The list of systems, and what one step does.
 
+use crate::profile::{STEP, Source};
 use crate::{Time, World};
 
 /// When a system runs within a step. Systems of one stage run in the order they were added.
@@ -98,6 +99,7 @@ impl App {
             return runner(&mut self.world, dt, new_tick);
         }
         let _step = tracing::debug_span!("step").entered();
+        self.world.begin_zone(STEP, |_| [Source::new("system", "the step's upkeep")]);
         self.world.begin_step(dt, new_tick);
         self.world.read_mapped_transforms(None);
         for System { stage, name, run } in &mut self.systems {
@@ -105,11 +107,21 @@ impl App {
                 self.world.advance_to(Time::FOREVER);
             }
             let _system = tracing::debug_span!("system", name = *name, ?stage).entered();
+            self.world.begin_zone("run", |_| [Source::new("system", short_name(name))]);
             run(&mut self.world);
+            self.world.end_zone();
         }
         self.world.write_mapped_transforms();
         self.world.take_requested_snapshot();
+        self.world.end_zone();
     }
+}
+
+/// The last two names of a function's path.
+fn short_name(path: &str) -> String {
+    let names = path.split("::").filter(|it| !it.contains(['{', '<', '>']));
+    let names = Vec::from_iter(names);
+    names[names.len().saturating_sub(2)..].join("::")
 }
 
 #[cfg(test)]

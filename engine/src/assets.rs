@@ -50,6 +50,6 @@ pub use reference::{PACK_MARK, Reference, Route};
 pub use source::{Encoding, Place, Printable, Source};
 pub use store::{Asset, Assets};
 pub use suggest::closest;
-pub(crate) use suggest::first_few;
+pub(crate) use suggest::{first_few, slips};
 pub use version::check_version;
 pub use write::{Draft, FolderDraft, destination, write_file, write_files};

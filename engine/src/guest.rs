@@ -51,6 +51,6 @@ impl Drop for Loan<'_> {
     fn drop(&mut self) {
         let world = self.app.world_mut();
         world.write_mapped_transforms();
-        std::mem::swap(&mut world.ecs, self.ecs);
+        std::mem::swap(&mut *world.ecs, self.ecs);
     }
 }

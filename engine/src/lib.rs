@@ -40,6 +40,7 @@ pub mod input;
 pub mod journal;
 pub mod overlay;
 pub mod particles;
+pub mod profile;
 pub mod properties;
 #[cfg(feature = "render")]
 pub mod render;

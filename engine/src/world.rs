@@ -10,6 +10,7 @@ use crate::assets::{Assets, Diagnostics, Handle};
 use crate::input::Input;
 use crate::journal::Journal;
 use crate::overlay::Overlay;
+use crate::profile::Profiler;
 use crate::properties::Properties;
 use crate::scene::{ComponentReaders, Hierarchy, Scene, Variables};
 use crate::snapshot::Savers;
@@ -19,21 +20,23 @@ use crate::time::{Clock, Time};
 ///
 /// Components live in a plain [`hecs::World`], which you may query freely. Spawn, despawn, rename
 /// and reparent through this type, so that the hierarchy knows.
+// Its large parts are boxed, since a host moves it to and fro for each event.
 pub struct World {
-    pub(crate) ecs: hecs::World,
+    pub(crate) ecs: Box<hecs::World>,
     pub(crate) clock: Clock,
-    pub(crate) hierarchy: Hierarchy,
-    pub(crate) variables: Variables,
+    pub(crate) hierarchy: Box<Hierarchy>,
+    pub(crate) variables: Box<Variables>,
     pub(crate) journal: Journal,
-    pub(crate) assets: Assets,
-    pub(crate) diagnostics: Diagnostics,
+    pub(crate) assets: Box<Assets>,
+    pub(crate) diagnostics: Box<Diagnostics>,
     pub(crate) actions: Actions,
-    pub(crate) properties: Properties,
-    pub(crate) component_readers: ComponentReaders,
-    pub(crate) savers: Savers,
+    pub(crate) properties: Box<Properties>,
+    pub(crate) component_readers: Box<ComponentReaders>,
+    pub(crate) savers: Box<Savers>,
     /// The scenes that have been spawned since the last was replaced.
     pub(crate) scenes: Vec<Handle<Scene>>,
     pub(crate) scenes_replaced: u64,
+    pub(crate) profiler: Option<Box<Profiler>>,
     resources: FxHashMap<TypeId, Box<dyn Any + Send>>,
     revision: u64,
 }
@@ -54,19 +57,20 @@ impl World {
     /// find with [`enroll`](Self::enroll).
     pub fn from_ecs(ecs: hecs::World) -> Self {
         let mut world = Self {
-            ecs,
+            ecs: Box::new(ecs),
             clock: Clock::default(),
-            hierarchy: Hierarchy::default(),
-            variables: Variables::default(),
+            hierarchy: Box::default(),
+            variables: Box::default(),
             journal: Journal::default(),
-            assets: Assets::default(),
-            diagnostics: Diagnostics::default(),
+            assets: Box::default(),
+            diagnostics: Box::default(),
             actions: Actions::default(),
-            properties: Properties::default(),
-            component_readers: ComponentReaders::default(),
-            savers: Savers::default(),
+            properties: Box::default(),
+            component_readers: Box::default(),
+            savers: Box::default(),
             scenes: Vec::new(),
             scenes_replaced: 0,
+            profiler: None,
             resources: FxHashMap::default(),
             revision: 0,
         };

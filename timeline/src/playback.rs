@@ -5,6 +5,7 @@
 //! [`Players::next`] answers "what happens next?" from the cursors alone, so play can stop between
 //! any two events and go on later, with no other state to keep.
 
+mod agenda;
 mod branches;
 mod cache;
 mod children;

@@ -30,6 +30,7 @@ mod moves;
 mod pacing;
 mod params;
 mod patching;
+mod profiling;
 mod reconcile;
 mod records;
 mod registration;
@@ -49,6 +50,7 @@ mod wrappers;
 
 use std::collections::BTreeSet;
 
+use cueline_engine::profile::Source;
 use cueline_engine::{Entity, Time, World};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -67,7 +69,7 @@ pub(crate) use self::rehearsal::Rehearsal;
 pub use self::resource::played_time;
 pub(crate) use self::resource::*;
 pub(crate) use self::spans::claims_of;
-use self::task::{Goal, Task};
+use self::task::Task;
 use self::tracker::ChangeTracker;
 pub(crate) use self::wrappers::{News, Wrappers};
 use crate::director::Command;
@@ -122,6 +124,12 @@ pub(crate) struct Sequencer {
     retiring: Vec<Entity>,
 }
 
+enum Work {
+    Deliver(Pending),
+    /// A director has something due at this instant.
+    Play(Id, Time),
+}
+
 impl Sequencer {
     fn new(world: &mut World, wrappers: &'static dyn Wrappers) -> Self {
         Self {
@@ -156,18 +164,19 @@ impl Sequencer {
         }
     }
 
-    /// Works until the game's code has to be called, or until there is nothing left to do.
+    /// Works until the game's code has to be called, or until a director is due. `None` if there is
+    /// nothing left to do.
     ///
     /// The game's code runs only after this has returned, so it is never re-entered.
     #[inline(always)]
-    fn work(&mut self, world: &mut World) -> Option<Pending> {
+    fn work(&mut self, world: &mut World) -> Option<Work> {
         loop {
             let is_busy = self.changes.has_news(world)
                 || !(self.outbox.is_empty() && self.inbox.is_empty() && self.tasks.is_empty())
                 || self.is_mid_instant()
                 || !(self.unfollowed.is_empty() && self.retiring.is_empty());
             if is_busy && let Some(pending) = self.finish_instant(world) {
-                return Some(pending);
+                return Some(Work::Deliver(pending));
             }
             self.mode = Mode::default();
             if self.queue.needs_warming() {
@@ -176,16 +185,11 @@ impl Sequencer {
             let (root, instant) = self.next_due(world)?;
             world.advance_to(instant);
             let transport = &self.players.transports[root];
-            if transport.hold.is_some() {
-                // The span that it waits for is done.
-                self.unfollowed.push((root, transport.order));
-                continue;
+            if transport.hold.is_none() {
+                return Some(Work::Play(root, instant));
             }
-            if let Some(pending) = self.pass_lone_marker(world, root, instant) {
-                return Some(pending);
-            }
-            self.players.transports[root].setting_off = false;
-            self.begin_move(root, Goal::Instant(instant), Mode::default());
+            // The span that it waits for is done.
+            self.unfollowed.push((root, transport.order));
         }
     }
 
@@ -197,7 +201,9 @@ impl Sequencer {
                 self.rehearsed.clear();
             }
             if self.changes.has_news(world) {
+                world.begin_zone("follow the scene", |_| [Source::new("sequencer", "binding")]);
                 self.sync(world);
+                world.end_zone();
             }
             if let Some(pending) = self.outbox.pop() {
                 self.prepare(world, &pending);

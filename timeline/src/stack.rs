@@ -14,13 +14,14 @@ mod transforms;
 mod travel;
 mod writer;
 
+use cueline_engine::profile::Source;
 use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;
 use tracing::debug_span;
 
-use self::channel::Channel;
+use self::channel::{Channel, SampleSlot};
 use self::heading::Ended;
 use self::sample_lists::{SampleLists, Single};
 pub(crate) use self::saved::SavedChannel;
@@ -278,8 +279,16 @@ impl PropertyStack {
 
     /// Writes every channel that changes with time, and says how many. `times` is by player, for
     /// those that move.
-    pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time]) -> usize {
+    pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time], source: &dyn Fn(&World, Owner) -> Source) -> usize {
+        let sources = |world: &World, channel: &Channel| {
+            Vec::from_iter(channel.live().iter().map(|writer| source(world, writer.owner)))
+        };
+        world.begin_zone("sample", |world| {
+            let is_batched = |it: &&Channel| matches!(it.slot, SampleSlot::Batch(..) | SampleSlot::Transform(..));
+            Vec::from_iter(self.channels.values().filter(is_batched).flat_map(|it| sources(world, it)))
+        });
         let batched = debug_span!("curves").in_scope(|| self.lists.sample_batches(world, times));
+        world.end_zone();
         let _drivers = debug_span!("drivers").entered();
         let now = world.clock().now();
         let time_of = |id: Id| match players.stands_still(id) {
@@ -300,10 +309,20 @@ impl PropertyStack {
             };
             let Some(channel) = found else { continue };
             let [other, pose] = &mut self.step_scratch;
+            world.begin_zone("sample", |world| sources(world, channel));
             match channel.baseline {
                 Value::Constraints(_) => channel.write_steady(world, players, &time_of),
                 Value::Pose(_) => _ = channel.write_moving(world, players, &time_of, pose),
                 _ => _ = channel.write_moving(world, players, &time_of, other),
+            }
+            world.end_zone();
+        }
+        // Skeletons are otherwise posed all together, and no track could be named for that.
+        if world.profiler().is_some() {
+            for channel in self.channels.values().filter(|it| matches!(it.baseline, Value::Pose(_))) {
+                world.begin_zone("pose", |world| sources(world, channel));
+                world.pose_skeleton(channel.entity);
+                world.end_zone();
             }
         }
         batched + self.lists.singles.len()

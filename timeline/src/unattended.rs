@@ -12,3 +12,4 @@ pub use rest::Rest;
 pub(crate) use script::no_director;
 pub use script::{Output, Script, Trace};
 pub use state::{state, state_with_particles};
+pub(crate) use state::{EntityState, outline};

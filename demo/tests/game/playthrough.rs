@@ -132,7 +132,7 @@ fn the_chase_is_lost_when_the_gauge_runs_out_and_can_be_tried_again() {
     let mut game = game_at("lantern");
     let (challenge, wisp) = (game.world().find("Challenge").unwrap(), "Challenge/Wisps/1");
     let level = |game: &mut Headless| {
-        let gauge = game.world_mut().saved_components(challenge).unwrap();
+        let gauge = game.world_mut().saved_components(challenge, |_| true).unwrap();
         gauge["gauge"]["level"].as_f64().unwrap()
     };
     let length = game.status("Challenge").unwrap().timeline.duration();

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Action, Call};
+use crate::profile::Source;
 use crate::World;
 
 /// An action's name as a number, so that a step compares no strings. It holds for one world.
@@ -75,10 +76,15 @@ impl World {
             return Ok(());
         }
         let Some(mut handler) = action.handler.take() else { return Ok(()) };
+        self.begin_zone("act", |world| {
+            let name = world.action(id).map_or("", Action::name);
+            [Source::new("action", name).of(world.path(caller))]
+        });
         let mut call =
             Call { world: self, caller, target: target.unwrap_or(caller), params, failure: None };
         handler(&mut call);
         let outcome = call.failure.map_or(Ok(()), Err);
+        self.end_zone();
         let Some(action) = &mut self.actions.registered[index] else { return outcome };
         action.handler.get_or_insert(handler);
         outcome.map_err(|why| format!("action `{}`: {why}", action.name))

@@ -136,7 +136,7 @@ impl ClipSet {
     }
 
     /// Narrows the mask of a layer that plays these clips, so that it leaves alone the armatures,
-    /// nodes and curves that only other clips move. The borrowed ones are fitted now.
+    /// nodes and curves that only other clips move. They are fitted and laid out now.
     #[doc(hidden)]
     pub fn prepare_layer(
         &self,
@@ -148,7 +148,7 @@ impl ClipSet {
             played
                 .iter()
                 .map(|&clip| &self.clips[clip])
-                .filter(|clip| clip.skeletal(model).is_some())
+                .filter(|clip| clip.skeletal(model).map(|it| it.prepare(&model.rest)).is_some())
         };
         let (mut armatures, mut curves) =
             (vec![false; model.parents.len()], vec![false; model.rest.curves.len()]);

@@ -1,5 +1,6 @@
 //! A model's clip, laid out to be sampled sixteen joints at a time.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
@@ -93,16 +94,34 @@ impl Channel {
         }
     }
 
-    /// Whether extra keys can be put between its own without changing its shape.
-    fn can_be_resampled(&self) -> bool {
-        self.interpolation == Interpolation::Linear
-            && self.times.is_sorted_by(|earlier, later| earlier < later)
+    /// The block and the part that it is merged into, if extra keys would not change its shape.
+    fn group(&self) -> Option<(usize, usize)> {
+        let Target::Joint(joint, part) = self.target else { return None };
+        let is_plain = self.interpolation == Interpolation::Linear
+            && self.times.is_sorted_by(|earlier, later| earlier < later);
+        is_plain.then_some((joint / WIDTH, part as usize))
     }
+}
+
+/// The channels that make up each [`WideChannel`].
+fn groups(channels: &[Channel]) -> impl Iterator<Item = Vec<&Channel>> {
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for (group, channel) in channels.iter().filter_map(|it| Some((it.group()?, it))) {
+        groups.entry(group).or_default().push(channel);
+    }
+    groups.into_values()
+}
+
+fn key_times(channels: &[&Channel]) -> Vec<f32> {
+    let mut times = Vec::from_iter(channels.iter().flat_map(|it| it.times.iter().copied()));
+    times.sort_by(f32::total_cmp);
+    times.dedup();
+    times
 }
 
 /// One part of sixteen joints, with keys at shared times.
 #[derive(Debug)]
-struct WideChannel {
+pub(super) struct WideChannel {
     block: usize,
     part: Part,
     times: Arc<[f32]>,
@@ -125,7 +144,8 @@ pub(super) struct SkeletalClip {
     pub gait: OnceLock<Option<Arc<Gait>>>,
     /// As they were given, to fit the clip to another model.
     pub channels: Vec<Channel>,
-    wide: Vec<WideChannel>,
+    /// Made on first use, since it is several times as large, and a game plays few of a pack's clips.
+    wide: OnceLock<Vec<WideChannel>>,
     narrow: Vec<Channel>,
 }
 
@@ -133,11 +153,11 @@ impl SkeletalClip {
     /// `spend` is told how many numbers are about to be stored, and may refuse.
     pub fn new<E>(
         name: Arc<str>,
-        channels: Vec<Channel>,
+        mut channels: Vec<Channel>,
         model: &Model,
         mut spend: impl FnMut(usize) -> Result<(), E>,
     ) -> Result<Self, E> {
-        let (rest, root) = (&model.rest, RootMotion::find(&channels, model));
+        let root = RootMotion::find(&channels, model);
         let ends = |end: fn(&[f32]) -> Option<&f32>| {
             channels.iter().filter_map(move |it| end(&it.times).copied())
         };
@@ -146,34 +166,29 @@ impl SkeletalClip {
             [ends(<[f32]>::first).reduce(f32::min), ends(<[f32]>::last).reduce(f32::max)].map(
                 |key| seconds(key.unwrap_or(0.0).max(0.0).to_string().parse().unwrap_or_default()),
             );
-        let group = |channel: &Channel| match channel.target {
-            Target::Joint(joint, part) if channel.can_be_resampled() => {
-                Some((joint / WIDTH, part as usize))
-            }
-            _ => None,
-        };
-        let (mut mergeable, narrow): (Vec<_>, Vec<_>) =
-            channels.iter().cloned().partition(|channel| group(channel).is_some());
-        mergeable.sort_by_key(group);
-        let mut wide: Vec<WideChannel> = Vec::new();
-        for channels in mergeable.chunk_by(|one, other| group(one) == group(other)) {
-            let Target::Joint(joint, part) = channels[0].target else { continue };
-            spend(channels.iter().map(|channel| channel.times.len()).sum())?;
-            let mut times: Vec<f32> =
-                channels.iter().flat_map(|channel| channel.times.iter().copied()).collect();
-            times.sort_by(f32::total_cmp);
-            times.dedup();
-            spend(times.len() * part.rows().len() * WIDTH.max(channels.len()))?;
-            let shared = wide.last().map(|last| last.times.clone()).filter(|last| **last == *times);
-            wide.push(WideChannel::merge(
-                joint / WIDTH,
-                part,
-                shared.unwrap_or_else(|| times.into()),
-                channels,
-                rest,
-            ));
+        for group in groups(&channels) {
+            spend(group.iter().map(|channel| channel.times.len()).sum())?;
+            let width = group[0].values.len() / group[0].times.len();
+            spend(key_times(&group).len() * width * WIDTH.max(group.len()))?;
         }
-        Ok(Self { name, first_key, duration, root, gait: OnceLock::new(), channels, wide, narrow })
+        let narrow = channels.iter().filter(|it| it.group().is_none()).cloned().collect();
+        channels.shrink_to_fit();
+        let (gait, wide) = Default::default();
+        Ok(Self { name, first_key, duration, root, gait, channels, wide, narrow })
+    }
+
+    /// Lays it out for playing, unless that is done. `rest` is its model's.
+    #[inline]
+    pub fn prepare(&self, rest: &Joints) -> &[WideChannel] {
+        self.wide.get_or_init(|| {
+            let mut wide: Vec<WideChannel> = Vec::new();
+            for group in groups(&self.channels) {
+                let times = key_times(&group);
+                let shared = wide.last().map(|it| it.times.clone()).filter(|it| **it == *times);
+                wide.extend(WideChannel::merge(shared.unwrap_or_else(|| times.into()), &group, rest));
+            }
+            wide
+        })
     }
 
     /// One of the model's morph weights at `time`, if it has keys for that.
@@ -191,13 +206,14 @@ impl SkeletalClip {
     /// Writes its pose at `time`. What it does not move is at rest.
     #[inline(always)]
     pub fn sample<S: Simd>(&self, simd: S, time: Time, rest: &Joints, out: &mut Joints) {
-        match self.wide.len() == rest.blocks.len() * 3 {
+        let wide = self.prepare(rest);
+        match wide.len() == rest.blocks.len() * 3 {
             true => out.copy_curves_from(rest),
             false => out.copy_from(rest),
         }
         let time = time.as_seconds() as f32;
         let mut searched: Option<(&Arc<[f32]>, _)> = None;
-        for channel in &self.wide {
+        for channel in wide {
             let (before, after, weight) = match searched {
                 Some((times, found)) if Arc::ptr_eq(times, &channel.times) => found,
                 _ => searched.insert((&channel.times, bracket(&channel.times, time))).1,
@@ -230,13 +246,9 @@ impl SkeletalClip {
 }
 
 impl WideChannel {
-    fn merge(
-        block: usize,
-        part: Part,
-        times: Arc<[f32]>,
-        channels: &[Channel],
-        rest: &Joints,
-    ) -> Self {
+    fn merge(times: Arc<[f32]>, channels: &[&Channel], rest: &Joints) -> Option<Self> {
+        let Target::Joint(first, part) = channels.first()?.target else { return None };
+        let block = first / WIDTH;
         let width = part.rows().len();
         let mut rows = rest.blocks[block][part.rows()].repeat(times.len());
         let numbers = &mut [0.0; 4][..width];
@@ -249,6 +261,6 @@ impl WideChannel {
                     .for_each(|(row, number)| row[joint % WIDTH] = *number);
             }
         }
-        Self { block, part, times, rows: rows.into() }
+        Some(Self { block, part, times, rows: rows.into() })
     }
 }

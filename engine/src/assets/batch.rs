@@ -11,6 +11,7 @@ use super::ids::Ids;
 use super::store::{Key, Kind, Record};
 use super::{Diagnostic, Loader, Severity};
 use crate::World;
+use crate::profile::Source;
 
 /// One call of [`World::load`]. Files wait in a queue, so references may run deep or in circles.
 pub(super) struct Batch {
@@ -75,6 +76,7 @@ impl Batch {
         world.assets.kinds.entry(kind.noun).or_insert(kind);
         let (path, project_folder) = (key.1.clone(), self.project_folder.clone());
         world.assets.note_input(&path);
+        world.begin_zone("load", |_| [Source::new("file", path.display().to_string())]);
         let bytes = world.assets.files.read(&path);
         let digest = bytes.as_deref().ok().filter(|_| kind.reloads).map_or(0, digest);
         let is_first = is_required && self.records.is_empty();
@@ -85,6 +87,7 @@ impl Batch {
         let mut loader = Loader { world, batch: self, path, is_first, references: Vec::new() };
         let outcome = bytes.and_then(|bytes| (kind.load)(&bytes, &mut loader));
         let references = loader.references;
+        world.end_zone();
         match outcome.map_err(|fault| fault.or_in_file(&key.1)) {
             Ok(asset) => {
                 if let Some(record) = self.records.get_mut(key) {

@@ -44,7 +44,7 @@ impl World {
         let parent = parent.filter(|&parent| tree.node(parent).is_some());
         tree.serials += 1;
         let (name, children, serial) = (name.into(), Vec::new(), tree.serials);
-        tree.add(Node { entity, name, parent, children, active: true, serial });
+        tree.add(Node { entity, name, parent, children, active: true, is_sought: false, serial });
         self.read_mapped_transforms(Some(entity));
         self.touch();
     }

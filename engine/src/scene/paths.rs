@@ -20,7 +20,11 @@ impl<'a> MissingEntity<'a> {
 
     /// Adds to `fault` the name that was likely meant, if one is close.
     pub fn explain(&self, world: &World, fault: Diagnostic) -> Diagnostic {
-        let names = world.children(self.parent).iter().take(1000).map(|&child| world.name(child));
+        // Among many siblings, looking up each slip of the name is quicker than trying them all.
+        let (first, rest) = world.children(self.parent).split_at_checked(200).unwrap_or((world.children(self.parent), &[]));
+        let slips = crate::assets::slips(self.name).take_while(|_| !rest.is_empty());
+        let found = slips.filter_map(|slip| world.child_named(self.parent, &slip));
+        let names = first.iter().copied().chain(found).map(|child| world.name(child));
         match (crate::assets::closest(self.name, names), self.parent) {
             (Some(meant), Some(parent)) => {
                 fault.with_help(format!("`{}` has a child `{meant}`", world.name(parent)))
@@ -57,6 +61,12 @@ impl World {
         found.map_err(|missing| missing.explain(self, fault()))?.ok_or_else(fault)
     }
 
+    /// Counts a path as [resolved](Self::resolve), without giving any node an entity.
+    #[doc(hidden)]
+    pub fn seek(&mut self, path: &str) {
+        pieces(path).for_each(|name| self.hierarchy.seek(name));
+    }
+
     /// The entity at a path of names below `from`, or below the top of the scene.
     ///
     /// Empty pieces and `.` are skipped, and `..` goes up. A name that no child has may be that of
@@ -68,7 +78,11 @@ impl World {
         path: &'a str,
     ) -> Result<Entity, MissingEntity<'a>> {
         let mut at = from;
+        if let Some(node) = from.and_then(|from| self.hierarchy.node_mut(from)) {
+            node.is_sought = true;
+        }
         for name in pieces(path) {
+            self.hierarchy.seek(name);
             let missing = MissingEntity { parent: at, name };
             at = match name {
                 "." => at,

@@ -68,7 +68,7 @@ impl ComponentReaders {
 
     /// The components that an entity is written with.
     pub(super) fn read(fields: &mut Fields<'_>, loader: &mut Loader<'_>) -> Vec<Blueprint> {
-        let Self { known, stand_ins, groups, .. } = &loader.world().component_readers;
+        let Self { known, stand_ins, groups, .. } = &*loader.world().component_readers;
         let (known, stand_ins, groups) = (known.clone(), stand_ins.clone(), groups.clone());
         let read = |(key, read, _): &(&'static str, Reader, Test)| {
             fields.lenient_with(key, |json| read(json, loader))
@@ -147,13 +147,13 @@ impl World {
     /// The keys under which components have been added.
     #[doc(hidden)]
     pub fn component_keys(&self) -> impl Iterator<Item = &str> {
-        let ComponentReaders { known, stand_ins, .. } = &self.component_readers;
+        let ComponentReaders { known, stand_ins, .. } = &*self.component_readers;
         known.iter().map(|(key, ..)| *key).chain(stand_ins.iter().map(|key| &**key))
     }
 
     /// Whether `entity` has the component that files write under `key`; `None` for an unknown key.
     pub fn has_component(&self, entity: Entity, key: &str) -> Option<bool> {
-        let ComponentReaders { known, group_keys, stand_ins, .. } = &self.component_readers;
+        let ComponentReaders { known, group_keys, stand_ins, .. } = &*self.component_readers;
         let mut tests =
             known.iter().map(|(key, _, test)| (*key, *test)).chain(group_keys.iter().copied());
         if let Some((_, test)) = tests.find(|(other, _)| other.eq_ignore_ascii_case(key)) {

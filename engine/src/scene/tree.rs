@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::Arc;
 
 use hecs::Entity;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -15,6 +15,8 @@ use smallvec::SmallVec;
 pub enum SceneChange {
     /// A child of this entity (or of the top of the scene) came, went or was renamed.
     Children(Option<Entity>),
+    /// The same, for a child that no [resolved](crate::World::resolve) path has named or begun at.
+    Unsought(Option<Entity>),
     /// This entity has a new parent or name, and so all below it have new paths.
     Moved(Entity),
     /// This entity's active flag flipped.
@@ -30,6 +32,8 @@ pub(super) struct Node {
     pub parent: Option<Entity>,
     pub children: Vec<Entity>,
     pub active: bool,
+    /// Whether a resolved path has set out from it.
+    pub is_sought: bool,
     pub serial: u64,
 }
 
@@ -50,6 +54,8 @@ pub(crate) struct Hierarchy {
     pub(super) top: Vec<Entity>,
     /// Siblings by the hash of their name, in order, so that a lookup does not scan them all.
     pub(super) by_name: FxHashMap<(Option<Entity>, u64), SmallVec<[Entity; 1]>>,
+    /// The hashes of the names that resolved paths have had.
+    sought: FxHashSet<u64>,
     pub(super) serials: u64,
     version: u64,
     pub(super) changes: Option<Vec<SceneChange>>,
@@ -86,11 +92,12 @@ impl Hierarchy {
             version: self.version + 1,
             serials: self.serials,
             changes: self.changes.take(),
+            sought: std::mem::take(&mut self.sought),
             ..Self::default()
         };
         for (entity, SavedNode { name, parent, active, serial }) in nodes {
             self.serials = self.serials.max(serial);
-            self.add(Node { entity, name, parent, children: Vec::new(), active, serial });
+            self.add(Node { entity, name, parent, children: Vec::new(), active, is_sought: false, serial });
         }
     }
 
@@ -116,6 +123,19 @@ impl Hierarchy {
         }
     }
 
+    /// Has it be told when an entity of this name comes or goes.
+    pub(super) fn seek(&mut self, name: &str) {
+        self.sought.insert(FxBuildHasher.hash_one(name));
+    }
+
+    fn note_child(&mut self, child: Entity, (parent, name): (Option<Entity>, u64)) {
+        let is_sought = self.node(child).is_some_and(|node| node.is_sought);
+        self.note(match is_sought || self.sought.contains(&name) {
+            true => SceneChange::Children(parent),
+            false => SceneChange::Unsought(parent),
+        });
+    }
+
     /// Puts `entity` among the children of the parent that its node names: before `next`, or last.
     pub(super) fn link(&mut self, entity: Entity, next: Option<Entity>) {
         let Some(key) = self.name_key(entity) else { return };
@@ -128,7 +148,7 @@ impl Hierarchy {
             later.iter().filter(|&&other| self.name_key(other) == Some(key)).count();
         let namesakes = self.by_name.entry(key).or_default();
         namesakes.insert(namesakes.len() - later_namesakes, entity);
-        self.note(SceneChange::Children(key.0));
+        self.note_child(entity, key);
     }
 
     /// Takes `entity` from among its siblings, and gives the one that followed it.
@@ -140,7 +160,7 @@ impl Hierarchy {
                 self.by_name.remove(&key);
             }
         }
-        self.note(SceneChange::Children(key.0));
+        self.note_child(entity, key);
         let siblings = self.children_mut(key.0)?;
         let at = siblings.iter().rposition(|&other| other == entity)?;
         siblings.remove(at);

@@ -1,5 +1,6 @@
 //! Taking a snapshot.
 
+use std::any::TypeId;
 use std::sync::Arc;
 
 use hecs::Entity;
@@ -7,7 +8,7 @@ use serde_json::{Map, Value, json};
 
 use super::Snapshot;
 use super::savers::encode;
-use crate::properties::Property;
+use crate::properties::{self, Property};
 use crate::scene::{Origin, SavedScene};
 use crate::{Diagnostic, World};
 
@@ -20,16 +21,34 @@ impl World {
         Ok(Snapshot { state: Arc::new(state), path: None })
     }
 
-    /// What a snapshot would keep of an entity, by key, apart from the engine's own bookkeeping.
+    /// What a snapshot would keep of those components of an entity whose keys are wanted.
     #[doc(hidden)]
-    pub fn saved_components(&mut self, entity: Entity) -> Result<Map<String, Value>, Diagnostic> {
-        let mut saved = self.capture_components(entity).map_err(Diagnostic::error)?;
-        saved.retain(|key, _| !key.starts_with('@'));
-        for property in self.unsaved_properties() {
-            let value = property.get(self, entity).map(|value| value.to_json());
-            saved.extend(value.map(|value| (property.field_name().to_owned(), value)));
-        }
-        Ok(saved)
+    pub fn saved_components(&self, entity: Entity, is_wanted: fn(&str) -> bool) -> Result<Map<String, Value>, String> {
+        let Ok(components) = self.ecs.entity(entity) else { return Ok(Map::new()) };
+        let savers = self.savers.components.iter().filter(|it| is_wanted(it.0));
+        let saved = savers.filter_map(|(key, _, saver)| {
+            let value = saver
+                .save(components)?
+                .map_err(|why| format!("`{key}` of `{}`: {why}", self.path(entity)));
+            Some(value.map(|value| ((*key).to_owned(), value)))
+        });
+        saved.collect()
+    }
+
+    /// For each of `entities`, the animatable fields of its components that are not saved whole.
+    #[doc(hidden)]
+    pub fn saved_fields(&mut self, entities: &[Entity]) -> Vec<Vec<(Property, properties::Value)>> {
+        let is_saved = |component| self.savers.components.iter().any(|(_, id, _)| *id == component);
+        // A host's components are in no archetype here, so any entity may have those.
+        let is_here = |id: &TypeId| self.ecs.archetypes().any(|it| it.has_dynamic(*id));
+        let unsaved = self.properties.fields().filter(|it| !is_saved(it.1));
+        let all = Vec::from_iter(unsaved.map(|(it, id)| (it, Some(id).filter(is_here))));
+        let fields_of = |&entity: &Entity| {
+            let own = Vec::from_iter(self.ecs.entity(entity).iter().flat_map(|it| it.component_types()));
+            let present = all.iter().filter(|it| it.1.is_none_or(|id| own.contains(&id)));
+            present.filter_map(|(it, _)| Some((it.clone(), it.get(self, entity)?))).collect()
+        };
+        entities.iter().map(fields_of).collect()
     }
 
     /// What a snapshot would keep of the game's own resources, by key.
@@ -48,9 +67,9 @@ impl World {
         let mut unnamed: Vec<_> = self.ecs.iter().map(|entity| entity.entity()).collect();
         unnamed.retain(|&entity| self.spawn_order(entity).is_none());
         unnamed.sort_unstable();
-        let (all, properties): (Vec<_>, _) =
-            (self.entities().chain(unnamed).collect(), self.unsaved_properties());
-        let entities = all.into_iter().map(|entity| self.capture_entity(entity, &properties));
+        let all = Vec::from_iter(self.entities().chain(unnamed));
+        let fields = self.saved_fields(&all);
+        let entities = all.into_iter().zip(fields).map(|(it, fields)| self.capture_entity(it, fields));
         let entities = entities.collect::<Result<_, _>>()?;
         let keys: Vec<_> = self.savers.components.iter().map(|(key, ..)| *key).collect();
         let mut state = json!({
@@ -73,38 +92,17 @@ impl World {
         Ok(saved)
     }
 
-    fn capture_entity(&mut self, entity: Entity, properties: &[Property]) -> Result<Value, String> {
+    fn capture_entity(&self, entity: Entity, values: Vec<(Property, properties::Value)>) -> Result<Value, String> {
         let mut fields = Map::new();
-        for property in properties {
-            if let Some(value) = property.get(self, entity) {
-                let name = property.field_name();
-                let value = encode(&value)
-                    .map_err(|why| format!("`{name}` of `{}`: {why}", self.path(entity)))?;
-                fields.insert(name.to_owned(), value);
-            }
+        for (property, value) in values {
+            let name = property.field_name();
+            let value = encode(&value).map_err(|why| format!("`{name}` of `{}`: {why}", self.path(entity)))?;
+            fields.insert(name.to_owned(), value);
         }
         let mut saved = json!({ "id": entity, "node": self.hierarchy.save(entity) });
         saved["origin"] = encode(&self.get::<Origin>(entity).as_deref().cloned())?;
         (saved["components"], saved["fields"]) =
-            (self.capture_components(entity)?.into(), fields.into());
+            (self.saved_components(entity, |_| true)?.into(), fields.into());
         Ok(saved)
-    }
-
-    fn capture_components(&self, entity: Entity) -> Result<Map<String, Value>, String> {
-        let Ok(components) = self.ecs.entity(entity) else { return Ok(Map::new()) };
-        let saved = self.savers.components.iter().filter_map(|(key, _, saver)| {
-            let value = saver
-                .save(components)?
-                .map_err(|why| format!("`{key}` of `{}`: {why}", self.path(entity)));
-            Some(value.map(|value| ((*key).to_owned(), value)))
-        });
-        saved.collect()
-    }
-
-    /// The animatable fields of components that are not saved whole.
-    fn unsaved_properties(&self) -> Vec<Property> {
-        let is_saved = |component| self.savers.components.iter().any(|(_, id, _)| *id == component);
-        let unsaved = self.properties.fields().filter(|&(_, component)| !is_saved(component));
-        unsaved.map(|(property, _)| property).collect()
     }
 }

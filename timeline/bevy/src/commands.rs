@@ -56,12 +56,10 @@ fn enqueue(
     director: Option<Entity>,
     change: impl FnOnce(&mut engine::World) + Send + Sync + 'static,
 ) -> impl FnOnce(&mut World) {
-    move |bevy| bevy.resource_mut::<Queue>().0.push((director, Box::new(change)))
-}
-
-#[inline]
-pub(crate) fn are_waiting(bevy: &World) -> bool {
-    !bevy.resource::<Queue>().0.is_empty()
+    move |bevy| {
+        bevy.resource_mut::<Queue>().0.push((director, Box::new(change)));
+        bevy.resource_mut::<Cueline>().has_news = true;
+    }
 }
 
 pub(crate) fn give(engine: &mut engine::World) {

@@ -10,7 +10,7 @@ use crate::assets::Files;
 use crate::engine::{self, Diagnostic, Time};
 use crate::mirror::Link;
 use crate::timeline::{self, DirectorClock, Looping};
-use crate::{CuelineAsset, DirectorFailed, assets, host, mirror};
+use crate::{Cueline, CuelineAsset, DirectorFailed, assets, host, mirror};
 
 /// Plays a timeline on its entity, whose descendants the tracks find by [`Name`].
 ///
@@ -101,13 +101,14 @@ struct Waiting {
 const MAX_STARTS: u32 = 64;
 
 pub(crate) fn plugin(app: &mut App) {
+    type Notes<'w> = (ResMut<'w, Waiting>, ResMut<'w, Cueline>);
+    fn note(entity: Entity, (mut waiting, mut cueline): Notes) {
+        waiting.new_directors.push(entity);
+        cueline.has_news = true;
+    }
     app.init_resource::<Waiting>()
-        .add_observer(|it: On<Insert<Director>>, mut waiting: ResMut<Waiting>| {
-            waiting.new_directors.push(it.entity);
-        })
-        .add_observer(|it: On<Remove<Director>>, mut waiting: ResMut<Waiting>| {
-            waiting.new_directors.push(it.entity);
-        })
+        .add_observer(|it: On<Insert<Director>>, notes: Notes| note(it.entity, notes))
+        .add_observer(|it: On<Remove<Director>>, notes: Notes| note(it.entity, notes))
         .add_observer(|it: On<Insert<CuelineScene>>, mut waiting: ResMut<Waiting>| {
             waiting.scenes.push(it.entity);
         });
@@ -118,12 +119,6 @@ pub(crate) fn loading(bevy: &World) -> impl Iterator<Item = Entity> {
     let Waiting { scenes, new_directors, directors, failed, .. } = bevy.resource();
     let sound = scenes.iter().chain(directors).filter(|it| !failed.contains(*it));
     sound.chain(new_directors).copied()
-}
-
-/// Whether a director has been inserted or removed since that was last obeyed.
-#[inline]
-pub(crate) fn have_changed(bevy: &World) -> bool {
-    !bevy.resource::<Waiting>().new_directors.is_empty()
 }
 
 /// Whether the file of any of those is still on its way.

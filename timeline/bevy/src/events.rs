@@ -7,7 +7,7 @@ use crate::engine::actions::Action;
 use crate::engine::{self, Diagnostic};
 use crate::host::{both, visit};
 use crate::timeline::{Notice, Sequencing};
-use crate::{commands, director, frame, mirror};
+use crate::{frame, mirror};
 
 /// A marker whose action was [added](crate::CuelineApp::add_marker) with params of type `P`.
 #[derive(EntityEvent, Debug)]
@@ -101,8 +101,8 @@ fn tell<E: for<'a> Event<Trigger<'a>: Default>>(
             mirror::write(engine, bevy);
         }
         let event = event(engine, bevy);
-        visit(engine, bevy, |bevy| event.into_iter().for_each(|event| bevy.trigger(event)));
-        is_lasting || commands::are_waiting(bevy) || director::have_changed(bevy)
+        let has_news = visit(engine, bevy, |bevy| event.into_iter().for_each(|it| bevy.trigger(it)));
+        is_lasting || has_news
     });
     if must_read == Some(true) {
         both(engine, mirror::read);

@@ -51,7 +51,10 @@ pub(crate) fn step(bevy: &mut World) {
 
 /// Starts the directors that are ready, and gives the commands that are waiting.
 pub(crate) fn obey(engine: &mut engine::World) {
-    both(engine, director::start);
+    both(engine, |engine, bevy| {
+        bevy.resource_mut::<host::Cueline>().has_news = false;
+        director::start(engine, bevy);
+    });
     commands::give(engine);
 }
 

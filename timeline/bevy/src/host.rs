@@ -19,6 +19,8 @@ pub(crate) type Mirror<'a> = InMut<'a, engine::World>;
 pub struct Cueline {
     /// Behind a lock, since a resource must be `Sync`.
     pub(crate) world: Mutex<engine::World>,
+    /// Whether a command or a director has come since those were last obeyed.
+    pub(crate) has_news: bool,
     /// `None` during a loan.
     stage: Mutex<Option<Box<Stage>>>,
 }
@@ -38,6 +40,7 @@ impl Cueline {
         let world = Mutex::new(std::mem::take(app.world_mut()));
         Self {
             world,
+            has_news: false,
             stage: Mutex::new(Some(Box::new(Stage { app, spare: Some(Box::default()) }))),
         }
     }
@@ -84,24 +87,21 @@ pub fn both<R>(
 }
 
 /// Gives `work` Bevy's world with the mirror back inside, so that the game's code can read both.
+/// It says whether there [is news](Cueline::has_news).
 #[inline]
-pub(crate) fn visit<R>(
-    engine: &mut engine::World,
-    bevy: &mut World,
-    work: impl FnOnce(&mut World) -> R,
-) -> R {
+pub(crate) fn visit(engine: &mut engine::World, bevy: &mut World, work: impl FnOnce(&mut World)) -> bool {
     swap_mirror(bevy, engine);
-    let result = work(bevy);
+    work(bevy);
     bevy.flush();
-    swap_mirror(bevy, engine);
-    result
+    swap_mirror(bevy, engine)
 }
 
 #[inline]
-pub(crate) fn swap_mirror(bevy: &mut World, engine: &mut engine::World) {
-    if let Some(mut cueline) = bevy.get_resource_mut::<Cueline>() {
+pub(crate) fn swap_mirror(bevy: &mut World, engine: &mut engine::World) -> bool {
+    bevy.get_resource_mut::<Cueline>().is_some_and(|mut cueline| {
         std::mem::swap(cueline.world_mut(), engine);
-    }
+        cueline.has_news
+    })
 }
 
 /// Runs a system that works on both worlds.

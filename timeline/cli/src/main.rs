@@ -20,6 +20,7 @@ mod new;
 mod pack;
 mod paths;
 mod play;
+mod profile;
 mod rename;
 mod render;
 mod report;
@@ -70,6 +71,7 @@ enum Command {
     Trace(trace::Options),
     Check(check::Options),
     Verify(verify::Options),
+    Profile(profile::Options),
     Deps(deps::Options),
     Strings(strings::Options),
     Render(render::Options),
@@ -81,6 +83,7 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    cueline_engine::profile::count_heap_with(profile::bytes_in_use);
     let outcome = match Cli::parse().command {
         Command::New(options) => new::run(&options),
         Command::Stage(options) => stage::run(&options),
@@ -95,6 +98,7 @@ fn main() -> ExitCode {
         Command::Trace(options) => trace::run(&options),
         Command::Check(options) => check::run(&options),
         Command::Verify(options) => verify::run(&options),
+        Command::Profile(options) => profile::run(&options),
         Command::Deps(options) => deps::run(&options),
         Command::Strings(options) => strings::run(&options),
         Command::Render(options) => render::run(&options),

@@ -8,7 +8,6 @@ use cueline_engine::{Diagnostic, Time, World};
 use cueline_timeline::Sequencing;
 use cueline_timeline::export::{Export, Kind, Progress, rehearse};
 use cueline_timeline::testing::{Output, Script};
-use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::arguments::{load_script, parse_rate, parse_size, parse_time};
 use crate::choose::{Choices, advise};
@@ -70,10 +69,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let interrupt = Interrupt::catch()?;
     let export = export.with_stop_flag(interrupt.flag());
 
-    // It draws itself on standard error, and only if that is a terminal.
-    let style = ProgressStyle::with_template("{wide_bar} frame {pos} of {len}, {eta} left");
-    let bar =
-        ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+    let bar = report::progress_bar("frame {pos} of {len}, {eta} left");
     let outcome = export.write(game.app_mut(), out, |progress| match progress {
         Progress::Frame { done, total, .. } => {
             bar.set_length(total);

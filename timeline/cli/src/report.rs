@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::builder::styling::{AnsiColor, Style};
 use cueline_engine::Diagnostic;
 use cueline_engine::assets::Printable;
+use indicatif::{ProgressBar, ProgressStyle};
 
 /// Why a command could not finish.
 pub enum Failure {
@@ -92,6 +93,12 @@ fn write_lines(mut out: impl Write, lines: impl IntoIterator<Item = String>) -> 
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         outcome => outcome,
     }
+}
+
+/// A bar with `words` after it. It draws itself on standard error, and only if that is a terminal.
+pub fn progress_bar(words: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(&format!("{{wide_bar}} {words}"));
+    ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
 /// The command that plays `scene`, quoted so that it can be pasted into this system's shell.

@@ -72,8 +72,11 @@ impl SceneFiles {
         self.lang.iter().for_each(|language| game.world_mut().set_language(language));
     }
 
-    pub fn load_with(&self, mut warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
-        let mut game = Headless::new();
+    pub fn load_with(&self, warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
+        self.load_into(Headless::new(), warn)
+    }
+
+    pub fn load_into(&self, mut game: Headless, mut warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
         if let Some(folder) = assets_folder(self.assets.as_deref())? {
             game.world_mut().assets_mut().set_project_folder(folder);
         }

@@ -40,7 +40,14 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     // Loaded once aloud, so that its warnings are printed once.
     options.files.load()?;
     let old = options.against.as_deref().map(|folder| options.files.as_in(folder)).transpose()?;
-    let mut laws = Laws::of(|| options.files.load_with(|_| {}));
+    let bar = report::progress_bar("{pos} of {len} jobs, {elapsed}");
+    bar.enable_steady_tick(std::time::Duration::from_millis(250));
+    let mut laws = Laws::in_parallel(|| options.files.load_with(|_| {})).with_progress(|done, known| {
+        bar.update(|state| {
+            state.set_len(known as u64);
+            state.set_pos(done as u64);
+        });
+    });
     if let Some(old) = &old {
         laws = laws.against(|| old.load_with(|_| {}));
     }
@@ -50,7 +57,8 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(until) = options.until {
         laws = laws.until(until);
     }
-    let verdict = laws.check()?;
+    let verdict = laws.check().inspect_err(|_| bar.finish_and_clear())?;
+    bar.finish_and_clear();
     let laws = if old.is_some() { &[Law::SaveAnywhere] } else { Law::ALL };
     let notes = verdict.notes().map(|note| format!("note: {}", Printable(note)));
     report::say(laws.iter().map(|&law| describe(&verdict, law)).chain(notes))?;

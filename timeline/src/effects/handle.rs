@@ -178,7 +178,7 @@ impl EffectHandle<'_> {
     }
 
     fn wait(&mut self, drains: bool) -> Wait {
-        let wait = Wait::new(self.world);
+        let wait = Wait::new(self.world, false);
         self.world.resource_or_default::<Roster>().waits.push((wait, self.entity, drains));
         self.world.settle_directors();
         wait

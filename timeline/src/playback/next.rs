@@ -26,13 +26,16 @@ pub(crate) struct Due {
     pub step: Step,
     /// When it is for the player that was asked, and its place within that instant.
     pub at: Time,
-    order: (Phase, u32, u32),
+    pub(super) order: Order,
 }
+
+/// A step's place within its instant: its phase, its track and its item.
+pub(super) type Order = (Phase, u32, u32);
 
 impl Due {
     /// A step of the player that was asked.
     #[inline]
-    fn own(player: Id, time: Time, step: Step, order: (Phase, u32, u32)) -> Self {
+    fn own(player: Id, time: Time, step: Step, order: Order) -> Self {
         Self { player, time, step, at: time, order }
     }
 
@@ -69,7 +72,7 @@ impl Players {
 
     fn next_among_children(&self, id: Id, own: Due) -> Due {
         let player = &self[id];
-        let from_live = player.live.iter().map(|&child| self.lift(child, self.next(child)));
+        let from_live = self.foremost_children(id).into_iter().map(|child| self.lift(child, self.next(child)));
         let children = player.children.values().take_while(|_| player.backward);
         let ended = children.filter(|&&child| self[child].life == Life::Ended);
         let revivals = ended.filter_map(|&child| {
@@ -99,7 +102,7 @@ impl Players {
     }
 
     /// What is due within a child, as its parent sees it.
-    fn lift(&self, id: Id, due: Due) -> Due {
+    pub(super) fn lift(&self, id: Id, due: Due) -> Due {
         let child = &self[id];
         let Some(link) = &child.link else { return due };
         let parent = &self[link.parent];

@@ -8,6 +8,7 @@ use cueline_engine::Time;
 
 use smallvec::SmallVec;
 
+use super::agenda::Agendas;
 use super::children::Children;
 use super::player::Link;
 use super::{Id, Life, Player, Side, Slots, Transport, Window};
@@ -34,6 +35,7 @@ pub(crate) struct Players {
     pub peak_live_roots: usize,
     /// How many players are within another.
     pub nested: u32,
+    pub(super) agendas: Agendas,
 }
 
 impl Index<Id> for Players {
@@ -50,11 +52,22 @@ impl IndexMut<Id> for Players {
     #[inline]
     #[track_caller]
     fn index_mut(&mut self, id: Id) -> &mut Player {
+        if !self.agendas.is_empty() {
+            self.note_change(id);
+        }
         &mut self.players[id]
     }
 }
 
 impl Players {
+    #[cold]
+    fn note_change(&mut self, mut id: Id) {
+        while let Some(parent) = self.get(id).and_then(Player::parent) {
+            self.agendas.note_change(parent, id);
+            id = parent;
+        }
+    }
+
     fn allocate(&mut self) -> Id {
         self.free.pop().unwrap_or_else(|| {
             self.allocated += 1;
@@ -150,6 +163,7 @@ impl Players {
             self.nested -= 1;
         }
         self.transports.remove(id);
+        self.agendas.remove(id);
         self.free.push(id);
     }
 

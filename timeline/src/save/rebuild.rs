@@ -150,6 +150,9 @@ impl Rebuild<'_> {
                 state.tracks[track] = TrackState { target, author: None, is_on, is_reported };
             }
         }
+        // So that the scene tells of the entities that its targets wait for.
+        timeline.tracks.iter().for_each(|track| world.seek(&track.target));
+        saved.cast.filled().for_each(|(_, entity)| _ = world.resolve(Some(entity), ""));
         state.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
         state.open.sort_by_key(|open| open.span);
         state.open.dedup_by_key(|open| open.span);

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use cueline_engine::assets::Handle;
+use cueline_engine::profile::Source;
 use cueline_engine::properties::{Property, Value};
 use cueline_engine::screen::Screen;
 use cueline_engine::time::Anchor;
@@ -12,6 +13,7 @@ use cueline_engine::{Diagnostic, Entity, Time, World};
 use smallvec::SmallVec;
 
 use super::Sequencer;
+use super::profiling::source_of;
 use crate::compile::{
     Evaluator, Follows, ItemKey, Playhead, Playheads, ReadInstances, SpanRef, TrackKind, TrackKinds,
 };
@@ -94,7 +96,16 @@ impl Sequencer {
         if !self.active.0.is_empty() {
             *world.resource_or_default() = Screen::default();
         }
-        self.active.0.iter().for_each(|(kind, _)| (kind.present)(Playheads(self), world));
+        for (kind, _) in &self.active.0 {
+            world.begin_zone("present", |world| {
+                let spans = self.active_spans(kind.id).into_iter();
+                let mut all = Vec::from_iter(spans.map(|it| source_of(world, &self.players, &self.states, (it.0, it.1))));
+                all.extend(all.is_empty().then(|| Source::new("sequencer", "idle kinds")));
+                all
+            });
+            (kind.present)(Playheads(self), world);
+            world.end_zone();
+        }
     }
 
     pub(super) fn playhead(&self, id: Id) -> Playhead<'_> {

@@ -163,12 +163,12 @@ impl Sequencer {
                 (None, Role::Effect) => self.change_target(world, (id, index), target),
                 (None, Role::Spawn(_)) => {
                     let needs_instance = |open: &Open| {
-                        open.span == index
-                            && open.told != JournalState::Forgotten
+                        open.told != JournalState::Forgotten
                             && open.target != target
                             && open.instance.is_none_or(|it| !world.ecs().contains(it))
                     };
-                    if target.is_some() && self.states[id].open.iter().any(needs_instance) {
+                    let state = &self.states[id];
+                    if target.is_some() && state.find_open(index).is_ok_and(|at| needs_instance(&state.open[at])) {
                         self.spawn_instance(world, id, index);
                     }
                 }

@@ -149,7 +149,8 @@ impl Sequencer {
         if current.mode.policy != Policy::Play {
             self.note_displacement(world, root);
         }
-        match next {
+        self.begin_zone(world, root, next);
+        let outcome = match next {
             Next::Start => self.count_iteration(world, root).map(|()| self.start(world, root)),
             Next::Turn => self.count_iteration(world, root).map(|()| self.players.turn(root)),
             Next::Chain => {
@@ -163,7 +164,9 @@ impl Sequencer {
                 self.players.transports[root].setting_off = false;
                 Ok(())
             }
-        }
+        };
+        world.end_zone();
+        outcome
     }
 
     fn reach_goal(&mut self, world: &mut World, current: Move, next: Option<Next>) {

@@ -7,12 +7,15 @@ use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
 use tracing::debug_span;
 
-use super::Sequencer;
+use super::{Sequencer, Work};
+use super::task::Goal;
 use super::instances::Instance;
+use super::profiling::source_of;
 use super::wrappers::Wrappers;
 use crate::compile::Timeline;
 use crate::director::{Command, Status};
-use crate::events::{Counters, Outcomes, Pending, Subscribers};
+use crate::events::{Counters, Outcomes, Pending, Subscribers, Wait};
+use crate::playback::Mode;
 
 /// The resource that holds the sequencer.
 #[derive(Default)]
@@ -56,25 +59,21 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
         sequencer.review_holds();
         sequencer.queue.begin_step(world.clock().step_end());
     }
-    while let Some(pending) = sequencer.work(world) {
-        sequencer.outbox.note_delivery(Some(&pending));
-        let is_at_scene_start = sequencer.is_at_scene_start(pending.root.0);
-        let Some(resource) = world.resource_mut::<SequencerResource>() else { return };
-        resource.sequencer = Some(sequencer);
-        let outcome = match is_at_scene_start {
-            true => deliver_at_scene_start(world, &pending),
-            false => pending.deliver(world, subscribers),
+    while let Some(work) = sequencer.work(world) {
+        // Two calls, so that the commonest event is never copied.
+        let returned = match work {
+            Work::Deliver(pending) => deliver(sequencer, world, &pending),
+            Work::Play(root, instant) => match sequencer.pass_lone_marker(world, root, instant) {
+                Some(pending) => deliver(sequencer, world, &pending),
+                None => {
+                    sequencer.players.transports[root].setting_off = false;
+                    sequencer.begin_move(root, Goal::Instant(instant), Mode::default());
+                    continue;
+                }
+            },
         };
-        let returned = world.resource_mut().and_then(SequencerResource::take_sequencer);
         let Some(returned) = returned else { return };
         sequencer = returned;
-        if let Err(why) = outcome {
-            let (root, order) = pending.root;
-            match sequencer.exists(root, order) {
-                true => sequencer.warn(world, root, "action-failed", Diagnostic::warning(why)),
-                false => world.diagnostics_mut().report(Diagnostic::warning(why)),
-            }
-        }
     }
     sequencer.outbox.note_delivery(None);
     if !is_step {
@@ -84,6 +83,27 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     let (resource, wrappers) = (resource(world), sequencer.wrappers);
     (resource.sequencer, resource.is_working) = (Some(sequencer), false);
     wrappers.settle(world);
+}
+
+/// Puts the sequencer back in the world for as long as the game's code runs.
+#[inline(always)]
+fn deliver(mut sequencer: Box<Sequencer>, world: &mut World, pending: &Pending) -> Option<Box<Sequencer>> {
+    sequencer.outbox.note_delivery(Some(pending));
+    let is_at_scene_start = sequencer.is_at_scene_start(pending.root.0);
+    world.resource_mut::<SequencerResource>()?.sequencer = Some(sequencer);
+    let outcome = match is_at_scene_start {
+        true => deliver_at_scene_start(world, pending),
+        false => pending.deliver(world, subscribers),
+    };
+    let mut sequencer = world.resource_mut().and_then(SequencerResource::take_sequencer)?;
+    if let Err(why) = outcome {
+        let (root, order) = pending.root;
+        match sequencer.exists(root, order) {
+            true => sequencer.warn(world, root, "action-failed", Diagnostic::warning(why)),
+            false => world.diagnostics_mut().report(Diagnostic::warning(why)),
+        }
+    }
+    Some(sequencer)
 }
 
 #[cold]
@@ -113,9 +133,10 @@ pub(crate) fn sample(world: &mut World) {
     }
     sequencer(world).map(|it| it.wrappers).inspect(|wrappers| wrappers.settle(world));
     let Some(mut sequencer) = resource(world).sequencer.take() else { return };
-    let Sequencer { cache, properties, players, counters, .. } = &mut *sequencer;
+    let Sequencer { cache, properties, players, states, counters, .. } = &mut *sequencer;
     let times = debug_span!("playheads").in_scope(|| cache.read(players, world.clock().now()));
-    counters.samples += properties.sample(world, players, times) as u64;
+    let source = |world: &World, owner| source_of(world, players, states, owner);
+    counters.samples += properties.sample(world, players, times, &source) as u64;
     resource(world).sequencer = Some(sequencer);
 }
 
@@ -147,6 +168,14 @@ pub(crate) fn until_next_event(world: &World) -> Option<Time> {
     let sequencer = sequencer(world)?;
     let due = sequencer.by_entity.values().filter(|&&root| sequencer.queue.has_due(root));
     due.filter_map(|&root| sequencer.until_next_event(world, root)).min()
+}
+
+/// A wait on this director, for this marker or its end, that has no outcome yet.
+pub(crate) fn open_wait(world: &mut World, director: Entity, marker: Option<&str>) -> Option<Wait> {
+    come_to_rest(world).ok()?;
+    let sequencer = sequencer(world)?;
+    let waits = sequencer.waits.on(*sequencer.by_entity.get(&director)?);
+    waits.iter().find(|it| it.1.as_deref() == marker).map(|it| it.0)
 }
 
 /// The directors that wait at a hold, oldest first.

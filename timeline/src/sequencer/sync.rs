@@ -6,6 +6,7 @@ use cueline_engine::{Entity, World};
 use super::Sequencer;
 use super::records::Renewal;
 use super::task::Task;
+use crate::compile::Role;
 use crate::playback::Id;
 
 impl Sequencer {
@@ -31,6 +32,7 @@ impl Sequencer {
             let scene = self.changes.take_scene_changes(world);
             self.note_scene_changes(world, &scene);
             self.refresh_stale(world);
+            self.redrive_around(world, &scene);
             self.keep_leads(world, leads);
             match self.tasks.iter().rev().find_map(|work| {
                 if let Task::Move(current) = work { Some(current.root) } else { None }
@@ -61,8 +63,35 @@ impl Sequencer {
                 _ => {}
             }
         }
-        if scene.iter().any(|change| !matches!(change, SceneChange::Active(_))) {
+        if scene.iter().any(|change| matches!(change, SceneChange::Children(_) | SceneChange::Moved(_))) {
             self.changes.note_change_anywhere();
+        }
+    }
+
+    /// Entities that no path names change no binding, so their coming and going costs a director
+    /// nothing for each instance that it has. But a track may look through the tree by itself.
+    fn redrive_around(&mut self, world: &mut World, scene: &[SceneChange]) {
+        let mut roots = Vec::new();
+        for &change in scene {
+            let SceneChange::Unsought(parent) = change else { continue };
+            let above = parent.into_iter().flat_map(|parent| world.lineage(parent));
+            let directors = above.filter_map(|entity| self.by_entity.get(&entity));
+            roots.extend(directors.map(|&director| self.driving_root(director)));
+        }
+        if scene.iter().any(|change| matches!(change, SceneChange::Unsought(_))) {
+            roots.extend(self.changes.far_reaching());
+        }
+        roots.retain(|&root| self.players.get(root).is_some_and(|it| it.root == root && it.is_live() && it.timeline.is_sampled));
+        roots.sort_unstable_by_key(|&root| self.players.order(root));
+        roots.dedup();
+        for root in roots {
+            self.catch_up(world, root);
+            for id in self.players.family(root) {
+                let timeline = self.players[id].timeline.clone();
+                let is_drive = |&&span: &&u32| matches!(timeline.spans[span as usize].role, Role::Drive);
+                timeline.distinct_spans.iter().filter(is_drive).for_each(|&span| self.redrive(world, id, span, false));
+            }
+            self.retime(world, root);
         }
     }
 

@@ -1,6 +1,8 @@
 //! Tries the five laws on a game.
 
 mod difference;
+mod jobs;
+mod observation;
 mod patch_law;
 mod playthrough;
 mod solo;
@@ -8,7 +10,7 @@ mod solo_laws;
 mod viewing;
 mod world_laws;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::sync::Arc;
 
@@ -16,7 +18,6 @@ use cueline_engine::assets::{Place, Printable};
 use cueline_engine::{Diagnostic, Time};
 use serde_json::Value;
 
-use self::viewing::Viewing;
 use super::{Headless, Script};
 use crate::Status;
 
@@ -145,20 +146,40 @@ impl Verdict {
 /// It saves, skips, scrubs and stops on every edge and between each two, for every option of each
 /// choice. The state compared is [`state`](super::state), with all that snapshots keep of the game.
 pub struct Laws<'a> {
-    make: Make<'a>,
-    make_old: Option<Make<'a>>,
+    make: Box<Make<'a>>,
+    /// The same, if any thread may call it.
+    make_anywhere: Option<Arc<dyn Fn() -> Result<Headless, Diagnostic> + Send + Sync + 'a>>,
+    make_old: Option<Box<Make<'a>>>,
+    progress: Box<dyn Fn(usize, usize) + Sync + 'a>,
+    rules: Rules,
+}
+
+type Make<'a> = dyn Fn() -> Result<Headless, Diagnostic> + 'a;
+
+#[derive(Clone)]
+struct Rules {
     script: Option<Script>,
     until: Option<Time>,
     laws: Vec<Law>,
 }
 
-type Make<'a> = Box<dyn Fn() -> Result<Headless, Diagnostic> + 'a>;
-
 impl<'a> Laws<'a> {
     /// `make` gives the game before its first step. It is called many times.
     pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
-        let laws = Law::ALL.to_vec();
-        Self { make: Box::new(make), make_old: None, script: None, until: None, laws }
+        let rules = Rules { script: None, until: None, laws: Law::ALL.to_vec() };
+        Self { make: Box::new(make), make_anywhere: None, make_old: None, progress: Box::new(|_, _| {}), rules }
+    }
+
+    /// As [`of`](Self::of), with the trials shared among all cores. The verdict is the same.
+    pub fn in_parallel(make: impl Fn() -> Result<Headless, Diagnostic> + Send + Sync + 'a) -> Self {
+        let make = Arc::new(make);
+        Self { make_anywhere: Some(make.clone()), ..Self::of(move || make()) }
+    }
+
+    /// Tells `report` how many jobs are done, and how many are known. Each choice adds some.
+    #[must_use]
+    pub fn with_progress(self, report: impl Fn(usize, usize) + Sync + 'a) -> Self {
+        Self { progress: Box::new(report), ..self }
     }
 
     /// Tries a patch, in place of the laws: saves all through the game that `make_old` gives, and
@@ -166,58 +187,31 @@ impl<'a> Laws<'a> {
     /// lasting marker, or ends in a state that no playthrough of the new game reaches.
     #[must_use]
     pub fn against(self, make_old: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
-        Self { make_old: Some(Box::new(make_old)), laws: vec![Law::SaveAnywhere], ..self }
+        Self { make_old: Some(Box::new(make_old)), ..self }.only(Law::SaveAnywhere)
     }
 
     /// Gives the commands of `script` on the way. Without one, each hold is released after a second.
     #[must_use]
     pub fn with_script(self, script: Script) -> Self {
-        Self { script: Some(script.without_output()), ..self }
+        Self { rules: Rules { script: Some(script.without_output()), ..self.rules }, ..self }
     }
 
     /// Runs the world until this instant. By default it runs until each director has finished,
     /// cannot move, or has gone round once.
     #[must_use]
     pub fn until(self, instant: Time) -> Self {
-        Self { until: Some(instant), ..self }
+        Self { rules: Rules { until: Some(instant), ..self.rules }, ..self }
     }
 
     /// Tries this law alone.
     #[must_use]
     pub fn only(self, law: Law) -> Self {
-        Self { laws: vec![law], ..self }
+        Self { rules: Rules { laws: vec![law], ..self.rules }, ..self }
     }
 
     /// Tries the laws. It is an error only if the game cannot be made or saved.
     pub fn check(&self) -> Result<Verdict, Diagnostic> {
-        let (mut verdict, mut tried) = (Verdict::default(), BTreeSet::new());
-        let mut untried = VecDeque::from([Picks::new()]);
-        let endings =
-            self.make_old.as_ref().map(|_| self.trial(&mut verdict, Picks::new()).endings());
-        let endings = endings.transpose()?;
-        while let Some(picks) = untried.pop_front() {
-            let mut trial = self.trial(&mut verdict, picks);
-            if let Some(endings) = &endings {
-                trial.try_patch(endings)?;
-            } else {
-                let viewing = Viewing::record(&mut trial)?;
-                trial.try_step_sizes(&viewing)?;
-                trial.try_saving(&viewing)?;
-                trial.try_each_director(&viewing)?;
-            }
-            for (hold, count) in trial.offered {
-                tried.insert((hold.clone(), trial.picks.get(&hold).copied().unwrap_or(0)));
-                for option in (0..count).filter(|&option| tried.insert((hold.clone(), option))) {
-                    untried.push_back(with_pick(&trial.picks, &hold, option));
-                }
-            }
-        }
-        verdict.breaches.sort_by_key(|breach| breach.law);
-        Ok(verdict)
-    }
-
-    fn trial<'t>(&'t self, verdict: &'t mut Verdict, picks: Picks) -> Trial<'t> {
-        Trial { laws: self, verdict, picks, offered: BTreeMap::new() }
+        jobs::run(self)
     }
 }
 
@@ -233,22 +227,28 @@ fn with_pick(picks: &Picks, question: &Question, pick: usize) -> Picks {
 
 /// The laws, tried on one way of answering the game's choices.
 struct Trial<'a> {
-    laws: &'a Laws<'a>,
-    verdict: &'a mut Verdict,
+    rules: &'a Rules,
+    make_new: &'a Make<'a>,
+    make_old: Option<&'a Make<'a>>,
+    verdict: Verdict,
     picks: Picks,
     /// How many options each hold that was met has.
     offered: BTreeMap<Question, usize>,
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    fn new(rules: &'a Rules, make_new: &'a Make<'a>, make_old: Option<&'a Make<'a>>, picks: Picks) -> Self {
+        Self { rules, make_new, make_old, verdict: Verdict::default(), picks, offered: BTreeMap::new() }
+    }
+
     /// The game that is watched: the old one, if a patch is being tried.
     fn make(&self) -> Result<Headless, Diagnostic> {
-        self.laws.make_old.as_ref().unwrap_or(&self.laws.make)()
+        self.make_old.unwrap_or(self.make_new)()
     }
 
     /// Whether a law is to be tried, and has not been broken already.
     fn wants(&self, law: Law) -> bool {
-        self.laws.laws.contains(&law)
+        self.rules.laws.contains(&law)
             && self.verdict.breaches.iter().all(|breach| breach.law != law)
     }
 

@@ -47,6 +47,8 @@ pub(super) const KIND: BuiltIn = BuiltIn {
 
 struct CameraTrack {
     shots: Vec<Shot>,
+    /// The end of each shot, with its index, earliest first.
+    ends: Vec<(Time, usize)>,
     longest_blend_out: Time,
 }
 
@@ -136,7 +138,9 @@ impl Track for CameraTrack {
         });
         pair_singles(&mut shots);
         let longest_blend_out = shots.iter().map(|it| it.blend_out.duration).max();
-        Ok(Self { shots, longest_blend_out: longest_blend_out.unwrap_or_default() })
+        let mut ends = Vec::from_iter(shots.iter().map(|it| it.range.end).zip(0..));
+        ends.sort_unstable();
+        Ok(Self { shots, ends, longest_blend_out: longest_blend_out.unwrap_or_default() })
     }
 
     fn describe(definitions: &mut Definitions) -> serde_json::Value {

@@ -1,22 +1,30 @@
 //! A world's state as JSON.
 
-use cueline_engine::animation::Skeleton;
+mod entity;
+
 use cueline_engine::audio::VoiceStatus;
-use cueline_engine::glam::{Mat4, Vec3, Vec4};
+use cueline_engine::glam::{Vec3, Vec4};
 use cueline_engine::particles::{Particle, Particles};
 use cueline_engine::properties::Value;
-use cueline_engine::scene::{Values, View};
+use cueline_engine::scene::View;
 use cueline_engine::screen::Backdrop;
-use cueline_engine::{Entity, World};
-use serde_json::{Map, Value as Json, json};
+use cueline_engine::World;
+use serde_json::{Value as Json, json};
 
-use crate::effects::Effect;
+pub(crate) use self::entity::EntityState;
 use crate::tracks::screen;
 use crate::{Sequencing, Subtitles};
 
 /// The state of a world as one `@state` object: its variables, its voices, and each entity with its flag, its
 /// local transform, its values, its director and its model's nodes.
 pub fn state(world: &World) -> Json {
+    let mut state = outline(world);
+    state["entities"] = world.entities().map(|it| EntityState::of(world, it).to_json()).collect();
+    state
+}
+
+/// As [`state`], without the entities.
+pub(crate) fn outline(world: &World) -> Json {
     let statuses = world.entities().filter_map(|entity| world.director_status(entity));
     let options = statuses.flat_map(|status| status.options);
     let options = options.map(|it| json!({ "text": it.text, "value": it.value }));
@@ -27,7 +35,7 @@ pub fn state(world: &World) -> Json {
         "at": world.clock().now().as_seconds(),
         "type": "@state",
         "variables": world.variables(),
-        "entities": world.entities().map(|entity| describe(world, entity)).collect::<Json>(),
+        "entities": null,
         "subtitles": subtitles.collect::<Json>(),
         "camera": world.screen().shot.map(describe_view),
         "inputLocked": world.screen().is_input_locked,
@@ -57,10 +65,6 @@ fn number(number: f32) -> Json {
     Value::Vec4(Vec4::splat(number)).to_json()[0].take()
 }
 
-fn numbers(numbers: &[f32]) -> Json {
-    numbers.iter().copied().map(number).collect()
-}
-
 fn describe_particle(particle: &Particle) -> Json {
     json!({
         "position": Value::Vec3(particle.position).to_json(),
@@ -69,41 +73,6 @@ fn describe_particle(particle: &Particle) -> Json {
         "color": Value::Vec4(particle.color.into()).to_json(),
         "progress": number(particle.progress),
     })
-}
-
-fn describe(world: &World, entity: Entity) -> Json {
-    let transform = world.local_transform(entity).unwrap_or_default();
-    let values = world.get::<Values>(entity);
-    let values = values.iter().flat_map(|values| values.iter());
-    let values: Map<_, _> = values.map(|(name, it)| (name.to_owned(), it.to_json())).collect();
-    let mut json = json!({
-        "path": world.path(entity),
-        "active": world.is_active(entity),
-        "position": Value::Vec3(transform.position).to_json(),
-        "rotation": Value::Rotation(transform.rotation).to_json(),
-        "scale": Value::Vec3(transform.scale).to_json(),
-        "world": numbers(&Mat4::from(world.world_transform(entity)).to_cols_array()),
-        "values": values,
-    });
-    if let Some(status) = world.director_status(entity) {
-        json["director"] =
-            json!({ "time": status.time.as_seconds(), "state": status.state.name() });
-    }
-    if let Some(holder) = world.attached_to(entity) {
-        json["attachedTo"] = world.path(holder).into();
-    }
-    if let Some(effect) = world.get::<Effect>(entity) {
-        json["effect"] = json!({ "state": effect.state(world) });
-    }
-    if let Some(skeleton) = world.get::<Skeleton>(entity) {
-        json["nodes"] =
-            (0..skeleton.model().node_count()).map(|node| describe_node(&skeleton, node)).collect();
-        world
-            .hidden_nodes(entity)
-            .into_iter()
-            .for_each(|node| json["nodes"][node]["hidden"] = true.into());
-    }
-    json
 }
 
 fn describe_view(view: View) -> Json {
@@ -132,17 +101,4 @@ fn describe_screen(world: &World) -> Json {
 fn describe_voice(voice: VoiceStatus<'_>) -> Json {
     let (clip, position) = (&voice.playback.label, voice.position.as_seconds());
     json!({ "clip": clip, "position": position, "paused": voice.is_paused })
-}
-
-fn describe_node(skeleton: &Skeleton, node: usize) -> Json {
-    let matrix = Mat4::from(skeleton.node_matrix(node)).to_cols_array();
-    let mut json = json!({ "index": node, "world": numbers(&matrix) });
-    let model = skeleton.model();
-    for (key, word) in [("name", model.node_name(node)), ("role", model.role(node))] {
-        word.into_iter().for_each(|word| json[key] = word.into());
-    }
-    if !skeleton.morph_weights(node).is_empty() {
-        json["weights"] = numbers(skeleton.morph_weights(node));
-    }
-    json
 }

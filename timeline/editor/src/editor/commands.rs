@@ -49,6 +49,7 @@ pub enum Command {
     NoLoop,
     Guides,
     Roles,
+    Profile,
     FrameAll,
     LookAt,
     Use(Tool),
@@ -108,6 +109,7 @@ pub const KEYS: &[(Command, Modifiers, Key)] = &[
     (Command::Use(Tool::Turn), PLAIN, Key::E),
     (Command::Use(Tool::Scale), PLAIN, Key::R),
     (Command::Use(Tool::Pick), PLAIN, Key::T),
+    (Command::Profile, PLAIN, Key::F3),
     (Command::Help, PLAIN, Key::F1),
 ];
 
@@ -136,6 +138,7 @@ impl Command {
             Self::NoLoop => "Stop looping",
             Self::Guides => "Guides",
             Self::Roles => "Roles",
+            Self::Profile => "What the tracks cost",
             Self::Use(Tool::Pick) => "Pick",
             Self::Close => "Close",
             Self::Undo => "Undo",

@@ -9,7 +9,7 @@ use super::{look, story};
 const MENUS: [(&str, &[Command]); 4] = [
     ("Edit", &[Undo, Redo, Cut, Copy, Paste, Duplicate, Remove, SelectAll]),
     ("Timeline", &[Key, Record, Shot, KeyShot, Split, Fit, Nest, Group, Ripple, Retime]),
-    ("View", &[FrameAll, LookAt, LastCut, NextCut, LoopFrom, LoopTo, NoLoop]),
+    ("View", &[FrameAll, LookAt, LastCut, NextCut, LoopFrom, LoopTo, NoLoop, Profile]),
     ("Help", &[Help]),
 ];
 

@@ -55,6 +55,7 @@ impl Editor {
             Command::KeyShot => self.viewport.key_shot(desk),
             Command::Pilot => self.viewport.toggle_pilot(),
             Command::Guides => self.viewport.shows_guides ^= true,
+            Command::Profile => self.viewport.shows_profile ^= true,
             Command::Roles => self.viewport.shows_roles ^= true,
             Command::Fit => _ = desk.attempt(Workbench::fit_selected),
             Command::Nest => _ = desk.attempt(Workbench::nest_selected),

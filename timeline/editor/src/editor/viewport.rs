@@ -65,6 +65,7 @@ pub struct Viewport {
     is_steered: bool,
     pub shows_guides: bool,
     pub shows_roles: bool,
+    pub shows_profile: bool,
     handles: Handles,
     grips: Grips,
     roles: Roles,
@@ -124,6 +125,7 @@ impl Viewport {
         if is_effect(desk.bench.scene()) {
             readouts::counters(&painter, &mut self.particles, desk.bench.world());
         }
+        readouts::profile(&painter, desk.bench.stage.world_mut(), self.shows_profile);
         readouts::hold(ui, room, &mut desk.bench);
     }
 

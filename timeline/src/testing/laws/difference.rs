@@ -1,61 +1,11 @@
-//! What is compared, and how.
+//! Finding where two states differ.
 
 use std::collections::BTreeMap;
 
-use cueline_engine::particles::Emitter;
-use cueline_engine::{Diagnostic, World};
-use serde_json::{Map, Value};
-
-use crate::Sequencing;
-use crate::testing::state;
+use serde_json::Value;
 
 /// The allowed rounding error: relative, or absolute for numbers below 1.
 const TOLERANCE: f64 = 1e-4;
-
-/// All that can be seen of a world, with its entities by path.
-pub(super) fn observe(world: &mut World) -> Result<Value, Diagnostic> {
-    let mut seen = state(world);
-    let described = seen["entities"].as_array_mut().map(std::mem::take).unwrap_or_default();
-    let mut entities = Map::new();
-    for (entity, mut fields) in world.entities().collect::<Vec<_>>().into_iter().zip(described) {
-        // A joint gets an entity whenever a path first names it. Its pose is among the `nodes`.
-        if world.is_socket(entity) {
-            continue;
-        }
-        let mut saved = world.saved_components(entity)?;
-        saved.retain(|key, _| !["transform", "values", "@constraints"].contains(&&**key));
-        fields["components"] = saved.into();
-        fields["emitterAge"] =
-            world.get::<Emitter>(entity).map(|it| it.age(world.clock()).as_seconds()).into();
-        let path = world.path(entity);
-        let mut keys =
-            (1..).map(|count| if count == 1 { path.clone() } else { format!("{path} #{count}") });
-        let key = keys.find(|key| !entities.contains_key(key)).unwrap_or_default();
-        entities.insert(key, fields);
-    }
-    (seen["entities"], seen["resources"]) = (entities.into(), world.saved_resources()?.into());
-    let names = world.playheads().into_iter().flat_map(|it| it.item_names(world)).collect();
-    name_items(&mut seen, &names);
-    Ok(without(seen, &["tick"]))
-}
-
-/// An item gets a new key at each passing, so a game's state is compared by what its keys stand for.
-fn name_items(state: &mut Value, names: &BTreeMap<String, String>) {
-    let name = |text: &String| names.get(text).unwrap_or(text).clone();
-    match state {
-        _ if names.is_empty() => {}
-        Value::String(text) => *text = name(text),
-        Value::Array(list) => list.iter_mut().for_each(|it| name_items(it, names)),
-        Value::Object(fields) => {
-            fields.values_mut().for_each(|it| name_items(it, names));
-            if fields.keys().any(|key| names.contains_key(key)) {
-                *fields =
-                    std::mem::take(fields).into_iter().map(|(key, it)| (name(&key), it)).collect();
-            }
-        }
-        _ => {}
-    }
-}
 
 pub(super) fn without(mut object: Value, keys: &[&str]) -> Value {
     if let Some(fields) = object.as_object_mut() {

@@ -28,11 +28,11 @@ struct Loss {
 impl Trial<'_> {
     /// The script's commands without its answers, which were timed for the old content.
     fn commands(&self) -> Script {
-        self.laws.script.clone().unwrap_or_default().without_releases()
+        self.rules.script.clone().unwrap_or_default().without_releases()
     }
 
     fn play_new_content(&mut self) -> Result<Ending, Diagnostic> {
-        let game = Playthrough::new((self.laws.make)()?, self.commands(), Story::default());
+        let game = Playthrough::new((self.make_new)()?, self.commands(), Story::default());
         game.finish(|status| self.answer(status))
     }
 
@@ -64,7 +64,7 @@ impl Trial<'_> {
             so_far.choices.retain(|choice| waited.iter().all(|it| it.name != choice.name));
 
             let mut new =
-                Playthrough::new((self.laws.make)()?, self.commands().after(instant), so_far);
+                Playthrough::new((self.make_new)()?, self.commands().after(instant), so_far);
             new.game.world_mut().restore(&through_text(&old.game.world_mut().snapshot()?)?)?;
             let resumed_at = place_of_playhead(new.game.world());
             let ending = new.finish(|status| self.answer(status))?;

@@ -7,7 +7,8 @@ use cueline_engine::assets::Place;
 use cueline_engine::{Diagnostic, Time, World};
 use serde_json::Value;
 
-use super::difference::{self, observe, without};
+use super::difference::{self, without};
+use super::observation::Observation;
 use super::viewing::{MAX_MOMENTS, outermost};
 use crate::lint::Places;
 use crate::testing::{Headless, Output, Rest, Script, Trace};
@@ -161,7 +162,7 @@ impl Playthrough {
 
     fn fields_after(&mut self, dt: Time) -> Result<BTreeMap<String, Value>, Diagnostic> {
         self.step(dt);
-        let mut state = without(observe(self.game.world_mut())?, &["at", "voices"]);
+        let mut state = without(Observation::of(self.game.world_mut())?.to_json(), &["at", "voices"]);
         for entity in state["entities"].as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
             *entity = without(entity.take(), &["director", "emitterAge"]);
         }

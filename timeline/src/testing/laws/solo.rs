@@ -6,10 +6,11 @@ use cueline_engine::journal::Entry;
 use cueline_engine::properties::Property;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{Diagnostic, Entity, Time, World};
-use serde_json::Value;
+use indexmap::IndexMap;
+use serde_json::{Value, json};
 
 use super::Trial;
-use super::difference::observe;
+use super::observation::Observation;
 use super::viewing::MAX_MOMENTS;
 use crate::sequencer::{held_directors, left_out, present, sample, written_by};
 use crate::testing::Headless;
@@ -26,30 +27,27 @@ pub(super) struct Solo {
 #[derive(Default)]
 struct Delivered(Vec<Value>);
 
-/// An edge of one director, or a time half way between two.
+/// One director at an edge, or at a time half way between two.
 pub(super) struct Stop {
     pub time: Time,
-    /// Whether it is on the far side of a hold, where no scrub lands: after a jump, or because a
-    /// director that it carries has just been released.
-    pub is_past_hold: bool,
     /// What its jumps have passed over.
     pub left_out: Vec<Range<Time>>,
     pub snapshot: Snapshot,
-    pub state: Value,
-    /// How many lasting markers had been delivered.
-    pub lasting: usize,
+    pub state: Observation,
 }
 
 /// A director's timeline, played to its end or as far as is worth it.
 pub(super) struct Watch {
-    /// Those before the end.
-    pub stops: Vec<Stop>,
     /// How it stood at its end, or why it did not get there.
     pub end: Result<Stop, &'static str>,
     pub lasting: Vec<Value>,
-    /// Each property that it wrote, and whether that writer was to give it back.
-    pub written: Vec<(Entity, Property, bool)>,
+    /// Each property that only writers wrote which were to give it back.
+    pub restored: Vec<(Entity, Property)>,
 }
+
+/// It is called at each stop before the end, and is told whether that is on the far side of a hold,
+/// where no scrub lands: after a jump, or because a director that it carries has just been released.
+pub(super) type Visit<'a> = &'a mut dyn FnMut(&mut Trial<'_>, &mut Solo, bool) -> Result<(), Diagnostic>;
 
 impl Solo {
     pub fn new(mut game: Headless, director: Entity) -> Self {
@@ -87,19 +85,31 @@ impl Solo {
         self.game.world().director_status(self.director)
     }
 
-    pub fn lasting(&self) -> Vec<Value> {
-        self.game.world().resource::<Delivered>().map(|it| it.0.clone()).unwrap_or_default()
+    pub fn time(&self) -> Time {
+        self.status().map_or(Time::ZERO, |status| status.time)
     }
 
-    /// The state, with animators and skeletons brought up to date as the end of a step would.
-    pub fn observe(&mut self) -> Result<Value, Diagnostic> {
+    pub fn lasting(&self) -> &[Value] {
+        self.game.world().resource::<Delivered>().map_or(&[], |it| &it.0)
+    }
+
+    pub fn variables(&self) -> Value {
+        json!(self.game.world().variables())
+    }
+
+    pub fn observe(&mut self) -> Result<Observation, Diagnostic> {
+        self.refresh();
+        Observation::of(self.world())
+    }
+
+    /// Brings animators and skeletons up to date, as the end of a step would.
+    fn refresh(&mut self) {
         let world = self.game.world_mut();
         camera::come_to_rest(world, Some(self.director));
         world.show_own_clips();
         sample(world);
         world.pose_skeletons();
         present(world);
-        observe(world)
     }
 
     /// Takes the director's own entries out of the journal, for the timeline of that name.
@@ -130,27 +140,20 @@ impl Solo {
         !held.is_empty()
     }
 
-    fn stop(&mut self) -> Result<Stop, Diagnostic> {
-        let time = self.status().map_or(Time::ZERO, |status| status.time);
-        let state = self.observe()?;
-        Ok(Stop {
-            time,
-            is_past_hold: false,
-            left_out: self.left_out(),
-            snapshot: self.world().snapshot()?,
-            state,
-            lasting: self.lasting().len(),
-        })
+    pub fn stop(&mut self) -> Result<Stop, Diagnostic> {
+        let (time, state) = (self.time(), Observation::of(self.world())?);
+        Ok(Stop { time, left_out: self.left_out(), snapshot: self.world().snapshot()?, state })
     }
 
     /// Takes the director off its clock and lets it play, from where it stands.
-    pub fn watch(&mut self, trial: &mut Trial<'_>) -> Result<Watch, Diagnostic> {
+    pub fn watch(&mut self, trial: &mut Trial<'_>, visit: Visit<'_>) -> Result<Watch, Diagnostic> {
         camera::come_to_rest(self.world(), None);
         self.command(|director| _ = director.set_clock(DirectorClock::Manual).play());
-        let (mut stops, mut written, mut is_halfway) = (Vec::new(), Vec::new(), true);
+        let (mut stops, mut written, mut is_halfway) = (1, IndexMap::new(), true);
         let timeline = self.status().map(|status| status.timeline);
         if timeline.is_some() {
-            stops.push(self.stop()?);
+            self.refresh();
+            visit(trial, self, false)?;
         }
         let end = loop {
             let (Some(timeline), Some(_)) = (&timeline, self.status()) else {
@@ -164,7 +167,9 @@ impl Solo {
             let is_edge = is_halfway || dt == Time::FLICK;
             self.command(|it| _ = it.advance(if is_edge { dt } else { dt.scaled(0.5) }));
             is_halfway = !is_edge;
-            written.extend(written_by(self.game.world(), self.director));
+            for (entity, property, restores) in written_by(self.game.world(), self.director) {
+                written.entry((entity, property.id())).or_insert((property, true)).1 &= restores;
+            }
             let entries = self.take_entries(timeline.name());
             let has_phase = |phase| entries.iter().any(|it| it.text("phase") == Some(phase));
             let jumps_back = |entry: &Entry| {
@@ -181,18 +186,21 @@ impl Solo {
                 _ if has_phase("refused") => break Err("it is refused"),
                 _ if entries.iter().any(is_steered) => break Err("a marker steers it"),
                 _ if entries.iter().any(jumps_back) => break Err("it jumps back"),
-                _ if entries.iter().any(is_end) => break Ok(self.stop()?),
+                _ if entries.iter().any(is_end) => {
+                    self.refresh();
+                    break Ok(self.stop()?);
+                }
                 Some(status) if status.has_gone_round => break Err("it loops for ever"),
-                _ if stops.len() >= MAX_MOMENTS => break Err("it has too many edges"),
-                _ => {}
+                _ if stops >= MAX_MOMENTS => break Err("it has too many edges"),
+                _ => stops += 1,
             }
-            let (has_released, stop) = (self.release_carried(), self.stop()?);
-            let is_at_hold =
-                timeline.flow.iter().any(|it| it.hold().is_some() && it.time == stop.time);
-            let is_past_hold = has_released || has_phase("jump") && is_at_hold;
-            stops.push(Stop { is_past_hold, ..stop });
+            let (has_released, time) = (self.release_carried(), self.time());
+            let is_at_hold = || timeline.flow.iter().any(|it| it.hold().is_some() && it.time == time);
+            self.refresh();
+            visit(trial, self, has_released || has_phase("jump") && is_at_hold())?;
         };
-        Ok(Watch { stops, end, lasting: self.lasting(), written })
+        let restored = written.into_iter().filter(|it| it.1.1).map(|(key, it)| (key.0, it.0));
+        Ok(Watch { end, lasting: self.lasting().to_vec(), restored: restored.collect() })
     }
 }
 

@@ -1,9 +1,12 @@
 //! The laws that are about one director: scrub is play, skip is watching, nothing is left behind.
+//!
+//! A timeline is watched once to learn how it ends. It is then watched again, and each stop is tried
+//! in a second game as it comes, so that few states are kept.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 
 use cueline_engine::snapshot::Snapshot;
-use cueline_engine::{Diagnostic, Entity};
+use cueline_engine::{Diagnostic, Entity, Time};
 use serde_json::{Map, Value, json};
 
 use super::difference::without;
@@ -16,41 +19,51 @@ use crate::{Director, DirectorState, Sequencing};
 /// What a director holds of the whole world, beside properties and instances.
 const HOLDINGS: [&str; 6] = ["voices", "options", "camera", "screen", "subtitles", "inputLocked"];
 
+/// A share of the trials of one director.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Part {
+    Skipping,
+    /// Scrubbing and stopping, with its actions off, under the variables from before it.
+    Before,
+    /// The same under the variables that it leaves, if those differ.
+    After,
+}
+
+/// A stop that play came to forward, and whether the variables have changed on the way there.
+type Landing = (Stop, bool);
+
 impl Trial<'_> {
-    /// Each is tried from just before it starts; one that never does, from the end of the viewing.
-    pub(super) fn try_each_director(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
-        let mut bases = BTreeMap::<Entity, (&Snapshot, bool)>::new();
-        for moment in &viewing.moments {
-            for &(director, has_started) in &moment.directors {
-                let (base, is_settled) = bases.entry(director).or_insert((&moment.snapshot, false));
-                *is_settled |= has_started;
-                *base = if *is_settled { base } else { &moment.snapshot };
-            }
-        }
-        for (director, (base, _)) in bases {
-            let (mut solo, mut base, mut seen) =
-                (Solo::new(self.make()?, director), Some(base.clone()), Vec::new());
-            // Round again for each timeline that `next` leads to.
-            while let Some(from) = base.take() {
-                solo.restore(&from)?;
-                let Some(status) = solo.status().filter(|it| it.state != DirectorState::Finished)
-                else {
-                    break;
-                };
-                if seen.contains(&status.timeline.handle) {
-                    break;
+    /// It is tried from just before it starts; one that never does, from the end of the viewing.
+    pub(super) fn try_director(&mut self, viewing: &Viewing, director: Entity, parts: &[Part]) -> Result<(), Diagnostic> {
+        let mut game = viewing.replay(self, viewing.directors[&director])?.game;
+        let (mut base, mut seen) = (Some(game.world_mut().snapshot()?), Vec::new());
+        let solos = &mut [Solo::new(game, director), Solo::new(self.make()?, director)];
+        // Round again for each timeline that `next` leads to.
+        while let Some(from) = base.take() {
+            solos[0].restore(&from)?;
+            let status = solos[0].status().filter(|it| it.state != DirectorState::Finished);
+            let Some(status) = status.filter(|it| !seen.contains(&it.timeline.handle)) else { break };
+            seen.push(status.timeline.handle.clone());
+            let (mut first, mut last) = (None, Value::Null);
+            let watch = solos[0].watch(self, &mut |_, solo, _| {
+                last = solo.variables();
+                first.get_or_insert_with(|| last.clone());
+                Ok(())
+            })?;
+            for part in parts {
+                match (part, &first) {
+                    (Part::Skipping, _) => self.try_skipping(solos, &from, &watch)?,
+                    (Part::Before, Some(first)) => self.try_without_actions(solos, &from, first)?,
+                    (Part::After, Some(first)) if *first != last => self.try_without_actions(solos, &from, &last)?,
+                    _ => {}
                 }
-                seen.push(status.timeline.handle.clone());
-                let watch = solo.watch(self)?;
-                self.try_skipping(&mut solo, &watch)?;
-                base = watch.end.as_ref().ok().map(|end| end.snapshot.clone());
-                self.try_without_actions(&mut solo, &from, &watch)?;
             }
+            base = watch.end.ok().map(|end| end.snapshot);
         }
         Ok(())
     }
 
-    fn try_skipping(&mut self, solo: &mut Solo, watch: &Watch) -> Result<(), Diagnostic> {
+    fn try_skipping(&mut self, [solo, other]: &mut [Solo; 2], base: &Snapshot, watch: &Watch) -> Result<(), Diagnostic> {
         let end = match &watch.end {
             Ok(end) => end,
             Err(why) => {
@@ -58,129 +71,112 @@ impl Trial<'_> {
                 return Ok(());
             }
         };
-        let outcome = |lasting: &[Value], state: Value| json!({ "lastingMarkers": lasting, "state": without(state, &["voices"]) });
-        for from in &watch.stops {
-            solo.restore(&from.snapshot)?;
+        let outcome = |lasting: &[Value], state| json!({ "lastingMarkers": lasting, "state": without(state, &["voices"]) });
+        solo.restore(base)?;
+        let tried = solo.watch(self, &mut |trial, solo, _| {
             let timeline = solo.status().map(|it| it.timeline).filter(|it| it.skippable);
-            let Some(timeline) = timeline.filter(|_| self.wants(Law::SkipIsWatching)) else {
-                break;
+            let Some(timeline) = timeline.filter(|_| trial.wants(Law::SkipIsWatching)) else {
+                return Ok(());
             };
+            other.restore(&solo.world().snapshot()?)?;
             for _ in 0..MAX_MOMENTS {
-                solo.command(|director| _ = director.play().skip());
-                let has_ended = solo.take_entries(timeline.name()).iter().any(is_end);
-                if has_ended || !solo.release_if_held(self) {
+                other.command(|director| _ = director.play().skip());
+                let has_ended = other.take_entries(timeline.name()).iter().any(is_end);
+                if has_ended || !other.release_if_held(trial) {
                     break;
                 }
             }
-            let expected = outcome(&watch.lasting[from.lasting..], end.state.clone());
-            let found = outcome(&solo.lasting(), solo.observe()?);
-            let trial = format!("`{}` skipped from {}", solo.path, from.time);
-            self.compare(Law::SkipIsWatching, &expected, &found, &trial);
-        }
-        Ok(())
+            let [expected, found] = end.state.beside(&other.observe()?);
+            let due = watch.lasting.get(solo.lasting().len()..).unwrap_or_default();
+            let (expected, found) = (outcome(due, expected), outcome(other.lasting(), found));
+            let done = format!("`{}` skipped from {}", other.path, solo.time());
+            trial.compare(Law::SkipIsWatching, &expected, &found, &done);
+            Ok(())
+        });
+        tried.map(drop)
     }
 
-    /// Plays it with its actions off: under the variables from before it, and those that it leaves.
-    fn try_without_actions(
-        &mut self,
-        solo: &mut Solo,
-        base: &Snapshot,
-        with_actions: &Watch,
-    ) -> Result<(), Diagnostic> {
-        let mut sets: Vec<_> =
-            with_actions.stops.first().into_iter().chain(with_actions.stops.last()).collect();
-        sets.dedup_by_key(|stop| &stop.state["variables"]);
-        solo.world().suspend_actions(true);
-        for variables in sets {
-            if !self.wants(Law::ScrubIsPlay) && !self.wants(Law::NothingLeftBehind) {
-                break;
-            }
+    fn try_without_actions(&mut self, solos: &mut [Solo; 2], base: &Snapshot, variables: &Value) -> Result<(), Diagnostic> {
+        solos.iter_mut().for_each(|it| it.world().suspend_actions(true));
+        let [solo, other] = solos;
+        let rewind = |solo: &mut Solo| {
             solo.restore(base)?;
             set_variables(solo, variables);
             let is_fresh = solo.status().is_some_and(|status| !status.has_started);
             solo.command(|director| _ = director.set_speed(1.0));
-            let watch = solo.watch(self)?;
-            self.try_scrubbing(solo, &watch)?;
-            self.try_stopping(solo, &watch, is_fresh)?;
+            Ok::<_, Diagnostic>(is_fresh)
+        };
+        let (is_fresh, mut first, mut last) = (rewind(solo)?, None, None);
+        let mut watch = solo.watch(self, &mut |_, solo, _| {
+            last = Some((solo.time(), solo.world().snapshot()?));
+            first = first.take().map_or_else(|| solo.stop(), Ok).map(Some)?;
+            Ok(())
+        })?;
+        if let Some((first, last)) = first.zip(last) {
+            watch.restored.retain(|_| is_fresh);
+            let held = |solo: &mut Solo| holdings(solo, &first, &watch);
+            // One that had already started is stopped, since it holds things from before.
+            other.restore(&first.snapshot)?;
+            other.command(|director| _ = director.stop());
+            let given_back = held(other)?;
+
+            rewind(solo)?;
+            let (mut recent, mut before, mut has_changed) = (VecDeque::new(), None, false);
+            solo.watch(self, &mut |trial, solo, is_past_hold| {
+                let Some((earlier, were)) = before.replace((solo.time(), solo.variables())) else { return Ok(()) };
+                has_changed |= were != solo.variables();
+                let here = (solo.stop()?, has_changed);
+                trial.try_stopping(other, &here.0, &given_back, &held)?;
+                if let Some(Some(to)) = (recent.len() == 2).then(|| recent.pop_front()).flatten() {
+                    trial.try_scrubbing(other, (here.0.time, &here.0.snapshot), &to)?;
+                }
+                // The law is about playing forward, which every other lap of a ping-pong does not.
+                let landing = Some(here).filter(|it| it.0.time > earlier && !is_past_hold);
+                if let Some(to) = &landing {
+                    trial.try_scrubbing(other, (first.time, &first.snapshot), to)?;
+                    trial.try_scrubbing(other, (last.0, &last.1), to)?;
+                }
+                recent.push_back(landing);
+                Ok(())
+            })?;
+            if let Ok(end) = &watch.end {
+                self.try_ending(other, end, given_back, &held)?;
+            }
         }
-        solo.world().suspend_actions(false);
+        solos.iter_mut().for_each(|it| it.world().suspend_actions(false));
         Ok(())
     }
 
-    fn try_scrubbing(&mut self, solo: &mut Solo, watch: &Watch) -> Result<(), Diagnostic> {
-        let stops = &watch.stops;
+    fn try_scrubbing(&mut self, solo: &mut Solo, (start, from): (Time, &Snapshot), (to, has_changed): &Landing) -> Result<(), Diagnostic> {
+        if !self.wants(Law::ScrubIsPlay) {
+            return Ok(());
+        }
+        solo.restore(from)?;
+        if solo.status().is_none_or(|it| to.time >= it.timeline.duration()) {
+            return Ok(());
+        }
+        set_variables(solo, &to.state.outline["variables"]);
+        solo.command(|director| _ = director.scrub(to.time));
+        // A jump ahead is judged by today's variables, which an answer may have changed.
+        if *has_changed && solo.left_out() != to.left_out {
+            return Ok(());
+        }
         // A scrub holds nothing and asks nothing, and a free voice keeps its own time.
-        let shown = |state: Value, path: &str| {
+        let [expected, found] = to.state.beside(&solo.observe()?).map(|state| {
             let mut state = without(state, &["voices", "options"]);
-            state["entities"][path]["director"]["state"] = Value::Null;
+            state["entities"][&solo.path]["director"]["state"] = Value::Null;
             state
-        };
-        for (index, to) in stops.iter().enumerate().skip(1) {
-            // The law is about playing forward, which every other lap of a ping-pong does not.
-            if to.time <= stops[index - 1].time || to.is_past_hold {
-                continue;
-            }
-            for from in [0, stops.len() - 1, (index + 2) % stops.len()].map(|from| &stops[from]) {
-                solo.restore(&from.snapshot)?;
-                if !self.wants(Law::ScrubIsPlay)
-                    || solo.status().is_none_or(|it| to.time >= it.timeline.duration())
-                {
-                    break;
-                }
-                set_variables(solo, to);
-                solo.command(|director| _ = director.scrub(to.time));
-                // A jump ahead is judged by today's variables, which an answer may have changed.
-                let is_changed = |stop: &Stop| stop.state["variables"] != to.state["variables"];
-                if stops[..index].iter().any(is_changed) && solo.left_out() != to.left_out {
-                    continue;
-                }
-                let (found, expected) =
-                    (shown(solo.observe()?, &solo.path), shown(to.state.clone(), &solo.path));
-                let trial = format!("`{}` scrubbed from {} to {}", solo.path, from.time, to.time);
-                self.compare(Law::ScrubIsPlay, &expected, &found, &trial);
-            }
-        }
+        });
+        let trial = format!("`{}` scrubbed from {start} to {}", solo.path, to.time);
+        self.compare(Law::ScrubIsPlay, &expected, &found, &trial);
         Ok(())
     }
 
-    fn try_stopping(
-        &mut self,
-        solo: &mut Solo,
-        watch: &Watch,
-        is_fresh: bool,
-    ) -> Result<(), Diagnostic> {
-        let stops = watch.stops.split_first().filter(|_| self.wants(Law::NothingLeftBehind));
-        let Some((first, stops)) = stops else { return Ok(()) };
-        let mut restored = Vec::new();
-        for (entity, property, _) in &watch.written {
-            let is_kept = |(other, its, restores): &(Entity, _, bool)| {
-                (other, its) == (entity, property) && !restores
-            };
-            if !restored.contains(&(*entity, property)) && !watch.written.iter().any(is_kept) {
-                restored.push((*entity, property));
+    fn try_stopping(&mut self, solo: &mut Solo, from: &Stop, expected: &Value, held: Holdings<'_>) -> Result<(), Diagnostic> {
+        for way in ["stopped", "despawned"] {
+            if !self.wants(Law::NothingLeftBehind) {
+                break;
             }
-        }
-        let held = |solo: &mut Solo| -> Result<Value, Diagnostic> {
-            // The camera is given back once its blend out is over.
-            camera::come_to_rest(solo.world(), None);
-            let (state, world) = (solo.observe()?, solo.world());
-            let paths = state["entities"].as_object().into_iter().flat_map(Map::keys);
-            let is_new = |path: &&String| first.state["entities"].get(path).is_none();
-            let new: Vec<_> = paths.filter(is_new).collect();
-            let mut held = json!({ "spawned": new });
-            HOLDINGS.iter().for_each(|&key| held[key] = state[key].clone());
-            for &(entity, property) in &restored {
-                let name = format!("{} of {}", property.field_name(), world.path(entity));
-                let value = property.get(world, entity).filter(|_| is_fresh);
-                held[name] = value.and_then(|value| serde_json::to_value(value).ok()).into();
-            }
-            Ok(held)
-        };
-        // One that had already started is stopped, since it holds things from before.
-        solo.restore(&first.snapshot)?;
-        solo.command(|director| _ = director.stop());
-        let expected = held(solo)?;
-        for (from, way) in stops.iter().flat_map(|from| [(from, "stopped"), (from, "despawned")]) {
             solo.restore(&from.snapshot)?;
             let director = solo.director;
             match way {
@@ -188,26 +184,44 @@ impl Trial<'_> {
                 _ => _ = solo.world().ecs_mut().remove_one::<Director>(director),
             }
             solo.world().settle_directors();
-            let found = held(solo)?;
-            let trial = format!("`{}` {way} at {}", solo.path, from.time);
-            self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
+            let (found, trial) = (held(solo)?, format!("`{}` {way} at {}", solo.path, from.time));
+            self.compare(Law::NothingLeftBehind, expected, &found, &trial);
         }
-        if let Ok(end) = &watch.end {
-            solo.restore(&end.snapshot)?;
-            if solo.status().is_none_or(|status| status.state == DirectorState::Finished) {
-                // Sounds may outlast the end, and an instance with no duration is meant to stay.
-                let [expected, found] =
-                    [expected, held(solo)?].map(|held| without(held, &["voices", "spawned"]));
-                let trial = format!("`{}` played to its end", solo.path);
-                self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
-            }
+        Ok(())
+    }
+
+    fn try_ending(&mut self, solo: &mut Solo, end: &Stop, expected: Value, held: Holdings<'_>) -> Result<(), Diagnostic> {
+        solo.restore(&end.snapshot)?;
+        if solo.status().is_none_or(|status| status.state == DirectorState::Finished) {
+            // Sounds may outlast the end, and an instance with no duration is meant to stay.
+            let [expected, found] = [expected, held(solo)?].map(|held| without(held, &["voices", "spawned"]));
+            let trial = format!("`{}` played to its end", solo.path);
+            self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
         }
         Ok(())
     }
 }
 
-fn set_variables(solo: &mut Solo, as_at: &Stop) {
-    let (world, wanted) = (solo.world(), &as_at.state["variables"]);
+type Holdings<'a> = &'a dyn Fn(&mut Solo) -> Result<Value, Diagnostic>;
+
+/// All that a director, which stood at `first` and then did as in `watch`, has to give back.
+fn holdings(solo: &mut Solo, first: &Stop, watch: &Watch) -> Result<Value, Diagnostic> {
+    // The camera is given back once its blend out is over.
+    camera::come_to_rest(solo.world(), None);
+    let (state, world) = (solo.observe()?, solo.world());
+    let new = state.entities.keys().filter(|path| !first.state.entities.contains_key(*path));
+    let mut held = json!({ "spawned": Vec::from_iter(new) });
+    HOLDINGS.iter().for_each(|&key| held[key] = state.outline[key].clone());
+    for (entity, property) in &watch.restored {
+        let name = format!("{} of {}", property.field_name(), world.path(*entity));
+        let value = property.get(world, *entity);
+        held[name] = value.and_then(|value| serde_json::to_value(value).ok()).into();
+    }
+    Ok(held)
+}
+
+fn set_variables(solo: &mut Solo, wanted: &Value) {
+    let world = solo.world();
     let names = world.variables().iter().map(|(name, _)| name.to_owned());
     let names: Vec<_> =
         names.chain(wanted.as_object().into_iter().flat_map(Map::keys).cloned()).collect();

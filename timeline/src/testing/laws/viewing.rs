@@ -1,10 +1,13 @@
 //! The whole game, played once from edge to edge.
 
-use cueline_engine::snapshot::Snapshot;
+use std::collections::BTreeMap;
+
 use cueline_engine::{Diagnostic, Entity, Time, World};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
-use super::difference::{observe, without};
+use super::difference::without;
+use super::observation::Observation;
 use super::{Law, Trial};
 use crate::testing::{Headless, Output, Rest, Script, Trace};
 use crate::tracks::camera;
@@ -14,25 +17,29 @@ use crate::{Director, Sequencing, Status};
 /// A game with more edges than this is tried only up to here.
 pub(super) const MAX_MOMENTS: usize = 4000;
 
-/// An edge, or an instant half way between two.
-pub(super) struct Moment {
-    pub instant: Time,
-    pub snapshot: Snapshot,
-    pub state: Value,
+/// At how many moments the state is kept. Keeping all would take memory for each entity at each edge.
+const CHECKPOINTS: usize = 8;
+
+/// The state at one moment.
+pub(super) struct Checkpoint {
+    pub moment: usize,
+    pub state: Observation,
     /// Whether the view depends on what the game did between two steps.
     pub is_view_estimated: bool,
     /// How many entries the journal had by then.
     pub entries: usize,
-    /// The outermost directors, each with whether it had begun to play.
-    pub directors: Vec<(Entity, bool)>,
 }
 
 pub(super) struct Viewing {
     /// With the releases that were given.
     pub script: Script,
     pub journal: Vec<Value>,
-    /// The first is from before any step.
-    pub moments: Vec<Moment>,
+    /// Each edge, and each instant half way between two. The first is from before any step.
+    pub moments: Vec<Time>,
+    /// The last is of the last moment.
+    pub checkpoints: Vec<Checkpoint>,
+    /// Each outermost director, with the moment before it starts, or else the last that has it.
+    pub directors: BTreeMap<Entity, usize>,
 }
 
 /// The directors that run by their own clocks, in the order of their making.
@@ -69,30 +76,39 @@ impl Replay {
 
 impl Viewing {
     pub fn record(trial: &mut Trial<'_>) -> Result<Self, Diagnostic> {
-        let (script, instants) = Self::scout(trial)?;
-        let (mut replay, mut moments) = (Replay::new(trial.make()?, script.clone()), Vec::new());
-        for instant in instants {
+        let (script, moments) = Self::scout(trial)?;
+        let (mut replay, apart) = (Replay::new(trial.make()?, script.clone()), moments.len().div_ceil(CHECKPOINTS));
+        let (mut checkpoints, mut directors, mut started) = (Vec::new(), BTreeMap::new(), FxHashSet::default());
+        for (moment, &instant) in moments.iter().enumerate() {
             replay.step_to(instant);
             let (world, entries) = (replay.game.world_mut(), replay.journal.len());
-            let (snapshot, state) = (world.snapshot()?, observe(world)?);
-            let directors =
-                outermost(world).into_iter().map(|(entity, it)| (entity, it.has_started)).collect();
-            let is_view_estimated = camera::is_estimated(world);
-            moments.push(Moment {
-                instant,
-                snapshot,
-                state,
-                is_view_estimated,
-                entries,
-                directors,
-            });
+            world.settle_directors();
+            if (moments.len() - 1 - moment) % apart == 0 {
+                let (state, is_view_estimated) = (Observation::of(world)?, camera::is_estimated(world));
+                checkpoints.push(Checkpoint { moment, state, is_view_estimated, entries });
+            }
+            for (director, status) in outermost(world) {
+                started.extend(status.has_started.then_some(director));
+                let base = directors.entry(director).or_insert(moment);
+                *base = if started.contains(&director) { *base } else { moment };
+            }
         }
-        Ok(Self { script, journal: replay.journal, moments })
+        Ok(Self { script, journal: replay.journal, moments, checkpoints, directors })
+    }
+
+    /// Plays a new game as this one was, up to a moment.
+    pub fn replay(&self, trial: &Trial<'_>, moment: usize) -> Result<Replay, Diagnostic> {
+        let mut replay = Replay::new(trial.make()?, self.script.clone());
+        for &instant in &self.moments[..=moment] {
+            replay.step_to(instant);
+            replay.game.world_mut().settle_directors();
+        }
+        Ok(replay)
     }
 
     /// Finds the instants worth stopping at, and when each hold is to be released.
     pub fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
-        let (mut game, mut script) = (trial.make()?, trial.laws.script.clone().unwrap_or_default());
+        let (mut game, mut script) = (trial.make()?, trial.rules.script.clone().unwrap_or_default());
         let (mut trace, mut rest) = (Trace::new(script.clone()), Rest::default());
         let (mut instants, mut holds) = (Vec::<Time>::new(), Holds::default());
         let mut dt = Time::ZERO;
@@ -100,14 +116,14 @@ impl Viewing {
             trace.step(game.app_mut(), dt, |output| {
                 if let Output::Entry(entry) = output {
                     rest.note(&entry);
-                    if trial.laws.script.is_none() {
+                    if trial.rules.script.is_none() {
                         holds.note(&entry);
                     }
                 }
             });
             let (world, now) = (game.world(), game.now());
             // A step of one flick only lets a playhead set off.
-            if dt != Time::FLICK || Some(now) == trial.laws.until {
+            if dt != Time::FLICK || Some(now) == trial.rules.until {
                 instants.extend(instants.last().map(|&last| last + (now - last).scaled(0.5)));
                 instants.push(now);
             }
@@ -119,10 +135,10 @@ impl Viewing {
                 trace = Trace::new(script.clone().after(now));
             }
             let will_move = |director| holds.will_release(director);
-            let is_over = match trial.laws.until {
+            let is_over = match trial.rules.until {
                 Some(until) => now >= until,
                 None => {
-                    (trial.laws.script.is_none() || trace.is_done())
+                    (trial.rules.script.is_none() || trace.is_done())
                         && rest.is_reached(world, will_move)
                 }
             };
@@ -138,7 +154,7 @@ impl Viewing {
             }
             let moving = outermost(world).into_iter().filter(|(_, status)| status.is_moving);
             let edges = moving.filter_map(|(_, status)| Some(now + status.until_next_event?));
-            let next = edges.chain(trace.next_instant()).chain(trial.laws.until).min();
+            let next = edges.chain(trace.next_instant()).chain(trial.rules.until).min();
             dt = next.map_or(HOLD, |next| next - now);
         }
     }

@@ -2,97 +2,97 @@
 
 use cueline_engine::assets::parse_value;
 use cueline_engine::snapshot::Snapshot;
-use cueline_engine::time::FrameRate;
 use cueline_engine::{Diagnostic, Time, seconds};
 use serde_json::{Value, json};
 
-use super::difference::observe;
+use super::observation::Observation;
 use super::viewing::{Replay, Viewing};
 use super::{Law, Trial};
 use crate::tracks::camera;
 
-/// At how many instants each step size is stopped to be looked at.
-const CHECKPOINTS: usize = 8;
+/// Each way of stepping, with the seconds that its steps take in turn.
+pub(super) const STEP_SIZES: [(&str, &[f64]); 4] = [
+    ("at 24 Hz", &[1.0 / 24.0]),
+    ("at 144 Hz", &[1.0 / 144.0]),
+    ("with jitter", &[0.004, 0.051, 0.0167, 0.33, 0.0009, 0.127, 0.0231]),
+    ("in one step", &[]),
+];
 /// A scene too long for this many steps at 144 Hz is given steps that are longer in proportion.
 const MAX_STEPS: f64 = 200_000.0;
-/// For how many moments a restored game is followed. Without a bound the cost would be quadratic.
+/// For about how many moments a restored game is followed. Without a bound the cost would be quadratic.
 const FOLLOWED: usize = 300;
+/// How many saves are loaded in a game of their own, which has to load every file.
+const NEW_GAMES: usize = 32;
 
-fn outcome(journal: &[Value], state: &Value) -> Value {
-    json!({ "journal": journal, "state": state })
+fn outcomes(journals: [&[Value]; 2], expected: &Observation, found: &Observation) -> [Value; 2] {
+    let [expected, found] = expected.beside(found);
+    let journals = if journals[0] == journals[1] { [&[][..]; 2] } else { journals };
+    [json!({ "journal": journals[0], "state": expected }), json!({ "journal": journals[1], "state": found })]
 }
 
 impl Trial<'_> {
-    pub(super) fn try_step_sizes(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
+    pub(super) fn try_step_size(&mut self, viewing: &Viewing, (name, steps): (&str, &[f64])) -> Result<(), Diagnostic> {
         let Some(last) = viewing.moments.last() else { return Ok(()) };
-        let stretch = (last.instant.as_seconds() * 144.0 / MAX_STEPS).max(1.0);
-        let jitter = [0.004, 0.051, 0.0167, 0.33, 0.0009, 0.127, 0.0231].map(seconds);
-        let every = |fps| [FrameRate::from_fps(fps).unwrap_or(FrameRate::SIXTY).frame_start(1)];
-        let sizes: [(&str, &[Time]); 4] = [
-            ("at 24 Hz", &every(24.0)),
-            ("at 144 Hz", &every(144.0)),
-            ("with jitter", &jitter),
-            ("in one step", &[Time::LIMIT]),
-        ];
-        for (name, steps) in sizes {
-            if !self.wants(Law::AnyStepSize) {
+        let stretch = (last.as_seconds() * 144.0 / MAX_STEPS).max(1.0);
+        let mut replay = Replay::new(self.make()?, viewing.script.clone());
+        let passed = if steps.is_empty() { viewing.checkpoints.len() - 1 } else { 0 };
+        let mut steps = steps.iter().cycle();
+        for checkpoint in &viewing.checkpoints[passed..] {
+            let instant = viewing.moments[checkpoint.moment];
+            // A step of no length still gives the commands that are due.
+            replay.step_to(Time::ZERO);
+            while replay.game.now() < instant {
+                let step = steps.next().map_or(Time::LIMIT, |step| seconds(step * stretch));
+                replay.step_to(instant.min(replay.game.now() + step));
+            }
+            if replay.journal.iter().chain(&viewing.journal).any(|it| it["code"] == "turn-limit") {
+                let note = format!("not tried {name}, where a step has too many wraps");
+                self.note(Law::AnyStepSize, &note);
                 break;
             }
-            let mut replay = Replay::new(self.make()?, viewing.script.clone());
-            let checkpoints = if steps == [Time::LIMIT] { 1 } else { CHECKPOINTS };
-            let apart = viewing.moments.len().div_ceil(checkpoints);
-            let mut steps = steps.iter().cycle();
-            for moment in viewing.moments.iter().rev().step_by(apart).rev() {
-                // A step of no length still gives the commands that are due.
-                replay.step_to(Time::ZERO);
-                while replay.game.now() < moment.instant {
-                    let step = steps.next().map_or(Time::LIMIT, |step| step.scaled(stretch));
-                    replay.step_to(moment.instant.min(replay.game.now() + step));
-                }
-                let mut entries = replay.journal.iter().chain(&viewing.journal);
-                if entries.any(|entry| entry["code"] == "turn-limit") {
-                    let note = format!("not tried {name}, where a step has too many wraps");
-                    self.note(Law::AnyStepSize, &note);
-                    break;
-                }
-                let expected = outcome(&viewing.journal[..moment.entries], &moment.state);
-                let mut found = outcome(&replay.journal, &observe(replay.game.world_mut())?);
-                if moment.is_view_estimated || camera::is_estimated(replay.game.world()) {
-                    found["state"]["camera"] = moment.state["camera"].clone();
-                }
-                let trial = format!("stepped {name} to {}", moment.instant);
-                self.compare(Law::AnyStepSize, &expected, &found, &trial);
+            let journals = [&viewing.journal[..checkpoint.entries], &replay.journal];
+            let state = Observation::of(replay.game.world_mut())?;
+            let [expected, mut found] = outcomes(journals, &checkpoint.state, &state);
+            if checkpoint.is_view_estimated || camera::is_estimated(replay.game.world()) {
+                found["state"]["camera"] = expected["state"]["camera"].clone();
             }
+            self.compare(Law::AnyStepSize, &expected, &found, &format!("stepped {name} to {instant}"));
         }
         Ok(())
     }
 
     pub(super) fn try_saving(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
-        let mut game = self.make()?;
-        for (index, from) in viewing.moments.iter().enumerate() {
+        let (mut watched, mut game) = (Replay::new(self.make()?, viewing.script.clone()), self.make()?);
+        let apart = viewing.moments.len().div_ceil(NEW_GAMES).max(2);
+        for (moment, &instant) in viewing.moments.iter().enumerate() {
             if !self.wants(Law::SaveAnywhere) {
                 break;
             }
-            // In turn as a new process would load it, and as a rollback would.
-            let (mut snapshot, mut how) = (from.snapshot.clone(), "rolled back");
-            if index % 2 == 0 {
-                (game, snapshot, how) =
-                    (self.make()?, through_text(&snapshot)?, "loaded in a new game");
+            watched.step_to(instant);
+            let (mut snapshot, mut how) = (watched.game.world_mut().snapshot()?, "rolled back");
+            if moment % 2 == 0 {
+                snapshot = through_text(&snapshot)?;
+            }
+            if moment % apart == 0 {
+                (game, how) = (self.make()?, "loaded in a new game");
             }
             game.world_mut().restore(&snapshot)?;
             game.world_mut().journal_mut().drain().for_each(drop);
-            let found = outcome(&[], &observe(game.world_mut())?);
-            let trial = format!("saved at {} and {how}", from.instant);
-            self.compare(Law::SaveAnywhere, &outcome(&[], &from.state), &found, &trial);
+            let saved = Observation::of(watched.game.world_mut())?;
+            let [expected, found] = outcomes([&[]; 2], &saved, &Observation::of(game.world_mut())?);
+            let trial = format!("saved at {instant} and {how}");
+            self.compare(Law::SaveAnywhere, &expected, &found, &trial);
 
-            let later = viewing.moments[index + 1..].iter().take(FOLLOWED);
-            let Some(to) = later.clone().next_back() else { continue };
-            let mut replay = Replay::new(game, viewing.script.clone().after(from.instant));
-            later.for_each(|next| replay.step_to(next.instant));
+            let mut later = viewing.checkpoints.iter().filter(|it| it.moment > moment);
+            let near = later.clone().rfind(|it| it.moment <= moment + FOLLOWED);
+            let Some(to) = near.or_else(|| later.next()) else { continue };
+            let mut replay = Replay::new(game, viewing.script.clone().after(instant));
+            viewing.moments[moment + 1..=to.moment].iter().for_each(|&next| replay.step_to(next));
             game = replay.game;
-            let expected = outcome(&viewing.journal[from.entries..to.entries], &to.state);
-            let found = outcome(&replay.journal, &observe(game.world_mut())?);
-            let trial = format!("{trial}, then run to {}", to.instant);
+            let since = viewing.journal.get(watched.journal.len()..to.entries).unwrap_or_default();
+            let journals = [since, &replay.journal];
+            let [expected, found] = outcomes(journals, &to.state, &Observation::of(game.world_mut())?);
+            let trial = format!("{trial}, then run to {}", viewing.moments[to.moment]);
             self.compare(Law::SaveAnywhere, &expected, &found, &trial);
         }
         Ok(())

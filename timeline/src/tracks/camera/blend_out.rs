@@ -34,7 +34,13 @@ impl<'a> Tail<'a> {
     fn find(world: &mut World, root: Playhead<'a>, at: Time, limit: Time) -> Option<Self> {
         let (tracks, gaps) = (root.tracks::<CameraTrack>(), root.gaps());
         let longest = tracks.iter().map(|it| it.1.longest_blend_out).max()?;
-        let shots = tracks.iter().flat_map(|it| it.1.shots.iter().map(move |shot| (it.0, shot)));
+        let earliest = gaps.iter().fold(at - longest, |time, gap| time - (gap.end - gap.start));
+        let shots = tracks.iter().flat_map(|&(playhead, track)| {
+            let before = |time| track.ends.partition_point(|it| playhead.root_time(it.0) <= time);
+            let is_forward = playhead.root_time(Time::ZERO) < playhead.root_time(Time::SECOND);
+            let near = if is_forward && limit > at { before(earliest)..before(at) } else { 0..track.ends.len() };
+            track.ends.get(near).into_iter().flatten().map(move |it| (playhead, &track.shots[it.1]))
+        });
         let ends = shots.filter_map(|(playhead, shot)| {
             // A nested timeline may run backward.
             let end = playhead.root_time(shot.range.start).max(playhead.root_time(shot.range.end));

@@ -58,3 +58,19 @@ fn a_preview_goes_round_in_the_loop_range() {
     user.wait(1.5);
     assert!(user.bench().playhead() > seconds(3.0));
 }
+
+#[test]
+fn f3_shows_what_the_tracks_of_a_preview_cost() {
+    let mut user = User::new();
+    let names_it = |user: &User| {
+        let mut shapes = user.ui.output().shapes.iter();
+        shapes.any(|it| matches!(&it.shape, egui::Shape::Text(it) if it.galley.text().contains("a step takes")))
+    };
+    user.press(Key::F3);
+    user.press(Key::Space);
+    user.wait(0.5);
+    let costs = user.bench().world().profiler().unwrap().costs(cueline_engine::profile::By::Track);
+    assert!(names_it(&user) && costs.iter().any(|it| it.source.name == "show #3 Crate"), "{costs:?}");
+    user.press(Key::F3);
+    assert!(!names_it(&user) && user.bench().world().profiler().is_none());
+}

@@ -2,6 +2,7 @@
 
 use cueline_engine::World;
 use cueline_engine::particles::Particles;
+use cueline_engine::profile::Profiler;
 use cueline_engine::screen::{Backdrop, Transition};
 use egui::{Align, Color32, FontId, Frame, Layout, Painter, Pos2, Rect, Ui, UiBuilder, vec2};
 
@@ -21,6 +22,17 @@ pub fn counters(painter: &Painter, particles: &mut Particles, world: &World) {
         lines.push(format!("{:>6} over the budget", particles.dropped()));
     }
     write(painter, painter.clip_rect().min, &lines.join("\n"), FontId::monospace(11.0));
+}
+
+/// What the steps of this preview have cost. The world has a profiler only while that `is_shown`.
+pub fn profile(painter: &Painter, world: &mut World, is_shown: bool) {
+    if world.profiler().is_some() != is_shown {
+        world.set_profiler(is_shown.then(Profiler::new));
+    }
+    if let Some(lines) = world.profiler().map(|it| it.summary(8)) {
+        let corner = painter.clip_rect().left_bottom() - vec2(0.0, 150.0);
+        write(painter, corner, &lines.join("\n"), FontId::monospace(11.0));
+    }
 }
 
 /// A few words, just below and to the right of a place.
