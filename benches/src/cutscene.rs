@@ -12,7 +12,7 @@ use crate::inputs::numbers;
 use crate::stage::director;
 use crate::{Simulation, new_app, step_length};
 
-const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes");
+pub(crate) const SCENES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/scenes");
 
 /// Copies of the gate and of the hero, as the demo's scene has them, that loop the cutscene.
 pub struct Cutscene {

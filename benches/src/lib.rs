@@ -9,6 +9,7 @@ pub mod checks;
 pub mod crowd;
 pub mod cutscene;
 pub mod events;
+pub mod hitch;
 pub mod idle;
 pub mod inputs;
 pub mod large_file;

@@ -27,12 +27,13 @@ mod savers;
 mod version_1;
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 pub use self::file::checksum;
 pub use self::moved::MovedFiles;
+use self::restore::Frame;
 pub(crate) use self::savers::Savers;
 pub use self::savers::{Commit, Part};
 use crate::Time;
@@ -48,9 +49,15 @@ pub struct Snapshot {
     state: Arc<Value>,
     /// The file that it was read from, for messages.
     path: Option<Arc<Path>>,
+    /// Kept from the first restore, since a rollback restores one snapshot many times.
+    frame: Arc<OnceLock<Frame>>,
 }
 
 impl Snapshot {
+    fn of(state: Value) -> Self {
+        Self { state: Arc::new(state), path: None, frame: Arc::default() }
+    }
+
     /// When it was taken, in unscaled time since the world began.
     pub fn instant(&self) -> Time {
         Time::from_flicks(self.state["clock"]["now"].as_i64().unwrap_or_default())

@@ -11,7 +11,7 @@ use std::error::Error;
 use std::process::ExitCode;
 
 use cueline_benches::checks::{agree, agree_but_for_drift};
-use cueline_benches::{Simulation, Workload, timing};
+use cueline_benches::{Simulation, Workload, cast, hitch, timing};
 
 const ROUNDS: u32 = 100;
 
@@ -69,6 +69,15 @@ fn print_json() -> Result<(), Box<dyn Error>> {
             bevy / hosted
         ));
     }
+    let size = Workload::Crowd.usual_size();
+    let (mut acting, mut plain) = (cast::stage(size, true, None)?, cast::stage(size, false, None)?);
+    let [with, without] = timing::race([&mut acting, &mut plain], ROUNDS, 2)?;
+    let mut hitch = 0.0_f64;
+    for cutscene in hitch::CUTSCENES {
+        let [worst, median] = hitch::worst_and_median(cutscene, 5)?;
+        hitch = hitch.max(worst / median);
+    }
+    fields.push(format!(r#""cast": {:.2}, "worst_step": {hitch:.2}"#, with / without));
     println!("{{{}}}", fields.join(", "));
     Ok(())
 }

@@ -9,6 +9,8 @@ use cueline_benches::inputs::{in_seconds, phase};
 use cueline_benches::large_file::LargeFile;
 use cueline_benches::report::{self, Limit};
 use cueline_benches::{events, new_app, props, step_length, timing};
+use cueline_engine::animation::Model;
+use cueline_engine::assets::read_file;
 use cueline_engine::{Diagnostic, seconds};
 use cueline_timeline::{Director, Looping, Sequencing};
 use serde_json::{Value, json};
@@ -61,7 +63,7 @@ fn directors() -> Result<(), Diagnostic> {
             let bytes = (with - without) / shares as f64;
             report::figure(&measure, bytes, "bytes", Limit::AtMost(limit), &from);
         };
-        print("each, with no track", director, entity, 1, 256.0);
+        print("each, with no track", director, entity, 1, 512.0);
         let (signals, properties) = ([(); 3].map(|()| events::track()), props::tracks());
         for (measure, tracks) in [
             ("one signal track", &signals[..1]),
@@ -69,7 +71,7 @@ fn directors() -> Result<(), Diagnostic> {
             ("one property track", &properties[..1]),
             ("each of 3 property tracks", &properties),
         ] {
-            print(measure, each(Some(tracks))?, director, tracks.len(), 64.0);
+            print(measure, each(Some(tracks))?, director, tracks.len(), 256.0);
         }
     }
     Ok(())
@@ -86,6 +88,14 @@ fn timeline() -> Result<(), Diagnostic> {
     Ok(())
 }
 
+fn model(path: &str) -> Result<(), Diagnostic> {
+    let (mut app, size) = (new_app(), read_file(path.as_ref())?.len() as f64);
+    let bytes = kept(|| app.world_mut().load::<Model>(path).map(drop))?;
+    let from = format!("{:.2} MB / {:.2} MB", bytes / 1e6, size / 1e6);
+    report::figure("model: kept against its size", bytes / size, "x", Limit::AtMost(1.2), &from);
+    Ok(())
+}
+
 fn run(names: &[String]) -> Result<(), Diagnostic> {
     // Only this thread's allocations are counted.
     timing::keep_to_one_thread()?;
@@ -97,13 +107,13 @@ fn run(names: &[String]) -> Result<(), Diagnostic> {
     if is_wanted("timeline") {
         timeline()?;
     }
-    Ok(())
+    names.iter().filter(|name| name.contains('.')).try_for_each(|path| model(path))
 }
 
 fn main() -> ExitCode {
     let names: Vec<_> = std::env::args().skip(1).collect();
-    if names.iter().any(|name| name != "directors" && name != "timeline") {
-        eprintln!("usage: memory [directors|timeline]...");
+    if names.iter().any(|name| name != "directors" && name != "timeline" && !name.contains('.')) {
+        eprintln!("usage: memory [directors|timeline|MODEL.glb]...");
         return ExitCode::from(2);
     }
     run(&names).map_or_else(

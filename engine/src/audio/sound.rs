@@ -2,7 +2,8 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use kira::Frame;
 
@@ -25,6 +26,7 @@ pub struct Sound {
     decoded: OnceLock<Result<Decoded, String>>,
     mouth_cues: Option<MouthCues>,
     analysis: OnceLock<Analysis>,
+    is_analysed_ahead: AtomicBool,
 }
 
 impl Sound {
@@ -71,6 +73,14 @@ impl Sound {
         }
     }
 
+    /// Has another thread do the analysis that [`mouth`](Self::mouth) would, unless that has begun.
+    pub fn analyse_ahead(self: Arc<Self>) {
+        if self.mouth_cues.is_none() && !self.is_analysed_ahead.swap(true, Ordering::Relaxed) {
+            let seconds = self.length().flicks() / Time::SECOND.flicks();
+            rayon::spawn(move || (0..=seconds).for_each(|it| _ = self.mouth(Time::SECOND * it)));
+        }
+    }
+
     /// Its samples, once it has been decoded.
     pub(super) fn frames(&self) -> Option<&[Frame]> {
         Some(self.decoded.get()?.as_ref().map_or(&[], |decoded| &decoded.frames))
@@ -110,9 +120,9 @@ impl Asset for Sound {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         let file = Container::new(bytes);
         let outline = decode::outline(&file)?;
-        let (mouth_cues, (decoded, analysis)) = (MouthCues::beside(loader), Default::default());
+        let (mouth_cues, (decoded, analysis, is_analysed_ahead)) = (MouthCues::beside(loader), Default::default());
         let sound =
-            Self { path: loader.path().into(), file, outline, decoded, mouth_cues, analysis };
+            Self { path: loader.path().into(), file, outline, decoded, mouth_cues, analysis, is_analysed_ahead };
         if let Some(cause) = &sound.outline.damage {
             let outcome = format!("the {:.3} s that can be read play", sound.length().as_seconds());
             let fault = Diagnostic::warning(format!("this sound is damaged ({cause})"));

@@ -125,7 +125,8 @@ impl Profiler {
             let heap = bytes.map(|it: u64| format!("{:>6} kB", it.div_ceil(1000))).unwrap_or_default();
             format!("{:>7.1} µs{heap}  {source}", micros(time) / self.steps.len().max(1) as f64)
         };
-        [steps].into_iter().chain(self.costs(By::Track).into_iter().take(count).map(line)).collect()
+        let tracks = self.costs(By::Track).into_iter().filter(|it| !it.source.director.is_empty());
+        [steps].into_iter().chain(tracks.take(count).map(line)).collect()
     }
 
     /// The events of a [`tracing`](Self::tracing) profiler, in the Trace Event Format that Perfetto opens.

@@ -14,10 +14,28 @@ use crate::assets::{Handle, Place};
 pub(crate) struct Origin(Arc<Parts>);
 
 #[derive(PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "StoredParts")]
 struct Parts {
     #[serde(flatten)]
     file: OriginFile,
     route: Route,
+}
+
+/// Read in place of a flattened field, which serde would first copy.
+#[derive(Deserialize)]
+struct StoredParts {
+    scene: Option<Handle<Scene>>,
+    prefab: Option<Handle<Prefab>>,
+    route: Route,
+}
+
+impl TryFrom<StoredParts> for Parts {
+    type Error = &'static str;
+
+    fn try_from(StoredParts { scene, prefab, route }: StoredParts) -> Result<Self, Self::Error> {
+        let file = scene.map(OriginFile::Scene).or(prefab.map(OriginFile::Prefab));
+        Ok(Self { file: file.ok_or("an origin has no file")?, route })
+    }
 }
 
 /// The names from the top of a file down to an entity, each with its index among same-named siblings.

@@ -14,7 +14,7 @@ use crate::World;
 use crate::assets::{Handle, closest};
 
 /// A scene that had been spawned when a snapshot was taken.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SavedScene {
     pub file: Handle<Scene>,
     digest: String,

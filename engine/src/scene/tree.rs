@@ -38,7 +38,7 @@ pub(super) struct Node {
 }
 
 /// An entity's place in the tree, as a snapshot keeps it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct SavedNode {
     pub name: Arc<str>,
     pub parent: Option<Entity>,

@@ -1,7 +1,6 @@
 //! Taking a snapshot.
 
 use std::any::TypeId;
-use std::sync::Arc;
 
 use hecs::Entity;
 use serde_json::{Map, Value, json};
@@ -17,8 +16,7 @@ impl World {
     /// [`request_snapshot`](Self::request_snapshot) there.
     pub fn snapshot(&mut self) -> Result<Snapshot, Diagnostic> {
         let refuse = |why| Diagnostic::error(format!("cannot take a snapshot: {why}"));
-        let state = self.capture().map_err(refuse)?;
-        Ok(Snapshot { state: Arc::new(state), path: None })
+        self.capture().map(Snapshot::of).map_err(refuse)
     }
 
     /// What a snapshot would keep of those components of an entity whose keys are wanted.

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use crate::scene::{Origin, SavedNode};
 use crate::{World, properties};
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 pub(super) struct SavedEntity {
     pub id: Entity,
     pub node: Option<SavedNode>,

@@ -1,7 +1,6 @@
 //! A snapshot's stored form: a version, a checksum and the state.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
@@ -52,7 +51,7 @@ impl Snapshot {
         if version < 2.0 {
             super::version_1::upgrade(&mut state);
         }
-        Ok(Self { state: Arc::new(state), path: None })
+        Ok(Self::of(state))
     }
 }
 

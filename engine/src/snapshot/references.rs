@@ -20,9 +20,10 @@ pub(super) struct Named<'a> {
 pub(super) fn named(state: &Value) -> BTreeSet<Named<'_>> {
     fn gather<'a>(json: &'a Value, found: &mut BTreeSet<Named<'a>>) {
         match json {
-            // The length is looked at first, since a lookup in every object is slow.
+            // The keys are looked at first, since a lookup in every object is slow.
             Value::Object(fields)
                 if fields.len() == 2
+                    && fields.keys().any(|key| key == ASSET)
                     && let Some(Value::String(path)) = fields.get(ASSET)
                     && let Some(Value::String(kind)) = fields.get("kind") =>
             {

@@ -1,5 +1,8 @@
 //! Restoring a snapshot: all is checked first, and only then is the world changed.
 
+use std::borrow::Cow;
+use std::fmt;
+
 use hecs::{Component, Entity};
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
@@ -13,9 +16,9 @@ use crate::time::Clock;
 use crate::{Diagnostic, World};
 
 /// All of a snapshot but what the savers read.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Frame {
+pub(super) struct Frame {
     clock: Clock,
     variables: Variables,
     scenes: Vec<SavedScene>,
@@ -38,8 +41,14 @@ impl World {
         let refuse = |why| placed(Diagnostic::error(format!("cannot restore the snapshot: {why}")));
         let mut state = references::moved_to(&snapshot.state, self.assets.project_folder());
         let mut warnings = moved::load_assets(self, &mut state);
-        let mut frame: Frame = decode(&state).map_err(refuse)?;
-        frame.check().map_err(refuse)?;
+        let mut frame = match (&state, snapshot.frame.get()) {
+            (Cow::Borrowed(_), Some(frame)) => frame.clone(),
+            (Cow::Borrowed(state), None) => {
+                let frame = Frame::read(state).map_err(refuse)?;
+                snapshot.frame.get_or_init(|| frame).clone()
+            }
+            (Cow::Owned(moved), _) => Frame::read(moved).map_err(refuse)?,
+        };
         let commits = self.prepare(&frame, &state, &mut warnings).map_err(refuse)?;
 
         warnings.into_iter().for_each(|fault| self.diagnostics.report(placed(fault)));
@@ -96,7 +105,9 @@ impl World {
             unknown.extend(keys(saved).filter(is_unknown));
             for (key, _, saver) in &components {
                 let name = entity.node.as_ref().map_or("", |node| &node.name);
-                let commit = saver.load(entity.id, saved.get(key));
+                // An entity has few, and comparing those is quicker than hashing the key.
+                let own = saved.as_object().into_iter().flatten().find(|it| it.0 == key);
+                let commit = saver.load(entity.id, own.map(|it| it.1));
                 commits.push(commit.map_err(|why| format!("`{key}` of `{name}`: {why}"))?);
             }
             for (name, value) in &entity.fields {
@@ -124,7 +135,17 @@ fn keys(object: &Value) -> impl Iterator<Item = &str> {
     object.as_object().into_iter().flat_map(|fields| fields.keys()).map(String::as_str)
 }
 
+impl fmt::Debug for Frame {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.debug_struct("Frame").finish_non_exhaustive()
+    }
+}
+
 impl Frame {
+    fn read(state: &Value) -> Result<Self, String> {
+        decode::<Self>(state).and_then(|frame| frame.check().map(|()| frame))
+    }
+
     /// The scenes that have changed. Entities that those have renamed get their new origins.
     fn take_patches(&mut self, world: &World) -> Vec<ScenePatch> {
         let origins = || self.entities.iter().filter_map(|entity| entity.origin.as_ref());

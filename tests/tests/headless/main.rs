@@ -42,6 +42,7 @@ mod lips;
 mod models;
 mod particles;
 mod patches;
+mod profile;
 mod property;
 mod reload;
 mod reverse;

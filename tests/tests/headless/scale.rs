@@ -4,9 +4,12 @@ use std::sync::{Arc, Mutex};
 
 use cueline_engine::actions::Action;
 use cueline_engine::animation::Skeleton;
-use cueline_engine::{Transform, seconds};
+use cueline_engine::assets::{Fields, Loader};
+use cueline_engine::properties::Property;
+use cueline_engine::{Diagnostic, Time, Transform, seconds};
 use cueline_tests::{Probe, STAGE, scene, scene_in, stage};
-use cueline_timeline::Sequencing;
+use cueline_timeline::tracks::{Drives, Schedule, Track};
+use cueline_timeline::{Sequencing, WaitOutcome};
 use cueline_timeline::testing::Headless;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -185,4 +188,96 @@ fn each_system_runs_in_a_span_that_names_it() {
     {
         assert!(names.iter().any(|name| name.contains(part)), "no {part} in {names:#?}");
     }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 60, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default()
+    })]
+
+    /// With so many at once, a parent keeps an agenda of its children and no longer asks each.
+    #[test]
+    fn the_markers_of_many_sub_directors_come_in_time_order_and_then_in_track_order(
+        clips in prop::collection::vec((0..8u32, 1..3u32), 12..30),
+        scrubbed_to in 0..12u32,
+        step in 0.01..3.0f64,
+    ) {
+        let markers = [1, 3, 6].map(|t| json!({ "t": t, "action": "tick" }));
+        let child = json!({ "duration": 8, "tracks": [{ "type": "signal", "markers": markers }] });
+        let track = |(index, &(start, speed)): (usize, &(u32, u32))| json!({ "type": "control", "target": index.to_string(),
+            "clips": [{ "start": start, "speed": speed, "subdirector": true, "timeline": "child.timeline.json" }] });
+        let main = json!({ "duration": 20, "tracks": Vec::from_iter(clips.iter().enumerate().map(track)) });
+        let children = Vec::from_iter((0..clips.len()).map(|it| json!({ "name": it.to_string() })));
+        let entities = json!([{ "name": "Stage", "director": { "timeline": "main.timeline.json" }, "children": children }]);
+        let mut game = scene(&entities.to_string(), &[("main.timeline.json", &main.to_string()), ("child.timeline.json", &child.to_string())]);
+        game.set_step(seconds(step));
+        game.run_for(seconds(7.25));
+        let from = f64::from(scrubbed_to) + 0.25;
+        game.director("Stage").unwrap().scrub(seconds(from)).play();
+        game.run_for(seconds(20.0));
+
+        let times = clips.iter().enumerate().flat_map(|(index, &(start, speed))| {
+            [1.0, 3.0, 6.0].map(|t| (f64::from(start) + t / f64::from(speed), format!("Stage/{index}")))
+        });
+        let mut times = Vec::from_iter(times);
+        times.sort_by(|one, other| one.0.total_cmp(&other.0));
+        let expected = times.iter().filter(|it| it.0 < 7.25).chain(times.iter().filter(|it| it.0 > from));
+        let fired = game.world().journal().iter().filter(|it| it.text("action") == Some("tick"));
+        prop_assert_eq!(Vec::from_iter(fired.filter_map(|it| it.text("director"))), Vec::from_iter(expected.map(|it| &*it.1)));
+    }
+}
+
+/// Writes how many children its target has.
+struct Census(Property);
+
+impl Track for Census {
+    fn read(_: &mut Fields<'_>, schedule: &mut Schedule, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+        schedule.drive(Time::ZERO..schedule.duration(), 0);
+        loader.world().property("transform.position.x").map(Self)
+    }
+
+    fn drive(&self, _: usize, drives: &mut Drives<'_>) {
+        let count = drives.world().children(Some(drives.target())).len();
+        drives.add(drives.target(), &self.0, Arc::new(cueline_engine::properties::Value::Number(count as f64)));
+    }
+}
+
+#[test]
+fn a_track_that_looks_through_the_tree_sees_entities_that_no_path_names() {
+    let mut game = Headless::new();
+    game.world_mut().add_track_kind::<Census>("census");
+    let entities = r#"[{ "name": "Stage", "director": { "timeline": "main.timeline.json" } }]"#;
+    let timeline = r#"{ "duration": 9, "tracks": [{ "type": "census" },
+        { "type": "control", "clips": [{ "start": 1.5, "duration": 2, "prefab": "moth.prefab.json" }, { "start": 2.5, "prefab": "moth.prefab.json" }] }] }"#;
+    let mut game = scene_in(game, entities, &[("main.timeline.json", timeline), ("moth.prefab.json", r#"{ "root": { "name": "Moth" } }"#)]);
+    let counts = [(); 4].map(|()| {
+        game.run_for(seconds(1.0));
+        game.transform("Stage").unwrap().position.x
+    });
+    assert_eq!(counts, [0.0, 1.0, 2.0, 1.0]);
+}
+
+#[test]
+fn a_misspelt_name_is_guessed_among_thousands() {
+    let mut world = cueline_engine::World::new();
+    (0..3000).for_each(|it| _ = world.spawn(&format!("Lantern{it}"), None, ()));
+    assert!(world.find("Lanetrn2718").unwrap_err().help().unwrap().contains("`Lantern2718`"));
+}
+
+#[test]
+fn waits_that_are_over_or_are_asked_for_again_leave_nothing_in_a_save() {
+    let mut game = stage(r#"{ "duration": 1, "tracks": [{ "type": "signal", "markers": [{ "t": 0.5, "action": "bell" }] }] }"#);
+    let mut waits = Vec::new();
+    let lengths = [100, 700].map(|plays| {
+        for _ in 0..plays {
+            let mut director = game.director("Stage").unwrap();
+            waits.push([director.restart().wait_for_marker("bell"), director.wait_for_end()]);
+            assert_eq!(director.wait_for_end(), waits[waits.len() - 1][1]);
+            game.app_mut().step_simulation(seconds(2.0));
+        }
+        json!(game.world_mut().snapshot().unwrap())["snapshot"]["parts"]["@waits"].to_string().len()
+    });
+    assert!(lengths[0] > 4 && lengths[1] <= lengths[0] + 1, "{lengths:?}");
+    let outcomes = [WaitOutcome::Reached, WaitOutcome::Completed].map(Some);
+    assert!(waits.iter().all(|pair| pair.map(|it| it.poll(game.world())) == outcomes));
 }

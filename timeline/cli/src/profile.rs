@@ -28,6 +28,8 @@ pub fn bytes_in_use() -> i64 {
 
 /// How many rows each table shows.
 const ROWS: usize = 10;
+/// How often a scene is played before it counts as over its budget.
+const TRIES: usize = 3;
 const TABLES: [(&str, By); 3] = [("directors", By::Director), ("tracks", By::Track), ("kinds", By::Kind)];
 
 /// Plays a scene with no window, and says where its time and memory go.
@@ -67,33 +69,41 @@ fn parse_budget(text: &str) -> Result<Duration, &'static str> {
     budget.ok_or("expected milliseconds, such as 2 or 0.5")
 }
 
-pub fn run(options: &Options) -> Result<(), Failure> {
+/// Plays the scene once, and gives `warn` its faults.
+fn play(options: &Options, warn: fn(&Diagnostic)) -> Result<(Profiler, Headless), Diagnostic> {
     let (script, mut game) = (load_script(options.script.as_deref())?, Headless::new());
     game.world_mut().set_profiler(Some(options.out.as_ref().map_or_else(Profiler::new, |_| Profiler::tracing())));
-    let mut game = options.files.load_into(game, report::print)?;
+    let mut game = options.files.load_into(game, warn)?;
     let trace = Trace::new(options.choices.add_to(script.unwrap_or_default(), game.world())?);
     let grid = Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY));
     let end = options.until.map_or(End::AtRestOr(Time::FOREVER), End::At);
     stepping::run(&mut game, trace, grid, end, |output| {
         if let Output::Diagnostic(fault) = output {
-            report::print(&advise(fault));
+            warn(&advise(fault));
         }
-        Ok::<_, Failure>(())
+        Ok::<_, Diagnostic>(())
     })?;
-    let profiler = game.world_mut().set_profiler(None).unwrap_or_default();
+    Ok((game.world_mut().set_profiler(None).unwrap_or_default(), game))
+}
+
+pub fn run(options: &Options) -> Result<(), Failure> {
+    let (mut profiler, mut game) = play(options, report::print)?;
+    let excess = |it: &Profiler| it.slowest_steps().first().cloned().zip(options.budget).filter(|(step, budget)| step.time > *budget);
+    // A busy machine can hold up any step once.
+    for _ in 1..TRIES {
+        if excess(&profiler).is_some() {
+            (profiler, game) = play(options, |_| {})?;
+        }
+    }
     if let Some(out) = &options.out {
         write_trace(&profiler, &game, out, options.force)?;
     }
     report::say(if options.json { vec![to_json(&profiler).to_string()] } else { tables(&profiler) })?;
-    match (profiler.slowest_steps().first(), options.budget) {
-        (Some(step), Some(budget)) if step.time > budget => {
-            let [time, budget] = [step.time, budget].map(millis);
-            let message = format!("the step to {} took {time:.3} ms, and the budget is {budget} ms", step.at);
-            report::print(&Diagnostic::error(message).with_help(deeds(step).join("; ")));
-            Err(Failure::Faults)
-        }
-        _ => Ok(()),
-    }
+    let Some((step, budget)) = excess(&profiler) else { return Ok(()) };
+    let [time, budget] = [step.time, budget].map(millis);
+    let message = format!("the step to {} took {time:.3} ms, and the budget is {budget} ms", step.at);
+    report::print(&Diagnostic::error(message).with_help(deeds(&step).join("; ")));
+    Err(Failure::Faults)
 }
 
 fn write_trace(profiler: &Profiler, game: &Headless, out: &Path, force: bool) -> Result<(), Diagnostic> {
@@ -120,10 +130,11 @@ fn tables(profiler: &Profiler) -> Vec<String> {
     let (steps, median) = (count(profiler.step_count(), "step"), millis(profiler.median_step()));
     let worst = profiler.slowest_steps().first().map_or(0.0, |it| millis(it.time));
     let mut lines = vec![format!("{steps}: the median took {median:.3} ms, and the worst {worst:.3} ms")];
-    let is_file = |it: &Cost| it.source.kind == "file";
-    let (files, tracks) = profiler.costs(By::Track).into_iter().partition(is_file);
-    let tables: [(_, Vec<_>); 4] = [("director", profiler.costs(By::Director)), ("track", tracks), ("kind", profiler.costs(By::Kind)), ("loading", files)];
-    for (title, costs) in tables {
+    let is_timeline = |it: &Cost| !it.source.director.is_empty();
+    let (tracks, rest): (_, Vec<_>) = profiler.costs(By::Track).into_iter().partition(is_timeline);
+    let (files, systems) = rest.into_iter().partition(|it| it.source.kind == "file");
+    let tables: [(_, Vec<_>); 5] = [("director", profiler.costs(By::Director)), ("track", tracks), ("kind", profiler.costs(By::Kind)), ("shared work", systems), ("loading", files)];
+    for (title, costs) in tables.into_iter().filter(|it| !it.1.is_empty()) {
         lines.push(format!("\n  total ms   heap kB  {title}"));
         lines.extend(costs.iter().take(ROWS).map(|Cost { source, time, bytes, .. }| {
             let (kilobytes, source) = (bytes.unwrap_or(0) as f64 / 1e3, source.to_string());

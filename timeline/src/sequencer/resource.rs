@@ -214,6 +214,15 @@ pub(crate) fn written_by(world: &World, director: Entity) -> Vec<(Entity, Proper
     sequencer(world).and_then(written).unwrap_or_default()
 }
 
+/// Whether a variable may change what a director does.
+pub(crate) fn reads_variables(world: &World, director: Entity) -> bool {
+    let root = sequencer(world).and_then(|it| Some((it, *it.by_entity.get(&director)?)));
+    root.is_some_and(|(it, root)| {
+        let (found, timeline) = (&it.directors[root].dependencies, &it.players[root].timeline);
+        found.reads_variables || found.has_nested_holds || !(timeline.flow.is_empty() && timeline.next.is_empty())
+    })
+}
+
 /// The parts of its timeline that a director's jumps have passed over.
 pub(crate) fn left_out(world: &World, director: Entity) -> Vec<Range<Time>> {
     let root = sequencer(world).and_then(|it| Some((it, *it.by_entity.get(&director)?)));

@@ -65,6 +65,8 @@ impl Sequencer {
         let state = &mut self.states[id];
         let target = state.tracks[self.players[id].span(span).track as usize].target;
         if let Err(at) = state.find_open(span) {
+            // Most players have few, and a `Vec` would make room for four at once.
+            state.open.reserve_exact(usize::from(state.open.len() < 4));
             let keys = SmallVec::new();
             state.open.insert(
                 at,

@@ -92,6 +92,9 @@ impl Track for DialogueTrack {
             let lost = context.playhead.why_not_found(context.world, &speaker.target);
             lost.into_iter().for_each(|fault| context.warn(fault.at(speaker.place.clone())));
         }
+        if !self.speakers.is_empty() {
+            faces::look_ahead(self, item, context);
+        }
         self.follow(item, context);
     }
 

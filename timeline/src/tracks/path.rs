@@ -13,7 +13,7 @@ use cueline_engine::properties::Value;
 use cueline_engine::{Diagnostic, Entity, Time, Transform, World, seconds};
 
 use self::format::{PathClipFormat, PathTrackFormat};
-use self::plan::{Course, Plan, yaw};
+use self::plan::{Course, LastPlan, Plan, yaw};
 use super::fade::{ramp, smooth};
 use super::goal::Spot;
 use super::{BuiltIn, Check, Driver, Drives, Samples, Sampling, Schedule, Track};
@@ -29,6 +29,7 @@ const TAKE_OVER: Time = Time::from_flicks(Time::SECOND.flicks() / 4);
 /// Each clip is an item from its start on, over those before it.
 pub(super) struct PathTrack {
     clips: Vec<(PathClipFormat, Place)>,
+    plans: Vec<LastPlan>,
     duration: Time,
 }
 
@@ -50,7 +51,8 @@ impl Track for PathTrack {
             let targets = spots(clip).flat_map(|spot| spot.targets.iter().cloned());
             schedule.drive_from(clip.start, item, ["".into()].into_iter().chain(targets));
         }
-        Ok(Self { clips, duration: schedule.duration() })
+        let plans = clips.iter().map(|_| LastPlan::default()).collect();
+        Ok(Self { clips, plans, duration: schedule.duration() })
     }
 
     fn describe(definitions: &mut Definitions) -> serde_json::Value {
@@ -83,7 +85,7 @@ impl Track for PathTrack {
         let Some(course) = drives.samples().map(|it| course(clip, it, gait, drives)) else {
             return;
         };
-        let plan = Plan::new(clip, course);
+        let plan = self.plans[item].get(clip, course);
         let end = clip.start + seconds(plan.duration.into());
         let fault = |code, message: String, help: &str| {
             Diagnostic::warning(message).with_code(code).at(place.clone()).with_help(help)
@@ -136,7 +138,7 @@ impl Track for PathTrack {
             std::ptr::from_ref(clip),
             gait.as_ref().map(|(index, gait)| (*index, Arc::as_ptr(gait))),
         );
-        let plan = Plan::new(clip, course(clip, samples, gait, drives));
+        let plan = self.plans[item].get(clip, course(clip, samples, gait, drives));
         let fade = match item.checked_sub(1).map(|before| self.clips[before].0.end) {
             Some(Some(end)) => end - clip.start,
             Some(None) => TAKE_OVER,
@@ -236,7 +238,7 @@ pub fn room_between(world: &World, characters: [Entity; 2]) -> Option<f32> {
 
 /// Writes the position, the rotation or the stride, by what it is given.
 struct PathDriver {
-    plan: Plan,
+    plan: Arc<Plan>,
     start: Time,
     fade: Time,
     weight: f32,

@@ -16,12 +16,13 @@ use cueline_engine::Diagnostic;
 
 type Section = (&'static str, fn(&Options) -> Result<(), Diagnostic>);
 
-const SECTIONS: [Section; 13] = [
+const SECTIONS: [Section; 14] = [
     ("props", |options| workloads::against_bare_loop(Workload::Props, options)),
     ("events", |options| workloads::against_bare_loop(Workload::Events, options)),
     ("crowd", |options| workloads::against_bare_loop(Workload::Crowd, options)),
     ("cast", workloads::acting),
     ("retarget", workloads::retargeting),
+    ("hitch", workloads::worst_steps),
     ("threads", workloads::on_two_threads),
     ("length", length::steps),
     ("seek", length::moves),

@@ -4,6 +4,7 @@ use cueline_benches::checks::ensure;
 use cueline_benches::report::{self, Limit};
 use cueline_benches::timing::{best_of, race, round, timed};
 use cueline_benches::{Simulation, Workload, agree, cast};
+use cueline_benches::hitch;
 use cueline_engine::Diagnostic;
 use cueline_engine::animation::Model;
 use rayon::ThreadPoolBuilder;
@@ -48,6 +49,14 @@ pub fn acting(options: &Options) -> Result<(), Diagnostic> {
     let [with, without] = race([&mut acting, &mut plain], options.rounds_or(100), 2)?;
     ensure(!agree(&acting, &plain), "acting changed nothing")?;
     report::ratio("cast: a look and two reaches, against none", with, without, Limit::AtMost(2.0));
+    Ok(())
+}
+
+pub fn worst_steps(options: &Options) -> Result<(), Diagnostic> {
+    for cutscene in hitch::CUTSCENES {
+        let [worst, median] = hitch::worst_and_median(cutscene, options.rounds_or(5))?;
+        report::ratio(&format!("{cutscene}: worst step, against median"), worst, median, Limit::AtMost(10.0));
+    }
     Ok(())
 }
 

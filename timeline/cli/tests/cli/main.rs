@@ -27,6 +27,7 @@ mod otio;
 mod pack;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod play;
+mod profile;
 mod rename;
 #[cfg(feature = "window")]
 mod render;

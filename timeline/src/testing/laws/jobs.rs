@@ -13,8 +13,10 @@ use super::viewing::Viewing;
 use super::world_laws::STEP_SIZES;
 use super::{Law, Laws, Picks, Trial, Verdict, with_pick};
 
-/// With more directors than this, each is one job, since a job has to make the game anew.
-const FEW_DIRECTORS: usize = 4;
+/// A job has to make the game anew. So the directors that have no more edges than this share jobs,
+/// while each of the others is split in parts.
+const FEW_EDGES: usize = 16;
+const DIRECTORS_A_JOB: usize = 8;
 
 #[derive(Clone)]
 enum Job {
@@ -22,7 +24,7 @@ enum Job {
     View,
     StepSize(Arc<Viewing>, usize),
     Saving(Arc<Viewing>),
-    Director(Arc<Viewing>, Entity, &'static [Part]),
+    Directors(Arc<Viewing>, Vec<Entity>, &'static [Part]),
     Patch(Arc<[Ending]>),
 }
 
@@ -33,7 +35,7 @@ impl Job {
             Self::View => return Ok(Self::after(&Arc::new(Viewing::record(trial)?), trial)),
             Self::StepSize(viewing, size) => trial.try_step_size(viewing, STEP_SIZES[*size]),
             Self::Saving(viewing) => trial.try_saving(viewing),
-            Self::Director(viewing, director, parts) => trial.try_director(viewing, *director, parts),
+            Self::Directors(viewing, all, parts) => trial.try_directors(viewing, all, parts),
             Self::Patch(endings) => trial.try_patch(endings),
         }
         .map(|()| Vec::new())
@@ -41,10 +43,10 @@ impl Job {
 
     fn after(viewing: &Arc<Viewing>, trial: &Trial<'_>) -> Vec<Self> {
         const PARTS: &[Part] = &[Part::Skipping, Part::Before, Part::After];
-        let parts = PARTS.chunks(if viewing.directors.len() > FEW_DIRECTORS { PARTS.len() } else { 1 });
-        let directors = viewing.directors.keys().flat_map(|&director| {
-            parts.clone().map(move |parts| Self::Director(viewing.clone(), director, parts))
-        });
+        let (long, short): (Vec<_>, Vec<_>) = viewing.directors.keys().partition(|it| viewing.directors[*it].edges > FEW_EDGES);
+        let split = long.chunks(1).flat_map(|one| PARTS.chunks(1).map(move |part| (one, part)));
+        let shares = split.chain(short.chunks(DIRECTORS_A_JOB).map(|some| (some, PARTS)));
+        let directors = shares.map(|(some, parts)| Self::Directors(viewing.clone(), some.into(), parts));
         let sizes = (0..STEP_SIZES.len()).map(|size| Self::StepSize(viewing.clone(), size));
         let mut jobs = Vec::from_iter(sizes.chain([Self::Saving(viewing.clone())]).chain(directors));
         jobs.retain(|job| match job {
@@ -55,9 +57,9 @@ impl Job {
         jobs
     }
 
-    /// A choice that only one director meets, by itself, is tried again for that director alone.
+    /// A choice that a director meets only by itself is tried again in that job alone.
     fn scope(&self) -> Option<(Entity, Part)> {
-        if let Self::Director(_, director, parts) = self { Some((*director, parts[0])) } else { None }
+        if let Self::Directors(_, all, parts) = self { Some((all[0], parts[0])) } else { None }
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) struct Watch {
 pub(super) type Visit<'a> = &'a mut dyn FnMut(&mut Trial<'_>, &mut Solo, bool) -> Result<(), Diagnostic>;
 
 impl Solo {
-    pub fn new(mut game: Headless, director: Entity) -> Self {
+    pub fn new(mut game: Headless) -> Self {
         game.world_mut().on_marker(|world, notice| {
             if notice.is_lasting() {
                 let path = notice.entry().text("director").unwrap_or("");
@@ -59,7 +59,7 @@ impl Solo {
                 world.resource_or_default::<Delivered>().0.push(marker.into());
             }
         });
-        Self { game, director, path: String::new() }
+        Self { game, director: Entity::DANGLING, path: String::new() }
     }
 
     pub fn world(&mut self) -> &mut World {

@@ -13,6 +13,7 @@ use super::difference::without;
 use super::solo::{Solo, Stop, Watch, is_end};
 use super::viewing::{MAX_MOMENTS, Viewing};
 use super::{Law, Trial};
+use crate::sequencer::reads_variables;
 use crate::tracks::camera;
 use crate::{Director, DirectorState, Sequencing};
 
@@ -25,7 +26,7 @@ pub(super) enum Part {
     Skipping,
     /// Scrubbing and stopping, with its actions off, under the variables from before it.
     Before,
-    /// The same under the variables that it leaves, if those differ.
+    /// The same under the variables that it leaves, if those could make a difference.
     After,
 }
 
@@ -33,18 +34,27 @@ pub(super) enum Part {
 type Landing = (Stop, bool);
 
 impl Trial<'_> {
-    /// It is tried from just before it starts; one that never does, from the end of the viewing.
-    pub(super) fn try_director(&mut self, viewing: &Viewing, director: Entity, parts: &[Part]) -> Result<(), Diagnostic> {
-        let mut game = viewing.replay(self, viewing.directors[&director])?.game;
-        let (mut base, mut seen) = (Some(game.world_mut().snapshot()?), Vec::new());
-        let solos = &mut [Solo::new(game, director), Solo::new(self.make()?, director)];
+    /// Each is tried from just before it starts; one that never does, from the end of the viewing.
+    pub(super) fn try_directors(&mut self, viewing: &Viewing, directors: &[Entity], parts: &[Part]) -> Result<(), Diagnostic> {
+        let (game, bases) = viewing.bases(self, directors)?;
+        let solos = &mut [Solo::new(game), Solo::new(self.make()?)];
+        for (director, base) in bases {
+            solos.iter_mut().for_each(|solo| solo.director = director);
+            self.try_director(solos, base, parts)?;
+        }
+        Ok(())
+    }
+
+    fn try_director(&mut self, solos: &mut [Solo; 2], base: Snapshot, parts: &[Part]) -> Result<(), Diagnostic> {
+        let (mut base, mut seen) = (Some(base), Vec::new());
         // Round again for each timeline that `next` leads to.
         while let Some(from) = base.take() {
             solos[0].restore(&from)?;
             let status = solos[0].status().filter(|it| it.state != DirectorState::Finished);
             let Some(status) = status.filter(|it| !seen.contains(&it.timeline.handle)) else { break };
             seen.push(status.timeline.handle.clone());
-            let (mut first, mut last) = (None, Value::Null);
+            let (mut first, mut last, director) = (None, Value::Null, solos[0].director);
+            let is_conditional = reads_variables(solos[0].world(), director);
             let watch = solos[0].watch(self, &mut |_, solo, _| {
                 last = solo.variables();
                 first.get_or_insert_with(|| last.clone());
@@ -54,7 +64,7 @@ impl Trial<'_> {
                 match (part, &first) {
                     (Part::Skipping, _) => self.try_skipping(solos, &from, &watch)?,
                     (Part::Before, Some(first)) => self.try_without_actions(solos, &from, first)?,
-                    (Part::After, Some(first)) if *first != last => self.try_without_actions(solos, &from, &last)?,
+                    (Part::After, Some(first)) if *first != last && is_conditional => self.try_without_actions(solos, &from, &last)?,
                     _ => {}
                 }
             }

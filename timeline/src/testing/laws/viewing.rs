@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{Diagnostic, Entity, Time, World};
 use rustc_hash::FxHashSet;
 use serde_json::Value;
@@ -38,8 +39,15 @@ pub(super) struct Viewing {
     pub moments: Vec<Time>,
     /// The last is of the last moment.
     pub checkpoints: Vec<Checkpoint>,
-    /// Each outermost director, with the moment before it starts, or else the last that has it.
-    pub directors: BTreeMap<Entity, usize>,
+    /// The outermost ones.
+    pub directors: BTreeMap<Entity, Entrance>,
+}
+
+pub(super) struct Entrance {
+    /// The one before the director starts, or else the last that has it.
+    pub moment: usize,
+    /// How many edges its own timeline has.
+    pub edges: usize,
 }
 
 /// The directors that run by their own clocks, in the order of their making.
@@ -89,21 +97,28 @@ impl Viewing {
             }
             for (director, status) in outermost(world) {
                 started.extend(status.has_started.then_some(director));
-                let base = directors.entry(director).or_insert(moment);
-                *base = if started.contains(&director) { *base } else { moment };
+                if !(started.contains(&director) && directors.contains_key(&director)) {
+                    directors.insert(director, Entrance { moment, edges: status.timeline.edges(false).len() });
+                }
             }
         }
         Ok(Self { script, journal: replay.journal, moments, checkpoints, directors })
     }
 
-    /// Plays a new game as this one was, up to a moment.
-    pub fn replay(&self, trial: &Trial<'_>, moment: usize) -> Result<Replay, Diagnostic> {
-        let mut replay = Replay::new(trial.make()?, self.script.clone());
-        for &instant in &self.moments[..=moment] {
+    /// Plays a new game as this one was, and saves it at the moment of each of `directors`.
+    pub fn bases(&self, trial: &Trial<'_>, directors: &[Entity]) -> Result<(Headless, BTreeMap<Entity, Snapshot>), Diagnostic> {
+        let (mut replay, mut bases) = (Replay::new(trial.make()?, self.script.clone()), BTreeMap::new());
+        for (moment, &instant) in self.moments.iter().enumerate() {
             replay.step_to(instant);
             replay.game.world_mut().settle_directors();
+            for director in directors.iter().filter(|it| self.directors[it].moment == moment) {
+                bases.insert(*director, replay.game.world_mut().snapshot()?);
+            }
+            if bases.len() == directors.len() {
+                break;
+            }
         }
-        Ok(replay)
+        Ok((replay.game, bases))
     }
 
     /// Finds the instants worth stopping at, and when each hold is to be released.

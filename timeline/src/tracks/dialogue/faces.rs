@@ -4,18 +4,19 @@ use std::sync::Arc;
 
 use cueline_engine::animation::Face;
 use cueline_engine::assets::Place;
-use cueline_engine::audio::Mouth;
+use cueline_engine::audio::{Mouth, Sound};
 use cueline_engine::{Entity, Time, World};
 use smallvec::SmallVec;
 
 use super::line::{Line, Overrun};
 use super::{DialogueTrack, spelling};
-use crate::tracks::{ActiveItem, Playheads};
+use crate::tracks::{ActiveItem, Playheads, TrackContext};
 
 /// One blink falls somewhere in each period, in seconds.
 const BLINK_PERIOD: f64 = 3.8;
 const SHUTTING: f64 = 0.07;
 const OPENING: f64 = 0.15;
+const LINES_AHEAD: usize = 3;
 
 /// A name that lines give as their `speaker`, and whose face that is.
 pub(super) struct Speaker {
@@ -42,6 +43,16 @@ pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
         }
     }
     world.show_faces(&faces);
+}
+
+/// As an item begins, has the voices of the next lines analysed, so that no step need wait for that.
+pub(super) fn look_ahead(track: &DialogueTrack, item: usize, context: &TrackContext<'_>) {
+    let first = if item < track.lines.len() { item } else { 0 };
+    for line in track.lines.iter().skip(first).take(LINES_AHEAD) {
+        let wording = line.wording(context.world, context.playhead.strings());
+        let sound = wording.voice.as_ref().and_then(|it| context.world.assets().get(&it.playback.sound));
+        sound.into_iter().for_each(Sound::analyse_ahead);
+    }
 }
 
 fn mouth(line: &Line, active: &ActiveItem<'_, DialogueTrack>, age: Time, world: &World) -> Mouth {

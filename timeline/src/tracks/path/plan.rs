@@ -2,7 +2,7 @@
 //! the entity's parent, and in seconds from the clip's start.
 
 use std::f32::consts::{PI, TAU};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use cueline_engine::Transform;
 use cueline_engine::animation::{Footprint, Gait, Stride};
@@ -20,6 +20,7 @@ const PLAIN_STEP: f32 = 0.25;
 const SHUFFLE: f32 = 0.25;
 
 /// What a clip's words come to in one scene.
+#[derive(Clone)]
 pub(super) struct Course {
     pub from: Transform,
     pub points: Vec<Vec3>,
@@ -32,6 +33,25 @@ pub(super) struct Course {
     pub metre: f32,
     /// With its index among the animator's clips.
     pub gait: Option<(usize, Arc<Gait>)>,
+}
+
+impl PartialEq for Course {
+    fn eq(&self, other: &Self) -> bool {
+        let parts = |it: &Self| (it.from, it.stop, it.face, it.forward, it.metre, it.gait.as_ref().map(|it| (it.0, Arc::as_ptr(&it.1))));
+        parts(self) == parts(other) && self.points == other.points
+    }
+}
+
+/// A clip's latest plan. Each later clip of its track asks for that again, to learn where it sets out.
+#[derive(Default)]
+pub(super) struct LastPlan(Mutex<Option<(Course, Arc<Plan>)>>);
+
+impl LastPlan {
+    pub fn get(&self, clip: &PathClipFormat, course: Course) -> Arc<Plan> {
+        let mut last = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        last.take_if(|it| it.0 != course);
+        last.get_or_insert_with(|| (course.clone(), Arc::new(Plan::new(clip, course)))).1.clone()
+    }
 }
 
 pub(super) struct Plan {
