@@ -31,12 +31,15 @@ fn steps(cutscene: &str) -> Result<Vec<f64>, Diagnostic> {
     app.world_mut().spawn_scene(format!("{SCENES}/island.scene.json"))?;
     app.step_simulation(step_length());
     let (entity, mut times) = (app.world().find(cutscene)?, Vec::new());
-    while let Some(status) = app.world().director_status(entity).filter(|it| it.state != DirectorState::Finished) {
+    while let Some(status) =
+        app.world().director_status(entity).filter(|it| it.state != DirectorState::Finished)
+    {
         let (time, outcome) = timed(|| {
             if times.is_empty() {
                 director(app.world_mut(), entity)?.play();
             } else if status.hold.is_some() {
-                director(app.world_mut(), entity)?.release(None, status.options.first().map(|it| it.value.clone()));
+                director(app.world_mut(), entity)?
+                    .release(None, status.options.first().map(|it| it.value.clone()));
             }
             app.step_simulation(step_length());
             Ok::<_, Diagnostic>(())

@@ -133,14 +133,17 @@ impl Profiler {
         let Some(mut zone) = self.open.pop() else { return };
         zone.length = self.clock - zone.began;
         for source in &zone.sources {
-            let (total, count) = (self.totals.entry(source.clone()).or_default(), zone.sources.len());
+            let (total, count) =
+                (self.totals.entry(source.clone()).or_default(), zone.sources.len());
             total.time += zone.own / count as u32;
             total.bytes += zone.bytes / count as i64;
             total.most_bytes = total.most_bytes.max(total.bytes);
         }
         // Two sources are enough for a trace to tell that a zone is shared.
         let trace = self.trace.as_mut().filter(|it| it.len() < MAX_ZONES);
-        trace.into_iter().for_each(|it| it.push(Zone { sources: zone.sources.iter().take(2).cloned().collect(), ..zone }));
+        trace.into_iter().for_each(|it| {
+            it.push(Zone { sources: zone.sources.iter().take(2).cloned().collect(), ..zone })
+        });
         let (is_step, length) = (zone.deed == STEP, zone.length);
         self.recent.push(zone);
         if is_step {
@@ -169,11 +172,23 @@ impl World {
     /// Counts the work from here to [`end_zone`](Self::end_zone) as a `deed`, such as `"spawn"`, of
     /// some `sources`. With no profiler this is one comparison.
     #[inline(always)]
-    pub fn begin_zone<S: IntoIterator<Item = Source>>(&mut self, deed: &'static str, sources: impl FnOnce(&Self) -> S) {
+    pub fn begin_zone<S: IntoIterator<Item = Source>>(
+        &mut self,
+        deed: &'static str,
+        sources: impl FnOnce(&Self) -> S,
+    ) {
         if self.profiler.is_some() {
             self.profile(|profiler, world| {
-                let (sources, (length, own, bytes)) = (sources(world).into_iter().collect(), Default::default());
-                profiler.open.push(Zone { deed, sources, began: profiler.clock, length, own, bytes });
+                let (sources, (length, own, bytes)) =
+                    (sources(world).into_iter().collect(), Default::default());
+                profiler.open.push(Zone {
+                    deed,
+                    sources,
+                    began: profiler.clock,
+                    length,
+                    own,
+                    bytes,
+                });
             });
         }
     }

@@ -153,7 +153,10 @@ impl Cast {
 
     fn follow(&self, world: &mut World, director: Entity, binding: &Binding) -> Option<Entity> {
         match binding {
-            Binding::Entity(entity) => world.resolve(Some(*entity), "").ok(),
+            Binding::Entity(entity) => {
+                world.seek_entity(*entity);
+                Some(*entity).filter(|&entity| world.ecs().contains(entity))
+            }
             Binding::Path(path) => self.follow_path(world, director, path),
         }
     }

@@ -279,13 +279,23 @@ impl PropertyStack {
 
     /// Writes every channel that changes with time, and says how many. `times` is by player, for
     /// those that move.
-    pub fn sample(&mut self, world: &mut World, players: &Players, times: &[Time], source: &dyn Fn(&World, Owner) -> Source) -> usize {
+    pub fn sample(
+        &mut self,
+        world: &mut World,
+        players: &Players,
+        times: &[Time],
+        source: &dyn Fn(&World, Owner) -> Source,
+    ) -> usize {
         let sources = |world: &World, channel: &Channel| {
             Vec::from_iter(channel.live().iter().map(|writer| source(world, writer.owner)))
         };
         world.begin_zone("sample", |world| {
-            let is_batched = |it: &&Channel| matches!(it.slot, SampleSlot::Batch(..) | SampleSlot::Transform(..));
-            Vec::from_iter(self.channels.values().filter(is_batched).flat_map(|it| sources(world, it)))
+            let is_batched = |it: &&Channel| {
+                matches!(it.slot, SampleSlot::Batch(..) | SampleSlot::Transform(..))
+            };
+            Vec::from_iter(
+                self.channels.values().filter(is_batched).flat_map(|it| sources(world, it)),
+            )
         });
         let batched = debug_span!("curves").in_scope(|| self.lists.sample_batches(world, times));
         world.end_zone();
@@ -319,7 +329,8 @@ impl PropertyStack {
         }
         // Skeletons are otherwise posed all together, and no track could be named for that.
         if world.profiler().is_some() {
-            for channel in self.channels.values().filter(|it| matches!(it.baseline, Value::Pose(_))) {
+            for channel in self.channels.values().filter(|it| matches!(it.baseline, Value::Pose(_)))
+            {
                 world.begin_zone("pose", |world| sources(world, channel));
                 world.pose_skeleton(channel.entity);
                 world.end_zone();

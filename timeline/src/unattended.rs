@@ -11,5 +11,5 @@ pub(crate) use holds::{HOLD, Holds, waiting};
 pub use rest::Rest;
 pub(crate) use script::no_director;
 pub use script::{Output, Script, Trace};
-pub use state::{state, state_with_particles};
 pub(crate) use state::{EntityState, outline};
+pub use state::{state, state_with_particles};

@@ -44,7 +44,8 @@ const DIMENSIONS: [(&str, usize); 12] = [
 fn project(dimension: &str, count: usize) -> (Value, Value) {
     let all = |each: &dyn Fn(usize) -> Value| (0..count).map(each).collect::<Value>();
     let (name, at) = (|it| format!("Entity{it}"), |it| 9.0 * it as f64 / count as f64);
-    let one_track = |kind, list: &str, items| json!([{ "type": kind, "target": name(0), list: items }]);
+    let one_track =
+        |kind, list: &str, items| json!([{ "type": kind, "target": name(0), list: items }]);
     // Items that need room follow each other, three seconds apart.
     let is_long = ["lines", "shots", "time clips", "path clips"].contains(&dimension);
     let in_turn = |more: Value| {
@@ -57,15 +58,37 @@ fn project(dimension: &str, count: usize) -> (Value, Value) {
     let tracks = match dimension {
         "tracks" => all(&|it| slide(&name(it))),
         "misspelt targets" => all(&|it| slide(&format!("Entiyt{it}"))),
-        "keys" => json!([{ "type": "property", "property": "values.x", "keys": all(&|it| json!({ "t": at(it), "value": it })) }]),
-        "markers" => one_track("signal", "markers", all(&|it| json!({ "t": at(it), "action": "setVariable", "params": { "name": name(it), "value": 1 } }))),
-        "sub-directors" => all(&|it| json!({ "type": "control", "target": name(it), "clips": [{ "start": at(it), "subdirector": true }] })),
-        "prefab instances" => one_track("control", "clips", all(&|it| json!({ "start": at(it), "prefab": "box.prefab.json" }))),
+        "keys" => {
+            json!([{ "type": "property", "property": "values.x", "keys": all(&|it| json!({ "t": at(it), "value": it })) }])
+        }
+        "markers" => one_track(
+            "signal",
+            "markers",
+            all(
+                &|it| json!({ "t": at(it), "action": "setVariable", "params": { "name": name(it), "value": 1 } }),
+            ),
+        ),
+        "sub-directors" => all(
+            &|it| json!({ "type": "control", "target": name(it), "clips": [{ "start": at(it), "subdirector": true }] }),
+        ),
+        "prefab instances" => one_track(
+            "control",
+            "clips",
+            all(&|it| json!({ "start": at(it), "prefab": "box.prefab.json" })),
+        ),
         "lines" => one_track("dialogue", "lines", in_turn(json!({ "text": "Who goes there?" }))),
-        "shots" => one_track("camera", "shots", in_turn(json!({ "blendOut": 0.5, "camera": { "frame": name(0) } }))),
+        "shots" => one_track(
+            "camera",
+            "shots",
+            in_turn(json!({ "blendOut": 0.5, "camera": { "frame": name(0) } })),
+        ),
         "time clips" => one_track("time", "clips", in_turn(json!({ "speed": 0.5 }))),
-        "attachments" => all(&|it| json!({ "type": "attach", "target": name(it), "keys": [{ "t": at(it), "to": "." }] })),
-        "path clips" => one_track("path", "clips", in_turn(json!({ "points": [[1, 0, 1], [0, 0, 0]] }))),
+        "attachments" => all(
+            &|it| json!({ "type": "attach", "target": name(it), "keys": [{ "t": at(it), "to": "." }] }),
+        ),
+        "path clips" => {
+            one_track("path", "clips", in_turn(json!({ "points": [[1, 0, 1], [0, 0, 0]] })))
+        }
         _ => json!([]),
     };
     let entity = |it| match dimension.ends_with("directors") {
@@ -73,7 +96,10 @@ fn project(dimension: &str, count: usize) -> (Value, Value) {
         false => json!({ "name": name(it), "shape": "box" }),
     };
     let entities = tracks.as_array().map(Vec::len).filter(|&it| it > 0).unwrap_or(count);
-    ((0..entities).map(entity).collect(), json!({ "duration": if is_long { 3 * count } else { 10 }, "tracks": tracks }))
+    (
+        (0..entities).map(entity).collect(),
+        json!({ "duration": if is_long { 3 * count } else { 10 }, "tracks": tracks }),
+    )
 }
 
 fn slide(target: &str) -> Value {
@@ -82,7 +108,12 @@ fn slide(target: &str) -> Value {
 }
 
 /// In nanoseconds, or `None` if the command refuses the project.
-fn time(cueline: &Path, command: &str, dimension: &str, count: usize) -> Result<Option<f64>, Box<dyn Error>> {
+fn time(
+    cueline: &Path,
+    command: &str,
+    dimension: &str,
+    count: usize,
+) -> Result<Option<f64>, Box<dyn Error>> {
     let (folder, (children, timeline)) = (tempfile::tempdir()?, project(dimension, count));
     let root = json!({ "name": "Root", "director": { "timeline": "main.timeline.json" }, "children": children });
     for (name, json) in [
@@ -108,8 +139,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         print!("{dimension:<18}{count:>6}");
         for command in COMMANDS {
             let count = if command.starts_with("verify") { 4 } else { count };
-            let [small, large] = [count, 10 * count].map(|it| time(&cueline, command, dimension, it));
-            print!("{:>8}", small?.zip(large?).map_or("-".into(), |(small, large)| format!("{:.1}x", large / small)));
+            let [small, large] =
+                [count, 10 * count].map(|it| time(&cueline, command, dimension, it));
+            print!(
+                "{:>8}",
+                small?
+                    .zip(large?)
+                    .map_or("-".into(), |(small, large)| format!("{:.1}x", large / small))
+            );
         }
         println!();
     }

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 use serde_json::Value;
 
 use super::{Action, Call};
-use crate::profile::Source;
 use crate::World;
+use crate::profile::Source;
 
 /// An action's name as a number, so that a step compares no strings. It holds for one world.
 #[doc(hidden)]

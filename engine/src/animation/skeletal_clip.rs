@@ -185,7 +185,11 @@ impl SkeletalClip {
             for group in groups(&self.channels) {
                 let times = key_times(&group);
                 let shared = wide.last().map(|it| it.times.clone()).filter(|it| **it == *times);
-                wide.extend(WideChannel::merge(shared.unwrap_or_else(|| times.into()), &group, rest));
+                wide.extend(WideChannel::merge(
+                    shared.unwrap_or_else(|| times.into()),
+                    &group,
+                    rest,
+                ));
             }
             wide
         })

@@ -57,6 +57,7 @@ impl Kind {
 }
 
 /// A file that has been asked for, whether or not it could be used.
+#[derive(Clone)]
 pub(super) struct Record {
     pub kind: Kind,
     pub asset: Option<Shared>,
@@ -105,6 +106,21 @@ impl Assets {
     /// Every asset of one kind that is loaded, in no fixed order.
     pub fn all<T: Asset>(&self) -> impl Iterator<Item = Arc<T>> {
         self.records.values().filter_map(|record| record.asset.clone()?.downcast().ok())
+    }
+
+    /// Gives a way to hand the loaded assets of one kind to other worlds, which then need not read
+    /// them. It is only for kinds that refer to nothing in their world, such as models and sounds.
+    #[doc(hidden)]
+    pub fn share<T: Asset>(&self) -> impl Fn(&mut Self) + Send + Sync + use<T> {
+        let is_shared =
+            |it: &(&Key, &Record)| it.1.kind.id == TypeId::of::<T>() && it.1.asset.is_some();
+        let all = Vec::from_iter(
+            self.records.iter().filter(is_shared).map(|(key, it)| (key.clone(), it.clone())),
+        );
+        move |other| {
+            other.add_kind::<T>();
+            other.records.extend(all.iter().cloned());
+        }
     }
 
     /// The file of every asset that has been asked for, usable or not, in no fixed order. One that

@@ -30,7 +30,8 @@ pub(crate) fn slips(written: &str) -> impl Iterator<Item = String> {
         let (before, after) = written.split_at(at);
         let mut rest = after.chars();
         let (first, beyond) = (rest.next(), rest.as_str());
-        let swapped = first.zip(rest.next()).map(|(a, b)| format!("{before}{b}{a}{}", rest.as_str()));
+        let swapped =
+            first.zip(rest.next()).map(|(a, b)| format!("{before}{b}{a}{}", rest.as_str()));
         let letters = (b'0'..=b'z').filter(u8::is_ascii_alphanumeric).map(char::from);
         let typed = letters.flat_map(move |letter| {
             [after, beyond].map(|end| [before, letter.encode_utf8(&mut [0]), end].concat())

@@ -115,7 +115,8 @@ fn take_channel_mask(bytes: &mut [u8]) -> Option<u32> {
 /// before the file's own header.
 fn wav_chunks<'a>(bytes: &'a [u8], name: &'a [u8; 4]) -> impl Iterator<Item = usize> + 'a {
     const SEARCHED: usize = 1 << 20;
-    let is_start = |start: &[u8]| matches!(start, [b'R', b'I', b'F', b'F', ..]) && start.ends_with(b"WAVE");
+    let is_start =
+        |start: &[u8]| matches!(start, [b'R', b'I', b'F', b'F', ..]) && start.ends_with(b"WAVE");
     let first = bytes.windows(12).take(SEARCHED).position(is_start).map(|at| at + 12);
     let chunks = std::iter::successors(first, |&chunk| {
         let length = u32::from_le_bytes(field(bytes, chunk + 4)?) as usize;

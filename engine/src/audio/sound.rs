@@ -120,9 +120,17 @@ impl Asset for Sound {
     fn load(bytes: &[u8], loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
         let file = Container::new(bytes);
         let outline = decode::outline(&file)?;
-        let (mouth_cues, (decoded, analysis, is_analysed_ahead)) = (MouthCues::beside(loader), Default::default());
-        let sound =
-            Self { path: loader.path().into(), file, outline, decoded, mouth_cues, analysis, is_analysed_ahead };
+        let (mouth_cues, (decoded, analysis, is_analysed_ahead)) =
+            (MouthCues::beside(loader), Default::default());
+        let sound = Self {
+            path: loader.path().into(),
+            file,
+            outline,
+            decoded,
+            mouth_cues,
+            analysis,
+            is_analysed_ahead,
+        };
         if let Some(cause) = &sound.outline.damage {
             let outcome = format!("the {:.3} s that can be read play", sound.length().as_seconds());
             let fault = Diagnostic::warning(format!("this sound is damaged ({cause})"));

@@ -51,7 +51,8 @@ pub struct SlowStep {
 
 impl fmt::Display for Source {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let parts = [&*self.director, &self.kind, &self.name].into_iter().filter(|it| !it.is_empty());
+        let parts =
+            [&*self.director, &self.kind, &self.name].into_iter().filter(|it| !it.is_empty());
         out.write_str(&Vec::from_iter(parts).join(" · "))
     }
 }
@@ -110,7 +111,8 @@ impl Profiler {
             let sum = sums.entry(group).or_default();
             *sum = (sum.0 + total.time, sum.1 + total.most_bytes as u64);
         }
-        let cost = |(source, (time, bytes))| Cost { source, time, bytes: HEAP.get().map(|_| bytes) };
+        let cost =
+            |(source, (time, bytes))| Cost { source, time, bytes: HEAP.get().map(|_| bytes) };
         let mut costs = Vec::from_iter(sums.into_iter().map(cost));
         costs.sort_by_key(|it| Reverse(it.time));
         costs
@@ -120,9 +122,13 @@ impl Profiler {
     pub fn summary(&self, count: usize) -> Vec<String> {
         let micros = |time: Duration| time.as_secs_f64() * 1e6;
         let worst = self.slowest.first().map_or(0.0, |it| micros(it.time));
-        let steps = format!("a step takes {:.0} µs, and the worst took {worst:.0} µs", micros(self.median_step()));
+        let steps = format!(
+            "a step takes {:.0} µs, and the worst took {worst:.0} µs",
+            micros(self.median_step())
+        );
         let line = |Cost { source, time, bytes }| {
-            let heap = bytes.map(|it: u64| format!("{:>6} kB", it.div_ceil(1000))).unwrap_or_default();
+            let heap =
+                bytes.map(|it: u64| format!("{:>6} kB", it.div_ceil(1000))).unwrap_or_default();
             format!("{:>7.1} µs{heap}  {source}", micros(time) / self.steps.len().max(1) as f64)
         };
         let tracks = self.costs(By::Track).into_iter().filter(|it| !it.source.director.is_empty());

@@ -21,7 +21,10 @@ impl<'a> MissingEntity<'a> {
     /// Adds to `fault` the name that was likely meant, if one is close.
     pub fn explain(&self, world: &World, fault: Diagnostic) -> Diagnostic {
         // Among many siblings, looking up each slip of the name is quicker than trying them all.
-        let (first, rest) = world.children(self.parent).split_at_checked(200).unwrap_or((world.children(self.parent), &[]));
+        let (first, rest) = world
+            .children(self.parent)
+            .split_at_checked(200)
+            .unwrap_or((world.children(self.parent), &[]));
         let slips = crate::assets::slips(self.name).take_while(|_| !rest.is_empty());
         let found = slips.filter_map(|slip| world.child_named(self.parent, &slip));
         let names = first.iter().copied().chain(found).map(|child| world.name(child));
@@ -67,6 +70,18 @@ impl World {
         pieces(path).for_each(|name| self.hierarchy.seek(name));
     }
 
+    /// Counts an entity as one that a resolved path has led to, whatever its name.
+    #[doc(hidden)]
+    pub fn seek_entity(&mut self, entity: Entity) {
+        self.hierarchy.node_mut(entity).into_iter().for_each(|node| node.is_sought = true);
+    }
+
+    /// Whether a resolved path may have led to an entity.
+    #[doc(hidden)]
+    pub fn is_sought(&self, entity: Entity) -> bool {
+        self.hierarchy.is_sought(entity)
+    }
+
     /// The entity at a path of names below `from`, or below the top of the scene.
     ///
     /// Empty pieces and `.` are skipped, and `..` goes up. A name that no child has may be that of
@@ -78,15 +93,12 @@ impl World {
         path: &'a str,
     ) -> Result<Entity, MissingEntity<'a>> {
         let mut at = from;
-        if let Some(node) = from.and_then(|from| self.hierarchy.node_mut(from)) {
-            node.is_sought = true;
-        }
         for name in pieces(path) {
             self.hierarchy.seek(name);
             let missing = MissingEntity { parent: at, name };
             at = match name {
                 "." => at,
-                ".." => self.parent(at.ok_or(missing)?),
+                ".." => self.parent(at.ok_or(missing)?).inspect(|&it| self.seek_entity(it)),
                 _ => Some(
                     self.child_named(at, name).or_else(|| self.socket(at?, name)).ok_or(missing)?,
                 ),

@@ -15,7 +15,7 @@ use smallvec::SmallVec;
 pub enum SceneChange {
     /// A child of this entity (or of the top of the scene) came, went or was renamed.
     Children(Option<Entity>),
-    /// The same, for a child that no [resolved](crate::World::resolve) path has named or begun at.
+    /// The same, for a child that no [resolved](crate::World::resolve) path could lead to.
     Unsought(Option<Entity>),
     /// This entity has a new parent or name, and so all below it have new paths.
     Moved(Entity),
@@ -32,7 +32,7 @@ pub(super) struct Node {
     pub parent: Option<Entity>,
     pub children: Vec<Entity>,
     pub active: bool,
-    /// Whether a resolved path has set out from it.
+    /// Whether a resolved path has led to it other than by its name.
     pub is_sought: bool,
     pub serial: u64,
 }
@@ -97,7 +97,15 @@ impl Hierarchy {
         };
         for (entity, SavedNode { name, parent, active, serial }) in nodes {
             self.serials = self.serials.max(serial);
-            self.add(Node { entity, name, parent, children: Vec::new(), active, is_sought: false, serial });
+            self.add(Node {
+                entity,
+                name,
+                parent,
+                children: Vec::new(),
+                active,
+                is_sought: false,
+                serial,
+            });
         }
     }
 
@@ -128,9 +136,13 @@ impl Hierarchy {
         self.sought.insert(FxBuildHasher.hash_one(name));
     }
 
-    fn note_child(&mut self, child: Entity, (parent, name): (Option<Entity>, u64)) {
-        let is_sought = self.node(child).is_some_and(|node| node.is_sought);
-        self.note(match is_sought || self.sought.contains(&name) {
+    pub(super) fn is_sought(&self, entity: Entity) -> bool {
+        let is_named = |node: &Node| self.sought.contains(&FxBuildHasher.hash_one(&*node.name));
+        self.node(entity).is_none_or(|node| node.is_sought || is_named(node))
+    }
+
+    fn note_child(&mut self, child: Entity, parent: Option<Entity>) {
+        self.note(match self.is_sought(child) {
             true => SceneChange::Children(parent),
             false => SceneChange::Unsought(parent),
         });
@@ -148,7 +160,7 @@ impl Hierarchy {
             later.iter().filter(|&&other| self.name_key(other) == Some(key)).count();
         let namesakes = self.by_name.entry(key).or_default();
         namesakes.insert(namesakes.len() - later_namesakes, entity);
-        self.note_child(entity, key);
+        self.note_child(entity, key.0);
     }
 
     /// Takes `entity` from among its siblings, and gives the one that followed it.
@@ -160,7 +172,7 @@ impl Hierarchy {
                 self.by_name.remove(&key);
             }
         }
-        self.note_child(entity, key);
+        self.note_child(entity, key.0);
         let siblings = self.children_mut(key.0)?;
         let at = siblings.iter().rposition(|&other| other == entity)?;
         siblings.remove(at);

@@ -21,7 +21,11 @@ impl World {
 
     /// What a snapshot would keep of those components of an entity whose keys are wanted.
     #[doc(hidden)]
-    pub fn saved_components(&self, entity: Entity, is_wanted: fn(&str) -> bool) -> Result<Map<String, Value>, String> {
+    pub fn saved_components(
+        &self,
+        entity: Entity,
+        is_wanted: fn(&str) -> bool,
+    ) -> Result<Map<String, Value>, String> {
         let Ok(components) = self.ecs.entity(entity) else { return Ok(Map::new()) };
         let savers = self.savers.components.iter().filter(|it| is_wanted(it.0));
         let saved = savers.filter_map(|(key, _, saver)| {
@@ -42,7 +46,8 @@ impl World {
         let unsaved = self.properties.fields().filter(|it| !is_saved(it.1));
         let all = Vec::from_iter(unsaved.map(|(it, id)| (it, Some(id).filter(is_here))));
         let fields_of = |&entity: &Entity| {
-            let own = Vec::from_iter(self.ecs.entity(entity).iter().flat_map(|it| it.component_types()));
+            let own =
+                Vec::from_iter(self.ecs.entity(entity).iter().flat_map(|it| it.component_types()));
             let present = all.iter().filter(|it| it.1.is_none_or(|id| own.contains(&id)));
             present.filter_map(|(it, _)| Some((it.clone(), it.get(self, entity)?))).collect()
         };
@@ -67,7 +72,8 @@ impl World {
         unnamed.sort_unstable();
         let all = Vec::from_iter(self.entities().chain(unnamed));
         let fields = self.saved_fields(&all);
-        let entities = all.into_iter().zip(fields).map(|(it, fields)| self.capture_entity(it, fields));
+        let entities =
+            all.into_iter().zip(fields).map(|(it, fields)| self.capture_entity(it, fields));
         let entities = entities.collect::<Result<_, _>>()?;
         let keys: Vec<_> = self.savers.components.iter().map(|(key, ..)| *key).collect();
         let mut state = json!({
@@ -90,11 +96,16 @@ impl World {
         Ok(saved)
     }
 
-    fn capture_entity(&self, entity: Entity, values: Vec<(Property, properties::Value)>) -> Result<Value, String> {
+    fn capture_entity(
+        &self,
+        entity: Entity,
+        values: Vec<(Property, properties::Value)>,
+    ) -> Result<Value, String> {
         let mut fields = Map::new();
         for (property, value) in values {
             let name = property.field_name();
-            let value = encode(&value).map_err(|why| format!("`{name}` of `{}`: {why}", self.path(entity)))?;
+            let value = encode(&value)
+                .map_err(|why| format!("`{name}` of `{}`: {why}", self.path(entity)))?;
             fields.insert(name.to_owned(), value);
         }
         let mut saved = json!({ "id": entity, "node": self.hierarchy.save(entity) });

@@ -25,7 +25,11 @@ impl Driver for Sleeper {
 }
 
 impl Track for Costly {
-    fn read(_: &mut Fields<'_>, schedule: &mut Schedule, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+    fn read(
+        _: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
         schedule.drive(Time::ZERO..schedule.duration(), 0);
         loader.world().property("transform.scale").map(Self)
     }
@@ -47,13 +51,17 @@ fn a_planted_track_is_named_with_its_director_and_its_kind_and_a_slow_action_wit
     let inner = r#"{ "duration": 2, "tracks": [
         { "type": "property", "property": "transform.position.x", "keys": [{ "t": 0, "value": 0 }, { "t": 2, "value": 1 }] },
         { "type": "costly", "name": "Fog" }] }"#;
-    let mut game = scene_in(game, entities, &[("main.timeline.json", main), ("inner.timeline.json", inner)]);
+    let mut game =
+        scene_in(game, entities, &[("main.timeline.json", main), ("inner.timeline.json", inner)]);
     game.world_mut().set_profiler(Some(Profiler::new()));
     game.run_for(seconds(2.0));
 
     let profiler = game.world().profiler().unwrap();
     let first = [By::Director, By::Track, By::Kind].map(|by| profiler.costs(by).remove(0));
-    assert_eq!(first.each_ref().map(|it| it.source.to_string()), ["Stage/Inner", "Stage/Inner · costly · inner #2 Fog", "costly"]);
+    assert_eq!(
+        first.each_ref().map(|it| it.source.to_string()),
+        ["Stage/Inner", "Stage/Inner · costly · inner #2 Fog", "costly"]
+    );
     assert!(first[1].time >= NAP * 119 && profiler.step_count() == 120);
     let worst = &profiler.slowest_steps()[0];
     assert_eq!((worst.at, &*worst.deeds[0].0), (seconds(0.5), "act: Stage · action · stall"));

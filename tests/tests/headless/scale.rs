@@ -8,9 +8,9 @@ use cueline_engine::assets::{Fields, Loader};
 use cueline_engine::properties::Property;
 use cueline_engine::{Diagnostic, Time, Transform, seconds};
 use cueline_tests::{Probe, STAGE, scene, scene_in, stage};
+use cueline_timeline::testing::Headless;
 use cueline_timeline::tracks::{Drives, Schedule, Track};
 use cueline_timeline::{Sequencing, WaitOutcome};
-use cueline_timeline::testing::Headless;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
@@ -231,14 +231,22 @@ proptest! {
 struct Census(Property);
 
 impl Track for Census {
-    fn read(_: &mut Fields<'_>, schedule: &mut Schedule, loader: &mut Loader<'_>) -> Result<Self, Diagnostic> {
+    fn read(
+        _: &mut Fields<'_>,
+        schedule: &mut Schedule,
+        loader: &mut Loader<'_>,
+    ) -> Result<Self, Diagnostic> {
         schedule.drive(Time::ZERO..schedule.duration(), 0);
         loader.world().property("transform.position.x").map(Self)
     }
 
     fn drive(&self, _: usize, drives: &mut Drives<'_>) {
         let count = drives.world().children(Some(drives.target())).len();
-        drives.add(drives.target(), &self.0, Arc::new(cueline_engine::properties::Value::Number(count as f64)));
+        drives.add(
+            drives.target(),
+            &self.0,
+            Arc::new(cueline_engine::properties::Value::Number(count as f64)),
+        );
     }
 }
 
@@ -249,7 +257,14 @@ fn a_track_that_looks_through_the_tree_sees_entities_that_no_path_names() {
     let entities = r#"[{ "name": "Stage", "director": { "timeline": "main.timeline.json" } }]"#;
     let timeline = r#"{ "duration": 9, "tracks": [{ "type": "census" },
         { "type": "control", "clips": [{ "start": 1.5, "duration": 2, "prefab": "moth.prefab.json" }, { "start": 2.5, "prefab": "moth.prefab.json" }] }] }"#;
-    let mut game = scene_in(game, entities, &[("main.timeline.json", timeline), ("moth.prefab.json", r#"{ "root": { "name": "Moth" } }"#)]);
+    let mut game = scene_in(
+        game,
+        entities,
+        &[
+            ("main.timeline.json", timeline),
+            ("moth.prefab.json", r#"{ "root": { "name": "Moth" } }"#),
+        ],
+    );
     let counts = [(); 4].map(|()| {
         game.run_for(seconds(1.0));
         game.transform("Stage").unwrap().position.x
@@ -266,7 +281,9 @@ fn a_misspelt_name_is_guessed_among_thousands() {
 
 #[test]
 fn waits_that_are_over_or_are_asked_for_again_leave_nothing_in_a_save() {
-    let mut game = stage(r#"{ "duration": 1, "tracks": [{ "type": "signal", "markers": [{ "t": 0.5, "action": "bell" }] }] }"#);
+    let mut game = stage(
+        r#"{ "duration": 1, "tracks": [{ "type": "signal", "markers": [{ "t": 0.5, "action": "bell" }] }] }"#,
+    );
     let mut waits = Vec::new();
     let lengths = [100, 700].map(|plays| {
         for _ in 0..plays {

@@ -118,7 +118,8 @@ fn a_track_that_does_not_tidy_up_breaks_the_second_and_fifth_laws() {
 fn all_cores_give_the_verdict_that_one_does_and_progress_comes_to_its_end() {
     let make = || try_scene(giving(|action| action), STAGE, &[("main.timeline.json", GIFT)]);
     let reports = std::sync::Mutex::new(Vec::new());
-    let shared = Laws::in_parallel(make).with_progress(|done, known| reports.lock().unwrap().push((done, known)));
+    let shared = Laws::in_parallel(make)
+        .with_progress(|done, known| reports.lock().unwrap().push((done, known)));
     let (shared, alone) = (shared.check().unwrap(), Laws::of(make).check().unwrap());
     assert_eq!((shared.breaches().len(), format!("{shared:?}")), (1, format!("{alone:?}")));
     let (done, known) = reports.lock().unwrap().iter().copied().max().unwrap();

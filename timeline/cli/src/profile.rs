@@ -30,7 +30,8 @@ pub fn bytes_in_use() -> i64 {
 const ROWS: usize = 10;
 /// How often a scene is played before it counts as over its budget.
 const TRIES: usize = 3;
-const TABLES: [(&str, By); 3] = [("directors", By::Director), ("tracks", By::Track), ("kinds", By::Kind)];
+const TABLES: [(&str, By); 3] =
+    [("directors", By::Director), ("tracks", By::Track), ("kinds", By::Kind)];
 
 /// Plays a scene with no window, and says where its time and memory go.
 #[derive(Args)]
@@ -72,7 +73,9 @@ fn parse_budget(text: &str) -> Result<Duration, &'static str> {
 /// Plays the scene once, and gives `warn` its faults.
 fn play(options: &Options, warn: fn(&Diagnostic)) -> Result<(Profiler, Headless), Diagnostic> {
     let (script, mut game) = (load_script(options.script.as_deref())?, Headless::new());
-    game.world_mut().set_profiler(Some(options.out.as_ref().map_or_else(Profiler::new, |_| Profiler::tracing())));
+    game.world_mut().set_profiler(Some(
+        options.out.as_ref().map_or_else(Profiler::new, |_| Profiler::tracing()),
+    ));
     let mut game = options.files.load_into(game, warn)?;
     let trace = Trace::new(options.choices.add_to(script.unwrap_or_default(), game.world())?);
     let grid = Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY));
@@ -88,7 +91,13 @@ fn play(options: &Options, warn: fn(&Diagnostic)) -> Result<(Profiler, Headless)
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     let (mut profiler, mut game) = play(options, report::print)?;
-    let excess = |it: &Profiler| it.slowest_steps().first().cloned().zip(options.budget).filter(|(step, budget)| step.time > *budget);
+    let excess = |it: &Profiler| {
+        it.slowest_steps()
+            .first()
+            .cloned()
+            .zip(options.budget)
+            .filter(|(step, budget)| step.time > *budget)
+    };
     // A busy machine can hold up any step once.
     for _ in 1..TRIES {
         if excess(&profiler).is_some() {
@@ -98,22 +107,35 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(out) = &options.out {
         write_trace(&profiler, &game, out, options.force)?;
     }
-    report::say(if options.json { vec![to_json(&profiler).to_string()] } else { tables(&profiler) })?;
+    report::say(if options.json {
+        vec![to_json(&profiler).to_string()]
+    } else {
+        tables(&profiler)
+    })?;
     let Some((step, budget)) = excess(&profiler) else { return Ok(()) };
     let [time, budget] = [step.time, budget].map(millis);
-    let message = format!("the step to {} took {time:.3} ms, and the budget is {budget} ms", step.at);
+    let message =
+        format!("the step to {} took {time:.3} ms, and the budget is {budget} ms", step.at);
     report::print(&Diagnostic::error(message).with_help(deeds(&step).join("; ")));
     Err(Failure::Faults)
 }
 
-fn write_trace(profiler: &Profiler, game: &Headless, out: &Path, force: bool) -> Result<(), Diagnostic> {
+fn write_trace(
+    profiler: &Profiler,
+    game: &Headless,
+    out: &Path,
+    force: bool,
+) -> Result<(), Diagnostic> {
     const START: &str = "{\"traceEvents\":[\n";
     let events = Vec::from_iter(profiler.trace().map(|it| it.to_string())).join(",\n");
     write_file(out, format!("{START}{events}\n]}}\n").as_bytes(), |old| {
         game.world().assets().check_output(old)?;
         match force || std::fs::read(old).is_ok_and(|it| it.starts_with(START.as_bytes())) {
             true => Ok(()),
-            false => Err(Diagnostic::error(format!("`{}` exists, and is not a trace", old.display())).with_help("give --force to replace it")),
+            false => {
+                Err(Diagnostic::error(format!("`{}` exists, and is not a trace", old.display()))
+                    .with_help("give --force to replace it"))
+            }
         }
     })
 }
@@ -123,24 +145,36 @@ fn millis(time: Duration) -> f64 {
 }
 
 fn deeds(step: &SlowStep) -> Vec<String> {
-    step.deeds.iter().map(|(deed, time)| format!("{:.3} ms  {}", millis(*time), Printable(deed))).collect()
+    step.deeds
+        .iter()
+        .map(|(deed, time)| format!("{:.3} ms  {}", millis(*time), Printable(deed)))
+        .collect()
 }
 
 fn tables(profiler: &Profiler) -> Vec<String> {
     let (steps, median) = (count(profiler.step_count(), "step"), millis(profiler.median_step()));
     let worst = profiler.slowest_steps().first().map_or(0.0, |it| millis(it.time));
-    let mut lines = vec![format!("{steps}: the median took {median:.3} ms, and the worst {worst:.3} ms")];
+    let mut lines =
+        vec![format!("{steps}: the median took {median:.3} ms, and the worst {worst:.3} ms")];
     let is_timeline = |it: &Cost| !it.source.director.is_empty();
     let (tracks, rest): (_, Vec<_>) = profiler.costs(By::Track).into_iter().partition(is_timeline);
     let (files, systems) = rest.into_iter().partition(|it| it.source.kind == "file");
-    let tables: [(_, Vec<_>); 5] = [("director", profiler.costs(By::Director)), ("track", tracks), ("kind", profiler.costs(By::Kind)), ("shared work", systems), ("loading", files)];
+    let tables: [(_, Vec<_>); 5] = [
+        ("director", profiler.costs(By::Director)),
+        ("track", tracks),
+        ("kind", profiler.costs(By::Kind)),
+        ("shared work", systems),
+        ("loading", files),
+    ];
     for (title, costs) in tables.into_iter().filter(|it| !it.1.is_empty()) {
         lines.push(format!("\n  total ms   heap kB  {title}"));
         lines.extend(costs.iter().take(ROWS).map(|Cost { source, time, bytes, .. }| {
             let (kilobytes, source) = (bytes.unwrap_or(0) as f64 / 1e3, source.to_string());
             format!("{:>10.3} {kilobytes:>9.1}  {}", millis(*time), Printable(&source))
         }));
-        lines.extend((costs.len() > ROWS).then(|| format!("{:22}and {} more", "", costs.len() - ROWS)));
+        lines.extend(
+            (costs.len() > ROWS).then(|| format!("{:22}and {} more", "", costs.len() - ROWS)),
+        );
     }
     lines.push("\nthe slowest steps".into());
     for step in profiler.slowest_steps() {

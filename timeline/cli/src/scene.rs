@@ -76,7 +76,11 @@ impl SceneFiles {
         self.load_into(Headless::new(), warn)
     }
 
-    pub fn load_into(&self, mut game: Headless, mut warn: impl FnMut(&Diagnostic)) -> Result<Headless, Diagnostic> {
+    pub fn load_into(
+        &self,
+        mut game: Headless,
+        mut warn: impl FnMut(&Diagnostic),
+    ) -> Result<Headless, Diagnostic> {
         if let Some(folder) = assets_folder(self.assets.as_deref())? {
             game.world_mut().assets_mut().set_project_folder(folder);
         }

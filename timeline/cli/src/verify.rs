@@ -4,8 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use cueline_engine::Time;
+use cueline_engine::animation::Model;
 use cueline_engine::assets::Printable;
-use cueline_timeline::testing::{Law, Laws, Verdict};
+use cueline_engine::audio::Sound;
+use cueline_timeline::testing::{Headless, Law, Laws, Verdict};
 
 use crate::arguments::{load_script, parse_time};
 use crate::report::{self, Failure, count};
@@ -38,11 +40,19 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     // Loaded once aloud, so that its warnings are printed once.
-    options.files.load()?;
+    let first = options.files.load()?;
+    let (models, sounds) =
+        (first.world().assets().share::<Model>(), first.world().assets().share::<Sound>());
+    let make = || {
+        let mut game = Headless::new();
+        models(game.world_mut().assets_mut());
+        sounds(game.world_mut().assets_mut());
+        options.files.load_into(game, |_| {})
+    };
     let old = options.against.as_deref().map(|folder| options.files.as_in(folder)).transpose()?;
     let bar = report::progress_bar("{pos} of {len} jobs, {elapsed}");
     bar.enable_steady_tick(std::time::Duration::from_millis(250));
-    let mut laws = Laws::in_parallel(|| options.files.load_with(|_| {})).with_progress(|done, known| {
+    let mut laws = Laws::in_parallel(make).with_progress(|done, known| {
         bar.update(|state| {
             state.set_len(known as u64);
             state.set_pos(done as u64);

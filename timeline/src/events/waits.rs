@@ -59,7 +59,9 @@ impl From<Outcomes> for Stored {
 impl From<Stored> for Outcomes {
     fn from(stored: Stored) -> Self {
         match stored {
-            Stored::Runs(count, runs) => Self { count: count.min(FOR_MARKER / 2), runs: runs.into_iter().collect() },
+            Stored::Runs(count, runs) => {
+                Self { count: count.min(FOR_MARKER / 2), runs: runs.into_iter().collect() }
+            }
             Stored::Letters(letters) => {
                 let mut outcomes = Self::default();
                 letters.chars().for_each(|letter| _ = outcomes.push(letter));
@@ -82,7 +84,9 @@ impl Outcomes {
 
     fn set(&mut self, index: u64, letter: char) {
         let before = index.checked_sub(1).and_then(|it| self.get(it));
-        for (index, before, own) in [(index + 1, Some(letter), self.get(index + 1)), (index, before, Some(letter))] {
+        for (index, before, own) in
+            [(index + 1, Some(letter), self.get(index + 1)), (index, before, Some(letter))]
+        {
             match own.filter(|_| own != before) {
                 Some(own) => self.runs.insert(index, own),
                 None => self.runs.remove(&index),
@@ -121,7 +125,11 @@ impl Wait {
 
     fn letters(self) -> [(char, WaitOutcome); 3] {
         let [reached, completed] = if self.0 & FOR_MARKER == 0 { ['r', 'e'] } else { ['e', 'r'] };
-        [(reached, WaitOutcome::Reached), (completed, WaitOutcome::Completed), ('x', WaitOutcome::Cancelled)]
+        [
+            (reached, WaitOutcome::Reached),
+            (completed, WaitOutcome::Completed),
+            ('x', WaitOutcome::Cancelled),
+        ]
     }
 }
 
@@ -174,7 +182,8 @@ mod tests {
     fn runs_say_what_a_letter_for_each_wait_would() {
         let (mut outcomes, mut letters) = (Outcomes::default(), Vec::new());
         for turn in 0..600_usize {
-            let (at, letter) = (turn * 7919 % (letters.len() + 1), ['.', 'e', 'r', 'x'][turn * turn / 5 % 4]);
+            let (at, letter) =
+                (turn * 7919 % (letters.len() + 1), ['.', 'e', 'r', 'x'][turn * turn / 5 % 4]);
             match letters.get_mut(at).filter(|_| turn % 3 > 0) {
                 Some(own) => {
                     *own = letter;

@@ -72,7 +72,8 @@ impl Players {
 
     fn next_among_children(&self, id: Id, own: Due) -> Due {
         let player = &self[id];
-        let from_live = self.foremost_children(id).into_iter().map(|child| self.lift(child, self.next(child)));
+        let from_live =
+            self.foremost_children(id).into_iter().map(|child| self.lift(child, self.next(child)));
         let children = player.children.values().take_while(|_| player.backward);
         let ended = children.filter(|&&child| self[child].life == Life::Ended);
         let revivals = ended.filter_map(|&child| {

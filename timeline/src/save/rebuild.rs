@@ -152,7 +152,7 @@ impl Rebuild<'_> {
         }
         // So that the scene tells of the entities that its targets wait for.
         timeline.tracks.iter().for_each(|track| world.seek(&track.target));
-        saved.cast.filled().for_each(|(_, entity)| _ = world.resolve(Some(entity), ""));
+        saved.cast.filled().for_each(|(_, entity)| world.seek_entity(entity));
         state.open = saved.open.iter().filter_map(|open| open.rebuild(timeline)).collect();
         state.open.sort_by_key(|open| open.span);
         state.open.dedup_by_key(|open| open.span);

@@ -99,7 +99,9 @@ impl Sequencer {
         for (kind, _) in &self.active.0 {
             world.begin_zone("present", |world| {
                 let spans = self.active_spans(kind.id).into_iter();
-                let mut all = Vec::from_iter(spans.map(|it| source_of(world, &self.players, &self.states, (it.0, it.1))));
+                let mut all = Vec::from_iter(
+                    spans.map(|it| source_of(world, &self.players, &self.states, (it.0, it.1))),
+                );
                 all.extend(all.is_empty().then(|| Source::new("sequencer", "idle kinds")));
                 all
             });

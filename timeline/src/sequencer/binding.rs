@@ -168,7 +168,9 @@ impl Sequencer {
                             && open.instance.is_none_or(|it| !world.ecs().contains(it))
                     };
                     let state = &self.states[id];
-                    if target.is_some() && state.find_open(index).is_ok_and(|at| needs_instance(&state.open[at])) {
+                    if target.is_some()
+                        && state.find_open(index).is_ok_and(|at| needs_instance(&state.open[at]))
+                    {
                         self.spawn_instance(world, id, index);
                     }
                 }

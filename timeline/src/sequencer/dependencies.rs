@@ -49,7 +49,10 @@ impl Sequencer {
         let (entity, record) = (self.states[root].entity, &self.directors[root]);
         let root_key = (root, self.players.order(root));
         let mut search = DependencySearch::new(root_key, !record.dependencies.are_known);
-        search.dependencies.leaves_subtree = record.carrier != entity;
+        if record.carrier != entity {
+            search.dependencies.leaves_subtree = true;
+            world.seek_entity(entity);
+        }
         let first = world.assets().get(&record.first);
         for timeline in first.unwrap_or_else(|| self.players[root].timeline.clone()).chain(world) {
             self.visit(world, &mut search, entity, &timeline, Some(root), None);

@@ -56,6 +56,18 @@ impl Sequencer {
         Displacement { clock, displaced }
     }
 
+    /// The rate of all of a director's items, if that is all that could have changed for them.
+    pub(super) fn plain_rate(&self, world: &World, root: Id, moved: Displacement) -> Option<f64> {
+        let transport = &self.players.transports[root];
+        let is_plain = moved.displaced.is_none()
+            && moved.clock != DirectorClock::Audio
+            && transport.nested == 0
+            && transport.pacing.is_none()
+            && transport.clip_clock.is_none()
+            && self.players[root].is_live();
+        is_plain.then(|| self.item_time(world, root).1)
+    }
+
     /// A player's time and its rate, as if neither a hold nor its end had stopped it.
     pub(super) fn item_time(&self, world: &World, id: Id) -> (Time, f64) {
         self.paced_time(world, id, Follows::Playhead)

@@ -72,6 +72,7 @@ impl Sequencer {
         let (item, start, root) = ((id, span.track, span.item), span.start, self.players[id].root);
         let Ok(at) = self.states[id].find_open(index) else { return };
         let clock = self.new_item_clock(world, id, start, span.follows);
+        self.directors[root].level_rate.take_if(|rate| *rate != clock.age.rate() || id != root);
         match self.states[id].open[at].clock.replace(Box::new(clock)) {
             Some(earlier) => self.active.remove(earlier.key),
             None => self.players.transports[root].active_items += 1,
@@ -201,7 +202,10 @@ impl Sequencer {
     /// Calls [`Track::follow`] for each open span of a director whose time now runs differently.
     pub(super) fn update_items(&mut self, world: &mut World, root: Id) {
         let (displacement, now) = (self.take_displacement(root), world.clock().now());
-        for id in self.players.family(root) {
+        let plain_rate = self.plain_rate(world, root, displacement);
+        let level_rate = std::mem::replace(&mut self.directors[root].level_rate, plain_rate);
+        let is_level = plain_rate.is_some() && plain_rate == level_rate;
+        for id in self.players.family(root).into_iter().filter(|_| !is_level) {
             let is_disabled = self.is_disabled_child(world, id);
             for at in 0..self.states[id].open.len() {
                 let Open { span, clock: Some(_), .. } = self.states[id].open[at] else { continue };

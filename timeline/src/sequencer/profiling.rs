@@ -10,7 +10,12 @@ use crate::playback::{Id, Players, Slots, Step};
 use crate::stack::Owner;
 
 /// Names the track of a span.
-pub(super) fn source_of(world: &World, players: &Players, states: &Slots<super::PlayerState>, (id, span): Owner) -> Source {
+pub(super) fn source_of(
+    world: &World,
+    players: &Players,
+    states: &Slots<super::PlayerState>,
+    (id, span): Owner,
+) -> Source {
     let source = track_source(players, id, players[id].span(span).track);
     source.of(world.path(states[id].entity))
 }
@@ -35,7 +40,11 @@ impl Sequencer {
             _ => (root, None),
         };
         let deed = match edge.map(|it| (it.kind, it.index)) {
-            Some((EdgeKind::Open, span)) if matches!(self.players[id].span(span).role, Role::Spawn(_)) => "spawn",
+            Some((EdgeKind::Open, span))
+                if matches!(self.players[id].span(span).role, Role::Spawn(_)) =>
+            {
+                "spawn"
+            }
             Some((EdgeKind::Open, _)) => "begin",
             Some((EdgeKind::Close, _)) => "end",
             Some(_) => "fire",

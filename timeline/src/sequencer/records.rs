@@ -104,6 +104,8 @@ pub(crate) struct DirectorRecord {
     pub is_wanted: bool,
     /// How its playhead has jumped since the tracks of its open spans were last updated.
     pub displaced: Option<Passage>,
+    /// The rate that all its item clocks are known to have, which spares an event a look at each.
+    pub level_rate: Option<f64>,
     pub nested_turns: IterationCount,
     /// Which option of its hold is shown as selected.
     pub selected_option: Option<usize>,
@@ -141,6 +143,7 @@ impl DirectorRecord {
             clip_directors: ThinVec::new(),
             is_wanted: false,
             displaced: None,
+            level_rate: None,
             nested_turns,
             selected_option: None,
             warned,

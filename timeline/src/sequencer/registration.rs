@@ -35,6 +35,7 @@ impl Sequencer {
             return;
         }
         found.sort_unstable_by_key(|&entity| (world.spawn_order(entity), entity));
+        let mut is_any_sought = false;
         for entity in found {
             let settings = world.get::<Director>(entity).map(|director| director.settings.clone());
             let Some(settings) = settings else { continue };
@@ -62,9 +63,16 @@ impl Sequencer {
             self.add_state(world, root, owner.unwrap_or(entity), Some(root));
             self.directors.insert(root, Box::new(DirectorRecord::new(entity, settings)));
             self.tie_to_component(world, root);
-            world.lineage(entity).for_each(|above| self.note_change_at(above));
+            self.note_change_at(entity);
+            // No other can drive one that no path leads to.
+            if world.is_sought(entity) {
+                world.lineage(entity).for_each(|above| self.note_change_at(above));
+                is_any_sought = true;
+            }
         }
-        self.changes.note_change_anywhere();
+        if is_any_sought {
+            self.changes.note_change_anywhere();
+        }
     }
 
     /// Registers a director's component, so that dropping it removes the director.

@@ -7,11 +7,11 @@ use cueline_engine::properties::Property;
 use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World};
 use tracing::debug_span;
 
-use super::{Sequencer, Work};
-use super::task::Goal;
 use super::instances::Instance;
 use super::profiling::source_of;
+use super::task::Goal;
 use super::wrappers::Wrappers;
+use super::{Sequencer, Work};
 use crate::compile::Timeline;
 use crate::director::{Command, Status};
 use crate::events::{Counters, Outcomes, Pending, Subscribers, Wait};
@@ -87,7 +87,11 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
 
 /// Puts the sequencer back in the world for as long as the game's code runs.
 #[inline(always)]
-fn deliver(mut sequencer: Box<Sequencer>, world: &mut World, pending: &Pending) -> Option<Box<Sequencer>> {
+fn deliver(
+    mut sequencer: Box<Sequencer>,
+    world: &mut World,
+    pending: &Pending,
+) -> Option<Box<Sequencer>> {
     sequencer.outbox.note_delivery(Some(pending));
     let is_at_scene_start = sequencer.is_at_scene_start(pending.root.0);
     world.resource_mut::<SequencerResource>()?.sequencer = Some(sequencer);
@@ -219,7 +223,9 @@ pub(crate) fn reads_variables(world: &World, director: Entity) -> bool {
     let root = sequencer(world).and_then(|it| Some((it, *it.by_entity.get(&director)?)));
     root.is_some_and(|(it, root)| {
         let (found, timeline) = (&it.directors[root].dependencies, &it.players[root].timeline);
-        found.reads_variables || found.has_nested_holds || !(timeline.flow.is_empty() && timeline.next.is_empty())
+        found.reads_variables
+            || found.has_nested_holds
+            || !(timeline.flow.is_empty() && timeline.next.is_empty())
     })
 }
 

@@ -63,7 +63,10 @@ impl Sequencer {
                 _ => {}
             }
         }
-        if scene.iter().any(|change| matches!(change, SceneChange::Children(_) | SceneChange::Moved(_))) {
+        if scene
+            .iter()
+            .any(|change| matches!(change, SceneChange::Children(_) | SceneChange::Moved(_)))
+        {
             self.changes.note_change_anywhere();
         }
     }
@@ -81,15 +84,24 @@ impl Sequencer {
         if scene.iter().any(|change| matches!(change, SceneChange::Unsought(_))) {
             roots.extend(self.changes.far_reaching());
         }
-        roots.retain(|&root| self.players.get(root).is_some_and(|it| it.root == root && it.is_live() && it.timeline.is_sampled));
+        roots.retain(|&root| {
+            self.players
+                .get(root)
+                .is_some_and(|it| it.root == root && it.is_live() && it.timeline.is_sampled)
+        });
         roots.sort_unstable_by_key(|&root| self.players.order(root));
         roots.dedup();
         for root in roots {
             self.catch_up(world, root);
             for id in self.players.family(root) {
                 let timeline = self.players[id].timeline.clone();
-                let is_drive = |&&span: &&u32| matches!(timeline.spans[span as usize].role, Role::Drive);
-                timeline.distinct_spans.iter().filter(is_drive).for_each(|&span| self.redrive(world, id, span, false));
+                let is_drive =
+                    |&&span: &&u32| matches!(timeline.spans[span as usize].role, Role::Drive);
+                timeline
+                    .distinct_spans
+                    .iter()
+                    .filter(is_drive)
+                    .for_each(|&span| self.redrive(world, id, span, false));
             }
             self.retime(world, root);
         }

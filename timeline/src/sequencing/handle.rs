@@ -110,7 +110,8 @@ impl DirectorHandle<'_> {
 
     fn wait(&mut self, marker: Option<Arc<str>>) -> Wait {
         // A game that asks anew in each frame would otherwise pile them up.
-        if let Some(same) = crate::sequencer::open_wait(self.world, self.entity, marker.as_deref()) {
+        if let Some(same) = crate::sequencer::open_wait(self.world, self.entity, marker.as_deref())
+        {
             return same;
         }
         let wait = Wait::new(self.world, marker.is_some());

@@ -167,7 +167,13 @@ impl<'a> Laws<'a> {
     /// `make` gives the game before its first step. It is called many times.
     pub fn of(make: impl Fn() -> Result<Headless, Diagnostic> + 'a) -> Self {
         let rules = Rules { script: None, until: None, laws: Law::ALL.to_vec() };
-        Self { make: Box::new(make), make_anywhere: None, make_old: None, progress: Box::new(|_, _| {}), rules }
+        Self {
+            make: Box::new(make),
+            make_anywhere: None,
+            make_old: None,
+            progress: Box::new(|_, _| {}),
+            rules,
+        }
     }
 
     /// As [`of`](Self::of), with the trials shared among all cores. The verdict is the same.
@@ -237,8 +243,20 @@ struct Trial<'a> {
 }
 
 impl<'a> Trial<'a> {
-    fn new(rules: &'a Rules, make_new: &'a Make<'a>, make_old: Option<&'a Make<'a>>, picks: Picks) -> Self {
-        Self { rules, make_new, make_old, verdict: Verdict::default(), picks, offered: BTreeMap::new() }
+    fn new(
+        rules: &'a Rules,
+        make_new: &'a Make<'a>,
+        make_old: Option<&'a Make<'a>>,
+        picks: Picks,
+    ) -> Self {
+        Self {
+            rules,
+            make_new,
+            make_old,
+            verdict: Verdict::default(),
+            picks,
+            offered: BTreeMap::new(),
+        }
     }
 
     /// The game that is watched: the old one, if a patch is being tried.

@@ -2,13 +2,13 @@
 
 mod entity;
 
+use cueline_engine::World;
 use cueline_engine::audio::VoiceStatus;
 use cueline_engine::glam::{Vec3, Vec4};
 use cueline_engine::particles::{Particle, Particles};
 use cueline_engine::properties::Value;
 use cueline_engine::scene::View;
 use cueline_engine::screen::Backdrop;
-use cueline_engine::World;
 use serde_json::{Value as Json, json};
 
 pub(crate) use self::entity::EntityState;

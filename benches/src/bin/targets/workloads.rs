@@ -1,10 +1,10 @@
 //! The workloads against their bare loops, and against themselves with more threads or more to do.
 
 use cueline_benches::checks::ensure;
+use cueline_benches::hitch;
 use cueline_benches::report::{self, Limit};
 use cueline_benches::timing::{best_of, race, round, timed};
 use cueline_benches::{Simulation, Workload, agree, cast};
-use cueline_benches::hitch;
 use cueline_engine::Diagnostic;
 use cueline_engine::animation::Model;
 use rayon::ThreadPoolBuilder;
@@ -55,7 +55,12 @@ pub fn acting(options: &Options) -> Result<(), Diagnostic> {
 pub fn worst_steps(options: &Options) -> Result<(), Diagnostic> {
     for cutscene in hitch::CUTSCENES {
         let [worst, median] = hitch::worst_and_median(cutscene, options.rounds_or(5))?;
-        report::ratio(&format!("{cutscene}: worst step, against median"), worst, median, Limit::AtMost(10.0));
+        report::ratio(
+            &format!("{cutscene}: worst step, against median"),
+            worst,
+            median,
+            Limit::AtMost(10.0),
+        );
     }
     Ok(())
 }

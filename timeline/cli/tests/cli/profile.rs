@@ -26,12 +26,16 @@ fn the_track_that_takes_memory_is_named() {
     assert!(most["kind"] == "control" && most["bytes"].as_u64() > Some(100_000), "{most}");
 
     let table = swarm().run("profile main.scene.json").stdout;
-    assert!(table.contains("Lamp · control · dusk #2 Moths") && !table.contains('\u{1b}'), "{table}");
+    assert!(
+        table.contains("Lamp · control · dusk #2 Moths") && !table.contains('\u{1b}'),
+        "{table}"
+    );
 }
 
 #[test]
 fn the_budget_gives_the_status() {
-    let runs = ["0", "60000", "-1"].map(|it| swarm().run(&format!("profile main.scene.json --budget {it}")));
+    let runs = ["0", "60000", "-1"]
+        .map(|it| swarm().run(&format!("profile main.scene.json --budget {it}")));
     assert_eq!(runs.each_ref().map(|it| it.status), [Some(1), Some(0), Some(2)]);
     assert!(runs[0].stderr.contains("the budget is 0 ms"), "{}", runs[0].stderr);
 }
@@ -39,14 +43,21 @@ fn the_budget_gives_the_status() {
 #[test]
 fn a_trace_has_each_spawn_within_its_step_and_replaces_only_a_trace() {
     let project = swarm().with("notes.json", "{}");
-    let statuses = ["t.json", "t.json", "notes.json", "dusk.timeline.json --force"].map(|out| project.run(&format!("profile main.scene.json --out {out}")).status);
+    let statuses = ["t.json", "t.json", "notes.json", "dusk.timeline.json --force"]
+        .map(|out| project.run(&format!("profile main.scene.json --out {out}")).status);
     assert_eq!(statuses, [0, 0, 2, 2].map(Some));
-    let trace: Value = serde_json::from_slice(&std::fs::read(project.path("t.json")).unwrap()).unwrap();
+    let trace: Value =
+        serde_json::from_slice(&std::fs::read(project.path("t.json")).unwrap()).unwrap();
     let spans = |deed: &'static str| {
         let events = trace["traceEvents"].as_array().unwrap().iter();
         let named = events.filter(move |it| it["name"].as_str().unwrap().starts_with(deed));
         named.map(|it| [&it["ts"], &it["dur"]].map(|it| it.as_f64().unwrap()))
     };
     let [[start, length]] = Vec::from_iter(spans("spawn"))[..] else { panic!("not one spawn") };
-    assert_eq!(spans("step").filter(|[from, span]| *from <= start && start + length <= from + span).count(), 1);
+    assert_eq!(
+        spans("step")
+            .filter(|[from, span]| *from <= start && start + length <= from + span)
+            .count(),
+        1
+    );
 }

@@ -43,16 +43,21 @@ impl Job {
 
     fn after(viewing: &Arc<Viewing>, trial: &Trial<'_>) -> Vec<Self> {
         const PARTS: &[Part] = &[Part::Skipping, Part::Before, Part::After];
-        let (long, short): (Vec<_>, Vec<_>) = viewing.directors.keys().partition(|it| viewing.directors[*it].edges > FEW_EDGES);
+        let (long, short): (Vec<_>, Vec<_>) =
+            viewing.directors.keys().partition(|it| viewing.directors[*it].edges > FEW_EDGES);
         let split = long.chunks(1).flat_map(|one| PARTS.chunks(1).map(move |part| (one, part)));
         let shares = split.chain(short.chunks(DIRECTORS_A_JOB).map(|some| (some, PARTS)));
-        let directors = shares.map(|(some, parts)| Self::Directors(viewing.clone(), some.into(), parts));
+        let directors =
+            shares.map(|(some, parts)| Self::Directors(viewing.clone(), some.into(), parts));
         let sizes = (0..STEP_SIZES.len()).map(|size| Self::StepSize(viewing.clone(), size));
-        let mut jobs = Vec::from_iter(sizes.chain([Self::Saving(viewing.clone())]).chain(directors));
+        let mut jobs =
+            Vec::from_iter(sizes.chain([Self::Saving(viewing.clone())]).chain(directors));
         jobs.retain(|job| match job {
             Self::StepSize(..) => trial.wants(Law::AnyStepSize),
             Self::Saving(_) => trial.wants(Law::SaveAnywhere),
-            _ => [Law::ScrubIsPlay, Law::SkipIsWatching, Law::NothingLeftBehind].into_iter().any(|it| trial.wants(it)),
+            _ => [Law::ScrubIsPlay, Law::SkipIsWatching, Law::NothingLeftBehind]
+                .into_iter()
+                .any(|it| trial.wants(it)),
         });
         jobs
     }
@@ -65,17 +70,21 @@ impl Job {
 
 /// Runs the jobs round by round. The verdict is the same in whatever order those of a round end.
 pub(super) fn run(laws: &Laws<'_>) -> Result<Verdict, Diagnostic> {
-    let (mut verdict, mut tried, mut rules) = (Verdict::default(), BTreeSet::new(), laws.rules.clone());
+    let (mut verdict, mut tried, mut rules) =
+        (Verdict::default(), BTreeSet::new(), laws.rules.clone());
     let (make, make_old) = (&*laws.make, laws.make_old.as_deref());
     let first = match make_old {
         Some(_) => Job::Patch(Trial::new(&rules, make, make_old, Picks::new()).endings()?.into()),
         None => Job::View,
     };
-    let (mut round, done, progress) = (vec![(first, Picks::new())], AtomicUsize::new(0), &laws.progress);
+    let (mut round, done, progress) =
+        (vec![(first, Picks::new())], AtomicUsize::new(0), &laws.progress);
     while !round.is_empty() {
         let known = done.load(Ordering::Relaxed) + round.len();
         progress(known - round.len(), known);
-        let work = |(job, picks): &(Job, Picks), make: &super::Make<'_>, make_old: Option<&super::Make<'_>>| {
+        let work = |(job, picks): &(Job, Picks),
+                    make: &super::Make<'_>,
+                    make_old: Option<&super::Make<'_>>| {
             let mut trial = Trial::new(&rules, make, make_old, picks.clone());
             let more = job.run(&mut trial)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, known + more.len());
@@ -90,15 +99,23 @@ pub(super) fn run(laws: &Laws<'_>) -> Result<Verdict, Diagnostic> {
             verdict.add(found, make_old.is_some());
             round.extend(more.into_iter().map(|it| (it, picks.clone())));
             for (question, count) in offered {
-                tried.insert((job.scope(), question.clone(), picks.get(&question).copied().unwrap_or(0)));
+                tried.insert((
+                    job.scope(),
+                    question.clone(),
+                    picks.get(&question).copied().unwrap_or(0),
+                ));
                 for option in 0..count {
-                    if !tried.contains(&(None, question.clone(), option)) && tried.insert((job.scope(), question.clone(), option)) {
+                    if !tried.contains(&(None, question.clone(), option))
+                        && tried.insert((job.scope(), question.clone(), option))
+                    {
                         round.push((job.clone(), with_pick(&picks, &question, option)));
                     }
                 }
             }
         }
-        rules.laws.retain(|&law| make_old.is_some() || verdict.breaches.iter().all(|it| it.law != law));
+        rules
+            .laws
+            .retain(|&law| make_old.is_some() || verdict.breaches.iter().all(|it| it.law != law));
     }
     verdict.breaches.sort_by_key(|breach| breach.law);
     Ok(verdict)
@@ -108,7 +125,11 @@ impl Verdict {
     /// A law keeps its first breach, and a patch the first for each field.
     fn add(&mut self, other: Self, is_of_patch: bool) {
         for new in other.breaches {
-            if self.breaches.iter().all(|it| it.law != new.law || is_of_patch && it.field != new.field) {
+            if self
+                .breaches
+                .iter()
+                .all(|it| it.law != new.law || is_of_patch && it.field != new.field)
+            {
                 self.breaches.push(new);
             }
         }

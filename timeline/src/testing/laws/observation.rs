@@ -35,15 +35,20 @@ impl Observation {
         let all = Vec::from_iter(world.entities().filter(|&it| !world.is_socket(it)));
         let (mut entities, mut counts) = (IndexMap::default(), FxHashMap::default());
         for (&entity, fields) in all.iter().zip(world.saved_fields(&all)) {
-            let is_wanted = |key: &str| !key.starts_with('@') && !["transform", "values"].contains(&key);
+            let is_wanted =
+                |key: &str| !key.starts_with('@') && !["transform", "values"].contains(&key);
             let saved = world.saved_components(entity, is_wanted).map_err(Diagnostic::error)?;
             let (state, mut components) = (EntityState::of(world, entity), saved.into());
             name_items(&mut components, &names);
             let mut key = state.path.clone();
             if entities.contains_key(&key) {
-                key = format!("{key} #{}", counts.entry(key.clone()).and_modify(|it| *it += 1).or_insert(2));
+                key = format!(
+                    "{key} #{}",
+                    counts.entry(key.clone()).and_modify(|it| *it += 1).or_insert(2)
+                );
             }
-            let emitter_age = world.get::<Emitter>(entity).map(|it| it.age(world.clock()).as_seconds());
+            let emitter_age =
+                world.get::<Emitter>(entity).map(|it| it.age(world.clock()).as_seconds());
             entities.insert(key, Seen { state, components, fields, emitter_age });
         }
         let mut outline = without(outline(world), &["tick"]);
@@ -59,14 +64,17 @@ impl Observation {
     /// Both as JSON, without the entities that are exactly alike in the two.
     pub fn beside(&self, other: &Self) -> [Value; 2] {
         [(self, other), (other, self)].map(|(one, other)| {
-            one.with_entities(|key, seen| other.entities.get(key).is_none_or(|it| !it.is_same(seen)))
+            one.with_entities(|key, seen| {
+                other.entities.get(key).is_none_or(|it| !it.is_same(seen))
+            })
         })
     }
 
     fn with_entities(&self, is_wanted: impl Fn(&str, &Seen) -> bool) -> Value {
         let wanted = self.entities.iter().filter(|(key, seen)| is_wanted(key, seen));
         let mut json = self.outline.clone();
-        json["entities"] = Map::from_iter(wanted.map(|(key, it)| (key.clone(), it.to_json()))).into();
+        json["entities"] =
+            Map::from_iter(wanted.map(|(key, it)| (key.clone(), it.to_json()))).into();
         json
     }
 }
@@ -74,13 +82,17 @@ impl Observation {
 impl Seen {
     fn is_same(&self, other: &Self) -> bool {
         let fields = |it: &Self| it.fields.len();
-        (&self.state, &self.components, self.emitter_age, fields(self)) == (&other.state, &other.components, other.emitter_age, fields(other))
-            && self.fields.iter().zip(&other.fields).all(|(one, other)| (one.0.field_name(), &one.1) == (other.0.field_name(), &other.1))
+        (&self.state, &self.components, self.emitter_age, fields(self))
+            == (&other.state, &other.components, other.emitter_age, fields(other))
+            && self.fields.iter().zip(&other.fields).all(|(one, other)| {
+                (one.0.field_name(), &one.1) == (other.0.field_name(), &other.1)
+            })
     }
 
     fn to_json(&self) -> Value {
         let mut json = self.state.to_json();
-        (json["components"], json["emitterAge"]) = (self.components.clone(), self.emitter_age.into());
+        (json["components"], json["emitterAge"]) =
+            (self.components.clone(), self.emitter_age.into());
         for (property, value) in &self.fields {
             json["components"][property.field_name()] = value.to_json();
         }

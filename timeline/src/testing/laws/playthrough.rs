@@ -162,7 +162,8 @@ impl Playthrough {
 
     fn fields_after(&mut self, dt: Time) -> Result<BTreeMap<String, Value>, Diagnostic> {
         self.step(dt);
-        let mut state = without(Observation::of(self.game.world_mut())?.to_json(), &["at", "voices"]);
+        let mut state =
+            without(Observation::of(self.game.world_mut())?.to_json(), &["at", "voices"]);
         for entity in state["entities"].as_object_mut().into_iter().flat_map(|it| it.values_mut()) {
             *entity = without(entity.take(), &["director", "emitterAge"]);
         }

@@ -47,7 +47,8 @@ pub(super) struct Watch {
 
 /// It is called at each stop before the end, and is told whether that is on the far side of a hold,
 /// where no scrub lands: after a jump, or because a director that it carries has just been released.
-pub(super) type Visit<'a> = &'a mut dyn FnMut(&mut Trial<'_>, &mut Solo, bool) -> Result<(), Diagnostic>;
+pub(super) type Visit<'a> =
+    &'a mut dyn FnMut(&mut Trial<'_>, &mut Solo, bool) -> Result<(), Diagnostic>;
 
 impl Solo {
     pub fn new(mut game: Headless) -> Self {
@@ -195,7 +196,8 @@ impl Solo {
                 _ => stops += 1,
             }
             let (has_released, time) = (self.release_carried(), self.time());
-            let is_at_hold = || timeline.flow.iter().any(|it| it.hold().is_some() && it.time == time);
+            let is_at_hold =
+                || timeline.flow.iter().any(|it| it.hold().is_some() && it.time == time);
             self.refresh();
             visit(trial, self, has_released || has_phase("jump") && is_at_hold())?;
         };

@@ -35,7 +35,12 @@ type Landing = (Stop, bool);
 
 impl Trial<'_> {
     /// Each is tried from just before it starts; one that never does, from the end of the viewing.
-    pub(super) fn try_directors(&mut self, viewing: &Viewing, directors: &[Entity], parts: &[Part]) -> Result<(), Diagnostic> {
+    pub(super) fn try_directors(
+        &mut self,
+        viewing: &Viewing,
+        directors: &[Entity],
+        parts: &[Part],
+    ) -> Result<(), Diagnostic> {
         let (game, bases) = viewing.bases(self, directors)?;
         let solos = &mut [Solo::new(game), Solo::new(self.make()?)];
         for (director, base) in bases {
@@ -45,13 +50,20 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_director(&mut self, solos: &mut [Solo; 2], base: Snapshot, parts: &[Part]) -> Result<(), Diagnostic> {
+    fn try_director(
+        &mut self,
+        solos: &mut [Solo; 2],
+        base: Snapshot,
+        parts: &[Part],
+    ) -> Result<(), Diagnostic> {
         let (mut base, mut seen) = (Some(base), Vec::new());
         // Round again for each timeline that `next` leads to.
         while let Some(from) = base.take() {
             solos[0].restore(&from)?;
             let status = solos[0].status().filter(|it| it.state != DirectorState::Finished);
-            let Some(status) = status.filter(|it| !seen.contains(&it.timeline.handle)) else { break };
+            let Some(status) = status.filter(|it| !seen.contains(&it.timeline.handle)) else {
+                break;
+            };
             seen.push(status.timeline.handle.clone());
             let (mut first, mut last, director) = (None, Value::Null, solos[0].director);
             let is_conditional = reads_variables(solos[0].world(), director);
@@ -64,7 +76,9 @@ impl Trial<'_> {
                 match (part, &first) {
                     (Part::Skipping, _) => self.try_skipping(solos, &from, &watch)?,
                     (Part::Before, Some(first)) => self.try_without_actions(solos, &from, first)?,
-                    (Part::After, Some(first)) if *first != last && is_conditional => self.try_without_actions(solos, &from, &last)?,
+                    (Part::After, Some(first)) if *first != last && is_conditional => {
+                        self.try_without_actions(solos, &from, &last)?
+                    }
                     _ => {}
                 }
             }
@@ -73,7 +87,12 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_skipping(&mut self, [solo, other]: &mut [Solo; 2], base: &Snapshot, watch: &Watch) -> Result<(), Diagnostic> {
+    fn try_skipping(
+        &mut self,
+        [solo, other]: &mut [Solo; 2],
+        base: &Snapshot,
+        watch: &Watch,
+    ) -> Result<(), Diagnostic> {
         let end = match &watch.end {
             Ok(end) => end,
             Err(why) => {
@@ -106,7 +125,12 @@ impl Trial<'_> {
         tried.map(drop)
     }
 
-    fn try_without_actions(&mut self, solos: &mut [Solo; 2], base: &Snapshot, variables: &Value) -> Result<(), Diagnostic> {
+    fn try_without_actions(
+        &mut self,
+        solos: &mut [Solo; 2],
+        base: &Snapshot,
+        variables: &Value,
+    ) -> Result<(), Diagnostic> {
         solos.iter_mut().for_each(|it| it.world().suspend_actions(true));
         let [solo, other] = solos;
         let rewind = |solo: &mut Solo| {
@@ -116,10 +140,16 @@ impl Trial<'_> {
             solo.command(|director| _ = director.set_speed(1.0));
             Ok::<_, Diagnostic>(is_fresh)
         };
-        let (is_fresh, mut first, mut last) = (rewind(solo)?, None, None);
+        let (is_fresh, mut first, mut last, mut count) = (rewind(solo)?, None, None, 0);
         let mut watch = solo.watch(self, &mut |_, solo, _| {
-            last = Some((solo.time(), solo.world().snapshot()?));
-            first = first.take().map_or_else(|| solo.stop(), Ok).map(Some)?;
+            count += 1;
+            first.take().map_or_else(|| solo.stop(), Ok).map(|it| first = Some(it))
+        })?;
+        // Playing it again costs less than a snapshot at each stop that might be the last.
+        rewind(solo)?;
+        solo.watch(self, &mut |_, solo, _| {
+            count -= 1;
+            last = (count == 0).then(|| solo.stop()).transpose()?;
             Ok(())
         })?;
         if let Some((first, last)) = first.zip(last) {
@@ -133,7 +163,9 @@ impl Trial<'_> {
             rewind(solo)?;
             let (mut recent, mut before, mut has_changed) = (VecDeque::new(), None, false);
             solo.watch(self, &mut |trial, solo, is_past_hold| {
-                let Some((earlier, were)) = before.replace((solo.time(), solo.variables())) else { return Ok(()) };
+                let Some((earlier, were)) = before.replace((solo.time(), solo.variables())) else {
+                    return Ok(());
+                };
                 has_changed |= were != solo.variables();
                 let here = (solo.stop()?, has_changed);
                 trial.try_stopping(other, &here.0, &given_back, &held)?;
@@ -144,7 +176,7 @@ impl Trial<'_> {
                 let landing = Some(here).filter(|it| it.0.time > earlier && !is_past_hold);
                 if let Some(to) = &landing {
                     trial.try_scrubbing(other, (first.time, &first.snapshot), to)?;
-                    trial.try_scrubbing(other, (last.0, &last.1), to)?;
+                    trial.try_scrubbing(other, (last.time, &last.snapshot), to)?;
                 }
                 recent.push_back(landing);
                 Ok(())
@@ -157,7 +189,12 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_scrubbing(&mut self, solo: &mut Solo, (start, from): (Time, &Snapshot), (to, has_changed): &Landing) -> Result<(), Diagnostic> {
+    fn try_scrubbing(
+        &mut self,
+        solo: &mut Solo,
+        (start, from): (Time, &Snapshot),
+        (to, has_changed): &Landing,
+    ) -> Result<(), Diagnostic> {
         if !self.wants(Law::ScrubIsPlay) {
             return Ok(());
         }
@@ -182,7 +219,13 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_stopping(&mut self, solo: &mut Solo, from: &Stop, expected: &Value, held: Holdings<'_>) -> Result<(), Diagnostic> {
+    fn try_stopping(
+        &mut self,
+        solo: &mut Solo,
+        from: &Stop,
+        expected: &Value,
+        held: Holdings<'_>,
+    ) -> Result<(), Diagnostic> {
         for way in ["stopped", "despawned"] {
             if !self.wants(Law::NothingLeftBehind) {
                 break;
@@ -200,11 +243,18 @@ impl Trial<'_> {
         Ok(())
     }
 
-    fn try_ending(&mut self, solo: &mut Solo, end: &Stop, expected: Value, held: Holdings<'_>) -> Result<(), Diagnostic> {
+    fn try_ending(
+        &mut self,
+        solo: &mut Solo,
+        end: &Stop,
+        expected: Value,
+        held: Holdings<'_>,
+    ) -> Result<(), Diagnostic> {
         solo.restore(&end.snapshot)?;
         if solo.status().is_none_or(|status| status.state == DirectorState::Finished) {
             // Sounds may outlast the end, and an instance with no duration is meant to stay.
-            let [expected, found] = [expected, held(solo)?].map(|held| without(held, &["voices", "spawned"]));
+            let [expected, found] =
+                [expected, held(solo)?].map(|held| without(held, &["voices", "spawned"]));
             let trial = format!("`{}` played to its end", solo.path);
             self.compare(Law::NothingLeftBehind, &expected, &found, &trial);
         }

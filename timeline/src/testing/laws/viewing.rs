@@ -85,20 +85,26 @@ impl Replay {
 impl Viewing {
     pub fn record(trial: &mut Trial<'_>) -> Result<Self, Diagnostic> {
         let (script, moments) = Self::scout(trial)?;
-        let (mut replay, apart) = (Replay::new(trial.make()?, script.clone()), moments.len().div_ceil(CHECKPOINTS));
-        let (mut checkpoints, mut directors, mut started) = (Vec::new(), BTreeMap::new(), FxHashSet::default());
+        let (mut replay, apart) =
+            (Replay::new(trial.make()?, script.clone()), moments.len().div_ceil(CHECKPOINTS));
+        let (mut checkpoints, mut directors, mut started) =
+            (Vec::new(), BTreeMap::new(), FxHashSet::default());
         for (moment, &instant) in moments.iter().enumerate() {
             replay.step_to(instant);
             let (world, entries) = (replay.game.world_mut(), replay.journal.len());
             world.settle_directors();
             if (moments.len() - 1 - moment) % apart == 0 {
-                let (state, is_view_estimated) = (Observation::of(world)?, camera::is_estimated(world));
+                let (state, is_view_estimated) =
+                    (Observation::of(world)?, camera::is_estimated(world));
                 checkpoints.push(Checkpoint { moment, state, is_view_estimated, entries });
             }
             for (director, status) in outermost(world) {
                 started.extend(status.has_started.then_some(director));
                 if !(started.contains(&director) && directors.contains_key(&director)) {
-                    directors.insert(director, Entrance { moment, edges: status.timeline.edges(false).len() });
+                    directors.insert(
+                        director,
+                        Entrance { moment, edges: status.timeline.edges(false).len() },
+                    );
                 }
             }
         }
@@ -106,8 +112,13 @@ impl Viewing {
     }
 
     /// Plays a new game as this one was, and saves it at the moment of each of `directors`.
-    pub fn bases(&self, trial: &Trial<'_>, directors: &[Entity]) -> Result<(Headless, BTreeMap<Entity, Snapshot>), Diagnostic> {
-        let (mut replay, mut bases) = (Replay::new(trial.make()?, self.script.clone()), BTreeMap::new());
+    pub fn bases(
+        &self,
+        trial: &Trial<'_>,
+        directors: &[Entity],
+    ) -> Result<(Headless, BTreeMap<Entity, Snapshot>), Diagnostic> {
+        let (mut replay, mut bases) =
+            (Replay::new(trial.make()?, self.script.clone()), BTreeMap::new());
         for (moment, &instant) in self.moments.iter().enumerate() {
             replay.step_to(instant);
             replay.game.world_mut().settle_directors();
@@ -123,7 +134,8 @@ impl Viewing {
 
     /// Finds the instants worth stopping at, and when each hold is to be released.
     pub fn scout(trial: &mut Trial<'_>) -> Result<(Script, Vec<Time>), Diagnostic> {
-        let (mut game, mut script) = (trial.make()?, trial.rules.script.clone().unwrap_or_default());
+        let (mut game, mut script) =
+            (trial.make()?, trial.rules.script.clone().unwrap_or_default());
         let (mut trace, mut rest) = (Trace::new(script.clone()), Rest::default());
         let (mut instants, mut holds) = (Vec::<Time>::new(), Holds::default());
         let mut dt = Time::ZERO;

@@ -27,11 +27,18 @@ const NEW_GAMES: usize = 32;
 fn outcomes(journals: [&[Value]; 2], expected: &Observation, found: &Observation) -> [Value; 2] {
     let [expected, found] = expected.beside(found);
     let journals = if journals[0] == journals[1] { [&[][..]; 2] } else { journals };
-    [json!({ "journal": journals[0], "state": expected }), json!({ "journal": journals[1], "state": found })]
+    [
+        json!({ "journal": journals[0], "state": expected }),
+        json!({ "journal": journals[1], "state": found }),
+    ]
 }
 
 impl Trial<'_> {
-    pub(super) fn try_step_size(&mut self, viewing: &Viewing, (name, steps): (&str, &[f64])) -> Result<(), Diagnostic> {
+    pub(super) fn try_step_size(
+        &mut self,
+        viewing: &Viewing,
+        (name, steps): (&str, &[f64]),
+    ) -> Result<(), Diagnostic> {
         let Some(last) = viewing.moments.last() else { return Ok(()) };
         let stretch = (last.as_seconds() * 144.0 / MAX_STEPS).max(1.0);
         let mut replay = Replay::new(self.make()?, viewing.script.clone());
@@ -56,13 +63,19 @@ impl Trial<'_> {
             if checkpoint.is_view_estimated || camera::is_estimated(replay.game.world()) {
                 found["state"]["camera"] = expected["state"]["camera"].clone();
             }
-            self.compare(Law::AnyStepSize, &expected, &found, &format!("stepped {name} to {instant}"));
+            self.compare(
+                Law::AnyStepSize,
+                &expected,
+                &found,
+                &format!("stepped {name} to {instant}"),
+            );
         }
         Ok(())
     }
 
     pub(super) fn try_saving(&mut self, viewing: &Viewing) -> Result<(), Diagnostic> {
-        let (mut watched, mut game) = (Replay::new(self.make()?, viewing.script.clone()), self.make()?);
+        let (mut watched, mut game) =
+            (Replay::new(self.make()?, viewing.script.clone()), self.make()?);
         let apart = viewing.moments.len().div_ceil(NEW_GAMES).max(2);
         for (moment, &instant) in viewing.moments.iter().enumerate() {
             if !self.wants(Law::SaveAnywhere) {
@@ -91,7 +104,8 @@ impl Trial<'_> {
             game = replay.game;
             let since = viewing.journal.get(watched.journal.len()..to.entries).unwrap_or_default();
             let journals = [since, &replay.journal];
-            let [expected, found] = outcomes(journals, &to.state, &Observation::of(game.world_mut())?);
+            let [expected, found] =
+                outcomes(journals, &to.state, &Observation::of(game.world_mut())?);
             let trial = format!("{trial}, then run to {}", viewing.moments[to.moment]);
             self.compare(Law::SaveAnywhere, &expected, &found, &trial);
         }

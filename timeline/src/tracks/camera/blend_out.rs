@@ -38,7 +38,11 @@ impl<'a> Tail<'a> {
         let shots = tracks.iter().flat_map(|&(playhead, track)| {
             let before = |time| track.ends.partition_point(|it| playhead.root_time(it.0) <= time);
             let is_forward = playhead.root_time(Time::ZERO) < playhead.root_time(Time::SECOND);
-            let near = if is_forward && limit > at { before(earliest)..before(at) } else { 0..track.ends.len() };
+            let near = if is_forward && limit > at {
+                before(earliest)..before(at)
+            } else {
+                0..track.ends.len()
+            };
             track.ends.get(near).into_iter().flatten().map(move |it| (playhead, &track.shots[it.1]))
         });
         let ends = shots.filter_map(|(playhead, shot)| {

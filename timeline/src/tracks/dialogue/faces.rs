@@ -50,7 +50,8 @@ pub(super) fn look_ahead(track: &DialogueTrack, item: usize, context: &TrackCont
     let first = if item < track.lines.len() { item } else { 0 };
     for line in track.lines.iter().skip(first).take(LINES_AHEAD) {
         let wording = line.wording(context.world, context.playhead.strings());
-        let sound = wording.voice.as_ref().and_then(|it| context.world.assets().get(&it.playback.sound));
+        let sound =
+            wording.voice.as_ref().and_then(|it| context.world.assets().get(&it.playback.sound));
         sound.into_iter().for_each(Sound::analyse_ahead);
     }
 }

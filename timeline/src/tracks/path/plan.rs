@@ -37,7 +37,16 @@ pub(super) struct Course {
 
 impl PartialEq for Course {
     fn eq(&self, other: &Self) -> bool {
-        let parts = |it: &Self| (it.from, it.stop, it.face, it.forward, it.metre, it.gait.as_ref().map(|it| (it.0, Arc::as_ptr(&it.1))));
+        let parts = |it: &Self| {
+            (
+                it.from,
+                it.stop,
+                it.face,
+                it.forward,
+                it.metre,
+                it.gait.as_ref().map(|it| (it.0, Arc::as_ptr(&it.1))),
+            )
+        };
         parts(self) == parts(other) && self.points == other.points
     }
 }

@@ -41,7 +41,8 @@ impl PartialEq for Nodes {
 impl EntityState {
     pub fn of(world: &World, entity: Entity) -> Self {
         let status = world.director_status(entity);
-        let director = status.map(|it| json!({ "time": it.time.as_seconds(), "state": it.state.name() }));
+        let director =
+            status.map(|it| json!({ "time": it.time.as_seconds(), "state": it.state.name() }));
         let rest = [
             ("director", director),
             ("attachedTo", world.attached_to(entity).map(|holder| world.path(holder).into())),

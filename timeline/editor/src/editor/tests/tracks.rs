@@ -70,7 +70,10 @@ fn f3_shows_what_the_tracks_of_a_preview_cost() {
     user.press(Key::Space);
     user.wait(0.5);
     let costs = user.bench().world().profiler().unwrap().costs(cueline_engine::profile::By::Track);
-    assert!(names_it(&user) && costs.iter().any(|it| it.source.name == "show #3 Crate"), "{costs:?}");
+    assert!(
+        names_it(&user) && costs.iter().any(|it| it.source.name == "show #3 Crate"),
+        "{costs:?}"
+    );
     user.press(Key::F3);
     assert!(!names_it(&user) && user.bench().world().profiler().is_none());
 }
