@@ -60,7 +60,7 @@ fn a_planted_track_is_named_with_its_director_and_its_kind_and_a_slow_action_wit
     let first = [By::Director, By::Track, By::Kind].map(|by| profiler.costs(by).remove(0));
     assert_eq!(
         first.each_ref().map(|it| it.source.to_string()),
-        ["Stage/Inner", "Stage/Inner · costly · inner #2 Fog", "costly"]
+        ["Stage/Inner", "Stage/Inner · costly · inner.timeline.json #2 Fog", "costly"]
     );
     assert!(first[1].time >= NAP * 119 && profiler.step_count() == 120);
     let worst = &profiler.slowest_steps()[0];

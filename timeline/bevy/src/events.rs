@@ -101,7 +101,8 @@ fn tell<E: for<'a> Event<Trigger<'a>: Default>>(
             mirror::write(engine, bevy);
         }
         let event = event(engine, bevy);
-        let has_news = visit(engine, bevy, |bevy| event.into_iter().for_each(|it| bevy.trigger(it)));
+        let has_news =
+            visit(engine, bevy, |bevy| event.into_iter().for_each(|it| bevy.trigger(it)));
         is_lasting || has_news
     });
     if must_read == Some(true) {

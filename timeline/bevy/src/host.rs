@@ -89,7 +89,11 @@ pub fn both<R>(
 /// Gives `work` Bevy's world with the mirror back inside, so that the game's code can read both.
 /// It says whether there [is news](Cueline::has_news).
 #[inline]
-pub(crate) fn visit(engine: &mut engine::World, bevy: &mut World, work: impl FnOnce(&mut World)) -> bool {
+pub(crate) fn visit(
+    engine: &mut engine::World,
+    bevy: &mut World,
+    work: impl FnOnce(&mut World),
+) -> bool {
     swap_mirror(bevy, engine);
     work(bevy);
     bevy.flush();

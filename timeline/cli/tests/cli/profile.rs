@@ -27,7 +27,7 @@ fn the_track_that_takes_memory_is_named() {
 
     let table = swarm().run("profile main.scene.json").stdout;
     assert!(
-        table.contains("Lamp · control · dusk #2 Moths") && !table.contains('\u{1b}'),
+        table.contains("Lamp · control · dusk.timeline.json #2 Moths") && !table.contains('\u{1b}'),
         "{table}"
     );
 }

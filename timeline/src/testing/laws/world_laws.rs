@@ -58,6 +58,7 @@ impl Trial<'_> {
                 break;
             }
             let journals = [&viewing.journal[..checkpoint.entries], &replay.journal];
+            replay.game.world_mut().settle_directors();
             let state = Observation::of(replay.game.world_mut())?;
             let [expected, mut found] = outcomes(journals, &checkpoint.state, &state);
             if checkpoint.is_view_estimated || camera::is_estimated(replay.game.world()) {

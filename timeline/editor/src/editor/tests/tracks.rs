@@ -71,7 +71,7 @@ fn f3_shows_what_the_tracks_of_a_preview_cost() {
     user.wait(0.5);
     let costs = user.bench().world().profiler().unwrap().costs(cueline_engine::profile::By::Track);
     assert!(
-        names_it(&user) && costs.iter().any(|it| it.source.name == "show #3 Crate"),
+        names_it(&user) && costs.iter().any(|it| it.source.name == "show.timeline.json #3 Crate"),
         "{costs:?}"
     );
     user.press(Key::F3);
