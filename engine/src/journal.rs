@@ -221,16 +221,12 @@ impl World {
     #[inline(always)]
     pub fn record(&mut self, event: Arc<Details>, author: Option<Author>) {
         let journal = &mut self.journal;
+        if journal.entries.len() >= journal.capacity {
+            journal.entries.pop_front();
+            journal.dropped += 1;
+        }
         let (tick, at) = (self.clock.tick(), self.clock.now());
-        if journal.entries.len() < journal.capacity {
-            return journal.entries.push_back(Entry { tick, at, event, author });
-        }
-        journal.dropped += 1;
-        // Written in place, which is quicker than a pop and a push.
-        if let Some(oldest) = journal.entries.front_mut() {
-            (oldest.tick, oldest.at, oldest.event, oldest.author) = (tick, at, event, author);
-        }
-        journal.entries.rotate_left(1);
+        journal.entries.push_back(Entry { tick, at, event, author });
     }
 }
 

@@ -125,7 +125,8 @@ pub(crate) struct Sequencer {
 }
 
 enum Work {
-    Deliver(Pending),
+    /// The game's code is to get the first event of the outbox.
+    Deliver,
     /// A director has something due at this instant.
     Play(Id, Time),
 }
@@ -176,7 +177,8 @@ impl Sequencer {
                 || self.is_mid_instant()
                 || !(self.unfollowed.is_empty() && self.retiring.is_empty());
             if is_busy && let Some(pending) = self.finish_instant(world) {
-                return Some(Work::Deliver(pending));
+                self.outbox.put_back(pending);
+                return Some(Work::Deliver);
             }
             self.mode = Mode::default();
             if self.queue.needs_warming() {

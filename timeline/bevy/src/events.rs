@@ -56,8 +56,8 @@ pub(crate) fn action<P: DeserializeOwned + Send + Sync + 'static>(
     let action = Action::typed(name, move |call, params: P| {
         let (director, target) = (call.caller, call.target);
         tell(call.world, is_lasting, |engine, bevy| {
-            let target = mirror::show(engine, bevy, target)?;
-            Some(Marker { target, director: mirror::show(engine, bevy, director)?, params })
+            let [director, target] = mirror::show_both(engine, bevy, [director, target])?;
+            Some(Marker { target, director, params })
         });
     });
     if is_lasting { action.lasting() } else { action }

@@ -66,6 +66,10 @@ impl Outbox {
         self.pending.pop_front()
     }
 
+    pub fn put_back(&mut self, event: Pending) {
+        self.pending.push_front(event);
+    }
+
     pub fn newest_mut(&mut self) -> Option<&mut Pending> {
         self.pending.back_mut()
     }

@@ -44,7 +44,7 @@ impl Sequencer {
             director,
             author: None,
             tracks: Default::default(),
-            open: Vec::new(),
+            open: Default::default(),
             turns: Default::default(),
             is_told: false,
             cast: Cast::default(),

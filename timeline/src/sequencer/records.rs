@@ -22,15 +22,15 @@ use crate::stack::Key;
 pub(crate) struct PlayerState {
     pub entity: Entity,
     pub tracks: SmallVec<[TrackState; 1]>,
-    pub turns: IterationCount,
     /// The director whose timeline it plays; `None` for a clip's own timeline.
     pub director: Option<Id>,
-    /// By rising span. A sub-director clip is here only while it lacks its child.
-    pub open: Vec<Open>,
-    /// `None` only until it has been signed.
-    pub author: Option<Signature>,
     /// Whether its start has been journaled.
     pub is_told: bool,
+    pub turns: IterationCount,
+    /// By rising span. A sub-director clip is here only while it lacks its child.
+    pub open: ThinVec<Open>,
+    /// `None` only until it has been signed.
+    pub author: Option<Signature>,
     pub cast: Cast,
     /// The `once` points that have fired since it started.
     pub spent: ThinVec<u32>,

@@ -62,7 +62,10 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
     while let Some(work) = sequencer.work(world) {
         // Two calls, so that the commonest event is never copied.
         let returned = match work {
-            Work::Deliver(pending) => deliver(sequencer, world, &pending),
+            Work::Deliver => match sequencer.outbox.pop() {
+                Some(pending) => deliver(sequencer, world, &pending),
+                None => continue,
+            },
             Work::Play(root, instant) => match sequencer.pass_lone_marker(world, root, instant) {
                 Some(pending) => deliver(sequencer, world, &pending),
                 None => {

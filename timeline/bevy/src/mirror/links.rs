@@ -38,6 +38,31 @@ pub(crate) struct Spawned;
 #[derive(Default)]
 pub(super) struct Twins(pub EntityHashMap<engine::Entity>);
 
+/// Originals that have been looked up since the mirror's hierarchy last changed, by the id of their
+/// twin. In a crowd a [`Link`] is out of the cache, and takes two reads to find.
+#[derive(Default)]
+pub(super) struct Originals {
+    version: u64,
+    by_id: Vec<Option<(engine::Entity, Entity)>>,
+}
+
+impl Originals {
+    #[inline]
+    pub fn get(&self, version: u64, twin: engine::Entity) -> Option<Entity> {
+        let (known, original) = (*self.by_id.get(twin.id() as usize)?)?;
+        (self.version == version && known == twin).then_some(original)
+    }
+
+    pub fn note(&mut self, version: u64, twin: engine::Entity, original: Entity) {
+        if std::mem::replace(&mut self.version, version) != version {
+            self.by_id.clear();
+        }
+        let id = twin.id() as usize;
+        self.by_id.resize(self.by_id.len().max(id + 1), None);
+        self.by_id[id] = Some((twin, original));
+    }
+}
+
 /// The mirror's entity for one of Bevy's, if that is mirrored.
 pub fn twin(engine: &engine::World, entity: Entity) -> Option<engine::Entity> {
     let twin = *engine.resource::<Twins>()?.0.get(&entity)?;
@@ -62,5 +87,6 @@ pub(super) fn join(engine: &mut engine::World, bevy: &mut World, twin: engine::E
     let (is_active, visibility) = (is_shown(entity.as_readonly()), visibility.unwrap_or_default());
     entity.insert(Mirrored { twin, transform, is_active, visibility });
     engine.resource_or_default::<Twins>().0.insert(link.original, twin);
+    engine.resource_or_default::<Originals>().by_id.clear();
     engine.insert(twin, link);
 }

@@ -10,7 +10,7 @@ use bevy_ecs::prelude::*;
 use bevy_mesh::Mesh3d;
 use bevy_transform::components::Transform;
 
-use super::links::{Link, Mirrored, Spawned, Twins, is_shown, join, original, twin};
+use super::links::{Link, Mirrored, Originals, Spawned, Twins, is_shown, join, original, twin};
 use super::{actors, joints, lights};
 use crate::convert::Convert;
 use crate::{Director, engine};
@@ -188,6 +188,20 @@ pub(crate) fn show(
     twin: engine::Entity,
 ) -> Option<Entity> {
     original(engine, twin).or_else(|| spawn(engine, bevy, twin))
+}
+
+/// As [`show`], for the director and the target of a marker.
+#[inline]
+pub(crate) fn show_both(engine: &mut engine::World, bevy: &mut World, twins: [engine::Entity; 2]) -> Option<[Entity; 2]> {
+    let version = engine.hierarchy_version();
+    let known = engine.resource_or_default::<Originals>();
+    if let [Some(one), Some(other)] = twins.map(|twin| known.get(version, twin)) {
+        return Some([one, other]);
+    }
+    let found = [show(engine, bevy, twins[0])?, show(engine, bevy, twins[1])?];
+    let (version, known) = (engine.hierarchy_version(), engine.resource_or_default::<Originals>());
+    twins.into_iter().zip(found).for_each(|(twin, original)| known.note(version, twin, original));
+    Some(found)
 }
 
 fn spawn(engine: &mut engine::World, bevy: &mut World, twin: engine::Entity) -> Option<Entity> {

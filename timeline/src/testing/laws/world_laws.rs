@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::observation::Observation;
 use super::viewing::{Replay, Viewing};
 use super::{Law, Trial};
+use crate::Sequencing;
 use crate::tracks::camera;
 
 /// Each way of stepping, with the seconds that its steps take in turn.
