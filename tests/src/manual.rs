@@ -8,6 +8,7 @@ macro_rules! pages {
 
 pages! {
     readme: "../../README.md",
+    profiling: "../../docs/profiling.md",
     acting: "../../docs/acting.md",
     actions: "../../docs/actions.md",
     animation: "../../docs/animation.md",

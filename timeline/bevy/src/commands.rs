@@ -157,7 +157,9 @@ impl DirectorCommands<'_> {
         self.queue(move |engine, twin| {
             let adopt = |engine: &mut _, bevy: &mut _| mirror::adopt_tree(engine, bevy, entity?);
             let bound = both(engine, adopt).flatten();
-            twin.and_then(|twin| engine.director(twin)).map(|mut it| _ = it.bind(&slot, bound));
+            if let Some(mut director) = twin.and_then(|twin| engine.director(twin)) {
+                director.bind(&slot, bound);
+            }
         })
     }
 

@@ -24,7 +24,9 @@ pub(crate) use self::joints::node_entity;
 pub(crate) use self::lights::Lens;
 pub(crate) use self::links::{Link, Mirrored, Spawned};
 pub use self::links::{original, twin};
-pub(crate) use self::tree::{adopt, adopt_tree, give_to_scene, name_of, readopt, rejoin, show, show_both};
+pub(crate) use self::tree::{
+    adopt, adopt_tree, give_to_scene, name_of, readopt, rejoin, show, show_both,
+};
 use crate::{Director, camera, engine, host};
 
 /// The entities whose place, name or parts may have changed in Bevy.

@@ -19,7 +19,9 @@ use crate::host::both;
 use crate::mirror;
 
 pub(crate) fn install(engine: &mut engine::World, bevy: &World) {
-    bevy.get_resource::<AppTypeRegistry>().cloned().map(|it| engine.insert_resource(it));
+    if let Some(registry) = bevy.get_resource::<AppTypeRegistry>() {
+        engine.insert_resource(registry.clone());
+    }
     engine.set_property_fallback(find);
 }
 

@@ -105,7 +105,9 @@ fn restore(engine: &mut engine::World) -> Option<()> {
 
 fn stop_all(engine: &mut engine::World) {
     for twin in Vec::from_iter(engine.entities()) {
-        engine.director(twin).map(|mut it| _ = it.stop());
+        if let Some(mut director) = engine.director(twin) {
+            director.stop();
+        }
     }
 }
 

@@ -28,6 +28,22 @@ pub(crate) struct Pending {
 }
 
 impl Pending {
+    /// A marker that has yet to be filled in, and that nobody subscribes to.
+    pub fn blank_marker() -> Self {
+        let (notice, action, target, event) = Default::default();
+        let (director, player) = (Entity::DANGLING, Id(0));
+        Self {
+            topic: Topic::Marker,
+            notice,
+            action,
+            director,
+            target,
+            event,
+            player,
+            root: (player, 0),
+        }
+    }
+
     /// Tells the subscribers, and then runs the action.
     #[inline(always)]
     pub fn deliver(

@@ -11,14 +11,16 @@ impl Sequencer {
     /// Plays a director's instant if all that it holds is one plain marker. Nothing is then left of
     /// the instant for an action to interrupt, so no move has to be kept open around it.
     ///
-    /// With `None` nothing was done, and the instant is left to a move.
+    /// It fills in `pending`, since a copy of one would cost a tenth of the whole event. With `None`
+    /// nothing was done, and the instant is left to a move.
     #[inline(always)]
     pub(super) fn pass_lone_marker(
         &mut self,
         world: &mut World,
         root: Id,
         instant: Time,
-    ) -> Option<Pending> {
+        pending: &mut Pending,
+    ) -> Option<()> {
         let (player, transport) = self.players.outermost_mut(root);
         let [edge, rest @ ..] = &player.timeline.edges(false).get(player.cursor as usize..)? else {
             return None;
@@ -45,16 +47,10 @@ impl Sequencer {
         let (author, event) = (track.author.as_ref()?, point.event.as_ref()?);
         world.record(event.clone(), Some(Author::new(author.clone(), edge.time, None, false)));
         self.counters.events += 1;
-        let pending = Pending {
-            topic: Topic::Marker,
-            notice: None,
-            action: point.action,
-            director: state.entity,
-            target: track.target,
-            event: point.has_params.then(|| event.clone()),
-            player: root,
-            root: (root, transport.order),
-        };
+        (pending.action, pending.director, pending.target) =
+            (point.action, state.entity, track.target);
+        (pending.player, pending.root) = (root, (root, transport.order));
+        pending.event = point.has_params.then(|| event.clone());
 
         transport.horizon = rest.first().map_or(player.timeline.duration(), |next| next.time);
         (transport.setting_off, transport.short) = (false, false);
@@ -69,6 +65,6 @@ impl Sequencer {
                 self.apply_tracks(world, root);
             }
         }
-        Some(pending)
+        Some(())
     }
 }

@@ -59,23 +59,25 @@ pub(crate) fn run(world: &mut World, is_step: bool) {
         sequencer.review_holds();
         sequencer.queue.begin_step(world.clock().step_end());
     }
+    let mut lone = Pending::blank_marker();
     while let Some(work) = sequencer.work(world) {
-        // Two calls, so that the commonest event is never copied.
-        let returned = match work {
-            Work::Deliver => match sequencer.outbox.pop() {
-                Some(pending) => deliver(sequencer, world, &pending),
-                None => continue,
-            },
-            Work::Play(root, instant) => match sequencer.pass_lone_marker(world, root, instant) {
-                Some(pending) => deliver(sequencer, world, &pending),
-                None => {
+        let popped;
+        let pending = match work {
+            Work::Deliver => {
+                popped = sequencer.outbox.pop();
+                popped.as_ref()
+            }
+            Work::Play(root, instant) => {
+                let passed = sequencer.pass_lone_marker(world, root, instant, &mut lone);
+                if passed.is_none() {
                     sequencer.players.transports[root].setting_off = false;
                     sequencer.begin_move(root, Goal::Instant(instant), Mode::default());
-                    continue;
                 }
-            },
+                passed.and(Some(&lone))
+            }
         };
-        let Some(returned) = returned else { return };
+        let Some(pending) = pending else { continue };
+        let Some(returned) = deliver(sequencer, world, pending) else { return };
         sequencer = returned;
     }
     sequencer.outbox.note_delivery(None);

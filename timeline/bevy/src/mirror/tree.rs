@@ -153,7 +153,7 @@ pub(super) fn read(engine: &mut engine::World, bevy: &mut World, mut touched: Ve
         adopt_if_reachable(engine, bevy, entity);
     }
     for entity in gone {
-        twin(engine, entity).map(|twin| engine.despawn(twin));
+        twin(engine, entity).into_iter().for_each(|twin| engine.despawn(twin));
     }
 }
 
@@ -192,7 +192,11 @@ pub(crate) fn show(
 
 /// As [`show`], for the director and the target of a marker.
 #[inline]
-pub(crate) fn show_both(engine: &mut engine::World, bevy: &mut World, twins: [engine::Entity; 2]) -> Option<[Entity; 2]> {
+pub(crate) fn show_both(
+    engine: &mut engine::World,
+    bevy: &mut World,
+    twins: [engine::Entity; 2],
+) -> Option<[Entity; 2]> {
     let version = engine.hierarchy_version();
     let known = engine.resource_or_default::<Originals>();
     if let [Some(one), Some(other)] = twins.map(|twin| known.get(version, twin)) {

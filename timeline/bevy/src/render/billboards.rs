@@ -61,9 +61,11 @@ impl Look {
     }
 }
 
+type Coat = (Handle<StandardMaterial>, Handle<Image>);
+
 #[derive(SystemParam)]
 pub(super) struct Materials<'w, 's> {
-    known: Local<'s, FxHashMap<Look, (Handle<StandardMaterial>, Handle<Image>)>>,
+    known: Local<'s, FxHashMap<Look, Coat>>,
     materials: ResMut<'w, Assets<StandardMaterial>>,
     images: ResMut<'w, Assets<Image>>,
     server: Res<'w, AssetServer>,

@@ -48,7 +48,7 @@ fn a_clip_blends_from_the_games_animation_player_and_back_to_it() {
     let project = Project::new(&[("bow.timeline.json", bow)]).with_models(&["keeper.glb"]);
     let mut app = project.app();
     let file = load::<Gltf>(&app, "keeper.glb");
-    // A file and a scene of it that are asked for together load twice, and the scene may respawn.
+    // Loaded first, so that the scene is spawned only once.
     wait(&mut app, |app| app.world().resource::<Assets<Gltf>>().contains(&file));
     let [actor, walker, still] = [(); 3].map(|()| spawn_model(&mut app, "keeper.glb#Scene0"));
     let walk =

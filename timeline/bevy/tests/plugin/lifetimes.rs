@@ -30,6 +30,8 @@ fn named(name: &'static str) -> impl Bundle {
     (Name::new(name), Transform::IDENTITY)
 }
 
+type Change = fn(&mut EntityWorldMut);
+
 #[test]
 fn a_target_is_found_when_it_comes_and_let_go_when_it_leaves() {
     let project = hall();
@@ -94,7 +96,7 @@ fn a_director_stands_still_while_it_is_hidden_or_disabled() {
     let mut app = project.app();
     let room = app.world_mut().spawn((Transform::IDENTITY, Visibility::Visible)).id();
     let lift = play(&mut app, "rise.timeline.json", (Transform::IDENTITY, ChildOf(room)));
-    let changes: [(fn(&mut EntityWorldMut), f64); 4] = [
+    let changes: [(Change, f64); 4] = [
         (|it| _ = it.insert(Visibility::Hidden), 0.0),
         (|it| _ = it.insert(Visibility::Visible), 1.0),
         (|it| _ = it.insert(Disabled), 1.0),
@@ -129,7 +131,7 @@ fn a_target_is_followed_however_it_is_renamed() {
     let gate = (named("Gate"), children![named("Flap")]);
     let hall = play(&mut app, "hall.timeline.json", children![gate]);
     let door = below(app.world(), hall, "Flap").unwrap();
-    let changes: [(fn(&mut EntityWorldMut), f32); 4] = [
+    let changes: [(Change, f32); 4] = [
         (|it| it.get_mut::<Name>().unwrap().set("Door"), 0.5),
         (|it| _ = it.insert(Name::new("Flap")), 0.0),
         (|it| _ = it.insert(Name::new("Door")), 1.5),

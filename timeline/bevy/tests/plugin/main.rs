@@ -1,4 +1,5 @@
 //! The plugin in a Bevy app with no window.
+#![cfg(test)]
 
 mod actors;
 mod camera;

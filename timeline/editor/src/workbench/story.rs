@@ -20,8 +20,10 @@ pub struct Story {
     /// What each hold's variable is taken to be.
     answers: BTreeMap<String, Value>,
     /// How long the open timeline takes to play up to each of its times, as of one edition of the stage.
-    played: Option<(u64, Box<dyn Fn(Time) -> Time + Send>)>,
+    played: Option<(u64, Played)>,
 }
+
+type Played = Box<dyn Fn(Time) -> Time + Send>;
 
 /// A hold that sets a variable, with the text and the value of each option.
 pub struct Question {
