@@ -43,6 +43,7 @@ impl Trial<'_> {
         let Some(last) = viewing.moments.last() else { return Ok(()) };
         let stretch = (last.as_seconds() * 144.0 / MAX_STEPS).max(1.0);
         let mut replay = Replay::new(self.make()?, viewing.script.clone());
+        replay.game.world_mut().settle_directors();
         let passed = if steps.is_empty() { viewing.checkpoints.len() - 1 } else { 0 };
         let mut steps = steps.iter().cycle();
         for checkpoint in &viewing.checkpoints[passed..] {
@@ -59,7 +60,6 @@ impl Trial<'_> {
                 break;
             }
             let journals = [&viewing.journal[..checkpoint.entries], &replay.journal];
-            replay.game.world_mut().settle_directors();
             let state = Observation::of(replay.game.world_mut())?;
             let [expected, mut found] = outcomes(journals, &checkpoint.state, &state);
             if checkpoint.is_view_estimated || camera::is_estimated(replay.game.world()) {
