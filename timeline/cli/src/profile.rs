@@ -5,18 +5,18 @@ use std::time::Duration;
 
 use accounting_allocator::AccountingAlloc;
 use clap::Args;
+use cueline_engine::Diagnostic;
 use cueline_engine::assets::{Printable, write_file};
 use cueline_engine::profile::{By, Cost, Profiler, SlowStep};
 use cueline_engine::time::FrameRate;
-use cueline_engine::{Diagnostic, Time};
 use cueline_timeline::testing::{Headless, Output, Trace};
 use serde_json::{Value, json};
 
-use crate::arguments::{load_script, parse_rate, parse_time};
-use crate::choose::{Choices, advise};
+use crate::arguments::parse_rate;
+use crate::choose::advise;
 use crate::report::{self, Failure, count};
 use crate::scene::SceneFiles;
-use crate::stepping::{self, End, Grid};
+use crate::stepping::{self, Course, Grid};
 
 #[global_allocator]
 static HEAP: AccountingAlloc = AccountingAlloc::new();
@@ -43,14 +43,8 @@ pub struct Options {
     /// Steps a second [default: 60]
     #[arg(long, value_name = "N", value_parser = parse_rate, allow_negative_numbers = true)]
     fps: Option<FrameRate>,
-    /// Stop at so many seconds [default: when nothing new is left to show]
-    #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
-    until: Option<Time>,
-    /// A JSON list of commands to give on the way
-    #[arg(long, value_name = "FILE")]
-    script: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    course: Course,
     /// Exit with 1 if a step takes more than so many milliseconds
     #[arg(long, value_name = "MS", value_parser = parse_budget, allow_negative_numbers = true)]
     budget: Option<Duration>,
@@ -72,15 +66,14 @@ fn parse_budget(text: &str) -> Result<Duration, &'static str> {
 
 /// Plays the scene once, and gives `warn` its faults.
 fn play(options: &Options, warn: fn(&Diagnostic)) -> Result<(Profiler, Headless), Diagnostic> {
-    let (script, mut game) = (load_script(options.script.as_deref())?, Headless::new());
+    let (script, mut game) = (options.course.script()?, Headless::new());
     game.world_mut().set_profiler(Some(
         options.out.as_ref().map_or_else(Profiler::new, |_| Profiler::tracing()),
     ));
     let mut game = options.files.load_into(game, warn)?;
-    let trace = Trace::new(options.choices.add_to(script.unwrap_or_default(), game.world())?);
+    let trace = Trace::new(options.course.choices.add_to(script, game.world())?);
     let grid = Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY));
-    let end = options.until.map_or(End::AtRestOr(Time::FOREVER), End::At);
-    stepping::run(&mut game, trace, grid, end, |output| {
+    stepping::run(&mut game, trace, grid, options.course.end(), |output| {
         if let Output::Diagnostic(fault) = output {
             warn(&advise(fault));
         }

@@ -1,8 +1,37 @@
 //! Stepping a scene with no window until it is time to stop.
 
-use cueline_engine::Time;
+use std::path::PathBuf;
+
+use clap::Args;
 use cueline_engine::time::FrameRate;
-use cueline_timeline::testing::{Headless, Output, Rest, Trace};
+use cueline_engine::{Diagnostic, Time};
+use cueline_timeline::testing::{Headless, Output, Rest, Script, Trace};
+
+use crate::arguments::{load_script, parse_time};
+use crate::choose::Choices;
+
+/// What is done on the way, and when to stop.
+#[derive(Args)]
+pub struct Course {
+    /// Stop at so many seconds [default: when nothing new is left to show]
+    #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
+    until: Option<Time>,
+    /// A JSON list of commands to give on the way
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+    #[command(flatten)]
+    pub choices: Choices,
+}
+
+impl Course {
+    pub fn script(&self) -> Result<Script, Diagnostic> {
+        load_script(self.script.as_deref()).map(Option::unwrap_or_default)
+    }
+
+    pub fn end(&self) -> End {
+        self.until.map_or(End::AtRestOr(Time::FOREVER), End::At)
+    }
+}
 
 /// Where steps end. They keep to the grid that the world began on, so a resumed run has the ticks
 /// of an unbroken one.

@@ -12,11 +12,11 @@ use cueline_engine::{Time, seconds};
 use cueline_timeline::testing::{Output, Trace, state_with_particles};
 
 pub use self::printer::Printer;
-use crate::arguments::{load_script, parse_rate, parse_time};
-use crate::choose::{Choices, advise};
+use crate::arguments::{parse_rate, parse_time};
+use crate::choose::advise;
 use crate::report::Failure;
 use crate::scene::SceneFiles;
-use crate::stepping::{self, End, Grid};
+use crate::stepping::{self, Course, Grid};
 
 /// Steps a scene with no window, and prints its journal.
 #[derive(Args)]
@@ -35,14 +35,8 @@ pub struct Options {
     /// The length of a step in seconds, in place of --fps
     #[arg(long, value_name = "S", value_parser = parse_step, allow_negative_numbers = true)]
     dt: Option<Time>,
-    /// Stop at so many seconds [default: when nothing new is left to show]
-    #[arg(long, value_name = "S", value_parser = parse_time, allow_negative_numbers = true)]
-    until: Option<Time>,
-    /// A JSON list of commands to give on the way
-    #[arg(long, value_name = "FILE")]
-    script: Option<PathBuf>,
     #[command(flatten)]
-    choices: Choices,
+    course: Course,
     /// Go on from a snapshot that a script's `save` wrote
     #[arg(long, value_name = "SNAPSHOT")]
     resume: Option<PathBuf>,
@@ -62,7 +56,7 @@ fn parse_step(text: &str) -> Result<Time, &'static str> {
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
-    let mut script = load_script(options.script.as_deref())?.unwrap_or_default();
+    let mut script = options.course.script()?;
     let mut game = options.files.load()?;
     if let Some(path) = &options.resume {
         let snapshot = Snapshot::open(path)?;
@@ -71,7 +65,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
         options.files.set_language(&mut game);
         script = script.after(snapshot.instant());
     }
-    let script = options.choices.add_to(script, game.world())?;
+    let script = options.course.choices.add_to(script, game.world())?;
     let mut out = BufWriter::new(io::stdout().lock());
     let printer = Printer::new(game.world(), options.json);
     printer.heading(&mut out)?;
@@ -79,8 +73,7 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     let trace = Trace::new(script);
     let trace = if options.particles { trace.with_particles() } else { trace };
     let grid = options.dt.map_or(Grid::Rate(options.fps.unwrap_or(FrameRate::SIXTY)), Grid::Length);
-    let end = options.until.map_or(End::AtRestOr(Time::FOREVER), End::At);
-    stepping::run(&mut game, trace, grid, end, |output| match output {
+    stepping::run(&mut game, trace, grid, options.course.end(), |output| match output {
         Output::Diagnostic(fault) => printer.print(&mut out, &Output::Diagnostic(advise(fault))),
         output => printer.print(&mut out, &output),
     })?;

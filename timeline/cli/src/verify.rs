@@ -67,8 +67,9 @@ pub fn run(options: &Options) -> Result<(), Failure> {
     if let Some(until) = options.until {
         laws = laws.until(until);
     }
-    let verdict = laws.check().inspect_err(|_| bar.finish_and_clear())?;
+    let verdict = laws.check();
     bar.finish_and_clear();
+    let verdict = verdict?;
     let laws = if old.is_some() { &[Law::SaveAnywhere] } else { Law::ALL };
     let notes = verdict.notes().map(|note| format!("note: {}", Printable(note)));
     report::say(laws.iter().map(|&law| describe(&verdict, law)).chain(notes))?;
