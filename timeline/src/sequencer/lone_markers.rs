@@ -11,8 +11,7 @@ impl Sequencer {
     /// Plays a director's instant if all that it holds is one plain marker. Nothing is then left of
     /// the instant for an action to interrupt, so no move has to be kept open around it.
     ///
-    /// It fills in `pending`, since a copy of one would cost a tenth of the whole event. With `None`
-    /// nothing was done, and the instant is left to a move.
+    /// It fills in `pending`. With `None` nothing was done, and the instant is left to a move.
     #[inline(always)]
     pub(super) fn pass_lone_marker(
         &mut self,
