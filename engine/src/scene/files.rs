@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use super::origin::{Origin, OriginFile};
 use super::readers::SceneSetting;
 use super::template::{EntityFormat, Template};
+use super::tree::SceneChange;
 use crate::assets::{Asset, Fields, Handle, Json, Loader};
 use crate::format::{self, Custom, Definitions, Items, Record, Schema};
 use crate::{Diagnostic, World};
@@ -181,6 +182,8 @@ impl World {
         let mut components = prefab.root.build(self);
         self.ecs_mut().insert(entity, components.build()).ok();
         self.ecs.remove_one::<Origin>(entity).ok();
+        // A director that is already playing has to find the model, and the joints below it.
+        self.hierarchy.note(SceneChange::Children(Some(entity)));
         Ok(())
     }
 

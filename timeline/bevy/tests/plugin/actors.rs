@@ -205,6 +205,20 @@ fn an_actor_is_recast_in_mid_clip() {
 }
 
 #[test]
+fn an_actor_whose_model_comes_in_mid_clip_is_posed() {
+    let project = Project::new(&[("walk.timeline.json", WALK)]).with_models(&["keeper.glb"]);
+    let mut app = project.app();
+    let early = walker(&mut app, "keeper.glb#Scene0");
+    let late = play(&mut app, "walk.timeline.json", Name::new("Late"));
+    run(&mut app, 1.0);
+    let model = WorldAssetRoot(load(&app, "keeper.glb#Scene0"));
+    app.world_mut().entity_mut(late).insert(model);
+    wait(&mut app, |app| app.world().get::<Children>(late).is_some());
+    run(&mut app, 0.625);
+    assert_eq!(joints(&app, late), joints(&app, early));
+}
+
+#[test]
 fn a_save_poses_an_actor_whose_model_is_still_loading() {
     let project = Project::new(&[("walk.timeline.json", WALK)]).with_models(&["keeper.glb"]);
     let (mut old, _) = saves::game(&project);
