@@ -91,10 +91,10 @@ impl Pilot {
 
         // The keys give the nearest of eight directions, while the mouse brings the camera round.
         let ahead = camera::ahead(world);
-        let turn = camera::turn_toward(ahead.x.atan2(ahead.z), way);
-        let share = 1.0 - (-2.5 * world.clock().delta().as_seconds() as f32).exp();
+        let turn = camera::turn_toward(libm::atan2f(ahead.x, ahead.z), way);
+        let share = 1.0 - libm::expf(-2.5 * world.clock().delta().as_seconds() as f32);
         world.input_mut().move_mouse(Vec2::new(-turn * share / camera::MOUSE_TURN, 0.0));
-        let (left, forward) = ((turn / FRAC_PI_4).round() * FRAC_PI_4).sin_cos();
+        let (left, forward) = libm::sincosf((turn / FRAC_PI_4).round() * FRAC_PI_4);
 
         let is_chasing = world.name(goal) != "Mark";
         let keys = [

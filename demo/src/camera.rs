@@ -39,7 +39,7 @@ pub fn ahead(world: &World) -> Vec3 {
 
 /// The shorter turn from one yaw to face along `direction`.
 pub fn turn_toward(yaw: f32, direction: Vec3) -> f32 {
-    (direction.x.atan2(direction.z) - yaw + PI).rem_euclid(TAU) - PI
+    (libm::atan2f(direction.x, direction.z) - yaw + PI).rem_euclid(TAU) - PI
 }
 
 pub fn stand_behind_hero(world: &mut World) -> Result<(), Diagnostic> {
@@ -52,7 +52,7 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
     let mut orbit = *world.resource_or_default::<Orbit>();
     // Unscaled time, so that looking around is as quick in slow motion.
     let dt = world.clock().unscaled_delta().as_seconds() as f32;
-    let share = |rate: f32| 1.0 - (-rate * dt).exp();
+    let share = |rate: f32| 1.0 - libm::expf(-rate * dt);
 
     if hero::is_free(world) {
         let (input, turn) = (world.input(), world.input().motion() * MOUSE_TURN);

@@ -5,6 +5,9 @@
 //!
 //! Nothing here knows of windows, so the tests and the exporter play the very same game.
 
+// The same bits on every machine: see `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 pub mod autoplay;
 mod camera;
 mod choice;
@@ -18,6 +21,7 @@ mod language;
 mod log;
 pub mod overlay;
 mod pace;
+pub mod report;
 mod saves;
 mod sound;
 pub mod story;

@@ -2,7 +2,6 @@
 //! contact sheet, else as a journal alone.
 
 mod options;
-mod report;
 mod unattended;
 #[cfg(feature = "window")]
 mod window;

@@ -3,10 +3,13 @@
 //! A snapshot has every playhead, hold, voice and spawned prefab, so the middle of a cutscene is no
 //! special case. What the game adds to it is listed in `empty_app`, in `lib.rs`.
 
+#[cfg_attr(target_family = "wasm", path = "saves/browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "saves/disk.rs")]
+mod storage;
+
 use std::path::{Path, PathBuf};
 
 use cueline_engine::input::Key;
-use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{Diagnostic, World};
 
 use crate::hud;
@@ -37,25 +40,19 @@ fn file(world: &World) -> Result<PathBuf, Diagnostic> {
 
 fn save(world: &mut World, file: &Path) -> Result<(), Diagnostic> {
     world.assets().check_output(file)?;
-    if let Some(folder) = file.parent() {
-        std::fs::create_dir_all(folder).map_err(|why| {
-            Diagnostic::error(format!("cannot make `{}`: {why}", folder.display()))
-        })?;
-    }
-    // The file is written whole or not at all, so a failure keeps the save before it.
-    world.snapshot()?.save(file)?;
+    storage::write(file, &world.snapshot()?)?;
     hud::tell(world, "Saved", None);
     record(world, "saved");
     Ok(())
 }
 
 fn load(world: &mut World, file: &Path) -> Result<(), Diagnostic> {
-    if !file.exists() {
+    let Some(snapshot) = storage::read(file)? else {
         hud::tell(world, "There is no save yet. F5 makes one", None);
         return Ok(());
-    }
-    // A damaged file is refused, and the world is left as it was.
-    world.restore(&Snapshot::open(file)?)?;
+    };
+    // A damaged save is refused, and the world is left as it was.
+    world.restore(&snapshot)?;
     hud::tell(world, "Loaded", None);
     record(world, "loaded");
     Ok(())

@@ -44,7 +44,7 @@ pub fn load(world: &mut World, assets: &Path) -> Result<(), Diagnostic> {
 pub fn play(world: &mut World, effect: Effect) {
     let Some(sounds) = world.resource::<Sounds>() else { return };
     // No two footsteps are quite alike. The clock stands in for chance, so that a replay agrees.
-    let wobble = (world.clock().now().as_seconds() * 37.0).sin();
+    let wobble = libm::sin(world.clock().now().as_seconds() * 37.0);
     let (sound, volume, pitch) = match effect {
         Effect::Step => (&sounds.step, 0.4, 1.0 + 0.1 * wobble),
         Effect::Chime => (&sounds.chime, 0.8, 1.0),

@@ -3,13 +3,13 @@
 use std::io::{self, IsTerminal};
 use std::path::Path;
 
+use cueline_demo::report::Report;
 use cueline_demo::story;
 use cueline_engine::{Diagnostic, Time, World, seconds};
 use cueline_timeline::export::{Export, Kind, Progress};
 use cueline_timeline::testing::{Output, Script};
 
 use crate::options::Options;
-use crate::report::Report;
 
 /// In seconds. An edit to the scene may leave the scripted player with no way on.
 const PATIENCE: f64 = 900.0;

@@ -52,7 +52,7 @@ pub fn walk(world: &mut World) -> Result<(), Diagnostic> {
     stride.velocity = stride.velocity.move_towards(heading * gait.pace, ACCELERATION * dt);
     if is_free(world) && stride.velocity != Vec3::ZERO {
         let arrival = ground::slide(world, position(world, hero), stride.velocity * dt);
-        let facing = Quat::from_rotation_y(stride.velocity.x.atan2(stride.velocity.z));
+        let facing = Quat::from_rotation_y(libm::atan2f(stride.velocity.x, stride.velocity.z));
         if let Some(transform) = world.get_mut::<Transform>(hero) {
             transform.position = arrival;
             transform.rotation = transform.rotation.rotate_towards(facing, TURNING * dt);

@@ -1,6 +1,7 @@
 //! The game in a window.
 
 use cueline_demo::files::Files;
+use cueline_demo::report::Report;
 use cueline_demo::{is_choosing, is_paused, story};
 use cueline_editor::{EditorWindow, Workbench};
 use cueline_engine::input::Key;
@@ -8,7 +9,6 @@ use cueline_engine::window::Window;
 use cueline_engine::{Diagnostic, seconds};
 
 use crate::options::Options;
-use crate::report::Report;
 
 /// Plays in real time until the window is closed.
 pub fn play(window: Window, options: &Options) -> Result<(), Diagnostic> {

@@ -30,10 +30,12 @@ mod suggest;
 mod version;
 mod write;
 
+pub(crate) use batch::digest;
 pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use fields::Fields;
 pub use files::read_file;
 pub(crate) use files::tidy;
+pub use files::with_forward_slashes;
 pub use from_json::{FromJson, Length, Speed};
 pub(crate) use handle::ASSET;
 pub use handle::Handle;

@@ -28,6 +28,9 @@
 //! `render` feature those of `wgpu` and `image`. All but `serde` are re-exported, so that your
 //! versions agree with the engine's.
 
+// The same bits on every machine: see `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 pub mod actions;
 pub mod animation;
 mod app;
@@ -43,6 +46,7 @@ pub mod particles;
 pub mod profile;
 pub mod properties;
 #[cfg(feature = "render")]
+#[allow(clippy::disallowed_methods, reason = "a picture is no part of the state")]
 pub mod render;
 pub mod scene;
 pub mod screen;

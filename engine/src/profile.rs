@@ -13,7 +13,9 @@
 mod report;
 
 use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use rustc_hash::FxHashMap;
 use serde::Serialize;

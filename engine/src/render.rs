@@ -22,6 +22,7 @@ mod overlay;
 mod particles;
 mod pipelines;
 mod renderer;
+mod shaders;
 mod shadows;
 mod shapes;
 mod sight;

@@ -103,7 +103,7 @@ impl Sprite {
             Facing::Ground => (x, -z),
         };
         let degrees = f64::from(self.angle) + f64::from(self.spin) * now.as_seconds();
-        let (sin, cos) = ((degrees % 360.0).to_radians() as f32).sin_cos();
+        let (sin, cos) = libm::sincosf((degrees % 360.0).to_radians() as f32);
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         let size = self.size * self.scale * Vec2::new(sign(self.flip_x), sign(self.flip_y));
         let (across, along) = ((x * cos + y * sin) * size.x, (y * cos - x * sin) * size.y);

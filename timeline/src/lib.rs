@@ -35,6 +35,9 @@
 //! What the manual shows keeps working from release to release. The items that are hidden from these
 //! pages serve Cueline's own command and editor.
 
+// The same bits on every machine: see `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod binding;
 pub mod builder;
 mod compile;

@@ -98,7 +98,7 @@ impl Gait {
                 .map(|(gain, is_low)| if is_low && gain < 0.6 * speed * tick { 0.0 } else { gain });
             Foot::new(path, gains.collect(), 0.15 * size, &mut landing)
         });
-        let heading = (velocity.x.atan2(velocity.z) / FRAC_PI_2).round() * FRAC_PI_2;
+        let heading = (libm::atan2f(velocity.x, velocity.z) / FRAC_PI_2).round() * FRAC_PI_2;
         let steps = feet.iter().map(|foot| foot.plants.len()).sum();
         Some(Self { speed, heading, period, steps, drift, start, landing: landing?, feet })
     }

@@ -1,11 +1,11 @@
 //! The queue of files that one load reads, which joins the world whole or not at all.
 
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxHashMap;
 
 use super::ids::Ids;
 use super::store::{Key, Kind, Record};
@@ -26,8 +26,11 @@ pub(super) struct Batch {
     pub warnings: Vec<Diagnostic>,
 }
 
-pub(super) fn digest(bytes: &[u8]) -> u64 {
-    FxBuildHasher.hash_one(bytes)
+/// The same on every machine, since a snapshot holds it.
+pub(crate) fn digest(bytes: &[u8]) -> u64 {
+    let mut hasher = fnv::FnvHasher::default();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 impl Batch {

@@ -110,7 +110,8 @@ impl Files {
     }
 }
 
-/// `path` without `.` and inner `..`, so that one file has one name.
+/// `path` without `.` and inner `..`, and with forward slashes, so that one file has one name on
+/// every system.
 pub(crate) fn tidy(path: &Path) -> PathBuf {
     let mut tidy = PathBuf::new();
     for piece in path.components() {
@@ -122,7 +123,16 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
             piece => tidy.push(piece),
         }
     }
-    tidy
+    with_forward_slashes(tidy)
+}
+
+/// On Windows, the same path with `/` between its names. A verbatim path, `\\?\`, has to keep `\`.
+#[doc(hidden)]
+pub fn with_forward_slashes(path: PathBuf) -> PathBuf {
+    match path.to_str().filter(|it| cfg!(windows) && !it.starts_with(r"\\?\")) {
+        Some(text) => text.replace('\\', "/").into(),
+        None => path,
+    }
 }
 
 /// The path that `written` means inside `folder`, with either kind of slash.

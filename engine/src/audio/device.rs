@@ -6,14 +6,14 @@
 #[cfg(feature = "sound-device")]
 mod system;
 
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use super::feed::Feed;
 use crate::Diagnostic;
 
 /// An open device. It plays until it is dropped.
-pub(super) trait Connection {
+pub(super) trait Connection: Send {
     /// Why it has stopped playing, if it has.
     fn failure(&mut self) -> Option<String>;
 
@@ -31,8 +31,8 @@ pub(super) enum Event {
 
 /// The game's end of a thread that owns the device, since opening one can take many frames.
 pub(super) struct Device {
-    /// Dropping this wakes the thread, which closes the device.
-    _alive: Sender<()>,
+    /// Dropping this closes the device.
+    _alive: Box<dyn Send>,
     events: Receiver<Event>,
 }
 
@@ -41,7 +41,13 @@ impl Device {
         #[cfg(feature = "sound-device")]
         let open = system::open;
         #[cfg(not(feature = "sound-device"))]
-        let open = || Err("this program was built without the `sound-device` feature".into());
+        let open =
+            || Opened::Err("this program was built without the `sound-device` feature".into());
+        if cfg!(target_family = "wasm") {
+            // A page has no threads, and the browser follows changes of device by itself.
+            let (connection, feed) = open()?;
+            return Ok((Self { _alive: connection, events: mpsc::channel().1 }, feed));
+        }
         Self::open(open, Duration::from_millis(500))
     }
 
@@ -50,7 +56,7 @@ impl Device {
         mut open: impl FnMut() -> Opened + Send + 'static,
         interval: Duration,
     ) -> Result<(Self, Feed), String> {
-        let ((alive, watch), (report, events)) = (mpsc::channel(), mpsc::channel());
+        let ((alive, watch), (report, events)) = (mpsc::channel::<()>(), mpsc::channel());
         let (answer, first) = mpsc::channel();
         let work = move || {
             let mut connection = match open() {
@@ -64,7 +70,7 @@ impl Device {
         let thread = std::thread::Builder::new().name("sound device".into()).spawn(work);
         thread.map_err(|error| format!("cannot start a thread for the sound device: {error}"))?;
         let feed = first.recv().map_err(|_| "the sound driver crashed")??;
-        Ok((Self { _alive: alive, events }, feed))
+        Ok((Self { _alive: Box::new(alive), events }, feed))
     }
 
     pub fn next_event(&mut self) -> Option<Event> {

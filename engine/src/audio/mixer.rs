@@ -46,7 +46,7 @@ impl Grid {
 
     /// What is left after one sample of something that falls to a third in about `seconds`.
     fn decay(self, seconds: f64) -> f32 {
-        (-self.flicks_per_frame / (seconds * Time::SECOND.flicks() as f64)).exp() as f32
+        libm::exp(-self.flicks_per_frame / (seconds * Time::SECOND.flicks() as f64)) as f32
     }
 }
 

@@ -39,7 +39,7 @@ impl Step {
     pub fn prepare(self) {
         let Some(slot) = FILTERS.get(self.filter_index()) else { return };
         slot.get_or_init(|| {
-            let step = (self.filter_index() as f64 / FILTERS_AN_OCTAVE as f64).exp2();
+            let step = libm::exp2(self.filter_index() as f64 / FILTERS_AN_OCTAVE as f64);
             let taps = (TAPS as f64 * step) as usize;
             let window = WindowFunction::BlackmanHarris;
             let cutoff = rubato::calculate_cutoff(TAPS, window);
@@ -53,7 +53,7 @@ impl Step {
 
     /// It is rounded up, so that the cutoff is never too high.
     fn filter_index(self) -> usize {
-        (self.0.log2() * FILTERS_AN_OCTAVE as f64 - 1e-6).ceil() as usize
+        (libm::log2(self.0) * FILTERS_AN_OCTAVE as f64 - 1e-6).ceil() as usize
     }
 }
 

@@ -75,7 +75,11 @@ impl Sound {
 
     /// Has another thread do the analysis that [`mouth`](Self::mouth) would, unless that has begun.
     pub fn analyse_ahead(self: Arc<Self>) {
-        if self.mouth_cues.is_none() && !self.is_analysed_ahead.swap(true, Ordering::Relaxed) {
+        let has_threads = cfg!(not(target_family = "wasm"));
+        if has_threads
+            && self.mouth_cues.is_none()
+            && !self.is_analysed_ahead.swap(true, Ordering::Relaxed)
+        {
             let seconds = self.length().flicks() / Time::SECOND.flicks();
             rayon::spawn(move || (0..=seconds).for_each(|it| _ = self.mouth(Time::SECOND * it)));
         }

@@ -105,10 +105,10 @@ fn analyse(mut reader: Reader, sample_rate: u32, second: usize) -> Box<[Frame; R
 
 fn describe(before: &[f32; BANDS], energy: &[f32; BANDS]) -> Frame {
     let decibels = |bands: std::ops::Range<usize>| {
-        10.0 * (bands.map(|it| before[it] + energy[it]).sum::<f32>() / 2.0 + 1e-20).log10()
+        10.0 * libm::log10f(bands.map(|it| before[it] + energy[it]).sum::<f32>() / 2.0 + 1e-20)
     };
     // Speech falls by about 6 dB an octave.
-    let even = |band: usize| energy[band] * (octaves(band) * 2.0).exp2() + 1e-12;
+    let even = |band: usize| energy[band] * libm::exp2f(octaves(band) * 2.0) + 1e-12;
     let centre = |bands: std::ops::Range<usize>, weight: &dyn Fn(usize) -> f32| {
         bands.clone().map(|it| weight(it) * octaves(it)).sum::<f32>()
             / bands.map(weight).sum::<f32>()
@@ -116,8 +116,8 @@ fn describe(before: &[f32; BANDS], energy: &[f32; BANDS]) -> Frame {
     let formants = [centre(0..9, &even), centre(7..15, &|it| even(it).sqrt())];
     let nearness = VOWELS.map(|vowel| {
         let distance: f32 =
-            (0..2).map(|it| ((formants[it] - vowel[it]) / SPREAD[it]).powi(2)).sum();
-        (0.3 + distance).powi(-2)
+            (0..2).map(|it| (formants[it] - vowel[it]) / SPREAD[it]).map(|it| it * it).sum();
+        ((0.3 + distance) * (0.3 + distance)).recip()
     });
     let sum: f32 = nearness.iter().sum();
     Frame { level: decibels(4..15), hiss: decibels(15..16), vowels: nearness.map(|it| it / sum) }
@@ -138,8 +138,8 @@ impl Filters {
     fn new(sample_rate: f32) -> Self {
         let bands: [_; BANDS] = from_fn(|band| {
             let (hertz, quality) =
-                if band < 15 { (250.0 * octaves(band).exp2(), 5.0) } else { (5000.0, 1.2) };
-            let (sin, cos) = (std::f32::consts::TAU * (hertz / sample_rate).min(0.45)).sin_cos();
+                if band < 15 { (250.0 * libm::exp2f(octaves(band)), 5.0) } else { (5000.0, 1.2) };
+            let (sin, cos) = libm::sincosf(std::f32::consts::TAU * (hertz / sample_rate).min(0.45));
             let width = sin / (2.0 * quality);
             [width, -2.0 * cos, 1.0 - width].map(|it| it / (1.0 + width))
         });

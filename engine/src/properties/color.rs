@@ -23,7 +23,7 @@ impl Color {
     /// The inverse of [`linear`](Self::linear).
     pub fn from_linear(channels: Vec4) -> Self {
         let encode = |it: f32| {
-            if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * it.powf(1.0 / 2.4) - 0.055 }
+            if it <= 0.003_130_8 { 12.92 * it } else { 1.055 * libm::powf(it, 1.0 / 2.4) - 0.055 }
         };
         Self::from_srgba(channels.truncate().map(encode).extend(channels.w))
     }
@@ -57,7 +57,7 @@ impl Color {
     pub fn linear(self) -> Vec4 {
         let light = |channel: f32| match channel.max(0.0) {
             dark @ ..=0.04045 => dark / 12.92,
-            bright => ((bright + 0.055) / 1.055).powf(2.4),
+            bright => libm::powf((bright + 0.055) / 1.055, 2.4),
         };
         self.0.truncate().map(light).extend(self.0.w)
     }

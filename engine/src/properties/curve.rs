@@ -61,7 +61,7 @@ impl Stretch {
     fn turned(&self, weight: f32) -> Quat {
         let x = self.angle(weight);
         // Only an ease that overshoots can leave the range of the series.
-        let (sine, cosine) = if x * x < 0.7 { sine_and_cosine(x) } else { x.sin_cos() };
+        let (sine, cosine) = if x * x < 0.7 { sine_and_cosine(x) } else { libm::sincosf(x) };
         self.turned_by(sine, cosine)
     }
 }
@@ -118,7 +118,11 @@ impl Curve {
         let (from, change, half_angle) = match turns && moves && from != to {
             true => {
                 let (sum, chord) = (from + to, to - from);
-                (sum.normalize(), chord.normalize_or_zero(), chord.length().atan2(sum.length()))
+                (
+                    sum.normalize(),
+                    chord.normalize_or_zero(),
+                    libm::atan2f(chord.length(), sum.length()),
+                )
             }
             false => (from, to - from, 0.0),
         };

@@ -84,7 +84,7 @@ impl Ease {
         const BACK: f64 = 1.70158;
         let quad = |x: f64| x * x;
         let cubic = |x: f64| x * x * x;
-        let sine = |x: f64| 1.0 - (x * FRAC_PI_2).cos();
+        let sine = |x: f64| 1.0 - libm::cos(x * FRAC_PI_2);
         let back = |pull: f64| move |x: f64| x * x * ((pull + 1.0) * x - pull);
         let out = |ease: &dyn Fn(f64) -> f64| 1.0 - ease(1.0 - x);
         let in_out = |ease: &dyn Fn(f64) -> f64| {

@@ -68,12 +68,6 @@ pub(super) fn pipeline_layout(
     })
 }
 
-/// The shader made of these pieces of WGSL.
-pub(super) fn shader(gpu: &Gpu, label: &str, pieces: &[&str]) -> wgpu::ShaderModule {
-    let source = wgpu::ShaderSource::Wgsl(pieces.concat().into());
-    gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some(label), source })
-}
-
 /// A pipeline that draws triangles with no depth test and one sample a pixel. It uses the module's
 /// only vertex function.
 pub(super) fn pipeline<'a>(

@@ -4,11 +4,6 @@ use super::bindings;
 use super::gpu::Gpu;
 use super::targets::flat_pass;
 
-/// The shader of these fragment functions, each of which takes a `Pixel`.
-pub(super) fn shader(gpu: &Gpu, fragments: &str) -> wgpu::ShaderModule {
-    bindings::shader(gpu, "cover", &[include_str!("shaders/cover.wgsl"), fragments])
-}
-
 pub(super) fn pipeline(
     gpu: &Gpu,
     module: &wgpu::ShaderModule,

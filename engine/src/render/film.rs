@@ -5,6 +5,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::bindings::{self, SAMPLER, TEXTURE, UNIFORM, Upload};
 use super::cover;
 use super::gpu::Gpu;
+use super::shaders;
 use super::targets::{HDR_FORMAT, Targets, flat_pass, is_encoded};
 use crate::visual::Environment;
 
@@ -21,7 +22,7 @@ pub(super) struct Film {
 
 impl Film {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = &cover::shader(gpu, include_str!("shaders/film.wgsl"));
+        let module = &shaders::FILM.compile(gpu);
         let settings_layout = bindings::layout(gpu, &[UNIFORM, SAMPLER]);
         let source_layout = bindings::layout(gpu, &[TEXTURE]);
         let layout =

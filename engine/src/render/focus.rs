@@ -6,6 +6,7 @@ use super::bindings::{self, TEXTURE, UNIFORM, Upload};
 use super::cover;
 use super::frame::Frame;
 use super::gpu::Gpu;
+use super::shaders;
 use super::targets::{HDR_FORMAT, Targets};
 use crate::scene::View;
 
@@ -46,7 +47,7 @@ pub(super) struct FocusPass {
 
 impl FocusPass {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = &cover::shader(gpu, include_str!("shaders/focus.wgsl"));
+        let module = &shaders::FOCUS.compile(gpu);
         let depth = bindings::depths(wgpu::TextureViewDimension::D2, true);
         let layout = bindings::layout(gpu, &[UNIFORM, depth, TEXTURE, TEXTURE, TEXTURE]);
         let groups = bindings::pipeline_layout(gpu, &[&layout]);

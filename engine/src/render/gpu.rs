@@ -10,6 +10,8 @@ use crate::Diagnostic;
 /// A device and its queue. The device's errors are kept for [`check`](Self::check), where wgpu
 /// would panic.
 pub(crate) struct Gpu {
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     first_fault: Arc<Mutex<Option<String>>>,
@@ -17,7 +19,7 @@ pub(crate) struct Gpu {
 
 impl Gpu {
     /// The best adapter, among those that can draw on `surface` if there is one.
-    pub fn adapter(
+    pub async fn adapter(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
     ) -> Result<wgpu::Adapter, Diagnostic> {
@@ -27,18 +29,27 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        pollster::block_on(instance.request_adapter(&options)).map_err(|_| {
-            Diagnostic::error(
-                "there is no GPU to draw with; install a Vulkan driver, such as \
-                 `mesa-vulkan-drivers`, which needs no graphics card",
-            )
-        })
+        let advice = match cfg!(target_os = "linux") {
+            true => {
+                "; install a Vulkan driver, such as `mesa-vulkan-drivers`, which needs no graphics card"
+            }
+            false => "",
+        };
+        let adapter = instance.request_adapter(&options).await;
+        adapter.map_err(|_| Diagnostic::error(format!("there is no GPU to draw with{advice}")))
     }
 
-    pub fn open(adapter: &wgpu::Adapter) -> Result<Self, Diagnostic> {
+    /// Opens the [best adapter](Self::adapter).
+    pub async fn open(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, Diagnostic> {
+        let adapter = Self::adapter(instance, surface).await?;
         let wanted =
             wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&wanted))
+        let (device, queue) = adapter
+            .request_device(&wanted)
+            .await
             .map_err(|fault| Diagnostic::error(format!("the GPU cannot be opened: {fault}")))?;
         let first_fault = Arc::new(Mutex::new(None));
         let keep = {
@@ -50,7 +61,7 @@ impl Gpu {
         let keep_loss = keep.clone();
         device.set_device_lost_callback(move |_, why| keep_loss(format!("it was lost: {why}")));
         device.on_uncaptured_error(Arc::new(move |fault: wgpu::Error| keep(fault.to_string())));
-        Ok(Self { device, queue, first_fault })
+        Ok(Self { adapter, device, queue, first_fault })
     }
 
     /// The device's first error since the last call.

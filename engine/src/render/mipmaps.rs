@@ -6,6 +6,7 @@ use wgpu::BindingResource::{Sampler, TextureView};
 use super::bindings::{self, SAMPLER, TEXTURE};
 use super::cover;
 use super::gpu::Gpu;
+use super::shaders;
 use super::targets::flat_pass;
 
 /// Makes textures of one format, with all their smaller levels. wgpu's own blitter will not do:
@@ -19,7 +20,7 @@ pub(super) struct Mipmapper {
 
 impl Mipmapper {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = cover::shader(gpu, include_str!("shaders/mipmap.wgsl"));
+        let module = shaders::MIPMAP.compile(gpu);
         let layout = bindings::layout(gpu, &[TEXTURE, SAMPLER]);
         let groups = bindings::pipeline_layout(gpu, &[&layout]);
         let halve = cover::pipeline(gpu, &module, &groups, "halve", format.into(), &[]);

@@ -9,6 +9,7 @@ use super::cover;
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::items::Item;
+use super::shaders;
 use super::shadows::{LAYERS, ShadowMap};
 use super::targets::HDR_FORMAT;
 
@@ -54,7 +55,7 @@ impl Occlusion {
     ) {
         self.view.write(gpu, &[frame.half_extent().to_array(), DEPTHS]);
         let pipeline = self.pipeline.get_or_insert_with(|| {
-            let module = cover::shader(gpu, include_str!("shaders/occlusion.wgsl"));
+            let module = shaders::OCCLUSION.compile(gpu);
             let layout = bindings::pipeline_layout(gpu, &[&self.layout]);
             cover::pipeline(gpu, &module, &layout, "occlusion", HDR_FORMAT.into(), &[])
         });

@@ -6,6 +6,7 @@ use wgpu::BindingResource::TextureView;
 
 use self::painter::{Painter, Quad};
 use super::frame::Frame;
+use super::shaders;
 use super::targets::flat_pass;
 use super::text::{Atlas, FontLibrary, Layouts};
 use super::{Gpu, bindings};
@@ -23,7 +24,7 @@ pub(super) struct OverlayPass {
 
 impl OverlayPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = gpu.device.create_shader_module(wgpu::include_wgsl!("overlay/quads.wgsl"));
+        let module = shaders::OVERLAY.compile(gpu);
         let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let write_mask = wgpu::ColorWrites::COLOR;
         let targets = [Some(wgpu::ColorTargetState { format, blend, write_mask })];

@@ -14,6 +14,7 @@ use super::bindings::{self, Upload};
 use super::frame::Frame;
 use super::gpu::Gpu;
 use super::pipelines::in_scene_pass;
+use super::shaders;
 use super::targets::HDR_FORMAT;
 use crate::Diagnostic;
 use crate::particles::{Blend, Emitter, EmitterSettings, Particle, Particles};
@@ -213,7 +214,7 @@ impl Resources {
 }
 
 fn pipeline(gpu: &Gpu, groups: &[&wgpu::BindGroupLayout]) -> wgpu::RenderPipeline {
-    let module = gpu.device.create_shader_module(wgpu::include_wgsl!("shaders/particles.wgsl"));
+    let module = shaders::PARTICLES.compile(gpu);
     let layout = bindings::pipeline_layout(gpu, groups);
     let buffers = [Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Particle>() as u64,

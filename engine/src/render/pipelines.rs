@@ -5,10 +5,9 @@ use rustc_hash::FxHashMap;
 use super::bindings;
 use super::gpu::Gpu;
 use super::items::{Instance, Style};
+use super::shaders;
 use super::targets::{DEPTH_FORMAT, HDR_FORMAT, NEARER, SAMPLES};
 use crate::visual::mesh::Vertex;
-
-const MESH: &str = include_str!("shaders/mesh.wgsl");
 
 const BUFFERS: &[Option<wgpu::VertexBufferLayout<'static>>] = &[
     Some(wgpu::VertexBufferLayout {
@@ -61,23 +60,14 @@ impl Pipelines {
         scene: [&wgpu::BindGroupLayout; 3],
         shadow: [&wgpu::BindGroupLayout; 3],
     ) -> Self {
-        let (sky, surface) =
-            (include_str!("shaders/sky.wgsl"), include_str!("shaders/surface.wgsl"));
-        let shade = include_str!("shaders/shade.wgsl");
-        let sky_module = &bindings::shader(gpu, "sky", &[sky]);
+        let sky_module = &shaders::SKY.compile(gpu);
         let sky_layout = bindings::pipeline_layout(gpu, &scene[..1]);
         let targets = [Some(HDR_FORMAT.into())];
         let descriptor = bindings::pipeline(sky_module, "sky_fragment", &[], &targets, &[]);
         Self {
             sky: gpu.device.create_render_pipeline(&in_scene_pass(descriptor, &sky_layout)),
-            scene: (
-                bindings::shader(gpu, "surface", &[MESH, sky, shade, surface]),
-                bindings::pipeline_layout(gpu, &scene),
-            ),
-            shadow: (
-                bindings::shader(gpu, "shadow", &[MESH, include_str!("shaders/shadow.wgsl")]),
-                bindings::pipeline_layout(gpu, &shadow),
-            ),
+            scene: (shaders::SURFACE.compile(gpu), bindings::pipeline_layout(gpu, &scene)),
+            shadow: (shaders::SHADOW.compile(gpu), bindings::pipeline_layout(gpu, &shadow)),
             built: FxHashMap::default(),
         }
     }

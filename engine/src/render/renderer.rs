@@ -47,18 +47,18 @@ pub struct Renderer {
 
 impl Renderer {
     /// A renderer with no window, whose targets are `Rgba8UnormSrgb`. Fails if there is no GPU.
+    #[cfg(not(target_family = "wasm"))]
     pub fn offscreen() -> Result<Self, Diagnostic> {
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        Self::new(&Gpu::adapter(&instance, None)?, wgpu::TextureFormat::Rgba8UnormSrgb)
+        Self::new(
+            pollster::block_on(Gpu::open(&instance, None))?,
+            wgpu::TextureFormat::Rgba8UnormSrgb,
+        )
     }
 
     /// A renderer for targets of `format`, which should be an sRGB one.
-    pub(crate) fn new(
-        adapter: &wgpu::Adapter,
-        format: wgpu::TextureFormat,
-    ) -> Result<Self, Diagnostic> {
-        let gpu = Gpu::open(adapter)?;
+    pub(crate) fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Result<Self, Diagnostic> {
         let renderer = Self {
             targets: Targets::new(&gpu, [1, 1]),
             meshes: Meshes::new(&gpu),

@@ -6,6 +6,7 @@ use wgpu::BindingResource::TextureView;
 use super::bindings::{self, TEXTURE, UNIFORM, Upload};
 use super::cover;
 use super::gpu::Gpu;
+use super::shaders;
 use super::targets::{flat_pass, is_encoded};
 use crate::screen::{Backdrop, Letterbox, Pattern, Transition};
 
@@ -40,7 +41,7 @@ pub(super) struct TransitionPass {
 
 impl TransitionPass {
     pub fn new(gpu: &Gpu, format: wgpu::TextureFormat) -> Self {
-        let module = &cover::shader(gpu, include_str!("shaders/transition.wgsl"));
+        let module = &shaders::TRANSITION.compile(gpu);
         let framing_layout = bindings::layout(gpu, &[UNIFORM]);
         let pictures_layout = bindings::layout(gpu, &[TEXTURE, TEXTURE]);
         let pipeline = |entry, groups: &[&wgpu::BindGroupLayout], blend| {

@@ -66,7 +66,7 @@ impl Camera {
 
     /// Turns a file's `lens` into `fov`, so that tracks have one value to animate.
     pub(super) fn with_lens_as_fov(self) -> Self {
-        let fov_of = |lens: f32| 2.0 * (View::SENSOR_HEIGHT / 2.0 / lens).atan().to_degrees();
+        let fov_of = |lens: f32| 2.0 * libm::atanf(View::SENSOR_HEIGHT / 2.0 / lens).to_degrees();
         Self { fov: self.lens.map_or(self.fov, fov_of), lens: None, ..self }
     }
 }

@@ -1,17 +1,16 @@
 //! Scene and prefab files, and spawning them.
 
-use std::hash::BuildHasher;
 use std::path::Path;
 
 use hecs::{Component, Entity, EntityBuilder};
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde_json::{Value, json};
 
 use super::origin::{Origin, OriginFile};
 use super::readers::SceneSetting;
 use super::template::{EntityFormat, Template};
 use super::tree::SceneChange;
-use crate::assets::{Asset, Fields, Handle, Json, Loader};
+use crate::assets::{Asset, Fields, Handle, Json, Loader, digest};
 use crate::format::{self, Custom, Definitions, Items, Record, Schema};
 use crate::{Diagnostic, World};
 
@@ -59,7 +58,7 @@ impl Asset for Scene {
             Template::locate(&mut entities, &OriginFile::Scene(loader.handle()), &[]);
             let readers = &loader.world().component_readers.of_scenes;
             let settings = readers.iter().map(|(read, _)| read(fields)).collect();
-            Ok(Self { digest: FxBuildHasher.hash_one(bytes), variables, settings, entities })
+            Ok(Self { digest: digest(bytes), variables, settings, entities })
         })
     }
 

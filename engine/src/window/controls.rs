@@ -57,6 +57,10 @@ impl Controls {
         self.wanted.captures_pointer = capture;
     }
 
+    pub(super) fn capture_anew(&mut self) {
+        self.applied.captures_pointer &= !self.wanted.captures_pointer;
+    }
+
     pub(super) fn apply(&mut self, window: &winit::window::Window) {
         let Mode { fullscreen, captures_pointer } = self.wanted;
         let captures_pointer = captures_pointer && self.has_focus;

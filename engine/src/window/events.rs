@@ -1,7 +1,8 @@
 //! Turns winit's events into input.
 
 use glam::{UVec2, Vec2};
-use winit::event::{ElementState, MouseButton, MouseScrollDelta, WindowEvent};
+use winit::dpi::PhysicalPosition;
+use winit::event::{ElementState, MouseButton, MouseScrollDelta, TouchPhase, WindowEvent};
 use winit::keyboard::PhysicalKey;
 
 use crate::input::{Button, Input, Key, Switch};
@@ -9,8 +10,11 @@ use crate::input::{Button, Input, Key, Switch};
 /// A touchpad scrolls in pixels, of which this many count as a notch.
 const NOTCH: f32 = 40.0;
 
-/// Passes on what `event` says of the keyboard or the mouse, in a window of `size` pixels.
+/// Passes on what `event` says of the keyboard, the mouse or a finger, in a window of `size` pixels.
 pub(super) fn feed(input: &mut Input, event: &WindowEvent, size: [u32; 2]) {
+    let share = |pixel: &PhysicalPosition<f64>| {
+        Vec2::new(pixel.x as f32, pixel.y as f32) / UVec2::from(size).max(UVec2::ONE).as_vec2()
+    };
     match event {
         // Synthetic presses are of keys that were already down when the focus came, as Alt-Tab's are.
         WindowEvent::KeyboardInput { event, is_synthetic: false, .. } if !event.repeat => {
@@ -19,9 +23,15 @@ pub(super) fn feed(input: &mut Input, event: &WindowEvent, size: [u32; 2]) {
             }
         }
         WindowEvent::MouseInput { state, button, .. } => set(input, known(*button), *state),
-        WindowEvent::CursorMoved { position, .. } => {
-            let pixel = Vec2::new(position.x as f32, position.y as f32);
-            input.point_at(Some(pixel / UVec2::from(size).max(UVec2::ONE).as_vec2()));
+        WindowEvent::CursorMoved { position, .. } => input.point_at(Some(share(position))),
+        // A finger is a mouse whose left button is down.
+        WindowEvent::Touch(touch) => {
+            input.point_at(Some(share(&touch.location)));
+            match touch.phase {
+                TouchPhase::Started => input.press(Button::Left),
+                TouchPhase::Ended | TouchPhase::Cancelled => input.release(Button::Left),
+                TouchPhase::Moved => {}
+            }
         }
         WindowEvent::CursorLeft { .. } => input.point_at(None),
         WindowEvent::MouseWheel { delta, .. } => input.turn_wheel(match *delta {

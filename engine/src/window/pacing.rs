@@ -4,7 +4,9 @@
 //! while the title bar is held. A hidden window may get no redraw, so a timer then runs frames
 //! undrawn. Wayland says that a window is hidden only by holding its redraw back.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 /// Frames are at least this far apart, for when the display does not pace them.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);

@@ -1,15 +1,15 @@
 //! What each frame does: step, sound and draw.
 
 use std::sync::Arc;
-use std::time::Instant;
 
 use glam::Vec2;
+use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::{DeviceEvent, DeviceId, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow};
 use winit::window::{Window, WindowId};
 
+use super::host::{self, Graphics};
 use super::macos::Shortcuts;
 use super::pacing::Pacing;
 use super::screen::Screen;
@@ -17,15 +17,18 @@ use super::{Controls, Settings, events};
 use crate::audio::Speaker;
 use crate::{App, Diagnostic, Time, World, seconds};
 
-/// How many frames in a row may fail to draw, each on a new surface and device.
-const TRIES: u32 = 5;
+/// How often a frame that fails to draw is tried again, each time on a new surface and device.
+const RETRIES: u32 = 4;
+const IN_BROWSER: bool = cfg!(target_family = "wasm");
+
+type EachFrame<'a> = Box<dyn FnMut(&mut World, &mut Controls) + 'a>;
 
 /// The real-time loop.
 pub(super) struct Running<'a> {
     settings: Settings,
-    instance: wgpu::Instance,
+    graphics: Graphics,
     app: &'a mut App,
-    each_frame: &'a mut dyn FnMut(&mut World, &mut Controls),
+    each_frame: EachFrame<'a>,
     controls: Controls,
     speaker: Option<Speaker>,
     screen: Option<Screen>,
@@ -34,23 +37,24 @@ pub(super) struct Running<'a> {
     pacing: Pacing,
     shortcuts: Shortcuts,
     failures: u32,
-    outcome: Result<(), Diagnostic>,
+    on_fault: Option<Box<dyn FnOnce(Diagnostic) + 'a>>,
 }
 
 impl<'a> Running<'a> {
     pub fn new(
         settings: Settings,
-        instance: wgpu::Instance,
+        graphics: Graphics,
         app: &'a mut App,
-        each_frame: &'a mut dyn FnMut(&mut World, &mut Controls),
+        each_frame: impl FnMut(&mut World, &mut Controls) + 'a,
+        on_fault: impl FnOnce(Diagnostic) + 'a,
     ) -> Self {
         let speaker = Speaker::open().map_err(|why| app.world_mut().diagnostics_mut().report(why));
         Self {
             speaker: speaker.ok(),
             settings,
-            instance,
+            graphics,
             app,
-            each_frame,
+            each_frame: Box::new(each_frame),
             controls: Controls::default(),
             screen: None,
             window: None,
@@ -58,13 +62,8 @@ impl<'a> Running<'a> {
             pacing: Pacing::default(),
             shortcuts: Shortcuts::default(),
             failures: 0,
-            outcome: Ok(()),
+            on_fault: Some(Box::new(on_fault)),
         }
-    }
-
-    pub fn finish(self) -> Result<(), Diagnostic> {
-        self.app.world_mut().input_mut().release_all();
-        self.outcome
     }
 
     /// Only a redraw may be drawn: at any other time, presenting can block.
@@ -95,17 +94,20 @@ impl<'a> Running<'a> {
         if is_redraw {
             match self.draw(window.clone()) {
                 Ok(()) => self.failures = 0,
-                Err(_) if self.failures + 1 < TRIES => self.failures += 1,
+                Err(_) if !IN_BROWSER && self.failures < RETRIES => self.failures += 1,
                 Err(fault) => return self.fail(event_loop, fault),
             }
-            std::thread::sleep(self.pacing.end_drawn(Instant::now()));
+            let rest = self.pacing.end_drawn(Instant::now());
+            if !IN_BROWSER {
+                std::thread::sleep(rest);
+            }
         }
         window.request_redraw();
     }
 
     fn step_game(&mut self, passed: Time) {
-        let longest =
-            if self.controls.is_paused() { Time::ZERO } else { self.settings.longest_step };
+        let is_paused = self.controls.is_paused() || IN_BROWSER && self.is_occluded;
+        let longest = if is_paused { Time::ZERO } else { self.settings.longest_step };
         // Even the first frame moves a little, since nothing starts in a step of no length.
         let step = passed.max(Time::FLICK).min(longest);
         if let Some(speaker) = &mut self.speaker {
@@ -119,7 +121,7 @@ impl<'a> Running<'a> {
     /// A screen that fails is dropped, which mends a lost surface and a lost device alike.
     fn draw(&mut self, window: Arc<Window>) -> Result<(), Diagnostic> {
         let mut screen =
-            self.screen.take().map_or_else(|| Screen::open(&self.instance, window), Ok)?;
+            self.screen.take().map_or_else(|| Screen::open(&mut self.graphics, window), Ok)?;
         let tool = self.settings.takeover.as_mut().filter(|tool| tool.is_open());
         let world = self.app.world_mut();
         screen.show(self.controls.size, |renderer, target, size| {
@@ -135,7 +137,9 @@ impl<'a> Running<'a> {
     }
 
     fn fail(&mut self, event_loop: &ActiveEventLoop, fault: Diagnostic) {
-        self.outcome = Err(fault);
+        if let Some(report) = self.on_fault.take() {
+            report(fault);
+        }
         event_loop.exit();
     }
 }
@@ -145,15 +149,12 @@ impl ApplicationHandler for Running<'_> {
         if self.window.is_some() {
             return;
         }
-        let attributes = Window::default_attributes()
-            .with_title(self.settings.title.replace('\0', ""))
-            .with_inner_size(LogicalSize::<u32>::from(self.settings.size));
-        match event_loop.create_window(attributes) {
+        match event_loop.create_window(host::attributes(&self.settings)) {
             Ok(window) => {
                 self.controls.size = window.inner_size().into();
                 let window = self.window.insert(Arc::new(window)).clone();
                 // Opened before the clock starts, as it is slow. The first frame meets any fault again.
-                self.screen = Screen::open(&self.instance, window).ok();
+                self.screen = Screen::open(&mut self.graphics, window).ok();
             }
             Err(fault) => {
                 let fault = Diagnostic::error(format!("the window cannot open: {fault}"));
@@ -179,6 +180,8 @@ impl ApplicationHandler for Running<'_> {
             WindowEvent::Resized(size) => self.controls.size = size.into(),
             WindowEvent::Focused(has_focus) => self.controls.has_focus = has_focus,
             WindowEvent::Occluded(is_occluded) => self.is_occluded = is_occluded,
+            // A browser takes the pointer back on Escape, and gives it again only on a click.
+            WindowEvent::MouseInput { .. } if IN_BROWSER => self.controls.capture_anew(),
             WindowEvent::RedrawRequested => self.frame(event_loop, true),
             _ => {}
         }
@@ -202,6 +205,7 @@ impl ApplicationHandler for Running<'_> {
 
     // A surface has to go while its display is still open. A tool gets no later chance to save.
     fn exiting(&mut self, _: &ActiveEventLoop) {
+        self.app.world_mut().input_mut().release_all();
         (self.settings.takeover, self.screen, self.window) = (None, None, None);
     }
 }

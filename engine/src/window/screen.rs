@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use wgpu::CurrentSurfaceTexture as Acquired;
 
+use super::host::Graphics;
 use crate::Diagnostic;
-use crate::render::{Gpu, Renderer};
+use crate::render::Renderer;
 
 /// A window's surface, and the renderer that draws on it.
 pub(super) struct Screen {
@@ -18,17 +19,17 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn open(
-        instance: &wgpu::Instance,
+        graphics: &mut Graphics,
         window: Arc<winit::window::Window>,
     ) -> Result<Self, Diagnostic> {
-        let surface = instance.create_surface(window.clone()).map_err(|fault| {
+        let surface = graphics.instance.create_surface(window.clone()).map_err(|fault| {
             Diagnostic::error(format!("the window cannot be drawn on: {fault}"))
         })?;
-        let adapter = Gpu::adapter(instance, Some(&surface))?;
-        let formats = surface.get_capabilities(&adapter).formats;
+        let gpu = graphics.gpu_for(&surface)?;
+        let formats = surface.get_capabilities(&gpu.adapter).formats;
         let format = formats.into_iter().find(|format| format.add_srgb_suffix().is_srgb());
         let (format, usual) = format
-            .zip(surface.get_default_config(&adapter, 1, 1))
+            .zip(surface.get_default_config(&gpu.adapter, 1, 1))
             .ok_or_else(|| Diagnostic::error("the GPU cannot show sRGB pictures in this window"))?;
         let configuration = wgpu::SurfaceConfiguration {
             format,
@@ -36,7 +37,7 @@ impl Screen {
             present_mode: wgpu::PresentMode::AutoVsync,
             ..usual
         };
-        let renderer = Renderer::new(&adapter, format.add_srgb_suffix())?;
+        let renderer = Renderer::new(gpu, format.add_srgb_suffix())?;
         Ok(Self { surface, window, renderer, configuration, is_configured: false })
     }
 

@@ -2,6 +2,7 @@
 //! `PROPTEST_CASES` and `PROPTEST_RNG_SEED` widen the search.
 
 mod corners;
+mod elsewhere;
 pub mod scenes;
 
 use cueline_timeline::testing::{Law, Laws, Output, Trace};

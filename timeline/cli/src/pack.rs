@@ -1,6 +1,7 @@
 //! `cueline pack`.
 
 mod folder;
+pub mod page;
 mod plan;
 
 use std::path::{Path, PathBuf};

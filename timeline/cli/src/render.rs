@@ -12,22 +12,24 @@ use cueline_timeline::testing::{Output, Script};
 use crate::arguments::{load_script, parse_rate, parse_size, parse_time};
 use crate::choose::{Choices, advise};
 use crate::interrupt::Interrupt;
+use crate::pack::page;
 use crate::report::{self, Failure, count, shown};
 use crate::scene::SceneFiles;
 
-/// Writes pictures, sound, video or subtitles, with no window.
+/// Writes pictures, sound, video, subtitles or a web page, with no window.
 #[derive(Args)]
 #[command(after_help = "What --out writes:\n  \
     *.png          a contact sheet, with --at one frame, or with --shots a storyboard\n  \
     *.mp4, *.webm  video, through ffmpeg\n  \
     *.wav          the mixed sound\n  \
     *.srt, *.vtt   subtitles\n  \
-    a folder       every frame\n\n\
+    a folder       every frame, or with --web a page\n\n\
     Without --script, each hold is released after a second, with its first option or that of --choose.\n\n\
     Examples:\n  \
     cueline render ruin.scene.json --out sheet.png\n  \
     cueline render ruin.scene.json --out still.png --at 2.5 --size 1920x1080\n  \
-    cueline render ruin.scene.json --out ruin.mp4 --from 1 --until 3 --fps 24")]
+    cueline render ruin.scene.json --out ruin.mp4 --from 1 --until 3 --fps 24\n  \
+    cueline render ruin.scene.json --out review --web")]
 pub struct Options {
     #[command(flatten)]
     files: SceneFiles,
@@ -57,9 +59,18 @@ pub struct Options {
     script: Option<PathBuf>,
     #[command(flatten)]
     choices: Choices,
+    /// Write a web page in which anyone can play, scrub, choose and switch language
+    #[arg(long, conflicts_with_all = ["from", "until", "at", "shots", "fps", "size", "script", "choose"])]
+    web: bool,
+    /// The built web player [default: target/site/player in the checkout that built this command]
+    #[arg(long, value_name = "DIR", requires = "web")]
+    player: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Result<(), Failure> {
+    if options.web {
+        return page::write(&options.files, options.player.as_deref(), &options.out);
+    }
     let (kind, out) = (options.kind()?, &options.out);
     let script =
         load_script(options.script.as_deref())?.unwrap_or_else(Script::releasing_every_hold);

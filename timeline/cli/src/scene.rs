@@ -22,10 +22,10 @@ pub struct SceneFiles {
     pub scene: PathBuf,
     /// The folder of actions.json and of asset ids [default: the scene's]
     #[arg(long, value_name = "DIR")]
-    assets: Option<PathBuf>,
+    pub assets: Option<PathBuf>,
     /// The language of dialogue, such as fr or pt-BR [default: as written]
     #[arg(long, value_name = "LANGUAGE")]
-    lang: Option<String>,
+    pub lang: Option<String>,
 }
 
 impl SceneFiles {

@@ -12,6 +12,9 @@
 //! # Ok::<(), cueline_engine::Diagnostic>(())
 //! ```
 
+// The same bits on every machine: see `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod epok;
 mod format;
 mod import;

@@ -9,6 +9,9 @@
 //! # Ok::<(), cueline_engine::Diagnostic>(())
 //! ```
 
+// The same bits on every machine: see `clippy.toml`.
+#![cfg_attr(not(test), warn(clippy::disallowed_methods))]
+
 mod acting;
 mod blocking;
 mod brief;

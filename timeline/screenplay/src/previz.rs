@@ -132,7 +132,7 @@ fn landmark(name: &str, count: usize) -> Value {
         if is_door { ([1.1, 2.2, 0.14], "#7a4e2e") } else { ([0.9, 0.85, 0.9], "#9a8a70") };
     let degrees = [48.0f64, -48.0, 16.0, -16.0, 80.0, -80.0][count % 6];
     let ((sin, cos), distance) =
-        (degrees.to_radians().sin_cos(), 4.6 + 1.5 * (count / 6 % 3) as f64);
+        (libm::sincos(degrees.to_radians()), 4.6 + 1.5 * (count / 6 % 3) as f64);
     let position = [sin * distance, size[1] / 2.0, -cos * distance].map(number);
     json!({
         "transform": { "position": position, "rotation": [0, number(-degrees), 0] },

@@ -164,7 +164,7 @@ impl Set {
     fn place(&mut self, part: usize, to: Stance) {
         let (from, entity, world) =
             (self.stance(part), self.parts[part].entity, self.game.world_mut());
-        let yaw = |it: Stance| it.facing.x.atan2(it.facing.z);
+        let yaw = |it: Stance| libm::atan2f(it.facing.x, it.facing.z);
         let mut placed =
             Affine3A::from_rotation_y(yaw(to) - yaw(from)) * world.world_transform(entity);
         placed.translation = to.position.into();

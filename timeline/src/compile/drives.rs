@@ -10,7 +10,7 @@ use cueline_engine::assets::Place;
 use cueline_engine::glam::{Affine3A, Quat};
 use cueline_engine::properties::{ComponentMask, Property, Value};
 use cueline_engine::{Diagnostic, Entity, Time, World};
-use rustc_hash::FxBuildHasher;
+use fnv::FnvBuildHasher;
 use serde::{Deserialize, Serialize};
 
 use super::Id;
@@ -180,7 +180,7 @@ impl Claim {
     /// For a driver that is made anew each time: says what it was made from. While that is the same,
     /// the sequencer keeps the one that it has.
     pub fn made_from(&mut self, parts: impl Hash) -> &mut Self {
-        self.recipe = Some(FxBuildHasher.hash_one(parts));
+        self.recipe = Some(FnvBuildHasher::default().hash_one(parts));
         self
     }
 

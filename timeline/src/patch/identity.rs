@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use cueline_engine::Time;
 use cueline_engine::journal::Details;
-use rustc_hash::FxBuildHasher;
+use fnv::FnvBuildHasher;
 
 use crate::compile::{FlowKind, ItemIndex, Role, Timeline};
 
@@ -30,7 +30,7 @@ pub(super) struct Identity {
 }
 
 fn hash(value: impl Hash) -> u64 {
-    FxBuildHasher.hash_one(value)
+    FnvBuildHasher::default().hash_one(value)
 }
 
 /// The fields that describe a span or a point, if it has any.

@@ -159,10 +159,10 @@ fn pole(
     let outside = ((root - inside).normalize_or_zero() + natural).reject_from_normalized(way);
     let Some(outside) = outside.try_normalize() else { return pole };
     let across = way.cross(outside);
-    let angle = |pole: Vec3A| pole.dot(across).atan2(pole.dot(outside));
+    let angle = |pole: Vec3A| libm::atan2f(pole.dot(across), pole.dot(outside));
     let turned = grasps.iter().fold(angle(pole), |from, Grasp { hint, weight, .. }| {
         from + (angle(hint.map_or(natural, |hint| Vec3A::from(hint) - root)) - from) * weight
     });
-    let (sin, cos) = turned.sin_cos();
+    let (sin, cos) = libm::sincosf(turned);
     outside * cos + across * sin
 }

@@ -110,10 +110,11 @@ fn turn(posed: &mut Posed<'_>, head: &Head, aims: &[Aim]) {
 
 /// A direction as a turn from +Z: toward +X and toward +Y, in radians. It is smooth except straight behind.
 fn angles(direction: Vec3A) -> Vec2 {
-    direction.truncate().normalize_or_zero() * direction.truncate().length().atan2(direction.z)
+    direction.truncate().normalize_or_zero()
+        * libm::atan2f(direction.truncate().length(), direction.z)
 }
 
 fn direction(angles: Vec2) -> Vec3A {
-    let (sine, cosine) = angles.length().sin_cos();
+    let (sine, cosine) = libm::sincosf(angles.length());
     (angles.normalize_or_zero() * sine).extend(cosine).into()
 }

@@ -104,7 +104,7 @@ impl TPose {
         body.extend(head.map(|it| {
             (it, rest.rotations[it].inverse() * up * head_height / 2.0, head_height / 2.0)
         }));
-        let heading = ((-left.z).atan2(left.x) / FRAC_PI_2).round() * FRAC_PI_2;
+        let heading = (libm::atan2f(-left.z, left.x) / FRAC_PI_2).round() * FRAC_PI_2;
         Some(Self {
             rotations: turns.iter().zip(&rest.rotations).map(|(turn, it)| *turn * *it).collect(),
             facing: Quat::from_rotation_y(heading),
@@ -162,7 +162,7 @@ pub(in crate::animation) fn swing(from: Vec3, to: Vec3) -> Quat {
 
 /// The turn about `axis` that brings one direction nearest to another, which is square to it.
 fn twist(from: Vec3, to: Vec3, axis: Vec3) -> Quat {
-    Quat::from_axis_angle(axis, axis.dot(from.cross(to)).atan2(from.dot(to)))
+    Quat::from_axis_angle(axis, libm::atan2f(axis.dot(from.cross(to)), from.dot(to)))
 }
 
 /// The axis that a direction lies nearly along, or else itself.

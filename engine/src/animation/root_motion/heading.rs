@@ -12,7 +12,7 @@ const TURNED_OVER: f32 = -0.25;
 
 /// The part of a rotation that is about Y, in radians from −π to π.
 pub(super) fn twist(change: Mat3A) -> f32 {
-    (change.z_axis.x - change.x_axis.z).atan2(change.x_axis.x + change.z_axis.z)
+    libm::atan2f(change.z_axis.x - change.x_axis.z, change.x_axis.x + change.z_axis.z)
 }
 
 /// A time, and the heading then.

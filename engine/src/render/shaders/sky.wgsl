@@ -88,8 +88,8 @@ fn random(cell: vec3i) -> vec3f {
 
 fn noise(point: vec2f) -> f32 {
     let cell = vec2i(floor(point));
-    var bits = bitcast<vec4u>(cell.x + vec4i(0, 1, 0, 1)) * 1597334677u
-        ^ bitcast<vec4u>(cell.y + vec4i(0, 0, 1, 1)) * 3812015801u;
+    var bits = (bitcast<vec4u>(cell.x + vec4i(0, 1, 0, 1)) * 1597334677u)
+        ^ (bitcast<vec4u>(cell.y + vec4i(0, 0, 1, 1)) * 3812015801u);
     bits = (bits ^ (bits >> vec4u(15u))) * 747796405u;
     let corners = vec4f(bits >> vec4u(8u)) / 16777216.0;
     let within = smoothstep(vec2f(0.0), vec2f(1.0), fract(point));

@@ -19,23 +19,30 @@ use crate::root_motion::walker::walker;
 #[derive(Clone)]
 pub struct Scene {
     pub files: Vec<(String, Value)>,
-    script: Value,
+    pub script: Value,
 }
 
 impl Scene {
     pub fn game(&self) -> Result<Headless, Diagnostic> {
         let mut game = Headless::new();
         self.files.iter().for_each(|(path, json)| game.add_file(path, json.to_string()));
-        game.add_file("short.wav", speech(500));
-        game.add_file("long.wav", speech(1700));
-        game.add_file("tone.wav", wav(1000, 1, [0.5; 1500]));
-        game.add_file("actor.glb", crate::acting::traveller());
+        media().into_iter().for_each(|(path, bytes)| game.add_file(path, bytes));
         game.spawn_scene("main.scene.json").map(|()| game)
     }
 
     pub fn script(&self) -> Script {
         Script::parse(&self.script.to_string()).unwrap()
     }
+}
+
+/// The files that every scene has.
+pub fn media() -> [(&'static str, Vec<u8>); 4] {
+    [
+        ("short.wav", speech(500)),
+        ("long.wav", speech(1700)),
+        ("tone.wav", wav(1000, 1, [0.5; 1500])),
+        ("actor.glb", crate::acting::traveller().into()),
+    ]
 }
 
 impl fmt::Debug for Scene {

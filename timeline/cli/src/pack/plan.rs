@@ -12,15 +12,15 @@ use crate::paths::{flattened, folder_of, identity, with_slashes};
 
 pub enum Content {
     Copy(PathBuf),
-    /// The pack's own `assets.json`.
-    Ids(String),
+    /// A file of the pack's own, such as `assets.json`.
+    Text(String),
 }
 
 impl Content {
     pub fn bytes(&self) -> Result<Vec<u8>, Diagnostic> {
         match self {
             Self::Copy(path) => read_file(path),
-            Self::Ids(text) => Ok(text.clone().into()),
+            Self::Text(text) => Ok(text.clone().into()),
         }
     }
 }
@@ -60,7 +60,7 @@ impl Plan {
         if !ids.is_empty() {
             let entry = |(id, path): (&str, PathBuf)| (id.to_owned(), way(&home, &path).into());
             let map = Value::Object(ids.into_iter().map(entry).collect::<Map<_, _>>());
-            put(&mut files, home.join(ID_MAP), Content::Ids(format!("{map:#}\n")))?;
+            put(&mut files, home.join(ID_MAP), Content::Text(format!("{map:#}\n")))?;
         }
         let inside = |path: &Path| path.iter().skip(top.iter().count()).collect::<PathBuf>();
         let files = files.into_iter().map(|(path, content)| (inside(&path), content)).collect();

@@ -111,7 +111,7 @@ fn camera(points: &[DVec3]) -> Value {
         |pick: fn(DVec3, DVec3) -> DVec3| points.iter().copied().reduce(pick).unwrap_or_default();
     let (low, high) = (corner(DVec3::min), corner(DVec3::max));
     let reach = (high - low) / 2.0 + 2.0;
-    let distance = reach.y.max(reach.x * 9.0 / 16.0) / (FOV / 2.0).to_radians().tan();
+    let distance = reach.y.max(reach.x * 9.0 / 16.0) / libm::tan((FOV / 2.0).to_radians());
     let position = (low.midpoint(high).with_z(high.z + distance) * 100.0).round() / 100.0;
     json!({ "name": "Camera", "camera": { "main": true, "fov": FOV },
             "transform": { "position": position.to_array() } })

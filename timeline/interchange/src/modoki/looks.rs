@@ -114,7 +114,7 @@ pub(super) fn environment(scene: Json<'_>) -> Option<Value> {
     // Our ambient light comes from the backdrop, so a dark one has to count for more.
     let brightest = clear.to_be_bytes()[1..].iter().fold(1, |most, &byte| byte.max(most));
     let share = f64::from(brightest) / 255.0;
-    let backdrop = share.powf(2.2).max(share / 12.92);
+    let backdrop = libm::pow(share, 2.2).max(share / 12.92);
     let color = format!("#{:06x}", clear & 0xff_ffff);
     let ambient = (intensity / PI / backdrop).clamp(0.0, 100.0);
     Some(json!({ "name": "Backdrop",

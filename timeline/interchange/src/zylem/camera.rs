@@ -181,7 +181,7 @@ fn read_fov(json: Json<'_>) -> Result<f64, Diagnostic> {
 
 /// Zylem's damping is the share of the lag that is left after a 60th of a second.
 fn lag_in_seconds(damping: f64) -> f64 {
-    if damping > 0.0 { -1.0 / (60.0 * damping.min(0.98).ln()) } else { 0.0 }
+    if damping > 0.0 { -1.0 / (60.0 * libm::log(damping.min(0.98))) } else { 0.0 }
 }
 
 /// Keys a value that does not move at the shot's start, so that its way to the first key can have

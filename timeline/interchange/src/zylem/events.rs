@@ -100,7 +100,7 @@ pub(super) fn read_audio(track: &mut Fields<'_>, import: &mut Import) -> Vec<Val
         let (mut written, sound) = (read_item(item)?, item.need::<Json<'_>>("ref")?);
         let is_song = item.word("kind", &[("sfx", false), ("song", true)])?;
         let loops = item.get_or("loop", false)?;
-        let volume = 10_f64.powf(item.get_or("volume", 0.0)? / 20.0);
+        let volume = libm::pow(10_f64, item.get_or("volume", 0.0)? / 20.0);
         if volume > 1000.0 {
             return Err(item.whole().fault("its `volume` is above the limit of 60 dB"));
         }

@@ -121,7 +121,7 @@ fn horseshoe(count: usize, spacing: f32, middle: Stance) -> impl Iterator<Item =
     let radius = if count < 2 {
         0.0
     } else {
-        spacing * (1.05 - 0.05 * gaps.min(5.0)) / 2.0 / (step / 2.0).sin()
+        spacing * (1.05 - 0.05 * gaps.min(5.0)) / 2.0 / libm::sinf(step / 2.0)
     };
     // The first two to speak take the two ends.
     let places = (0..count).map(move |it| if it % 2 == 0 { it / 2 } else { count - 1 - it / 2 });

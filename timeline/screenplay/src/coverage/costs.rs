@@ -20,7 +20,8 @@ const REACTION: Range<f64> = 4.0..7.5;
 pub fn length(seconds: f64) -> f64 {
     let hurried =
         if seconds < SHORTEST_SHOT - 1e-3 { FORBIDDEN } else { 2.0 * (2.5 - seconds).max(0.0) };
-    hurried + 0.12 * (seconds - 5.5).clamp(0.0, 12.0).powi(2)
+    let dragging = (seconds - 5.5).clamp(0.0, 12.0);
+    hurried + 0.12 * (dragging * dragging)
 }
 
 /// For the seed's liking of a shot that begins at a moment, and for its being there already.

@@ -181,7 +181,7 @@ impl<'a> Scout<'a> {
                 let forward = self.view(layout, index).map_or(Vec3::ZERO, |it| it.forward());
                 let astray = self.axis.length() - self.axis.dot(forward);
                 let cost = self.see(layout, index).flaw
-                    + f64::from(3.5 * astray + line.dot(forward).powi(2))
+                    + f64::from(3.5 * astray + line.dot(forward) * line.dot(forward))
                     + f64::from(angle.abs()) / 200.0
                     + 0.25 * self.brief.chance.of(&[&angle.to_string()]);
                 best = if cost < best.0 { (cost, index) } else { best };
@@ -243,7 +243,7 @@ impl<'a> Scout<'a> {
 
     /// What an operator would mind and `check` lets pass: backs, and bodies that get into the picture.
     fn flaw(&self, layout: usize, setup: &Setup, view: View) -> f64 {
-        let slope = (view.fov.to_radians() / 2.0).tan() * self.set.world().aspect();
+        let slope = libm::tanf(view.fov.to_radians() / 2.0) * self.set.world().aspect();
         // How far across the picture, how wide, and how far off. The picture's edges are −1 and 1.
         let placed = self.company.iter().zip(&self.layouts[layout]).map(|(part, stance)| {
             let (own, seen) = (

@@ -104,16 +104,18 @@ impl Composition {
             height = height.max((1.4 * own.radius + past(1.0 - apart / nearest)) / picture.aspect);
         }
         let (width, usual_y) = (height * picture.aspect, above / (above + below));
-        let usual_fov = FOV.min(2.0 * (height / nearest / 2.0 / picture.share).atan().to_degrees());
+        let usual_fov =
+            FOV.min(2.0 * libm::atanf(height / nearest / 2.0 / picture.share).to_degrees());
         let fov = Camera::clamp_fov(fov(usual_fov));
-        let slope = 2.0 * (fov.to_radians() / 2.0).tan() * picture.share;
+        let slope = 2.0 * libm::tanf(fov.to_radians() / 2.0) * picture.share;
         // The picture's size where the other one stands, against that at the subject.
         let smaller = (1.0 - apart / (height / slope).max(nearest)).max(0.0);
         let room = LOOKING_ROOM * f32::from(own.has_face) * (picture.aspect - 0.5).clamp(0.0, 1.0);
         let room = room.max(past(smaller) / width - 0.5);
         // The angle at which the other one stands so far from the picture's middle.
-        let clearing =
-            |aside: f32| ((aside + room * width) / apart).clamp(-0.8, 0.8).asin().to_degrees();
+        let clearing = |aside: f32| {
+            libm::asinf(((aside + room * width) / apart).clamp(-0.8, 0.8)).to_degrees()
+        };
         let (front, usual_angle, usual_height) = match (over, across) {
             (Some(over), Some(across)) => {
                 let line = over.point - own.point;
@@ -124,7 +126,7 @@ impl Composition {
                 (
                     line,
                     clearing(aside).copysign(line.cross(across).y),
-                    rise.clamp(-0.5, 0.5).asin().to_degrees(),
+                    libm::asinf(rise.clamp(-0.5, 0.5)).to_degrees(),
                 )
             }
             (None, Some(across)) if all.len() > 1 => {
@@ -150,7 +152,7 @@ impl Composition {
         let angle = self.angle.at(time, Some(usual_angle))?
             + self.orbit * (time - self.start).as_seconds() as f32;
         let (yaw, pitch) = (
-            front.x.atan2(front.z) + angle.to_radians(),
+            libm::atan2f(front.x, front.z) + angle.to_radians(),
             -self.height.at(time, Some(usual_height))?.to_radians(),
         );
         let rotation = Quat::from_euler(EulerRot::YXZ, yaw, pitch, 0.0);

@@ -102,11 +102,11 @@ impl Framing {
         } else {
             level_right(back).unwrap_or(own)
         };
-        let pitch = (-back.y).atan2(back.x.hypot(back.z));
+        let pitch = libm::atan2f(-back.y, libm::hypotf(back.x, back.z));
         Vec3::new(
-            (-right.z).atan2(right.x),
+            libm::atan2f(-right.z, right.x),
             pitch,
-            own.dot(back.cross(right)).atan2(own.dot(right)),
+            libm::atan2f(own.dot(back.cross(right)), own.dot(right)),
         )
     }
 }

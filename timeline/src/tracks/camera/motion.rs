@@ -62,7 +62,7 @@ pub(super) fn lag(
 
 /// The share of a gap that a damped rig closes in so long.
 pub(super) fn caught(elapsed: Time, damping: Time) -> f32 {
-    -(-elapsed.as_seconds() / damping.as_seconds()).exp_m1() as f32
+    -libm::expm1(-elapsed.as_seconds() / damping.as_seconds()) as f32
 }
 
 /// An entity's own place at the end of the last two steps, the later one first.

@@ -106,7 +106,7 @@ impl Rig {
         let fov = |it: &Settings| {
             it.fov.or(it
                 .lens
-                .map(|lens| 2.0 * (View::SENSOR_HEIGHT / 2.0 / lens).atan().to_degrees()))
+                .map(|lens| 2.0 * libm::atanf(View::SENSOR_HEIGHT / 2.0 / lens).to_degrees()))
         };
         Ok(Self {
             positions: vectors(|key| key.position),

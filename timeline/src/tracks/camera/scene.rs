@@ -203,7 +203,7 @@ fn trail(lag: Vec3, [from, to]: [Vec3; 2], elapsed: Time, damping: Time) -> Vec3
 /// The offsets of a bell, each with the weight that it has on each side.
 fn weights() -> impl Iterator<Item = (Time, f32)> {
     (1..=SAMPLES).map(|at| {
-        let cosine = (at as f32 / (SAMPLES + 1) as f32 * std::f32::consts::FRAC_PI_2).cos();
+        let cosine = libm::cosf(at as f32 / (SAMPLES + 1) as f32 * std::f32::consts::FRAC_PI_2);
         (SPACING * at, cosine * cosine / (SAMPLES + 1) as f32)
     })
 }

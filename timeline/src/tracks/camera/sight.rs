@@ -96,7 +96,7 @@ impl Sight {
         let off_centre = |point: Vec3| {
             let Vec3 { x, y, z } = view.rotation.inverse() * (point - view.position);
             (x.abs() / world.aspect()).max(y.abs())
-                / (-z * (view.fov.to_radians() / 2.0).tan()).max(1e-9)
+                / (-z * libm::tanf(view.fov.to_radians() / 2.0)).max(1e-9)
         };
         let is_there = |&it: &Entity| {
             world.is_enabled(it) && world.lineage(it).all(|it| !switched.contains(&it))
@@ -159,7 +159,7 @@ impl Sight {
 
     /// The picture's height at a point.
     pub fn height_at(&self, point: Vec3) -> f32 {
-        point.distance(self.view.position) * (self.view.fov.to_radians() / 2.0).tan()
+        point.distance(self.view.position) * libm::tanf(self.view.fov.to_radians() / 2.0)
     }
 }
 

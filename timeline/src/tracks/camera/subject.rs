@@ -127,7 +127,7 @@ impl Subject {
 
     fn thing(bounds: Bounds, facing: Vec3) -> Self {
         let half = bounds.half_size().max(Vec3::splat(1e-3).into());
-        let radius = half.x.hypot(half.z) * 0.8;
+        let radius = libm::hypotf(half.x, half.z) * 0.8;
         let extents = THING_SIZES.map(|size| [size * half.y.max(0.6 * radius); 2]);
         Self { point: bounds.centre().into(), facing, radius, has_face: false, extents }
     }

@@ -202,7 +202,8 @@ impl Plan {
         let (since, left) = (time - self.sets_off, self.sets_off + self.goes - time);
         // The area under the curve of `smooth`.
         let ramped = |time: f32, ramp: f32| {
-            (time / ramp).powi(3) * (1.0 - time / ramp / 2.0) * ramp * self.top_speed()
+            let share = time / ramp;
+            share * share * share * (1.0 - share / 2.0) * ramp * self.top_speed()
         };
         match self.ramps {
             _ if left <= 0.0 => (self.length, 0.0),
@@ -296,7 +297,7 @@ fn fit(lengths: &mut [f32; 2], room: f32) {
 }
 
 pub(super) fn yaw(direction: Vec3) -> f32 {
-    direction.x.atan2(direction.z)
+    libm::atan2f(direction.x, direction.z)
 }
 
 /// A half turn always goes one way, whatever rounding has made of it.

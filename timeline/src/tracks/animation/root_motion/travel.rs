@@ -28,7 +28,7 @@ impl Travel {
     pub fn repeated(self, count: i64) -> Self {
         // The ends of the laps lie on a circle, and this is the chord across `count` of them.
         let (count, half) = (count as f64, shortest(self.turn) / 2.0);
-        let chord = if half == 0.0 { count } else { (count * half).sin() / half.sin() };
+        let chord = if half == 0.0 { count } else { libm::sin(count * half) / libm::sin(half) };
         Self { offset: turned(self.offset, (count - 1.0) * half) * chord, turn: self.turn * count }
     }
 
