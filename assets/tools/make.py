@@ -21,6 +21,7 @@ from recipes import (
     music,
     props,
     ruin,
+    sailor,
     sounds,
     traveller,
     voices,
@@ -32,6 +33,9 @@ ASSETS = Path(__file__).resolve().parent.parent
 HOMES = {"stand-ins": ASSETS.parent / "timeline" / "screenplay"}
 RECIPES: dict[str, Callable[[], Model | Character | Sound]] = {
     "models/traveller.glb": traveller.traveller,
+    "models/sailor.glb": sailor.sailor,
+    "models/torch.glb": traveller.torch,
+    "models/key.glb": props.key,
     "models/keeper.glb": keeper.keeper,
     "models/guardian.glb": guardian.guardian,
     "models/island.glb": island.island,

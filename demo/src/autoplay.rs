@@ -47,8 +47,6 @@ struct Pilot {
     pondered: Time,
     goal: Option<Entity>,
     route: VecDeque<Vec3>,
-    /// What it has done with E. It tries everything once, so it also raises the bridge.
-    deeds: Vec<&'static str>,
 }
 
 impl Pilot {
@@ -66,11 +64,10 @@ impl Pilot {
         let hints = world.resource::<Hints>().copied().unwrap_or_default();
         // At a low frame rate, one step may carry the hero further than `NEAR`.
         let near = NEAR.max(2.0 * world.clock().delta().as_seconds() as f32);
-        if let Some((deed, mark)) = hints.prompt
+        if let Some((_, mark)) = hints.prompt
             && hero::distance_to(world, mark)? < near
-            && (hints.place == Some(mark) || !self.deeds.contains(&deed))
+            && hints.place == Some(mark)
         {
-            self.deeds.push(deed);
             return Ok(self.tap(Some(Key::E)));
         }
         hints.place.map_or(Ok(Vec::new()), |goal| self.head_for(world, goal, near))

@@ -5,13 +5,13 @@
 
 use std::f32::consts::{PI, TAU};
 
-use cueline_engine::glam::{Quat, Vec3, Vec3Swizzles};
+use cueline_engine::glam::{Quat, Vec3};
 use cueline_engine::input::Key;
 use cueline_engine::{Diagnostic, Transform, World};
 use serde::{Deserialize, Serialize};
 
 use crate::pace::is_paused;
-use crate::{ground, hero};
+use crate::{ground, hero, walls};
 
 /// Radians for each count of the mouse, and for each second of an arrow key.
 pub const MOUSE_TURN: f32 = 0.003;
@@ -21,8 +21,6 @@ const USUAL_PITCH: f32 = 0.25;
 /// In metres: the height that it looks at, and how far from there it likes to be.
 const FOCUS: f32 = 1.5;
 const REACH: f32 = 6.0;
-/// An obstacle of this radius is a building, which the camera keeps out of.
-const BUILDING: f32 = 1.5;
 
 /// Where it stands around the hero. The angles are those of its gaze, from +Z and downward.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
@@ -68,7 +66,9 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
     let rotation = Quat::from_rotation_y(orbit.yaw + PI) * Quat::from_rotation_x(-orbit.pitch);
     let focus = ground::position(world, hero::find(world)?) + Vec3::Y * FOCUS;
     let back = rotation * Vec3::Z;
-    orbit.reach += (room(world, focus, back) - orbit.reach) * share(8.0);
+    // It comes in at once before a wall, and goes out again gently.
+    let room = walls::room(world, focus, back, REACH);
+    orbit.reach = room.min(orbit.reach + (room - orbit.reach) * share(4.0));
 
     let pose = Transform { rotation, ..Transform::at(focus + back * orbit.reach) };
     if let Some(transform) = world.get_mut::<Transform>(world.find("View")?) {
@@ -80,15 +80,4 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
 
 fn hero_facing(world: &World) -> Result<Vec3, Diagnostic> {
     Ok(world.world_transform(hero::find(world)?).transform_vector3(Vec3::Z))
-}
-
-/// How far it can back away from `focus` before it meets a building.
-fn room(world: &World, focus: Vec3, back: Vec3) -> f32 {
-    let obstacles = ground::obstacles(world);
-    let is_clear = |reach: &f32| {
-        let eye = (focus + back * *reach).xz();
-        obstacles.iter().all(|&(center, radius)| radius < BUILDING || eye.distance(center) > radius)
-    };
-    let reaches = (4..=24).map(|part| REACH * part as f32 / 24.0);
-    reaches.take_while(is_clear).last().unwrap_or(1.0)
 }

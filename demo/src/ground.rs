@@ -51,7 +51,7 @@ pub fn slide(world: &World, from: Vec3, by: Vec3) -> Vec3 {
 }
 
 /// The middle and the radius of each obstacle, on the map.
-pub fn obstacles(world: &World) -> Vec<(Vec2, f32)> {
+fn obstacles(world: &World) -> Vec<(Vec2, f32)> {
     let mut all = world.ecs().query::<(Entity, &Obstacle)>();
     let solid = all.iter().filter(|&(entity, _)| world.is_enabled(entity));
     solid.map(|(entity, obstacle)| (position(world, entity).xz(), obstacle.radius)).collect()

@@ -1,13 +1,37 @@
-//! Where the hero is, and whether the player is in control.
+//! Who the hero is, where, and whether the player is in control.
 
 use cueline_engine::glam::Vec3Swizzles;
+use cueline_engine::input::Key;
 use cueline_engine::{Diagnostic, Entity, Transform, World};
+use cueline_timeline::Sequencing;
 
+use crate::cutscene;
 use crate::ground::position;
 use crate::pace::is_paused;
 
 pub fn find(world: &World) -> Result<Entity, Diagnostic> {
-    world.find("Player")
+    Ok(both(world)?[0])
+}
+
+/// The hero in play, and the one who waits.
+fn both(world: &World) -> Result<[Entity; 2], Diagnostic> {
+    let [traveller, sailor] = [world.find("Player")?, world.find("Sailor")?];
+    Ok(if world.is_active(traveller) { [traveller, sailor] } else { [sailor, traveller] })
+}
+
+/// Recasts the hero, even in mid-cutscene. Timelines know only the slot `hero` and the roles of
+/// joints, so the walks, the reaches and the shots all fit the new body.
+pub fn obey_key(world: &mut World) -> Result<(), Diagnostic> {
+    if world.input().was_pressed(Key::H) {
+        let [old, new] = both(world)?;
+        world.insert(new, world.local_transform(old).unwrap_or_default());
+        world.set_active(old, false);
+        world.set_active(new, true);
+        if let Some(mut director) = cutscene::running(world).and_then(|it| world.director(it)) {
+            director.bind("hero", Some(new));
+        }
+    }
+    Ok(())
 }
 
 /// How far the hero is from an entity, in metres on the map.

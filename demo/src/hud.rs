@@ -25,7 +25,7 @@ const REACH: f32 = 1.5;
 
 const MOVING_KEYS: &str =
     "WASD walk  ·  Shift run  ·  Mouse look  ·  E use  ·  Space pause and keys";
-const OTHER_KEYS: &str = "Space  go on\nEnter  skip a cutscene\nT  slow motion\nL  language\n\
+const OTHER_KEYS: &str = "Space  go on\nEnter  skip a cutscene\nT  slow motion\nL  language\nH  another hero\n\
     F5  quick save\nF9  quick load\nTab  see the timelines\nF  full screen\nEsc  quit";
 
 /// What the present beat has said on this step.

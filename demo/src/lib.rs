@@ -26,6 +26,7 @@ mod saves;
 mod sound;
 pub mod story;
 mod walking;
+mod walls;
 
 use std::path::PathBuf;
 
@@ -44,7 +45,9 @@ pub struct Setup {
     pub files: Files,
     /// The [beat](story::BEATS) to start at.
     pub chapter: Option<String>,
-    /// The language of subtitles and hints.
+    /// What the keeper was told, if the game starts after that: `stay`, the default, or `sail`.
+    pub vow: Option<String>,
+    /// The language of voices, subtitles and hints.
     pub language: Option<String>,
     /// Where a quick save goes.
     pub save_file: Option<PathBuf>,
@@ -61,13 +64,14 @@ pub fn load(setup: &Setup) -> Result<App, Diagnostic> {
     if let Some(language) = &setup.language {
         language::choose(world, language)?;
     }
-    story::begin(world, setup.chapter.as_deref())?;
+    story::begin(world, setup.chapter.as_deref(), setup.vow.as_deref())?;
     camera::stand_behind_hero(world)?;
 
     // `Game` systems run before the timelines move, so what they command shows in the same step.
     add(&mut app, Stage::Game, saves::obey_keys);
     add(&mut app, Stage::Game, pace::obey_keys);
     add(&mut app, Stage::Game, language::obey_key);
+    add(&mut app, Stage::Game, hero::obey_key);
     add(&mut app, Stage::Game, cutscene::obey_skip_key);
     add(&mut app, Stage::Game, choice::obey_keys);
     add(&mut app, Stage::Game, walking::walk);
@@ -102,6 +106,7 @@ pub fn empty_app() -> App {
     let world = app.world_mut();
     gauge::register(world);
     ground::register(world);
+    walls::register(world);
     // These markers run no code: the game waits for `timeUp`, and the rest are the sample scene's,
     // which shares `actions.json`. Listing them lets `cueline check` tell them from misspellings.
     for marker in ["timeUp", "greet", "rumble", "spark"] {

@@ -19,13 +19,13 @@ pub struct Options {
     /// Play by scripted input, and close at the end
     #[arg(long)]
     pub autoplay: bool,
-    /// What the scripted player tells the keeper
+    /// What the keeper is told by the scripted player, or was told before a later chapter
     #[arg(long, value_parser = ["stay", "sail"], default_value = "stay")]
     vow: String,
     /// Start at a beat, with the earlier ones skipped
     #[arg(long, value_name = "NAME", value_parser = PossibleValuesParser::new(BEATS.each_ref().map(|beat| beat.name)))]
     chapter: Option<String>,
-    /// The language of subtitles and hints: en or fr
+    /// The language of voices, subtitles and hints: en or fr
     #[arg(long, value_name = "CODE")]
     lang: Option<String>,
     /// Autoplay into a *.mp4, *.webm, *.wav, *.srt, *.vtt, *.png (a contact sheet) or a folder
@@ -60,6 +60,7 @@ impl Options {
         Setup {
             files: if self.carried { Files::Carried } else { Files::default() },
             chapter: self.chapter.clone(),
+            vow: Some(self.vow.clone()),
             language: self.lang.clone(),
             save_file: self.save.clone().or(folder.map(|it| it.join("cueline/last-lantern.json"))),
         }

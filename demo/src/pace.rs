@@ -31,6 +31,8 @@ pub(crate) fn obey_keys(world: &mut World) -> Result<(), Diagnostic> {
             Pace { is_slow: true, .. } => SLOW,
             _ => 1.0,
         });
+        // The music and the surf keep their own pace in slow motion, so a pause has to mute them.
+        world.set_bus_volume("master", if pace.is_paused { 0.0 } else { 1.0 });
         world.insert_resource(pace);
     }
     Ok(())

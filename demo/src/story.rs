@@ -13,6 +13,7 @@ pub(crate) mod lantern;
 mod opening;
 
 use cueline_engine::{Diagnostic, World};
+use cueline_timeline::Sequencing;
 
 pub use self::beat::Beat;
 use crate::{cutscene, hero, hud};
@@ -39,7 +40,11 @@ pub fn is_over(world: &World) -> bool {
 }
 
 /// Starts the story, with the beats before `chapter` skipped.
-pub(crate) fn begin(world: &mut World, chapter: Option<&str>) -> Result<(), Diagnostic> {
+pub(crate) fn begin(
+    world: &mut World,
+    chapter: Option<&str>,
+    vow: Option<&str>,
+) -> Result<(), Diagnostic> {
     let name = chapter.unwrap_or(BEATS[0].name);
     let Some(index) = BEATS.iter().position(|beat| beat.name == name) else {
         let names = BEATS.each_ref().map(|beat| beat.name).join(", ");
@@ -48,6 +53,10 @@ pub(crate) fn begin(world: &mut World, chapter: Option<&str>) -> Result<(), Diag
     };
     for earlier in &BEATS[..index] {
         (earlier.skip)(world)?;
+        // A skip stops at a choice, since only the player can make it.
+        if let Some(mut director) = cutscene::question(world).and_then(|it| world.director(it.0)) {
+            director.release(None, Some(vow.unwrap_or("stay").into())).skip();
+        }
     }
     if index > 0 {
         // A skipped shot would still blend out, across the island. A restored snapshot cuts.

@@ -35,7 +35,6 @@ pub use diagnostic::{Diagnostic, Diagnostics, Severity};
 pub use fields::Fields;
 pub use files::read_file;
 pub(crate) use files::tidy;
-pub use files::with_forward_slashes;
 pub use from_json::{FromJson, Length, Speed};
 pub(crate) use handle::ASSET;
 pub use handle::Handle;

@@ -9,7 +9,7 @@ const MARKUP = '<img src=x onerror="window.ran = 1"> & </script>';
 
 const FILES = {
   "a #1 & 50%.scene.json": { entities: [
-    { name: "<b>Stage", director: { timeline: "talk.timeline.json" }, children: [{ name: "Box", mesh: "cube" }] }] },
+    { name: "<b>Stage", director: { timeline: "talk.timeline.json" }, children: [{ name: "Box", shape: "box" }] }] },
   "talk.strings.json": { languages: { ja: { hello: { text: "こんにちは" } } } },
   "talk.timeline.json": { duration: 9, strings: "talk.strings.json", tracks: [
     { type: "dialogue", lines: [

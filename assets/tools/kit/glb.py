@@ -16,7 +16,7 @@ from .rig import Rig
 Json = dict[str, Any]
 
 FRAME_RATE = 30
-COMPONENTS = {"u1": 5121, "<u2": 5123, "<f4": 5126}
+COMPONENTS = {"u1": 5121, "<u2": 5123, "<u4": 5125, "<f4": 5126}
 TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 VERTEX_BUFFER = 34962
 
@@ -71,22 +71,40 @@ class _Writer:
     def contents(self) -> bytes:
         return container(self.root | {"buffers": [{"byteLength": len(self.data)}]}, self.data)
 
-    def accessor(self, values: Array, width: int, kind: str = "<f4", **extra: Any) -> int:
-        # Rounding hides the last bits, in which one machine's sine differs from another's.
-        rows = (np.round(values, 5) + 0.0).astype(kind).reshape(-1, width)
+    def view(self, rows: Array) -> int:
         view = {"buffer": 0, "byteOffset": len(self.data), "byteLength": rows.nbytes}
         self.data += rows.tobytes()
         self.root["bufferViews"].append(view)
-        index = len(self.root["accessors"])
+        return len(self.root["bufferViews"]) - 1
+
+    def describe(self, rows: Array, kind: str, **extra: Any) -> int:
         bounds = {"min": rows.min(axis=0).tolist(), "max": rows.max(axis=0).tolist()}
-        entry = {"bufferView": index, "componentType": COMPONENTS[kind], "count": len(rows)}
-        self.root["accessors"].append(entry | {"type": TYPES[width]} | bounds | extra)
-        return index
+        entry = {
+            "componentType": COMPONENTS[kind],
+            "count": len(rows),
+            "type": TYPES[rows.shape[1]],
+        }
+        self.root["accessors"].append(entry | bounds | extra)
+        return len(self.root["accessors"]) - 1
+
+    def accessor(self, values: Array, width: int, kind: str = "<f4", **extra: Any) -> int:
+        # Rounding hides the last bits, in which one machine's sine differs from another's.
+        rows = (np.round(values, 5) + 0.0).astype(kind).reshape(-1, width)
+        return self.describe(rows, kind, bufferView=self.view(rows), **extra)
 
     def attribute(self, values: Array, width: int, kind: str = "<f4", **extra: Any) -> int:
         index = self.accessor(values, width, kind, **extra)
-        self.root["bufferViews"][index]["target"] = VERTEX_BUFFER
+        self.root["bufferViews"][-1]["target"] = VERTEX_BUFFER
         return index
+
+    def sparse(self, moves: Array) -> int:
+        """Only the corners that move, since a face is a small part of its mesh."""
+        rows = (np.round(moves, 5) + 0.0).astype("<f4").reshape(-1, 3)
+        moving = np.union1d(np.flatnonzero(rows.any(axis=1)), [0]).astype("<u4")
+        indices = {"bufferView": self.view(moving), "componentType": COMPONENTS["<u4"]}
+        values = {"bufferView": self.view(rows[moving])}
+        sparse = {"count": len(moving), "indices": indices, "values": values}
+        return self.describe(rows, "<f4", sparse=sparse)
 
     def mesh(self, mesh: Mesh) -> Json:
         names = {"extras": {"targetNames": list(mesh.morphs)}} if mesh.morphs else {}
@@ -119,7 +137,7 @@ class _Writer:
             attributes["WEIGHTS_0"] = self.attribute(weights, 4)
         primitive: Json = {"attributes": attributes, "material": material}
         if moves := mesh.morphs.values():
-            primitive["targets"] = [{"POSITION": self.attribute(move, 3)} for move in moves]
+            primitive["targets"] = [{"POSITION": self.sparse(move)} for move in moves]
         return primitive
 
     def skin(self, rig: Rig) -> Json:

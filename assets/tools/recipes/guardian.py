@@ -114,7 +114,7 @@ def head(random: Random) -> Mesh:
 
 
 def face(random: Random) -> Mesh:
-    """Has the traveller's morph targets. `blink` puts the eyes out."""
+    """Has `mouthOpen`, `happy`, and a `blink` that puts the eyes out."""
     jaw = [block(random, (0.68, 0.22, 0.56), (0, 3.29, 0.36))]
     parts = [
         box((0.5, 0.22, 0.3), ink.SHADOW).placed((0, 3.33, 0.3)),
@@ -127,7 +127,7 @@ def face(random: Random) -> Mesh:
         parts += [
             box((0.24, 0.17, 0.04), ink.SHADOW).placed((0.19 * x, 3.67, 0.555)),
             eye.morphed("blink", lambda p: p * (1, 0.05, 1) + (0, 3.66 * 0.95, -0.025)),
-            brow.morphed("smile", lambda p: p + (0.34 - np.abs(p[..., :1])) * (0, 0.25, 0)),
+            brow.morphed("happy", lambda p: p + (0.34 - np.abs(p[..., :1])) * (0, 0.25, 0)),
         ]
     parts.append(join(jaw).morphed("mouthOpen", lambda p: p + (0, -0.17, 0.04)))
     return join(parts).bound("head")

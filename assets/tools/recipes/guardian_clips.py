@@ -169,8 +169,7 @@ def talk() -> Clip:
     gestures = keyed(STAND, keys)
 
     def motion(t: float) -> Pose:
-        syllables = abs(wave(t, 2 / 3)) * (0.5 + 0.2 * wave(t, 1, 0.1))
-        return gestures(t) | mouth(syllables) | pose({"morph.blink": blink(t, 2.2)})
+        return gestures(t) | pose({"morph.blink": blink(t, 2.2)})
 
     return Clip(4, motion)
 

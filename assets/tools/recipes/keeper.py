@@ -1,5 +1,7 @@
 """The keeper: a white beard, a peaked cap, a yellow oilskin, and a lamp in the right hand."""
 
+from functools import partial
+
 import numpy as np
 
 from kit.glb import Model
@@ -11,7 +13,7 @@ from kit.shapes import ball, box, lathe, loft, ring, tube
 from . import palette as ink
 from . import traveller
 from .keeper_clips import clips
-from .traveller import FACE
+from .traveller import EYES, FACE, MOUTHS
 
 FIST = np.array([-0.21, 0.68, 0])
 PLUMB = (44, 0, 0)
@@ -24,13 +26,16 @@ RIG = humanoid(
         "hatTip": Joint("head", (0, 1.7, 0)),
         "torchTip": Joint("handR", FIST + rotation(PLUMB) @ (0, -0.21, 0)),
     }
+    | EYES
 )
 
 
 def keeper() -> Model:
     parts = [coat(), head(), whiskers(), cap(), lamp()]
     parts.append(traveller.face().dyed(ink.HAIR, ink.SILVER))
-    finger = tube([(0.21, 0.65, 0.025), (0.21, 0.565, 0.03)], [0.019, 0.014], 5, ink.SKIN)
+    # It lies inside the fist until he points.
+    finger = tube([(0.21, 0.7, 0.02), (0.21, 0.65, 0.025)], [0.019, 0.014], 5, ink.SKIN)
+    finger = finger.morphed("finger", lambda p: p - (0, 0.085, 0) * ramp(p[..., 1:2], 0.72, 0.66))
     parts.append(finger.bound("handL"))
     for side in SIDES:
         parts.append(traveller.arm(side).dyed(ink.TUNIC, ink.OILSKIN).dyed(ink.LEATHER, ink.NAVY))
@@ -69,25 +74,26 @@ def head() -> Mesh:
 
 
 def whiskers() -> Mesh:
-    """The beard drops with the jaw, and the moustache and brows lift with a smile."""
+    """The beard drops with the jaw, and the moustache lifts with a smile."""
 
-    def jaw(points: Array) -> Array:
-        return points - (0, 0.028, 0) * ramp(points[..., 2:], 0.05, 0.14)
+    def jaw(opening: float, points: Array) -> Array:
+        return points - (0, 0.008 * opening, 0) * ramp(points[..., 2:], 0.05, 0.14)
 
     levels = [(0.015, 1.06, 0.25), (0.085, 1.16, 0.2), (0.15, 1.27, 0.11), (0.178, 1.358, 0.05)]
     beard = loft([ring(r, y, 8) * (1, 1, 0.72) + (0, 0, z) for r, y, z in levels], ink.SILVER)
-    parts = [beard.mottled(Random(2), 0.1).morphed("mouthOpen", jaw)]
+    beard = beard.mottled(Random(2), 0.1)
+    for name, (_, opening) in MOUTHS.items():
+        beard = beard.morphed(name, partial(jaw, opening))
+    parts = [beard]
     for x in SIDES.values():
         burn = [(0.125 * x, 1.31, 0.1), (0.15 * x, 1.38, 0.09), (0.16 * x, 1.48, 0.07)]
         lip = [(0.005 * x, 1.402, 0.16), (0.055 * x, 1.394, 0.168), (0.115 * x, 1.362, 0.165)]
         brow = [(0.025 * x, 1.515, 0.155), (0.07 * x, 1.52, 0.16), (0.118 * x, 1.498, 0.15)]
-        tufts = [
-            tube(lip, [0.014, 0.022, 0.004], 5, ink.WHITE),
-            tube(brow, [0.01, 0.019, 0.004], 4, ink.WHITE),
-        ]
+        moustache = tube(lip, [0.014, 0.022, 0.004], 5, ink.WHITE)
         parts += [
             tube(burn, [0.045, 0.045, 0.02], 5, ink.SILVER),
-            join(tufts).morphed("smile", lambda p: p + np.abs(p[..., :1]) * (0, 0.16, 0)),
+            moustache.morphed("happy", lambda p: p + np.abs(p[..., :1]) * (0, 0.16, 0)),
+            traveller.expressive(tube(brow, [0.01, 0.019, 0.004], 4, ink.WHITE)),
         ]
     return join(parts).bound("head")
 

@@ -7,7 +7,7 @@ from kit.maths import Array, Random
 from kit.mesh import join, mix, rgb
 from kit.motion import Clip, pose, wave
 from kit.rig import SIDES, Joint, Pose, Rig
-from kit.shapes import lathe, loft, ring, sheet, tube
+from kit.shapes import ball, box, lathe, loft, ring, sheet, tube
 
 from . import palette as ink
 
@@ -104,3 +104,13 @@ def gull() -> Model:
         return pose(controls | {"body.move": (0, -0.03 * effort * wave(t, 0.5), 0)})
 
     return Model(join(parts), Rig(joints), {"fly": Clip(3, fly)})
+
+
+def key() -> Model:
+    """The keeper's key, with its bow at the origin and its bit along +Z."""
+    turns = np.linspace(0, 2 * np.pi, 9)
+    bow = tube([(0, 0.04 * np.sin(a), 0.04 * np.cos(a)) for a in turns], [0.012] * 9, 5, ink.BRASS)
+    shank = tube([(0, 0, 0.04), (0, 0, 0.25)], [0.011, 0.011], 5, ink.BRASS)
+    teeth = [box((0.014, 0.05, 0.022), ink.BRASS).placed((0, 0.03, z)) for z in (0.19, 0.23)]
+    gem = ball(0.027, ink.RUNE)
+    return Model(join([bow, shank, *teeth, gem]), roughness=0.5, glow=ink.RUNE)

@@ -1,5 +1,7 @@
 """The traveller: a red cloak, a crooked hat, a pack, and a torch in the right hand."""
 
+from functools import partial
+
 import numpy as np
 
 from kit.glb import Model
@@ -11,6 +13,17 @@ from kit.shapes import ball, box, lathe, loft, ring, sheet, tube
 from . import palette as ink
 from .traveller_clips import clips
 
+EYES = {f"eye{side}": Joint("head", (0.062 * x, 1.462, 0.128)) for side, x in SIDES.items()}
+MOUTHS = {
+    "aa": (0.95, 4.4),
+    "ih": (1.15, 2.2),
+    "ou": (0.5, 2.8),
+    "ee": (1.35, 1.8),
+    "oh": (0.7, 3.8),
+    "mouthOpen": (0.85, 3.6),
+    "surprised": (0.6, 2.6),
+}
+"""How much each shape multiplies the mouth's width and height."""
 RIG = humanoid(
     {
         "cloak": Joint("chest", (0, 1.05, -0.12)),
@@ -19,6 +32,7 @@ RIG = humanoid(
         # No mesh follows this joint: timelines hang the flame on it.
         "torchTip": Joint("handR", (-0.21, 0.68, 0.5)),
     }
+    | EYES
 )
 FACE = 0.15
 """The Z of the flat front of the head."""
@@ -26,7 +40,9 @@ FACE = 0.15
 
 def traveller() -> Model:
     limbs = [part for side in SIDES for part in (arm(side), leg(side))]
-    mesh = join([torso(), head(), face(), hat(), cloak(), pack(), torch(), *limbs])
+    # It points along +Z from the hanging fist, and so up from a level forearm.
+    held = torch().mesh.placed((-0.21, 0.68, 0), (90, 0, 0)).bound("handR")
+    mesh = join([torso(), head(), face(), hat(), cloak(), pack(), held, *limbs])
     return Model(mesh, RIG, clips(RIG))
 
 
@@ -95,32 +111,60 @@ def head() -> Mesh:
 
 
 def face() -> Mesh:
-    """Has the morph targets `blink`, `mouthOpen` and `smile`."""
+    """Eyes that turn, and morph targets for blinking, speech and four moods."""
 
     def spot(
         x: float, y: float, width: float, height: float, colour: Array, out: float = 0
     ) -> Mesh:
-        return ball(1, colour, 6, 4).placed((x, y, FACE + out), scale=(width, height, 0.006))
+        return ball(1, colour, 10, 4).placed((x, y, FACE + out), scale=(width, height, 0.006))
 
     def stretched(level: float, by: tuple[float, float], points: Array) -> Array:
         return (points - (0, level, 0)) * (*by, 1) + (0, level, 0)
 
-    parts = []
-    for x in SIDES.values():
-        eye = spot(0.06 * x, 1.462, 0.021, 0.03, ink.INK)
-        glint = spot(0.06 * x + 0.006, 1.473, 0.007, 0.008, ink.WHITE, 0.003)
+    def shut(points: Array) -> Array:
+        return stretched(1.45, (1, 0.14), points) - (0, 0, 0.009)
+
+    def bent(by: float, width: float, points: Array) -> Array:
+        return points * (width, 1, 1) + by * (points[..., :1] ** 2 * 20 - 0.004) * (0, 1, 0)
+
+    parts, pupils = [], []
+    for side, x in SIDES.items():
+        white = ball(0.037, ink.WHITE, 10, 6).placed(EYES[f"eye{side}"].at, scale=(1, 1.1, 0.9))
+        pupil = spot(0.062 * x, 1.462, 0.017, 0.022, ink.INK, 0.01)
+        glint = spot(0.062 * x + 0.005, 1.47, 0.005, 0.006, ink.WHITE, 0.014)
         brow = box((0.052, 0.011, 0.008), ink.HAIR).placed((0.062 * x, 1.512, FACE), (0, 0, -3 * x))
+        pupils += [
+            pupil.morphed("blink", shut).bound(f"eye{side}"),
+            glint.morphed("blink", lambda p: p - (0, 0, 0.03)).bound(f"eye{side}"),
+        ]
         parts += [
-            join([eye, glint]).morphed("blink", lambda p: stretched(1.45, (1, 0.12), p)),
-            brow.morphed("smile", lambda p: p + (0, 0.01, 0)),
+            white.morphed("blink", lambda p: p - (0, 0, 0.016)),
+            expressive(brow),
             spot(0.078 * x, 1.405, 0.024, 0.015, ink.CHEEK, -0.002),
         ]
-    mouth = (
-        spot(0, 1.376, 0.03, 0.006, ink.LINING)
-        .morphed("mouthOpen", lambda p: stretched(1.378, (0.85, 3.6), p))
-        .morphed("smile", lambda p: p * (1.3, 1, 1) + (p[..., :1] ** 2 * 20 - 0.004) * (0, 1, 0))
-    )
-    return join([*parts, mouth]).bound("head")
+    mouth = spot(0, 1.376, 0.03, 0.006, ink.LINING)
+    for name, size in MOUTHS.items():
+        mouth = mouth.morphed(name, partial(stretched, 1.378, size))
+    for name, curve, width in [("happy", 1, 1.3), ("sad", -0.8, 1), ("angry", -0.4, 0.8)]:
+        mouth = mouth.morphed(name, partial(bent, curve, width))
+    return join([join([*parts, mouth]).bound("head"), *pupils])
+
+
+def expressive(brow: Mesh) -> Mesh:
+    """Each mood lifts an eyebrow, and tilts its inner end up or down."""
+
+    def moved(lift: float, tilt: float, points: Array) -> Array:
+        return points + (lift + tilt * (0.065 - np.abs(points[..., :1]))) * (0, 1, 0)
+
+    moods = {
+        "happy": (0.01, 0),
+        "sad": (0.002, 0.4),
+        "angry": (-0.008, -0.4),
+        "surprised": (0.022, 0.1),
+    }
+    for name, (lift, tilt) in moods.items():
+        brow = brow.morphed(name, partial(moved, lift, tilt))
+    return brow
 
 
 def hat() -> Mesh:
@@ -186,11 +230,11 @@ def pack() -> Mesh:
     return join(parts).bound("chest")
 
 
-def torch() -> Mesh:
-    """It points along +Z from the hanging fist, and so up from a level forearm."""
+def torch() -> Model:
+    """Upright, with its grip at the origin and its flame 0.5 m up."""
     parts = [
         lathe([(0.014, -0.14), (0.024, 0.4)], 5, ink.WOOD),
         lathe([(0.026, 0.35), (0.052, 0.42), (0.054, 0.45)], 6, ink.BRASS),
         lathe([(0.045, 0.45), (0.03, 0.5)], 6, ink.CHARCOAL),
     ]
-    return join(parts).placed((-0.21, 0.68, 0), (90, 0, 0)).bound("handR")
+    return Model(join(parts))

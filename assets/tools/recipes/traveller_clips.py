@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from kit.maths import ramp
 from kit.motion import Clip, Controls, Gait, add, blink, keyed, pose, trailing, wave
 from kit.rig import Pose, Rig
 
@@ -139,9 +138,7 @@ def talk() -> Clip:
     )
 
     def motion(t: float) -> Pose:
-        syllables = abs(wave(t, 0.4)) * (0.7 + 0.3 * wave(t, 0.8, 0.1)) * ramp(t, 3.5, 3.2)
-        face = {"morph.mouthOpen": syllables, "morph.smile": 0.3, "morph.blink": blink(t, 1.6, 3.7)}
-        return add(gestures(t) | breeze(t), face)
+        return add(gestures(t) | breeze(t), {"morph.blink": blink(t, 1.6, 3.7)})
 
     return Clip(4, motion)
 
@@ -192,7 +189,7 @@ def kindle() -> Clip:
                     "chest": (0, 0, 0),
                     "head": (0, 0, 0),
                     "morph.mouthOpen": 0,
-                    "morph.smile": 0.7,
+                    "morph.happy": 0.7,
                 }
             ),
         },
@@ -210,7 +207,7 @@ def raise_torch() -> Clip:
             0.5: {
                 "handR.at": (-0.36, 0.8, 0.18),
                 "handR": (-45, -50, 0),
-                "morph.smile": 0.5,
+                "morph.happy": 0.5,
                 "hips.move": (0, -0.13, -0.03),
                 "spine": (10, 0, 0),
                 "chest": (10, 10, 4),
@@ -225,7 +222,7 @@ def raise_torch() -> Clip:
                 "chest": (-10, -12, -9),
                 "head": (-12, -14, 4),
                 "morph.mouthOpen": 0.8,
-                "morph.smile": 1,
+                "morph.happy": 1,
             },
             1.15: {
                 "handR.at": (-0.44, 1.5, 0.18),
@@ -323,9 +320,9 @@ def recoil() -> Clip:
 def nod() -> Clip:
     keys: dict[float, Controls] = {
         0.2: {"head": (-7, 0, 0), "chest": (-2, 0, 0)},
-        0.48: {"head": (20, 0, 2), "chest": (5, 0, 0), "morph.smile": 0.8},
+        0.48: {"head": (20, 0, 2), "chest": (5, 0, 0), "morph.happy": 0.8},
         0.75: {"head": (-4, 0, 0), "chest": (0, 0, 0)},
         0.93: {"head": (5, 0, 0)},
-        1.2: UPRIGHT | pose({"morph.smile": 0.3}),
+        1.2: UPRIGHT | pose({"morph.happy": 0.3}),
     }
     return gesture(1.2, (0.48,), keys)

@@ -1,6 +1,8 @@
-"""The lines of `lines.json`, spoken by Piper. No two takes are alike."""
+"""The lines of `lines.json`, spoken in English by Piper and in French by Kokoro."""
 
 import json
+import os
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +13,10 @@ import numpy as np
 from kit.maths import Array, Random, ramp
 from kit.synth import RATE, Sound, Tape
 
+Sentences = Iterator[tuple[Array, int]]
+"""The samples of each, and their rate."""
+
+KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
 LOUDNESS = 0.1
 """The RMS of every line, leaving out its pauses."""
 
@@ -18,6 +24,8 @@ LOUDNESS = 0.1
 @dataclass(frozen=True)
 class Speaker:
     voice: str
+    french: dict[str, float]
+    """A blend of Kokoro's voices. Its one French voice lends the others her accent."""
     drawl: float
     """Multiplies the length of each syllable."""
     pitch: float = 1
@@ -27,9 +35,11 @@ class Speaker:
 
 
 SPEAKERS = {
-    "Keeper": Speaker("john", drawl=1.08),
-    "Traveller": Speaker("ljspeech", drawl=1.05),
-    "Guardian": Speaker("john", drawl=1.05, pitch=0.72, echo=1.4),
+    "Keeper": Speaker("john", {"bm_george": 0.75, "ff_siwis": 0.25}, drawl=1.08),
+    "Traveller": Speaker("ljspeech", {"ff_siwis": 1}, drawl=1.05),
+    "Guardian": Speaker(
+        "john", {"am_michael": 0.75, "ff_siwis": 0.25}, drawl=1.05, pitch=0.72, echo=1.4
+    ),
 }
 
 
@@ -65,15 +75,48 @@ def levelled(signal: Array) -> Sound:
     return Sound(signal, peak=min(np.abs(signal).max(), 0.9))
 
 
-def spoken(speaker: str, text: str) -> Sound:
-    who = SPEAKERS[speaker]
+def english(who: Speaker, text: str) -> Sentences:
     voice = model(who.voice)
     from piper import SynthesisConfig
 
-    parts = []
     for sentence in voice.synthesize(text, SynthesisConfig(length_scale=who.drawl)):
-        raw = sentence.audio_float_array
-        count = round(len(raw) * RATE / (sentence.sample_rate * who.pitch))
+        yield sentence.audio_float_array, sentence.sample_rate
+
+
+@cache
+def kokoro() -> tuple[Any, dict[str, int]]:
+    from huggingface_hub import hf_hub_download
+    from onnxruntime import InferenceSession
+
+    tokenizer = json.loads(Path(hf_hub_download(KOKORO, "tokenizer.json")).read_bytes())
+    return InferenceSession(hf_hub_download(KOKORO, "onnx/model.onnx")), tokenizer["model"]["vocab"]
+
+
+def styles(name: str) -> Array:
+    """A row for each length of sentence. `KOKORO_VOICES` may name a folder that has the files."""
+    from huggingface_hub import hf_hub_download
+
+    folder = os.environ.get("KOKORO_VOICES")
+    file = f"{folder}/{name}.bin" if folder else hf_hub_download(KOKORO, f"voices/{name}.bin")
+    return np.fromfile(file, np.float32).reshape(-1, 1, 256)
+
+
+def french(who: Speaker, text: str) -> Sentences:
+    from piper.phonemize_espeak import EspeakPhonemizer
+
+    session, tokens = kokoro()
+    style = sum(share * styles(name) for name, share in who.french.items())
+    for phones in EspeakPhonemizer().phonemize("fr", text):
+        ids = [tokens[phone] for phone in phones if phone in tokens]
+        speed = np.float32([1 / who.drawl])
+        inputs = {"input_ids": [[0, *ids, 0]], "style": style[len(ids)], "speed": speed}
+        yield session.run(None, inputs)[0].ravel(), 24_000
+
+
+def spoken(who: Speaker, say: Callable[[Speaker, str], Sentences], text: str) -> Sound:
+    parts = []
+    for raw, rate in say(who, text):
+        count = round(len(raw) * RATE / (rate * who.pitch))
         parts += [trimmed(np.fft.irfft(np.fft.rfft(raw), count)), np.zeros(RATE // 3)]
     signal = np.concatenate(parts)
     if who.echo:
@@ -84,4 +127,8 @@ def spoken(speaker: str, text: str) -> Sound:
 
 
 LINES = json.loads(Path(__file__).with_name("lines.json").read_text(encoding="utf-8"))
-RECIPES = {f"voices/{name}.ogg": partial(spoken, **line) for name, line in LINES.items()}
+RECIPES = {
+    f"{folder}/{name}.ogg": partial(spoken, SPEAKERS[line["speaker"]], say, line[language])
+    for name, line in LINES.items()
+    for language, folder, say in [("en", "voices", english), ("fr", "voices/fr", french)]
+}

@@ -23,7 +23,7 @@ fn play(world: &mut World) -> Result<(), Diagnostic> {
     let mark = world.find("Gate/Mark")?;
     hud::set_goal(world, "Cross to the gate", Some(mark));
     if hero::distance_to(world, mark)? < TRIGGER {
-        // The scene has bound the hero to the timeline's `hero` slot, and each shot inherits it.
+        // Each shot inherits the master's `hero` slot.
         cutscene::play(world, "Gate")?;
     }
     Ok(())

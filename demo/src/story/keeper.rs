@@ -1,8 +1,8 @@
 //! The keeper: dialogue, and a choice that changes the ending.
 //!
-//! `keeper.timeline.json` has the lines, the voices and a hold with two options. `choice.rs` answers
-//! the hold, which stores the answer in the variable `vow`. No code reads that: the timeline
-//! branches on it, and so does the lighthouse's `next`.
+//! `keeper.timeline.json` was staged from `screenplays/keeper.fountain`, and then edited. Its hold has
+//! two options. `choice.rs` answers the hold, which stores the answer in the variable `vow`. No code
+//! reads that: the timeline branches on it, and so does the lighthouse's `next`.
 
 use cueline_engine::{Diagnostic, World};
 
@@ -26,7 +26,6 @@ fn play(world: &mut World) -> Result<(), Diagnostic> {
 }
 
 fn skip(world: &mut World) -> Result<(), Diagnostic> {
-    // A skip stops at a choice, since only the player can make it.
-    cutscene::play(world, "Cottage")?.skip().release(None, Some("stay".into())).skip();
+    cutscene::play(world, "Cottage")?.skip();
     Ok(())
 }

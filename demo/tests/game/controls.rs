@@ -2,9 +2,10 @@
 
 use cueline_demo::{Setup, is_choosing};
 use cueline_engine::animation::Animator;
+use cueline_engine::audio::Recorder;
 use cueline_engine::glam::{Vec2, Vec3, Vec3Swizzles};
 use cueline_engine::input::{Button, Key};
-use cueline_engine::seconds;
+use cueline_engine::{Transform, seconds};
 use cueline_timeline::testing::Headless;
 
 use crate::*;
@@ -117,6 +118,31 @@ fn space_pauses_and_t_slows_every_timeline() {
     };
     let progress = [Key::Space, Key::Enter, Key::T, Key::Space, Key::T].map(&mut progress_after);
     assert_eq!(progress, [0.0, 0.0, 0.0, 0.25, 1.0].map(seconds));
+}
+
+#[test]
+fn a_pause_is_silent() {
+    let mut game = game_at("explore");
+    Recorder::attach(game.app_mut());
+    let mut peak_after = |key| {
+        tap(&mut game, key);
+        game.run_for(seconds(1.0));
+        let mix = game.world().resource::<Recorder>().unwrap().samples();
+        mix.iter().rev().take(24_000).map(|[left, _]| left.abs()).fold(0.0, f32::max)
+    };
+    let [paused, playing] = [Key::Space, Key::Space].map(&mut peak_after);
+    assert!(paused < 1e-5 && playing > 0.01, "{paused} and {playing}");
+}
+
+#[test]
+fn the_camera_stays_on_the_heros_side_of_the_gatehouse() {
+    let mut game = game_at("lantern");
+    let (hero, gate) = (game.world().find("Player").unwrap(), position(&game, "Gate"));
+    // Two metres behind the eastern tower, with his back to it.
+    game.world_mut().get_mut::<Transform>(hero).unwrap().position =
+        gate + Vec3::new(2.6, 0.0, -3.0);
+    game.run_for(seconds(STEP));
+    assert!(position(&game, "View").z < gate.z - 1.0, "{}", position(&game, "View"));
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! The scripted player, from the opening to an ending.
 
+use std::collections::BTreeSet;
+
 use cueline_demo::Setup;
 use cueline_demo::autoplay::Autoplay;
 use cueline_demo::story::{self, BEATS};
@@ -55,9 +57,8 @@ fn lines_begun(game: &Headless) -> Vec<String> {
 
 #[track_caller]
 fn assert_story_is_told(game: &Headless, vow: &str) {
-    let [before, after] = [&CUTSCENES[..6], &CUTSCENES[6..]];
-    // The bridge goes down, up and down, and the lighthouse goes on to an ending.
-    assert_eq!(starts(game), [before, &["Bridge"; 2], after, &["Lighthouse"]].concat());
+    // The lighthouse goes on to an ending.
+    assert_eq!(starts(game), [&CUTSCENES[..], &["Lighthouse"]].concat());
     let caught = "game wisp caught";
     assert_eq!(game_events(game), [caught, caught, caught, "game chase won"]);
     assert_eq!(variable(game.world(), "vow"), vow);
@@ -73,9 +74,17 @@ fn watched_it_takes_three_to_four_minutes_and_each_vow_has_its_own_lines() {
         [(0, "stay", ["ifStay", "endStay"]), (1, "sail", ["ifSail", "endSail"])]
     {
         let game = finished(Autoplay { option, skips: false });
+        let view = game.world().view().unwrap();
+        let to_lamp = position(&game, "Lighthouse/Lantern") - view.position;
+        assert!(
+            view.forward().angle_between(to_lamp).to_degrees() < view.fov / 3.0,
+            "it ends on the light"
+        );
         assert_story_is_told(&game, vow);
-        let expected =
-            ["greet1", "greet2", "reply", "task", "ask", answer, "wake", "answer", "pass", ending];
+        let expected = [
+            "greet1", "greet2", "reply", "task", "key", "ask", answer, "wake", "answer", "pass",
+            ending,
+        ];
         assert_eq!(lines_begun(&game), expected);
         let length = game.world().clock().now().as_seconds();
         assert!((180.0..=240.0).contains(&length), "it took {length} s");
@@ -93,6 +102,53 @@ fn skipped_it_tells_the_same_story_on_both_branches() {
             assert_eq!(was_skipped, cutscene != "Challenge", "{cutscene}");
         }
     }
+}
+
+#[test]
+fn in_french_and_with_the_hero_swapped_every_few_seconds_it_tells_the_same_story() {
+    let setup = Setup { language: Some("fr".into()), ..Setup::default() };
+    let (mut game, mut voices) = (autoplayed(&setup, Autoplay::default()), BTreeSet::new());
+    while !story::is_over(game.world()) {
+        tap(&mut game, Key::H);
+        let until = game.world().clock().now() + seconds(2.3);
+        play_until(&mut game, |world| {
+            let spoken = world.voices().filter(|it| &*it.playback.bus == "voice");
+            voices.extend(spoken.map(|it| it.playback.sound.path().to_owned()));
+            world.clock().now() > until
+        });
+    }
+    assert_story_is_told(&game, "stay");
+    assert!(game.world().diagnostics().is_empty(), "{:#?}", game.world().diagnostics());
+    assert_eq!(voices.len(), lines_begun(&game).len());
+    assert!(voices.iter().all(|it| it.parent().unwrap().ends_with("fr")), "{voices:?}");
+}
+
+#[test]
+fn either_hero_has_a_hand_on_the_lever_and_can_raise_the_bridge_again() {
+    for hero in ["Player", "Sailor"] {
+        let mut game = game_at("bridge");
+        if hero == "Sailor" {
+            tap(&mut game, Key::H);
+        }
+        for is_down in [true, false] {
+            tap(&mut game, Key::E);
+            game.run_for(seconds(3.0));
+            let hand = game.world_mut().resolve(None, &format!("{hero}/leftHand")).unwrap();
+            let gap =
+                game.world().anchor(hand).position.distance(position(&game, "Bridge/Lever/Grip"));
+            assert!(gap < 0.03, "{hero}: {gap}");
+            game.run_for(seconds(3.0));
+            assert_eq!(variable(game.world(), "bridgeDown"), is_down);
+        }
+    }
+}
+
+#[test]
+fn a_late_chapter_has_the_ending_of_the_vow_that_is_given() {
+    let setup = Setup { vow: Some("sail".into()), ..chapter("lantern") };
+    let mut game = autoplayed(&setup, Autoplay { option: 1, skips: true });
+    play_until(&mut game, story::is_over);
+    assert_eq!(game.status("Lighthouse").unwrap().timeline.name(), "Ending: sail");
 }
 
 #[test]

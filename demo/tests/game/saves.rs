@@ -27,7 +27,7 @@ fn sequel(game: &mut Headless, key: Key) -> (Vec<String>, serde_json::Value) {
 
 #[test]
 fn a_save_in_mid_cutscene_or_mid_chase_goes_on_alike_in_a_new_game() {
-    for (name, instant) in [("guardian", 16.0), ("lantern", 4.0)] {
+    for (name, instant) in [("guardian", 23.0), ("lantern", 4.0)] {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("not yet made/save.json");
         let mut first = game_with(&saving_to(&file, name));

@@ -127,8 +127,7 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
 }
 
 /// On Windows, the same path with `/` between its names. A verbatim path, `\\?\`, has to keep `\`.
-#[doc(hidden)]
-pub fn with_forward_slashes(path: PathBuf) -> PathBuf {
+fn with_forward_slashes(path: PathBuf) -> PathBuf {
     match path.to_str().filter(|it| cfg!(windows) && !it.starts_with(r"\\?\")) {
         Some(text) => text.replace('\\', "/").into(),
         None => path,

@@ -54,7 +54,7 @@ mod tests {
             let mut text = String::new();
             let hlsl = hlsl::Writer::new(&mut text, &Default::default(), &Default::default())
                 .write(&module, &info, None);
-            let options = msl::Options { lang_version: (2, 0), ..Default::default() };
+            let options = msl::Options { lang_version: (2, 4), ..Default::default() };
             let (_, msl) =
                 msl::write_string(&module, &info, &options, &Default::default()).expect(name);
             let hlsl = hlsl.expect(name).entry_point_names.into_iter().filter(Result::is_ok);

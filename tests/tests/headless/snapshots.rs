@@ -43,7 +43,7 @@ fn torch(game: &mut Headless) -> &mut Torch {
 
 #[test]
 fn a_new_game_goes_on_from_a_file_and_still_gives_back_what_was_borrowed() {
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     saved_at_two().save(&file).unwrap();
     let mut game = game_of(MAIN);
     game.world_mut().restore(&Snapshot::open(&file).unwrap()).unwrap();

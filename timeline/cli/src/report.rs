@@ -10,6 +10,8 @@ use cueline_engine::Diagnostic;
 use cueline_engine::assets::Printable;
 use indicatif::{ProgressBar, ProgressStyle};
 
+use crate::paths::with_slashes;
+
 /// Why a command could not finish.
 pub enum Failure {
     Input(Diagnostic),
@@ -114,7 +116,7 @@ pub fn how_to_play(scene: &Path) -> String {
 
 /// A path that cannot steer a terminal.
 pub fn shown(path: &Path) -> String {
-    Printable(&path.to_string_lossy()).to_string()
+    Printable(&with_slashes(path)).to_string()
 }
 
 /// "1 file", "2 files".

@@ -17,6 +17,7 @@ use self::plan::{Course, LastPlan, Plan, yaw};
 use super::fade::{ramp, smooth};
 use super::goal::Spot;
 use super::{BuiltIn, Check, Driver, Drives, Samples, Sampling, Schedule, Track};
+use crate::Director;
 use crate::compile::Item;
 
 pub(super) const KIND: BuiltIn = BuiltIn::new::<PathTrack>("path");
@@ -31,6 +32,13 @@ pub(super) struct PathTrack {
     clips: Vec<(PathClipFormat, Place)>,
     plans: Vec<LastPlan>,
     duration: Time,
+}
+
+/// An actor from outside a director that waits for the game may be anywhere by the time it starts.
+fn is_placed_by_game(drives: &Drives<'_>) -> bool {
+    let (world, director) = (drives.world(), drives.director());
+    world.lineage(drives.target()).all(|it| it != director)
+        && world.get::<Director>(director).is_some_and(|it| !it.settings.playing)
 }
 
 fn spots(clip: &PathClipFormat) -> impl Iterator<Item = &Spot> {
@@ -92,6 +100,7 @@ impl Track for PathTrack {
         };
         if let Some(gait) = clip.gait.as_ref().filter(|_| {
             plan.duration > 0.0
+                && !(item == 0 && is_placed_by_game(drives))
                 && (plan.pace > *PACES.end() || plan.cruises() && !PACES.contains(&plan.pace))
         }) {
             let message = format!(

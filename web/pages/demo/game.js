@@ -25,5 +25,6 @@ launch(async () => {
   const [module] = await download([["demo_bg.wasm", bytes]]);
   await init({ module_or_path: module });
   const options = new URLSearchParams(location.search);
-  return () => play(options.get("chapter"), options.get("lang"), options.has("autoplay"));
+  const hasMouse = matchMedia("(pointer: fine)").matches;
+  return () => play(options.get("chapter"), options.get("lang"), options.has("autoplay"), hasMouse);
 });

@@ -20,10 +20,11 @@ pub async fn play(
     chapter: Option<String>,
     language: Option<String>,
     autoplay: bool,
+    has_mouse: bool,
 ) -> Result<(), JsError> {
     let save_file = Some("the-last-lantern".into());
     let mut app =
-        cueline_demo::load(&Setup { files: Files::Carried, chapter, language, save_file })?;
+        cueline_demo::load(&Setup { files: Files::Carried, chapter, vow: None, language, save_file })?;
     if autoplay {
         Autoplay::default().install(&mut app);
     }
@@ -34,7 +35,7 @@ pub async fn play(
         for warning in world.diagnostics_mut().take() {
             console::warn_1(&warning.to_string().into());
         }
-        controls.capture_pointer(!autoplay && !is_paused(world) && !is_choosing(world));
+        controls.capture_pointer(has_mouse && !autoplay && !is_paused(world) && !is_choosing(world));
         if world.input().was_pressed(Key::F) {
             controls.set_fullscreen(!controls.is_fullscreen());
         }

@@ -57,6 +57,22 @@ fn a_mark_that_the_game_moves_is_read_at_the_start_and_saved() {
 }
 
 #[test]
+fn check_does_not_judge_the_pace_of_an_actor_whom_the_game_will_bring() {
+    let found = |playing: bool| {
+        let entities = json!([{ "name": "Hero", "model": "actor.glb", "transform": { "position": [40, 0, 0] } },
+            { "name": "Talk", "director": { "timeline": "a.timeline.json", "playing": playing, "bindings": { "hero": "Hero" } } }]);
+        let timeline = r#"{ "duration": 3, "slots": [{ "name": "hero" }], "tracks": [{ "type": "path",
+            "target": "$hero", "clips": [{ "start": 0, "end": 2, "points": [[0, 0, 0]], "gait": "walk" }] }] }"#;
+        let mut game = Headless::new();
+        game.add_file("actor.glb", traveller());
+        let mut game =
+            try_scene(game, &entities.to_string(), &[("a.timeline.json", timeline)]).unwrap();
+        check_world(game.world_mut()).findings().len()
+    };
+    assert_eq!([found(true), found(false)], [1, 0]);
+}
+
+#[test]
 fn check_finds_a_pace_that_the_gait_cannot_keep_and_a_clip_that_is_no_gait() {
     let found = |end: Option<f64>, gait| {
         findings(walking(json!([{ "start": 0, "end": end, "points": ["Mark"], "gait": gait }])))

@@ -40,6 +40,7 @@ mod trace;
 mod tutorial;
 mod variants;
 mod verify;
+mod web;
 #[cfg(target_os = "linux")]
 mod whole_folders;
 

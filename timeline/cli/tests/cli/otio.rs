@@ -318,7 +318,8 @@ fn every_sample_plays_to_its_end_and_returns_with_the_same_times() {
 fn python_reads_the_demo_timelines_with_the_times_that_they_play_at() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../assets/timelines");
     let files = walkdir::WalkDir::new(folder).into_iter().map(|entry| entry.unwrap().into_path());
-    let files: Vec<_> = files.filter(|path| path.is_file()).collect();
+    let files: Vec<_> =
+        files.filter(|it| it.to_string_lossy().ends_with(".timeline.json")).collect();
     let project = Project::new();
     let edits: Vec<_> =
         (0..files.len()).map(|index| project.0.path().join(format!("{index}.otio"))).collect();

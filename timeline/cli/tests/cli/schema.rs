@@ -63,6 +63,8 @@ fn every_asset_and_preset_validates_with_and_without_the_game() {
         // What is under `tools` is input for the scripts that make the assets.
         let ours = all.filter_entry(|it| it.file_name() != "tools").map(|it| it.unwrap());
         let json = ours.filter(|it| it.path().extension().is_some_and(|suffix| suffix == "json"));
+        // A staging record is the command's own, and nobody writes one.
+        let json = json.filter(|it| !it.path().to_string_lossy().ends_with(".staging.json"));
         files.extend(json.map(|it| (FileKind::of(it.path()).unwrap(), it.into_path())));
     }
     assert!(files.len() > 50, "{}", files.len());
