@@ -21,6 +21,8 @@ mod pack;
 mod paths;
 mod play;
 mod profile;
+#[cfg(test)]
+mod reference;
 mod rename;
 mod render;
 mod report;

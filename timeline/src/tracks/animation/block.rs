@@ -6,12 +6,12 @@ use cueline_engine::animation::{ClipSet, Ease};
 use cueline_engine::assets::{Fields, Place};
 use cueline_engine::{Diagnostic, Time};
 
-use super::format::BlockFormat;
+use super::format::AnimationClipFormat;
 use crate::compile::Item;
 
 /// A clip on an animation track, as its file says.
 pub(super) struct Block {
-    pub written: BlockFormat,
+    pub written: AnimationClipFormat,
     /// Where it asks for root motion, if it does.
     pub root_motion: Option<Place>,
     place: Place,
@@ -36,7 +36,7 @@ pub(super) struct BoundBlock {
 }
 
 impl Block {
-    pub fn new(written: BlockFormat, fields: &mut Fields<'_>) -> Self {
+    pub fn new(written: AnimationClipFormat, fields: &mut Fields<'_>) -> Self {
         let root_motion = written.root_motion.then(|| fields.at("rootMotion").place());
         Self { written, root_motion, place: fields.at("clip").place() }
     }
@@ -53,7 +53,7 @@ impl Block {
         let written = &self.written;
         let index = clips
             .find(&written.clip)
-            .map_err(|fault| fault.at(self.place.clone()).with_outcome("the block is left out"))?;
+            .map_err(|fault| fault.at(self.place.clone()).with_outcome("the clip is left out"))?;
         let clip = &clips.clips()[index];
         let loops = written.r#loop.or(clip.looping()).unwrap_or(false);
         let loop_start =

@@ -15,7 +15,7 @@ use crate::object::Object;
 #[record(builder = AnimationTrack, track = super::KIND)]
 #[record(schema = { "x-color": "#568cde", "x-first": { "start": 0, "duration": 2, "clip": "" } })]
 pub(super) struct AnimationTrackFormat<'a> {
-    /// Between blocks it keeps the last pose, or shows what is underneath.
+    /// Between clips it keeps the last pose, or shows what is underneath.
     #[field([("hold", false), ("rest", true)], key = "gap", default)]
     #[set(resting_in_gaps = "rest")]
     pub rests_in_gaps: bool,
@@ -35,15 +35,15 @@ pub(super) struct AnimationTrackFormat<'a> {
     #[field(format::TARGET)]
     #[set(&str)]
     pub origin: Option<Json<'a>>,
-    /// Its blocks. Those that overlap crossfade.
+    /// Its clips. Those that overlap crossfade.
     #[add(clip: AnimationClip)]
-    pub clips: Items<'a, BlockFormat>,
+    pub clips: Items<'a, AnimationClipFormat>,
 }
 
 /// One playing of an animator's clip.
 #[derive(Record)]
-#[record(builder = AnimationClip, check = BlockFormat::check)]
-pub(super) struct BlockFormat {
+#[record(builder = AnimationClip, check = AnimationClipFormat::check)]
+pub(super) struct AnimationClipFormat {
     /// Identifies it to tools.
     _id: Option<String>,
     /// When it begins.
@@ -86,11 +86,11 @@ pub(super) struct BlockFormat {
     #[field(default)]
     #[set(root_motion = true)]
     pub root_motion: bool,
-    /// Has no effect: every block can be scrubbed.
+    /// Has no effect: every clip can be scrubbed.
     _scrub: Option<bool>,
 }
 
-impl BlockFormat {
+impl AnimationClipFormat {
     fn check(&self, fields: &mut Fields<'_>) -> Result<(), Diagnostic> {
         if self.clip_out.is_some_and(|out| out < self.clip_in) {
             return Err(fields.at("clipOut").fault("`clipOut` comes before `clipIn`"));

@@ -29,7 +29,7 @@ pub(super) struct Origin(Arc<str>, Place);
 impl Origin {
     pub fn read(name: Json<'_>, blocks: &[Block]) -> Result<Self, Diagnostic> {
         if blocks.iter().all(|block| block.root_motion.is_none()) {
-            name.report(name.fault("`origin` does nothing, since no block has `rootMotion`"));
+            name.report(name.fault("`origin` does nothing, since no clip has `rootMotion`"));
         }
         Ok(Self(name.read()?, name.place()))
     }
