@@ -97,7 +97,7 @@ mod tests {
     #[test]
     fn copies_play_a_whole_lap_with_no_diagnostic() {
         let mut cutscene = Cutscene::new(3).unwrap();
-        (0..35 * 60).for_each(|_| cutscene.step());
+        (0..42 * 60).for_each(|_| cutscene.step());
         no_diagnostics(cutscene.app.world()).unwrap();
     }
 }

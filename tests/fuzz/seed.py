@@ -164,7 +164,7 @@ def with_stand_ins(files):
 def projects():
     for scene in ["assets/scenes/sample", "tests/cutscenes/gate", "tests/stored/v1/main"]:
         yield gathered(ROOT / f"{scene}.scene.json", "main.scene.json", {})
-    for path in sorted(ROOT.glob("assets/timelines/**/*.json")):
+    for path in sorted(ROOT.glob("assets/timelines/**/*.timeline.json")):
         yield with_stand_ins(gathered(path, "main.timeline.json", {}))
     for folder in ["assets/effects", "timeline/src/effects/presets"]:
         for path in sorted((ROOT / folder).glob("*.json")):
@@ -298,6 +298,11 @@ def main(cueline, *folders):
         seeds["import"].append(({"files": {"in.json": content}}, moves()))
     seeds["model"].append(figure())
     add_tones()
+    for path in sorted([*ROOT.glob("assets/screenplays/*"), *ROOT.glob("tests/stored/**/*.fountain")]):
+        text = path.read_bytes()[:700]
+        seeds["screenplay"] += [(text, None), (text, text.replace(b"you", b"they", 1))]
+    cues = [{"start": at / 4, "end": at / 4 + 0.25, "value": it} for at, it in enumerate("XABCDEFGH")]
+    seeds["lips"].append(({"mouthCues": cues}, bytes(range(1, 250, 9))))
     paths = [*ROOT.glob("assets/models/*"), *ROOT.glob("assets/clips/*"), ROOT / "assets/sounds/step.ogg"]
     for path in paths + [it for folder in folders for it in Path(folder).rglob("*") if it.is_file()]:
         add_file(path)

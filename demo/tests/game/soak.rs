@@ -8,7 +8,7 @@ use cueline_engine::input::Key;
 use cueline_engine::scene::Variables;
 use cueline_engine::snapshot::Snapshot;
 use cueline_engine::{App, Entity, Time, Transform, seconds};
-use cueline_timeline::{Director, DirectorState, Sequencing};
+use cueline_timeline::{Director, DirectorState, Sequencing, Subtitles};
 use fastrand::Rng;
 
 /// A round is a minute: random play, and then long enough for fades and effects to die away.
@@ -59,6 +59,7 @@ impl Game {
 
     fn step(&mut self, dt: Time) {
         self.app.step_simulation(dt);
+        while rayon::yield_now() == Some(rayon::Yield::Executed) {}
         // As a window does. Random commands earn warnings, but never an error.
         let faults = self.app.world_mut().diagnostics_mut().take();
         assert!(!faults.iter().any(|fault| fault.is_error()), "{faults:?}");
@@ -73,7 +74,11 @@ impl Game {
     fn warm_up(&mut self) {
         for (entity, _) in self.directors.clone() {
             self.app.world_mut().director(entity).unwrap().restart();
-            (0..60).for_each(|_| self.step(Time::SECOND));
+            for _ in 0..60 {
+                self.step(Time::SECOND);
+                // With no answer, a choice runs on through all its branches.
+                self.app.world_mut().director(entity).unwrap().release(None, None);
+            }
         }
         self.come_to_rest();
     }
@@ -97,6 +102,7 @@ impl Game {
                 director.stop();
             }
         }
+        world.set_language("");
         let names: Vec<_> = world.variables().iter().map(|(name, _)| name.to_owned()).collect();
         for name in names {
             world.set_variable(&name, self.variables.get(&name).cloned());
@@ -209,7 +215,13 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, parse)
 }
 
+/// The heap is counted on one thread, so voices have to be analysed there too.
 fn soak(rewinds: bool) {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).stack_size(8 << 20).build();
+    pool.unwrap().install(|| play_rounds(rewinds));
+}
+
+fn play_rounds(rewinds: bool) {
     let (minutes, seed) = (setting("CUELINE_SOAK_MINUTES", 8), setting("CUELINE_SOAK_SEED", 1));
     assert!(minutes >= 2, "it takes two rounds to compare");
     let (mut monkey, mut rounds) = (None, Vec::with_capacity(minutes as usize));

@@ -56,7 +56,7 @@ struct AnimatorEntry {
     _id: Option<String>,
     /// What it is played by.
     name: Arc<str>,
-    /// Whether it repeats. Without it, it does under `play`, and not in a block.
+    /// Whether it repeats. Without it, it does under `play`, and not on a track.
     r#loop: Option<bool>,
     /// Seconds of fade into it.
     #[field(LENGTH)]

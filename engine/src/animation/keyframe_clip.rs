@@ -143,7 +143,7 @@ struct ClipFormat<'a> {
     duration: Option<Time>,
     /// For tools. Playback ignores it.
     _frame_rate: Option<f64>,
-    /// Has no effect: the block or the animator's entry decides looping.
+    /// Has no effect: the track's clip or the animator's entry decides looping.
     _loop: Option<bool>,
     /// One curve for each field that it moves.
     tracks: Items<'a, CurveFormat<'a>>,

@@ -43,6 +43,14 @@ fn assert_lawful(tracks: &Value) {
     Laws::of(|| try_stage(tracks)).check().unwrap().assert_kept();
 }
 
+#[test]
+fn a_framed_shot_does_not_move_as_a_hold_begins() {
+    assert_lawful(&json!([
+        { "type": "animation", "target": "A", "clips": [{ "start": 0, "clip": "walk", "loop": true }] },
+        { "type": "camera", "shots": [{ "start": 0, "end": 10, "camera": { "frame": "A", "size": "close" } }] },
+        { "type": "flow", "items": [{ "t": 2.3, "hold": "wait" }] }]));
+}
+
 /// The codes and the text of what `check` finds.
 fn findings(tracks: Value) -> String {
     let report = check_world(try_stage(&tracks).unwrap().world_mut());

@@ -178,3 +178,24 @@ fn a_snapshot_of_each_version_goes_on_as_an_unbroken_run_does() {
         assert!(resumed.world().diagnostics().is_empty(), "{:?}", resumed.world().diagnostics());
     }
 }
+
+/// A staged screenplay with an edit, and the kinds of track that version 1 lacks. Its save is from the
+/// middle of a hand-over.
+#[test]
+fn a_staged_project_gives_its_journal_and_goes_on_from_its_snapshot() {
+    let load = || Headless::load("stored/v2/staged/main.scene.json").unwrap();
+    let finish = |game: &mut Headless| {
+        game.at(9.0).director("Stage").unwrap().release(None, Some("Leave".into()));
+        game.at(20.0);
+        let cup = game.world().find("Stage/Cup").unwrap();
+        let holder = game.world().attached_to(cup).map(|it| game.world().path(it));
+        assert_eq!(holder.as_deref(), Some("Stage/Bob/leftHand"));
+        game.position("Stage/Bob")
+    };
+    let (mut unbroken, mut resumed) = (load(), load());
+    let snapshot = Snapshot::open("stored/v2/staged/handover.snapshot.json").unwrap();
+    resumed.world_mut().restore(&snapshot).unwrap();
+    assert_eq!(finish(&mut resumed), finish(&mut unbroken));
+    assert!(resumed.world().diagnostics().is_empty(), "{:?}", resumed.world().diagnostics());
+    Golden::new("stored/v2/staged/main.journal.jsonl").assert_matches(&unbroken.journal());
+}

@@ -62,6 +62,8 @@ fn every_command_in_the_manual_parses() {
     let top = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let files = top.join("docs").read_dir().unwrap().map(|entry| entry.unwrap().path());
     let pages = files.filter(|path| path.extension().is_some_and(|it| it == "md"));
+    // That page is the help, whose examples the test below parses.
+    let pages = pages.filter(|path| !path.ends_with("cli.md"));
     for path in pages.chain([top.join("README.md")]) {
         let faults = faults_in_page(&std::fs::read_to_string(&path).unwrap());
         assert!(faults.is_empty(), "{}:\n{}", path.display(), faults.join("\n"));

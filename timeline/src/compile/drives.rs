@@ -19,8 +19,9 @@ use crate::binding::Cast;
 /// What a player's past means for its drivers.
 pub(crate) trait History {
     fn has_holds_elapsed(&self, id: Id) -> bool;
-    /// The holds that still show in a live player at the world's instant `now`, oldest first.
-    fn holds_elapsed(&self, id: Id, now: Time) -> HoldsElapsed;
+    /// The holds that still show in a live player at the world's instant `now`, oldest first. They
+    /// show only at its playhead: any other `time` is as the timeline has it.
+    fn holds_elapsed(&self, id: Id, now: Time, time: Time) -> HoldsElapsed;
     fn has_jumped(&self, id: Id) -> bool;
     fn has_left_out(&self, id: Id, stretch: Range<Time>) -> bool;
 }
@@ -105,7 +106,9 @@ impl Sampling<'_> {
     #[inline]
     pub(crate) fn holds_elapsed(&self) -> HoldsElapsed {
         let now = self.world.clock().now();
-        self.player.map(|(players, id)| players.holds_elapsed(id, now)).unwrap_or_default()
+        self.player
+            .map(|(players, id)| players.holds_elapsed(id, now, self.time))
+            .unwrap_or_default()
     }
 }
 

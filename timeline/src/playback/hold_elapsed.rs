@@ -86,9 +86,9 @@ impl History for Players {
         !self.transport_of(id).recent_holds.is_empty()
     }
 
-    fn holds_elapsed(&self, id: Id, now: Time) -> HoldsElapsed {
+    fn holds_elapsed(&self, id: Id, now: Time, time: Time) -> HoldsElapsed {
         let transport = self.transport_of(id);
-        if transport.recent_holds.is_empty() {
+        if transport.recent_holds.is_empty() || time != self.sample_time(id, now) {
             return HoldsElapsed::new();
         }
         let now = transport.now(now);

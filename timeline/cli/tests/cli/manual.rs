@@ -21,25 +21,24 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let links = pages.iter().flat_map(|page| page.links.iter().map(move |link| (page, link)));
     assert_eq!(links.filter_map(|(page, link)| broken(page, link)).collect::<Vec<_>>(), [""; 0]);
 
-    let page = Page::named("commands.md");
-    let is_broken = ["#cueline-trace", "#nothing", "files.md#nothing", "nothing.md"]
+    let page = Page::named("cli.md");
+    let is_broken = ["#cueline-trace", "#nothing", "rules.md#nothing", "nothing.md"]
         .map(|link| broken(&page, link).is_some());
     assert_eq!(is_broken, [false, true, true, true]);
 }
 
 #[test]
-fn every_page_is_linked_from_another() {
-    let pages = Page::all();
-    for name in pages.iter().map(Page::name).filter(|name| *name != "README.md") {
-        let mut links = pages.iter().flat_map(|page| &page.links);
-        assert!(links.any(|link| link.split(['/', '#']).any(|part| part == name)), "{name}");
+fn every_page_is_in_the_book_and_no_link_leaves_it() {
+    let summary = Page::named("SUMMARY.md");
+    for page in Page::all().iter().filter(|it| !["README.md", "SUMMARY.md"].contains(&it.name())) {
+        assert!(summary.links.iter().any(|link| link == page.name()), "{}", page.name());
+        assert_eq!(page.links.iter().find(|link| link.starts_with("..")), None, "{}", page.name());
     }
 }
 
 #[test]
 fn every_rust_block_is_a_doctest_and_every_other_block_says_what_it_is() {
-    let sources =
-        ["tests/src/manual.rs", "timeline/editor/src/lib.rs", "timeline/bevy/game/src/manual.rs"];
+    let sources = ["tests/src/manual.rs", "timeline/bevy/game/src/manual.rs"];
     let listed = sources.map(|it| std::fs::read_to_string(repository().join(it)).unwrap()).concat();
     // The tutorial's Rust is a file of tests, which its own test compares with a copy that runs.
     for page in Page::all().iter().filter(|page| page.name() != "tutorial.md") {
@@ -52,6 +51,7 @@ fn every_rust_block_is_a_doctest_and_every_other_block_says_what_it_is() {
                 // The plugin's tests compare it with the doctest of `bevy.md`.
                 "rust,ignore" if name == "README.md" => {}
                 "json" | "jsonc" | "sh" | "text" | "toml" => {}
+                "help" if name == "cli.md" => {}
                 other => panic!("{name}: nothing checks a block of `{other}`"),
             }
         }
@@ -64,5 +64,8 @@ fn deps_prints_the_tree_that_is_shown() {
     project.run("new project my-game");
     let session =
         format!("$ cueline {command}\n{}", project.run(command).stdout.replace('\\', "/"));
-    assert!(Page::named("tools.md").blocks.iter().any(|(_, text)| *text == session), "{session}");
+    assert!(
+        Page::named("commands.md").blocks.iter().any(|(_, text)| *text == session),
+        "{session}"
+    );
 }

@@ -2,6 +2,7 @@ use std::fs;
 
 use serde_json::Value;
 
+use crate::tools::{copy_of, files_in};
 use crate::{Project, Run, repository};
 
 const TALK: &str = "INT. HALL - DAY\n\nANN\nWho goes there?\n\nBOB\nA friend.\n";
@@ -139,4 +140,35 @@ fn what_is_no_screenplay_is_refused_with_the_cause() {
             run.stderr
         );
     }
+}
+
+#[test]
+fn a_stored_record_still_tells_an_edit_from_a_rewrite() {
+    let project = copy_of(&repository().join("tests/stored/v2/staged"));
+    let text = fs::read_to_string(project.path("gift.fountain")).unwrap();
+    let project = project.with("gift.fountain", text.replace("Thank you.", "Thank you, Ann."));
+    project.passes("stage gift.fountain --out .");
+    let timeline = fs::read_to_string(project.path("main.timeline.json")).unwrap();
+    assert!(timeline.contains("Thank you, Ann.") && timeline.contains("// Added by hand."));
+}
+
+#[test]
+fn the_demos_conversations_are_up_to_date_with_their_screenplays() {
+    let project = copy_of(&repository().join("assets"));
+    let before = files_in(project.0.path());
+    for (name, director) in [("keeper", "Cottage"), ("parley", "Gate/Parley")] {
+        let scene = "--scene scenes/island.scene.json";
+        project.passes(&format!("stage screenplays/{name}.fountain {scene} --director {director}"));
+    }
+    assert!(files_in(project.0.path()) == before);
+}
+
+#[test]
+fn an_effect_does_not_count_as_a_second_director() {
+    let scene = r#"{ "entities": [{ "name": "Fire", "effect": "fire" },
+        { "name": "Talk", "director": { "timeline": "talk.timeline.json" } }] }"#;
+    let project =
+        Project::new().with("a.scene.json", scene).with("a.fountain", "ANN (V.O.)\nHello.\n");
+    project.passes("stage a.fountain --scene a.scene.json");
+    assert!(project.path("talk.timeline.json").is_file());
 }

@@ -87,7 +87,7 @@ impl Case {
         assert_eq!((finding.code(), place.as_str()), (code, at), "{finding}");
         assert!(finding.to_string().contains(says), "{finding}");
         assert!(json["line"].is_u64() && json["column"].is_u64() && json["help"].is_string());
-        assert!(include_str!("../../../../../docs/check.md").contains(&format!("| `{code}` |")));
+        assert!(include_str!("../../../../../docs/rules.md").contains(&format!("| `{code}` |")));
         self
     }
 
