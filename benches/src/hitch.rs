@@ -46,6 +46,8 @@ fn steps(cutscene: &str) -> Result<Vec<f64>, Diagnostic> {
         });
         outcome.and_then(|()| ensure(times.len() < 60 * 600, "a cutscene does not end"))?;
         times.push(time);
+        // In a game, another thread analyses the coming voices between frames.
+        while rayon::yield_now() == Some(rayon::Yield::Executed) {}
     }
     no_diagnostics(app.world()).map(|()| times)
 }

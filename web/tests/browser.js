@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
+export const site = join(root, "target/site");
 export const target = process.env.CARGO_TARGET_DIR ?? join(root, "target");
 
 const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css" };

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, setHidden, target } from "./browser.js";
+import { open, setHidden, site } from "./browser.js";
 
-const site = join(target, "site/demo");
+const demo = join(site, "demo");
 
 test("the demo plays with sound and keys, rests while hidden, and keeps a save over a reload", async (t) => {
-  const { page, address, faults, said, picture } = await open(t, site);
+  const { page, address, faults, said, picture } = await open(t, demo);
   const after = async (deed, words) => parseFloat((await Promise.all([said(words), deed()]))[0]);
   const press = (key) => () => page.keyboard.press(key);
   await page.goto(address);
@@ -33,7 +33,7 @@ test("the demo plays with sound and keys, rests while hidden, and keeps a save o
 });
 
 test("a finger skips, walks and saves", async (t) => {
-  const { page, address, said, picture } = await open(t, site, { hasTouch: true, isMobile: true });
+  const { page, address, said, picture } = await open(t, demo, { hasTouch: true, isMobile: true });
   const touch = await page.context().newCDPSession(page);
   const saved = async (read) => {
     await Promise.all([said("saved"), page.tap("text=Save")]);
@@ -54,12 +54,12 @@ test("a finger skips, walks and saves", async (t) => {
 
   await drag([[400, 200], [450, 200], [500, 200]], (it) => it.parts.orbit);
   const { x, y } = await page.locator("[data-key=KeyW]").boundingBox();
-  await drag([[x + 9, y + 9], [x + 10, y + 9]], (it) => it.entities.find((it) => it.node?.name === "Hero").components["@transform"]);
+  await drag([[x + 9, y + 9], [x + 10, y + 9]], (it) => it.entities.find((it) => it.node?.name === "Player").components["@transform"]);
   await picture("touch");
 });
 
 test("a browser with no WebGPU is told so", async (t) => {
-  const { page, address } = await open(t, site);
+  const { page, address } = await open(t, demo);
   await page.addInitScript(() => delete Navigator.prototype.gpu);
   await page.goto(address);
   await page.getByText("This page needs WebGPU").waitFor();

@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, target } from "./browser.js";
+import { open, site, target } from "./browser.js";
 
 const MARKUP = '<img src=x onerror="window.ran = 1"> & </script>';
 
@@ -24,7 +24,7 @@ test("a review page plays, chooses, scrubs and switches language, and its words 
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder, { recursive: true });
   Object.entries(FILES).forEach(([name, json]) => writeFileSync(join(folder, name), JSON.stringify(json)));
-  const player = ["--player", join(target, "site/player")];
+  const player = ["--player", join(site, "player")];
   execFileSync(join(target, "debug/cueline"), ["render", Object.keys(FILES)[0], "--web", "--out", "page", ...player], { cwd: folder });
 
   const { page, address, faults, picture } = await open(t, join(folder, "page"));

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { open, root, target } from "./browser.js";
+import { open, root, site } from "./browser.js";
 
 const read = (name) => readFileSync(join(root, "engine/src/render", name), "utf8");
 
@@ -10,7 +10,7 @@ const read = (name) => readFileSync(join(root, "engine/src/render", name), "utf8
 test("every shader compiles in the browser", async (t) => {
   const shaders = [...read("shaders.rs").matchAll(/^ +([A-Z]+) = "(.+)";$/gm)];
   assert.ok(shaders.length >= 10);
-  const { page, address } = await open(t, join(target, "site/demo"));
+  const { page, address } = await open(t, join(site, "demo"));
   await page.goto(address);
   const faults = await page.evaluate(async (sources) => {
     const device = await (await navigator.gpu.requestAdapter()).requestDevice();

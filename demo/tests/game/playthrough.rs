@@ -107,7 +107,8 @@ fn skipped_it_tells_the_same_story_on_both_branches() {
 #[test]
 fn in_french_and_with_the_hero_swapped_every_few_seconds_it_tells_the_same_story() {
     let setup = Setup { language: Some("fr".into()), ..Setup::default() };
-    let (mut game, mut voices) = (autoplayed(&setup, Autoplay::default()), BTreeSet::new());
+    let (mut game, mut voices) =
+        (autoplayed(&setup, Autoplay { option: 1, skips: false }), BTreeSet::new());
     while !story::is_over(game.world()) {
         tap(&mut game, Key::H);
         let until = game.world().clock().now() + seconds(2.3);
@@ -117,7 +118,13 @@ fn in_french_and_with_the_hero_swapped_every_few_seconds_it_tells_the_same_story
             world.clock().now() > until
         });
     }
-    assert_story_is_told(&game, "stay");
+    assert_story_is_told(&game, "sail");
+    let is_in_play = |it: &&str| game.world().is_active(game.world().find(it).unwrap());
+    let hero = ["Player", "Sailor"].into_iter().find(is_in_play).unwrap();
+    assert!(
+        position(&game, hero).distance(position(&game, "Lighthouse/Mark")) < 0.1,
+        "left at sea"
+    );
     assert!(game.world().diagnostics().is_empty(), "{:#?}", game.world().diagnostics());
     assert_eq!(voices.len(), lines_begun(&game).len());
     assert!(voices.iter().all(|it| it.parent().unwrap().ends_with("fr")), "{voices:?}");

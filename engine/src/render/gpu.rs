@@ -9,6 +9,7 @@ use crate::Diagnostic;
 
 /// A device and its queue. The device's errors are kept for [`check`](Self::check), where wgpu
 /// would panic.
+#[derive(Clone)]
 pub(crate) struct Gpu {
     #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub adapter: wgpu::Adapter,

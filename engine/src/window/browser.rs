@@ -13,7 +13,7 @@ impl Window {
     /// Fails if the browser has no WebGPU.
     pub async fn new(title: &str) -> Result<Self, Diagnostic> {
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let gpu = Some(Gpu::open(&instance, None).await?);
+        let gpu = Gpu::open(&instance, None).await?;
         let event_loop = macos::event_loop_builder().build();
         let event_loop = event_loop.map_err(|fault| Diagnostic::error(fault.to_string()))?;
         Ok(Self::on(event_loop, Graphics { instance, gpu }, title))
@@ -45,12 +45,12 @@ impl Window {
 pub(super) struct Graphics {
     pub instance: wgpu::Instance,
     /// Opened beforehand, since a frame cannot wait for one.
-    gpu: Option<Gpu>,
+    gpu: Gpu,
 }
 
 impl Graphics {
-    pub fn gpu_for(&mut self, _: &wgpu::Surface<'_>) -> Result<Gpu, Diagnostic> {
-        self.gpu.take().ok_or_else(|| Diagnostic::error("the GPU was lost; load the page again"))
+    pub fn gpu_for(&self, _: &wgpu::Surface<'_>) -> Result<Gpu, Diagnostic> {
+        Ok(self.gpu.clone())
     }
 }
 

@@ -55,7 +55,7 @@ pub(super) struct Graphics {
 }
 
 impl Graphics {
-    pub fn gpu_for(&mut self, surface: &wgpu::Surface<'_>) -> Result<Gpu, Diagnostic> {
+    pub fn gpu_for(&self, surface: &wgpu::Surface<'_>) -> Result<Gpu, Diagnostic> {
         pollster::block_on(Gpu::open(&self.instance, Some(surface)))
     }
 }

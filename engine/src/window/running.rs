@@ -121,7 +121,7 @@ impl<'a> Running<'a> {
     /// A screen that fails is dropped, which mends a lost surface and a lost device alike.
     fn draw(&mut self, window: Arc<Window>) -> Result<(), Diagnostic> {
         let mut screen =
-            self.screen.take().map_or_else(|| Screen::open(&mut self.graphics, window), Ok)?;
+            self.screen.take().map_or_else(|| Screen::open(&self.graphics, window), Ok)?;
         let tool = self.settings.takeover.as_mut().filter(|tool| tool.is_open());
         let world = self.app.world_mut();
         screen.show(self.controls.size, |renderer, target, size| {
@@ -154,7 +154,7 @@ impl ApplicationHandler for Running<'_> {
                 self.controls.size = window.inner_size().into();
                 let window = self.window.insert(Arc::new(window)).clone();
                 // Opened before the clock starts, as it is slow. The first frame meets any fault again.
-                self.screen = Screen::open(&mut self.graphics, window).ok();
+                self.screen = Screen::open(&self.graphics, window).ok();
             }
             Err(fault) => {
                 let fault = Diagnostic::error(format!("the window cannot open: {fault}"));

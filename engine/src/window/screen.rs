@@ -19,7 +19,7 @@ pub(super) struct Screen {
 
 impl Screen {
     pub fn open(
-        graphics: &mut Graphics,
+        graphics: &Graphics,
         window: Arc<winit::window::Window>,
     ) -> Result<Self, Diagnostic> {
         let surface = graphics.instance.create_surface(window.clone()).map_err(|fault| {

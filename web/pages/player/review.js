@@ -31,7 +31,8 @@ function fill(id, data, build) {
 /** @param {string} id @param {string[][]} choices values and their labels @param {string} value */
 function offer(id, choices, value) {
   fill(id, choices, ([value, label]) => make("option", label, { value }));
-  if (element(id).value !== value) element(id).value = value;
+  // A status that is older than a command would put the control back.
+  if (!commands.length && element(id).value !== value) element(id).value = value;
   element(id).hidden = choices.length < 2;
 }
 
@@ -60,13 +61,13 @@ function showTransport({ directors, isPaused }) {
   const { id: director = "", time = 0, duration = 0, state = "playing" } = main ?? {};
 
   const isStill = isPaused || state === "paused" || state === "finished";
-  const op = state === "finished" ? "restart" : isStill ? "play" : "pause";
+  const ops = state === "finished" ? ["restart", "play"] : [isStill ? "play" : "pause"];
   fill("toggle", [isStill ? "Play" : "Pause"], (label) => new Text(label));
-  element("toggle").onclick = () => commands.push({ op, director });
+  element("toggle").onclick = () => commands.push(...ops.map((op) => ({ op, director })));
   element("time").textContent = `${time.toFixed(2)} / ${duration.toFixed(2)} s`;
   const bar = element("bar");
   bar.max = duration;
-  if (!bar.matches(":active")) bar.value = time;
+  if (!commands.length && !bar.matches(":active")) bar.value = time;
   bar.oninput = () => commands.push({ op: "scrub", director, time: bar.valueAsNumber });
 }
 
@@ -78,11 +79,9 @@ function exchange(json) {
     element("warnings").hidden = false;
     element("warnings").append(make("pre", warning));
   }
-  // A status that is older than a command would put the controls back.
-  if (commands.length) return JSON.stringify(commands.splice(0));
   showWords(status);
   showTransport(status);
-  return "[]";
+  return JSON.stringify(commands.splice(0));
 }
 
 element("restart").onclick = () => commands.push({ op: "restart" });
