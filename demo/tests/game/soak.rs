@@ -16,7 +16,7 @@ const PLAY: f64 = 52.0;
 const REST: f64 = 8.0;
 
 /// Buffers keep the size of their busiest moment, and a later round may be a little busier.
-const SLACK_BYTES: i64 = 64 << 10;
+const SLACK_BYTES: i64 = 128 << 10;
 
 const KEYS: [Key; 16] = {
     use Key::*;

@@ -3,9 +3,8 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use fearless_simd::f32x4;
-use fearless_simd::prelude::*;
-use glam::{Affine3A, Quat};
+use fearless_simd::Simd;
+use glam::{Affine3A, Quat, Vec4};
 
 use super::JointMask;
 use super::rows::{Row, Strip, WIDTH};
@@ -158,20 +157,17 @@ impl Joints {
             }
             for (lane, parent) in parents.iter().enumerate().take(WIDTH) {
                 let above = parent.map_or(&Affine3A::IDENTITY, |it| &matrices[it as usize]);
-                // glam's own arithmetic is scalar, so that it is the same on every machine.
-                let above: &[[f32; 4]; 4] = bytemuck::cast_ref(above);
-                let column = |at: usize| f32x4::simd_from(simd, above[at]);
-                let (x, y, z, origin) = (column(0), column(1), column(2), column(3));
+                // glam is scalar here. With all four lanes in use, the compiler makes vectors of it.
+                let [x, y, z, origin]: [Vec4; 4] = bytemuck::cast(*above);
                 // Each number is broadcast straight from its row, so no local matrix is gathered.
                 let turned =
                     |rows: &[Row]| x * rows[0][lane] + y * rows[1][lane] + z * rows[2][lane];
-                let matrix: [[f32; 4]; 4] = [
-                    turned(&axes[0..3]).into(),
-                    turned(&axes[3..6]).into(),
-                    turned(&axes[6..9]).into(),
-                    (turned(&block[0..3]) + origin).into(),
-                ];
-                matrices[index * WIDTH + lane] = bytemuck::cast(matrix);
+                matrices[index * WIDTH + lane] = bytemuck::cast([
+                    turned(&axes[0..3]),
+                    turned(&axes[3..6]),
+                    turned(&axes[6..9]),
+                    turned(&block[0..3]) + origin,
+                ]);
             }
         }
     }

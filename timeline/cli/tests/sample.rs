@@ -13,10 +13,10 @@ fn trace(options: &[&str]) -> String {
 }
 
 #[test]
-fn the_sample_prints_what_the_readme_shows() {
-    let readme = include_str!("../../../README.md").replace("\r\n", "\n");
+fn the_sample_prints_what_the_manual_shows() {
+    let page = include_str!("../../../docs/testing.md");
     let printed = trace(&[]);
-    assert!(readme.contains(&format!("```text\n{printed}```")), "{printed}");
+    assert!(page.contains(&format!("```text\n{printed}```")), "{printed}");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use cueline_engine::assets::Place;
 use cueline_engine::glam::{Affine3A, Vec3};
 use cueline_engine::{Diagnostic, Entity, Transform, World};
 use cueline_timeline::document::Document;
-use cueline_timeline::effects::Effect;
+use cueline_timeline::schema::FileKind;
 use cueline_timeline::testing::Headless;
 use cueline_timeline::{Director, Viewfinder, manifest};
 use indexmap::IndexSet;
@@ -208,10 +208,9 @@ impl Part {
 fn find_director(world: &World, name: Option<&str>) -> Result<(Entity, PathBuf), Diagnostic> {
     let all = world
         .entities()
-        // An effect has a director too, but no timeline file to write.
-        .filter(|&it| world.get::<Effect>(it).is_none())
         .filter_map(|it| Some((it, world.get::<Director>(it)?.timeline().path().to_owned())));
-    let mut all = Vec::from_iter(all);
+    // An effect has a director too, but no timeline file to write.
+    let mut all = Vec::from_iter(all.filter(|it| FileKind::of(&it.1) != Some(FileKind::Effect)));
     let paths = Vec::from_iter(all.iter().map(|it| world.path(it.0)));
     match name {
         Some(name) if paths.iter().any(|it| it == name) => {
