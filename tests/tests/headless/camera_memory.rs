@@ -57,6 +57,7 @@ fn damping_and_a_blend_out_are_exact_for_steady_motion_at_any_step_size_and_afte
         let mut game = make();
         let half_way_out = trailing(2.01, damping) / 2.0;
         for (instant, wanted) in [
+            (0.5, trailing(0.5, damping)),
             (0.75, trailing(0.75, damping)),
             (2.0, trailing(2.0, damping)),
             (2.5, 1.51 * half_way_out),
@@ -127,5 +128,51 @@ fn a_blend_does_not_flip_when_the_games_camera_turns_through_the_opposite_headin
         );
         assert!(turns.windows(2).all(|it| it[0].angle_between(it[1]) < 0.1), "{duration} {shots}");
         Laws::of(|| Ok(make())).until(seconds(2.75)).check().unwrap().assert_kept();
+    }
+}
+
+#[test]
+fn a_subject_that_the_game_puts_in_place_as_a_shot_begins_is_not_trailed() {
+    let mut game = moving("S/Runner", |time| steady(time.floor().min(1.0)), 9.0, &{
+        let mut shots = following(0.5);
+        shots[0]["start"] = json!(0.9);
+        shots
+    });
+    game.set_step(seconds(0.25));
+    assert_eq!(x(&mut game, 1.0), 6.0);
+}
+
+/// A shot at X = 8 ends a second in, and `next` comes half a second into its blend out.
+fn chained(after: &Value) -> Headless {
+    let entities = r#"[{ "name": "View", "camera": {} },
+        { "name": "S", "director": { "timeline": "a.timeline.json" } }]"#;
+    let first = json!({ "duration": 1.5, "next": "b.timeline.json", "tracks": [{ "type": "camera", "shots": [
+        { "start": 0, "end": 1, "camera": { "position": [8, 0, 0] }, "blendOut": { "duration": 4, "ease": "linear" } }] }] });
+    let files = [("a.timeline.json", &*first.to_string()), ("b.timeline.json", &after.to_string())];
+    scene_in(Headless::new(), entities, &files)
+}
+
+#[test]
+fn a_blend_out_follows_the_playhead_of_the_next_timeline() {
+    let mut game = chained(&json!({ "duration": 9 }));
+    assert!((x(&mut game, 3.0) - 4.0).abs() < 1e-4);
+    assert_eq!(x(&mut game, 8.0), 0.0);
+    let snapshot = game.world_mut().snapshot().unwrap();
+    game = chained(&json!({ "duration": 9 }));
+    game.world_mut().restore(&snapshot).unwrap();
+    game.director("S").unwrap().scrub(seconds(1.5));
+    assert!((x(&mut game, 8.0) - 4.0).abs() < 1e-4);
+}
+
+#[test]
+fn the_laws_hold_for_a_blend_out_that_outlasts_a_next() {
+    let shots =
+        json!([{ "start": 1, "end": 2, "camera": { "position": [0, 5, 0] }, "blend": 0.5 }]);
+    for after in [
+        json!({ "duration": 1 }),
+        json!({ "duration": 5 }),
+        json!({ "duration": 3, "tracks": [{ "type": "camera", "shots": shots }] }),
+    ] {
+        Laws::of(|| Ok(chained(&after))).until(seconds(7.0)).check().unwrap().assert_kept();
     }
 }

@@ -83,8 +83,8 @@ pub trait Track: Any + Send + Sync {
     {
     }
 
-    /// Whether it shows something after an item has ended. The late pass of its kind then runs
-    /// before any has begun, since a scrub may pass them all.
+    /// Whether it shows something after an item has ended, or watches the scene before one begins.
+    /// The late pass of its kind then runs from the start, since a scrub may pass them all.
     #[doc(hidden)]
     fn lingers(&self) -> bool {
         false
@@ -154,6 +154,10 @@ pub enum Interruption {
     Stop,
     /// Its hold is released.
     Release,
+    /// It goes back to its start, by a loop or a reset.
+    Rewind,
+    /// It takes the place of the timeline whose `next` it is.
+    Chain,
 }
 
 /// What a [`Track`] is given when one of its items begins, ends or fires.

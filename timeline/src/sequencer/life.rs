@@ -141,6 +141,7 @@ impl Sequencer {
         self.reset(world, root);
         self.players[root].timeline = timeline;
         self.players.transports[root].anchor = anchor;
+        self.tell_kinds(world, root, Interruption::Chain);
         self.changes.mark_stale(root);
     }
 
@@ -241,6 +242,7 @@ impl Sequencer {
 
     /// Makes what an ended director left final, and puts it at 0 as if it had never played.
     pub(super) fn reset(&mut self, world: &mut World, root: Id) {
+        self.tell_kinds(world, root, Interruption::Rewind);
         let family = self.players.family(root);
         self.update_items(world, root);
         for &id in &family {

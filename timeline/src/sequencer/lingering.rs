@@ -20,6 +20,11 @@ impl Sequencer {
     /// Notes whether a player's timeline has such a track. Its late pass runs from now on.
     pub fn note_lingering(&mut self, id: Id) {
         self.lingering.players.remove(&id);
+        // What the timeline before a `next` showed may linger in this one.
+        let player = &self.players[id];
+        if player.root == id && player.timeline.handle != self.directors[id].first {
+            self.lingering.players.insert(id);
+        }
         for track in self.players[id].timeline.tracks.iter().filter(|it| it.kind.lingers()) {
             self.lingering.players.insert(id);
             self.active.start_presenting(track.statics);
@@ -60,6 +65,11 @@ impl Sequencer {
             self.apply_tracks(world, root);
             world.pose_skeletons();
         }
+        self.tell_kinds(world, root, how);
+    }
+
+    /// Tells of an outermost timeline whether or not it is live, or lingers.
+    pub(super) fn tell_kinds(&self, world: &mut World, root: Id, how: Interruption) {
         self.active.kinds().for_each(|kind| (kind.interrupt)(self.playhead(root), how, world));
     }
 }

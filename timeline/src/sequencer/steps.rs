@@ -4,7 +4,9 @@ use cueline_engine::{Time, World};
 
 use super::Sequencer;
 use super::task::{Entry, Outcome, Scope, TooManyIterations};
-use crate::compile::{Edge, EdgeKind, Follows, ItemIndex, Passage, Point, Role, Track};
+use crate::compile::{
+    Edge, EdgeKind, Follows, Interruption, ItemIndex, Passage, Point, Role, Track,
+};
 use crate::events::Topic;
 use crate::playback::{Due, Id, Looping, Policy, Side, Step};
 
@@ -199,6 +201,7 @@ impl Sequencer {
                     (transport.anchor.shifted(to - from), transport.laps_done.saturating_add(1));
                 transport.branches.retain(|_| backward);
                 self.done_early.take_all(id);
+                self.tell_kinds(world, id, Interruption::Rewind);
             }
         }
         if !self.players[id].timeline.spans.is_empty() {

@@ -1,6 +1,7 @@
 //! `camera` tracks: shots and their blends.
 
 mod blend_out;
+mod carried;
 mod composition;
 pub(super) mod format;
 mod framing;
@@ -16,6 +17,7 @@ mod supervisor;
 mod view;
 pub(crate) mod viewfinder;
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -50,6 +52,8 @@ struct CameraTrack {
     /// The end of each shot, with its index, earliest first.
     ends: Vec<(Time, usize)>,
     longest_blend_out: Time,
+    /// The targets that its rigs trail.
+    damped: BTreeSet<Arc<str>>,
 }
 
 struct Shot {
@@ -78,8 +82,12 @@ impl<'a> ActiveShot<'a> {
 }
 
 impl Shot {
+    fn rig(&self) -> Option<&Rig> {
+        if let Source::Rig(rig) = &self.camera { Some(rig) } else { None }
+    }
+
     fn composition(&self) -> Option<&Composition> {
-        if let Source::Rig(rig) = &self.camera { rig.composition() } else { None }
+        self.rig()?.composition()
     }
 
     /// Every target that it needs.
@@ -140,7 +148,8 @@ impl Track for CameraTrack {
         let longest_blend_out = shots.iter().map(|it| it.blend_out.duration).max();
         let mut ends = Vec::from_iter(shots.iter().map(|it| it.range.end).zip(0..));
         ends.sort_unstable();
-        Ok(Self { shots, ends, longest_blend_out: longest_blend_out.unwrap_or_default() })
+        let damped = shots.iter().filter_map(Shot::rig).flat_map(Rig::damped).cloned().collect();
+        Ok(Self { shots, ends, longest_blend_out: longest_blend_out.unwrap_or_default(), damped })
     }
 
     fn describe(definitions: &mut Definitions) -> serde_json::Value {
@@ -159,19 +168,30 @@ impl Track for CameraTrack {
 
     fn end(&self, _: usize, context: &mut TrackContext<'_>) {
         // A blend out that a later shot has taken over from does not come back.
-        let (key, memory) = (context.key, context.world.resource_or_default::<Memory>());
+        let (key, director) = (context.key, context.playhead.director());
+        let memory = context.world.resource_or_default::<Memory>();
         memory.blend_out.take_if(|out| Some(key) > out.newest);
+        memory.carried.take_if(|out| Some(key) > out.newest && out.director != director);
     }
 
     fn lingers(&self) -> bool {
-        self.longest_blend_out > Time::ZERO
+        self.longest_blend_out > Time::ZERO || !self.damped.is_empty()
     }
 
     fn interrupt(root: Playhead<'_>, how: Interruption, world: &mut World) {
-        if how == Interruption::Release {
-            blend_out::release(root, world);
-        } else if let Some(out) = BlendOut::begin(root, world) {
-            world.resource_or_default::<Memory>().blend_out = Some(out);
+        match how {
+            Interruption::Release => {
+                blend_out::release(root, world);
+                carried::release(root, world);
+            }
+            Interruption::Stop => {
+                carried::follow_playhead(root, world);
+                if let Some(out) = BlendOut::begin(root, world) {
+                    world.resource_or_default::<Memory>().blend_out = Some(out);
+                }
+            }
+            Interruption::Rewind => carried::let_go(root.director(), world),
+            Interruption::Chain => carried::pick_up(root.director(), world),
         }
     }
 

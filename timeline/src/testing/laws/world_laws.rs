@@ -64,6 +64,10 @@ impl Trial<'_> {
             let [expected, mut found] = outcomes(journals, &checkpoint.state, &state);
             if checkpoint.is_view_estimated || camera::is_estimated(replay.game.world()) {
                 found["state"]["camera"] = expected["state"]["camera"].clone();
+                self.note(
+                    Law::AnyStepSize,
+                    "the view is not compared while it depends on what the game accelerates",
+                );
             }
             self.compare(
                 Law::AnyStepSize,

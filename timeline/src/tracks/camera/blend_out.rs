@@ -113,7 +113,7 @@ impl<'a> Tail<'a> {
 }
 
 /// How much of a range of the outermost timeline is outside its `gaps`.
-fn played(gaps: &[Range<Time>], Range { start, end }: Range<Time>) -> Time {
+pub(super) fn played(gaps: &[Range<Time>], Range { start, end }: Range<Time>) -> Time {
     let within = gaps.iter().map(|gap| (gap.end.min(end) - gap.start.max(start)).max(Time::ZERO));
     within.fold(end - start, |left, gap| left - gap)
 }
@@ -130,18 +130,21 @@ pub(super) fn release(root: Playhead<'_>, world: &mut World) {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct BlendOut {
-    from: Framing,
+    pub from: Framing,
     pub blend: Blend,
     /// How far it has to turn.
     pub turn: Option<f32>,
     pub since: Time,
-    is_on_game_time: bool,
+    pub is_on_game_time: bool,
     pub director: Entity,
     /// The key of the newest shot that was active when it began.
     pub newest: Option<ItemKey>,
     /// Whether the game was accelerating something that `from` depends on.
     #[serde(default)]
     pub is_estimated: bool,
+    /// How long it had run when `next` carried it into another timeline.
+    #[serde(default)]
+    pub lead: Option<Time>,
 }
 
 impl BlendOut {
@@ -172,11 +175,17 @@ impl BlendOut {
             director: root.director(),
             newest,
             is_estimated: is_uneven || memory::is_estimated(world),
+            lead: None,
         })
     }
 
+    /// The time on the clock that it runs by.
+    pub fn now(&self, world: &World) -> Time {
+        now(world, self.is_on_game_time)
+    }
+
     fn progress(&self, world: &World) -> Option<f32> {
-        self.blend.progress(now(world, self.is_on_game_time) - self.since)
+        self.blend.progress(self.now(world) - self.since)
     }
 
     /// `to`, under what is left of the blend, if one is under way.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::blend_out::BlendOut;
 use super::framing::nearest;
-use super::motion::{Lag, Seen};
+use super::motion::{Lag, Seen, Watched};
 
 /// A director, and the time in its outermost timeline at which a shot starts or ends.
 pub(super) type Cut = (Entity, Time);
@@ -18,9 +18,12 @@ pub(super) type Cut = (Entity, Time);
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Memory {
     pub blend_out: Option<BlendOut>,
+    /// What `next` carried into a timeline that is still there. A scrub may bring it back.
+    pub carried: Option<BlendOut>,
     /// By shot, target and damping.
     pub lags: Recent<(Cut, Entity, Time), Lag>,
     pub seen: Recent<Entity, Seen>,
+    pub watched: Recent<Entity, Watched>,
     /// How long a blend out has run on through holds.
     pub held: Recent<Cut, Time>,
     /// How far a blend has to turn, by its start and whether it is a blend out.
@@ -51,6 +54,10 @@ impl<K: PartialEq, V> Recent<K, V> {
         self.0.iter().map(|(key, value, _)| (key, value))
     }
 
+    pub fn forget(&mut self, is_stale: impl Fn(&K) -> bool) {
+        self.0.retain(|it| !is_stale(&it.0));
+    }
+
     fn drop_unused(&mut self, clock: &Clock) {
         self.0.retain(|it| it.2 >= clock.step_end() - clock.unscaled_delta());
     }
@@ -60,6 +67,7 @@ pub(super) fn drop_unused(world: &mut World) {
     let (clock, memory) = (world.clock().clone(), world.resource_or_default::<Memory>());
     memory.lags.drop_unused(&clock);
     memory.seen.drop_unused(&clock);
+    memory.watched.drop_unused(&clock);
     memory.held.drop_unused(&clock);
     memory.turns.drop_unused(&clock);
 }
@@ -68,8 +76,8 @@ pub(super) fn drop_unused(world: &mut World) {
 pub(super) fn forget(director: Entity, world: &mut World) {
     let memory = world.resource_or_default::<Memory>();
     memory.lags.0.iter_mut().filter(|it| it.0.0.0 == director).for_each(|it| it.1.since = None);
-    memory.held.0.retain(|it| it.0.0 != director);
-    memory.turns.0.retain(|it| it.0.0.0 != director);
+    memory.held.forget(|cut| cut.0 == director);
+    memory.turns.forget(|(cut, _)| cut.0 == director);
     memory.blend_out.take_if(|out| out.director == director);
 }
 

@@ -6,6 +6,7 @@ use cueline_engine::time::Clock;
 use cueline_engine::{Entity, Time, Transform, World};
 use serde::{Deserialize, Serialize};
 
+use super::CameraTrack;
 use super::memory::{Cut, Memory};
 use crate::tracks::Playhead;
 
@@ -50,14 +51,47 @@ pub(super) fn lag(
     age: Time,
 ) -> Vec3 {
     let clock = world.clock().clone();
-    let lags = &mut world.resource_or_default::<Memory>().lags;
-    let (lag, now) =
-        (lags.entry((shot, target, damping), clock.now(), Lag::default()), clock.game_time());
+    let (memory, now) = (world.resource_or_default::<Memory>(), clock.game_time());
+    let watched = memory.watched.iter().find(|it| *it.0 == target);
+    let seen = watched.and_then(|(_, it)| if it.last.1 < now { Some(it.last) } else { it.before });
+    let lag =
+        memory.lags.entry((shot, target, damping), clock.now(), Lag { seen, ..Lag::default() });
     if clock.now() == clock.step_end() {
         lag.see(position, now, damping);
     }
     let since = *lag.since.get_or_insert(now - age);
     position - lag.velocity * damping.as_seconds() as f32 * caught(now - since, damping)
+}
+
+/// Where a subject was at the end of the last two steps, and at what game times. With that, a shot
+/// knows its speed from its very first step.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Watched {
+    last: (Vec3, Time),
+    before: Option<(Vec3, Time)>,
+    speed: Option<f32>,
+}
+
+/// Notes where the subjects are that a timeline's rigs trail, now or later.
+pub(super) fn watch(root: Playhead<'_>, world: &mut World) {
+    let clock = world.clock().clone();
+    for (playhead, track) in root.tracks::<CameraTrack>() {
+        for target in track.damped.iter().filter(|_| clock.now() == clock.step_end()) {
+            let Some(entity) = playhead.find(world, target) else { continue };
+            let last = (world.world_transform(entity).translation.into(), clock.game_time());
+            let watched = &mut world.resource_or_default::<Memory>().watched;
+            let it =
+                watched.entry(entity, clock.now(), Watched { last, before: None, speed: None });
+            if last != it.last {
+                let seconds = (last.1 - it.last.1).as_seconds() as f32;
+                let speed = (seconds > 0.0).then(|| last.0.distance(it.last.0) / seconds);
+                // A leap is the game putting the subject in place, and no motion.
+                let is_steady =
+                    speed.is_some_and(|new| it.speed.is_none_or(|old| new <= 2.0 * old));
+                *it = Watched { last, before: is_steady.then_some(it.last), speed };
+            }
+        }
+    }
 }
 
 /// The share of a gap that a damped rig closes in so long.

@@ -137,6 +137,17 @@ impl Rig {
         if let Aim::Entity(tether) = &self.aim { Some(&tether.target) } else { None }
     }
 
+    /// The targets that it trails.
+    pub fn damped(&self) -> impl Iterator<Item = &Arc<str>> {
+        let followed = if let Mount::Follow(tether) = &self.mount { Some(tether) } else { None };
+        let watched = if let Aim::Entity(tether) = &self.aim { Some(tether) } else { None };
+        followed
+            .into_iter()
+            .chain(watched)
+            .filter(|it| it.damping > Time::ZERO)
+            .map(|it| &it.target)
+    }
+
     pub fn targets(&self) -> impl Iterator<Item = &str> {
         let followed =
             if let Mount::Follow(tether) = &self.mount { Some(&tether.target) } else { None };

@@ -10,7 +10,7 @@ use cueline_engine::{Time, World};
 use super::blend_out::{BlendOut, Tail};
 use super::memory::{self, Memory};
 use super::scene::{Places, SceneAt};
-use super::{ActiveShot, CameraTrack, Framing, Source};
+use super::{ActiveShot, CameraTrack, Framing, Source, carried, motion};
 use crate::tracks::{Playhead, Playheads};
 
 /// Blends that begin within blends count this deep.
@@ -18,6 +18,10 @@ const MAX_DEPTH: usize = 8;
 
 /// Sets the view that takes the place of the game's own, if there is one.
 pub(super) fn present(playheads: Playheads<'_>, world: &mut World) {
+    for root in playheads.lingering() {
+        motion::watch(root, world);
+        carried::follow_playhead(root, world);
+    }
     let shot = topmost(world, playheads.active());
     let mut out = BlendOut::of(world);
     // A shot that lay beneath the one that ended stands in for the game's view.
