@@ -3,6 +3,7 @@
 mod business;
 mod flow;
 mod marks;
+mod scenery;
 mod screen;
 mod speech;
 mod walks;

@@ -5,6 +5,7 @@ use cueline_timeline::room_between;
 use serde_json::json;
 
 use super::Blocking;
+use super::scenery::Scenery;
 use crate::set::Stance;
 use crate::sheet::{Lane, number};
 
@@ -43,12 +44,18 @@ impl Blocking<'_> {
             }));
         let short = -from.toward(centre) * room.min(from.position.distance(centre));
         let end = centre + arrival(centre, short, &others, !is_thing);
-        let detour = others.iter().find_map(|it| it.detour(from.position, end));
+        let legs = Scenery::new(self.set, who, goal, [from.position, end]).way(from.position, end);
+        let mut way = vec![from.position];
+        for leg in legs.windows(2) {
+            way.extend(others.iter().find_map(|it| it.detour(leg[0], leg[1])));
+            way.push(leg[1]);
+        }
+        let detours = &way[1..way.len() - 1];
 
         // A name serves any cast, but only for the straight way.
-        let is_named = !is_thing && end == centre + short && detour.is_none() || room == 0.0;
+        let is_named = !is_thing && end == centre + short && detours.is_empty() || room == 0.0;
         let last = if is_named { part.target.as_str().into() } else { self.set.spot(end) };
-        let points = Vec::from_iter(detour.map(|it| self.set.spot(it)).into_iter().chain([last]));
+        let points = Vec::from_iter(detours.iter().map(|&it| self.set.spot(it)).chain([last]));
         let gait = self.set.parts[who].repertoire.gait(runs);
         let clip = json!({
             "id": id, "start": self.now, "points": points, "gait": gait.map(|it| &it.name),
@@ -57,11 +64,10 @@ impl Blocking<'_> {
         });
         self.sheet.add(&self.set.parts[who].target, Lane::Path, clip);
 
-        let came = Stance { position: detour.unwrap_or(from.position), ..from }.toward(end);
-        let (facing, corner) =
-            (Stance { position: end, facing: came }.toward(centre), detour.unwrap_or(end));
-        let metres = 1.03 * (from.position.distance(corner) + corner.distance(end));
-        let turns = from.facing.angle_between(from.toward(corner)) + came.angle_between(facing);
+        let came = Stance { position: way[detours.len()], ..from }.toward(end);
+        let facing = Stance { position: end, facing: came }.toward(centre);
+        let metres = 1.03 * way.windows(2).map(|leg| leg[0].distance(leg[1])).sum::<f32>();
+        let turns = from.facing.angle_between(from.toward(way[1])) + came.angle_between(facing);
         let (speed, step) = gait.and_then(|it| it.gait).unwrap_or((1.0, 0.0));
         let turning = step * (f64::from(turns) / TURN_A_STEP - 0.7).max(0.0);
         let length = f64::from(metres / speed).max(step) + step + turning + 0.1;

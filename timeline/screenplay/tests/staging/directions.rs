@@ -163,3 +163,28 @@ fn an_actor_is_in_one_place_where_branches_meet() {
     });
     assert!(places[0].distance(places[1]) < 0.01, "{places:?}");
 }
+
+#[test]
+fn a_walk_goes_round_scenery_and_over_a_rug() {
+    let thing = |name: &str, z: f64, size: [f64; 3], heading: f64| {
+        let transform = json!({ "position": [1.4, size[1] / 2.0, z], "rotation": [0, heading, 0] });
+        json!({ "name": name, "transform": transform, "shape": { "size": size } })
+    };
+    for (height, heading) in [(0.02, 0.0), (0.8, 0.0), (0.8, 30.0), (2.5, -70.0)] {
+        let mark = json!({ "name": "Mark", "transform": { "position": [1.4, 0, -6] } });
+        let project = Project::of_two(&[thing("Table", -3.0, [2.0, height, 1.0], heading), mark]);
+        project.stage("[[Bob walks to Mark]]\n");
+        let mut game = project.game();
+        let table = game.transform("Talk/Table").unwrap().to_affine().inverse();
+        let gaps = (0..200).map(|_| {
+            game.run_for(seconds(0.1));
+            let bob = game.transform("Talk/Bob").unwrap().position;
+            let own = table.transform_point3(bob).abs();
+            (own.x - 1.0).max(own.z - 0.5)
+        });
+        let gap = gaps.fold(f32::MAX, f32::min);
+        assert!(if height < 0.1 { gap < 0.0 } else { gap > 0.15 }, "{height} {heading}: {gap}");
+        let bob = game.transform("Talk/Bob").unwrap().position;
+        assert!(bob.distance([1.4, 0.0, -6.0].into()) < 0.01, "{bob}");
+    }
+}
