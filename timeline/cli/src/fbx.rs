@@ -32,7 +32,7 @@ pub fn convert(
         .collect::<Vec<_>>();
     materials::add(&scene, &folders, &mut glb, &mut losses);
     let glb = add_nodes(&scene, &mut glb, &mut losses)
-        .and_then(|()| clips::add(&scene, &mut glb))
+        .and_then(|()| clips::add(&scene, &mut glb, &mut losses))
         .and_then(|()| glb.finish());
     Ok((
         glb.map_err(|why| at(Diagnostic::error(why)))?,

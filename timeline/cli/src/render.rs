@@ -69,6 +69,13 @@ pub struct Options {
 
 pub fn run(options: &Options) -> Result<(), Failure> {
     if options.web {
+        if Kind::of(&options.out).is_ok_and(|kind| kind != Kind::Frames) {
+            let message =
+                format!("`--web` writes a folder, but `{}` names a file", shown(&options.out));
+            return Err(Diagnostic::error(message)
+                .with_help("give `--out` a folder's name")
+                .into());
+        }
         return page::write(&options.files, options.player.as_deref(), &options.out);
     }
     let (kind, out) = (options.kind()?, &options.out);

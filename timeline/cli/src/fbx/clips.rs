@@ -6,7 +6,7 @@ use ufbx::{BakeOpts, BakedAnim, Mesh, Scene};
 use super::glb::{Glb, quat, vec3};
 use super::{memory, meshes};
 
-pub fn add(scene: &Scene, glb: &mut Glb) -> Result<(), String> {
+pub fn add(scene: &Scene, glb: &mut Glb, losses: &mut Vec<String>) -> Result<(), String> {
     for take in &scene.anim_stacks {
         let name = &*take.element.name;
         let options = BakeOpts {
@@ -18,6 +18,13 @@ pub fn add(scene: &Scene, glb: &mut Glb) -> Result<(), String> {
         };
         let baked = ufbx::bake_anim(scene, &take.anim, options)
             .map_err(|why| format!("`{name}` cannot be baked: {}", &*why.description))?;
+        for element in &baked.elements {
+            let owner = &*scene.elements[element.element_id as usize].name;
+            let moving = element.props.iter().filter(|it| !it.constant_value);
+            losses.extend(moving.filter(|it| &*it.name != "DeformPercent").map(|it| {
+                format!("the keys of `{name}` on `{}` of `{owner}` are left out", &*it.name)
+            }));
+        }
         let (mut channels, mut samplers) = (Vec::new(), Vec::new());
         let mut add = |node: u32, path: &str, width: usize, keys: Vec<(f64, Vec<f32>)>| {
             // A take may begin after its first keys.

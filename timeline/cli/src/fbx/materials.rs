@@ -27,9 +27,8 @@ pub fn add(scene: &Scene, folders: &[PathBuf], glb: &mut Glb, losses: &mut Vec<S
             });
             Some(json!({ "index": index? }))
         };
-        let [base, emissive, normal, occlusion] =
-            [&pbr.base_color, &pbr.emission_color, &pbr.normal_map, &pbr.ambient_occlusion]
-                .map(&mut map);
+        let kept = [&pbr.base_color, &pbr.emission_color, &pbr.normal_map, &pbr.ambient_occlusion];
+        let [base, emissive, normal, occlusion] = kept.map(&mut map);
         let number = |map: &MaterialMap, usual| {
             if map.has_value { map.value_vec4.x.clamp(0.0, 1.0) } else { usual }
         };
@@ -47,9 +46,13 @@ pub fn add(scene: &Scene, folders: &[PathBuf], glb: &mut Glb, losses: &mut Vec<S
         let is_cut_out = pbr.opacity.texture.is_some()
             || pbr.transmission_color.texture.is_some()
             || pbr.transmission_factor.texture.is_some();
-        if pbr.roughness.texture.is_some() || pbr.metalness.texture.is_some() {
-            losses.push(format!("the roughness and metal maps of `{name}` are left out"));
-        }
+        let is_kept = |texture: &Texture| {
+            kept.iter().flat_map(|it| &it.texture).any(|it| it.file_index == texture.file_index)
+        };
+        let others = material.textures.iter().filter(|it| !is_kept(&it.texture));
+        losses.extend(
+            others.map(|it| format!("the map `{}` of `{name}` is left out", &*it.material_prop)),
+        );
         glb.add("materials", json!({
             "name": name,
             "pbrMetallicRoughness": {

@@ -35,7 +35,14 @@ pub fn add(
     losses.extend(
         between.map(|it| format!("the in-between shapes of `{}` are left out", &*it.element.name)),
     );
+    let name = &*node.element.name;
+    if mesh.vertex_color.exists && is_textured(mesh) {
+        losses.push(format!("the vertex colours of the textured mesh `{name}` are left out"));
+    }
     if let Some(skin) = skin {
+        if skin.max_weights_per_vertex > 8 {
+            losses.push(format!("each vertex of `{name}` keeps only its eight strongest joints"));
+        }
         let bones = skin
             .clusters
             .iter()
@@ -73,8 +80,7 @@ fn primitive(
         let uvs = each(&|at| vec![mesh.vertex_uv[at].x as f32, 1.0 - mesh.vertex_uv[at].y as f32]);
         attributes["TEXCOORD_0"] = glb.floats(2, &uvs).into();
     }
-    // Beside a texture, vertex colours are mostly masks for a shader.
-    if mesh.vertex_color.exists && mesh.materials.iter().all(|it| it.textures.is_empty()) {
+    if mesh.vertex_color.exists && !is_textured(mesh) {
         let colors = each(&|at| {
             let ufbx::Vec4 { x, y, z, .. } = mesh.vertex_color[at];
             vec![x as f32, y as f32, z as f32]
@@ -97,6 +103,11 @@ fn primitive(
     Ok(
         json!({ "attributes": attributes, "indices": glb.integers(1, 4, &indices), "targets": targets }),
     )
+}
+
+/// Beside a texture, vertex colours are mostly masks for a shader.
+fn is_textured(mesh: &Mesh) -> bool {
+    mesh.materials.iter().any(|it| !it.textures.is_empty())
 }
 
 /// One corner for each distinct vertex, and the triangles as indices into those.

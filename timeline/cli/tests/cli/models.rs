@@ -67,6 +67,31 @@ fn an_fbx_becomes_a_glb_in_metres_with_y_up_and_replaces_nothing_unasked() {
 }
 
 #[test]
+fn what_an_import_leaves_out_is_named() {
+    let objects = r#"Objects: {
+  Texture: 8, "Texture::Gloss", "" { RelativeFilename: "gloss.png" }
+  AnimationStack: 9, "AnimStack::Blush", "" { }
+  AnimationLayer: 10, "AnimLayer::Base", "" { }
+  AnimationCurveNode: 11, "AnimCurveNode::DiffuseColor", "" { }
+  AnimationCurve: 12, "AnimCurve::", "" {
+    KeyTime: *2 { a: 0,46186158000 } KeyValueFloat: *2 { a: 0,1 }
+    KeyAttrFlags: *1 { a: 4 } KeyAttrDataFloat: *4 { a: 0,0,0,0 } KeyAttrRefCount: *1 { a: 2 }
+  }"#;
+    let connections = r#"Connections: {
+  C: "OP",8,6, "SpecularColor"
+  C: "OO",10,9
+  C: "OO",11,10
+  C: "OP",11,6, "DiffuseColor"
+  C: "OP",12,11, "d|X""#;
+    let fbx = SQUARE.replace("Objects: {", objects).replace("Connections: {", connections);
+    let said = Project::new().with("square.fbx", fbx).run("import square.fbx --out .").stderr;
+    for loss in ["the map `SpecularColor` of `Paint`", "keys of `Blush` on `DiffuseColor`"] {
+        assert!(said.contains(loss), "{said}");
+    }
+    assert!(!said.contains("the map `DiffuseColor`"), "{said}");
+}
+
+#[test]
 fn a_cut_off_fbx_is_refused_and_nothing_is_written() {
     let project = Project::new().with("square.fbx", &SQUARE[..SQUARE.find("100,0,100").unwrap()]);
     let run = project.run("import square.fbx --out models");

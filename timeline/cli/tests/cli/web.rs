@@ -35,6 +35,7 @@ fn a_missing_player_or_a_folder_in_use_is_refused_with_what_to_do() {
     for (options, help) in [
         ("--player nowhere --out page", "run `scripts/web player`"),
         ("--player player --out set", "new or empty folder"),
+        ("--player player --out page.mp4", "give `--out` a folder's name"),
         ("--player player --out page --at 1", "cannot be used with"),
     ] {
         let run = project.run(&format!("render set/a.scene.json --web {options}"));
