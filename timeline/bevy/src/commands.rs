@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::engine::serde_json::Value;
 use crate::host::{Cueline, both};
 use crate::timeline::{self, DirectorHandle, Position, Sequencing, WaitOutcome};
-use crate::{Save, director, engine, mirror, save};
+use crate::{Director, Save, camera, director, engine, mirror, save};
 
 /// What [`CuelinePlugin`](crate::CuelinePlugin) adds to [`Commands`].
 ///
@@ -46,10 +46,23 @@ type Change = Box<dyn FnOnce(&mut engine::World) + Send + Sync>;
 
 /// Each command that has not been given, with the director that it is for.
 #[derive(Resource, Default)]
-struct Queue(Vec<(Option<Entity>, Change)>);
+struct Queue {
+    waiting: Vec<(Option<Entity>, Change)>,
+    /// What was queued for a director before it was removed or replaced.
+    last: Vec<(Option<Entity>, Change)>,
+}
+
+/// The resource that keeps the mirror from learning of a removal while last commands are obeyed.
+#[derive(Resource)]
+pub(crate) struct Parting;
 
 pub(crate) fn plugin(app: &mut App) {
-    app.init_resource::<Queue>();
+    app.init_resource::<Queue>().add_observer(|it: On<Discard<Director>>, queue: ResMut<Queue>| {
+        let (Queue { waiting, last }, own) = (queue.into_inner(), Some(it.entity));
+        if let Some(end) = waiting.iter().rposition(|(to, _)| *to == own) {
+            last.extend(waiting.extract_if(..=end, |(to, _)| to.is_none() || *to == own));
+        }
+    });
 }
 
 fn enqueue(
@@ -57,7 +70,7 @@ fn enqueue(
     change: impl FnOnce(&mut engine::World) + Send + Sync + 'static,
 ) -> impl FnOnce(&mut World) {
     move |bevy| {
-        bevy.resource_mut::<Queue>().0.push((director, Box::new(change)));
+        bevy.resource_mut::<Queue>().waiting.push((director, Box::new(change)));
         bevy.resource_mut::<Cueline>().has_news = true;
     }
 }
@@ -65,10 +78,27 @@ fn enqueue(
 pub(crate) fn give(engine: &mut engine::World) {
     let due = both(engine, |_, bevy| {
         let loading = EntityHashSet::from_iter(director::loading(bevy));
-        let queue = &mut bevy.resource_mut::<Queue>().0;
-        Vec::from_iter(queue.extract_if(.., |(to, _)| to.is_none_or(|it| !loading.contains(&it))))
+        let Queue { waiting, last } = bevy.resource_mut().into_inner();
+        waiting.splice(..0, last.drain(..));
+        Vec::from_iter(waiting.extract_if(.., |(to, _)| to.is_none_or(|it| !loading.contains(&it))))
     });
     due.into_iter().flatten().for_each(|(_, change)| change(engine));
+}
+
+/// Lets a director that was skipped and then despawned deliver its lasting markers.
+pub(crate) fn give_last(engine: &mut engine::World) {
+    let last = both(engine, |_, bevy| std::mem::take(&mut bevy.resource_mut::<Queue>().last));
+    let Some(last) = last.filter(|it| !it.is_empty()) else { return };
+    both(engine, |_, bevy| {
+        camera::give_back(bevy);
+        bevy.insert_resource(Parting);
+    });
+    last.into_iter().for_each(|(_, change)| change(engine));
+    engine.settle_directors();
+    both(engine, |engine, bevy| {
+        bevy.remove_resource::<Parting>();
+        mirror::write(engine, bevy);
+    });
 }
 
 /// Commands one director, as a [`DirectorHandle`] does.

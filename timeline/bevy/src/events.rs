@@ -3,6 +3,7 @@
 use bevy_ecs::prelude::*;
 use serde::de::DeserializeOwned;
 
+use crate::commands::Parting;
 use crate::engine::actions::Action;
 use crate::engine::{self, Diagnostic};
 use crate::host::{both, visit};
@@ -103,7 +104,7 @@ fn tell<E: for<'a> Event<Trigger<'a>: Default>>(
         let event = event(engine, bevy);
         let has_news =
             visit(engine, bevy, |bevy| event.into_iter().for_each(|it| bevy.trigger(it)));
-        is_lasting || has_news
+        (is_lasting || has_news) && !bevy.contains_resource::<Parting>()
     });
     if must_read == Some(true) {
         both(engine, mirror::read);

@@ -20,6 +20,7 @@ pub(crate) fn step(bevy: &mut World) {
         let engine = app.world_mut();
         events::subscribe(engine);
         both(engine, assets::follow_changes);
+        commands::give_last(engine);
         both(engine, mirror::read);
         if let Some(Manual::Load) = manual {
             both(engine, director::adopt_casts);

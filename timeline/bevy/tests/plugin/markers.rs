@@ -190,3 +190,30 @@ fn an_empty_timeline_that_starts_anew_at_each_end_does_not_hang_the_frame() {
     run(&mut app, 0.5);
     assert!(app.world().resource::<Purse>().0 > 200);
 }
+
+#[test]
+fn a_skip_pays_although_its_director_goes_in_the_same_frame() {
+    let partings: [fn(&mut EntityCommands, Director); 3] = [
+        |shop, _| shop.despawn(),
+        |shop, _| _ = shop.remove::<Director>(),
+        |shop, anew| _ = shop.insert(anew),
+    ];
+    for (number, part) in partings.into_iter().enumerate() {
+        let twice = SHOP.replace(
+            "} }] }] }",
+            r#"} }, { "t": 3.5, "action": "pay", "params": { "coins": 2 } }] }] }"#,
+        );
+        let project = Project::new(&[("shop.timeline.json", &twice)]);
+        let (mut app, shop) = shop(&project, true);
+        wait_for_director(&mut app, shop);
+        let anew = director(&app, "shop.timeline.json");
+        command(&mut app, |it| {
+            it.director(shop).skip();
+            part(&mut it.entity(shop), anew);
+        });
+        run(&mut app, 0.5);
+        assert_eq!(app.world().resource::<Purse>().0, 7, "{number}");
+        let status = cueline(&app).status(shop);
+        assert_eq!(status.is_some_and(|it| it.time < seconds(1.0)), number == 2);
+    }
+}
