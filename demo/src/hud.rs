@@ -26,7 +26,9 @@ const REACH: f32 = 1.5;
 const MOVING_KEYS: &str =
     "WASD walk  ·  Shift run  ·  Mouse look  ·  E use  ·  Space pause and keys";
 const OTHER_KEYS: &str = "Space  go on\nEnter  skip a cutscene\nT  slow motion\nL  language\nH  another hero\n\
-    F5  quick save\nF9  quick load\nTab  see the timelines\nF  full screen\nEsc  quit";
+    F5  quick save\nF9  quick load\nTab  see the timelines\nF  full screen";
+/// A browser has nothing to quit to.
+const QUIT_KEY: Option<&str> = if cfg!(target_family = "wasm") { None } else { Some("Esc  quit") };
 
 /// What the present beat has said on this step.
 #[derive(Clone, Copy, Default)]
@@ -97,7 +99,8 @@ pub fn draw(world: &mut World) -> Result<(), Diagnostic> {
     let faint = |english| Text::new(translate(world, english)).with_size(16.0).with_opacity(0.75);
     if is_paused(world) {
         texts.push(boxed(translate(world, "Paused"), 40.0).at(Spot::CENTER.offset(0.0, -190.0)));
-        texts.push(boxed(translate(world, OTHER_KEYS), 24.0).with_align(Align::Left));
+        let keys = [OTHER_KEYS].into_iter().chain(QUIT_KEY).map(|it| translate(world, it));
+        texts.push(boxed(Vec::from_iter(keys).join("\n"), 24.0).with_align(Align::Left));
     } else if cutscene::running(world).is_none() {
         texts.push(faint(MOVING_KEYS).at(corner));
         texts.extend(hints(world));
