@@ -78,7 +78,7 @@ fn enqueue(
 pub(crate) fn give(engine: &mut engine::World) {
     let due = both(engine, |_, bevy| {
         let loading = EntityHashSet::from_iter(director::loading(bevy));
-        let Queue { waiting, last } = bevy.resource_mut().into_inner();
+        let Queue { waiting, last } = bevy.resource_mut::<Queue>().into_inner();
         waiting.splice(..0, last.drain(..));
         Vec::from_iter(waiting.extract_if(.., |(to, _)| to.is_none_or(|it| !loading.contains(&it))))
     });
