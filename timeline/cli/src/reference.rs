@@ -117,7 +117,7 @@ impl Fields {
         let words = schema.get("const").into_iter().chain(list("enum")).map(|it| format!("`{it}`"));
         let mut choices = Vec::from_iter(words.chain(list("anyOf").map(|it| self.kind(it))));
         choices.dedup();
-        match schema["type"].as_str() {
+        match schema["type"].as_str().or(schema["type"][0].as_str()) {
             _ if !choices.is_empty() => choices.join(" or "),
             Some("array") => {
                 match schema["maxItems"].as_u64().filter(|&it| schema["minItems"] == it) {

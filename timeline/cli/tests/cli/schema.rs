@@ -145,7 +145,8 @@ fn every_field_is_described_and_its_default_is_valid() {
             assert!(description.ends_with('.'), "{key}: {field}");
             assert_eq!(description.contains("Default:"), field.get("default").is_some(), "{key}");
             if let Some(noun) = field["x-names"].as_str() {
-                assert!(nouns.split(' ').any(|it| it == noun) && field["type"] == "string");
+                let is_text = field["type"] == "string" || field["type"][0] == "string";
+                assert!(nouns.split(' ').any(|it| it == noun) && is_text, "{key}");
             }
             if let Some(default) = field.get("default") {
                 fields.push(field);

@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use cueline_engine::Time;
-use cueline_engine::format::{self, Items, LENGTH, Record};
+use cueline_engine::format::{self, Items, LENGTH, Record, Schema};
 use cueline_engine::glam::{Quat, Vec3};
+use serde_json::json;
 
 use crate::object::Object;
+
+const HOLDER: Schema = Schema(|_| json!({ "type": ["string", "null"], "x-names": "target" }));
 
 /// Has its target follow another entity or a joint, and hands it on.
 #[derive(Record)]
@@ -27,7 +30,7 @@ pub(super) struct AttachKeyFormat {
     /// Its time.
     pub t: Time,
     /// What it follows from then on. With none, it is let go where it is.
-    #[field(format::TARGET)]
+    #[field(HOLDER)]
     pub to: Option<Arc<str>>,
     /// Seconds that it takes to get there.
     #[field(LENGTH, default)]
