@@ -7,5 +7,10 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Err("give a module and a folder".into());
     };
     let mut bindgen = wasm_bindgen_cli_support::Bindgen::new();
-    Ok(bindgen.input_path(module).web(true)?.typescript(true).remove_name_section(true).generate(folder)?)
+    Ok(bindgen
+        .input_path(module)
+        .web(true)?
+        .typescript(true)
+        .remove_name_section(true)
+        .generate(folder)?)
 }

@@ -23,8 +23,13 @@ pub async fn play(
     has_mouse: bool,
 ) -> Result<(), JsError> {
     let save_file = Some("the-last-lantern".into());
-    let mut app =
-        cueline_demo::load(&Setup { files: Files::Carried, chapter, vow: None, language, save_file })?;
+    let mut app = cueline_demo::load(&Setup {
+        files: Files::Carried,
+        chapter,
+        vow: None,
+        language,
+        save_file,
+    })?;
     if autoplay {
         Autoplay::default().install(&mut app);
     }
@@ -35,7 +40,8 @@ pub async fn play(
         for warning in world.diagnostics_mut().take() {
             console::warn_1(&warning.to_string().into());
         }
-        controls.capture_pointer(has_mouse && !autoplay && !is_paused(world) && !is_choosing(world));
+        controls
+            .capture_pointer(has_mouse && !autoplay && !is_paused(world) && !is_choosing(world));
         if world.input().was_pressed(Key::F) {
             controls.set_fullscreen(!controls.is_fullscreen());
         }
