@@ -89,8 +89,7 @@ fn the_command_that_is_offered_quotes_a_path_with_a_space() {
     let quote = if cfg!(windows) { '"' } else { '\'' };
     for (command, folder) in [("new project", "my game"), ("import in.json --out", "my cut")] {
         let said = project.command(command).arg(folder).output().unwrap().stdout;
-        let scene = Path::new(folder).join("main.scene.json");
-        let offer = format!("cueline play {quote}{}{quote}\n", scene.display());
+        let offer = format!("cueline play {quote}{folder}/main.scene.json{quote}\n");
         assert!(String::from_utf8(said).unwrap().ends_with(&offer), "{command}");
     }
 }
