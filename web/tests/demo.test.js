@@ -54,7 +54,7 @@ test("a finger skips, walks and saves", async (t) => {
 
   await drag([[400, 200], [450, 200], [500, 200]], (it) => it.parts.orbit);
   const { x, y } = await page.locator("[data-key=KeyW]").boundingBox();
-  await drag([[x + 9, y + 9], [x + 10, y + 9]], (it) => it.entities.find((it) => it.node?.name === "Player").components["@transform"]);
+  await drag([[x + 9, y + 9], [x + 10, y + 9]], (it) => it.entities.find((it) => it.node?.name === "Player").components.transform);
   await picture("touch");
 });
 
