@@ -54,7 +54,10 @@ test("a finger skips, walks and saves", async (t) => {
 
   await drag([[400, 200], [450, 200], [500, 200]], (it) => it.parts.orbit);
   const { x, y } = await page.locator("[data-key=KeyW]").boundingBox();
-  await drag([[x + 9, y + 9], [x + 10, y + 9]], (it) => it.entities.find((it) => it.node?.name === "Player").components.transform);
+  const place = (it) => it.entities.find((it) => it.node?.name === "Player").components.transform.position;
+  await drag([[x + 9, y + 9], [x + 10, y + 9]], place);
+  await page.waitForTimeout(2000);
+  assert.equal(await saved(place), await saved(place), "the hero stops when the finger lifts");
   await picture("touch");
 });
 
