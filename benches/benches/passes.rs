@@ -1,14 +1,15 @@
 //! What each optional pass of the renderer adds to a frame of a close-up.
 
-use std::time::{Duration, Instant};
-
+use cueline_benches::report;
+use cueline_benches::timing::{best_of, timed};
 use cueline_engine::render::Renderer;
 use cueline_timeline::testing::Headless;
 use cueline_timeline::{Diagnostic, seconds};
 use serde_json::{Value, json};
 
 const SIZE: [u32; 2] = [1280, 720];
-const ROUNDS: usize = 20;
+const FRAMES: usize = 6;
+const ROUNDS: u32 = 20;
 
 /// The close-up with no optional pass, but for `changes`: an object's pointer, a field and its value.
 fn close_up(changes: &[(&str, &str, Value)]) -> Result<Headless, Diagnostic> {
@@ -42,7 +43,7 @@ fn close_up(changes: &[(&str, &str, Value)]) -> Result<Headless, Diagnostic> {
 
 fn main() -> Result<(), Diagnostic> {
     let rig = "/timeline/tracks/0/shots/0/camera";
-    let frames = [
+    let frames: [_; FRAMES] = [
         ("none", close_up(&[])?),
         ("sun shadows", close_up(&[("/scene/entities/0/light", "shadows", json!(true))])?),
         ("spot shadows", close_up(&[("/scene/entities/1/light", "shadows", json!(true))])?),
@@ -50,21 +51,17 @@ fn main() -> Result<(), Diagnostic> {
         ("key and rim", close_up(&[(rig, "keyLight", json!(1)), (rig, "rimLight", json!(1))])?),
         ("depth of field", close_up(&[(rig, "fStop", json!(1.4))])?),
     ];
-    let mut sides = Vec::new();
-    for (name, game) in frames {
-        sides.push((name, game, Renderer::offscreen()?, Duration::MAX));
+    let mut renderers = Vec::new();
+    for _ in &frames {
+        renderers.push(Renderer::offscreen()?);
     }
-    // The frames take turns and the best round counts, so a busy machine spoils little.
-    for _ in 0..ROUNDS {
-        for (_, game, renderer, best) in &mut sides {
-            let start = Instant::now();
-            renderer.capture(game.world(), SIZE)?;
-            *best = start.elapsed().min(*best);
-        }
-    }
-    for (name, _, renderer, best) in &sides {
-        let (ratio, draws) = (best.div_duration_f64(sides[0].3), renderer.stats().draw_calls);
-        println!("{name:<18} {best:>8.1?} {ratio:>5.2}x {draws:>3} draw calls");
+    let best: [f64; FRAMES] = best_of(ROUNDS, |side| {
+        let (time, picture) = timed(|| renderers[side].capture(frames[side].1.world(), SIZE));
+        picture.map(|_| time)
+    })?;
+    for (((name, _), renderer), time) in frames.iter().zip(&renderers).zip(best) {
+        let (ratio, draws) = (time / best[0], renderer.stats().draw_calls);
+        println!("{name:<18} {:>9} {ratio:>5.2}x {draws:>3} draw calls", report::time(time));
     }
     Ok(())
 }
