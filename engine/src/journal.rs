@@ -10,7 +10,7 @@ use std::sync::Arc;
 use serde_json::{Map, Value};
 
 pub use self::signature::Signature;
-use self::signature::Signatures;
+use self::signature::{Name, Signatures};
 use crate::{Time, World};
 
 /// Named JSON values, made once and shared by every entry that shows them.
@@ -54,23 +54,23 @@ impl Details {
 #[doc(hidden)]
 #[derive(Clone, Debug, PartialEq)]
 pub struct Author {
-    details: Signature,
+    signature: Signature,
     playhead: Time,
     cause: Option<&'static str>,
     reverse: bool,
 }
 
 impl Author {
-    /// An author named by `details`, whose playhead is at `playhead`. `cause` is the command that
+    /// An author whose playhead is at `playhead`. `cause` is the command that
     /// moved it, if any, and `reverse` says that it was going backward.
     #[inline]
     pub fn new(
-        details: Signature,
+        signature: Signature,
         playhead: Time,
         cause: Option<&'static str>,
         reverse: bool,
     ) -> Self {
-        Self { details, playhead, cause, reverse }
+        Self { signature, playhead, cause, reverse }
     }
 }
 
@@ -116,12 +116,15 @@ impl Entry {
 
     /// A field of the event or of its author.
     pub fn get(&self, key: &str) -> Option<&Value> {
-        self.event.get(key).or_else(|| self.author.as_ref()?.details.get(key))
+        self.event.get(key).or_else(|| self.author.as_ref()?.signature.get(key))
     }
 
     /// A field that holds text.
     pub fn text(&self, key: &str) -> Option<&str> {
-        self.get(key)?.as_str()
+        match self.event.get(key) {
+            Some(value) => value.as_str(),
+            None => self.author.as_ref()?.signature.text(key).map(|text| &**text),
+        }
     }
 
     /// The entry as one JSON object.
@@ -132,7 +135,7 @@ impl Entry {
         put("at", self.at.as_seconds().into());
         put("type", self.kind().into());
         if let Some(author) = &self.author {
-            author.details.0.iter().for_each(|(key, value)| put(key, value.clone()));
+            author.signature.names().iter().for_each(|(key, text)| put(key, (**text).into()));
             put("t", author.playhead.as_seconds().into());
         }
         self.event.0.iter().for_each(|(key, value)| put(key, value.clone()));
@@ -146,9 +149,13 @@ impl Entry {
     }
 }
 
+/// How many entries are let go of together, which is quicker than one for each that is made.
+const SLACK: usize = 64;
+
 /// The latest entries, oldest first, in a ring that counts what it drops.
 #[derive(Clone, Debug)]
 pub struct Journal {
+    /// Those before the last `capacity` already count as dropped.
     entries: VecDeque<Entry>,
     capacity: usize,
     dropped: u64,
@@ -165,31 +172,47 @@ impl Default for Journal {
 impl Journal {
     /// Keeps at most `capacity` entries from now on: 4,096 by default, `usize::MAX` for all.
     pub fn set_capacity(&mut self, capacity: usize) {
+        self.trim();
         self.capacity = capacity.max(1);
-        let excess = self.entries.len().saturating_sub(self.capacity);
-        self.entries.drain(..excess);
-        self.dropped += excess as u64;
+        self.trim();
+    }
+
+    fn excess(&self) -> usize {
+        self.entries.len().saturating_sub(self.capacity)
+    }
+
+    fn trim(&mut self) {
+        self.dropped += self.entries.drain(..self.excess()).len() as u64;
+    }
+
+    #[cold]
+    fn make_room(&mut self) {
+        self.trim();
+        let length = self.entries.len();
+        let kept = (2 * length).max(SLACK).min(self.capacity);
+        self.entries.reserve_exact(kept + SLACK - length);
     }
 
     /// The entries, oldest first.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Entry> + ExactSizeIterator {
-        self.entries.iter()
+        self.entries.range(self.excess()..)
     }
 
     /// Takes the entries out, oldest first. They do not count as dropped.
     pub fn drain(&mut self) -> impl Iterator<Item = Entry> {
+        self.trim();
         self.entries.drain(..)
     }
 
-    /// Makes `details` the name of an [`Author`]. Keep it for all of that author's entries.
+    /// The signature of an [`Author`] that has these names. Keep it for all of that author's entries.
     #[doc(hidden)]
-    pub fn signature(&mut self, details: Details) -> Signature {
-        self.signatures.add(details)
+    pub fn signature(&mut self, names: Box<[Name]>) -> Signature {
+        self.signatures.add(names)
     }
 
     /// How many entries were pushed out of the ring unread.
     pub fn dropped(&self) -> u64 {
-        self.dropped
+        self.dropped + self.excess() as u64
     }
 }
 
@@ -221,9 +244,8 @@ impl World {
     #[inline(always)]
     pub fn record(&mut self, event: Arc<Details>, author: Option<Author>) {
         let journal = &mut self.journal;
-        if journal.entries.len() >= journal.capacity {
-            journal.entries.pop_front();
-            journal.dropped += 1;
+        if journal.entries.len() == journal.entries.capacity() {
+            journal.make_room();
         }
         let (tick, at) = (self.clock.tick(), self.clock.now());
         journal.entries.push_back(Entry { tick, at, event, author });
@@ -238,10 +260,26 @@ mod tests {
     fn a_full_ring_drops_its_oldest_entries_and_counts_them() {
         let mut world = World::new();
         world.journal_mut().set_capacity(2);
-        for kind in ["a", "b", "c"] {
-            world.record(Arc::new(Details::event(kind)), None);
+        for count in 1..=3 * SLACK as u64 {
+            world.record_event(Details::event("tick").with("count", count));
+            let kept = world.journal().iter().filter_map(|it| it.get("count")?.as_u64());
+            assert!(kept.eq((count - 1).max(1)..=count));
+            assert_eq!(world.journal().dropped(), count.saturating_sub(2));
         }
-        assert_eq!(world.journal().iter().map(Entry::kind).collect::<Vec<_>>(), ["b", "c"]);
-        assert_eq!(world.journal().dropped(), 1);
+        let (mut widened, dropped) = (world.journal().clone(), world.journal().dropped());
+        widened.set_capacity(usize::MAX);
+        assert_eq!((widened.iter().len(), widened.dropped()), (2, dropped));
+        assert_eq!(world.journal_mut().drain().count(), 2);
+        assert_eq!(world.journal().dropped(), dropped);
+    }
+
+    #[test]
+    fn each_author_keeps_its_own_names_across_pages_and_clones() {
+        let mut journals = vec![Journal::default(); 2];
+        let signatures = (0..300)
+            .map(|at| journals[at % 2].signature([("director", at.to_string().into())].into()));
+        for (at, signature) in signatures.collect::<Vec<_>>().into_iter().enumerate() {
+            assert_eq!(signature.get("director"), Some(&at.to_string().into()));
+        }
     }
 }

@@ -243,8 +243,15 @@ impl Sequencer {
         let (players, transports) = (&self.players, &self.players.transports);
         let live = roots.clone().filter_map(|root| players.get(root)).filter(|it| it.is_live());
         let started = roots.clone().filter_map(|root| transports.get(root)).filter(|it| it.started);
-        let tracks = roots.filter_map(|root| self.states.get(root)).map(|state| state.tracks.len());
-        std::hint::black_box(live.count() ^ started.count() ^ tracks.sum::<usize>());
+        let tracks = roots.clone().filter_map(|root| self.states.get(root)?.tracks.first());
+        std::hint::black_box(live.count() ^ started.count() ^ tracks.count());
+        // The end of a lap reads more of each record.
+        for root in roots.filter(|&root| players.get(root).is_some_and(|it| it.ahead().is_empty()))
+        {
+            let (transport, state) = (transports.get(root), self.states.get(root));
+            std::hint::black_box(transport.map(|it| (it.moves, it.pacing.is_some())));
+            std::hint::black_box(state.map(|it| it.turns));
+        }
     }
 
     /// Takes the next director off the event queue, and keeps the buses' volumes moving until then.
@@ -267,7 +274,18 @@ impl Sequencer {
 
     /// The open spans and the children of a player, in track order.
     pub fn open_spans(&self, id: Id) -> SmallVec<[u32; 16]> {
-        let open = self.states[id].open.iter().map(|open| open.span);
+        self.open_spans_where(id, |_| true)
+    }
+
+    /// The same, less the instances that are in the scene and in the journal. There may be thousands.
+    fn unsettled_spans(&self, world: &World, id: Id) -> SmallVec<[u32; 16]> {
+        self.open_spans_where(id, |open| {
+            open.told != JournalState::Yes || open.instance.is_none() || open.is_taken(world)
+        })
+    }
+
+    fn open_spans_where(&self, id: Id, is_wanted: impl Fn(&Open) -> bool) -> SmallVec<[u32; 16]> {
+        let open = self.states[id].open.iter().filter(|it| is_wanted(it)).map(|open| open.span);
         let mut spans: SmallVec<_> =
             open.chain(self.players[id].children.keys().copied()).collect();
         spans.sort_unstable();

@@ -17,7 +17,7 @@ mod writer;
 use cueline_engine::profile::Source;
 use cueline_engine::properties::{ComponentMask, Property, PropertyId, Value};
 use cueline_engine::{Entity, Time, World};
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use rustc_hash::FxBuildHasher;
 use tracing::debug_span;
 
@@ -165,8 +165,8 @@ impl PropertyStack {
         world: &mut World,
         keys: impl Iterator<Item = Key>,
     ) -> Vec<(Entity, Property, Option<Value>)> {
-        let channels =
-            keys.chain(self.dirty.iter().copied()).filter_map(|key| self.channels.get(&key));
+        let keys: IndexSet<_, FxBuildHasher> = keys.chain(self.dirty.iter().copied()).collect();
+        let channels = keys.iter().filter_map(|key| self.channels.get(key));
         let baseline = |channel: &Channel| {
             let mut value = channel.property.get(world, channel.entity)?;
             let is_taken = channel.held == ComponentMask::NONE

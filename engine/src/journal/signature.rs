@@ -1,16 +1,25 @@
 //! Authors' names, stored many to an allocation.
 
 use std::fmt;
-use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use super::Details;
+use serde_json::Value;
 
-const PAGE: usize = 16;
+const PAGE: usize = 64;
 
-type Page = [OnceLock<Details>; PAGE];
+/// A key, and the text that it has.
+pub(super) type Name = (&'static str, Arc<str>);
 
-/// The [`Details`] that name an author, from [`Journal::signature`](super::Journal::signature).
+#[derive(Debug, Default)]
+struct Slot {
+    names: Box<[Name]>,
+    /// The same as JSON, which takes several times the room and is seldom asked for.
+    values: OnceLock<Box<[Value]>>,
+}
+
+type Page = [OnceLock<Slot>; PAGE];
+
+/// The names of an author, from [`Journal::signature`](super::Journal::signature).
 ///
 /// Those made one after another share a reference count. In a crowd a count of its own would be out
 /// of the cache each time that an entry is made or dropped.
@@ -21,40 +30,68 @@ pub struct Signature {
     slot: u8,
 }
 
-impl Deref for Signature {
-    type Target = Details;
+impl Signature {
+    fn slot(&self) -> &Slot {
+        self.page[usize::from(self.slot)].get_or_init(Slot::default)
+    }
 
-    fn deref(&self) -> &Details {
-        self.page[usize::from(self.slot)].get_or_init(Details::new)
+    /// Each key with its text.
+    pub fn names(&self) -> &[Name] {
+        &self.slot().names
+    }
+
+    /// The text of one key.
+    pub fn text(&self, key: &str) -> Option<&Arc<str>> {
+        self.names().iter().find(|name| name.0 == key).map(|name| &name.1)
+    }
+
+    pub(super) fn get(&self, key: &str) -> Option<&Value> {
+        let Slot { names, values } = self.slot();
+        let at = names.iter().position(|name| name.0 == key)?;
+        values.get_or_init(|| names.iter().map(|name| Value::from(&*name.1)).collect()).get(at)
     }
 }
 
 impl PartialEq for Signature {
     fn eq(&self, other: &Self) -> bool {
-        **self == **other
+        self.names() == other.names()
     }
 }
 
 impl fmt::Debug for Signature {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        (**self).fmt(formatter)
+        self.names().fmt(formatter)
     }
 }
 
 /// The page that new signatures go on.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Signatures(Arc<Page>);
+#[derive(Clone, Debug)]
+pub(super) struct Signatures {
+    page: Arc<Page>,
+    filled: u8,
+}
+
+impl Default for Signatures {
+    fn default() -> Self {
+        Self { page: Arc::new([const { OnceLock::new() }; PAGE]), filled: 0 }
+    }
+}
 
 impl Signatures {
-    pub fn add(&mut self, mut details: Details) -> Signature {
+    pub fn add(&mut self, names: Box<[Name]>) -> Signature {
+        let mut new = Slot { names, ..Slot::default() };
         loop {
-            for (slot, place) in (0..).zip(self.0.iter()) {
-                match place.set(details) {
-                    Ok(()) => return Signature { page: self.0.clone(), slot },
-                    Err(refused) => details = refused,
+            // A clone of the journal shares the page, and may have filled more of it.
+            for slot in std::mem::take(&mut self.filled)..PAGE as u8 {
+                match self.page[usize::from(slot)].set(new) {
+                    Ok(()) => {
+                        self.filled = slot + 1;
+                        return Signature { page: self.page.clone(), slot };
+                    }
+                    Err(refused) => new = refused,
                 }
             }
-            self.0 = Arc::default();
+            *self = Self::default();
         }
     }
 }

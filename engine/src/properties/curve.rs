@@ -46,12 +46,6 @@ impl Stretch {
         self.from + self.change * weight
     }
 
-    /// How far a rotation has turned from midway.
-    #[inline(always)]
-    fn angle(&self, weight: f32) -> f32 {
-        (weight + weight - 1.0) * self.half_angle
-    }
-
     #[inline(always)]
     fn turned_by(&self, sine: f32, cosine: f32) -> Quat {
         Quat::from_vec4(self.from * cosine + self.change * sine)
@@ -59,11 +53,17 @@ impl Stretch {
 
     #[inline(always)]
     fn turned(&self, weight: f32) -> Quat {
-        let x = self.angle(weight);
+        let x = from_midway(self.half_angle, weight);
         // Only an ease that overshoots can leave the range of the series.
         let (sine, cosine) = if x * x < 0.7 { sine_and_cosine(x) } else { libm::sincosf(x) };
         self.turned_by(sine, cosine)
     }
+}
+
+/// How far a rotation has turned from midway between two keys.
+#[inline(always)]
+fn from_midway(half_angle: f32, weight: f32) -> f32 {
+    (weight + weight - 1.0) * half_angle
 }
 
 /// Exact to an `f32` for up to an eighth of a turn either way.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use thin_vec::ThinVec;
 
 use crate::Time;
 
@@ -58,7 +59,7 @@ pub struct LayerBlend {
 pub struct Pose {
     samples: Vec<PoseSample>,
     /// One for each masked or additive layer, lowest first.
-    blends: Vec<LayerBlend>,
+    blends: ThinVec<LayerBlend>,
 }
 
 impl Clone for Pose {

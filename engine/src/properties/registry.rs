@@ -1,12 +1,12 @@
 //! The world's properties by name.
 
 use std::any::TypeId;
-use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use hecs::Component;
+use rustc_hash::FxHashMap;
 use serde_json::json;
 
 use super::property::Definition;
@@ -19,7 +19,7 @@ const RESERVED: char = '@';
 const ACTIVE: &str = "@active";
 
 pub(crate) struct Properties {
-    by_name: BTreeMap<Arc<str>, Arc<Definition>>,
+    by_name: FxHashMap<Arc<str>, Arc<Definition>>,
     pub families: Vec<Family>,
     fallback: Option<Fallback>,
 }
@@ -34,7 +34,7 @@ type Family = fn(&str) -> Option<(String, Arc<dyn Storage>)>;
 impl Default for Properties {
     fn default() -> Self {
         let mut properties =
-            Self { by_name: BTreeMap::new(), families: Vec::new(), fallback: None };
+            Self { by_name: FxHashMap::default(), families: Vec::new(), fallback: None };
         properties.define(ACTIVE, Some(Kind::Flag), Arc::new(Active));
         properties
     }
@@ -53,11 +53,18 @@ impl Properties {
         Property { definition: self.by_name[name].clone(), euler: false, lane: None }
     }
 
+    /// The wanted definitions, by name.
+    fn sorted(&self, is_wanted: fn(&Definition) -> bool) -> impl Iterator<Item = &Definition> {
+        let mut all =
+            Vec::from_iter(self.by_name.values().map(|it| &**it).filter(|it| is_wanted(it)));
+        all.sort_unstable_by_key(|it| &it.name);
+        all.into_iter()
+    }
+
     /// The properties that are fields of components, each with its component's type.
     pub fn fields(&self) -> impl Iterator<Item = (Property, TypeId)> {
-        self.by_name
-            .iter()
-            .filter_map(|(name, it)| Some((self.reserved(name), it.storage.component()?)))
+        let fields = self.sorted(|it| it.storage.component().is_some());
+        fields.filter_map(|it| Some((self.reserved(&it.name), it.storage.component()?)))
     }
 
     /// The property `name`, defined first if it is new.
@@ -96,7 +103,7 @@ impl Properties {
 
     /// Every name that a file can ask for, apart from those of `values`.
     fn names(&self) -> Vec<String> {
-        let names = self.by_name.keys();
+        let names = self.sorted(|_| true).map(|it| &it.name);
         let fields = names.flat_map(|name| [name.to_string(), name.replace(".rotation", ".euler")]);
         let parts = fields
             .flat_map(|name| ["", ".x", ".y", ".z", ".w"].map(|axis| format!("{name}{axis}")));
@@ -177,8 +184,7 @@ impl World {
     /// The whole properties defined so far, with the kind of each that has a fixed one.
     #[doc(hidden)]
     pub fn property_kinds(&self) -> impl Iterator<Item = (&str, Option<Kind>)> {
-        let all = self.properties.by_name.iter().map(|(name, it)| (&**name, it.kind));
-        all.filter(|(name, _)| !name.starts_with(RESERVED))
+        self.properties.sorted(|it| !it.name.starts_with(RESERVED)).map(|it| (&*it.name, it.kind))
     }
 
     /// The property of that name. An exact match wins; otherwise case is ignored.

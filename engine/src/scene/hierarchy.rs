@@ -44,7 +44,8 @@ impl World {
         let parent = parent.filter(|&parent| tree.node(parent).is_some());
         tree.serials += 1;
         let (name, children, serial) = (name.into(), Vec::new(), tree.serials);
-        tree.add(Node { entity, name, parent, children, active: true, is_sought: false, serial });
+        let (active, is_sought, is_searched) = (true, false, false);
+        tree.add(Node { entity, name, parent, children, active, is_sought, is_searched, serial });
         self.read_mapped_transforms(Some(entity));
         self.touch();
     }
@@ -53,6 +54,8 @@ impl World {
     pub fn despawn(&mut self, entity: Entity) {
         let doomed: Vec<_> = self.subtree(entity).collect();
         self.keep_old_models(&doomed);
+        // A path from outside leads through the top one, whose going says all.
+        doomed.iter().for_each(|&entity| self.hierarchy.set_searched(entity, false));
         for &entity in doomed.iter().rev() {
             self.hierarchy.unlink(entity);
             if self.hierarchy.node(entity).is_some() {
@@ -225,6 +228,18 @@ mod tests {
         assert_eq!(world.child_named(None, "Twin"), Some(second));
         world.set_name(second, "Only");
         assert_eq!(world.child_named(None, "Twin"), None);
+    }
+
+    #[test]
+    fn a_name_is_sought_only_where_a_path_has_looked_for_it() {
+        let mut world = World::new();
+        let [hall, yard] = ["Hall", "Yard"].map(|name| world.spawn(name, None, ()));
+        assert!(world.resolve(Some(hall), "Lamp").is_err());
+        let mut changes = Vec::new();
+        world.take_scene_changes(&mut changes);
+        [hall, yard].into_iter().for_each(|parent| _ = world.spawn("Lamp", Some(parent), ()));
+        world.take_scene_changes(&mut changes);
+        assert_eq!(changes, [SceneChange::Children(Some(hall)), SceneChange::Unsought(Some(yard))]);
     }
 
     #[test]

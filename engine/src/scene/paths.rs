@@ -64,10 +64,10 @@ impl World {
         found.map_err(|missing| missing.explain(self, fault()))?.ok_or_else(fault)
     }
 
-    /// Counts a path as [resolved](Self::resolve), without giving any node an entity.
+    /// Counts a path as [resolved](Self::resolve) in a restored tree, without giving any node an entity.
     #[doc(hidden)]
     pub fn seek(&mut self, path: &str) {
-        pieces(path).for_each(|name| self.hierarchy.seek(name));
+        pieces(path).for_each(|name| self.hierarchy.seek(None, name));
     }
 
     /// Counts an entity as one that a resolved path has led to, whatever its name.
@@ -94,7 +94,7 @@ impl World {
     ) -> Result<Entity, MissingEntity<'a>> {
         let mut at = from;
         for name in pieces(path) {
-            self.hierarchy.seek(name);
+            self.hierarchy.seek(at, name);
             let missing = MissingEntity { parent: at, name };
             at = match name {
                 "." => at,

@@ -34,6 +34,8 @@ pub(super) struct Node {
     pub active: bool,
     /// Whether a resolved path has led to it other than by its name.
     pub is_sought: bool,
+    /// Whether a resolved path may have looked among its children.
+    pub is_searched: bool,
     pub serial: u64,
 }
 
@@ -104,6 +106,7 @@ impl Hierarchy {
                 children: Vec::new(),
                 active,
                 is_sought: false,
+                is_searched: true,
                 serial,
             });
         }
@@ -131,13 +134,21 @@ impl Hierarchy {
         }
     }
 
-    /// Has it be told when an entity of this name comes or goes.
-    pub(super) fn seek(&mut self, name: &str) {
+    /// Has it be told when a child of this name comes to `parent`, or goes.
+    pub(super) fn seek(&mut self, parent: Option<Entity>, name: &str) {
         self.sought.insert(FxBuildHasher.hash_one(name));
+        parent.into_iter().for_each(|parent| self.set_searched(parent, true));
+    }
+
+    pub(super) fn set_searched(&mut self, entity: Entity, is_searched: bool) {
+        self.node_mut(entity).into_iter().for_each(|node| node.is_searched = is_searched);
     }
 
     pub(super) fn is_sought(&self, entity: Entity) -> bool {
-        let is_named = |node: &Node| self.sought.contains(&FxBuildHasher.hash_one(&*node.name));
+        let is_named = |node: &Node| {
+            node.parent.and_then(|it| self.node(it)).is_none_or(|parent| parent.is_searched)
+                && self.sought.contains(&FxBuildHasher.hash_one(&*node.name))
+        };
         self.node(entity).is_none_or(|node| node.is_sought || is_named(node))
     }
 

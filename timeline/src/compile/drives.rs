@@ -56,6 +56,14 @@ pub trait Driver: Any + Send + Sync {
         None
     }
 
+    /// Whether at `time` it leaves nothing of such a `value`, so that the drivers beneath need not run.
+    ///
+    /// Not part of the stable API.
+    #[doc(hidden)]
+    fn replaces(&self, _time: Time, _value: &Value) -> bool {
+        false
+    }
+
     /// The curve that it copies, if that is all it does. Such drivers are sampled in batches.
     ///
     /// Not part of the stable API.
@@ -249,6 +257,8 @@ pub struct Drives<'a> {
     pub(crate) faults: Vec<Diagnostic>,
     pub(crate) samples: Option<&'a Samples>,
     pub(crate) lifetimes: Lifetimes<'a>,
+    /// In a rehearsal: its drivers are applied no earlier than this, with all that has begun by then.
+    pub(crate) rehearsed: Option<Time>,
     /// The targets that were needed and not found.
     pub(crate) lost: Vec<(Arc<str>, Place)>,
 }
@@ -272,6 +282,7 @@ impl<'a> Drives<'a> {
             faults,
             samples,
             lifetimes: &|_, _| None,
+            rehearsed: None,
             lost,
         }
     }

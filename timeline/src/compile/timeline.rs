@@ -24,7 +24,7 @@ use crate::strings::Strings;
 /// Whatever was malformed in the file has been reported and left out.
 pub struct Timeline {
     pub(crate) handle: Handle<Timeline>,
-    name: Arc<str>,
+    pub(crate) name: Arc<str>,
     duration: Time,
     frame_rate: FrameRate,
     pub(crate) skippable: bool,

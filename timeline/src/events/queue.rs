@@ -12,6 +12,9 @@ use crate::playback::Id;
 /// An instant, doubled, plus one for events that wait until all else at that instant is done.
 type Moment = i64;
 
+/// A director's moment, its order of creation and its id.
+type Entry = (Moment, u64, Id);
+
 const NEVER: Moment = Moment::MAX;
 /// How many directors are tested at once, and how many are brought into the cache at once.
 const CHUNK: usize = 64;
@@ -38,36 +41,13 @@ pub(crate) struct EventQueue {
     /// The last moment of the step under way.
     step_end: Option<Moment>,
     /// Those that were due when the step began, latest first.
-    sorted: Vec<Place>,
+    sorted: Vec<Entry>,
+    /// Room to sort in.
+    keys: Vec<u64>,
     /// Where in `sorted` the last run of [`upcoming`](Self::upcoming) begins.
     warm_from: usize,
     /// Those that became due since.
-    added: BinaryHeap<Reverse<(Moment, u64, Id)>>,
-}
-
-/// Room for more players than fit in memory, and for 68,000 million directors made in turn.
-const ID_BITS: u32 = 28;
-
-/// A moment, an order and an id in one number, which sorts faster than a tuple, latest first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place(u128);
-
-impl Place {
-    fn new(moment: Moment, order: u64, root: Id) -> Self {
-        Self(!((moment as u128) << 64 | u128::from(order) << ID_BITS | u128::from(root.0)))
-    }
-
-    fn moment(self) -> Moment {
-        (!self.0 >> 64) as Moment
-    }
-
-    fn root(self) -> Id {
-        Id(!self.0 as u32 & ((1 << ID_BITS) - 1))
-    }
-
-    fn order(self) -> u64 {
-        !self.0 as u64 >> ID_BITS
-    }
+    added: BinaryHeap<Reverse<Entry>>,
 }
 
 impl EventQueue {
@@ -107,12 +87,21 @@ impl EventQueue {
         let end = end.min(Time::FOREVER - Time::FLICK).flicks() * 2;
         (self.step_end, self.warm_from) = (Some(end), usize::MAX);
         let count = dispatch!(Level::new(), simd => self.scan(simd, rough(end)));
-        self.sorted.extend(self.found[..count].iter().map(|&root| {
-            let (moment, order) = self.due[root as usize];
-            Place::new(moment, order, Id(root))
+        // Plain numbers sort much faster: how long before the end each is due, and then its id.
+        self.keys.clear();
+        self.keys.extend(self.found[..count].iter().filter_map(|&root| {
+            let lead = u64::try_from(end - self.due[root as usize].0).ok()?;
+            Some(lead.min(u32::MAX.into()) << 32 | u64::from(root))
         }));
-        self.sorted.retain(|place| place.moment() <= end);
-        self.sorted.sort_unstable();
+        self.keys.sort_unstable();
+        self.sorted.extend(self.keys.iter().map(|&key| {
+            let (moment, order) = self.due[key as u32 as usize];
+            (moment, order, Id(key as u32))
+        }));
+        // That leaves ties to settle, among which is all that is over three seconds before the end.
+        let lead = |entry: &Entry| (end - entry.0).min(u32::MAX.into());
+        let ties = self.sorted.chunk_by_mut(|one, other| lead(one) == lead(other));
+        ties.filter(|it| it.len() > 1).for_each(|it| it.sort_unstable_by_key(|&it| Reverse(it)));
     }
 
     /// Lists in `found` those that are roughly due by `end`, and counts them.
@@ -149,15 +138,14 @@ impl EventQueue {
     /// The next run of directors that are about to be due.
     pub fn upcoming(&mut self) -> impl Iterator<Item = Id> + Clone {
         self.warm_from = self.sorted.len().saturating_sub(RUN);
-        self.sorted[self.warm_from..].iter().map(|place| place.root())
+        self.sorted[self.warm_from..].iter().map(|entry| entry.2)
     }
 
     /// The next director that is due within the step, and its instant. `None` ends the step.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Id, Time)> {
         loop {
-            let sorted =
-                self.sorted.last().map(|place| (place.moment(), place.order(), place.root()));
+            let sorted = self.sorted.last().copied();
             let next = match self.added.peek() {
                 Some(&Reverse(added)) if sorted.is_none_or(|sorted| added < sorted) => {
                     self.added.pop().map(|_| added)
@@ -174,6 +162,27 @@ impl EventQueue {
                 self.roughly_due[index / CHUNK][index % CHUNK] = rough(NEVER);
                 return Some((root, Time::from_flicks(moment >> 1)));
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::seconds;
+
+    #[test]
+    fn directors_come_by_instant_and_then_by_age_in_a_step_of_any_length() {
+        for length in [0.01, 2.9, 3.1, 3600.0] {
+            let mut queue = EventQueue::default();
+            let instant = |id: u32| seconds(length * f64::from(id * 7 % 23) / 20.0);
+            let order = |id: u32| u64::from(id * 37 % 200);
+            (0..200).for_each(|id| queue.set(Id(id), order(id), Some((instant(id), false))));
+            queue.begin_step(seconds(length));
+            let mut due = Vec::from_iter((0..200).filter(|&id| instant(id) <= seconds(length)));
+            due.sort_by_key(|&id| (instant(id), order(id)));
+            let popped = std::iter::from_fn(|| queue.pop()).map(|(root, _)| root.0);
+            assert_eq!(Vec::from_iter(popped), due, "in a step of {length} s");
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Finding a player's cast and targets, at its start and whenever the scene changes under it.
 
-use cueline_engine::journal::{Details, Signature};
+use cueline_engine::journal::Signature;
 use cueline_engine::{Diagnostic, Entity, World};
 
 use super::Sequencer;
@@ -13,24 +13,26 @@ use crate::playback::Id;
 impl PlayerState {
     /// Sets the author of its journal entries from its entity's path, unless that is despawned.
     pub fn sign(&mut self, world: &mut World, timeline: &Timeline) {
-        let path = world.path(self.entity);
-        let author = Details::new().with("director", path).with("timeline", timeline.name());
-        let is_outdated = |old: &Details| *old != author && world.ecs().contains(self.entity);
-        if self.author.as_deref().is_none_or(is_outdated) {
-            self.author = Some(world.journal_mut().signature(author));
+        let path = world.path(self.entity).into();
+        let names = [("director", path), ("timeline", timeline.name.clone())];
+        let is_outdated =
+            |old: &Signature| old.names() != names && world.ecs().contains(self.entity);
+        if self.author.as_ref().is_none_or(is_outdated) {
+            self.author = Some(world.journal_mut().signature(names.into()));
         }
     }
 
     /// Its author, with the path of a track's target. Tracks that have one target share it.
     pub fn track_author(&mut self, world: &mut World, track: usize) -> Option<Signature> {
         if self.tracks[track].author.is_none() {
-            let (own, target) = (self.author.as_deref()?, self.tracks[track].target);
+            let (own, target) = (self.author.as_ref()?, self.tracks[track].target);
             let mut alike =
                 self.tracks.iter().take(track).rev().take(8).filter(|it| it.target == target);
             self.tracks[track].author = alike.find_map(|it| it.author.clone()).or_else(|| {
-                let target = target.filter(|&target| world.ecs().contains(target));
-                let path = target.map(|it| world.path(it).into()).or(own.get("director").cloned());
-                Some(world.journal_mut().signature(own.clone().with("target", path)))
+                let other = target.filter(|&it| it != self.entity && world.ecs().contains(it));
+                let path = other.map(|it| world.path(it).into()).or(own.text("director").cloned());
+                let names = own.names().iter().cloned().chain(path.map(|it| ("target", it)));
+                Some(world.journal_mut().signature(names.collect()))
             });
         }
         self.tracks[track].author.clone()
@@ -154,7 +156,7 @@ impl Sequencer {
             self.retarget(world, id, track);
             self.states[id].tracks[track as usize].author = None;
         }
-        for index in self.open_spans(id) {
+        for index in self.unsettled_spans(world, id) {
             let span = &timeline.spans[index as usize];
             let target = self.states[id].tracks[span.track as usize].target;
             match (self.child_at(id, index), &span.role) {

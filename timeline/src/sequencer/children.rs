@@ -235,7 +235,7 @@ impl Sequencer {
         if self.players[id].is_closing {
             return;
         }
-        for span in self.open_spans(id) {
+        for span in self.unsettled_spans(world, id) {
             match self.child_at(id, span) {
                 Some(child) => self.retry_children(world, child),
                 None if self.states[id].find_open(span).is_ok() => {

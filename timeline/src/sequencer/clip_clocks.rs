@@ -45,13 +45,17 @@ impl Sequencer {
     pub fn list_clip_director(&mut self, root: Id) {
         let Some(leader) = self.leader(root) else { return };
         let order = |&root: &Id| self.players.order(root);
-        let listed = &mut self.directors[leader].clip_directors;
-        listed.insert(listed.partition_point(|other| order(other) < order(&root)), root);
+        let record = &mut self.directors[leader];
+        let at = record.clip_directors.partition_point(|other| order(other) < order(&root));
+        record.clip_directors.insert(at, root);
+        record.rated = record.rated.min(at as u32);
     }
 
     pub(super) fn leave_clip_clock(&mut self, root: Id) {
         if let Some(leader) = self.leader(root) {
-            self.directors[leader].clip_directors.retain(|&other| other != root);
+            let record = &mut self.directors[leader];
+            record.clip_directors.retain(|&other| other != root);
+            record.rated = record.rated.saturating_sub(1);
             self.players.transports[root].clip_clock = None;
         }
     }
@@ -126,11 +130,15 @@ impl Sequencer {
         self.inbox.push((self.directors[root].carrier, Command::FollowClip { mode, rewinds }));
     }
 
-    /// Gives each director on one of `leader`'s clips the present rate of that clip.
-    pub(super) fn update_clip_rates(&mut self, world: &World, leader: Id) {
+    /// Gives each director on one of `leader`'s clips the present rate of that clip. While the
+    /// leader `is_level`, only newcomers can lack it.
+    pub(super) fn update_clip_rates(&mut self, world: &World, leader: Id, is_level: bool) {
         let (now, order) = (world.clock().now(), self.players.order(leader));
         let is_over = !self.players[leader].is_live() && self.clip_clock(leader).is_none();
-        for root in self.directors[leader].clip_directors.clone() {
+        let record = &mut self.directors[leader];
+        let rated = std::mem::replace(&mut record.rated, record.clip_directors.len() as u32);
+        let unrated = record.clip_directors[if is_level { rated as usize } else { 0 }..].to_vec();
+        for root in unrated {
             let Some(&ClipClock { clip, age, is_effect, .. }) = self.clip_clock(root) else {
                 continue;
             };

@@ -64,8 +64,9 @@ impl Sequencer {
             && transport.nested == 0
             && transport.pacing.is_none()
             && transport.clip_clock.is_none()
-            && self.players[root].is_live();
-        is_plain.then(|| self.item_time(world, root).1)
+            && self.players[root].is_live()
+            && !self.players[root].backward;
+        is_plain.then(|| self.item_time(world, root).1).filter(|&rate| rate >= 0.0)
     }
 
     /// A player's time and its rate, as if neither a hold nor its end had stopped it.

@@ -220,7 +220,7 @@ impl Sequencer {
                 }
             }
         }
-        self.update_clip_rates(world, root);
+        self.update_clip_rates(world, root, is_level);
     }
 
     /// Calls [`Track::follow`] for the open span at `at`.

@@ -181,7 +181,7 @@ impl Sequencer {
         if !std::mem::replace(&mut self.states[id].is_told, true) && self.players[id].is_live() {
             self.signal_start(world, id);
         }
-        for span in self.open_spans(id) {
+        for span in self.unsettled_spans(world, id) {
             self.announce_span(world, id, span);
         }
     }

@@ -100,6 +100,8 @@ pub(crate) struct DirectorRecord {
     pub driven_by: Option<Id>,
     /// The directors that take their time from its clips, oldest first.
     pub clip_directors: ThinVec<Id>,
+    /// So many of those, from the first, have been given their clips' rates.
+    pub rated: u32,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,
     /// How its playhead has jumped since the tracks of its open spans were last updated.
@@ -141,6 +143,7 @@ impl DirectorRecord {
             drivers: 0,
             driven_by: None,
             clip_directors: ThinVec::new(),
+            rated: 0,
             is_wanted: false,
             displaced: None,
             level_rate: None,
@@ -204,7 +207,7 @@ impl PlayerState {
 pub(crate) struct Dependencies {
     /// The directors that it drives, however indirectly, each with its order of creation.
     pub driven: ThinVec<(Id, u64)>,
-    /// The names of the instances that it spawns.
+    /// The names of the instances that it spawns, sorted.
     pub spawned: ThinVec<Arc<str>>,
     /// The entities that its timelines play on, of those that may change its pace.
     pub paced: ThinVec<Entity>,
@@ -219,7 +222,7 @@ pub(crate) struct Dependencies {
 
 impl Dependencies {
     pub fn spawns(&self, name: &str) -> bool {
-        self.spawned.iter().any(|spawned| **spawned == *name)
+        self.spawned.binary_search_by(|spawned| (**spawned).cmp(name)).is_ok()
     }
 
     pub fn drives(&self, director: (Id, u64)) -> bool {

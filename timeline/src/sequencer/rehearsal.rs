@@ -233,11 +233,16 @@ impl<'a> Rehearsal<'a> {
             baseline.iter().for_each(|value| property.set(world, *entity, value));
         }
         let (mut stack, moved) = (PropertyStack::new(world), take.target_of(world, route));
+        let holder = take.holder(route);
         for (id, part) in (0..).map(Id).zip(&take.parts) {
+            let wanted = route.last().filter(|_| holder == Some(id));
+            let player = &take.players[id];
+            let reached = wanted.map_or(player.time, |&it| player.span(it).start.min(player.time));
             for (index, target, samples) in &part.drives {
                 let mut drives = Drives::new(world, part.entity, &part.cast, *target);
                 (drives.player, drives.samples) =
                     (Some((&take.players as _, id)), samples.as_deref());
+                drives.rehearsed = Some(reached);
                 let span = take.players[id].span(*index);
                 for claim in claims_on((take.players[id].track(span.track), span), drives).claims {
                     // What is added over a placement would otherwise count twice.

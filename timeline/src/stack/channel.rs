@@ -217,7 +217,10 @@ impl Channel {
         value: &mut Value,
     ) {
         value.assign(self.remains.as_ref().map_or(&self.baseline, |remains| &remains.folded));
-        self.live().iter().for_each(|writer| {
+        let live = self.live();
+        let replaces = |it: &Writer| it.claim.driver.replaces(time_of(it.clock()), value);
+        let first = (1..live.len()).rfind(|&at| replaces(&live[at])).unwrap_or(0);
+        live[first..].iter().for_each(|writer| {
             self.apply(world, Some(players), writer, time_of(writer.clock()), value)
         });
     }

@@ -41,6 +41,10 @@ fn is_placed_by_game(drives: &Drives<'_>) -> bool {
         && world.get::<Director>(director).is_some_and(|it| !it.settings.playing)
 }
 
+fn is_left_out(clip: &PathClipFormat, drives: &Drives<'_>) -> bool {
+    drives.is_left_out(clip.start..clip.end.unwrap_or(clip.start))
+}
+
 fn spots(clip: &PathClipFormat) -> impl Iterator<Item = &Spot> {
     clip.points.iter().chain(&clip.face)
 }
@@ -125,6 +129,9 @@ impl Track for PathTrack {
     }
 
     fn drive(&self, item: usize, drives: &mut Drives<'_>) {
+        if drives.rehearsed.is_some_and(|time| time > self.hidden_after(item, drives)) {
+            return;
+        }
         let ((clip, place), target) = (&self.clips[item], drives.target());
         let gait = self.gait(item, drives).unwrap_or_else(|fault| {
             drives.report(fault.at(place.clone()).with_outcome("it glides"));
@@ -137,24 +144,14 @@ impl Track for PathTrack {
             .zip(found)
             .filter(|(_, found)| found.is_none())
             .for_each(|((target, place), _)| _ = drives.need(target, place));
-        let Some(samples) = drives
-            .samples()
-            .filter(|_| !drives.is_left_out(clip.start..clip.end.unwrap_or(clip.start)))
-        else {
-            return;
-        };
+        let Some(samples) = drives.samples().filter(|_| !is_left_out(clip, drives)) else { return };
         let recipe = (
             std::ptr::from_ref(clip),
             gait.as_ref().map(|(index, gait)| (*index, Arc::as_ptr(gait))),
         );
         let plan = self.plans[item].get(clip, course(clip, samples, gait, drives));
-        let fade = match item.checked_sub(1).map(|before| self.clips[before].0.end) {
-            Some(Some(end)) => end - clip.start,
-            Some(None) => TAKE_OVER,
-            None => Time::ZERO,
-        };
-        let fade = fade.clamp(Time::ZERO, seconds(plan.duration.into()));
-        let driver = Arc::new(PathDriver { plan, start: clip.start, fade, weight: clip.weight });
+        let (fade, weight) = (self.fade(item).min(seconds(plan.duration.into())), clip.weight);
+        let driver = Arc::new(PathDriver { plan, start: clip.start, fade, weight });
         for name in ["transform.position", "transform.rotation"] {
             let Ok(property) = drives.world.property(name) else { continue };
             drives.add(target, &property, driver.clone()).since(clip.start).made_from(recipe);
@@ -165,6 +162,22 @@ impl Track for PathTrack {
 }
 
 impl PathTrack {
+    /// The longest that a clip takes over from the one before it.
+    fn fade(&self, item: usize) -> Time {
+        match item.checked_sub(1).map(|before| self.clips[before].0.end) {
+            Some(Some(end)) => (end - self.clips[item].0.start).max(Time::ZERO),
+            Some(None) => TAKE_OVER,
+            None => Time::ZERO,
+        }
+    }
+
+    /// A time by which a later clip has surely taken over, so that this one need not be worked out.
+    fn hidden_after(&self, item: usize, drives: &Drives<'_>) -> Time {
+        let mut later = self.clips.iter().enumerate().skip(item + 1);
+        let hiding = later.find(|(_, (it, _))| it.weight == 1.0 && !is_left_out(it, drives));
+        hiding.map_or(Time::FOREVER, |(item, (clip, _))| clip.start + self.fade(item) + TAKE_OVER)
+    }
+
     /// A clip's gait, with its index among the animator's clips.
     fn gait(
         &self,
@@ -271,5 +284,10 @@ impl Driver for PathDriver {
             }
             _ => value.blend(&Value::Rotation(self.plan.rotation(time)), weight.into()),
         }
+    }
+
+    fn replaces(&self, time: Time, value: &Value) -> bool {
+        let is_whole = self.weight == 1.0 && time - self.start >= self.fade;
+        is_whole && !matches!(value, Value::Constraints(_))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Curve, sine_and_cosine};
+use super::{Curve, from_midway, sine_and_cosine};
 use crate::properties::{BatchTarget, Kind, with_view};
 use crate::{Time, Transform, World};
 
@@ -61,10 +61,11 @@ impl TransformCurves {
                 {
                     let cursor = &mut follower.cursors[0];
                     *weight = leader.locate_evenly(cursor, times[follower.time as usize]).1;
-                    *angle = rotation.get(*cursor as usize).map_or(0.0, |it| it.angle(*weight));
+                    *angle = rotation.get(*cursor as usize).map_or(0.0, |it| it.half_angle);
                 }
                 for at in 0..run.len().next_multiple_of(8).min(RUN) {
-                    (sines[at], cosines[at]) = sine_and_cosine(angles[at]);
+                    (sines[at], cosines[at]) =
+                        sine_and_cosine(from_midway(angles[at], weights[at]));
                 }
                 for (follower, at) in run.iter().zip(0..RUN) {
                     let Some(transform) = view.get_mut(follower.entity) else { continue };

@@ -43,6 +43,24 @@ fn each_clip_sets_out_from_the_last_and_stops_short_of_a_character() {
     assert_lawful(&tracks);
 }
 
+/// Clips a second apart, each of which is cut off half way to a mark two metres further on.
+fn interrupted_clips(weights: [f32; 8]) -> Value {
+    let clip = |(at, weight)| json!({ "start": at, "end": at + 2, "weight": weight, "points": [[2 * at + 2, 0, 0]] });
+    (0..).zip(weights).map(clip).collect()
+}
+
+#[test]
+fn clips_that_later_ones_hide_still_decide_where_those_set_out() {
+    for weights in [[1.0; 8], [1.0, 0.5, 0.5, 1.0, 0.25, 1.0, 1.0, 0.5]] {
+        let tracks = walking(interrupted_clips(weights));
+        let mut game = stage(tracks.clone());
+        let along = Vec::from_iter(frames(0.0, 9.5).map(|time| game.at(time).x("S/A")));
+        assert!(along.windows(2).all(|pair| (pair[1] - pair[0]).abs() < 0.15), "it leaps");
+        assert!(along[along.len() - 1] > 14.0);
+        assert_lawful(&tracks);
+    }
+}
+
 #[test]
 fn a_mark_that_the_game_moves_is_read_at_the_start_and_saved() {
     let make = || stage(walking(json!([{ "start": 1, "end": 3, "points": ["Mark"] }])));
