@@ -10,6 +10,8 @@ use crate::inputs::{in_seconds, key};
 use crate::model;
 use crate::stage::Stage;
 
+/// The humanoid that the figure is for. The generated one is quicker to pose, so its ratio is higher.
+pub const MANNEQUIN: &str = "AnimationLibrary_Godot_Standard.gltf";
 const CLIPS: usize = 46;
 /// The length of all the clips together.
 pub const SECONDS: f64 = 2.0 * CLIPS as f64;

@@ -1,5 +1,7 @@
 //! The clock, the phases and the keys that all sides of a workload are given.
 
+use std::path::{Path, PathBuf};
+
 use cueline_engine::Transform;
 use cueline_engine::glam::{Quat, Vec3};
 
@@ -37,4 +39,15 @@ pub(crate) fn key(seed: usize, index: usize) -> Transform {
 /// Position, rotation and scale, one after another.
 pub(crate) fn numbers(Transform { position: p, rotation: r, scale: s }: Transform) -> [f32; 10] {
     [p.x, p.y, p.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z]
+}
+
+/// A third-party model from the corpus that the tests use. If it is absent, this says so.
+pub fn corpus_model(name: &str) -> Option<String> {
+    let beside = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/corpus");
+    let corpus = std::env::var_os("CUELINE_CORPUS").map_or_else(beside, PathBuf::from);
+    let path = Some(corpus.join("gltf").join(name)).filter(|path| path.exists());
+    if path.is_none() {
+        eprintln!("there is no `{name}` in CUELINE_CORPUS, so a model of Cueline's stands in");
+    }
+    path.map(|path| path.display().to_string())
 }

@@ -7,10 +7,13 @@ mod hosted;
 mod props;
 mod stage;
 
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::error::Error;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode, Stdio};
 
 use cueline_benches::checks::{agree, agree_but_for_drift};
+use cueline_benches::inputs::corpus_model;
 use cueline_benches::{Simulation, Workload, cast, hitch, timing};
 
 const ROUNDS: u32 = 100;
@@ -59,26 +62,31 @@ fn print_table() -> Result<(), Box<dyn Error>> {
     Ok(())
 }
 
+/// Counting the heap would spoil the timings, so the `memory` program beside this one does that.
+fn memory() -> Result<Vec<(String, f64)>, Box<dyn Error>> {
+    let program = std::env::current_exe()?.with_file_name(format!("memory{EXE_SUFFIX}"));
+    let output = Command::new(program).arg("--json").stderr(Stdio::inherit()).output()?;
+    Ok(serde_json::from_slice::<BTreeMap<_, _>>(&output.stdout)?.into_iter().collect())
+}
+
 fn print_json() -> Result<(), Box<dyn Error>> {
-    let mut fields = Vec::new();
+    let mut figures = Vec::new();
     for workload in Workload::ALL {
         let (Times { cueline, hosted, bevy, .. }, name) = (measure(workload)?, workload.name());
-        fields.push(format!(
-            r#""{name}": {:.2}, "bevy_{name}": {:.2}"#,
-            bevy / cueline,
-            bevy / hosted
-        ));
+        figures.extend([(name.into(), bevy / cueline), (format!("bevy_{name}"), bevy / hosted)]);
     }
-    let size = Workload::Crowd.usual_size();
-    let (mut acting, mut plain) = (cast::stage(size, true, None)?, cast::stage(size, false, None)?);
-    let [with, without] = timing::race([&mut acting, &mut plain], ROUNDS, 2)?;
+    let model = corpus_model(cast::MANNEQUIN);
+    let stage = |acts| cast::stage(Workload::Crowd.usual_size(), acts, model.as_deref());
+    let [with, without] = timing::race([&mut stage(true)?, &mut stage(false)?], ROUNDS, 2)?;
     let mut hitch = 0.0_f64;
     for cutscene in hitch::CUTSCENES {
         let [worst, median] = hitch::worst_and_median(cutscene, 5)?;
         hitch = hitch.max(worst / median);
     }
-    fields.push(format!(r#""cast": {:.2}, "worst_step": {hitch:.2}"#, with / without));
-    println!("{{{}}}", fields.join(", "));
+    figures.extend([("cast".into(), with / without), ("worst_step".into(), hitch)]);
+    figures.extend(memory()?);
+    let fields = figures.iter().map(|(key, figure)| format!(r#""{key}": {figure:.2}"#));
+    println!("{{{}}}", Vec::from_iter(fields).join(", "));
     Ok(())
 }
 

@@ -25,7 +25,7 @@ const COMMANDS: [&str; 12] = [
 ];
 
 /// Each with the smaller of its two counts.
-const DIMENSIONS: [(&str, usize); 12] = [
+const DIMENSIONS: [(&str, usize); 14] = [
     ("tracks", 1000),
     ("misspelt targets", 300),
     ("keys", 1000),
@@ -33,6 +33,8 @@ const DIMENSIONS: [(&str, usize); 12] = [
     ("directors", 400),
     ("sub-directors", 400),
     ("prefab instances", 1000),
+    ("named instances", 1000),
+    ("directed instances", 1000),
     ("lines", 200),
     ("shots", 200),
     ("time clips", 200),
@@ -55,6 +57,10 @@ fn project(dimension: &str, count: usize) -> (Value, Value) {
             item
         })
     };
+    let spawns = |prefab| {
+        let clips = all(&|it| json!({ "start": at(it), "prefab": prefab }));
+        json!({ "type": "control", "target": name(0), "clips": clips })
+    };
     let tracks = match dimension {
         "tracks" => all(&|it| slide(&name(it))),
         "misspelt targets" => all(&|it| slide(&format!("Entiyt{it}"))),
@@ -71,11 +77,9 @@ fn project(dimension: &str, count: usize) -> (Value, Value) {
         "sub-directors" => all(
             &|it| json!({ "type": "control", "target": name(it), "clips": [{ "start": at(it), "subdirector": true }] }),
         ),
-        "prefab instances" => one_track(
-            "control",
-            "clips",
-            all(&|it| json!({ "start": at(it), "prefab": "box.prefab.json" })),
-        ),
+        "prefab instances" => json!([spawns("box.prefab.json")]),
+        "named instances" => json!([spawns("box.prefab.json"), slide("Entity0/Box")]),
+        "directed instances" => json!([spawns("directed.prefab.json")]),
         "lines" => one_track("dialogue", "lines", in_turn(json!({ "text": "Who goes there?" }))),
         "shots" => one_track(
             "camera",
@@ -116,11 +120,13 @@ fn time(
 ) -> Result<Option<f64>, Box<dyn Error>> {
     let (folder, (children, timeline)) = (tempfile::tempdir()?, project(dimension, count));
     let root = json!({ "name": "Root", "director": { "timeline": "main.timeline.json" }, "children": children });
+    let child = json!({ "timeline": "child.timeline.json" });
     for (name, json) in [
         ("main.scene.json", json!({ "entities": [root] })),
         ("main.timeline.json", timeline),
         ("child.timeline.json", json!({ "duration": 1, "tracks": [slide("")] })),
         ("box.prefab.json", json!({ "root": { "name": "Box" } })),
+        ("directed.prefab.json", json!({ "root": { "name": "Box", "director": child } })),
     ] {
         std::fs::write(folder.path().join(name), format!("{json:#}"))?;
     }

@@ -5,7 +5,7 @@
 use std::process::ExitCode;
 
 use cueline_benches::checks::{ensure, no_diagnostics};
-use cueline_benches::inputs::{in_seconds, phase};
+use cueline_benches::inputs::{corpus_model, in_seconds, phase};
 use cueline_benches::large_file::LargeFile;
 use cueline_benches::report::{self, Limit};
 use cueline_benches::{events, new_app, props, step_length, timing};
@@ -48,15 +48,15 @@ fn entities(count: usize, tracks: Option<&[Value]>) -> Result<f64, Diagnostic> {
     Ok(bytes)
 }
 
+/// The bytes that one more entity keeps. This leaves out what is there once, such as the journal.
+fn each(count: usize, tracks: Option<&[Value]>) -> Result<f64, Diagnostic> {
+    Ok((entities(count, tracks)? - entities(count / 2, tracks)?) / (count / 2) as f64)
+}
+
 fn directors() -> Result<(), Diagnostic> {
     // Arrays grow by doubling. 16,000 nearly fills them; 10,000 leaves them two-fifths empty.
     for count in [16_000, 10_000] {
-        // The difference between two counts leaves out what is there once, such as the journal.
-        let each = |tracks: Option<&[Value]>| {
-            let added = entities(count, tracks)? - entities(count / 2, tracks)?;
-            Ok::<_, Diagnostic>(added / (count / 2) as f64)
-        };
-        let (entity, director) = (each(None)?, each(Some(&[]))?);
+        let (entity, director) = (each(count, None)?, each(count, Some(&[]))?);
         let print = |measure: &str, with: f64, without: f64, shares: usize, limit| {
             let measure = format!("{count} directors: {measure}");
             let from = format!("({with:.0} - {without:.0}) / {shares}");
@@ -71,7 +71,7 @@ fn directors() -> Result<(), Diagnostic> {
             ("one property track", &properties[..1]),
             ("each of 3 property tracks", &properties),
         ] {
-            print(measure, each(Some(tracks))?, director, tracks.len(), 256.0);
+            print(measure, each(count, Some(tracks))?, director, tracks.len(), 256.0);
         }
     }
     Ok(())
@@ -88,17 +88,38 @@ fn timeline() -> Result<(), Diagnostic> {
     Ok(())
 }
 
-fn model(path: &str) -> Result<(), Diagnostic> {
+/// The bytes that a loaded model keeps, and those of its file.
+fn model_sizes(path: &str) -> Result<[f64; 2], Diagnostic> {
     let (mut app, size) = (new_app(), read_file(path.as_ref())?.len() as f64);
-    let bytes = kept(|| app.world_mut().load::<Model>(path).map(drop))?;
+    Ok([kept(|| app.world_mut().load::<Model>(path).map(drop))?, size])
+}
+
+fn model(path: &str) -> Result<(), Diagnostic> {
+    let [bytes, size] = model_sizes(path)?;
     let from = format!("{:.2} MB / {:.2} MB", bytes / 1e6, size / 1e6);
     report::figure("model: kept against its size", bytes / size, "x", Limit::AtMost(1.2), &from);
+    Ok(())
+}
+
+/// The figures that `benches/compare --json` gives beside its own.
+fn print_json() -> Result<(), Diagnostic> {
+    let own = concat!(env!("CARGO_MANIFEST_DIR"), "/../assets/models/traveller.glb");
+    let [model, file] = model_sizes(corpus_model("Knight.glb").as_deref().unwrap_or(own))?;
+    let (entity, director) = (each(16_000, None)?, each(16_000, Some(&[]))?);
+    let track = (each(16_000, Some(&props::tracks()))? - director) / 3.0;
+    let figures = json!({
+        "director_bytes": director - entity, "property_track_bytes": track, "model": model / file,
+    });
+    println!("{figures}");
     Ok(())
 }
 
 fn run(names: &[String]) -> Result<(), Diagnostic> {
     // Only this thread's allocations are counted.
     timing::keep_to_one_thread()?;
+    if names == ["--json"] {
+        return print_json();
+    }
     report::heading();
     let is_wanted = |section| names.is_empty() || names.iter().any(|name| name == section);
     if is_wanted("directors") {
@@ -112,8 +133,9 @@ fn run(names: &[String]) -> Result<(), Diagnostic> {
 
 fn main() -> ExitCode {
     let names: Vec<_> = std::env::args().skip(1).collect();
-    if names.iter().any(|name| name != "directors" && name != "timeline" && !name.contains('.')) {
-        eprintln!("usage: memory [directors|timeline|MODEL.glb]...");
+    let is_known = |name: &String| name == "directors" || name == "timeline" || name.contains('.');
+    if names != ["--json"] && !names.iter().all(is_known) {
+        eprintln!("usage: memory [directors|timeline|MODEL.glb]... or memory --json");
         return ExitCode::from(2);
     }
     run(&names).map_or_else(

@@ -72,7 +72,7 @@ fn main() -> ExitCode {
         let names = SECTIONS.map(|(name, _)| name).join("|");
         eprintln!("usage: targets [{names}]... [--scale FACTOR] [--rounds COUNT] [--model FILE]");
         eprintln!("--scale multiplies the instances of props, events, crowd, cast and threads");
-        eprintln!("--model gives cast a humanoid and its clips, in place of the generated one");
+        eprintln!("--model gives cast a humanoid and its clips, in place of the usual one");
         return ExitCode::from(2);
     };
     if cfg!(debug_assertions) {

@@ -2,6 +2,7 @@
 
 use cueline_benches::checks::ensure;
 use cueline_benches::hitch;
+use cueline_benches::inputs::corpus_model;
 use cueline_benches::report::{self, Limit};
 use cueline_benches::timing::{best_of, race, round, timed};
 use cueline_benches::{Simulation, Workload, agree, cast};
@@ -44,7 +45,8 @@ pub fn on_two_threads(options: &Options) -> Result<(), Diagnostic> {
 
 pub fn acting(options: &Options) -> Result<(), Diagnostic> {
     let size = options.size_of(Workload::Crowd);
-    let stage = |acts| cast::stage(size, acts, options.model.as_deref());
+    let model = options.model.clone().or_else(|| corpus_model(cast::MANNEQUIN));
+    let stage = |acts| cast::stage(size, acts, model.as_deref());
     let (mut acting, mut plain) = (stage(true)?, stage(false)?);
     let [with, without] = race([&mut acting, &mut plain], options.rounds_or(100), 2)?;
     ensure(!agree(&acting, &plain), "acting changed nothing")?;
