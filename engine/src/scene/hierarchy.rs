@@ -54,7 +54,7 @@ impl World {
     pub fn despawn(&mut self, entity: Entity) {
         let doomed: Vec<_> = self.subtree(entity).collect();
         self.keep_old_models(&doomed);
-        // A path from outside leads through the top one, whose going says all.
+        // Any path from outside leads through the top one, so those below count as unsought.
         doomed.iter().for_each(|&entity| self.hierarchy.set_searched(entity, false));
         for &entity in doomed.iter().rev() {
             self.hierarchy.unlink(entity);

@@ -1,5 +1,6 @@
 //! Who plays what: targets, slots and their bindings, origins, and directors that are driven.
 
+use cueline_engine::seconds;
 use cueline_tests::recipes::*;
 use cueline_tests::{Probe, STAGE, rounded, try_scene};
 use cueline_timeline::testing::Headless;
@@ -238,4 +239,24 @@ fn a_second_clip_of_a_child_undoes_what_the_first_spawned() {
         &[("main.timeline.json", &main), ("kid.timeline.json", &kid), BOX],
     );
     assert_eq!([3.0, 4.5, 5.5].map(|t| game.at(t).has("Stage/Kid/Box")), [true, false, true]);
+}
+
+#[test]
+fn an_instance_fills_a_slot_at_once_and_is_named_in_the_journal_even_as_it_goes() {
+    let stage = r#"[{ "name": "S", "director": { "timeline": "a.timeline.json", "bindings": { "x": "S/Box" } } }]"#;
+    let timeline = r#"{ "duration": 4, "tracks": [
+        { "type": "control", "clips": [{ "start": 1, "end": 2, "prefab": "box.prefab.json" }] },
+        { "type": "control", "target": "$x", "clips": [{ "start": 1, "end": 3, "prefab": "box.prefab.json" }] }] }"#;
+    let prefab = r#"{ "root": { "name": "Box" } }"#;
+    let files = [("a.timeline.json", timeline), ("box.prefab.json", prefab)];
+    let make = || try_scene(Headless::new(), stage, &files);
+    let (mut scrubbed, mut restored) = (make().unwrap(), make().unwrap());
+    scrubbed.director("S").unwrap().scrub(seconds(1.5));
+    assert!(scrubbed.world().find("S/Box/Box").is_ok());
+
+    let saved = make().unwrap().at(1.5).world_mut().snapshot().unwrap();
+    restored.world_mut().restore(&saved).unwrap();
+    restored.director("S").unwrap().stop();
+    let targets = restored.world().journal().iter().filter_map(|it| it.text("target"));
+    assert_eq!(Vec::from_iter(targets), ["S", "S/Box"]);
 }

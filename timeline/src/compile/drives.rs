@@ -257,8 +257,8 @@ pub struct Drives<'a> {
     pub(crate) faults: Vec<Diagnostic>,
     pub(crate) samples: Option<&'a Samples>,
     pub(crate) lifetimes: Lifetimes<'a>,
-    /// In a rehearsal: its drivers are applied no earlier than this, with all that has begun by then.
-    pub(crate) rehearsed: Option<Time>,
+    /// In a rehearsal: every item that starts before this is driving, and no earlier time is asked for.
+    pub(crate) settled_until: Option<Time>,
     /// The targets that were needed and not found.
     pub(crate) lost: Vec<(Arc<str>, Place)>,
 }
@@ -282,7 +282,7 @@ impl<'a> Drives<'a> {
             faults,
             samples,
             lifetimes: &|_, _| None,
-            rehearsed: None,
+            settled_until: None,
             lost,
         }
     }

@@ -66,6 +66,8 @@ pub(crate) struct CompiledTrack {
     pub muted: bool,
     pub condition: Option<Condition>,
     pub restores: bool,
+    /// Whether it has a span whose end is journaled.
+    pub journals_ends: bool,
     pub kind: Box<dyn Track>,
     pub statics: TrackKind,
     /// Of its target, if it names one.
@@ -206,6 +208,9 @@ impl Timeline {
             Some(CompiledTrack::unwritten(count, track, kind, fields.whole().place()))
         }));
         schedule.add_waits();
+        for span in schedule.spans.iter().filter(|it| it.is_effect()) {
+            tracks[span.track as usize].journals_ends = true;
+        }
         let mut timeline = Self {
             bursts: Vec::new(),
             handle: loader.handle(),
@@ -289,6 +294,7 @@ impl CompiledTrack {
             muted,
             condition,
             restores,
+            journals_ends: false,
             kind,
             statics,
             place,
@@ -311,6 +317,7 @@ impl CompiledTrack {
         let statics = loader.world().resource_or_default::<TrackKinds>().find(r#type)?;
         Ok(Self {
             number,
+            journals_ends: false,
             type_name: r#type.read::<&str>()?.trim().to_ascii_lowercase().into(),
             id,
             name,

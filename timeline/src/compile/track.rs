@@ -291,10 +291,14 @@ impl Item {
 #[serde(into = "String", try_from = "Value")]
 pub struct ItemKey(pub(crate) u64);
 
-/// It is written with a mark, so that the laws can tell it from the numbers of a game's state.
+impl ItemKey {
+    /// It is written with this, so that the laws can tell it from the numbers of a game's state.
+    pub(crate) const MARK: &str = "@item ";
+}
+
 impl From<ItemKey> for String {
     fn from(key: ItemKey) -> Self {
-        format!("@item {}", key.0)
+        format!("{}{}", ItemKey::MARK, key.0)
     }
 }
 
@@ -302,7 +306,7 @@ impl TryFrom<Value> for ItemKey {
     type Error = &'static str;
 
     fn try_from(saved: Value) -> Result<Self, Self::Error> {
-        let parse = || saved.as_str()?.trim_start_matches("@item ").parse().ok();
+        let parse = || saved.as_str()?.trim_start_matches(Self::MARK).parse().ok();
         saved.as_u64().or_else(parse).map(Self).ok_or("expected the key of an item")
     }
 }

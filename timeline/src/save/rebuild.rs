@@ -148,6 +148,7 @@ impl Rebuild<'_> {
         for &(track, target, is_on, is_reported) in &saved.tracks {
             if let Some(track) = track_index(timeline, track) {
                 state.tracks[track] = TrackState { target, author: None, is_on, is_reported };
+                state.sign_track_early(world, timeline, track);
             }
         }
         // So that the scene tells of the entities that its targets wait for.

@@ -29,13 +29,20 @@ impl PlayerState {
             let mut alike =
                 self.tracks.iter().take(track).rev().take(8).filter(|it| it.target == target);
             self.tracks[track].author = alike.find_map(|it| it.author.clone()).or_else(|| {
-                let other = target.filter(|&it| it != self.entity && world.ecs().contains(it));
-                let path = other.map(|it| world.path(it).into()).or(own.text("director").cloned());
+                let target = target.filter(|&target| world.ecs().contains(target));
+                let path = target.map(|it| world.path(it).into()).or(own.text("director").cloned());
                 let names = own.names().iter().cloned().chain(path.map(|it| ("target", it)));
                 Some(world.journal_mut().signature(names.collect()))
             });
         }
         self.tracks[track].author.clone()
+    }
+
+    /// A span may end because its target has gone, and by then that has no path.
+    pub fn sign_track_early(&mut self, world: &mut World, timeline: &Timeline, track: usize) {
+        if timeline.tracks[track].journals_ends {
+            self.track_author(world, track);
+        }
     }
 }
 
@@ -76,7 +83,7 @@ impl Sequencer {
         }
     }
 
-    fn recast(&mut self, world: &mut World, id: Id) {
+    pub(super) fn recast(&mut self, world: &mut World, id: Id) {
         let (player, state) = (&self.players[id], &self.states[id]);
         let driver = player.link.as_ref().and_then(|link| {
             match &self.players[link.parent].span(link.span).role {
@@ -109,6 +116,7 @@ impl Sequencer {
         if track_state.target != target {
             (track_state.target, track_state.author) = (target, None);
         }
+        state.sign_track_early(world, &self.players[id].timeline, track as usize);
         target
     }
 
@@ -143,7 +151,7 @@ impl Sequencer {
                 continue;
             }
             let Some(fault) = self.lost_target(world, id, &track.target) else { continue };
-            self.states[id].tracks[index].is_reported = self.is_journaled(id);
+            self.states[id].tracks[index].is_reported = true;
             self.warn(world, id, "lost-target", fault.at(track.place.clone()));
         }
     }
@@ -153,8 +161,8 @@ impl Sequencer {
         self.recast(world, id);
         let timeline = self.players[id].timeline.clone();
         for track in 0..timeline.tracks.len() as u32 {
-            self.retarget(world, id, track);
             self.states[id].tracks[track as usize].author = None;
+            self.retarget(world, id, track);
         }
         for index in self.unsettled_spans(world, id) {
             let span = &timeline.spans[index as usize];

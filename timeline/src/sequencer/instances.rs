@@ -101,6 +101,9 @@ impl Sequencer {
             world.place_before(instance, sibling);
         }
         self.states[id].open[at].instance = Some(instance);
+        // A scrub opens its next span at once, and that may be waiting for this instance.
+        self.recast(world, id);
+        self.rehearsed.retain(|_, samples| samples.is_some());
         // An item clock has a cost, so only instances with something to time get one.
         let is_timed = |it| {
             world.ecs().satisfies::<Or<&Emitter, &Director>>(it)

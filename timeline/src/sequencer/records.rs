@@ -100,7 +100,7 @@ pub(crate) struct DirectorRecord {
     pub driven_by: Option<Id>,
     /// The directors that take their time from its clips, oldest first.
     pub clip_directors: ThinVec<Id>,
-    /// So many of those, from the first, have been given their clips' rates.
+    /// At least so many of those, from the first, have been given their clips' rates.
     pub rated: u32,
     /// Whether a clip is waiting for that player to end.
     pub is_wanted: bool,

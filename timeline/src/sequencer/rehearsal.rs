@@ -238,11 +238,13 @@ impl<'a> Rehearsal<'a> {
             let wanted = route.last().filter(|_| holder == Some(id));
             let player = &take.players[id];
             let reached = wanted.map_or(player.time, |&it| player.span(it).start.min(player.time));
+            let has_all_samples =
+                part.drives.iter().all(|it| it.2.is_some() || player.span(it.0).sampled.is_none());
             for (index, target, samples) in &part.drives {
                 let mut drives = Drives::new(world, part.entity, &part.cast, *target);
                 (drives.player, drives.samples) =
                     (Some((&take.players as _, id)), samples.as_deref());
-                drives.rehearsed = Some(reached);
+                drives.settled_until = Some(reached).filter(|_| has_all_samples);
                 let span = take.players[id].span(*index);
                 for claim in claims_on((take.players[id].track(span.track), span), drives).claims {
                     // What is added over a placement would otherwise count twice.

@@ -129,7 +129,7 @@ impl Track for PathTrack {
     }
 
     fn drive(&self, item: usize, drives: &mut Drives<'_>) {
-        if drives.rehearsed.is_some_and(|time| time > self.hidden_after(item, drives)) {
+        if drives.settled_until.is_some_and(|time| time > self.hidden_after(item, drives)) {
             return;
         }
         let ((clip, place), target) = (&self.clips[item], drives.target());
@@ -175,7 +175,8 @@ impl PathTrack {
     fn hidden_after(&self, item: usize, drives: &Drives<'_>) -> Time {
         let mut later = self.clips.iter().enumerate().skip(item + 1);
         let hiding = later.find(|(_, (it, _))| it.weight == 1.0 && !is_left_out(it, drives));
-        hiding.map_or(Time::FOREVER, |(item, (clip, _))| clip.start + self.fade(item) + TAKE_OVER)
+        // The time of a nested timeline is rounded, so there is a margin.
+        hiding.map_or(Time::FOREVER, |(at, (clip, _))| clip.start + self.fade(at) + TAKE_OVER)
     }
 
     /// A clip's gait, with its index among the animator's clips.

@@ -52,20 +52,20 @@ impl TransformCurves {
         let stretches = |curve: Option<&'_ Curve>| curve.map_or(0, |curve| curve.stretches.len());
         let [position, rotation, scale] = [position, rotation, scale]
             .map(|curve| &curve.unwrap_or(leader).stretches[..stretches(curve)]);
-        let (mut weights, mut angles) = ([0.0; RUN], [0.0; RUN]);
+        let (mut weights, mut halves) = ([0.0; RUN], [0.0; RUN]);
         let (mut sines, mut cosines) = ([0.0; RUN], [0.0; RUN]);
         with_view::<Transform>(&mut world.ecs, |mut view| {
             // In three short passes, since in one each entity would wait for its own series.
             for run in followers.chunks_mut(RUN) {
-                for ((follower, weight), angle) in run.iter_mut().zip(&mut weights).zip(&mut angles)
+                for ((follower, weight), half) in run.iter_mut().zip(&mut weights).zip(&mut halves)
                 {
                     let cursor = &mut follower.cursors[0];
                     *weight = leader.locate_evenly(cursor, times[follower.time as usize]).1;
-                    *angle = rotation.get(*cursor as usize).map_or(0.0, |it| it.half_angle);
+                    *half = rotation.get(*cursor as usize).map_or(0.0, |it| it.half_angle);
                 }
                 for at in 0..run.len().next_multiple_of(8).min(RUN) {
                     (sines[at], cosines[at]) =
-                        sine_and_cosine(from_midway(angles[at], weights[at]));
+                        sine_and_cosine(from_midway(halves[at], weights[at]));
                 }
                 for (follower, at) in run.iter().zip(0..RUN) {
                     let Some(transform) = view.get_mut(follower.entity) else { continue };

@@ -62,6 +62,16 @@ fn clips_that_later_ones_hide_still_decide_where_those_set_out() {
 }
 
 #[test]
+fn clips_that_start_before_their_target_is_spawned_keep_the_laws() {
+    assert_lawful(&json!([
+        { "type": "control", "clips": [{ "start": 5.5, "prefab": "moth.prefab.json" }] },
+        { "type": "path", "target": "Moth", "clips": [
+            { "start": 0.5, "end": 2.5, "points": [[-3, 0, -1]] },
+            { "start": 5, "points": [[3, 0, -1]] },
+            { "start": 6, "points": ["Mark"], "weight": 0.5 }] }]));
+}
+
+#[test]
 fn a_mark_that_the_game_moves_is_read_at_the_start_and_saved() {
     let make = || stage(walking(json!([{ "start": 1, "end": 3, "points": ["Mark"] }])));
     let (mut game, mut restored) = (make(), make());
