@@ -8,7 +8,7 @@ use cueline_engine::{App, Diagnostic, Stage, seconds};
 use cueline_tests::{STAGE, try_scene};
 use cueline_timeline::Sequencing;
 use cueline_timeline::testing::{Breach, Headless, Law, Laws};
-use cueline_timeline::tracks::{Schedule, Track, TrackContext};
+use cueline_timeline::tracks::{ItemKey, Passage, Schedule, Track, TrackContext};
 
 const GIFT: &str = r#"{ "duration": 2, "tracks": [{ "type": "signal", "markers": [{ "t": 1, "action": "give" }] }] }"#;
 
@@ -112,6 +112,42 @@ fn a_track_that_does_not_tidy_up_breaks_the_second_and_fifth_laws() {
         found.iter().map(|it| it.law).collect::<Vec<_>>(),
         [Law::ScrubIsPlay, Law::NothingLeftBehind]
     );
+}
+
+#[test]
+fn a_track_that_keeps_its_state_after_a_stop_breaks_the_fifth_law() {
+    #[derive(Default, serde::Serialize, serde::Deserialize)]
+    struct Hints(Vec<ItemKey>);
+    struct Hint;
+    impl Track for Hint {
+        fn read(
+            _: &mut Fields<'_>,
+            schedule: &mut Schedule,
+            _: &mut Loader<'_>,
+        ) -> Result<Self, Diagnostic> {
+            schedule.span(seconds(1.0), Some(seconds(2.0)), 0);
+            Ok(Self)
+        }
+
+        fn begin(&self, _: usize, context: &mut TrackContext<'_>) {
+            context.world.resource_or_default::<Hints>().0.push(context.key);
+        }
+
+        fn end(&self, _: usize, context: &mut TrackContext<'_>) {
+            if context.passage != Passage::Stopped {
+                context.world.insert_resource(Hints::default());
+            }
+        }
+    }
+    let found = breaches(r#"{ "tracks": [{ "type": "hint" }] }"#, || {
+        let mut game = Headless::new();
+        game.world_mut().insert_resource(Hints::default());
+        game.world_mut().save_resource::<Hints>("hints");
+        game.world_mut().add_track_kind::<Hint>("hint");
+        game
+    });
+    let [breach] = &found[..] else { panic!("{found:?}") };
+    assert_eq!((breach.law, &*breach.field), (Law::NothingLeftBehind, "keysOfEndedItems"));
 }
 
 #[test]

@@ -87,6 +87,7 @@ impl fmt::Display for Breach {
         write!(f, "\n  expected: {expected}\n  found:    {found}")?;
         let help = match (place, law) {
             (Some(place), _) => return write!(f, "\n  place:    {place}"),
+            _ if field == "keysOfEndedItems" => "`Track::end` must drop what its item has kept",
             (_, Law::AnyStepSize) => "a system may depend on the length of a step",
             (_, Law::SkipIsWatching) => "a marker that changes the game must be `lasting`",
             (_, Law::SaveAnywhere) => {

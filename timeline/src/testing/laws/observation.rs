@@ -11,12 +11,15 @@ use serde_json::{Map, Value};
 
 use super::difference::without;
 use crate::Sequencing;
+use crate::tracks::ItemKey;
 use crate::unattended::{EntityState, outline};
 
 /// All that can be seen of a world.
 pub(super) struct Observation {
     /// All but the entities.
     pub outline: Value,
+    /// How often the game's state has the key of an item that is over.
+    pub ended_keys: usize,
     /// By path, with a number after it for a namesake.
     pub entities: IndexMap<String, Seen, FxBuildHasher>,
 }
@@ -34,12 +37,13 @@ impl Observation {
         // A joint gets an entity whenever a path first names it. Its pose is among the `nodes`.
         let all = Vec::from_iter(world.entities().filter(|&it| !world.is_socket(it)));
         let (mut entities, mut counts) = (IndexMap::default(), FxHashMap::default());
+        let mut ended_keys = 0;
         for (&entity, fields) in all.iter().zip(world.saved_fields(&all)) {
             let is_wanted =
                 |key: &str| !key.starts_with('@') && !["transform", "values"].contains(&key);
             let saved = world.saved_components(entity, is_wanted).map_err(Diagnostic::error)?;
             let (state, mut components) = (EntityState::of(world, entity), saved.into());
-            name_items(&mut components, &names);
+            ended_keys += name_items(&mut components, &names);
             let mut key = state.path.clone();
             if entities.contains_key(&key) {
                 key = format!(
@@ -53,8 +57,8 @@ impl Observation {
         }
         let mut outline = without(outline(world), &["tick"]);
         outline["resources"] = world.saved_resources()?.into();
-        name_items(&mut outline, &names);
-        Ok(Self { outline, entities })
+        ended_keys += name_items(&mut outline, &names);
+        Ok(Self { outline, ended_keys, entities })
     }
 
     pub fn to_json(&self) -> Value {
@@ -101,19 +105,26 @@ impl Seen {
 }
 
 /// An item gets a new key at each passing, so a game's state is compared by what its keys stand for.
-fn name_items(state: &mut Value, names: &BTreeMap<String, String>) {
+/// It counts the keys that stand for nothing.
+fn name_items(state: &mut Value, names: &BTreeMap<String, String>) -> usize {
     let name = |text: &String| names.get(text).unwrap_or(text).clone();
+    let is_ended = |text: &String| text.starts_with(ItemKey::MARK) && !names.contains_key(text);
     match state {
-        _ if names.is_empty() => {}
-        Value::String(text) => *text = name(text),
-        Value::Array(list) => list.iter_mut().for_each(|it| name_items(it, names)),
+        Value::String(text) if is_ended(text) => 1,
+        Value::String(text) => {
+            names.get(text).into_iter().for_each(|name| text.clone_from(name));
+            0
+        }
+        Value::Array(list) => list.iter_mut().map(|it| name_items(it, names)).sum(),
         Value::Object(fields) => {
-            fields.values_mut().for_each(|it| name_items(it, names));
+            let within: usize = fields.values_mut().map(|it| name_items(it, names)).sum();
+            let own = fields.keys().filter(|key| is_ended(key)).count();
             if fields.keys().any(|key| names.contains_key(key)) {
                 *fields =
                     std::mem::take(fields).into_iter().map(|(key, it)| (name(&key), it)).collect();
             }
+            within + own
         }
-        _ => {}
+        _ => 0,
     }
 }

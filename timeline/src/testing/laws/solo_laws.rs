@@ -153,11 +153,12 @@ impl Trial<'_> {
             Ok(())
         })?;
         if let Some((first, last)) = first.zip(last) {
-            watch.restored.retain(|_| is_fresh);
-            let held = |solo: &mut Solo| holdings(solo, &first, &watch);
             // One that had already started is stopped, since it holds things from before.
             other.restore(&first.snapshot)?;
             other.command(|director| _ = director.stop());
+            // An instance that outlives the timeline has no earlier value to compare with.
+            watch.restored.retain(|it| is_fresh && other.world().ecs().contains(it.0));
+            let held = |solo: &mut Solo| holdings(solo, &first, &watch);
             let given_back = held(other)?;
 
             rewind(solo)?;
@@ -270,7 +271,7 @@ fn holdings(solo: &mut Solo, first: &Stop, watch: &Watch) -> Result<Value, Diagn
     camera::come_to_rest(solo.world(), None);
     let (state, world) = (solo.observe()?, solo.world());
     let new = state.entities.keys().filter(|path| !first.state.entities.contains_key(*path));
-    let mut held = json!({ "spawned": Vec::from_iter(new) });
+    let mut held = json!({ "spawned": Vec::from_iter(new), "keysOfEndedItems": state.ended_keys });
     HOLDINGS.iter().for_each(|&key| held[key] = state.outline[key].clone());
     for (entity, property) in &watch.restored {
         let name = format!("{} of {}", property.field_name(), world.path(*entity));
