@@ -101,9 +101,9 @@ impl Sequencer {
             world.place_before(instance, sibling);
         }
         self.states[id].open[at].instance = Some(instance);
-        // A scrub opens its next span at once, and that may be waiting for this instance.
-        self.recast(world, id);
-        self.rehearsed.retain(|_, samples| samples.is_some());
+        if world.is_sought(instance) {
+            self.admit_instance(world, id);
+        }
         // An item clock has a cost, so only instances with something to time get one.
         let is_timed = |it| {
             world.ecs().satisfies::<Or<&Emitter, &Director>>(it)
@@ -118,6 +118,19 @@ impl Sequencer {
         for entity in world.subtree(instance).filter(|&it| !wrappers.is_led(world, it)) {
             if let Some(&director) = self.by_entity.get(&entity) {
                 self.take_clip_clock(world, director, (id, index), false);
+            }
+        }
+    }
+
+    /// A scrub opens its next span with no sync in between, and that may depend on a new instance:
+    /// through a slot, or through where an earlier path clip has taken it.
+    fn admit_instance(&mut self, world: &mut World, id: Id) {
+        self.recast(world, id);
+        self.rehearsed.clear();
+        let timeline = self.players[id].timeline.clone();
+        for index in self.unsettled_spans(world, id) {
+            if timeline.spans[index as usize].sampled.is_some() {
+                self.redrive(world, id, index, false);
             }
         }
     }

@@ -69,6 +69,12 @@ fn clips_that_start_before_their_target_is_spawned_keep_the_laws() {
             { "start": 0.5, "end": 2.5, "points": [[-3, 0, -1]] },
             { "start": 5, "points": [[3, 0, -1]] },
             { "start": 6, "points": ["Mark"], "weight": 0.5 }] }]));
+    assert_lawful(&json!([
+        { "type": "path", "target": "Moth", "clips": [
+            { "start": 0, "end": 3, "points": [[0, 0, -3]] },
+            { "start": 1.5, "end": 1.5, "points": [[1, 0, -2]] },
+            { "start": 2, "end": 4.5, "points": [[-3, 0, 3]] }] },
+        { "type": "control", "clips": [{ "start": 1.5, "duration": 1, "prefab": "moth.prefab.json" }] }]));
 }
 
 #[test]
