@@ -12,7 +12,7 @@ use cueline_engine::{App, Diagnostic, Entity, Stage, Time, World, seconds};
 
 use crate::cutscene::{self, is_choosing};
 use crate::hud::Hints;
-use crate::{camera, choice, ground, hero, story};
+use crate::{camera, cast, choice, ground, hero, story};
 
 /// In metres: how near a point counts as there, and how far off a goal is worth running to.
 const NEAR: f32 = 0.45;
@@ -79,7 +79,7 @@ impl Pilot {
         goal: Entity,
         near: f32,
     ) -> Result<Vec<Key>, Diagnostic> {
-        let here = ground::position(world, hero::find(world)?);
+        let here = ground::position(world, cast::hero(world)?);
         if self.goal.replace(goal) != Some(goal) {
             self.route = route(world, here, goal);
         }

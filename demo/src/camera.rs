@@ -11,7 +11,7 @@ use cueline_engine::{Diagnostic, Transform, World};
 use serde::{Deserialize, Serialize};
 
 use crate::pace::is_paused;
-use crate::{ground, hero, walls};
+use crate::{cast, ground, hero, walls};
 
 /// Radians for each count of the mouse, and for each second of an arrow key.
 pub const MOUSE_TURN: f32 = 0.003;
@@ -64,7 +64,7 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
 
     // A camera looks down its −Z.
     let rotation = Quat::from_rotation_y(orbit.yaw + PI) * Quat::from_rotation_x(-orbit.pitch);
-    let focus = ground::position(world, hero::find(world)?) + Vec3::Y * FOCUS;
+    let focus = ground::position(world, cast::hero(world)?) + Vec3::Y * FOCUS;
     let back = rotation * Vec3::Z;
     // It comes in at once before a wall, and goes out again gently.
     let room = walls::room(world, focus, back, REACH);
@@ -79,5 +79,5 @@ pub fn follow(world: &mut World) -> Result<(), Diagnostic> {
 }
 
 fn hero_facing(world: &World) -> Result<Vec3, Diagnostic> {
-    Ok(world.world_transform(hero::find(world)?).transform_vector3(Vec3::Z))
+    Ok(world.world_transform(cast::hero(world)?).transform_vector3(Vec3::Z))
 }

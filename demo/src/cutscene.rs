@@ -5,7 +5,7 @@ use cueline_engine::{Diagnostic, Entity, World};
 use cueline_timeline::{DirectorHandle, DirectorState, Sequencing, Status};
 use serde::{Deserialize, Serialize};
 
-use crate::hero;
+use crate::cast;
 use crate::pace::is_paused;
 
 /// The cutscene that was last played. Entities keep their ids through a snapshot.
@@ -21,7 +21,7 @@ pub fn director<'a>(world: &'a mut World, path: &str) -> Result<DirectorHandle<'
 /// Plays the director at `path` as a cutscene: the story waits for it, and Enter skips it.
 pub fn play<'a>(world: &'a mut World, path: &str) -> Result<DirectorHandle<'a>, Diagnostic> {
     world.insert_resource(Latest(world.find(path)?));
-    let hero = hero::find(world)?;
+    let hero = cast::hero(world)?;
     let mut director = director(world, path)?;
     director.bind("hero", Some(hero)).play();
     Ok(director)

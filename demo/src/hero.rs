@@ -1,29 +1,19 @@
-//! Who the hero is, where, and whether the player is in control.
+//! Recasting the hero, where the hero is, and whether the player is in control.
 
 use cueline_engine::glam::Vec3Swizzles;
 use cueline_engine::input::Key;
 use cueline_engine::{Diagnostic, Entity, Transform, World};
 use cueline_timeline::Sequencing;
 
-use crate::cutscene;
 use crate::ground::position;
 use crate::pace::is_paused;
-
-pub fn find(world: &World) -> Result<Entity, Diagnostic> {
-    Ok(both(world)?[0])
-}
-
-/// The hero in play, and the one who waits.
-fn both(world: &World) -> Result<[Entity; 2], Diagnostic> {
-    let [traveller, sailor] = [world.find("Player")?, world.find("Sailor")?];
-    Ok(if world.is_active(traveller) { [traveller, sailor] } else { [sailor, traveller] })
-}
+use crate::{cast, cutscene};
 
 /// Recasts the hero, even in mid-cutscene. Timelines know only the slot `hero` and the roles of
 /// joints, so the walks, the reaches and the shots all fit the new body.
 pub fn obey_key(world: &mut World) -> Result<(), Diagnostic> {
     if world.input().was_pressed(Key::H) {
-        let [old, new] = both(world)?;
+        let [old, new] = cast::heroes(world)?;
         world.insert(new, world.local_transform(old).unwrap_or_default());
         world.set_active(old, false);
         world.set_active(new, true);
@@ -36,7 +26,7 @@ pub fn obey_key(world: &mut World) -> Result<(), Diagnostic> {
 
 /// How far the hero is from an entity, in metres on the map.
 pub fn distance_to(world: &World, entity: Entity) -> Result<f32, Diagnostic> {
-    Ok(position(world, find(world)?).xz().distance(position(world, entity).xz()))
+    Ok(position(world, cast::hero(world)?).xz().distance(position(world, entity).xz()))
 }
 
 /// Whether the player is in control. A screen track's `lockInput` is for the game to obey.
@@ -46,6 +36,6 @@ pub fn is_free(world: &World) -> bool {
 
 pub fn place_at(world: &mut World, mark: &str) -> Result<(), Diagnostic> {
     let pose = Transform::from_affine(world.world_transform(world.find(mark)?));
-    world.insert(find(world)?, pose);
+    world.insert(cast::hero(world)?, pose);
     Ok(())
 }

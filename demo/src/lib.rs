@@ -10,6 +10,7 @@
 
 pub mod autoplay;
 mod camera;
+mod cast;
 mod choice;
 mod cutscene;
 pub mod files;

@@ -10,8 +10,9 @@ use cueline_engine::{Diagnostic, Transform, World, seconds};
 use serde::{Deserialize, Serialize};
 
 use crate::camera;
+use crate::cast;
 use crate::ground::{self, position};
-use crate::hero::{find, is_free};
+use crate::hero::is_free;
 use crate::sound::{self, Effect};
 
 /// A way of moving, and the clip for it.
@@ -40,7 +41,7 @@ pub struct Stride {
 }
 
 pub fn walk(world: &mut World) -> Result<(), Diagnostic> {
-    let (hero, dt) = (find(world)?, world.clock().delta().as_seconds() as f32);
+    let (hero, dt) = (cast::hero(world)?, world.clock().delta().as_seconds() as f32);
     if dt == 0.0 {
         return Ok(());
     }

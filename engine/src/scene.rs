@@ -4,6 +4,7 @@ mod builtin;
 mod camera;
 mod files;
 mod hierarchy;
+mod mapped;
 mod origin;
 mod patch;
 mod paths;

@@ -1,5 +1,6 @@
 //! What takes over the picture from the game's own camera: a shot, a transition, a letterbox.
 
+mod in_force;
 mod old_set;
 mod set;
 

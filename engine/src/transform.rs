@@ -1,6 +1,5 @@
 //! Local transforms, and world matrices on demand.
 
-mod mapped;
 pub(crate) mod rotation;
 
 use glam::{Affine3A, Quat, Vec3};

@@ -3,14 +3,13 @@
 use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
 use super::births::Births;
 use super::{Emitter, placing};
 use crate::World;
-use crate::screen::Set;
 
 /// A live particle, in the world's space.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -60,17 +59,22 @@ pub struct Particles {
 impl Particles {
     /// Works out the particles of every emitter whose entity is enabled.
     pub fn gather(&mut self, world: &World) {
-        self.gather_set(Set::present(world));
+        self.gather_placed(world, |it| world.is_enabled(it), |it| world.world_transform(it));
     }
 
-    pub(crate) fn gather_set(&mut self, set: Set<'_>) {
-        let world = set.world;
+    /// The same for a picture in which entities may be switched and placed otherwise.
+    pub(crate) fn gather_placed(
+        &mut self,
+        world: &World,
+        is_enabled: impl Fn(Entity) -> bool,
+        place: impl Fn(Entity) -> Affine3A,
+    ) {
         let budget = world.resource::<ParticleBudget>().copied().unwrap_or_default().0;
         let mut wanted = 0.0;
         self.len = 0;
         self.emitters.clear();
         for (entity, emitter) in &mut world.ecs.query::<(Entity, &Emitter)>() {
-            if set.is_enabled(entity) {
+            if is_enabled(entity) {
                 wanted += Births::new(emitter, world.clock()).count();
                 self.emitters.push((entity, 0..0));
             }
@@ -80,8 +84,7 @@ impl Particles {
         self.dropped = (wanted * (1.0 - share)).round() as u64;
         for (entity, range) in &mut self.emitters {
             let Some(emitter) = world.get::<Emitter>(*entity) else { continue };
-            let (births, place) =
-                (Births::new(&emitter, world.clock()), set.world_transform(*entity));
+            let (births, place) = (Births::new(&emitter, world.clock()), place(*entity));
             let end =
                 placing::write(&emitter, &births, share, place, &mut self.particles, self.len);
             // Thinning rounds, and may leave a few too many.

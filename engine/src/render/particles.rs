@@ -109,7 +109,11 @@ impl ParticlePass {
     /// Works out the world's particles and uploads them.
     pub fn prepare(&mut self, gpu: &Gpu, set: Set<'_>, frame: &Frame, air: &Environment) {
         let world = set.world;
-        self.particles.gather_set(set);
+        self.particles.gather_placed(
+            set.world,
+            |it| set.is_enabled(it),
+            |it| set.world_transform(it),
+        );
         self.ordered.clear();
         self.looks.clear();
         self.draws.clear();

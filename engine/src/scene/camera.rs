@@ -1,15 +1,13 @@
-//! The camera component, and which view is shown.
+//! The camera component, and the view that it gives.
 
 use std::ops::RangeInclusive;
 
 use glam::{Quat, Vec3};
-use hecs::Entity;
 use serde::{Deserialize, Serialize};
 
+use crate::Diagnostic;
 use crate::assets::Fields;
 use crate::format::{self, AMOUNT, Record};
-use crate::screen::Set;
-use crate::{Diagnostic, Transform, World};
 
 /// A point of view, looking down its entity's −Z.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
@@ -136,47 +134,5 @@ impl View {
 impl Default for View {
     fn default() -> Self {
         Self::new(Vec3::ZERO, Quat::IDENTITY, Camera::default().fov)
-    }
-}
-
-impl World {
-    /// The view to show: that of a cutscene's shot, or else the [game's own](Self::main_view).
-    pub fn view(&self) -> Option<View> {
-        self.screen().shot.or_else(|| self.main_view())
-    }
-
-    /// The game's own view: that of the first enabled `main` camera, or else of the first enabled
-    /// camera. With neither, the renderer shows the scene whole.
-    pub fn main_view(&self) -> Option<View> {
-        Set::present(self).main_view()
-    }
-
-    /// The entity that has the [game's own view](Self::main_view).
-    pub fn main_camera(&self) -> Option<Entity> {
-        Set::present(self).main_camera().map(|it| it.0)
-    }
-}
-
-impl Set<'_> {
-    fn main_camera(self) -> Option<(Entity, Camera)> {
-        let rank = |(entity, camera): (Entity, Camera)| (!camera.main, self.spawn_order(entity));
-        let mut first = None;
-        self.each(
-            |look| look.camera.as_ref(),
-            |entity, &camera| {
-                if self.is_enabled(entity)
-                    && first.is_none_or(|it| rank((entity, camera)) < rank(it))
-                {
-                    first = Some((entity, camera));
-                }
-            },
-        );
-        first
-    }
-
-    pub(crate) fn main_view(self) -> Option<View> {
-        let (entity, camera) = self.main_camera()?;
-        let pose = Transform::from_affine(self.world_transform(entity));
-        Some(camera.view(pose.position, pose.rotation))
     }
 }

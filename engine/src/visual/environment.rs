@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 use crate::World;
 use crate::format::{self, AMOUNT, Record, SHARE};
 use crate::properties::Color;
-use crate::screen::Set;
 
 /// The sky, the air and the film. The default is a clear day.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Record)]
@@ -60,28 +59,6 @@ impl Default for Environment {
             bloom: 0.5,
             shadow_distance: 100.0,
         }
-    }
-}
-
-impl World {
-    /// The environment in force: that of the enabled entity spawned last, or else the default.
-    pub fn environment(&self) -> Environment {
-        Set::present(self).environment()
-    }
-}
-
-impl Set<'_> {
-    pub(crate) fn environment(self) -> Environment {
-        let mut latest = (None, Environment::default());
-        self.each(
-            |look| look.environment.as_ref(),
-            |entity, &environment| {
-                if self.is_enabled(entity) && self.spawn_order(entity) >= latest.0 {
-                    latest = (self.spawn_order(entity), environment);
-                }
-            },
-        );
-        latest.1
     }
 }
 

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use hecs::{Component, Entity};
 
-use super::{Constrained, Transform};
+use super::Enrolled;
 use crate::World;
-use crate::scene::Enrolled;
+use crate::transform::{Constrained, Transform};
 
 /// What each side held when they last agreed. The two differ where a conversion loses something.
 struct Agreed {
