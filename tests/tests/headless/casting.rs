@@ -247,8 +247,7 @@ fn an_instance_fills_a_slot_at_once_and_is_named_in_the_journal_even_as_it_goes(
     let timeline = r#"{ "duration": 4, "tracks": [
         { "type": "control", "clips": [{ "start": 1, "end": 2, "prefab": "box.prefab.json" }] },
         { "type": "control", "target": "$x", "clips": [{ "start": 1, "end": 3, "prefab": "box.prefab.json" }] }] }"#;
-    let prefab = r#"{ "root": { "name": "Box" } }"#;
-    let files = [("a.timeline.json", timeline), ("box.prefab.json", prefab)];
+    let files = [("a.timeline.json", timeline), BOX];
     let make = || try_scene(Headless::new(), stage, &files);
     let (mut scrubbed, mut restored) = (make().unwrap(), make().unwrap());
     scrubbed.director("S").unwrap().scrub(seconds(1.5));

@@ -38,7 +38,7 @@ fn a_close_up_from_afar_has_a_straight_soft_shadow_with_a_focus_or_in_a_shot() {
         json!({ "type": "camera", "shots": [{ "start": 0, "end": 1, "camera": "../Camera" }] });
     let plain = edge(0.0, json!([]));
     for fitted in [edge(20.0, json!([])), edge(0.0, json!([shot]))] {
-        assert!(plain.0 > 3.0 * fitted.0 && fitted.0 < 2.5, "{plain:?} {fitted:?}");
+        assert!(plain.0 > 3.0 * fitted.0.max(1.0) && fitted.0 < 2.5, "{plain:?} {fitted:?}");
         assert!((4.0..12.0).contains(&fitted.1), "{fitted:?}");
     }
 }
